@@ -1,0 +1,1 @@
+wringer_library(base PUBLIC m)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <time.h>
+
+// Seconds since some fixed moment; only differences mean anything.
+static inline double wr_clock_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}

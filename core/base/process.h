@@ -1,0 +1,41 @@
+// Child processes that cannot outlive us or their time limit.
+#pragma once
+
+#include <sys/types.h>
+
+#include "core/base/error.h"
+#include "core/base/vector.h"
+
+typedef struct {
+  wr_strings arguments;   // The first is the program, looked up on PATH.
+  wr_strings environment; // NAME=VALUE, on top of ours.
+  const char *folder;     // Its working folder; NULL for ours.
+  double timeout_seconds; // 0 for none.
+} wr_command;
+
+typedef struct {
+  int exit_status; // -1 when a signal ended it.
+  int signal;      // 0 when it exited.
+  bool timed_out;
+  const char *output, *errors; // Standard output and error, each cut at WR_FILE_SIZE_LIMIT.
+} wr_process_result;
+
+// Runs the command with empty input, and then kills whatever is left of its process group.
+// It fails only when the command cannot be started.
+bool wr_process_run(wr_arena *arena, const wr_command *command, wr_process_result *result,
+                    wr_error *error);
+
+// Starts the command in a process group of its own. Returns its id, or -1.
+pid_t wr_process_start(const wr_command *command, int output_file, int error_file, wr_error *error);
+// Kills the process and its group, and returns its status as waitpid gives it.
+int wr_process_stop(pid_t process);
+// fork(), for a child that dies with us and repeats none of our buffered output.
+pid_t wr_process_fork(void);
+
+// The program's path if PATH has it, or NULL.
+const char *wr_process_find_program(wr_arena *arena, const char *name);
+// The folder that holds the running executable.
+const char *wr_process_own_folder(wr_arena *arena);
+// "SIGSEGV", and so on.
+const char *wr_process_signal_name(wr_arena *arena, int signal);
+unsigned wr_process_core_count(void);

@@ -1,0 +1,90 @@
+#include "core/base/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+
+void wr_text_append_span(wr_text *text, const char *start, size_t length) {
+  WR_RESERVE(text->arena, text, length + 1);
+  if (length) memcpy(text->items + text->count, start, length);
+  text->count += length;
+  text->items[text->count] = '\0';
+}
+
+void wr_text_append(wr_text *text, const char *string) {
+  wr_text_append_span(text, string, strlen(string));
+}
+
+void wr_text_format(wr_text *text, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  wr_text_append(text, wr_arena_format_list(text->arena, format, arguments));
+  va_end(arguments);
+}
+
+char *wr_text_string(wr_text *text) {
+  wr_text_append_span(text, "", 0);
+  return text->items;
+}
+
+char *wr_string_from_bytes(wr_arena *arena, wr_bytes bytes) {
+  return wr_arena_substring(arena, (const char *)bytes.data, bytes.size);
+}
+
+bool wr_string_starts_with(const char *string, const char *prefix) {
+  return !strncmp(string, prefix, strlen(prefix));
+}
+
+bool wr_string_ends_with(const char *string, const char *suffix) {
+  size_t length = strlen(string), suffix_length = strlen(suffix);
+  return length >= suffix_length && !strcmp(string + length - suffix_length, suffix);
+}
+
+char *wr_string_first_line(wr_arena *arena, const char *string) {
+  return wr_arena_substring(arena, string, strcspn(string, "\r\n"));
+}
+
+wr_strings wr_string_split(wr_arena *arena, const char *string, const char *separators) {
+  wr_strings pieces = {0};
+  for (string += strspn(string, separators); *string; string += strspn(string, separators)) {
+    size_t length = strcspn(string, separators);
+    WR_PUSH(arena, &pieces, wr_arena_substring(arena, string, length));
+    string += length;
+  }
+  return pieces;
+}
+
+char *wr_strings_join(wr_arena *arena, wr_strings strings, const char *separator) {
+  wr_text text = {.arena = arena};
+  for (size_t i = 0; i < strings.count; i++) {
+    if (i) wr_text_append(&text, separator);
+    wr_text_append(&text, strings.items[i]);
+  }
+  return wr_text_string(&text);
+}
+
+const char *wr_string_shell_quote(wr_arena *arena, const char *string) {
+  bool plain = *string;
+  for (const char *c = string; *c; c++)
+    plain &= isalnum((unsigned char)*c) || strchr("-_=.,:/+@", *c);
+  if (plain) return string;
+  wr_text text = {.arena = arena};
+  wr_text_append(&text, "'");
+  for (const char *c = string; *c; c++) {
+    if (*c == '\'')
+      wr_text_append(&text, "'\\''");
+    else
+      wr_text_append_span(&text, c, 1);
+  }
+  wr_text_append(&text, "'");
+  return wr_text_string(&text);
+}
+
+bool wr_string_to_number(const char *string, uint64_t *number) {
+  if (!isdigit((unsigned char)string[0])) return false;
+  bool hexadecimal = string[0] == '0' && tolower((unsigned char)string[1]) == 'x';
+  char *end = NULL;
+  errno = 0;
+  *number = strtoull(string, &end, hexadecimal ? 16 : 10);
+  return !errno && !*end;
+}
