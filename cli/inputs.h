@@ -1,0 +1,16 @@
+// Cases from the command line's files and flags. On bad input these end the program.
+#pragma once
+
+#include "cli/command.h"
+#include "core/case/case.h"
+#include "core/import/import.h"
+
+// The options for core/import that WR_FLAGS_INPUT and WR_FLAGS_JUDGE give.
+wr_import_options wr_cli_import_options(const wr_invocation *invocation);
+// Loads a file and applies WR_FLAGS_INPUT and WR_FLAGS_PASSES. A file that is not a stored case
+// gets -O unless --passes says otherwise.
+wr_case *wr_cli_load_case(const wr_invocation *invocation, const char *path);
+// Sets the passes, and adds the tool options among them, if --passes was given.
+void wr_cli_apply_passes(const wr_invocation *invocation, wr_case *test_case);
+// Refuses an output path that is one of the operands.
+void wr_cli_protect_inputs(const wr_invocation *invocation, const char *output_path);

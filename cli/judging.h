@@ -1,0 +1,10 @@
+// How the command line's flags set up the judge. On bad usage these end the program.
+#pragma once
+
+#include "cli/command.h"
+#include "core/oracle/worker.h"
+
+// From WR_FLAGS_JUDGE.
+wr_worker_settings wr_cli_worker_settings(const wr_invocation *invocation);
+// From --jobs; all cores without it.
+unsigned wr_cli_jobs(const wr_invocation *invocation);

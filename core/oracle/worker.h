@@ -1,0 +1,41 @@
+// Judges cases in a persistent child process, which is started again whenever it dies. A death
+// inside the tool under test is a finding; any other is an INTERNAL_ERROR verdict.
+#pragma once
+
+#include "core/oracle/judge.h"
+
+enum { WR_DEFAULT_TIMEOUT_SECONDS = 10, WR_DEFAULT_MEMORY_LIMIT_MIB = 2048 };
+
+// Runs in the worker in the place of wr_judge_case.
+typedef wr_verdict *wr_worker_job(wr_arena *arena, const wr_judge *judge, const wr_case *test_case,
+                                  void *context);
+
+// Zeroed settings are the defaults.
+typedef struct {
+  const char *toolchain_prefix;
+  double timeout_seconds; // Processor time for one call of a linked tool.
+  unsigned memory_limit_mib;
+  wr_worker_job *job; // It sees `context` as it was when the worker was last started.
+  void *context;
+} wr_worker_settings;
+
+typedef struct wr_worker wr_worker;
+
+// The process starts on first use, and ends with the caller at the latest.
+wr_worker *wr_worker_create(const wr_worker_settings *settings);
+void wr_worker_destroy(wr_worker *worker);
+wr_verdict *wr_worker_judge(wr_arena *arena, wr_worker *worker, const wr_case *test_case);
+
+// The same in two steps, so that several workers can run at once. The case must live until the
+// verdict is collected. `stepwise` is wr_judge's: it saves time where the last pass is likely
+// guilty.
+void wr_worker_submit(wr_worker *worker, const wr_case *test_case, bool stepwise);
+wr_verdict *wr_worker_collect(wr_arena *arena, wr_worker *worker);
+// Becomes readable when collecting would no longer wait for the submitted case.
+int wr_worker_file(const wr_worker *worker);
+
+// For a caller with one case.
+wr_verdict *wr_judge_safely(wr_arena *arena, const wr_worker_settings *settings,
+                            const wr_case *test_case);
+// For other calls of the tools from a process that must survive them.
+wr_toolchain wr_worker_toolchain(const wr_worker_settings *settings);

@@ -1,0 +1,1 @@
+wringer_library(passes PUBLIC wringer_base)

@@ -1,0 +1,40 @@
+// spirv-opt's passes, over all supported releases. Ask the toolchain which of them it has.
+#pragma once
+
+#include "core/base/vector.h"
+
+// How a pass departs from "keeps the meaning of any valid module". A bit set.
+typedef enum {
+  WR_TERMS_NONE = 0,
+  WR_TERMS_RECIPE = 1 << 0,               // Stands for a list of passes.
+  WR_TERMS_SETTING = 1 << 1,              // No pass: it tunes others, wherever in the list it is.
+  WR_TERMS_FIXES_SPEC_CONSTANTS = 1 << 2, // Specialisation constants take their defaults.
+  WR_TERMS_SETS_SPEC_DEFAULTS = 1 << 3,   // The argument gives them new defaults.
+  WR_TERMS_RELAXES_FLOATS = 1 << 4,       // Any 32-bit float operation may become RelaxedPrecision.
+  WR_TERMS_MOVES_BINDINGS = 1 << 5,       // Resources get other sets, bindings or types.
+  WR_TERMS_CHANGES_LAYOUT = 1 << 6,       // Members of buffers get other offsets.
+  WR_TERMS_CHANGES_INTERFACE = 1 << 7,    // Stage inputs and outputs change type or go.
+  WR_TERMS_NEEDS_REACHABLE_BLOCKS = 1 << 8,
+  WR_TERMS_BOUNDS_ACCESSES = 1 << 9, // It must leave no out-of-bounds access.
+  WR_TERMS_REWRITES_UNDEFINED =
+      1 << 10, // It gives meaning to, or removes, what is invalid or undefined.
+} wr_pass_terms;
+
+typedef struct {
+  const char *flag;
+  // Sample arguments, separated by '|'. An empty one means that the flag may stand alone, as does
+  // NULL.
+  const char *arguments;
+  unsigned terms;
+  const char *class_name; // In SPIRV-Tools' source, for regression tests; NULL for no single class.
+} wr_pass;
+
+extern const wr_pass wr_passes[];
+extern const size_t wr_pass_count;
+
+// The row for a flag, which may have its argument attached; NULL when there is none.
+const wr_pass *wr_pass_find(const char *flag);
+// The union of the terms of all the flags.
+unsigned wr_passes_terms(wr_strings flags);
+// The flag without its argument.
+const char *wr_pass_name(wr_arena *arena, const char *flag);

@@ -1,0 +1,58 @@
+#include "core/toolchain/options.h"
+
+#include "core/base/text.h"
+
+enum {
+  AS = 1 << WR_TOOL_ASSEMBLER,
+  DIS = 1 << WR_TOOL_DISASSEMBLER,
+  VAL = 1 << WR_TOOL_VALIDATOR,
+  OPT = 1 << WR_TOOL_OPTIMIZER,
+  LINK = 1 << WR_TOOL_LINKER,
+  GLSLANG = 1 << WR_TOOL_COMPILER,
+};
+
+const wr_tool_option wr_tool_options[] = {
+    {"--before-hlsl-legalization", VAL | OPT, "allow what HLSL legalisation repairs"},
+    {"--relax-logical-pointer", VAL | OPT, "allow pointers in variables and as return values"},
+    {"--relax-struct-store", VAL | OPT, "allow stores between structs of one layout"},
+    {"--relax-block-layout", VAL | OPT, "use VK_KHR_relaxed_block_layout"},
+    {"--scalar-block-layout", VAL | OPT, "use VK_EXT_scalar_block_layout"},
+    {"--workgroup-scalar-block-layout", VAL | OPT, "the same for Workgroup blocks"},
+    {"--skip-block-layout", VAL | OPT, "do not check block layouts"},
+    {"--uniform-buffer-standard-layout", VAL, "use VK_KHR_uniform_buffer_standard_layout"},
+    {"--allow-localsizeid", VAL, "allow LocalSizeId in any environment"},
+    {"--preserve-bindings", OPT, "keep unused bindings"},
+    {"--preserve-spec-constants", OPT, "keep unused specialisation constants"},
+    {"--max-id-bound=", VAL | OPT, "the largest id bound"},
+    {"--preserve-numeric-ids", AS, "assemble %12 as id 12"},
+    {"--raw-id", DIS, "disassemble ids as numbers"},
+    {"--no-indent", DIS, "disassemble without indentation"},
+    {"--no-header", DIS, "disassemble without the header comment"},
+    {"--offsets", DIS, "disassemble with byte offsets"},
+    {"--comment", DIS, "disassemble with comments"},
+    {"--nested-indent", DIS, "indent blocks by nesting"},
+    {"--reorder-blocks", DIS, "disassemble blocks in structured order"},
+    {"--create-library", LINK, "link into a library"},
+    {"--verify-ids", LINK, "check that linked ids are unique"},
+    {"--allow-partial-linkage", LINK, "allow unresolved imports"},
+    {"--hlsl-enable-16bit-types", GLSLANG, "compile half and min16 types as 16 bits"},
+};
+const size_t wr_tool_option_count = WR_COUNT_OF(wr_tool_options);
+
+const wr_tool_option *wr_tool_option_find(const char *flag) {
+  for (size_t i = 0; i < wr_tool_option_count; i++) {
+    const char *known = wr_tool_options[i].flag;
+    if (wr_string_ends_with(known, "=") ? wr_string_starts_with(flag, known) : !strcmp(flag, known))
+      return &wr_tool_options[i];
+  }
+  return NULL;
+}
+
+wr_strings wr_tool_options_for(wr_arena *arena, wr_tool tool, wr_strings options) {
+  wr_strings accepted = {0};
+  WR_FOREACH(flag, &options) {
+    const wr_tool_option *option = wr_tool_option_find(*flag);
+    if (option && option->tools & 1U << tool) WR_PUSH(arena, &accepted, *flag);
+  }
+  return accepted;
+}

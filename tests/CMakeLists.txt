@@ -1,0 +1,18 @@
+# One executable holds every suite, because linking the sanitized tools is slow. Each *_test.c is
+# one suite and one CTest test, named by its path.
+wringer_dependency(cmocka_library cmocka.h cmocka)
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.c)
+file(GLOB_RECURSE support CONFIGURE_DEPENDS support/*.c)
+get_property(libraries GLOBAL PROPERTY WRINGER_LIBRARIES)
+
+add_executable(wringer-tests ${suites} ${support})
+target_link_libraries(wringer-tests PRIVATE ${libraries} cmocka_library json)
+target_compile_options(wringer-tests PRIVATE -O0 -Wno-unused-parameter)
+set_source_files_properties(
+  support/paths.c PROPERTIES COMPILE_DEFINITIONS WRINGER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+foreach(suite IN LISTS suites)
+  string(REGEX REPLACE "_test\\.c$" "" name "${suite}")
+  add_test(NAME "${name}" COMMAND wringer-tests "${name}")
+  set_tests_properties("${name}" PROPERTIES TIMEOUT 1200)
+endforeach()
