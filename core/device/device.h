@@ -1,0 +1,54 @@
+// Runs compute shaders on a Vulkan driver, in a child process that may crash, hang or lose its
+// device without harm to the caller. docs/device.md lists what is supported.
+#pragma once
+
+#include "core/case/case.h"
+
+enum { WR_DEVICE_DEFAULT_TIMEOUT_SECONDS = 20 };
+
+typedef struct wr_device wr_device;
+
+typedef enum {
+  WR_DEVICE_RAN,
+  WR_DEVICE_UNAVAILABLE, // No Vulkan in this build, no loader, or no device of that name.
+  WR_DEVICE_UNSUPPORTED, // The shader needs what the device, or wringer, does not offer.
+  WR_DEVICE_FAILED,      // The driver refused, crashed, hung or lost the device.
+} wr_device_status;
+
+typedef struct {
+  wr_device_status status;
+  const char *reason;      // "" when it ran.
+  const char *device_name; // "" when there is none.
+  wr_input *after;         // When it ran: the input, with its resources as the shader left them.
+} wr_device_result;
+
+// `name` is part of a device's name, in any letter case, or its index; NULL or "" takes the first.
+// A timeout of 0 is the default. The child starts on first use, and again after each death.
+wr_device *wr_device_create(const char *name, double timeout_seconds);
+void wr_device_destroy(wr_device *device);
+
+// The module must be valid. `entry_point` may be "" for the first. A resource that the input lacks
+// is zeroed.
+wr_device_result wr_device_run(wr_arena *arena, wr_device *device, wr_words module,
+                               const char *entry_point, const wr_input *input);
+
+typedef enum {
+  WR_DEVICE_CONFIRMED,     // It gives the expected value before the pass, and another after it.
+  WR_DEVICE_NOT_CONFIRMED, // It ran both modules, and that is not so.
+  WR_DEVICE_COULD_NOT_RUN,
+} wr_confirmation_status;
+
+typedef struct {
+  wr_confirmation_status status;
+  const char *device_name;    // "" when there is none.
+  const char *before, *after; // The values at the witness's place; "" where nothing ran.
+  const char *summary;        // One line for people, with all of the above or the reason.
+} wr_confirmation;
+
+// A second opinion on a miscompile, from the verdict's witness and its `before` and `after`
+// modules. A source case has no module before: there `after` is set against the witness's expected
+// value.
+wr_confirmation wr_device_confirm(wr_arena *arena, wr_device *device, const wr_case *test_case,
+                                  const wr_verdict *verdict);
+// "confirmed", "not-confirmed" or "could-not-run".
+const char *wr_confirmation_status_name(wr_confirmation_status status);

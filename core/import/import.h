@@ -1,0 +1,24 @@
+// Users' files as cases. docs/inputs.md lists the formats and their limits.
+#pragma once
+
+#include "core/case/case.h"
+#include "core/toolchain/toolchain.h"
+
+typedef struct {
+  // Each is NULL unless the user gave it. Besides the formats (WR_IMPORT_LANGUAGES), `language` may
+  // be "raw": the file's bytes as a module's words, however malformed.
+  const char *language, *stage, *entry_point, *target_env;
+  wr_toolchain toolchain; // For assembling and compiling.
+  // Take a module whose instructions do not parse, in any format, instead of refusing it.
+  bool keep_malformed;
+} wr_import_options;
+
+#define WR_IMPORT_LANGUAGES "spirv|spvasm|hex|raw|hlsl|glsl|opencl|amber"
+
+// The case has no passes unless it was stored with them. `was_stored_case` may be NULL.
+wr_case *wr_import_file(wr_arena *arena, const char *path, const wr_import_options *options,
+                        bool *was_stored_case, wr_error *error);
+
+// Adds or replaces the buffer that a --buffer flag gives: SET:BINDING= and then u32:1,2,3, i32:...,
+// f32:..., zero:WORDS or @FILE.
+bool wr_import_buffer_flag(wr_arena *arena, wr_input *input, const char *value, wr_error *error);
