@@ -1,0 +1,18 @@
+// Chooses and mutates what a case has besides its shader: the pass list and the inputs.
+#pragma once
+
+#include "core/base/random.h"
+#include "core/case/case.h"
+#include "core/spirv/module.h"
+#include "mutators/settings.h"
+
+// Mostly one pass that has work to do in the module, alone or after the preparation that makes it
+// fire; sometimes a few, or a recipe. `module` is NULL for a shader that is still source.
+wr_strings wr_pipeline_choose(wr_arena *arena, wr_random *random,
+                              const wr_mutation_settings *settings, const wr_module *module);
+// A changed copy of the list. The aimed passes stay in it.
+wr_strings wr_pipeline_mutate(wr_arena *arena, wr_random *random,
+                              const wr_mutation_settings *settings, const wr_module *module,
+                              wr_strings passes);
+// Changes a few words of the case's inputs in place, or its input seed when it has no inputs.
+void wr_pipeline_mutate_inputs(wr_arena *arena, wr_random *random, wr_case *test_case);

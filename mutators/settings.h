@@ -1,0 +1,16 @@
+// What steers the generators and the mutations. A zeroed value sets no limit and no aim.
+#pragma once
+
+#include "core/base/vector.h"
+
+typedef struct {
+  // The flags, without arguments, that the linked optimiser has. Empty: all of core/passes.
+  wr_strings known_passes;
+  // From --passes: every case's list is built around these, and features are matched to them.
+  wr_strings aimed_passes;
+  // NULL, or 0 to 255 by index in wr_passes: a campaign lowers those that keep hitting known bugs.
+  const uint8_t *pass_weights;
+  size_t size_limit; // Of the encoded case; 0 for none.
+  bool compute_only; // Only what a Vulkan device can run, and what is fully defined there.
+  bool kernel_only;
+} wr_mutation_settings;
