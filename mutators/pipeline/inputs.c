@@ -1,5 +1,7 @@
 #include "mutators/pipeline/pipeline.h"
 
+#include "core/case/message.h"
+
 static uint32_t float_bits(float value) {
   uint32_t bits;
   memcpy(&bits, &value, sizeof bits);
