@@ -1,0 +1,10 @@
+# Each NAME.c becomes bench-NAME, which only `benchmarks` or its own name builds.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+get_property(libraries GLOBAL PROPERTY WRINGER_LIBRARIES)
+add_custom_target(benchmarks)
+foreach(source IN LISTS sources)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(bench-${name} EXCLUDE_FROM_ALL "${source}")
+  target_link_libraries(bench-${name} PRIVATE ${libraries} json)
+  add_dependencies(benchmarks bench-${name})
+endforeach()
