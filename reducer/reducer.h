@@ -1,0 +1,40 @@
+// Shrinks a case for as long as it shows the same bug.
+#pragma once
+
+#include <signal.h>
+
+#include "core/oracle/worker.h"
+
+typedef struct {
+  wr_case *test_case;  // The smallest so far; never NULL.
+  wr_verdict *verdict; // Its verdict. NULL when a command is the test.
+  size_t original_size, size;
+  const char *unit; // What the sizes count: "instructions", "tokens" or "words".
+  size_t candidates, improvements;
+  double seconds;
+  bool finished; // No pass can shrink it further; otherwise a budget or `stop` ended the search.
+} wr_reduction;
+
+// Zeroed settings are the defaults: linked tools, one job, no limits.
+typedef struct {
+  wr_worker_settings worker;
+  unsigned jobs; // The result does not depend on it.
+  // The most candidates to test. Unlike `time_limit_seconds`, it gives the same result every time.
+  size_t candidate_limit;
+  double time_limit_seconds;
+  const volatile sig_atomic_t *stop; // Ends the search when it becomes non-zero. May be NULL.
+
+  // Called after each candidate. What `state` points to lives only until it returns.
+  void (*progress)(void *context, const wr_reduction *state, bool improved);
+  void *context;
+
+  // The shader alone must also go on failing with the passes, options and inputs that it came with.
+  bool keep_original_setup;
+  uint32_t target_function;              // If not 0, only this SPIR-V function may change.
+  const struct wr_command_test *command; // If not NULL, the test instead of the verdict's key.
+} wr_reduce_settings;
+
+// `verdict` is the case's finding, or NULL with a command. The result lives in `arena`; at worst it
+// is a copy of the case itself.
+wr_reduction wr_reduce(wr_arena *arena, const wr_case *test_case, const wr_verdict *verdict,
+                       const wr_reduce_settings *settings);
