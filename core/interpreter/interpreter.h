@@ -1,0 +1,235 @@
+// Runs a valid module on an input, keeping track of which bits are defined and of how far each
+// float may be off. docs/interpreter.md has the rules.
+#pragma once
+
+#include "core/base/map.h"
+#include "core/case/case.h"
+#include "core/numeric/scalar.h"
+#include "core/spirv/module.h"
+
+enum {
+  WR_DEFAULT_STEP_LIMIT = 1000000,
+  WR_INTERPRETER_MEMORY_LIMIT = 512 << 20, // Bytes for one run.
+  WR_INTERPRETER_SCALAR_LIMIT = 1 << 20,   // In the values and variables of one invocation.
+  WR_INTERPRETER_NESTING_LIMIT = 64,       // Of types, and of calls.
+  WR_INTERPRETER_WORKGROUP_LIMIT = 1024,   // Invocations.
+  WR_SUBGROUP_SIZE = 8,
+
+  // What the input lacks is zeros: a buffer has this many elements in its runtime array, and an
+  // image this many texels along each axis that it has. A specialisation constant has its default,
+  // and a built-in that numbers invocations has its true value.
+  WR_DEFAULT_RUNTIME_LENGTH = 64,
+  WR_DEFAULT_IMAGE_EXTENT = 16,
+
+  // BUFFER resources in these sets are no descriptors. The first holds the memory behind
+  // wr_physical_address(binding), by default WR_DEFAULT_PHYSICAL_SIZE bytes.
+  WR_PHYSICAL_SET = 0xfff0,
+  WR_SHADER_RECORD_SET = 0xfff1,
+  WR_PHYSICAL_BUFFER_COUNT = 64,
+  WR_DEFAULT_PHYSICAL_SIZE = 4096,
+};
+
+static inline uint64_t wr_physical_address(uint32_t binding) {
+  return (binding + UINT64_C(1)) << 32;
+}
+
+// What a program reads and writes ---------------------------------------------------------------
+
+typedef enum {
+  WR_FIELD_UNSIGNED,
+  WR_FIELD_SIGNED,
+  WR_FIELD_FLOAT,
+  WR_FIELD_BOOL,    // 32 bits in a resource's data, where any but 0 is true; 1 bit in a value.
+  WR_FIELD_ADDRESS, // A pointer: fill it with a wr_physical_address.
+} wr_field_kind;
+
+// A scalar in a resource's data.
+typedef struct {
+  uint32_t offset; // In bytes.
+  wr_field_kind kind;
+  uint32_t width; // In bits.
+} wr_field;
+typedef WR_VECTOR(wr_field) wr_fields;
+
+typedef struct {
+  uint32_t dimension; // A SpvDim.
+  uint32_t format;    // The declared ImageFormat; for Unknown, four 32-bit channels.
+  bool has_declared_format, is_arrayed, is_multisampled;
+  bool is_storage;     // Read and written, as opposed to sampled and fetched.
+  bool is_combined;    // With a sampler.
+  uint32_t axis_count; // How many numbers its `extent` has, layers included.
+} wr_image_traits;
+
+// Something that a wr_resource with the same kind, set and binding supplies.
+//
+// A LOCATION port is one location: a matrix or array input has several. Its resource's
+// `array_element` is the first component. The data of an input that has a value per vertex holds
+// them one after the other. Samplers and acceleration structures are IMAGE ports with `is_opaque`:
+// their data, if any, only seeds made-up results, as does that of a sampled image.
+typedef struct {
+  wr_resource_kind kind;
+  uint32_t set, binding;
+  uint32_t component;     // Of a LOCATION.
+  uint32_t array_length;  // Descriptors: 1 for no array, 0 for a runtime array of them.
+  uint32_t id;            // The variable, constant or parameter.
+  uint32_t storage_class; // StorageBuffer for a BufferBlock too. SpvStorageClassMax for a value.
+  bool is_used;           // Some function of the module names it.
+  bool is_writable, is_aliased;
+  bool is_automatic; // A built-in that follows from the dispatch. The input cannot set it.
+
+  // The data is `fixed_size` bytes and then, where `stride` is not 0, any number of elements: those
+  // of a runtime array, the texels of an image, or what a kernel argument points to.
+  uint32_t fixed_size, stride;
+  wr_fields fields;         // In the fixed part.
+  wr_fields element_fields; // In one element, from its start.
+
+  bool is_opaque;
+  wr_image_traits image;
+  uint64_t default_bits; // Of a SPECIALIZATION.
+} wr_port;
+
+typedef struct {
+  uint32_t stage; // A SpvExecutionModel.
+  const char *entry_point;
+  uint32_t workgroup_size[3];
+  WR_VECTOR(wr_port) ports; // Several may have the same binding.
+  uint32_t block_count;     // In the functions that the entry point can reach.
+} wr_interface;
+
+typedef struct wr_program wr_program;
+
+// Never fails: what is unsupported shows when it runs. "" is the first entry point. The module must
+// stay as it is for as long as the program is used.
+wr_program *wr_program_load(wr_arena *arena, const wr_module *module, const char *entry_point);
+// Built on the first call, with the specialisation constants at their defaults.
+const wr_interface *wr_program_interface(wr_program *program);
+// The program whose interface has the array lengths and workgroup size that the input's
+// specialisation constants give. wr_program_run does not need it.
+wr_program *wr_program_specialize(wr_arena *arena, wr_program *program, const wr_input *input);
+
+// What a run gives --------------------------------------------------------------------------------
+
+typedef struct {
+  wr_field_kind kind;
+  uint32_t width;
+  wr_scalar scalar;
+} wr_typed_scalar;
+typedef WR_VECTOR(wr_typed_scalar) wr_typed_scalars;
+
+enum {
+  WR_BYTE_WRITTEN = 1,
+  WR_BYTE_INEXACT = 2, // Part of a scalar that has an error bound or is uncertain.
+};
+
+// The final contents of a resource.
+typedef struct {
+  wr_resource_kind kind;
+  uint32_t set, binding, array_element;
+  uint32_t format, extent[3]; // Of an image.
+  size_t size;
+  uint8_t *data, *defined; // `defined` has a mask of bits for each byte.
+  uint8_t *flags;          // WR_BYTE_ flags for each byte, among others.
+  // Private: the inexact scalars, by their offset in the memory that `origin` bytes precede.
+  wr_map *inexact;
+  uint32_t origin;
+} wr_memory;
+
+// What a shader would load from there. Out of bounds it is undefined.
+wr_scalar wr_memory_read(const wr_memory *memory, size_t offset, wr_field_kind kind,
+                         uint32_t width);
+// The inexact scalar that starts at the offset, as it was stored, or NULL.
+const wr_typed_scalar *wr_memory_inexact(const wr_memory *memory, size_t offset);
+
+typedef enum {
+  WR_OUTPUT_LOCATION,
+  WR_OUTPUT_BUILT_IN,
+  WR_OUTPUT_PAYLOAD, // Ray payloads, callable data and hit attributes that came from the caller.
+} wr_output_kind;
+
+// One scalar of the stage's output. All but `value` is its key. Those that the shader did not write
+// are there, and undefined.
+typedef struct {
+  wr_output_kind kind;
+  uint32_t location;  // Or the BuiltIn; for a payload, its storage class.
+  uint32_t component; // In 32-bit units for a location, else the scalar's position.
+  // The vertex or primitive where there are several, or else the blend index. From bit 16 on: the
+  // workgroup or geometry invocation.
+  uint32_t element;
+  wr_typed_scalar value;
+} wr_output;
+typedef WR_VECTOR(wr_output) wr_outputs;
+
+// Something that happened and that a compiler must neither drop, repeat nor reorder.
+typedef struct {
+  // OpLoad and OpStore for volatile accesses; OpControlBarrier, OpMemoryBarrier, an atomic,
+  // OpEmitVertex, OpTraceRayKHR, ..., or an instruction that the interpreter does not know.
+  uint32_t opcode;
+  uint32_t invocation;
+  uint64_t place;          // For an access to a buffer or image, its byte offset. Otherwise 0.
+  wr_typed_scalars values; // What it was given. Nothing in them depends on ids.
+  wr_outputs outputs;      // Of an emitted vertex.
+} wr_effect;
+
+typedef enum {
+  WR_RUN_OK,
+  WR_RUN_UNDEFINED_BEHAVIOR,
+  WR_RUN_STEP_LIMIT,
+  WR_RUN_UNSUPPORTED,
+  WR_RUN_UNCERTAIN, // Control flow or an index depended on where in its bound a float lies.
+} wr_run_status;
+
+typedef struct {
+  wr_run_status status;
+  // Where it is not ok: why, and at which instruction, if at any.
+  const char *reason;
+  uint32_t opcode;
+  const wr_instruction *instruction;
+  // The undefined behaviour is a branch, index or the like on an undefined value, so a run with
+  // `fill_undefined` gets further.
+  bool used_undefined_value;
+  bool out_of_bounds; // The undefined behaviour is an access out of bounds.
+
+  // Every BUFFER, PUSH_CONSTANTS and IMAGE of the input, and the other resources that the run
+  // touched, kernel arguments that are pointers included. One that is absent was not written.
+  WR_VECTOR(wr_memory *) memories;
+  wr_outputs outputs; // None after a discard, and none in the geometry stage: see `effects`.
+  bool discarded;
+  WR_VECTOR(wr_effect) effects; // By invocation, and within one in order.
+  // It sampled, took a derivative, traced a ray or the like, so a device would give other results.
+  bool used_made_up_values;
+
+  uint64_t steps;
+  uint32_t block_count;
+  uint8_t *reached; // 0 or 1 for each of the interface's blocks.
+} wr_run;
+
+// An instruction that has just run, and the scalars of its result.
+typedef void wr_trace_callback(void *context, uint32_t invocation,
+                               const wr_instruction *instruction, wr_typed_scalars result);
+
+// All zeros are the defaults.
+typedef struct {
+  uint64_t step_limit; // For all invocations together.
+  wr_trace_callback *trace;
+  void *trace_context;
+  // Every undefined bit of a variable or result is that bit of `fill_pattern`, and counts as
+  // defined.
+  bool fill_undefined;
+  uint64_t fill_pattern;
+  bool relax_floats; // As if every 32-bit float operation were RelaxedPrecision.
+  bool for_device;   // A device is the judge: see WR_MODE_DEVICE.
+} wr_run_options;
+
+// `input` and `options` may be NULL. The result lives in `arena`.
+wr_run *wr_program_run(wr_arena *arena, wr_program *program, const wr_input *input,
+                       const wr_run_options *options);
+
+// NULL when the run has no such thing.
+const wr_memory *wr_run_memory(const wr_run *run, wr_resource_kind kind, uint32_t set,
+                               uint32_t binding, uint32_t array_element);
+const wr_output *wr_outputs_find(const wr_outputs *outputs, const wr_output *key);
+// "ok", "undefined-behavior", "step-limit", "unsupported" or "uncertain".
+const char *wr_run_status_name(wr_run_status status);
+
+// The bytes in a texel of a SPIR-V ImageFormat; 0 for Unknown.
+uint32_t wr_image_format_size(uint32_t format);
