@@ -2,6 +2,8 @@
 // processes nor kill -9 nor a full disk can leave a folder half written.
 #pragma once
 
+#include <cjson/cJSON.h>
+
 #include "core/case/case.h"
 
 // What a table needs of a finding. No string is NULL.
@@ -10,6 +12,7 @@ typedef struct {
   const char *signature, *key, *kind, *culprit;
   const char *confirmed_by;       // "" if it is unconfirmed,
   const char *unconfirmed_reason; // and then why.
+  const char *releases;           // Where it still fails, in one line; "" if it was not replayed.
   size_t size;
   const char *size_unit; // "instructions", "lines" or "bytes".
   size_t case_count;     // Distinct cases that were reduced to it.
@@ -18,6 +21,8 @@ typedef WR_VECTOR(wr_store_entry) wr_store_entries;
 
 // A readable slug and a short hash of the signature.
 const char *wr_store_id(wr_arena *arena, const char *signature);
+// What "smaller" counts first, and its unit.
+size_t wr_store_case_size(const wr_case *test_case, const char **unit);
 // In the order in which to read them: the gravest first, introduced-ub last. A DIR without
 // findings gives none.
 wr_store_entries wr_store_list(wr_arena *arena, const char *folder);
@@ -36,5 +41,13 @@ const char *wr_store_stage(wr_arena *arena, const char *folder, wr_error *error)
 bool wr_store_commit(const char *folder, const char *staged, const wr_finding *finding,
                      bool *is_new, wr_error *error);
 
+// Adds an item to the "releases" of the finding.json of `finding`, in the place of one with the
+// same "prefix". It takes `release` over, and does nothing if a smaller case has been stored
+// meanwhile.
+bool wr_store_add_release(const char *folder, const wr_finding *finding, cJSON *release,
+                          wr_error *error);
+
+// Adds a finding of another DIR, as it is.
+bool wr_store_copy(const char *folder, const wr_store_entry *other, wr_error *error);
 // Adds the findings of `source`, another DIR, as they are. Merging twice changes nothing.
 bool wr_store_merge(const char *folder, const char *source, wr_error *error);

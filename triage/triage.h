@@ -8,7 +8,6 @@ typedef struct {
   const char *folder;        // DIR.
   wr_worker_settings worker; // The toolchain under test.
   wr_known known;
-  wr_strings releases;   // Prefixes of other toolchains, on which each stored finding is replayed.
   double reduce_seconds; // The budget for one case; 0 for none.
   unsigned jobs;         // For the reducer; 0 is 1.
   const char *device;    // Part of the name of the Vulkan device that confirms; NULL for any.

@@ -1,0 +1,33 @@
+wringer_library(triage PUBLIC wringer_case wringer_spirv wringer_passes wringer_toolchain json)
+foreach(library IN ITEMS wringer_import wringer_device wringer_oracle wringer_reducer
+                         wringer_mutators)
+  if(TARGET ${library})
+    target_link_libraries(wringer_triage PUBLIC ${library})
+  endif()
+endforeach()
+
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share")
+foreach(folder IN ITEMS reports corpus dictionaries)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/share/${folder}"
+       SYMBOLIC)
+endforeach()
+file(RELATIVE_PATH data "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/wringer")
+file(RELATIVE_PATH targets "${CMAKE_INSTALL_FULL_BINDIR}"
+     "${CMAKE_INSTALL_FULL_LIBEXECDIR}/wringer")
+set_source_files_properties(
+  installation.c PROPERTIES COMPILE_DEFINITIONS
+                            "WRINGER_DATA_FROM_BIN=\"${data}\";WRINGER_TARGETS_FROM_BIN=\"${targets}\"")
+
+# The first python3 on PATH is often a private one that lacks the system's packages.
+if(NOT WRINGER_PYTHON)
+  foreach(python IN ITEMS /usr/bin/python3 "${Python3_EXECUTABLE}")
+    execute_process(COMMAND "${python}" -c "import jinja2, matplotlib" RESULT_VARIABLE missing
+                    OUTPUT_QUIET ERROR_QUIET)
+    if(NOT missing)
+      break()
+    endif()
+  endforeach()
+  set(WRINGER_PYTHON "${python}" CACHE FILEPATH "The Python that writes the reports" FORCE)
+endif()
+set_source_files_properties(
+  reporting.c PROPERTIES COMPILE_DEFINITIONS WRINGER_PYTHON="${WRINGER_PYTHON}")

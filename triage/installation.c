@@ -1,0 +1,16 @@
+#include "triage/installation.h"
+
+#include "core/base/file.h"
+#include "core/base/process.h"
+
+const char *wr_installation_find(wr_arena *arena, const char *name) {
+  // From the executable's folder. A build folder's share/ has links into the checkout.
+  static const char *const places[] = {"share", WRINGER_DATA_FROM_BIN, WRINGER_TARGETS_FROM_BIN,
+                                       "."};
+  const char *own_folder = wr_process_own_folder(arena);
+  for (size_t i = 0; i < WR_COUNT_OF(places); i++) {
+    const char *path = wr_arena_format(arena, "%s/%s/%s", own_folder, places[i], name);
+    if (wr_file_exists(path) || wr_folder_exists(path)) return path;
+  }
+  return NULL;
+}

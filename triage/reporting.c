@@ -1,0 +1,91 @@
+#include "triage/reporting.h"
+
+#include <stdlib.h>
+
+#include "core/base/file.h"
+#include "core/base/process.h"
+#include "core/base/text.h"
+#include "triage/installation.h"
+
+enum { COLUMN_COUNT = 5, PYTHON_TIMEOUT_SECONDS = 300 };
+
+typedef struct {
+  const char *cells[COLUMN_COUNT];
+} table_row;
+
+// A merged finding's text may come from anywhere, and must not steer the terminal.
+static const char *printable(wr_arena *arena, const char *text) {
+  char *copy = wr_arena_string(arena, text);
+  for (char *c = copy; *c; c++) {
+    if ((unsigned char)*c < ' ' || *c == '\x7f') *c = '?';
+  }
+  return copy;
+}
+
+static table_row row_of(wr_arena *arena, const wr_store_entry *finding) {
+  const char *report = wr_path_join(arena, finding->folder, "report.md");
+  return (table_row){{finding->kind, finding->culprit,
+                      wr_arena_format(arena, "%zu %s", finding->size, finding->size_unit),
+                      *finding->confirmed_by ? finding->confirmed_by : "UNCONFIRMED",
+                      wr_file_exists(report) ? report : finding->folder}};
+}
+
+static void print_row(wr_arena *arena, FILE *stream, const table_row *row, const size_t *widths) {
+  for (size_t i = 0; i + 1 < COLUMN_COUNT; i++)
+    fprintf(stream, "%-*s  ", (int)widths[i], printable(arena, row->cells[i]));
+  fprintf(stream, "%s\n", printable(arena, row->cells[COLUMN_COUNT - 1]));
+}
+
+void wr_reporting_print_table(FILE *stream, wr_store_entries findings) {
+  if (!findings.count) return;
+  WR_SCOPED_ARENA(arena);
+  table_row *rows = WR_NEW_ARRAY(&arena, table_row, findings.count + 1);
+  rows[0] = (table_row){{"KIND", "PASS", "SIZE", "CONFIRMED BY", "REPORT"}};
+  size_t widths[COLUMN_COUNT] = {0};
+  for (size_t i = 0; i <= findings.count; i++) {
+    if (i) rows[i] = row_of(&arena, &findings.items[i - 1]);
+    for (size_t j = 0; j < COLUMN_COUNT; j++)
+      widths[j] = WR_MAX(widths[j], strlen(rows[i].cells[j]));
+  }
+  for (size_t i = 0; i <= findings.count; i++) {
+    print_row(&arena, stream, &rows[i], widths);
+    const wr_store_entry *finding = i ? &findings.items[i - 1] : NULL;
+    if (finding && !*finding->confirmed_by)
+      fprintf(stream, "    unconfirmed: %s\n", printable(&arena, finding->unconfirmed_reason));
+    if (finding && *finding->releases)
+      fprintf(stream, "    %s\n", printable(&arena, finding->releases));
+  }
+}
+
+static const char *python_program(void) {
+  const char *chosen = getenv("WRINGER_PYTHON");
+  if (chosen && *chosen) return chosen;
+  return wr_file_exists(WRINGER_PYTHON) ? WRINGER_PYTHON : "python3";
+}
+
+static bool run_python(const char *job, const char *folder, wr_error *error) {
+  WR_SCOPED_ARENA(arena);
+  const char *package = wr_installation_find(&arena, "reports");
+  if (!package) return WR_FAIL(error, "cannot write reports: share/wringer/reports is missing");
+  // `-m` looks in the working folder first, so that must not be one with a user's files.
+  wr_command command = {.arguments = WR_STRINGS(python_program(), "-B", "-m", "reports", job,
+                                                wr_path_absolute(&arena, folder)),
+                        .folder = wr_path_folder(&arena, package),
+                        .timeout_seconds = PYTHON_TIMEOUT_SECONDS};
+  wr_process_result result;
+  if (wr_process_run(&arena, &command, &result, error)) {
+    if (!result.exit_status) return true;
+    wr_strings lines = wr_string_split(&arena, result.errors, "\n");
+    wr_error_set(error, "%s", lines.count ? lines.items[lines.count - 1] : "Python failed");
+  }
+  wr_error_locate(error, "cannot write the reports of %s", folder);
+  return false;
+}
+
+bool wr_reporting_write(const char *folder, wr_error *error) {
+  return run_python("all", folder, error);
+}
+
+bool wr_reporting_write_markdown(const char *finding_folder, wr_error *error) {
+  return run_python("finding", finding_folder, error);
+}

@@ -1,0 +1,85 @@
+#include "triage/suppressions.h"
+
+#include "core/base/file.h"
+#include "core/base/text.h"
+#include "core/case/verdict.h"
+
+#define SEPARATOR " | "
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+// With `is_open`, the text may go on in any way.
+static bool covers(const char *pattern, const char *text, bool is_open) {
+  const char *after_star = NULL, *resume = NULL;
+  for (;;) {
+    if (*pattern == '*') {
+      after_star = ++pattern;
+      resume = text;
+    } else if (*pattern ? !*text && is_open : !*text || wr_string_starts_with(text, SEPARATOR)) {
+      return true;
+    } else if (*pattern && *pattern == *text) {
+      pattern++, text++;
+    } else if (resume && *resume) {
+      pattern = after_star;
+      text = ++resume;
+    } else {
+      return false;
+    }
+  }
+}
+
+// The line with one space on each side of a '|', and no other runs of white space.
+static const char *tidy(wr_arena *arena, const char *line) {
+  wr_strings parts = wr_string_split(arena, line, "|");
+  WR_FOREACH(part, &parts)
+    *part = wr_strings_join(arena, wr_string_split(arena, *part, " \t\r"), " ");
+  return wr_strings_join(arena, parts, SEPARATOR);
+}
+
+static bool starts_with_a_kind(wr_arena *arena, const char *pattern) {
+  const ProtobufCEnumDescriptor *kinds = &wringer__verdict__kind__descriptor;
+  for (unsigned i = 1; i < kinds->n_values; i++) {
+    const char *kind = wr_kind_name(arena, (wr_kind)kinds->values[i].value);
+    if (covers(pattern, wr_arena_format(arena, "%s" SEPARATOR, kind), true)) return true;
+  }
+  return false;
+}
+
+bool wr_suppressions_read(wr_arena *arena, const char *path, wr_suppressions *suppressions,
+                          wr_error *error) {
+  wr_bytes bytes;
+  if (!wr_file_read(arena, path, &bytes, error)) return false;
+  const char *rest = (const char *)bytes.data;
+  if (strlen(rest) != bytes.size) return WR_FAIL(error, "%s: not UTF-8 text", path);
+  if (wr_string_starts_with(rest, BYTE_ORDER_MARK)) rest += strlen(BYTE_ORDER_MARK);
+  for (size_t number = 1; *rest; number++) {
+    size_t length = strcspn(rest, "\n");
+    const char *pattern = tidy(arena, wr_arena_substring(arena, rest, length));
+    rest += length + (rest[length] == '\n');
+    if (!*pattern || *pattern == '#') continue;
+    if (!starts_with_a_kind(arena, pattern))
+      return WR_FAIL(error,
+                     "%s:%zu: a suppression starts with a kind of finding, as in "
+                     "'crash | --loop-unroll'",
+                     path, number);
+    WR_PUSH(arena, suppressions, pattern);
+  }
+  return true;
+}
+
+const char *wr_suppressions_match(wr_suppressions suppressions, const char *signature) {
+  WR_SCOPED_ARENA(arena);
+  const char *text = suppressions.count ? tidy(&arena, signature) : "";
+  WR_FOREACH(pattern, &suppressions) {
+    if (covers(*pattern, text, false)) return *pattern;
+  }
+  return NULL;
+}
+
+bool wr_suppressions_may_match(wr_suppressions suppressions, const char *key) {
+  WR_SCOPED_ARENA(arena);
+  const char *start = wr_arena_format(&arena, "%s" SEPARATOR, tidy(&arena, key));
+  WR_FOREACH(pattern, &suppressions) {
+    if (covers(*pattern, start, true)) return true;
+  }
+  return false;
+}
