@@ -13,7 +13,7 @@ bool wr_export_check_format(const wr_case *test_case, const char *format, const 
                             wr_error *error);
 
 // The source, or the disassembly, or a hex dump of a module that does not disassemble. Importing
-// the text gives the same shader.
+// the text gives the same shader, but for the numbers of named ids.
 const char *wr_export_shader_text(wr_arena *arena, const wr_toolchain *toolchain,
                                   const wr_case *test_case);
 // The extension for that text: spvasm, hlsl, glsl or cl.

@@ -8,7 +8,8 @@ typedef struct {
   // Each is NULL unless the user gave it. Besides the formats (WR_IMPORT_LANGUAGES), `language` may
   // be "raw": the file's bytes as a module's words, however malformed.
   const char *language, *stage, *entry_point, *target_env;
-  wr_toolchain toolchain; // For assembling and compiling.
+  wr_toolchain toolchain;  // For assembling and compiling.
+  wr_strings tool_options; // The validator's flags, which bear on the choice of an environment.
   // Take a module whose instructions do not parse, in any format, instead of refusing it.
   bool keep_malformed;
 } wr_import_options;

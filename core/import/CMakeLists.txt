@@ -1,0 +1,1 @@
+wringer_library(import PUBLIC wringer_case wringer_spirv wringer_toolchain)

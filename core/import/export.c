@@ -1,0 +1,109 @@
+#include "core/import/export.h"
+
+#include "core/base/file.h"
+#include "core/base/text.h"
+#include "core/case/message.h"
+#include "core/import/format.h"
+#include "core/import/hex.h"
+#include "core/import/module.h"
+#include "core/import/stage.h"
+
+static bool run_tool(wr_arena *arena, const wr_toolchain *toolchain, const wr_tool_request *request,
+                     wr_words *module, wr_error *error) {
+  wr_tool_result result = wr_toolchain_run(arena, toolchain, request);
+  *module = result.module;
+  return result.status == WR_TOOL_SUCCEEDED ||
+         wr_import_tool_failure(request->tool, &result, error);
+}
+
+bool wr_export_module(wr_arena *arena, const wr_toolchain *toolchain, const wr_case *test_case,
+                      wr_words *module, wr_error *error) {
+  *module = wr_case_words(test_case);
+  wr_language language = test_case->language;
+  if (language == WR_LANGUAGE(SPIRV)) return true;
+  if (language == WR_LANGUAGE(OPENCL_C)) return WR_FAIL(error, "glslang cannot compile OpenCL C");
+  wr_tool_file *files = WR_NEW_ARRAY(arena, wr_tool_file, test_case->n_attachments);
+  for (size_t i = 0; i < test_case->n_attachments; i++)
+    files[i] = (wr_tool_file){test_case->attachments[i]->name,
+                              wr_field_bytes(test_case->attachments[i]->data)};
+  wr_tool_request request = {.tool = language == WR_LANGUAGE(SPIRV_ASSEMBLY) ? WR_TOOL_ASSEMBLER
+                                                                             : WR_TOOL_COMPILER,
+                             .target_env = test_case->target_env,
+                             .options = wr_case_options(test_case),
+                             .source = wr_case_shader(test_case),
+                             .files = files,
+                             .file_count = test_case->n_attachments,
+                             .is_hlsl = language == WR_LANGUAGE(HLSL),
+                             .stage = test_case->stage,
+                             .entry_point = test_case->entry_point};
+  if (!run_tool(arena, toolchain, &request, module, error)) return false;
+  wr_tool_request legalize = {WR_TOOL_OPTIMIZER, request.target_env, request.options, *module,
+                              .passes = WR_STRINGS("--legalize-hlsl")};
+  return !request.is_hlsl || run_tool(arena, toolchain, &legalize, module, error);
+}
+
+static const char *module_text(wr_arena *arena, const wr_toolchain *toolchain,
+                               const wr_case *test_case, wr_words module) {
+  wr_tool_request request = {WR_TOOL_DISASSEMBLER, "spv1.6", .module = module};
+  // The disassembler's other options would lose the header, or the order of the blocks.
+  wr_strings raw_ids = WR_STRINGS("--raw-id");
+  if (wr_strings_contain(wr_case_options(test_case), raw_ids.items[0])) request.options = raw_ids;
+  wr_tool_result result = wr_toolchain_run(arena, toolchain, &request);
+  return result.status == WR_TOOL_SUCCEEDED ? result.text : wr_hex_write(arena, module);
+}
+
+const char *wr_export_shader_text(wr_arena *arena, const wr_toolchain *toolchain,
+                                  const wr_case *test_case) {
+  if (test_case->language != WR_LANGUAGE(SPIRV))
+    return wr_string_from_bytes(arena, wr_case_shader(test_case));
+  return module_text(arena, toolchain, test_case, wr_case_words(test_case));
+}
+
+const char *wr_export_text_extension(const wr_case *test_case) {
+  switch (test_case->language) {
+  case WR_LANGUAGE(HLSL): return "hlsl";
+  case WR_LANGUAGE(GLSL): return "glsl";
+  case WR_LANGUAGE(OPENCL_C): return "cl";
+  default: return "spvasm";
+  }
+}
+
+static wr_format choose_format(const wr_case *test_case, const char *format, const char *path,
+                               wr_error *error) {
+  const char *name = format ? format : wr_path_extension(path);
+  const char *own_name = wr_export_text_extension(test_case);
+  wr_format chosen = wr_format_find(name), own = wr_format_find(own_name);
+  bool is_source = own != WR_FORMAT_ASSEMBLY;
+  if (!chosen && is_source && wr_stage_find(name)) return own;
+  if (chosen == own || chosen == WR_FORMAT_STORED || chosen == WR_FORMAT_BINARY ||
+      chosen == WR_FORMAT_ASSEMBLY || chosen == WR_FORMAT_HEX)
+    return chosen;
+  wr_error_set(error, "%s: this case cannot be written as '%s'; use case, spv, spvasm%s%s", path,
+               name, is_source ? " or " : "", is_source ? own_name : "");
+  return WR_FORMAT_UNKNOWN;
+}
+
+bool wr_export_check_format(const wr_case *test_case, const char *format, const char *path,
+                            wr_error *error) {
+  return choose_format(test_case, format, path, error) != WR_FORMAT_UNKNOWN;
+}
+
+bool wr_export_case(wr_arena *arena, const wr_toolchain *toolchain, const wr_case *test_case,
+                    const char *format, const char *path, wr_error *error) {
+  wr_format chosen = choose_format(test_case, format, path, error);
+  if (!chosen) return false;
+  if (chosen == WR_FORMAT_STORED)
+    return wr_file_write(path, wr_case_encode(arena, test_case), error);
+  if (chosen == wr_format_find(wr_export_text_extension(test_case)) &&
+      test_case->language != WR_LANGUAGE(SPIRV))
+    return wr_file_write(path, wr_case_shader(test_case), error);
+  wr_words module;
+  if (!wr_export_module(arena, toolchain, test_case, &module, error)) {
+    wr_error_locate(error, "%s: there is no module to write", path);
+    return false;
+  }
+  if (chosen == WR_FORMAT_BINARY) return wr_file_write(path, wr_words_as_bytes(module), error);
+  const char *text = chosen == WR_FORMAT_HEX ? wr_hex_write(arena, module)
+                                             : module_text(arena, toolchain, test_case, module);
+  return wr_file_write(path, wr_string_as_bytes(text), error);
+}

@@ -1,0 +1,25 @@
+// Text as editors and shells save it, brought into one form.
+#pragma once
+
+#include "core/base/error.h"
+#include "core/base/vector.h"
+
+// UTF-8 with line feeds, from UTF-8 or UTF-16 with any line ends. NULL for what is not text.
+char *wr_plain_text_decode(wr_arena *arena, wr_bytes bytes, wr_error *error);
+// A copy with spaces for C's comments, so that lines and columns stay.
+char *wr_plain_text_without_comments(wr_arena *arena, const char *text);
+// Every line, empty ones too.
+wr_strings wr_plain_text_lines(wr_arena *arena, const char *text);
+// The first place where `word` is not part of a longer identifier, in any letter case; or NULL.
+// A word that ends in '*' may go on.
+const char *wr_plain_text_find_word(const char *text, const char *word);
+// Starts the error with the line and column of `place`.
+void wr_plain_text_locate(wr_error *error, const char *text, const char *place);
+
+static inline const char *wr_plain_text_skip_space(const char *text) {
+  return text + strspn(text, " \t\n\v\f");
+}
+static inline bool wr_plain_text_is_word_character(char character) {
+  return (character >= '0' && character <= '9') || character == '_' ||
+         ((character | 0x20) >= 'a' && (character | 0x20) <= 'z');
+}
