@@ -80,6 +80,31 @@ const char *wr_string_shell_quote(wr_arena *arena, const char *string) {
   return wr_text_string(&text);
 }
 
+// The length of the well-formed, printable UTF-8 character at `c`, or 0.
+static size_t printable_length(const unsigned char *c) {
+  if (*c < 0x80) return isprint(*c) || *c == '\t' || *c == '\n';
+  size_t length = (size_t)__builtin_clz(~((unsigned)*c << 24));
+  if (length < 2 || length > 4) return 0;
+  uint32_t code = *c & 0x7fU >> length;
+  for (size_t i = 1; i < length; i++) {
+    if ((c[i] & 0xc0) != 0x80) return 0;
+    code = code << 6 | (c[i] & 0x3f);
+  }
+  static const uint32_t lowest[] = {[2] = 0xa0, [3] = 0x800, [4] = 0x10000};
+  bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+  return code >= lowest[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
+const char *wr_string_printable(wr_arena *arena, const char *string) {
+  char *copy = wr_arena_string(arena, string);
+  for (char *c = copy; *c;) {
+    size_t length = printable_length((const unsigned char *)c);
+    if (!length) *c = '?';
+    c += length ? length : 1;
+  }
+  return copy;
+}
+
 bool wr_string_to_number(const char *string, uint64_t *number) {
   if (!isdigit((unsigned char)string[0])) return false;
   bool hexadecimal = string[0] == '0' && tolower((unsigned char)string[1]) == 'x';

@@ -29,5 +29,8 @@ wr_strings wr_string_split(wr_arena *arena, const char *string, const char *sepa
 char *wr_strings_join(wr_arena *arena, wr_strings strings, const char *separator);
 // One word of a POSIX shell command that stands for exactly this string.
 const char *wr_string_shell_quote(wr_arena *arena, const char *string);
+// With '?' for each control character other than tab and line feed, and each byte that is not
+// UTF-8: safe for a terminal and for JSON.
+const char *wr_string_printable(wr_arena *arena, const char *string);
 // A whole decimal or 0x number, and nothing else.
 bool wr_string_to_number(const char *string, uint64_t *number);

@@ -28,6 +28,10 @@ static inline ProtobufCBinaryData wr_field_of_words(wr_words words) {
   return wr_field_of_bytes(wr_words_as_bytes(words));
 }
 
+// A view of a repeated string field.
+#define WR_FIELD_STRINGS(message, field) \
+  ((wr_strings){(const char **)(message)->field, (message)->n_##field, 0})
+
 // Appends to a repeated field: `WR_FIELD_APPEND(arena, input, resources, resource)`.
 #define WR_FIELD_APPEND(arena, message, field, value) \
   do { \

@@ -7,13 +7,15 @@
 // What a judging process is doing, kept where its parent can read it after a crash.
 typedef struct {
   wr_tool_activity tool;
-  volatile uint32_t passes_running; // How many of the expanded passes the optimiser was given.
-  volatile bool blame_is_exact;     // All but the last of those are known to be harmless.
+  bool blame_is_exact; // All but the last of the suspect's passes are known to be harmless.
+  // A packed wr_verdict with the culprit, passes and module to name, should the optimiser die now.
+  size_t suspect_size;
+  uint8_t suspect[8 << 20];
 } wr_judge_activity;
 
-// Told about each run of the optimiser on a case's whole pass list, to guide a fuzzing engine.
+// Told what the last of a case's passes made of the module, to guide a fuzzing engine.
 typedef struct {
-  void (*optimized)(void *context, wr_strings passes, wr_words before, wr_words after);
+  void (*optimized)(void *context, const char *pass, wr_words before, wr_words after);
   void *context;
 } wr_judge_observer;
 
@@ -35,3 +37,8 @@ wr_verdict *wr_judge_pair(wr_arena *arena, const wr_judge *judge, const wr_case 
 
 // A request with the case's shader, environment, options and attachments, and no passes.
 wr_tool_request wr_case_tool_request(wr_arena *arena, const wr_case *test_case, wr_tool tool);
+// The finding for a tool in another process that crashed or timed out, or the internal error for
+// one that could not be started. NULL when it succeeded or declined.
+wr_verdict *wr_tool_failure_verdict(wr_arena *arena, wr_tool tool, const wr_tool_result *result);
+// The name under which a tool is blamed: "spirv-val", "glslang".
+const char *wr_tool_culprit(wr_tool tool);

@@ -1,0 +1,82 @@
+#include <stdio.h>
+
+#include "cli/inputs.h"
+#include "cli/judging.h"
+#include "cli/output.h"
+#include "core/oracle/signature.h"
+#include "core/spirv/module.h"
+
+static wr_verdict *judge_pair(wr_arena *arena, const wr_judge *judge, const wr_case *before,
+                              void *after) {
+  return wr_judge_pair(arena, judge, before, wr_case_words(after));
+}
+
+static wr_case *load_module(const wr_invocation *invocation, const char *path) {
+  wr_case *test_case = wr_cli_load_case(invocation, path);
+  if (test_case->language != WR_LANGUAGE(SPIRV))
+    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT,
+                "%s: not SPIR-V; to compare two shaders, compile them first", path);
+  // Here --passes only names the terms under which the second module was made.
+  if (!wr_flag_given(invocation, "--passes")) test_case->n_passes = 0;
+  return test_case;
+}
+
+static uint32_t version_of(const wr_case *test_case) {
+  wr_words words = wr_case_words(test_case);
+  return words.count > 1 ? words.items[1] : 0;
+}
+
+static wr_case *load(const wr_invocation *invocation, wr_worker_settings *settings) {
+  if (invocation->operands.count == 1)
+    return wr_cli_load_case(invocation, invocation->operands.items[0]);
+  wr_case *before = load_module(invocation, invocation->operands.items[0]);
+  wr_case *after = load_module(invocation, invocation->operands.items[1]);
+  if (version_of(after) > version_of(before)) before->target_env = after->target_env;
+  settings->job = judge_pair;
+  settings->context = after;
+  return before;
+}
+
+static wr_exit_status run(const wr_invocation *invocation) {
+  wr_arena *arena = invocation->arena;
+  wr_worker_settings settings = wr_cli_worker_settings(invocation);
+  wr_case *test_case = load(invocation, &settings);
+  test_case->input_seed =
+      wr_flag_number(invocation, "--seed", test_case->input_seed, 0, UINT64_MAX);
+  test_case->run_twice |= wr_flag_given(invocation, "--twice");
+
+  wr_verdict *verdict = wr_judge_safely(arena, &settings, test_case);
+  wr_exit_status status = wr_verdict_exit_status(verdict);
+  if (status == WR_EXIT_INTERNAL) fputs(verdict->log, stderr);
+  if (status == WR_EXIT_BAD_INPUT || status == WR_EXIT_INTERNAL)
+    wr_cli_fail(invocation, status, "%s: %s", invocation->operands.items[0], verdict->reason);
+
+  if (wr_flag_given(invocation, "--json"))
+    wr_json_print(wr_cli_verdict_json(verdict, wr_signature_of(arena, test_case, verdict)));
+  else
+    wr_cli_print_verdict(verdict);
+  return status;
+}
+
+static const wr_flag FLAGS[] = {
+    {"--seed", "N", "choose other inputs"},
+    {"--twice", NULL, "also demand the same output from two runs of the optimiser"},
+    {0},
+};
+
+const wr_subcommand wr_subcommand_check = {
+    .name = "check",
+    .usage = "INPUT [--passes \"FLAGS\"]\nBEFORE AFTER",
+    .summary = "judge one shader through the optimiser, or two modules against each other",
+    .description =
+        "Compiles and optimises INPUT (with -O by default) and judges the result: a crash, a "
+        "hang,\n"
+        "invalid output or a changed result is a finding, blamed on one pass. With two modules it\n"
+        "judges whether AFTER does all that BEFORE does. Without --buffer it picks inputs itself.",
+    .flags = FLAGS,
+    .flag_groups =
+        WR_FLAGS_INPUT | WR_FLAGS_PASSES | WR_FLAGS_JUDGE | WR_FLAGS_KNOWN | WR_FLAGS_JSON,
+    .fewest_operands = 1,
+    .most_operands = 2,
+    .run = run,
+};

@@ -1,0 +1,97 @@
+#include "cli/inputs.h"
+
+#include "cli/judging.h"
+#include "core/base/file.h"
+#include "core/base/text.h"
+#include "core/oracle/recipes.h"
+#include "core/passes/flags.h"
+#include "core/toolchain/options.h"
+
+#define TARGET_ENV_FLAG "--target-env="
+
+static const char *checked_target_env(const wr_invocation *invocation, const char *name) {
+  if (name && !wr_target_env_is_known(name))
+    wr_cli_fail(
+        invocation, WR_EXIT_BAD_INPUT,
+        "--target-env: unknown environment '%s'; it looks like vulkan1.1, spv1.5 or opencl2.0",
+        name);
+  return name;
+}
+
+wr_import_options wr_cli_import_options(const wr_invocation *invocation) {
+  wr_worker_settings settings = wr_cli_worker_settings(invocation);
+  return (wr_import_options){
+      .language = wr_flag_text(invocation, "--lang", NULL),
+      .stage = wr_flag_text(invocation, "--stage", NULL),
+      .entry_point = wr_flag_text(invocation, "--entry", NULL),
+      .target_env = checked_target_env(invocation, wr_flag_text(invocation, "--target-env", NULL)),
+      .toolchain = wr_worker_toolchain(&settings),
+      .tool_options = invocation->tool_options};
+}
+
+static void add_option(wr_arena *arena, wr_case *test_case, const char *option) {
+  wr_strings options = wr_case_options(test_case);
+  if (!wr_strings_contain(options, option)) WR_PUSH(arena, &options, option);
+  wr_case_set_options(test_case, options);
+}
+
+void wr_cli_apply_passes(const wr_invocation *invocation, wr_case *test_case) {
+  if (!wr_flag_given(invocation, "--passes")) return;
+  wr_arena *arena = invocation->arena;
+  wr_strings flags = {0}, passes = {0};
+  wr_error error;
+  if (!wr_pass_flags_parse(arena,
+                           wr_strings_join(arena, wr_flag_values(invocation, "--passes"), "\n"),
+                           &flags, &error))
+    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "--passes: %s", error.message);
+  WR_FOREACH(flag, &flags) {
+    if (wr_tool_option_find(*flag))
+      add_option(arena, test_case, *flag);
+    else if (wr_string_starts_with(*flag, TARGET_ENV_FLAG))
+      test_case->target_env =
+          (char *)checked_target_env(invocation, *flag + strlen(TARGET_ENV_FLAG));
+    // The judge decides for itself when to validate.
+    else if (!wr_strings_contain(WR_STRINGS("--validate-after-all", "--skip-validation"), *flag))
+      WR_PUSH(arena, &passes, *flag);
+  }
+  wr_toolchain toolchain = wr_cli_import_options(invocation).toolchain;
+  if (!wr_pass_flags_check(&toolchain, passes, &error))
+    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "--passes: %s", error.message);
+  wr_case_set_passes(test_case, passes);
+}
+
+// The buffers replace their namesakes in the case's first input, which is then its only one.
+static void apply_buffers(const wr_invocation *invocation, wr_case *test_case) {
+  wr_strings values = wr_flag_values(invocation, "--buffer");
+  if (!values.count) return;
+  if (!test_case->n_inputs)
+    wr_case_add_input(invocation->arena, test_case, wr_input_create(invocation->arena));
+  test_case->n_inputs = 1;
+  wr_error error;
+  WR_FOREACH(value, &values) {
+    if (!wr_import_buffer_flag(invocation->arena, test_case->inputs[0], *value, &error))
+      wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
+  }
+}
+
+wr_case *wr_cli_load_case(const wr_invocation *invocation, const char *path) {
+  wr_arena *arena = invocation->arena;
+  wr_import_options options = wr_cli_import_options(invocation);
+  bool was_stored = false;
+  wr_error error;
+  wr_case *test_case = wr_import_file(arena, path, &options, &was_stored, &error);
+  if (!test_case) wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
+  if (!was_stored) wr_case_set_passes(test_case, wr_string_split(arena, "-O", " "));
+  WR_FOREACH(option, &invocation->tool_options) add_option(arena, test_case, *option);
+  wr_cli_apply_passes(invocation, test_case);
+  apply_buffers(invocation, test_case);
+  return test_case;
+}
+
+void wr_cli_protect_inputs(const wr_invocation *invocation, const char *output_path) {
+  WR_FOREACH(operand, &invocation->operands) {
+    if (wr_file_is_same(*operand, output_path))
+      wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s: the output would overwrite the input",
+                  output_path);
+  }
+}

@@ -1,0 +1,24 @@
+#include "cli/judging.h"
+
+#include "core/base/file.h"
+#include "core/base/process.h"
+
+enum { MOST_JOBS = 256, SMALLEST_MEMORY_MIB = 16, LARGEST_MEMORY_MIB = 1 << 20 };
+
+wr_worker_settings wr_cli_worker_settings(const wr_invocation *invocation) {
+  const char *prefix = wr_flag_text(invocation, "--toolchain", NULL);
+  wr_error error;
+  if (!wr_toolchain_check(&(wr_toolchain){.prefix = prefix}, &error))
+    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "--toolchain %s", error.message);
+  return (wr_worker_settings){
+      .toolchain_prefix = prefix ? wr_path_absolute(invocation->arena, prefix) : NULL,
+      .timeout_seconds = wr_flag_seconds(invocation, "--timeout", WR_DEFAULT_TIMEOUT_SECONDS),
+      .memory_limit_mib =
+          (unsigned)wr_flag_number(invocation, "--memory-limit", WR_DEFAULT_MEMORY_LIMIT_MIB,
+                                   SMALLEST_MEMORY_MIB, LARGEST_MEMORY_MIB)};
+}
+
+unsigned wr_cli_jobs(const wr_invocation *invocation) {
+  return (unsigned)wr_flag_number(invocation, "--jobs", WR_MIN(wr_process_core_count(), MOST_JOBS),
+                                  1, MOST_JOBS);
+}

@@ -1,0 +1,53 @@
+#include "core/oracle/judge.h"
+
+#include "core/case/message.h"
+#include "core/oracle/pipeline.h"
+#include "core/oracle/source.h"
+#include "core/oracle/tasks.h"
+#include "core/toolchain/options.h"
+
+wr_tool_request wr_case_tool_request(wr_arena *arena, const wr_case *test_case, wr_tool tool) {
+  wr_tool_file *files = WR_NEW_ARRAY(arena, wr_tool_file, test_case->n_attachments);
+  for (size_t i = 0; i < test_case->n_attachments; i++) {
+    const wr_attachment *attachment = test_case->attachments[i];
+    files[i] = (wr_tool_file){attachment->name, wr_field_bytes(attachment->data)};
+  }
+  bool is_binary = test_case->language == WR_LANGUAGE(SPIRV);
+  return (wr_tool_request){.tool = tool,
+                           .target_env = test_case->target_env,
+                           .options = wr_case_options(test_case),
+                           .module = is_binary ? wr_case_words(test_case) : WR_NO_WORDS,
+                           .source = wr_case_shader(test_case),
+                           .files = files,
+                           .file_count = test_case->n_attachments,
+                           .is_hlsl = test_case->language == WR_LANGUAGE(HLSL),
+                           .stage = test_case->stage,
+                           .entry_point = test_case->entry_point};
+}
+
+static wr_verdict *check_settings(wr_arena *arena, const wr_case *test_case) {
+  if (!wr_target_env_is_known(test_case->target_env))
+    return wr_verdict_create(arena, WR_OUTCOME(BAD_INPUT), "unknown target environment '%s'",
+                             test_case->target_env);
+  for (size_t i = 0; i < test_case->n_options; i++) {
+    if (!wr_tool_option_find(test_case->options[i]))
+      return wr_verdict_create(arena, WR_OUTCOME(BAD_INPUT), "unknown option '%s'",
+                               test_case->options[i]);
+  }
+  return NULL;
+}
+
+wr_verdict *wr_judge_case(wr_arena *arena, const wr_judge *judge, const wr_case *test_case) {
+  wr_verdict *refusal = check_settings(arena, test_case);
+  if (refusal) return refusal;
+  if (test_case->task != WR_TASK(OPTIMIZE)) return wr_judge_task(arena, judge, test_case);
+  switch (test_case->language) {
+  case WR_LANGUAGE(SPIRV): return wr_judge_pipeline(arena, judge, test_case, NULL);
+  case WR_LANGUAGE(HLSL):
+  case WR_LANGUAGE(GLSL): return wr_judge_source(arena, judge, test_case);
+  default:
+    return wr_verdict_create(
+        arena, WR_OUTCOME(INCONCLUSIVE), "this toolchain does not compile %s",
+        wr_message_enum_name(arena, &wringer__language__descriptor, test_case->language));
+  }
+}

@@ -1,0 +1,54 @@
+#include "core/oracle/signature.h"
+
+#include <stdlib.h>
+
+#include "core/base/text.h"
+#include "core/case/message.h"
+#include "core/spirv/module.h"
+
+enum { MOST_OPCODES = 4 };
+
+// Any change drags these along, so they say nothing about the fault.
+static bool is_plumbing(uint32_t opcode) {
+  wr_opcode_class class = wr_opcode_class_of(opcode);
+  return class == WR_CLASS_DEBUG || class == WR_CLASS_ANNOTATION ||
+         class == WR_CLASS_MODE_SETTING || class == WR_CLASS_TYPE_DECLARATION ||
+         opcode == SpvOpConstant || opcode == SpvOpLabel || opcode == SpvOpBranch ||
+         opcode == SpvOpAccessChain || opcode == SpvOpStore;
+}
+
+static bool survives(const wr_instruction *instruction, const wr_module *after) {
+  const wr_instruction *same = wr_module_definition(after, instruction->result);
+  return same && same->opcode == instruction->opcode &&
+         wr_words_equal(wr_instruction_operands(same), wr_instruction_operands(instruction));
+}
+
+static int compare_names(const void *first, const void *second) {
+  return strcmp(*(const char *const *)first, *(const char *const *)second);
+}
+
+static wr_strings changed_opcodes(wr_arena *arena, const wr_verdict *verdict) {
+  const wr_module *before = wr_module_parse(arena, wr_field_words(verdict->before), NULL);
+  const wr_module *after = wr_module_parse(arena, wr_field_words(verdict->after), NULL);
+  wr_strings names = {0};
+  if (!before || !after) return names;
+  WR_FOREACH_INSTRUCTION(instruction, before) {
+    if (!instruction->result || is_plumbing(instruction->opcode) || survives(instruction, after))
+      continue;
+    const wr_opcode_info *extended = wr_instruction_extended_info(before, instruction, NULL);
+    const char *name = extended ? extended->name : wr_opcode_name(instruction->opcode);
+    if (!wr_strings_contain(names, name)) WR_PUSH(arena, &names, name);
+  }
+  if (names.count) qsort(names.items, names.count, sizeof *names.items, compare_names);
+  names.count = WR_MIN(names.count, MOST_OPCODES);
+  return names;
+}
+
+const char *wr_signature_of(wr_arena *arena, const wr_case *reduced, const wr_verdict *verdict) {
+  (void)reduced;
+  wr_strings marks =
+      verdict->kind == WR_KIND(MISCOMPILE) ? changed_opcodes(arena, verdict) : (wr_strings){0};
+  return marks.count
+             ? wr_arena_format(arena, "%s | %s", verdict->key, wr_strings_join(arena, marks, " "))
+             : verdict->key;
+}

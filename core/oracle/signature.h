@@ -1,0 +1,7 @@
+// Tells findings apart.
+#pragma once
+
+#include "core/case/case.h"
+
+// The verdict's key, and what only the reduced case shows, so that two faults of one pass differ.
+const char *wr_signature_of(wr_arena *arena, const wr_case *reduced, const wr_verdict *verdict);

@@ -1,0 +1,244 @@
+#include "core/oracle/worker.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "core/base/file.h"
+#include "core/base/process.h"
+#include "core/base/text.h"
+#include "core/case/message.h"
+#include "core/oracle/death.h"
+#include "core/oracle/symbols.h"
+#include "core/oracle/watchdog.h"
+
+typedef struct {
+  wr_last_moment last_moment;
+  bool stepwise, wants_restart;
+  wr_judge_activity activity;
+} shared_state;
+
+struct wr_worker {
+  wr_worker_settings settings;
+  shared_state *shared;
+  wr_symbols symbols;
+  pid_t process; // 0 while there is none.
+  int socket, log;
+  const wr_case *submitted;
+  int start_error;
+};
+
+static bool transfer(int socket, void *data, size_t size, bool sending) {
+  for (char *next = data; size;) {
+    ssize_t done = sending ? send(socket, next, size, MSG_NOSIGNAL) : recv(socket, next, size, 0);
+    if (done < 0 && errno == EINTR) continue;
+    if (done <= 0) return false;
+    next += done;
+    size -= (size_t)done;
+  }
+  return true;
+}
+
+// One write, so that the other side wakes once.
+static bool send_message(int socket, const ProtobufCMessage *message) {
+  WR_SCOPED_ARENA(arena);
+  size_t size = protobuf_c_message_get_packed_size(message);
+  uint8_t *packet = WR_NEW_ARRAY(&arena, uint8_t, sizeof size + size);
+  memcpy(packet, &size, sizeof size);
+  protobuf_c_message_pack(message, packet + sizeof size);
+  return transfer(socket, packet, sizeof size + size, true);
+}
+
+static void *receive_message(wr_arena *arena, int socket, const ProtobufCMessageDescriptor *type) {
+  WR_SCOPED_ARENA(scratch);
+  size_t size = 0;
+  if (!transfer(socket, &size, sizeof size, false)) return NULL;
+  uint8_t *data = WR_NEW_ARRAY(&scratch, uint8_t, size);
+  return transfer(socket, data, size, false)
+             ? wr_message_unpack(arena, type, (wr_bytes){data, size})
+             : NULL;
+}
+
+static bool serve_one(const wr_worker *worker, int socket) {
+  WR_SCOPED_ARENA(arena);
+  const wr_case *test_case = receive_message(&arena, socket, &wringer__case__descriptor);
+  if (!test_case) return false;
+  shared_state *shared = worker->shared;
+  const wr_worker_settings *settings = &worker->settings;
+  shared->activity.suspect_size = 0;
+  shared->activity.tool.call_count++;
+  if (lseek(STDERR_FILENO, 0, SEEK_CUR) > 0 && !ftruncate(STDERR_FILENO, 0))
+    lseek(STDERR_FILENO, 0, SEEK_SET);
+  wr_judge judge = {wr_worker_toolchain(settings), &shared->activity, .stepwise = shared->stepwise};
+  judge.toolchain.isolated = false;
+  judge.toolchain.activity = &shared->activity.tool;
+  const wr_verdict *verdict = settings->job
+                                  ? settings->job(&arena, &judge, test_case, settings->context)
+                                  : wr_judge_case(&arena, &judge, test_case);
+  shared->wants_restart = wr_watchdog_memory_is_tight();
+  return send_message(socket, &verdict->base);
+}
+
+static _Noreturn void serve(const wr_worker *worker, int socket) {
+  // Out of the terminal's reach, or Ctrl-C would look like a crash.
+  setpgid(0, 0);
+  signal(SIGTERM, SIG_DFL);
+  dup2(worker->log, STDOUT_FILENO);
+  dup2(worker->log, STDERR_FILENO);
+  wr_watchdog_start(
+      &(wr_watchdog_settings){&worker->shared->activity.tool, &worker->shared->last_moment,
+                              worker->settings.timeout_seconds, worker->settings.memory_limit_mib});
+  while (serve_one(worker, socket)) continue;
+  _exit(WR_EXIT_OK);
+}
+
+static bool start(wr_worker *worker) {
+  int sockets[2];
+  if (!worker->shared || worker->log < 0 ||
+      socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets))
+    return false;
+  worker->shared->last_moment = (wr_last_moment){0};
+  worker->shared->activity.tool.inside_tool = false;
+  worker->shared->wants_restart = false;
+  pid_t process = wr_process_fork();
+  if (process == 0) {
+    close(sockets[0]);
+    serve(worker, sockets[1]);
+  }
+  close(sockets[1]);
+  if (process < 0) {
+    close(sockets[0]);
+    return false;
+  }
+  worker->process = process;
+  worker->socket = sockets[0];
+  return true;
+}
+
+static int stop(wr_worker *worker) {
+  if (!worker->process) return 0;
+  int status = wr_process_stop(worker->process);
+  close(worker->socket);
+  worker->process = 0;
+  return status;
+}
+
+wr_worker *wr_worker_create(const wr_worker_settings *settings) {
+  wr_worker *worker = calloc(1, sizeof *worker);
+  if (!worker) _exit(WR_EXIT_INTERNAL);
+  worker->settings = *settings;
+  if (settings->timeout_seconds <= 0) worker->settings.timeout_seconds = WR_DEFAULT_TIMEOUT_SECONDS;
+  if (!settings->memory_limit_mib) worker->settings.memory_limit_mib = WR_DEFAULT_MEMORY_LIMIT_MIB;
+  void *shared =
+      mmap(NULL, sizeof(shared_state), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  worker->shared = shared == MAP_FAILED ? NULL : shared;
+  worker->log = memfd_create("wringer-worker-log", MFD_CLOEXEC);
+  return worker;
+}
+
+void wr_worker_destroy(wr_worker *worker) {
+  if (!worker) return;
+  stop(worker);
+  if (worker->shared) munmap(worker->shared, sizeof(shared_state));
+  close(worker->log);
+  wr_symbols_release(&worker->symbols);
+  free(worker);
+}
+
+void wr_worker_submit(wr_worker *worker, const wr_case *test_case, bool stepwise) {
+  worker->submitted = test_case;
+  if (!worker->process && !start(worker)) {
+    worker->start_error = errno;
+    return;
+  }
+  worker->shared->stepwise = stepwise;
+  // If the worker is gone, collecting will tell.
+  send_message(worker->socket, &test_case->base);
+}
+
+int wr_worker_file(const wr_worker *worker) {
+  return worker->process ? worker->socket : worker->log;
+}
+
+static wr_verdict *own_error(wr_arena *arena, const wr_death *death) {
+  wr_verdict *verdict = wr_death_verdict(arena, death, "wringer");
+  wr_verdict *error = wr_verdict_create(arena, WR_OUTCOME(INTERNAL_ERROR),
+                                        "wringer itself failed: %s", verdict->reason);
+  error->log =
+      wr_arena_format(arena, "%s%s\n", verdict->log, wr_strings_join(arena, death->frames, "\n"));
+  return error;
+}
+
+static wr_verdict *explain_death(wr_arena *arena, wr_worker *worker) {
+  int status = stop(worker);
+  const wr_last_moment *moment = &worker->shared->last_moment;
+  const wr_judge_activity *activity = &worker->shared->activity;
+  int signal = WIFSIGNALED(status) ? WTERMSIG(status) : moment->signal;
+  if (!moment->kind && (signal == SIGKILL || signal == SIGTERM))
+    return wr_verdict_create(arena, WR_OUTCOME(INTERNAL_ERROR),
+                             "the worker process was killed from outside");
+  wr_death death = {moment->kind ? moment->kind : WR_KIND(CRASH),
+                    signal,
+                    moment->stack_overflow,
+                    moment->wild_access,
+                    wr_symbols_frames(arena, &worker->symbols, moment->frames, moment->frame_count,
+                                      activity->tool.inside_tool),
+                    (const char *)wr_file_read_whole(arena, worker->log).data};
+  if (!activity->tool.inside_tool) return own_error(arena, &death);
+
+  wr_bytes packed = {activity->suspect, WR_MIN(activity->suspect_size, sizeof activity->suspect)};
+  const wr_verdict *suspect =
+      packed.size ? wr_message_unpack(arena, &wringer__verdict__descriptor, packed) : NULL;
+  bool pass_died = suspect && activity->tool.tool == WR_TOOL_OPTIMIZER;
+  wr_verdict *verdict = wr_death_verdict(
+      arena, &death, pass_died ? suspect->culprit : wr_tool_culprit(activity->tool.tool));
+  if (suspect) {
+    verdict->passes = suspect->passes;
+    verdict->n_passes = suspect->n_passes;
+    verdict->before = suspect->before;
+  }
+  return verdict;
+}
+
+wr_verdict *wr_worker_collect(wr_arena *arena, wr_worker *worker) {
+  if (!worker->process)
+    return wr_verdict_create(arena, WR_OUTCOME(INTERNAL_ERROR), "cannot start a worker process: %s",
+                             strerror(worker->start_error));
+  wr_verdict *verdict = receive_message(arena, worker->socket, &wringer__verdict__descriptor);
+  if (verdict && worker->shared->wants_restart) stop(worker);
+  if (verdict) return verdict;
+
+  verdict = explain_death(arena, worker);
+  const shared_state *shared = worker->shared;
+  bool needs_blame =
+      shared->activity.suspect_size && !shared->activity.blame_is_exact && !shared->stepwise;
+  if (!wr_verdict_is_finding(verdict) || !needs_blame) return verdict;
+  wr_worker_submit(worker, worker->submitted, true);
+  wr_verdict *blamed = wr_worker_collect(arena, worker);
+  return wr_verdict_is_finding(blamed) ? blamed : verdict;
+}
+
+wr_verdict *wr_worker_judge(wr_arena *arena, wr_worker *worker, const wr_case *test_case) {
+  wr_worker_submit(worker, test_case, false);
+  return wr_worker_collect(arena, worker);
+}
+
+wr_verdict *wr_judge_safely(wr_arena *arena, const wr_worker_settings *settings,
+                            const wr_case *test_case) {
+  wr_worker *worker = wr_worker_create(settings);
+  wr_verdict *verdict = wr_worker_judge(arena, worker, test_case);
+  wr_worker_destroy(worker);
+  return verdict;
+}
+
+wr_toolchain wr_worker_toolchain(const wr_worker_settings *settings) {
+  double timeout =
+      settings->timeout_seconds > 0 ? settings->timeout_seconds : WR_DEFAULT_TIMEOUT_SECONDS;
+  // Other processes are timed by the wall clock, which runs on while a busy machine holds them up.
+  enum { ALLOWANCE_FOR_LOAD = 3 };
+  return (wr_toolchain){settings->toolchain_prefix, .isolated = true, timeout * ALLOWANCE_FOR_LOAD};
+}
