@@ -1,0 +1,1 @@
+"""Turns the files of a findings folder into report.md and report.html."""

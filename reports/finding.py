@@ -1,0 +1,145 @@
+"""Reads findings from their folders."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
+
+FORMAT_VERSION = 1
+PREDICATES = {
+    "crash": "crashes",
+    "hang": "hangs",
+    "out-of-memory": "runs out of memory",
+    "invalid-output": "produces an invalid module",
+    "miscompile": "changes the shader's result",
+    "introduced-ub": "introduces undefined behaviour",
+    "rejects-valid": "refuses a valid shader",
+    "round-trip": "does not give back the same module",
+    "nondeterminism": "gives different output from run to run",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    folder: Path
+    kind: str
+    signature: str
+    culprit: str
+    pass_class: str
+    reason: str
+    passes: list[str]
+    options: list[str]
+    language: str
+    task: str
+    target_env: str
+    entry_point: str
+    toolchain: str
+    sanitizers: str
+    memory_unsafe: bool
+    frames: list[str]
+    log: str
+    witness: Json
+    confirmed_by: str
+    confirmation: str
+    stock_toolchain: str
+    stock_fails: bool
+    releases: list[Json]
+    files: list[Json]
+    commands: list[Json]
+    size: int
+    original_size: int
+    size_unit: str
+    case_count: int
+    shader: str
+    before: str
+    after: str
+
+    @property
+    def blames_a_pass(self) -> bool:
+        return self.culprit.startswith("-")
+
+    @property
+    def detail(self) -> str:
+        """What the signature has beyond the kind and the culprit."""
+        return " | ".join(self.signature.split(" | ")[2:])
+
+    @property
+    def subject(self) -> str:
+        return f"spirv-opt {self.culprit}" if self.blames_a_pass else self.culprit
+
+    @property
+    def predicate(self) -> str:
+        return PREDICATES.get(self.kind, "fails")
+
+    @property
+    def rank(self) -> int:
+        """The order of the terminal's table too."""
+        if self.kind == "introduced-ub":
+            return 4
+        return (0 if self.confirmed_by else 2) + (self.kind != "miscompile")
+
+
+def read_text(path: Path) -> str:
+    """Empty for a missing file, and for a link, which could bring in any of the user's files."""
+    if path.is_symlink() or not path.is_file():
+        return ""
+    return path.read_text(encoding="utf-8", errors="replace")
+
+
+def read_json(path: Path) -> Json:
+    try:
+        value = json.loads(read_text(path))
+    except ValueError as error:
+        raise ValueError(f"{path}: missing or damaged: {error}") from error
+    if not isinstance(value, dict):
+        raise ValueError(f"{path}: not a JSON object")
+    if value.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+        raise ValueError(f"{path}: written by another release of wringer")
+    return value
+
+
+def load_finding(folder: Path) -> Finding:
+    path = folder / "finding.json"
+    data = read_json(path)
+    try:
+        confirmation = data.get("confirmation", {})
+        texts = "culprit pass_class reason language task target_env entry_point toolchain"
+        texts += " sanitizers log size_unit"
+        fields: Json = {name: str(data.get(name, "")) for name in texts.split()}
+        for name in ("passes", "options", "frames"):
+            fields[name] = [str(item) for item in data.get(name, [])]
+        for name in ("releases", "files", "commands"):
+            fields[name] = [dict(item) for item in data.get(name, [])]
+        return Finding(
+            folder=folder,
+            kind=str(data["kind"]),
+            signature=str(data["signature"]),
+            memory_unsafe=bool(data.get("memory_unsafe")),
+            witness=dict(data.get("witness", {})),
+            confirmed_by=str(confirmation.get("confirmed_by", "")),
+            confirmation=str(confirmation.get("reason", "it was not replayed")),
+            stock_toolchain=str(confirmation.get("stock_toolchain", "")),
+            stock_fails=bool(confirmation.get("stock_fails")),
+            size=int(data.get("size", 0)),
+            original_size=int(data.get("original_size", 0)),
+            case_count=max(1, len(read_text(folder / "cases.txt").split())),
+            shader=read_text(folder / Path(data.get("shader_file", "reduced.spvasm")).name),
+            before=read_text(folder / "before.spvasm"),
+            after=read_text(folder / "after.spvasm"),
+            **fields,
+        )
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise ValueError(f"{path}: not a finding's description: {error!r}") from error
+
+
+def load_findings(folder: Path) -> tuple[list[Finding], list[str]]:
+    """The findings, the gravest first, and a message for each that cannot be read."""
+    findings, problems = [], []
+    for path in sorted((folder / "findings").glob("[!.]*/")):
+        try:
+            findings.append(load_finding(path))
+        except (OSError, ValueError) as error:
+            problems.append(str(error))
+    return sorted(findings, key=lambda finding: finding.rank), problems

@@ -1,0 +1,177 @@
+"""report.md: one finding, ready to paste into an upstream issue.
+
+Whatever may come from a shader goes into code spans and fences, where Markdown, HTML and
+@-mentions mean nothing.
+"""
+
+import re
+import struct
+
+from . import amber, assembly, regression, shell
+from .finding import Finding, Json
+
+LONGEST_TITLE_DETAIL = 90
+MOST_LOG_LINES = 40
+MOST_INPUT_WORDS = 64
+PRIVATE_NOTICE = (
+    "Report this privately. It is a memory-safety error, so it may be exploitable: use the "
+    "project's security advisories, not its public issue tracker."
+)
+DEPRECATED_NOTICE = (
+    "glslang's HLSL front end has been deprecated since April 2026 and takes no more bug reports. "
+    "This finding is for those who still ship it."
+)
+
+
+def printable(text: str) -> str:
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)
+
+
+def ticks_for(text: str, fewest: int) -> str:
+    return "`" * max(fewest, *(len(run) + 1 for run in re.findall("`*", text)))
+
+
+def code(text: str) -> str:
+    line = printable(" ".join(text.split())) or "?"
+    ticks, padding = ticks_for(line, 1), " " if "`" in line else ""
+    return f"{ticks}{padding}{line}{padding}{ticks}"
+
+
+def fenced(text: str, language: str = "text") -> str:
+    ticks = ticks_for(text, 3)
+    return f"{ticks}{language}\n{text.rstrip()}\n{ticks}"
+
+
+def prose(text: str) -> str:
+    """Plain where that is harmless."""
+    return text if re.fullmatch(r"[A-Za-z0-9 ,.;:'()+=/-]*", text) else code(text)
+
+
+def shorten(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 3] + "..."
+
+
+def notices(finding: Finding) -> list[str]:
+    """What a reader must know before filing it."""
+    texts = [PRIVATE_NOTICE] if finding.memory_unsafe else []
+    if finding.language == "hlsl" and finding.culprit.startswith("glslang"):
+        texts.append(DEPRECATED_NOTICE)
+    return texts
+
+
+def heading(finding: Finding) -> list[str]:
+    title = f"# {prose(finding.subject)} {finding.predicate}"
+    if finding.detail:
+        title += f": {code(shorten(finding.detail, LONGEST_TITLE_DETAIL))}"
+    parts = [title, *(f"> **Note.** {text}" for text in notices(finding))]
+    if not finding.confirmed_by:
+        parts.append(f"> **Unconfirmed:** {prose(finding.confirmation)}.")
+    return [*parts, prose(finding.reason)] if finding.reason else parts
+
+
+def versions(finding: Finding) -> list[str]:
+    build = f", built with {code('-fsanitize=' + finding.sanitizers)}" if finding.sanitizers else ""
+    lines = [f"- Found with {prose(finding.toolchain)}{build}."]
+    if finding.confirmed_by:
+        lines.append(f"- Confirmed by {prose(finding.confirmed_by)}: {prose(finding.confirmation)}.")
+    for release in finding.releases:
+        lines.append(f"- {prose(release['toolchain'])}: {prose(release['status'])}.")
+    return ["## Versions", "\n".join(lines)]
+
+
+def steps(finding: Finding) -> list[str]:
+    parts = []
+    if not shell.shows_the_shader(finding):
+        parts += ["## Shader", fenced(printable(finding.shader))]
+    introduction = f"Paste this into a shell. The shader has {finding.size} "
+    introduction += f"{prose(finding.size_unit)}, reduced from {finding.original_size}."
+    return [*parts, "## Steps to reproduce", introduction, fenced(shell.script(finding), "sh")]
+
+
+def describe_resource(resource: Json) -> str:
+    data = bytes.fromhex(resource["hex"])
+    words = [word for (word,) in struct.iter_unpack("<I", data + bytes(-len(data) % 4))]
+    values = [str(word) if word < 0x10000 else hex(word) for word in words[:MOST_INPUT_WORDS]]
+    if len(words) > MOST_INPUT_WORDS:
+        values.append(f"... ({len(words)} words)")
+    name = resource["kind"]
+    if name in ("buffer", "image"):
+        name += f" {resource['set']}:{resource['binding']}"
+        name += f"[{resource['array_element']}]" if resource["array_element"] else ""
+    elif name != "push-constants":
+        name += f" {resource['binding']}"
+    return f"{name}: {' '.join(values)}"
+
+
+def describe_witness(witness: Json) -> str:
+    lines = [f"{name + ':':9} {witness.get(name, '')}" for name in ("place", "expected", "actual")]
+    inputs = [describe_resource(resource) for resource in witness.get("resources", [])]
+    if any(count != 1 for count in witness.get("workgroups", [])):
+        inputs.append(f"workgroups: {' '.join(map(str, witness['workgroups']))}")
+    if inputs:
+        lines += ["", "input, as 32-bit words:", *(f"  {line}" for line in inputs)]
+    return "\n".join(lines)
+
+
+def log_excerpt(finding: Finding) -> str:
+    return "\n".join(finding.log.strip().splitlines()[:MOST_LOG_LINES])
+
+
+def stack(finding: Finding) -> str:
+    return "\n".join(f"#{depth} {frame}" for depth, frame in enumerate(finding.frames))
+
+
+def evidence(finding: Finding) -> list[str]:
+    parts = []
+    if finding.witness:
+        parts += ["## Expected and actual", fenced(printable(describe_witness(finding.witness)))]
+    if log_excerpt(finding):
+        parts += ["## Message", fenced(printable(log_excerpt(finding)))]
+    if finding.frames:
+        parts += ["## Stack", fenced(printable(stack(finding)))]
+    difference = assembly.difference(finding.before, finding.after)
+    if difference:
+        parts += [f"## What {code(finding.culprit)} changed", fenced(printable(difference), "diff")]
+    return parts
+
+
+def folded(summary: str, parts: list[str]) -> list[str]:
+    return [f"<details><summary>{summary}</summary>", *parts, "</details>"]
+
+
+def regression_section(finding: Finding, test: str) -> list[str]:
+    remarks = ["For the pass's file in `test/opt`."]
+    if regression.is_about_meaning(finding):
+        remarks.append("The checks ask that the code stay as it was: adjust them to the fix.")
+    if len(finding.passes) > 1:
+        remarks.append(
+            "The module is the one that the earlier passes made. If the test passes without a "
+            "fix, the bug needs an analysis that they left behind."
+        )
+    return folded("Regression test", [" ".join(remarks), fenced(printable(test), "cpp")])
+
+
+def amber_section(script: str) -> list[str]:
+    remark = "Run it with `amber`. Its expectation fails"
+    if "  SHADER_OPTIMIZATION" in script:
+        remark += ", and holds without the `SHADER_OPTIMIZATION` block."
+    else:
+        remark += ": the shader is the compiler's output, and the value is what the source means."
+    return folded("Amber script", [remark, fenced(printable(script), "amber")])
+
+
+def render_files(finding: Finding) -> dict[str, str]:
+    """report.md, and those of its parts that are useful as files, by name."""
+    files = {}
+    parts = [*heading(finding), *versions(finding), *steps(finding), *evidence(finding)]
+    if finding.kind == "miscompile":
+        try:
+            files["reproduce.amber"] = amber.script(finding)
+            parts += amber_section(files["reproduce.amber"])
+        except amber.Inexpressible as reason:
+            parts.append(f"There is no Amber script, because {reason}.")
+    if test := regression.test(finding):
+        files["regression_test.cpp"] = test
+        parts += regression_section(finding, test)
+    parts.append(f"Found by wringer. Signature: {code(finding.signature)}")
+    return {**files, "report.md": "\n\n".join(parts) + "\n"}

@@ -1,0 +1,124 @@
+"""report.html: a whole findings folder on one page that needs no other file."""
+
+import base64
+import hashlib
+import math
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from . import charts, graph, highlight, issue, shell
+from .finding import Finding, Json, read_json
+
+TEMPLATES = Path(__file__).parent / "templates"
+MOST_KEYS = 30
+
+
+def numbers_in(value: Any) -> dict[str, float]:
+    """The members of a JSON object that are numbers; none of anything else."""
+    items = value.items() if isinstance(value, dict) else ()
+    return {name: item for name, item in items if type(item) in (int, float) and math.isfinite(item)}
+
+
+def table_in(value: Any) -> dict[str, dict[str, float]]:
+    items = value.items() if isinstance(value, dict) else ()
+    return {name: numbers_in(row) for name, row in items}
+
+
+def list_in(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def load_statistics(folder: Path, problems: list[str]) -> Json:
+    try:
+        return read_json(folder / "stats.json") if (folder / "stats.json").exists() else {}
+    except (OSError, ValueError) as error:
+        problems.append(str(error))
+        return {}
+
+
+def format_count(number: float) -> str:
+    return f"{round(number):,}"
+
+
+def format_duration(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    if minutes >= 60:
+        return f"{minutes // 60} h {minutes % 60} min"
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+
+
+def headline_figures(statistics: Json, findings: list[Finding]) -> list[tuple[str, str]]:
+    numbers = numbers_in(statistics)
+    figures = [
+        ("findings", format_count(len(findings))),
+        ("confirmed", format_count(sum(bool(finding.confirmed_by) for finding in findings))),
+    ]
+    labels = {"runs": "cases judged", "coverage": "coverage points", "corpus": "corpus cases"}
+    figures += [(label, format_count(numbers[name])) for name, label in labels.items() if name in numbers]
+    if "seconds" in numbers:
+        figures.append(("time", format_duration(numbers["seconds"])))
+    return figures
+
+
+def describe_finding(finding: Finding) -> Json:
+    has_both = finding.before and finding.after
+    before = finding.before or (finding.shader if finding.language == "spirv" else "")
+    return {
+        "finding": finding,
+        "notices": issue.notices(finding),
+        "witness": issue.describe_witness(finding.witness) if finding.witness else "",
+        "log": issue.log_excerpt(finding),
+        "stack": issue.stack(finding),
+        "rows": highlight.side_by_side(finding.before, finding.after) if has_both else [],
+        "listing": highlight.listing(finding.shader),
+        "graphs": {
+            "before": graph.graphs_of(before, finding.after),
+            "after": graph.graphs_of(finding.after, before),
+        },
+        "script": shell.script(finding),
+    }
+
+
+def describe_campaign(statistics: Json) -> Json:
+    timeline = [numbers_in(row) for row in list_in(statistics.get("timeline"))]
+    passes = table_in(statistics.get("passes"))
+    return {
+        "statistics": statistics,
+        "charts": {
+            "Coverage over time": charts.over_time(timeline, "coverage", "#3b82f6"),
+            "Findings over time": charts.over_time(timeline, "findings", "#e5484d"),
+        },
+        "outcomes": numbers_in(statistics.get("outcomes")),
+        "targets": table_in(statistics.get("targets")),
+        "passes": sorted(passes.items(), key=lambda row: (-row[1].get("failed", 0), row[0])),
+        "keys": Counter(numbers_in(statistics.get("keys"))).most_common(MOST_KEYS),
+        "not_reproduced": list_in(statistics.get("not_reproduced")),
+    }
+
+
+def render(folder: Path, findings: list[Finding], problems: list[str]) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(thousands=format_count, duration=format_duration)
+    statistics = load_statistics(folder, problems)
+    script = (TEMPLATES / "report.js").read_text(encoding="utf-8")
+    return environment.get_template("report.html").render(
+        name=folder.resolve().name,
+        figures=headline_figures(statistics, findings),
+        kinds=Counter(finding.kind for finding in findings),
+        findings=[describe_finding(finding) for finding in findings],
+        problems=problems,
+        box=(graph.BOX_WIDTH, graph.BOX_HEIGHT),
+        style=Markup((TEMPLATES / "report.css").read_text(encoding="utf-8")),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        **describe_campaign(statistics),
+    )
