@@ -98,6 +98,8 @@ enum {
   WR_MODE_DEVICE = 1 << 10,
   // An undefined result, such as that of an over-wide shift, is the defined value `fill` instead.
   WR_MODE_FILL = 1 << 11,
+  // FPRoundingMode RTE on a conversion to an integer, which the execution mode does not reach.
+  WR_MODE_INTEGER_ROUND_EVEN = 1 << 12,
 };
 
 typedef enum {

@@ -20,7 +20,7 @@ typedef struct __attribute__((packed)) {
   int16_t grain;             // Every term is a multiple of 2^grain.
   int16_t highest;           // No product of factors passes 2^(highest / 16),
   uint8_t lowest;            // or falls below 2^-lowest.
-  uint8_t roundings;         // Compressed: see float_bound.c.
+  uint8_t roundings;         // Both saturate.
   uint8_t width;
 } wr_float_history;
 

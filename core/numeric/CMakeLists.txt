@@ -1,0 +1,1 @@
+wringer_library(numeric PUBLIC wringer_base m)
