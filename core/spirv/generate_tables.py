@@ -66,6 +66,12 @@ def requirements(entry: Entry) -> str:
     return f"{{{array('uint32_t', capabilities)}, {array('char *const', extensions)}, {word}}}"
 
 
+def operand_name(operand: Entry) -> str:
+    """The first name, without its quotes: a list of operands spells out several."""
+    name = re.search(r"\w[\w ]*", operand.get("name", ""))
+    return name[0] if name else ""
+
+
 def opcode_class(entry: Entry) -> str:
     # Many extensions' types are filed under "Reserved".
     name = "Type-Declaration" if entry["opname"].startswith("OpType") else entry.get("class")
@@ -82,7 +88,8 @@ class Tables:
             "wr_operand_rule",
             [
                 f"{{&wr_operand_kinds[{self.kind_indices[operand['kind']]}], "
-                f"WR_QUANTITY_{QUANTIFIERS[operand.get('quantifier', '')]}}}"
+                f"WR_QUANTITY_{QUANTIFIERS[operand.get('quantifier', '')]}, "
+                f'"{operand_name(operand)}"}}'
                 for operand in operands
             ],
         )

@@ -63,6 +63,7 @@ typedef struct {
 typedef struct {
   const struct wr_operand_kind *kind;
   wr_quantity quantity;
+  const char *name; // As the specification calls it, or "": "Pipe", "Operand 1".
 } wr_operand_rule;
 
 typedef struct {
