@@ -2,6 +2,7 @@
 
 #include "cli/inputs.h"
 #include "cli/judging.h"
+#include "cli/known.h"
 #include "cli/output.h"
 #include "core/oracle/signature.h"
 #include "core/spirv/module.h"
@@ -44,8 +45,15 @@ static wr_exit_status run(const wr_invocation *invocation) {
   test_case->input_seed =
       wr_flag_number(invocation, "--seed", test_case->input_seed, 0, UINT64_MAX);
   test_case->run_twice |= wr_flag_given(invocation, "--twice");
+  wr_known known = wr_cli_known(invocation);
 
   wr_verdict *verdict = wr_judge_safely(arena, &settings, test_case);
+  const char *excuse = wr_verdict_is_finding(verdict)
+                           ? wr_known_explain(arena, &known, &settings, test_case, verdict)
+                           : NULL;
+  if (excuse)
+    verdict = wr_verdict_create(arena, WR_OUTCOME(OK), "known %s in %s: %s",
+                                wr_kind_name(arena, verdict->kind), verdict->culprit, excuse);
   wr_exit_status status = wr_verdict_exit_status(verdict);
   if (status == WR_EXIT_INTERNAL) fputs(verdict->log, stderr);
   if (status == WR_EXIT_BAD_INPUT || status == WR_EXIT_INTERNAL)

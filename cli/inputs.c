@@ -74,6 +74,12 @@ static void apply_buffers(const wr_invocation *invocation, wr_case *test_case) {
   }
 }
 
+void wr_cli_apply_flags(const wr_invocation *invocation, wr_case *test_case) {
+  WR_FOREACH(option, &invocation->tool_options) add_option(invocation->arena, test_case, *option);
+  wr_cli_apply_passes(invocation, test_case);
+  apply_buffers(invocation, test_case);
+}
+
 wr_case *wr_cli_load_case(const wr_invocation *invocation, const char *path) {
   wr_arena *arena = invocation->arena;
   wr_import_options options = wr_cli_import_options(invocation);
@@ -82,9 +88,7 @@ wr_case *wr_cli_load_case(const wr_invocation *invocation, const char *path) {
   wr_case *test_case = wr_import_file(arena, path, &options, &was_stored, &error);
   if (!test_case) wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
   if (!was_stored) wr_case_set_passes(test_case, wr_string_split(arena, "-O", " "));
-  WR_FOREACH(option, &invocation->tool_options) add_option(arena, test_case, *option);
-  wr_cli_apply_passes(invocation, test_case);
-  apply_buffers(invocation, test_case);
+  wr_cli_apply_flags(invocation, test_case);
   return test_case;
 }
 

@@ -12,5 +12,7 @@ wr_import_options wr_cli_import_options(const wr_invocation *invocation);
 wr_case *wr_cli_load_case(const wr_invocation *invocation, const char *path);
 // Sets the passes, and adds the tool options among them, if --passes was given.
 void wr_cli_apply_passes(const wr_invocation *invocation, wr_case *test_case);
+// The same, and the tool options and --buffer too.
+void wr_cli_apply_flags(const wr_invocation *invocation, wr_case *test_case);
 // Refuses an output path that is one of the operands.
 void wr_cli_protect_inputs(const wr_invocation *invocation, const char *output_path);

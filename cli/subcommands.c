@@ -1,10 +1,14 @@
 #include "cli/subcommands.h"
 
 extern const wr_subcommand wr_subcommand_check;
+extern const wr_subcommand wr_subcommand_triage;
+extern const wr_subcommand wr_subcommand_report;
 extern const wr_subcommand wr_subcommand_show;
 
 const wr_subcommand *const wr_subcommands[] = {
     &wr_subcommand_check,
+    &wr_subcommand_triage,
+    &wr_subcommand_report,
     &wr_subcommand_show,
 };
 const size_t wr_subcommand_count = WR_COUNT_OF(wr_subcommands);

@@ -114,7 +114,7 @@ def draw(name: str, blocks: list[Block]) -> Graph:
 
 
 def graphs_of(text: str, other: str) -> list[Graph]:
-    """The functions that branch and are small enough to read. Blocks unlike `other`'s are marked."""
+    """The functions that branch and are small enough to read, marked where `other` differs."""
     others = {
         block.label: block.lines for blocks in functions_of(other).values() for block in blocks
     }

@@ -73,7 +73,7 @@ def versions(finding: Finding) -> list[str]:
     build = f", built with {code('-fsanitize=' + finding.sanitizers)}" if finding.sanitizers else ""
     lines = [f"- Found with {prose(finding.toolchain)}{build}."]
     if finding.confirmed_by:
-        lines.append(f"- Confirmed by {prose(finding.confirmed_by)}: {prose(finding.confirmation)}.")
+        lines.append(f"- Confirmed: {prose(finding.confirmation)}.")
     for release in finding.releases:
         lines.append(f"- {prose(release['toolchain'])}: {prose(release['status'])}.")
     return ["## Versions", "\n".join(lines)]

@@ -20,7 +20,8 @@ MOST_KEYS = 30
 def numbers_in(value: Any) -> dict[str, float]:
     """The members of a JSON object that are numbers; none of anything else."""
     items = value.items() if isinstance(value, dict) else ()
-    return {name: item for name, item in items if type(item) in (int, float) and math.isfinite(item)}
+    numbers = {name: item for name, item in items if isinstance(item, (int, float))}
+    return {name: number for name, number in numbers.items() if math.isfinite(number)}
 
 
 def table_in(value: Any) -> dict[str, dict[str, float]]:
@@ -58,7 +59,7 @@ def headline_figures(statistics: Json, findings: list[Finding]) -> list[tuple[st
         ("confirmed", format_count(sum(bool(finding.confirmed_by) for finding in findings))),
     ]
     labels = {"runs": "cases judged", "coverage": "coverage points", "corpus": "corpus cases"}
-    figures += [(label, format_count(numbers[name])) for name, label in labels.items() if name in numbers]
+    figures += [(labels[name], format_count(numbers[name])) for name in labels if name in numbers]
     if "seconds" in numbers:
         figures.append(("time", format_duration(numbers["seconds"])))
     return figures

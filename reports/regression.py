@@ -65,7 +65,7 @@ def check_lines(finding: Finding) -> list[str]:
         changed = [line for line in lines if line not in set(others) and '"' not in line]
         if changed:
             return [f"; {directive}: {line}" for line in changed[:MOST_CHECKS]]
-    lines = before if before != after else map(str, assembly.parse(finding.before))
+    lines = before if before != after else list(map(str, assembly.parse(finding.before)))
     return [f"; CHECK: {line}" for line in lines if '"' not in line]
 
 

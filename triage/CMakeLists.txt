@@ -31,3 +31,5 @@ if(NOT WRINGER_PYTHON)
 endif()
 set_source_files_properties(
   reporting.c PROPERTIES COMPILE_DEFINITIONS WRINGER_PYTHON="${WRINGER_PYTHON}")
+set_source_files_properties(
+  finding_files.c PROPERTIES COMPILE_DEFINITIONS WRINGER_SANITIZERS="${WRINGER_SANITIZERS}")

@@ -6,21 +6,13 @@
 #include "core/base/process.h"
 #include "core/base/text.h"
 #include "triage/installation.h"
+#include "triage/json.h"
 
 enum { COLUMN_COUNT = 5, PYTHON_TIMEOUT_SECONDS = 300 };
 
 typedef struct {
   const char *cells[COLUMN_COUNT];
 } table_row;
-
-// A merged finding's text may come from anywhere, and must not steer the terminal.
-static const char *printable(wr_arena *arena, const char *text) {
-  char *copy = wr_arena_string(arena, text);
-  for (char *c = copy; *c; c++) {
-    if ((unsigned char)*c < ' ' || *c == '\x7f') *c = '?';
-  }
-  return copy;
-}
 
 static table_row row_of(wr_arena *arena, const wr_store_entry *finding) {
   const char *report = wr_path_join(arena, finding->folder, "report.md");
@@ -32,8 +24,8 @@ static table_row row_of(wr_arena *arena, const wr_store_entry *finding) {
 
 static void print_row(wr_arena *arena, FILE *stream, const table_row *row, const size_t *widths) {
   for (size_t i = 0; i + 1 < COLUMN_COUNT; i++)
-    fprintf(stream, "%-*s  ", (int)widths[i], printable(arena, row->cells[i]));
-  fprintf(stream, "%s\n", printable(arena, row->cells[COLUMN_COUNT - 1]));
+    fprintf(stream, "%-*s  ", (int)widths[i], wr_string_printable(arena, row->cells[i]));
+  fprintf(stream, "%s\n", wr_string_printable(arena, row->cells[COLUMN_COUNT - 1]));
 }
 
 void wr_reporting_print_table(FILE *stream, wr_store_entries findings) {
@@ -51,10 +43,26 @@ void wr_reporting_print_table(FILE *stream, wr_store_entries findings) {
     print_row(&arena, stream, &rows[i], widths);
     const wr_store_entry *finding = i ? &findings.items[i - 1] : NULL;
     if (finding && !*finding->confirmed_by)
-      fprintf(stream, "    unconfirmed: %s\n", printable(&arena, finding->unconfirmed_reason));
+      fprintf(stream, "    unconfirmed: %s\n",
+              wr_string_printable(&arena, finding->unconfirmed_reason));
     if (finding && *finding->releases)
-      fprintf(stream, "    %s\n", printable(&arena, finding->releases));
+      fprintf(stream, "    %s\n", wr_string_printable(&arena, finding->releases));
   }
+}
+
+cJSON *wr_reporting_json(wr_store_entries findings) {
+  cJSON *array = cJSON_CreateArray();
+  WR_FOREACH(finding, &findings) {
+    cJSON *item = wr_json_append_object(array);
+    wr_json_add_text(item, "kind", finding->kind);
+    wr_json_add_text(item, "culprit", finding->culprit);
+    wr_json_add_text(item, "signature", finding->signature);
+    wr_json_add_text(item, "confirmed_by", finding->confirmed_by);
+    wr_json_add_text(item, "folder", finding->folder);
+    cJSON_AddNumberToObject(item, "size", (double)finding->size);
+    cJSON_AddNumberToObject(item, "cases", (double)finding->case_count);
+  }
+  return array;
 }
 
 static const char *python_program(void) {

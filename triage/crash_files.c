@@ -1,0 +1,130 @@
+#include "triage/crash_files.h"
+
+#include <sys/stat.h>
+
+#include "core/base/file.h"
+#include "core/base/text.h"
+#include "core/spirv/module.h"
+#include "mutators/mutate.h"
+#include "triage/store.h"
+
+static bool has_entry(wr_arena *arena, const char *folder, const char *name) {
+  const char *path = wr_path_join(arena, folder, name);
+  return wr_file_exists(path) || wr_folder_exists(path);
+}
+
+// AFL++'s manual names its output folder "findings" too, so that name alone says nothing.
+static bool is_campaign(wr_arena *arena, const char *folder) {
+  return wr_store_list(arena, folder).count ||
+         (has_entry(arena, folder, "stats.json") && has_entry(arena, folder, "report.html"));
+}
+
+static bool is_afl_instance(wr_arena *arena, const char *folder) {
+  return has_entry(arena, folder, "fuzzer_stats") ||
+         (has_entry(arena, folder, "queue") && has_entry(arena, folder, "crashes"));
+}
+
+static bool is_wanted(const char *path, bool in_afl_instance, const char *output) {
+  const char *name = wr_path_name(path);
+  struct stat status;
+  if (lstat(path, &status)) return false;
+  // A link to a folder could form a cycle, and reading a pipe could take for ever.
+  if (!S_ISDIR(status.st_mode))
+    return !in_afl_instance && strcmp(name, "README.txt") && !stat(path, &status) &&
+           S_ISREG(status.st_mode);
+  if (wr_file_is_same(path, output)) return false;
+  return !in_afl_instance || wr_string_starts_with(name, "crashes") ||
+         wr_string_starts_with(name, "hangs");
+}
+
+static bool collect_folder(wr_arena *arena, const char *folder, const char *output,
+                           wr_crash_files *found, wr_error *error) {
+  wr_strings entries = {0};
+  if (!wr_folder_list(arena, folder, &entries, error)) return false;
+  bool in_afl_instance = is_afl_instance(arena, folder);
+  WR_FOREACH(entry, &entries) {
+    if (is_wanted(*entry, in_afl_instance, output) &&
+        !wr_crash_files_collect(arena, *entry, output, found, error))
+      return false;
+  }
+  return true;
+}
+
+bool wr_crash_files_collect(wr_arena *arena, const char *path, const char *output,
+                            wr_crash_files *found, wr_error *error) {
+  if (!wr_folder_exists(path)) return wr_folder_collect_files(arena, path, &found->files, error);
+  if (is_campaign(arena, path))
+    WR_PUSH(arena, &found->campaigns, path);
+  else if (has_entry(arena, path, "finding.json") && has_entry(arena, path, "reduced.case"))
+    WR_PUSH(arena, &found->files, wr_path_join(arena, path, "reduced.case"));
+  else
+    return collect_folder(arena, path, output, found, error);
+  return true;
+}
+
+static wr_case *add_variant(wr_arena *arena, wr_cases *cases, const wr_case *base, wr_task task) {
+  wr_case *variant = wr_case_clone(arena, base);
+  variant->task = task;
+  WR_PUSH(arena, cases, variant);
+  return variant;
+}
+
+// Upstream has a fuzzer for each recipe. Source is legalised in any case.
+static void add_recipes(wr_arena *arena, wr_cases *cases, const wr_case *shader) {
+  const char *recipes =
+      shader->language == WR_LANGUAGE(SPIRV) ? "-O -Os --legalize-hlsl" : "-O -Os";
+  wr_strings flags = wr_string_split(arena, recipes, " ");
+  WR_FOREACH(flag, &flags)
+    wr_case_set_passes(add_variant(arena, cases, shader, WR_TASK(OPTIMIZE)), (wr_strings){flag, 1});
+}
+
+static void add_module_readers(wr_arena *arena, wr_cases *cases, const wr_case *module) {
+  static const wr_task tasks[] = {WR_TASK(VALIDATE), WR_TASK(PARSE), WR_TASK(DISASSEMBLE)};
+  for (size_t i = 0; i < WR_COUNT_OF(tasks); i++) add_variant(arena, cases, module, tasks[i]);
+}
+
+static wr_case *raw_case(wr_arena *arena, const wr_import_options *options, wr_language language,
+                         wr_bytes bytes) {
+  wr_case *raw = wr_case_create(arena);
+  raw->language = language;
+  raw->target_env = (char *)(options->target_env ? options->target_env : "spv1.6");
+  wr_case_set_shader(raw, bytes);
+  return raw;
+}
+
+// An engine without our mutator leaves bytes that were only the generator's choices.
+static void add_generated(wr_arena *arena, wr_cases *cases, wr_bytes choices) {
+  static const wr_language languages[] = {WR_LANGUAGE(SPIRV), WR_LANGUAGE(HLSL)};
+  for (size_t i = 0; i < WR_COUNT_OF(languages); i++) {
+    wr_random random = wr_random_from_bytes(choices);
+    WR_PUSH(arena, cases,
+            wr_generate_case(arena, &random, &(wr_mutation_settings){0}, WR_TASK(OPTIMIZE),
+                             languages[i]));
+  }
+}
+
+bool wr_crash_file_read(wr_arena *arena, const char *path, const wr_import_options *options,
+                        wr_cases *cases, wr_error *error) {
+  wr_bytes bytes;
+  if (!wr_file_read(arena, path, &bytes, error)) return false;
+  wr_case *shader = wr_import_file(arena, path, options, NULL, error);
+  if (wr_case_has_magic(bytes) || wr_finding_has_magic(bytes)) {
+    if (shader) WR_PUSH(arena, cases, shader);
+    return shader;
+  }
+  wr_words words = wr_words_from_bytes(arena, bytes);
+  bool is_binary = words.count && (words.items[0] == SpvMagicNumber ||
+                                   words.items[0] == __builtin_bswap32(SpvMagicNumber));
+  // Upstream's fuzzers drop the bytes after the last whole word.
+  wr_case *module = raw_case(arena, options, WR_LANGUAGE(SPIRV), wr_words_as_bytes(words));
+  if (shader || is_binary) add_recipes(arena, cases, shader ? shader : module);
+  if (shader && shader->language == WR_LANGUAGE(SPIRV)) add_module_readers(arena, cases, shader);
+  if (is_binary) {
+    add_module_readers(arena, cases, module);
+  } else if (!shader || shader->language == WR_LANGUAGE(SPIRV)) {
+    add_variant(arena, cases, raw_case(arena, options, WR_LANGUAGE(SPIRV_ASSEMBLY), bytes),
+                WR_TASK(ASSEMBLE));
+  }
+  if (!shader && !is_binary) add_generated(arena, cases, bytes);
+  return true;
+}

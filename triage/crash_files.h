@@ -1,0 +1,21 @@
+// Files and folders as libFuzzer, AFL++, ClusterFuzz and wringer itself leave them.
+#pragma once
+
+#include "core/import/import.h"
+
+typedef struct {
+  wr_strings files;
+  wr_strings campaigns; // Other DIRs, to be merged.
+} wr_crash_files;
+
+// Adds a file, or what a folder holds: of an AFL++ folder only the crashes and hangs, and of a
+// finding's folder only the reduced case. `output` is left out where it lies inside the folder.
+bool wr_crash_files_collect(wr_arena *arena, const char *path, const char *output,
+                            wr_crash_files *found, wr_error *error);
+
+typedef WR_VECTOR(wr_case *) wr_cases;
+
+// Each case that a fuzz target, ours or upstream's, could have made of the file, the likeliest
+// first. Fails only when the file cannot be read, or is a stored case that is damaged.
+bool wr_crash_file_read(wr_arena *arena, const char *path, const wr_import_options *options,
+                        wr_cases *cases, wr_error *error);

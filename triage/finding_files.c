@@ -1,0 +1,166 @@
+#include "triage/finding_files.h"
+
+#include "core/base/file.h"
+#include "core/base/text.h"
+#include "core/case/message.h"
+#include "core/import/export.h"
+#include "core/passes/passes.h"
+#include "triage/json.h"
+#include "triage/reproduction.h"
+#include "triage/store.h"
+
+enum { LONGEST_LOG = 16384 };
+
+static void describe_input(wr_arena *arena, cJSON *json, const wr_input *input) {
+  cJSON *workgroups = cJSON_AddArrayToObject(json, "workgroups");
+  for (size_t i = 0; i < input->n_workgroups; i++)
+    cJSON_AddItemToArray(workgroups, cJSON_CreateNumber(input->workgroups[i]));
+  cJSON *resources = cJSON_AddArrayToObject(json, "resources");
+  for (size_t i = 0; i < input->n_resources; i++) {
+    const wr_resource *resource = input->resources[i];
+    cJSON *item = wr_json_append_object(resources);
+    wr_json_add_text(
+        item, "kind",
+        wr_message_enum_name(arena, &wringer__resource__kind__descriptor, (int)resource->kind));
+    cJSON_AddNumberToObject(item, "set", resource->set);
+    cJSON_AddNumberToObject(item, "binding", resource->binding);
+    cJSON_AddNumberToObject(item, "array_element", resource->array_element);
+    cJSON_AddNumberToObject(item, "memory", resource->memory);
+    cJSON_AddNumberToObject(item, "offset", resource->offset);
+    wr_json_add_hex(item, "hex", wr_field_bytes(resource->data));
+  }
+}
+
+// JSON's numbers are doubles, which cannot hold 64 bits.
+static void add_bits(wr_arena *arena, cJSON *json, const char *name, uint64_t bits) {
+  wr_json_add_text(json, name, wr_arena_format(arena, "0x%llx", (unsigned long long)bits));
+}
+
+static void describe_witness(wr_arena *arena, cJSON *json, const wr_witness *witness) {
+  wr_json_add_text(json, "place", witness->place);
+  wr_json_add_text(json, "expected", witness->expected);
+  wr_json_add_text(json, "actual", witness->actual);
+  if (witness->input) describe_input(arena, json, witness->input);
+  if (!witness->in_buffer) return;
+  cJSON *buffer = cJSON_AddObjectToObject(json, "buffer");
+  cJSON_AddNumberToObject(buffer, "set", witness->set);
+  cJSON_AddNumberToObject(buffer, "binding", witness->binding);
+  cJSON_AddNumberToObject(buffer, "byte_offset", witness->byte_offset);
+  cJSON_AddNumberToObject(buffer, "byte_size", witness->byte_size);
+  add_bits(arena, buffer, "expected_bits", witness->expected_bits);
+  add_bits(arena, buffer, "actual_bits", witness->actual_bits);
+  add_bits(arena, buffer, "defined_mask", witness->defined_mask);
+  cJSON_AddNumberToObject(buffer, "tolerance", witness->tolerance);
+}
+
+static void describe_verdict(wr_arena *arena, cJSON *json, const wr_verdict *verdict) {
+  wr_json_add_text(json, "kind", wr_kind_name(arena, verdict->kind));
+  wr_json_add_text(json, "key", verdict->key);
+  wr_json_add_text(json, "culprit", verdict->culprit);
+  const wr_pass *pass = wr_pass_find(verdict->culprit);
+  wr_json_add_text(json, "pass_class", pass && pass->class_name ? pass->class_name : "");
+  wr_json_add_text(json, "reason", verdict->reason);
+  cJSON_AddBoolToObject(json, "memory_unsafe", verdict->memory_unsafe);
+  wr_json_add_texts(json, "frames", WR_FIELD_STRINGS(verdict, frames));
+  wr_json_add_text(json, "log",
+                   wr_arena_substring(arena, verdict->log, strnlen(verdict->log, LONGEST_LOG)));
+  if (verdict->witness)
+    describe_witness(arena, cJSON_AddObjectToObject(json, "witness"), verdict->witness);
+}
+
+static const char *shader_file_name(wr_arena *arena, const wr_case *reduced) {
+  return wr_arena_format(arena, "reduced.%s", wr_export_text_extension(reduced));
+}
+
+static void describe_cases(wr_arena *arena, cJSON *json, const wr_finding *finding) {
+  const wr_case *reduced = finding->reduced;
+  wr_json_add_texts(json, "passes", wr_case_passes(reduced));
+  wr_json_add_texts(json, "options", wr_case_options(reduced));
+  wr_json_add_text(json, "language",
+                   wr_message_enum_name(arena, &wringer__language__descriptor, reduced->language));
+  wr_json_add_text(json, "task",
+                   wr_message_enum_name(arena, &wringer__task__descriptor, reduced->task));
+  wr_json_add_text(json, "target_env", reduced->target_env);
+  wr_json_add_text(json, "entry_point", reduced->entry_point);
+  wr_json_add_text(json, "shader_file", shader_file_name(arena, reduced));
+  const char *unit;
+  cJSON_AddNumberToObject(json, "original_size",
+                          (double)wr_store_case_size(finding->original, &unit));
+  cJSON_AddNumberToObject(json, "size", (double)wr_store_case_size(reduced, &unit));
+  wr_json_add_text(json, "size_unit", unit);
+}
+
+static void describe_opinion(cJSON *json, const wr_second_opinion *opinion) {
+  cJSON_AddBoolToObject(json, "confirmed", *opinion->confirmed_by);
+  wr_json_add_text(json, "confirmed_by", opinion->confirmed_by);
+  wr_json_add_text(json, "reason", opinion->reason);
+  wr_json_add_text(json, "stock_toolchain", opinion->stock_toolchain);
+  cJSON_AddBoolToObject(json, "stock_fails", opinion->stock_fails);
+}
+
+static void describe_reproduction(cJSON *json, wr_reproduction reproduction) {
+  cJSON *files = cJSON_AddArrayToObject(json, "files");
+  WR_FOREACH(file, &reproduction.files) {
+    cJSON *item = wr_json_append_object(files);
+    wr_json_add_text(item, "name", file->name);
+    if (file->text)
+      wr_json_add_text(item, "text", file->text);
+    else
+      wr_json_add_hex(item, "hex", file->data);
+  }
+  cJSON *commands = cJSON_AddArrayToObject(json, "commands");
+  WR_FOREACH(step, &reproduction.steps) {
+    cJSON *item = wr_json_append_object(commands);
+    wr_json_add_texts(item, "arguments", step->arguments);
+    wr_json_add_text(item, "remark", step->remark);
+  }
+}
+
+static cJSON *describe(wr_arena *arena, const wr_finding *finding, const wr_worker_settings *tested,
+                       const wr_second_opinion *opinion) {
+  cJSON *json = cJSON_CreateObject();
+  cJSON_AddNumberToObject(json, "format_version", WR_FORMAT_VERSION);
+  wr_json_add_text(json, "id", wr_store_id(arena, finding->signature));
+  wr_json_add_text(json, "signature", finding->signature);
+  wr_json_add_text(json, "toolchain", finding->toolchain);
+  wr_json_add_text(json, "sanitizers", tested->toolchain_prefix ? "" : WRINGER_SANITIZERS);
+  describe_verdict(arena, json, finding->verdict);
+  describe_cases(arena, json, finding);
+  describe_opinion(cJSON_AddObjectToObject(json, "confirmation"), opinion);
+  cJSON_AddArrayToObject(json, "releases");
+  describe_reproduction(json, wr_reproduction_plan(arena, tested, finding));
+  return json;
+}
+
+// A module that does not disassemble has no file.
+static wr_bytes assembly_of(wr_arena *arena, const wr_toolchain *toolchain, wr_words module) {
+  wr_tool_request request = {
+      .tool = WR_TOOL_DISASSEMBLER, .target_env = "spv1.6", .module = module};
+  wr_tool_result result = {.status = WR_TOOL_DECLINED};
+  if (module.count) result = wr_toolchain_run(arena, toolchain, &request);
+  return result.status == WR_TOOL_SUCCEEDED ? wr_string_as_bytes(result.text) : (wr_bytes){0};
+}
+
+bool wr_finding_files_write(const char *path, const wr_finding *finding,
+                            const wr_worker_settings *tested, const wr_second_opinion *opinion,
+                            wr_error *error) {
+  WR_SCOPED_ARENA(arena);
+  wr_toolchain toolchain = wr_worker_toolchain(tested);
+  const wr_case *reduced = finding->reduced;
+  const wr_tool_file files[] = {
+      {"finding.pb", wr_finding_encode(&arena, finding)},
+      {"original.case", wr_case_encode(&arena, finding->original)},
+      {"reduced.case", wr_case_encode(&arena, reduced)},
+      {shader_file_name(&arena, reduced),
+       wr_string_as_bytes(wr_export_shader_text(&arena, &toolchain, reduced))},
+      {"before.spvasm", assembly_of(&arena, &toolchain, wr_field_words(finding->verdict->before))},
+      {"after.spvasm", assembly_of(&arena, &toolchain, wr_field_words(finding->verdict->after))},
+  };
+  for (size_t i = 0; i < WR_COUNT_OF(files); i++) {
+    if (files[i].data.data &&
+        !wr_file_write(wr_path_join(&arena, path, files[i].name), files[i].data, error))
+      return false;
+  }
+  return wr_json_write(wr_path_join(&arena, path, "finding.json"),
+                       describe(&arena, finding, tested, opinion), error);
+}

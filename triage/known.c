@@ -1,0 +1,38 @@
+#include "triage/known.h"
+
+#include "core/oracle/signature.h"
+#include "reducer/reducer.h"
+#include "triage/replay.h"
+
+bool wr_known_in_baseline(const wr_known *known, const wr_worker_settings *tested,
+                          const wr_case *test_case, const wr_verdict *verdict) {
+  WR_SCOPED_ARENA(arena);
+  return known->baseline &&
+         wr_replay_is_same_bug(verdict, wr_replay(&arena, tested, known->baseline, test_case));
+}
+
+// By the signature that `check` prints, and then by the one that a campaign would store.
+static const char *match_signature(wr_arena *arena, const wr_known *known,
+                                   const wr_worker_settings *tested, const wr_case *test_case,
+                                   const wr_verdict *verdict) {
+  const char *pattern =
+      wr_suppressions_match(known->suppressions, wr_signature_of(arena, test_case, verdict));
+  // A job of its own judges more than the case, which is all that the reducer can shrink.
+  if (pattern || tested->job) return pattern;
+  wr_reduction reduced =
+      wr_reduce(arena, test_case, verdict, &(wr_reduce_settings){.worker = *tested});
+  return wr_suppressions_match(known->suppressions,
+                               wr_signature_of(arena, reduced.test_case, reduced.verdict));
+}
+
+const char *wr_known_explain(wr_arena *arena, const wr_known *known,
+                             const wr_worker_settings *tested, const wr_case *test_case,
+                             const wr_verdict *verdict) {
+  const char *pattern = wr_suppressions_match(known->suppressions, verdict->key);
+  if (!pattern && wr_known_in_baseline(known, tested, test_case, verdict))
+    return wr_arena_format(arena, "the baseline %s fails in the same way", known->baseline);
+  if (!pattern && wr_suppressions_may_match(known->suppressions, verdict->key)) {
+    pattern = match_signature(arena, known, tested, test_case, verdict);
+  }
+  return pattern ? wr_arena_format(arena, "suppressed by '%s'", pattern) : NULL;
+}

@@ -1,0 +1,218 @@
+#include "triage/reproduction.h"
+
+#include "core/base/text.h"
+#include "core/case/message.h"
+#include "core/import/export.h"
+#include "core/spirv/module.h"
+#include "triage/json.h"
+
+#define MODULE "shader.spv"
+#define OPTIMIZED "optimized.spv"
+
+typedef struct {
+  wr_arena *arena;
+  const wr_worker_settings *tested;
+  const wr_case *test_case;
+  const wr_verdict *verdict;
+  wr_reproduction result;
+} planner;
+
+static void add_file(planner *plan, const char *name, wr_bytes data) {
+  bool is_lines = data.size && data.data[data.size - 1] == '\n';
+  // A compiler does not care about the last line break; the assembler under test might.
+  bool may_add_break = plan->test_case->task == WR_TASK(OPTIMIZE);
+  const char *text = NULL;
+  if (wr_json_is_plain_text(data) && (is_lines || may_add_break))
+    text = wr_arena_format(plan->arena, "%s%s", wr_string_from_bytes(plan->arena, data),
+                           is_lines ? "" : "\n");
+  WR_PUSH(plan->arena, &plan->result.files, (wr_reproduction_file){name, text, data});
+}
+
+static void add_step(planner *plan, wr_strings arguments, const char *remark) {
+  wr_reproduction_step step = {.remark = remark};
+  WR_APPEND(plan->arena, &step.arguments, arguments.items, arguments.count);
+  WR_PUSH(plan->arena, &plan->result.steps, step);
+}
+
+static wr_tool_request request_for(const planner *plan, wr_tool tool) {
+  wr_tool_request request = wr_case_tool_request(plan->arena, plan->test_case, tool);
+  if (tool == WR_TOOL_OPTIMIZER) request.passes = wr_case_passes(plan->test_case);
+  return request;
+}
+
+static void add_request(planner *plan, wr_tool_request request, const char *input,
+                        const char *output, const char *remark) {
+  add_step(plan, wr_toolchain_command(plan->arena, &request, input, output), remark);
+}
+
+static void add_tool(planner *plan, wr_tool tool, const char *input, const char *output,
+                     const char *remark) {
+  add_request(plan, request_for(plan, tool), input, output, remark);
+}
+
+// What the failing command does.
+static const char *symptom(const planner *plan) {
+  switch (plan->verdict->kind) {
+  case WR_KIND(CRASH): return "crashes";
+  case WR_KIND(HANG): return "does not end";
+  case WR_KIND(OUT_OF_MEMORY): return "runs out of memory";
+  case WR_KIND(REJECTS_VALID): return "refuses a valid shader";
+  default: return "";
+  }
+}
+
+static bool shows_the_bug(const planner *plan, wr_words module) {
+  wr_case *reassembled = wr_case_clone(plan->arena, plan->test_case);
+  wr_case_set_words(reassembled, module);
+  return !strcmp(wr_judge_safely(plan->arena, plan->tested, reassembled)->key, plan->verdict->key);
+}
+
+// Assembling can change ids and the header, and with them the bug, so the text is put to the test.
+static bool add_module_as_text(planner *plan, wr_strings disassembler_options) {
+  wr_toolchain toolchain = wr_worker_toolchain(plan->tested);
+  wr_tool_request request = request_for(plan, WR_TOOL_DISASSEMBLER);
+  request.options = disassembler_options;
+  wr_tool_result text = wr_toolchain_run(plan->arena, &toolchain, &request);
+  if (text.status != WR_TOOL_SUCCEEDED || request.module.count < WR_HEADER_WORDS) return false;
+  request =
+      (wr_tool_request){.tool = WR_TOOL_ASSEMBLER,
+                        .target_env = wr_target_env_for_version(request.module.items[1], false),
+                        .options = WR_STRINGS("--preserve-numeric-ids"),
+                        .source = wr_string_as_bytes(text.text)};
+  if (!wr_json_is_plain_text(request.source)) return false;
+  wr_tool_result assembled = wr_toolchain_run(plan->arena, &toolchain, &request);
+  if (assembled.status != WR_TOOL_SUCCEEDED || !shows_the_bug(plan, assembled.module)) return false;
+  add_file(plan, "shader.spvasm", request.source);
+  add_request(plan, request, "shader.spvasm", MODULE, "");
+  return true;
+}
+
+static void add_module(planner *plan) {
+  if (!add_module_as_text(plan, WR_STRINGS("--no-header")) &&
+      !add_module_as_text(plan, WR_STRINGS("--no-header", "--raw-id")))
+    add_file(plan, MODULE, wr_case_shader(plan->test_case));
+}
+
+// The steps from a valid module on.
+static void add_optimization(planner *plan, wr_tool_request request, const char *input) {
+  add_request(plan, request, input, OPTIMIZED, symptom(plan));
+  if (*symptom(plan)) return;
+  if (plan->verdict->kind == WR_KIND(NONDETERMINISM)) {
+    add_request(plan, request, input, "again.spv", "");
+    add_step(plan, WR_STRINGS("cmp", OPTIMIZED, "again.spv"), "may differ");
+  } else if (plan->verdict->kind == WR_KIND(INVALID_OUTPUT)) {
+    add_tool(plan, WR_TOOL_VALIDATOR, OPTIMIZED, NULL, "fails");
+  } else {
+    add_step(plan, WR_STRINGS("spirv-dis", OPTIMIZED), "shows the wrong code");
+  }
+}
+
+static size_t count_climbs(wr_arena *arena, const char *name) {
+  wr_strings parts = wr_string_split(arena, name, "/");
+  size_t climbs = 0;
+  WR_FOREACH(part, &parts) climbs += !strcmp(*part, "..");
+  return climbs;
+}
+
+// Includes go into a folder so deep that none can climb out of it, onto the user's own files.
+static const char *add_source_files(planner *plan) {
+  const wr_case *source = plan->test_case;
+  size_t depth = 0;
+  for (size_t i = 0; i < source->n_attachments; i++)
+    depth = WR_MAX(depth, count_climbs(plan->arena, source->attachments[i]->name) + 1);
+  const char *folder = "";
+  while (depth--) folder = wr_arena_format(plan->arena, "%ssource/", folder);
+  for (size_t i = 0; i < source->n_attachments; i++) {
+    add_file(plan, wr_arena_format(plan->arena, "%s%s", folder, source->attachments[i]->name),
+             wr_field_bytes(source->attachments[i]->data));
+  }
+  const char *name =
+      wr_arena_format(plan->arena, "%sshader.%s", folder, wr_export_text_extension(source));
+  add_file(plan, name, wr_case_shader(source));
+  return name;
+}
+
+static void plan_source(planner *plan) {
+  bool is_hlsl = plan->test_case->language == WR_LANGUAGE(HLSL);
+  bool blames_compiler = plan->verdict->culprit[0] != '-';
+  add_tool(plan, WR_TOOL_COMPILER, add_source_files(plan), MODULE,
+           blames_compiler ? symptom(plan) : "");
+  if (blames_compiler && *symptom(plan)) return;
+  wr_tool_request validation = request_for(plan, WR_TOOL_VALIDATOR);
+  wr_tool_request optimization = request_for(plan, WR_TOOL_OPTIMIZER);
+  if (is_hlsl) {
+    WR_PUSH(plan->arena, &validation.options, "--before-hlsl-legalization");
+    optimization.options = validation.options;
+    WR_INSERT_AT(plan->arena, &optimization.passes, 0, "--legalize-hlsl");
+  }
+  wr_toolchain toolchain = wr_worker_toolchain(plan->tested);
+  wr_tool_request compilation = request_for(plan, WR_TOOL_COMPILER);
+  validation.module = wr_toolchain_run(plan->arena, &toolchain, &compilation).module;
+  bool is_valid =
+      wr_toolchain_run(plan->arena, &toolchain, &validation).status == WR_TOOL_SUCCEEDED;
+  add_request(plan, validation, MODULE, NULL, is_valid ? "passes" : "fails");
+  if (is_valid && blames_compiler && plan->verdict->kind == WR_KIND(MISCOMPILE))
+    add_step(plan, WR_STRINGS("spirv-dis", MODULE), "shows the wrong code");
+  else if (is_valid)
+    add_optimization(plan, optimization, MODULE);
+}
+
+static void plan_round_trip(planner *plan) {
+  wr_tool_request disassembly = request_for(plan, WR_TOOL_DISASSEMBLER);
+  wr_tool_request assembly = request_for(plan, WR_TOOL_ASSEMBLER);
+  disassembly.options = WR_STRINGS("--raw-id");
+  assembly.options = WR_STRINGS("--preserve-numeric-ids");
+  add_request(plan, disassembly, MODULE, "text.spvasm", "");
+  add_request(plan, assembly, "text.spvasm", "again.spv", "");
+  add_step(plan, WR_STRINGS("cmp", "-i", "20", MODULE, "again.spv"),
+           "they differ after the header");
+}
+
+static void plan_assembler(planner *plan) {
+  add_file(plan, "shader.spvasm", wr_case_shader(plan->test_case));
+  bool is_guilty = !strcmp(plan->verdict->culprit, wr_tool_program(WR_TOOL_ASSEMBLER));
+  add_tool(plan, WR_TOOL_ASSEMBLER, "shader.spvasm", MODULE, is_guilty ? symptom(plan) : "");
+  if (plan->verdict->kind == WR_KIND(ROUND_TRIP))
+    plan_round_trip(plan);
+  else if (!is_guilty)
+    add_tool(plan, WR_TOOL_DISASSEMBLER, MODULE, "text.spvasm", symptom(plan));
+}
+
+static void plan_linker(planner *plan) {
+  for (size_t i = 0; i < plan->test_case->n_attachments; i++) {
+    add_file(plan, wr_arena_format(plan->arena, "linked%zu.spv", i + 1),
+             wr_field_bytes(plan->test_case->attachments[i]->data));
+  }
+  add_tool(plan, WR_TOOL_LINKER, MODULE, "output.spv", symptom(plan));
+  if (!*symptom(plan)) add_tool(plan, WR_TOOL_VALIDATOR, "output.spv", NULL, "fails");
+}
+
+static void plan_module(planner *plan) {
+  const wr_case *test_case = plan->test_case;
+  add_module(plan);
+  if (plan->verdict->kind == WR_KIND(ROUND_TRIP)) {
+    plan_round_trip(plan);
+  } else if (test_case->task == WR_TASK(LINK)) {
+    plan_linker(plan);
+  } else if (test_case->task == WR_TASK(PARSE) || test_case->task == WR_TASK(DISASSEMBLE)) {
+    add_tool(plan, WR_TOOL_DISASSEMBLER, MODULE, "text.spvasm", symptom(plan));
+  } else if (!strcmp(plan->verdict->culprit, wr_tool_program(WR_TOOL_VALIDATOR))) {
+    add_tool(plan, WR_TOOL_VALIDATOR, MODULE, NULL, symptom(plan));
+  } else {
+    if (test_case->task == WR_TASK(OPTIMIZE))
+      add_tool(plan, WR_TOOL_VALIDATOR, MODULE, NULL, "passes");
+    add_optimization(plan, request_for(plan, WR_TOOL_OPTIMIZER), MODULE);
+  }
+}
+
+wr_reproduction wr_reproduction_plan(wr_arena *arena, const wr_worker_settings *tested,
+                                     const wr_finding *finding) {
+  planner plan = {arena, tested, finding->reduced, finding->verdict};
+  if (finding->reduced->language == WR_LANGUAGE(SPIRV))
+    plan_module(&plan);
+  else if (finding->reduced->language == WR_LANGUAGE(SPIRV_ASSEMBLY))
+    plan_assembler(&plan);
+  else
+    plan_source(&plan);
+  return plan.result;
+}

@@ -1,0 +1,125 @@
+#include "triage/triage.h"
+
+#include "core/base/file.h"
+#include "core/case/message.h"
+#include "core/oracle/signature.h"
+#include "reducer/reducer.h"
+#include "triage/finding_files.h"
+#include "triage/replay.h"
+#include "triage/reporting.h"
+
+const char *wr_triage_outcome_name(wr_triage_outcome outcome) {
+  static const char *const names[] = {
+      [WR_TRIAGE_NEW] = "new",
+      [WR_TRIAGE_DUPLICATE] = "duplicate",
+      [WR_TRIAGE_SUPPRESSED] = "suppressed",
+      [WR_TRIAGE_IN_BASELINE] = "in the baseline",
+      [WR_TRIAGE_NOT_REPRODUCED] = "not reproduced",
+      [WR_TRIAGE_FAILED] = "failed",
+  };
+  return names[outcome];
+}
+
+// The reducer holds only the key, so it could slip from a new bug into an old one in the same pass.
+typedef struct {
+  wr_arena *arena;
+  const wr_triage_settings *settings;
+  wr_finding *finding; // Keeps the smallest case that the baseline gets right.
+  volatile sig_atomic_t slipped;
+} baseline_guard;
+
+static void guard_against_baseline(void *context, const wr_reduction *state, bool improved) {
+  baseline_guard *guard = context;
+  const wr_triage_settings *settings = guard->settings;
+  if (!improved || guard->slipped) return;
+  guard->slipped =
+      wr_known_in_baseline(&settings->known, &settings->worker, state->test_case, state->verdict);
+  if (guard->slipped) return;
+  guard->finding->reduced = wr_case_clone(guard->arena, state->test_case);
+  guard->finding->verdict = wr_message_clone(guard->arena, &state->verdict->base);
+}
+
+static wr_finding *reduce(wr_arena *arena, const wr_triage_settings *settings,
+                          const wr_case *original, wr_verdict *verdict) {
+  wr_finding *finding = wr_message_create(arena, &wringer__finding__descriptor);
+  finding->format_version = WR_FORMAT_VERSION;
+  finding->original = finding->reduced = wr_case_clone(arena, original);
+  finding->verdict = verdict;
+  baseline_guard guard = {arena, settings, finding};
+  wr_reduce_settings reduce_settings = {
+      .worker = settings->worker,
+      .jobs = settings->jobs,
+      .time_limit_seconds = settings->reduce_seconds,
+      .stop = &guard.slipped,
+      .progress = settings->known.baseline ? guard_against_baseline : NULL,
+      .context = &guard};
+  wr_reduction reduction = wr_reduce(arena, original, verdict, &reduce_settings);
+  if (!guard.slipped) {
+    finding->reduced = reduction.test_case;
+    finding->verdict = reduction.verdict;
+  }
+  finding->signature = (char *)wr_signature_of(arena, finding->reduced, finding->verdict);
+  return finding;
+}
+
+static bool store(wr_arena *arena, const wr_triage_settings *settings, wr_finding *finding,
+                  bool *is_new, wr_error *error) {
+  if (!wr_store_wants(settings->folder, finding))
+    return wr_store_count(settings->folder, finding, error);
+  wr_toolchain toolchain = wr_worker_toolchain(&settings->worker);
+  finding->toolchain = (char *)wr_toolchain_version(arena, &toolchain);
+  wr_second_opinion opinion =
+      wr_replay_confirm(arena, &settings->worker, settings->device, finding);
+  const char *staged = wr_store_stage(arena, settings->folder, error);
+  if (!staged) return false;
+  if (!wr_finding_files_write(staged, finding, &settings->worker, &opinion, error)) {
+    wr_folder_remove(staged);
+    return false;
+  }
+  // Without Python the finding is stored all the same, and wr_reporting_write tells the user.
+  wr_reporting_write_markdown(staged, NULL);
+  return wr_store_commit(settings->folder, staged, finding, is_new, error);
+}
+
+static wr_triage_result conclude(wr_triage_result result, wr_triage_outcome outcome,
+                                 const char *reason) {
+  result.outcome = outcome;
+  result.reason = reason;
+  return result;
+}
+
+static wr_triage_result suppress(wr_arena *arena, wr_triage_result result, const char *pattern) {
+  return conclude(result, WR_TRIAGE_SUPPRESSED,
+                  wr_arena_format(arena, "suppressed by '%s'", pattern));
+}
+
+static wr_triage_result reduce_and_store(wr_arena *arena, const wr_triage_settings *settings,
+                                         const wr_case *test_case, wr_verdict *verdict,
+                                         wr_triage_result result) {
+  wr_finding *finding = reduce(arena, settings, test_case, verdict);
+  result.signature = finding->signature;
+  const char *pattern = wr_suppressions_match(settings->known.suppressions, finding->signature);
+  if (pattern) return suppress(arena, result, pattern);
+  wr_error error;
+  bool is_new = false;
+  if (!store(arena, settings, finding, &is_new, &error))
+    return conclude(result, WR_TRIAGE_FAILED, wr_arena_string(arena, error.message));
+  result.id = wr_store_id(arena, finding->signature);
+  return conclude(result, is_new ? WR_TRIAGE_NEW : WR_TRIAGE_DUPLICATE, finding->verdict->reason);
+}
+
+wr_triage_result wr_triage_case(wr_arena *arena, const wr_triage_settings *settings,
+                                const wr_case *test_case) {
+  wr_triage_result result = {.key = "", .signature = "", .id = ""};
+  wr_verdict *verdict = wr_judge_safely(arena, &settings->worker, test_case);
+  if (verdict->outcome == WR_OUTCOME(INTERNAL_ERROR))
+    return conclude(result, WR_TRIAGE_FAILED, verdict->reason);
+  if (!wr_verdict_is_finding(verdict))
+    return conclude(result, WR_TRIAGE_NOT_REPRODUCED, verdict->reason);
+  result.key = verdict->key;
+  const char *pattern = wr_suppressions_match(settings->known.suppressions, verdict->key);
+  if (pattern) return suppress(arena, result, pattern);
+  if (wr_known_in_baseline(&settings->known, &settings->worker, test_case, verdict))
+    return conclude(result, WR_TRIAGE_IN_BASELINE, "the baseline fails in the same way");
+  return reduce_and_store(arena, settings, test_case, verdict, result);
+}
