@@ -1,11 +1,13 @@
 #include "cli/subcommands.h"
 
+extern const wr_subcommand wr_subcommand_fuzz;
 extern const wr_subcommand wr_subcommand_check;
 extern const wr_subcommand wr_subcommand_triage;
 extern const wr_subcommand wr_subcommand_report;
 extern const wr_subcommand wr_subcommand_show;
 
 const wr_subcommand *const wr_subcommands[] = {
+    &wr_subcommand_fuzz,
     &wr_subcommand_check,
     &wr_subcommand_triage,
     &wr_subcommand_report,

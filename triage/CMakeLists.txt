@@ -1,4 +1,4 @@
-wringer_library(triage PUBLIC wringer_case wringer_spirv wringer_passes wringer_toolchain json)
+wringer_library(triage PUBLIC wringer_fuzzing wringer_case wringer_spirv wringer_passes wringer_toolchain json)
 foreach(library IN ITEMS wringer_import wringer_device wringer_oracle wringer_reducer
                          wringer_mutators)
   if(TARGET ${library})

@@ -81,9 +81,9 @@ int wr_process_stop(pid_t process) {
 }
 
 // Leaves the child a zombie, so that its group's id cannot be reused before we kill the group.
-static bool has_ended(pid_t child) {
+bool wr_process_has_ended(pid_t process) {
   siginfo_t information = {0};
-  return waitid(P_PID, (id_t)child, &information, WEXITED | WNOHANG | WNOWAIT) ||
+  return waitid(P_PID, (id_t)process, &information, WEXITED | WNOHANG | WNOWAIT) ||
          information.si_pid;
 }
 
@@ -100,7 +100,7 @@ static bool read_some(struct pollfd *source, wr_text *text) {
 static bool collect_until_end(pid_t child, struct pollfd sources[3], wr_text texts[2],
                               double limit) {
   double deadline = wr_clock_seconds() + limit;
-  while (!has_ended(child)) {
+  while (!wr_process_has_ended(child)) {
     if (limit > 0 && wr_clock_seconds() > deadline) return false;
     poll(sources, 3, sources[2].fd >= 0 ? 50 : 1);
     for (int i = 0; i < 2; i++) read_some(&sources[i], &texts[i]);

@@ -27,6 +27,8 @@ bool wr_process_run(wr_arena *arena, const wr_command *command, wr_process_resul
 
 // Starts the command in a process group of its own. Returns its id, or -1.
 pid_t wr_process_start(const wr_command *command, int output_file, int error_file, wr_error *error);
+// Does not wait. A process that has ended must still be stopped.
+bool wr_process_has_ended(pid_t process);
 // Kills the process and its group, and returns its status as waitpid gives it.
 int wr_process_stop(pid_t process);
 // fork(), for a child that dies with us and repeats none of our buffered output.

@@ -1,0 +1,187 @@
+#include <inttypes.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cli/inputs.h"
+#include "cli/judging.h"
+#include "cli/known.h"
+#include "cli/output.h"
+#include "core/base/file.h"
+#include "core/base/hash.h"
+#include "core/base/text.h"
+#include "fuzzers/harness/decode.h"
+#include "triage/campaign/campaign.h"
+#include "triage/campaign/engine.h"
+#include "triage/reporting.h"
+
+enum { SECONDS_TO_REDUCE_A_CASE = 15 };
+
+// A signal handler takes no context.
+static volatile sig_atomic_t interruptions;
+
+static void count_interruption(int signal) { interruptions += signal == SIGTERM ? 2 : 1; }
+
+static const char *choose_target(const wr_invocation *invocation) {
+  wr_strings names = {0};
+  for (size_t i = 0; i < wr_fuzz_target_count; i++)
+    WR_PUSH(invocation->arena, &names, wr_fuzz_targets[i]->name);
+  WR_PUSH(invocation->arena, &names, WR_ALL_TARGETS);
+  bool is_aimed = wr_flag_given(invocation, "--passes");
+  return names
+      .items[wr_flag_choice(invocation, "--target", names, is_aimed ? 0 : wr_fuzz_target_count)];
+}
+
+static const wr_engine *choose_engine(const wr_invocation *invocation) {
+  wr_strings names = {0};
+  for (size_t i = 0; i < wr_engine_count; i++)
+    WR_PUSH(invocation->arena, &names, wr_engines[i]->name);
+  return wr_engines[wr_flag_choice(invocation, "--engine", names, 0)];
+}
+
+static wr_campaign_settings read_settings(const wr_invocation *invocation) {
+  wr_case *aim = wr_case_create(invocation->arena);
+  wr_case_set_options(aim, invocation->tool_options);
+  wr_cli_apply_passes(invocation, aim);
+  uint64_t fresh_seed = wr_hash_combine((uint64_t)time(NULL), (uint64_t)getpid()) >> 40;
+  uint64_t runs = wr_flag_number(invocation, "--runs", 0, 1, INT32_MAX);
+  return (wr_campaign_settings){.triage = {.folder = wr_flag_required(invocation, "--out"),
+                                           .worker = wr_cli_worker_settings(invocation),
+                                           .known = wr_cli_known(invocation),
+                                           .reduce_seconds = SECONDS_TO_REDUCE_A_CASE,
+                                           .device = wr_flag_text(invocation, "--device", NULL)},
+                                .engine = choose_engine(invocation),
+                                .target = choose_target(invocation),
+                                .aimed_passes = wr_case_passes(aim),
+                                .tool_options = wr_case_options(aim),
+                                .run_twice = wr_flag_given(invocation, "--twice"),
+                                .seconds = wr_flag_seconds(invocation, "--time", 0),
+                                .runs = runs,
+                                .seed =
+                                    wr_flag_number(invocation, "--seed", fresh_seed, 0, UINT64_MAX),
+                                .jobs = wr_cli_jobs(invocation),
+                                .progress = stderr,
+                                .interruptions = &interruptions};
+}
+
+static bool add_seed(const wr_invocation *invocation, const wr_campaign_settings *settings,
+                     const char *path, wr_error *error) {
+  WR_SCOPED_ARENA(arena);
+  size_t index = wr_fuzz_target_find(settings->target);
+  const wr_fuzz_target *target = wr_fuzz_targets[index < wr_fuzz_target_count ? index : 0];
+  wr_import_options options = wr_cli_import_options(invocation);
+  options.keep_malformed = target->task != WR_TASK(OPTIMIZE);
+  bool was_stored = false;
+  wr_case *seed = wr_import_file(&arena, path, &options, &was_stored, error);
+  if (!seed) return false;
+  if (!was_stored && seed->language == target->language) seed->task = target->task;
+  if (seed->task == WR_TASK(OPTIMIZE) && (settings->aimed_passes.count || !was_stored))
+    wr_case_set_passes(seed, settings->aimed_passes.count ? settings->aimed_passes
+                                                          : wr_string_split(&arena, "-O", " "));
+  wr_target_conform(&arena, target, seed);
+  if (wr_case_encode(&arena, seed).size > WR_LARGEST_FUZZED_CASE)
+    return WR_FAIL(error, "%s: larger than the limit for a seed, %d KiB", path,
+                   WR_LARGEST_FUZZED_CASE >> 10);
+  return wr_campaign_add_seed(settings->triage.folder, seed, error);
+}
+
+// A file that the user named must be a shader; a folder may hold other things too.
+static void add_seeds(const wr_invocation *invocation, const wr_campaign_settings *settings) {
+  wr_error error;
+  WR_FOREACH(operand, &invocation->operands) {
+    wr_strings paths = {0};
+    if (!wr_folder_collect_files(invocation->arena, *operand, &paths, &error))
+      wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
+    WR_FOREACH(path, &paths) {
+      if (add_seed(invocation, settings, *path, &error)) continue;
+      if (!wr_folder_exists(*operand))
+        wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
+      fprintf(stderr, "wringer: skipped %s\n",
+              wr_string_printable(invocation->arena, error.message));
+    }
+  }
+}
+
+static void print_json(const wr_campaign_result *result, wr_store_entries findings) {
+  cJSON *root = cJSON_CreateObject();
+  cJSON_AddNumberToObject(root, "runs", (double)result->runs);
+  cJSON_AddNumberToObject(root, "known", (double)result->known);
+  cJSON_AddNumberToObject(root, "queued", (double)result->waiting);
+  cJSON *list = cJSON_AddArrayToObject(root, "findings");
+  WR_FOREACH(finding, &findings) {
+    cJSON *item = wr_json_append_object(list);
+    wr_json_add_text(item, "id", finding->id);
+    wr_json_add_text(item, "kind", finding->kind);
+    wr_json_add_text(item, "signature", finding->signature);
+    wr_json_add_text(item, "folder", finding->folder);
+  }
+  wr_json_print(root);
+}
+
+static void print_summary(const char *folder, const wr_campaign_result *result,
+                          wr_store_entries findings) {
+  wr_reporting_print_table(stdout, findings);
+  if (result->known) printf("%zu more cases showed known bugs.\n", result->known);
+  if (result->waiting)
+    printf("%zu cases wait in the queue; the next campaign on %s takes them up.\n", result->waiting,
+           folder);
+}
+
+static wr_exit_status run(const wr_invocation *invocation) {
+  wr_campaign_settings settings = read_settings(invocation);
+  const char *folder = settings.triage.folder;
+  add_seeds(invocation, &settings);
+  wr_toolchain toolchain = wr_worker_toolchain(&settings.triage.worker);
+  fprintf(stderr, "Fuzzing %s: target %s, %s, %u jobs, seed %" PRIu64 ". Ctrl-C stops.\n",
+          wr_toolchain_version(invocation->arena, &toolchain), settings.target,
+          settings.engine->name, settings.jobs, settings.seed);
+  struct sigaction action = {.sa_handler = count_interruption, .sa_flags = SA_RESTART};
+  sigaction(SIGINT, &action, NULL);
+  sigaction(SIGTERM, &action, NULL);
+
+  wr_campaign_result result;
+  wr_error error;
+  if (!wr_campaign_run(&settings, &result, &error))
+    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
+  wr_store_entries findings = wr_store_list(invocation->arena, folder);
+  if (wr_flag_given(invocation, "--json"))
+    print_json(&result, findings);
+  else
+    print_summary(folder, &result, findings);
+  if (wr_reporting_write(folder, &error))
+    fprintf(stderr, "The overview is in %s.\n",
+            wr_path_join(invocation->arena, folder, "report.html"));
+  else
+    fprintf(stderr, "wringer: %s\n", error.message);
+  if (result.own_errors)
+    fprintf(stderr, "wringer: %zu errors of its own: %s\n", result.own_errors,
+            result.own_error.message);
+  return findings.count ? WR_EXIT_FINDING : result.own_errors ? WR_EXIT_INTERNAL : WR_EXIT_OK;
+}
+
+static const wr_flag FLAGS[] = {
+    {"--out", "DIR", "the campaign's folder; an old one is continued"},
+    {"--target", "NAME", "one target, or all (the default): a wrong name lists them"},
+    {"--engine", "NAME", "libfuzzer (the default) or afl"},
+    {"--time", "SECONDS", "stop fuzzing after that long"},
+    {"--runs", "N", "stop after about N cases; with --jobs 1 the result repeats"},
+    {"--jobs", "N", "engine processes (one for each core)"},
+    {"--seed", "N", "for the random choices (a new one each time)"},
+    {"--passes", "\"FLAGS\"", "aim the campaign at these passes of spirv-opt"},
+    {"--twice", NULL, "also demand the same output from two runs of the optimiser"},
+    {"--device", "[NAME]", "the Vulkan device that confirms miscompiles (any)"},
+    {0},
+};
+
+const wr_subcommand wr_subcommand_fuzz = {
+    .name = "fuzz",
+    .usage = "--out DIR [--time SECONDS] [--target NAME] [SEED_FILE_OR_DIR...]",
+    .summary = "hunt for bugs, and reduce and report them",
+    .description =
+        "Generates and mutates shaders until --time or --runs is up, or until Ctrl-C. Each bug is\n"
+        "reduced, confirmed and written to DIR/findings once. A second Ctrl-C skips the last\n"
+        "reductions; they stay queued in DIR.",
+    .flags = FLAGS,
+    .flag_groups = WR_FLAGS_INPUT | WR_FLAGS_JUDGE | WR_FLAGS_KNOWN | WR_FLAGS_JSON,
+    .most_operands = SIZE_MAX,
+    .run = run,
+};

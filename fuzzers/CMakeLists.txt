@@ -1,0 +1,14 @@
+wringer_library(fuzzing FOLDERS targets harness PUBLIC wringer_oracle wringer_import wringer_mutators)
+
+set(WRINGER_FUZZING_ENGINE "-fsanitize=fuzzer" CACHE STRING "What links the engine's main()")
+add_executable(wringer-fuzz engines/libfuzzer.c)
+target_link_libraries(wringer-fuzz PRIVATE wringer_fuzzing wringer_triage ${WRINGER_FUZZING_ENGINE})
+
+# One program serves every target, and knows which by its name.
+file(GLOB target_files CONFIGURE_DEPENDS targets/*.c)
+list(FILTER target_files EXCLUDE REGEX "/table\\.c$")
+foreach(file IN LISTS target_files)
+  get_filename_component(name "${file}" NAME_WE)
+  string(REPLACE "_" "-" name "${name}")
+  file(CREATE_LINK wringer-fuzz "${PROJECT_BINARY_DIR}/wringer-fuzz-${name}" SYMBOLIC)
+endforeach()

@@ -1,0 +1,63 @@
+#include "fuzzers/harness/board.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "core/base/hash.h"
+#include "core/passes/passes.h"
+
+const char *wr_board_path(wr_arena *arena, const char *folder, const char *toolchain_version) {
+  uint64_t layout = wr_hash_combine(wr_hash_string(toolchain_version), sizeof(wr_board));
+  for (size_t i = 0; i < wr_pass_count; i++)
+    layout = wr_hash_combine(layout, wr_hash_string(wr_passes[i].flag));
+  for (size_t i = 0; i < wr_fuzz_target_count; i++)
+    layout = wr_hash_combine(layout, wr_hash_string(wr_fuzz_targets[i]->name));
+  return wr_arena_format(arena, "%s/.board-%016" PRIx64, folder, layout);
+}
+
+wr_board *wr_board_open(const char *path, wr_error *error) {
+  int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  // With its blocks allocated now, a disk that fills up later cannot fault a write to the mapping.
+  int cause = file < 0 ? errno : posix_fallocate(file, 0, sizeof(wr_board));
+  void *board = cause ? MAP_FAILED
+                      : mmap(NULL, sizeof(wr_board), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  if (board == MAP_FAILED)
+    wr_error_set(error, "%s: cannot map: %s", path, strerror(cause ? cause : errno));
+  if (file >= 0) close(file);
+  return board == MAP_FAILED ? NULL : board;
+}
+
+void wr_board_close(wr_board *board) {
+  if (board) munmap(board, sizeof *board);
+}
+
+wr_tally *wr_board_hits(wr_board *board, const char *key) {
+  uint64_t hash = wr_hash_string(key) | 1;
+  for (size_t probe = 0; probe < WR_BOARD_KEY_LIMIT; probe++) {
+    wr_board_key *slot = &board->keys[(hash / 2 + probe) % WR_BOARD_KEY_LIMIT];
+    uint64_t found = 0;
+    if (atomic_compare_exchange_strong(&slot->hash, &found, hash))
+      snprintf(slot->text, sizeof slot->text, "%s", key);
+    else if (found != hash)
+      continue;
+    return &slot->hits;
+  }
+  return NULL;
+}
+
+size_t wr_board_count_coverage(wr_board *board, const wr_counter_list *list) {
+  size_t fresh = 0;
+  for (size_t i = 0; i < list->count; i++) {
+    size_t index = list->items[i] >> 8 & (WR_COUNTER_LIMIT - 1);
+    uint8_t bit = (uint8_t)(1U << index % 8);
+    if (board->seen[index / 8] & bit || atomic_fetch_or(&board->seen[index / 8], bit) & bit)
+      continue;
+    ++*(index < wr_counters_edge_count() ? &board->edges : &board->features);
+    fresh++;
+  }
+  return fresh;
+}

@@ -1,0 +1,43 @@
+// What all the processes of a campaign count together. It is a mapped file in the campaign's
+// folder, so it outlives them, and a second campaign on the same folder shares it.
+#pragma once
+
+#include <stdatomic.h>
+
+#include "core/base/error.h"
+#include "fuzzers/harness/counters.h"
+#include "fuzzers/targets/target.h"
+
+enum { WR_BOARD_PASS_LIMIT = 256, WR_BOARD_KEY_LIMIT = 4096, WR_BOARD_KEY_LENGTH = 256 };
+
+typedef _Atomic uint64_t wr_tally;
+
+typedef struct {
+  wr_tally hash, hits; // An unused slot has no hash.
+  char text[WR_BOARD_KEY_LENGTH];
+} wr_board_key;
+
+typedef struct {
+  wr_tally runs, edges, features;
+  wr_tally outcomes[WR_OUTCOME(INTERNAL_ERROR) + 1];
+  struct {
+    wr_tally runs, microseconds, coverage;
+  } targets[WR_FUZZ_TARGET_LIMIT];
+  // By index in wr_passes. A pass counts as run where it is the last of a case, or the guilty one.
+  struct {
+    wr_tally ran, fired, failed;
+  } passes[WR_BOARD_PASS_LIMIT];
+  wr_board_key keys[WR_BOARD_KEY_LIMIT];
+  _Atomic uint8_t seen[WR_COUNTER_LIMIT / 8];
+} wr_board;
+
+// Each toolchain has a board of its own, because counters mean nothing to another.
+const char *wr_board_path(wr_arena *arena, const char *folder, const char *toolchain_version);
+// Creates the file if need be.
+wr_board *wr_board_open(const char *path, wr_error *error);
+void wr_board_close(wr_board *board);
+
+// The key's hits, which start at 0. NULL when the board has no room for another key.
+wr_tally *wr_board_hits(wr_board *board, const char *key);
+// Returns how many of the counters no case had set before.
+size_t wr_board_count_coverage(wr_board *board, const wr_counter_list *list);

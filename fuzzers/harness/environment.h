@@ -1,0 +1,23 @@
+// How a fuzz target is set up. Engines own the command line, so it is all in the environment.
+#pragma once
+
+// For anyone who runs a target.
+#define WR_ENV_TARGET "WRINGER_TARGET" // Overrides the end of the program's name.
+#define WR_ENV_PASSES "WRINGER_PASSES" // As --passes.
+#define WR_ENV_SUPPRESSIONS "WRINGER_SUPPRESSIONS"
+
+// From `wringer fuzz`. With a campaign, findings go to its queue and the target runs on.
+#define WR_ENV_CAMPAIGN "WRINGER_CAMPAIGN"
+#define WR_ENV_BOARD "WRINGER_BOARD"
+#define WR_ENV_TOOLCHAIN "WRINGER_TOOLCHAIN"
+#define WR_ENV_OPTIONS "WRINGER_OPTIONS" // Tool options for every case.
+#define WR_ENV_TIMEOUT "WRINGER_TIMEOUT"
+#define WR_ENV_MEMORY_LIMIT "WRINGER_MEMORY_LIMIT"
+#define WR_ENV_TWICE "WRINGER_TWICE"
+#define WR_ENV_REPEATABLE "WRINGER_REPEATABLE" // No choice may depend on a clock.
+
+// Folders in the campaign's. Cases in the queue sort by urgency, and the names of those that are
+// the first of their key start with WR_FIRST_SAMPLE.
+#define WR_QUEUE_FOLDER "queue"
+#define WR_ERRORS_FOLDER "errors"
+#define WR_FIRST_SAMPLE "000-"

@@ -1,0 +1,82 @@
+#include "fuzzers/harness/feedback.h"
+
+#include "core/base/hash.h"
+#include "core/passes/passes.h"
+#include "core/spirv/types.h"
+#include "fuzzers/harness/counters.h"
+
+typedef enum { REMOVED, ADDED, REWRITTEN, ACCEPTED, MESSAGE } event;
+
+static void note(uint64_t subject, event what, uint64_t first, uint64_t second) {
+  wr_counters_set_feature(
+      wr_hash_combine(wr_hash_combine(wr_hash_combine(subject, what), first), second));
+}
+
+static uint64_t operation(const wr_instruction *instruction) {
+  uint64_t extended =
+      instruction->opcode == SpvOpExtInst ? wr_instruction_operand(instruction, 1) : 0;
+  return extended << 16 | instruction->opcode;
+}
+
+static uint64_t type_shape(const wr_module *module, uint32_t type) {
+  return (uint64_t)wr_module_opcode_of(module, type) << 8 | wr_type_width(module, type);
+}
+
+// Most passes keep ids, so an id's two definitions tell what happened to it.
+static void note_changes(uint64_t pass, const wr_module *before, const wr_module *after) {
+  WR_FOREACH_INSTRUCTION(old, before) {
+    if (!old->result) continue;
+    const wr_instruction *new = wr_module_definition(after, old->result);
+    if (!new)
+      note(pass, REMOVED, wr_opcode_class_of(old->opcode), wr_module_opcode_of(before, old->type));
+    else if (new->opcode != old->opcode)
+      note(pass, REWRITTEN, operation(old), type_shape(before, old->type) << 32 | operation(new));
+    else if (!wr_words_equal(wr_instruction_operands(old), wr_instruction_operands(new)))
+      note(pass, REWRITTEN, wr_opcode_class_of(old->opcode), 0);
+  }
+  WR_FOREACH_INSTRUCTION(new, after) {
+    if (new->result >= before->bound) note(pass, ADDED, wr_opcode_class_of(new->opcode), 0);
+  }
+}
+
+// These are shared by all passes, or the corpus would hold each fold once for every pass.
+static void note_operations(const wr_module *before, const wr_module *after) {
+  WR_FOREACH_INSTRUCTION(old, before) {
+    bool removed = old->result && !wr_module_definition(after, old->result);
+    note(0, removed ? REMOVED : ACCEPTED, operation(old),
+         removed ? type_shape(before, old->type) : 0);
+  }
+}
+
+static void observe_pass(void *context, const char *flag, wr_words before_words,
+                         wr_words after_words) {
+  wr_last_pass *last_pass = context;
+  *last_pass = (wr_last_pass){true, !wr_words_equal(before_words, after_words)};
+  if (!last_pass->changed) return;
+  WR_SCOPED_ARENA(arena);
+  const wr_module *before = wr_module_parse(&arena, before_words, NULL);
+  const wr_module *after = wr_module_parse(&arena, after_words, NULL);
+  if (!before || !after) return;
+  uint64_t pass = wr_hash_string(wr_pass_name(&arena, flag));
+  // After a pass that renumbers, the same id means nothing.
+  if (strstr(flag, "-ids")) {
+    note(pass, REWRITTEN, 0, 0);
+    return;
+  }
+  note_changes(pass, before, after);
+  note_operations(before, after);
+}
+
+wr_verdict *wr_judge_with_feedback(wr_arena *arena, const wr_judge *judge, const wr_case *test_case,
+                                   wr_last_pass *last_pass) {
+  *last_pass = (wr_last_pass){0};
+  wr_judge observed = *judge;
+  observed.observer = (wr_judge_observer){observe_pass, last_pass};
+  wr_verdict *verdict = wr_judge_case(arena, &observed, test_case);
+  if (test_case->task != WR_TASK(OPTIMIZE) || test_case->language != WR_LANGUAGE(SPIRV)) {
+    const char *message =
+        wr_verdict_generalize(arena, *verdict->log ? verdict->log : verdict->reason);
+    note((uint64_t)test_case->task << 8 | test_case->language, MESSAGE, wr_hash_string(message), 0);
+  }
+  return verdict;
+}

@@ -1,0 +1,13 @@
+// Judges a case, and sets a counter for each kind of thing that the tools did with it. That guides
+// an engine even when the toolchain has no edge coverage.
+#pragma once
+
+#include "core/oracle/judge.h"
+
+typedef struct {
+  bool optimized; // The optimiser got through the case's last pass,
+  bool changed;   // and that pass changed the module.
+} wr_last_pass;
+
+wr_verdict *wr_judge_with_feedback(wr_arena *arena, const wr_judge *judge, const wr_case *test_case,
+                                   wr_last_pass *last_pass);

@@ -1,0 +1,157 @@
+#include "fuzzers/harness/harness.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/base/clock.h"
+#include "core/base/file.h"
+#include "core/base/text.h"
+#include "core/oracle/recipes.h"
+#include "core/passes/flags.h"
+#include "fuzzers/harness/decode.h"
+#include "fuzzers/harness/environment.h"
+#include "fuzzers/harness/failure.h"
+#include "fuzzers/harness/feedback.h"
+#include "fuzzers/harness/schedule.h"
+#include "fuzzers/harness/scout.h"
+#include "mutators/mutate.h"
+#include "triage/suppressions.h"
+
+#define PROGRAM_PREFIX "wringer-fuzz-"
+
+// The engine mutates a result a few times more before it goes back to its corpus.
+enum { PERCENT_GENERATED = 35 };
+
+struct wr_harness {
+  wr_arena arena;
+  size_t target; // When all run, the one that decodes raw bytes.
+  bool runs_all, repeatable, run_twice;
+  wr_strings options;
+  wr_mutation_settings mutation;
+  wr_suppressions suppressions;
+  wr_schedule schedule;
+  wr_scout *scout; // NULL outside a campaign.
+};
+
+static const char *setting(const char *name, const char *otherwise) {
+  const char *value = getenv(name);
+  return value && *value ? value : otherwise;
+}
+
+static bool choose_target(wr_harness *harness, const char *program, wr_error *error) {
+  const char *name = wr_path_name(program);
+  name = setting(WR_ENV_TARGET, wr_string_starts_with(name, PROGRAM_PREFIX)
+                                    ? name + strlen(PROGRAM_PREFIX)
+                                    : WR_ALL_TARGETS);
+  harness->runs_all = !strcmp(name, WR_ALL_TARGETS);
+  harness->target = harness->runs_all ? 0 : wr_fuzz_target_find(name);
+  return harness->target < wr_fuzz_target_count || WR_FAIL(error, "there is no target '%s'", name);
+}
+
+static bool join_campaign(wr_harness *harness, const wr_worker_settings *worker, wr_error *error) {
+  wr_board *board = wr_board_open(setting(WR_ENV_BOARD, ""), error);
+  if (!board) return false;
+  harness->scout = wr_scout_create(&harness->arena, setting(WR_ENV_CAMPAIGN, ""), board, *worker);
+  if (!harness->scout) return WR_FAIL(error, "cannot share memory with a worker");
+  harness->mutation.pass_weights = wr_scout_pass_weights(harness->scout);
+  return true;
+}
+
+static bool configure(wr_harness *harness, const char *program, wr_error *error) {
+  wr_arena *arena = &harness->arena;
+  wr_worker_settings worker = {setting(WR_ENV_TOOLCHAIN, NULL),
+                               strtod(setting(WR_ENV_TIMEOUT, "0"), NULL),
+                               (unsigned)strtoul(setting(WR_ENV_MEMORY_LIMIT, "0"), NULL, 10)};
+  wr_toolchain toolchain = {.prefix = worker.toolchain_prefix};
+  harness->repeatable = setting(WR_ENV_REPEATABLE, NULL) || !setting(WR_ENV_CAMPAIGN, NULL);
+  harness->run_twice = setting(WR_ENV_TWICE, NULL);
+  harness->mutation.known_passes = wr_pass_flags_known(arena, &toolchain);
+  const char *suppressions = setting(WR_ENV_SUPPRESSIONS, NULL);
+  return choose_target(harness, program, error) &&
+         wr_pass_flags_parse(arena, setting(WR_ENV_OPTIONS, ""), &harness->options, error) &&
+         wr_pass_flags_parse(arena, setting(WR_ENV_PASSES, ""), &harness->mutation.aimed_passes,
+                             error) &&
+         wr_pass_flags_check(&toolchain, harness->mutation.aimed_passes, error) &&
+         (!suppressions ||
+          wr_suppressions_read(arena, suppressions, &harness->suppressions, error)) &&
+         (!setting(WR_ENV_CAMPAIGN, NULL) || join_campaign(harness, &worker, error));
+}
+
+wr_harness *wr_harness_create(const char *program) {
+  wr_arena arena = {0};
+  wr_harness *harness = WR_NEW(&arena, wr_harness);
+  harness->arena = arena;
+  wr_error error;
+  if (configure(harness, program, &error)) return harness;
+  fprintf(stderr, "%s: %s\n", program, error.message);
+  _Exit(WR_EXIT_BAD_INPUT);
+}
+
+static wr_case *decode(wr_arena *arena, const wr_harness *harness, wr_bytes bytes) {
+  // The weights change as a campaign goes on, and the same bytes must stay the same case.
+  wr_mutation_settings fixed = harness->mutation;
+  fixed.pass_weights = NULL;
+  return wr_target_decode(arena, wr_fuzz_targets[harness->target], &fixed, bytes);
+}
+
+static double run_alone(wr_arena *arena, const wr_harness *harness, const wr_case *test_case) {
+  wr_last_pass last_pass;
+  const wr_verdict *verdict = wr_judge_with_feedback(arena, &(wr_judge){0}, test_case, &last_pass);
+  bool is_news =
+      wr_verdict_is_finding(verdict) && !wr_suppressions_match(harness->suppressions, verdict->key);
+  if (is_news || verdict->outcome == WR_OUTCOME(INTERNAL_ERROR)) wr_fail_target(test_case, verdict);
+  return 0;
+}
+
+void wr_harness_run(wr_harness *harness, wr_bytes bytes) {
+  WR_SCOPED_ARENA(arena);
+  wr_case *test_case = decode(&arena, harness, bytes);
+  test_case->run_twice |= harness->run_twice;
+  wr_strings options = wr_case_options(test_case);
+  WR_FOREACH(option, &harness->options) {
+    if (!wr_strings_contain(options, *option)) WR_PUSH(&arena, &options, *option);
+  }
+  wr_case_set_options(test_case, options);
+
+  double start = wr_clock_seconds();
+  double yield = harness->scout ? wr_scout_run(harness->scout, test_case)
+                                : run_alone(&arena, harness, test_case);
+  double milliseconds = harness->repeatable ? 1 : (wr_clock_seconds() - start) * 1000;
+  wr_schedule_record(&harness->schedule, wr_fuzz_target_of(test_case), milliseconds, yield);
+}
+
+static wr_bytes vary(wr_arena *arena, const wr_harness *harness, const wr_case *original,
+                     const wr_case *donor, size_t size_limit, uint64_t seed) {
+  wr_random random = wr_random_from_seed(seed);
+  wr_mutation_settings settings = harness->mutation;
+  settings.size_limit = size_limit;
+  size_t own = original ? wr_fuzz_target_of(original) : harness->target;
+  size_t chosen = harness->runs_all ? wr_schedule_choose(&harness->schedule, own) : harness->target;
+  const wr_fuzz_target *target = wr_fuzz_targets[chosen];
+  bool suits = original && target->task == wr_fuzz_targets[own]->task &&
+               target->language == wr_fuzz_targets[own]->language;
+
+  wr_case *result = NULL;
+  if (!suits || wr_random_percent(&random, PERCENT_GENERATED))
+    result = wr_target_generate(arena, &random, target, &settings);
+  else if (donor && donor->language == original->language)
+    result = wr_cross_cases(arena, &random, &settings, original, donor);
+  else
+    result = wr_mutate_case(arena, &random, &settings, original);
+  wr_target_conform(arena, target, result);
+  wr_bytes encoded = wr_case_encode(arena, result);
+  return encoded.size <= size_limit ? encoded : (wr_bytes){0};
+}
+
+wr_bytes wr_harness_mutate(wr_arena *arena, wr_harness *harness, wr_bytes bytes, size_t size_limit,
+                           uint64_t seed) {
+  // An engine with an empty corpus starts from a byte or none, which would always be the same case.
+  return vary(arena, harness, bytes.size > 1 ? decode(arena, harness, bytes) : NULL, NULL,
+              size_limit, seed);
+}
+
+wr_bytes wr_harness_cross(wr_arena *arena, wr_harness *harness, wr_bytes receiver, wr_bytes donor,
+                          size_t size_limit, uint64_t seed) {
+  const wr_case *original = decode(arena, harness, receiver);
+  return vary(arena, harness, original, decode(arena, harness, donor), size_limit, seed);
+}

@@ -1,0 +1,17 @@
+// What a fuzzing engine's entry points call. environment.h lists its settings.
+#pragma once
+
+#include "core/base/vector.h"
+
+typedef struct wr_harness wr_harness;
+
+// The target is what follows "wringer-fuzz-" in the program's name. Bad settings end the process.
+wr_harness *wr_harness_create(const char *program);
+// Judges the bytes as a case, and leaves its coverage in the counters (counters.h). Outside a
+// campaign, a finding that is not suppressed aborts.
+void wr_harness_run(wr_harness *harness, wr_bytes bytes);
+// Both return an encoded case of at most `size_limit` bytes, or nothing if none fits.
+wr_bytes wr_harness_mutate(wr_arena *arena, wr_harness *harness, wr_bytes bytes, size_t size_limit,
+                           uint64_t seed);
+wr_bytes wr_harness_cross(wr_arena *arena, wr_harness *harness, wr_bytes receiver, wr_bytes donor,
+                          size_t size_limit, uint64_t seed);

@@ -1,0 +1,138 @@
+#include "fuzzers/harness/scout.h"
+
+#include <inttypes.h>
+#include <sys/mman.h>
+
+#include "core/base/clock.h"
+#include "core/base/file.h"
+#include "core/base/hash.h"
+#include "core/passes/passes.h"
+#include "fuzzers/harness/environment.h"
+#include "fuzzers/harness/feedback.h"
+
+enum { YIELD_OF_NEW_KEY = 100, LOWEST_WEIGHT = 24 };
+
+typedef struct {
+  wr_last_pass last_pass;
+  wr_counter_list counters;
+} worker_report;
+
+struct wr_scout {
+  const char *folder;
+  wr_board *board;
+  wr_worker *worker;
+  worker_report *report;
+  uint8_t pass_weights[WR_BOARD_PASS_LIMIT];
+};
+
+static wr_verdict *judge_and_report(wr_arena *arena, const wr_judge *judge,
+                                    const wr_case *test_case, void *context) {
+  worker_report *report = context;
+  wr_verdict *verdict = wr_judge_with_feedback(arena, judge, test_case, &report->last_pass);
+  wr_counters_take(&report->counters);
+  return verdict;
+}
+
+static void weigh_pass(wr_scout *scout, size_t pass) {
+  enum { RUNS_ASSUMED_GOOD = 100, PENALTY = 10 };
+  double failure_rate = (double)scout->board->passes[pass].failed /
+                        (double)(scout->board->passes[pass].ran + RUNS_ASSUMED_GOOD);
+  scout->pass_weights[pass] =
+      (uint8_t)WR_MAX(UINT8_MAX / (1 + PENALTY * failure_rate), LOWEST_WEIGHT);
+}
+
+wr_scout *wr_scout_create(wr_arena *arena, const char *folder, wr_board *board,
+                          wr_worker_settings worker) {
+  void *report =
+      mmap(NULL, sizeof(worker_report), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (report == MAP_FAILED) return NULL;
+  worker.job = judge_and_report;
+  worker.context = report;
+  wr_scout *scout = WR_NEW(arena, wr_scout);
+  *scout = (wr_scout){folder, board, wr_worker_create(&worker), report};
+  for (size_t i = 0; i < wr_pass_count; i++) weigh_pass(scout, i);
+  return scout;
+}
+
+const uint8_t *wr_scout_pass_weights(const wr_scout *scout) { return scout->pass_weights; }
+
+// One miscompile key may hide many causes, so it is sampled densely; a crash's frames tell its
+// cause, and each sample of a hang takes long.
+static uint64_t next_sample(wr_kind kind, uint64_t hit) {
+  switch (kind) {
+  case WR_KIND(MISCOMPILE): return hit + WR_MAX(hit / 8, 1);
+  case WR_KIND(INVALID_OUTPUT):
+  case WR_KIND(REJECTS_VALID): return hit * 3;
+  case WR_KIND(HANG):
+  case WR_KIND(OUT_OF_MEMORY): return hit * 32;
+  default: return hit * 8;
+  }
+}
+
+// Returns whether the key is new.
+static bool sample(wr_scout *scout, const char *subfolder, const char *key, wr_kind kind,
+                   const wr_case *test_case) {
+  wr_tally *hits = wr_board_hits(scout->board, key);
+  if (!hits) return false;
+  uint64_t hit = ++*hits, due = 1;
+  unsigned rank = 0;
+  for (; due < hit; rank++) due = next_sample(kind, due);
+  if (due != hit) return false;
+  WR_SCOPED_ARENA(arena);
+  bool is_slow = kind == WR_KIND(HANG) || kind == WR_KIND(OUT_OF_MEMORY);
+  wr_bytes encoded = wr_case_encode(&arena, test_case);
+  const char *folder = wr_path_join(&arena, scout->folder, subfolder);
+  const char *path = wr_arena_format(&arena, "%s/%03u-%d-%016" PRIx64 ".case", folder, rank,
+                                     is_slow, wr_hash_bytes(encoded));
+  if (wr_folder_create(folder, NULL) && wr_file_write(path, encoded, NULL)) return hit == 1;
+  // On a full disk, the next hit gets this one's turn.
+  --*hits;
+  return false;
+}
+
+static void count_pass(wr_scout *scout, const char *flag, bool fired, bool failed) {
+  const wr_pass *pass = wr_pass_find(flag);
+  if (!pass) return;
+  size_t index = (size_t)(pass - wr_passes);
+  scout->board->passes[index].ran++;
+  scout->board->passes[index].fired += fired;
+  scout->board->passes[index].failed += failed;
+  weigh_pass(scout, index);
+}
+
+// A failing case gives the engine no coverage: kept in the corpus, it would breed the same failure.
+static double learn(wr_scout *scout, const wr_case *test_case, const wr_verdict *verdict,
+                    size_t target) {
+  const worker_report *report = scout->report;
+  if (wr_verdict_is_finding(verdict)) {
+    count_pass(scout, verdict->culprit, true, true);
+    return sample(scout, WR_QUEUE_FOLDER, verdict->key, verdict->kind, test_case) *
+           YIELD_OF_NEW_KEY;
+  }
+  if (verdict->outcome == WR_OUTCOME(INTERNAL_ERROR)) {
+    sample(scout, WR_ERRORS_FOLDER, verdict->reason, WR_KIND(HANG), test_case);
+    return 0;
+  }
+  if (verdict->outcome == WR_OUTCOME(BAD_INPUT) && test_case->language == WR_LANGUAGE(SPIRV))
+    return 0;
+  if (report->last_pass.optimized && test_case->n_passes)
+    count_pass(scout, test_case->passes[test_case->n_passes - 1], report->last_pass.changed, false);
+  wr_counters_restore(&report->counters);
+  size_t fresh = wr_board_count_coverage(scout->board, &report->counters);
+  scout->board->targets[target].coverage += fresh;
+  return (double)fresh;
+}
+
+double wr_scout_run(wr_scout *scout, const wr_case *test_case) {
+  WR_SCOPED_ARENA(arena);
+  double start = wr_clock_seconds();
+  scout->report->counters.count = 0;
+  const wr_verdict *verdict = wr_worker_judge(&arena, scout->worker, test_case);
+  size_t target = wr_fuzz_target_of(test_case);
+  wr_board *board = scout->board;
+  board->runs++;
+  board->outcomes[WR_MIN((size_t)verdict->outcome, WR_COUNT_OF(board->outcomes) - 1)]++;
+  board->targets[target].runs++;
+  board->targets[target].microseconds += (uint64_t)((wr_clock_seconds() - start) * 1e6);
+  return learn(scout, test_case, verdict, target);
+}

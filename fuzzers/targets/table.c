@@ -1,0 +1,30 @@
+#include "fuzzers/targets/target.h"
+
+extern const wr_fuzz_target wr_target_optimizer;
+
+// The first is the default.
+const wr_fuzz_target *const wr_fuzz_targets[] = {
+    &wr_target_optimizer,
+};
+const size_t wr_fuzz_target_count = WR_COUNT_OF(wr_fuzz_targets);
+_Static_assert(WR_COUNT_OF(wr_fuzz_targets) <= WR_FUZZ_TARGET_LIMIT, "the board needs more room");
+
+size_t wr_fuzz_target_find(const char *name) {
+  size_t index = 0;
+  while (index < wr_fuzz_target_count && strcmp(wr_fuzz_targets[index]->name, name)) index++;
+  return index;
+}
+
+size_t wr_fuzz_target_of(const wr_case *test_case) {
+  size_t general = 0;
+  for (size_t i = wr_fuzz_target_count; i--;) {
+    const wr_fuzz_target *target = wr_fuzz_targets[i];
+    if (target->task != test_case->task) continue;
+    if (target->task == WR_TASK(OPTIMIZE) && target->language != test_case->language) continue;
+    if (!target->recipe)
+      general = i;
+    else if (test_case->n_passes == 1 && !strcmp(test_case->passes[0], target->recipe))
+      return i;
+  }
+  return general;
+}

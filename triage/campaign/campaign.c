@@ -1,0 +1,147 @@
+#include "triage/campaign/campaign.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "core/base/clock.h"
+#include "core/base/file.h"
+#include "core/base/hash.h"
+#include "fuzzers/harness/environment.h"
+#include "triage/campaign/fuzzers.h"
+#include "triage/campaign/queue.h"
+#include "triage/campaign/statistics.h"
+
+enum { MICROSECONDS_PER_ROUND = 20000, SECONDS_PER_LOG_LINE = 10, SECONDS_PER_SAVE = 5 };
+// After the fuzzing, for further samples of keys that have been reduced before.
+static const double SHARE_OF_TIME_TO_FINISH = 0.1;
+
+typedef struct {
+  const wr_campaign_settings *settings;
+  wr_campaign_result *result;
+  wr_board *board;
+  wr_queue *queue;
+  wr_statistics statistics;
+  uint64_t runs_at_start;
+  double fuzzed_seconds, last_line, last_save;
+} campaign;
+
+bool wr_campaign_add_seed(const char *folder, const wr_case *seed, wr_error *error) {
+  WR_SCOPED_ARENA(arena);
+  const char *corpus = wr_path_join(&arena, folder, "corpus");
+  wr_bytes encoded = wr_case_encode(&arena, seed);
+  return wr_folder_create(corpus, error) &&
+         wr_file_write(
+             wr_arena_format(&arena, "%s/seed-%016" PRIx64, corpus, wr_hash_bytes(encoded)),
+             encoded, error);
+}
+
+static void print_progress(const campaign *running, const char *phase, bool on_terminal) {
+  const wr_moment *now = &running->statistics.now;
+  uint64_t runs = now->runs - running->runs_at_start;
+  unsigned seconds = (unsigned)running->fuzzed_seconds;
+  FILE *stream = running->settings->progress;
+  fprintf(stream,
+          "%s%s %u:%02u  %" PRIu64 " runs (%.0f/s)  %" PRIu64 " %s  %zu findings  %zu queued%s",
+          on_terminal ? "\r\033[K" : "", phase, seconds / 60, seconds % 60, runs,
+          (double)runs / WR_MAX(running->fuzzed_seconds, 1), now->coverage,
+          wr_statistics_coverage_unit(&running->statistics), now->findings,
+          wr_queue_length(running->queue), on_terminal ? "" : "\n");
+  fflush(stream);
+}
+
+static void finish_round(campaign *running, const char *phase) {
+  usleep(MICROSECONDS_PER_ROUND);
+  double now = wr_clock_seconds();
+  bool on_terminal = isatty(fileno(running->settings->progress));
+  bool line_is_due = now - running->last_line >= (on_terminal ? 0.5 : SECONDS_PER_LOG_LINE);
+  if (line_is_due || running->statistics.earlier_seconds + running->fuzzed_seconds >=
+                         running->statistics.now.seconds + 1)
+    wr_statistics_update(&running->statistics, running->fuzzed_seconds);
+  if (line_is_due) {
+    print_progress(running, phase, on_terminal);
+    running->last_line = now;
+  }
+  if (now - running->last_save < SECONDS_PER_SAVE) return;
+  // A full disk may have room again at the next save.
+  wr_statistics_write(&running->statistics, NULL);
+  running->last_save = now;
+}
+
+static void fuzz(campaign *running, wr_fuzzers *fuzzers) {
+  const wr_campaign_settings *settings = running->settings;
+  double start = running->last_line = wr_clock_seconds();
+  while (!*settings->interruptions && wr_fuzzers_tend(fuzzers) &&
+         (settings->seconds <= 0 || running->fuzzed_seconds < settings->seconds)) {
+    // With a fixed number of runs, the order of triage must not depend on timing either.
+    if (!settings->runs || settings->jobs > 1)
+      wr_queue_tend(running->queue, WR_MAX(settings->jobs / 2, 1), false);
+    finish_round(running, "fuzzing");
+    running->fuzzed_seconds = wr_clock_seconds() - start;
+  }
+  wr_fuzzers_stop(fuzzers);
+}
+
+static void reduce_the_rest(campaign *running) {
+  const wr_campaign_settings *settings = running->settings;
+  double deadline = wr_clock_seconds() + running->fuzzed_seconds * SHARE_OF_TIME_TO_FINISH;
+  while (*settings->interruptions < 2) {
+    bool hurry =
+        *settings->interruptions || (settings->seconds > 0 && wr_clock_seconds() > deadline);
+    if (!wr_queue_tend(running->queue, settings->jobs, hurry)) break;
+    finish_round(running, "reducing");
+  }
+  wr_queue_stop(running->queue);
+}
+
+static bool create_folders(const char *folder, wr_error *error) {
+  WR_SCOPED_ARENA(arena);
+  wr_strings names = WR_STRINGS("corpus", "findings", "logs", WR_QUEUE_FOLDER, WR_ERRORS_FOLDER);
+  if (!wr_folder_create(folder, error)) return false;
+  WR_FOREACH(name, &names) {
+    if (!wr_folder_create(wr_path_join(&arena, folder, *name), error)) return false;
+  }
+  return true;
+}
+
+static void conclude(campaign *running, uint64_t errors_at_start) {
+  wr_campaign_result *result = running->result;
+  const char *folder = running->settings->triage.folder;
+  wr_statistics_update(&running->statistics, running->fuzzed_seconds);
+  if (isatty(fileno(running->settings->progress))) fputs("\r\033[K", running->settings->progress);
+  print_progress(running, "done", false);
+  result->runs = running->board->runs - running->runs_at_start;
+  result->waiting = wr_queue_length(running->queue);
+  uint64_t errors = running->board->outcomes[WR_OUTCOME(INTERNAL_ERROR)] - errors_at_start;
+  if (errors && !result->own_errors)
+    wr_error_set(&result->own_error, "the cases are in %s/" WR_ERRORS_FOLDER, folder);
+  result->own_errors += errors;
+  result->own_errors +=
+      !wr_statistics_write(&running->statistics, result->own_errors ? NULL : &result->own_error);
+}
+
+bool wr_campaign_run(const wr_campaign_settings *settings, wr_campaign_result *result,
+                     wr_error *error) {
+  WR_SCOPED_ARENA(arena);
+  *result = (wr_campaign_result){0};
+  const char *folder = settings->triage.folder;
+  wr_toolchain toolchain = wr_worker_toolchain(&settings->triage.worker);
+  const char *version = wr_toolchain_version(&arena, &toolchain);
+  const char *board_path = wr_board_path(
+      &arena, folder, wr_arena_format(&arena, "%s %s", version, wr_toolchain_prefix(&toolchain)));
+  wr_board *board = create_folders(folder, error) ? wr_board_open(board_path, error) : NULL;
+  if (!board) return false;
+
+  campaign *running = WR_NEW(&arena, campaign);
+  *running = (campaign){settings, result, board, wr_queue_create(&arena, settings, result),
+                        .runs_at_start = board->runs};
+  wr_statistics_start(&running->statistics, settings, board, version);
+  uint64_t errors_at_start = board->outcomes[WR_OUTCOME(INTERNAL_ERROR)];
+  wr_fuzzers *fuzzers = wr_fuzzers_start(&arena, settings, board_path, board, result, error);
+  if (fuzzers) {
+    fuzz(running, fuzzers);
+    reduce_the_rest(running);
+    conclude(running, errors_at_start);
+  }
+  wr_board_close(board);
+  return fuzzers;
+}

@@ -1,0 +1,6 @@
+#include "triage/campaign/engine.h"
+
+extern const wr_engine wr_engine_libfuzzer;
+
+const wr_engine *const wr_engines[] = {&wr_engine_libfuzzer};
+const size_t wr_engine_count = WR_COUNT_OF(wr_engines);
