@@ -18,6 +18,9 @@ typedef struct {
 extern const wr_mutation wr_mutations[];
 extern const size_t wr_mutation_count;
 
+// Whether a mutation can rely on the module's ids, operands and blocks.
+bool wr_module_is_well_formed(const wr_module *module);
+
 // These return false when they found nothing to change, as in a module that is plainly invalid.
 bool wr_mutation_apply(const wr_mutation *mutation, wr_module *module, wr_random *random);
 // Applies one mutation, drawn by weight.

@@ -41,9 +41,6 @@ typedef struct {
 #define WR_EMIT(mutator, opcode, type, ...) \
   wr_builder_emit(&(mutator)->builder, (opcode), (type), WR_WORDS(__VA_ARGS__))
 
-// Whether the snapshots and the helpers can rely on the module's ids, operands and blocks.
-bool wr_module_is_well_formed(const wr_module *module);
-
 // hazards.c
 void wr_mutator_find_delicate(wr_mutator *mutator);
 bool wr_mutator_may_change_operand(const wr_mutator *mutator, const wr_site *site, uint32_t index);
