@@ -1,0 +1,109 @@
+#include <cjson/cJSON.h>
+
+#include "tests/support/test.h"
+
+static const char *shader(wr_arena *arena, const char *name) {
+  return wr_test_source_path(arena, wr_arena_format(arena, "tests/shaders/%s.spvasm", name));
+}
+
+static const char *json_text(wr_arena *arena, const char *json, const char *name) {
+  cJSON *object = cJSON_Parse(json);
+  const char *value = cJSON_GetStringValue(cJSON_GetObjectItem(object, name));
+  value = wr_arena_string(arena, value ? value : "");
+  cJSON_Delete(object);
+  return value;
+}
+
+static const char *edited_copy(wr_arena *arena, const char *old, const char *new) {
+  char *text = wr_arena_string(arena, wr_test_read_text(arena, shader(arena, "double")));
+  char *place = strstr(text, old);
+  assert_non_null(place);
+  *place = '\0';
+  return wr_test_write(
+      arena, "edited.spvasm",
+      wr_string_as_bytes(wr_arena_format(arena, "%s%s%s", text, new, place + strlen(old))));
+}
+
+WR_TEST(no_bug_is_status_0) {
+  wr_process_result result = WR_RUN_WRINGER("check", shader(arena, "double"), "--json", "--twice");
+  assert_exit(result, 0);
+  assert_string_equal(json_text(arena, result.output, "verdict"), "ok");
+  assert_exit(WR_RUN_WRINGER("check", shader(arena, "double"), "--passes", ""), 0);
+}
+
+WR_TEST(a_finding_is_status_1_with_its_kind_and_signature) {
+  wr_process_result result = WR_RUN_WRINGER("check", shader(arena, "unroll_no_preheader"),
+                                            "--passes=--loop-unroll", "--json");
+  assert_exit(result, 1);
+  assert_string_equal(json_text(arena, result.output, "verdict"), "finding");
+  assert_string_equal(json_text(arena, result.output, "kind"), "crash");
+  assert_contains(json_text(arena, result.output, "signature"), "crash | --loop-unroll | ");
+}
+
+WR_TEST(two_modules_that_differ_give_a_witness) {
+  const char *after = edited_copy(arena, "%two = OpConstant %uint 2", "%two = OpConstant %uint 3");
+  wr_process_result result =
+      WR_RUN_WRINGER("check", shader(arena, "double"), after, "--buffer", "0:0=u32:21");
+  assert_exit(result, 1);
+  assert_contains(result.output, "expected  42");
+  assert_contains(result.output, "actual    63");
+  assert_contains(result.output, "buffer 0:0=u32:21");
+  assert_exit(WR_RUN_WRINGER("check", shader(arena, "double"),
+                             edited_copy(arena, "OpIMul %uint %x %two", "OpIAdd %uint %x %x")),
+              0);
+}
+
+WR_TEST(a_shader_that_proves_nothing_is_status_3) {
+  wr_process_result result =
+      WR_RUN_WRINGER("check", edited_copy(arena, "OpReturn", "OpUnreachable"), "--json");
+  assert_exit(result, 3);
+  assert_string_equal(json_text(arena, result.output, "verdict"), "inconclusive");
+  assert_contains(json_text(arena, result.output, "reason"), "OpUnreachable");
+}
+
+static const char *refusal(wr_process_result result) {
+  assert_exit(result, 2);
+  return result.errors;
+}
+
+WR_TEST(bad_usage_and_input_are_status_2_with_the_cause) {
+  const char *good = shader(arena, "double");
+  assert_contains(refusal(WR_RUN_WRINGER("frob")), "unknown command 'frob'");
+  assert_contains(refusal(WR_RUN_WRINGER("check")), "needs an input");
+  assert_contains(refusal(WR_RUN_WRINGER("check", "missing.spv")), "missing.spv: cannot open");
+  assert_contains(refusal(WR_RUN_WRINGER("check", good, "--frob")), "unknown flag '--frob'");
+  assert_contains(refusal(WR_RUN_WRINGER("check", good, "--passes")), "--passes needs");
+  assert_contains(refusal(WR_RUN_WRINGER("check", good, "--passes", "--frob")),
+                  "Unknown flag '--frob'");
+  assert_contains(refusal(WR_RUN_WRINGER("check", good, "--timeout", "soon")),
+                  "'soon' is not a positive number");
+  assert_contains(refusal(WR_RUN_WRINGER("check", good, "--target-env", "vulkan1.1x")),
+                  "unknown environment");
+  assert_contains(refusal(WR_RUN_WRINGER("check", good, "--toolchain", ".")), "no bin/spirv-opt");
+  assert_contains(refusal(WR_RUN_WRINGER("check", edited_copy(arena, "OpIMul", "OpFMul"))),
+                  "edited.spvasm: the module is not valid");
+}
+
+WR_TEST(every_command_has_help) {
+  const char *overview = WR_RUN_WRINGER("--help").output;
+  wr_strings commands =
+      WR_STRINGS("fuzz", "check", "run", "reduce", "triage", "report", "gen", "mutate", "show");
+  WR_FOREACH(command, &commands) {
+    assert_contains(overview, wr_arena_format(arena, "\n  %s ", *command));
+    wr_process_result help = WR_RUN_WRINGER(*command, "--help");
+    assert_exit(help, 0);
+    assert_contains(help.output, wr_arena_format(arena, "usage: wringer %s ", *command));
+  }
+  assert_contains(WR_RUN_WRINGER("--version").output, "SPIRV-Tools v20");
+}
+
+WR_TEST(a_shown_case_has_its_passes_and_is_itself_a_shader) {
+  const char *path =
+      wr_test_write(arena, "a.case",
+                    wr_case_encode(arena, wr_test_case(arena, shader(arena, "double"), "--ccp")));
+  const char *text = WR_RUN_WRINGER("show", path).output;
+  assert_contains(text, "; passes: --ccp\n");
+  assert_exit(
+      WR_RUN_WRINGER("check", path, wr_test_write(arena, "shown.spvasm", wr_string_as_bytes(text))),
+      0);
+}

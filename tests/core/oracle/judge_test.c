@@ -1,0 +1,136 @@
+#include <signal.h>
+#include <stdlib.h>
+
+#include "core/oracle/recipes.h"
+#include "core/oracle/symbols.h"
+#include "core/oracle/worker.h"
+#include "tests/support/test.h"
+
+static wr_case *load(wr_arena *arena, const char *name, const char *passes) {
+  return wr_test_case(
+      arena, wr_test_source_path(arena, wr_arena_format(arena, "tests/shaders/%s.spvasm", name)),
+      passes);
+}
+
+static wr_verdict *judge(wr_arena *arena, const char *name, const char *passes) {
+  return wr_judge_safely(arena, &(wr_worker_settings){0}, load(arena, name, passes));
+}
+
+WR_TEST(right_output_is_ok) {
+  wr_verdict *verdict = judge(arena, "double", "-O");
+  assert_int_equal(verdict->outcome, WR_OUTCOME(OK));
+  assert_true(verdict->compared_share > 0);
+}
+
+WR_TEST(a_crash_is_blamed_on_its_pass_and_has_frames) {
+  wr_verdict *verdict =
+      judge(arena, "unroll_no_preheader", "--strip-debug --loop-unroll --compact-ids");
+  assert_int_equal(verdict->kind, WR_KIND(CRASH));
+  assert_string_equal(verdict->culprit, "--loop-unroll");
+  assert_int_equal(verdict->n_passes, 2);
+  assert_contains(verdict->key, "Loop");
+  assert_null(wr_test_validate(
+      arena, wr_words_from_bytes(arena, (wr_bytes){verdict->before.data, verdict->before.len}),
+      "vulkan1.1"));
+}
+
+WR_TEST(a_miscompile_is_blamed_on_the_first_pass_that_makes_it) {
+  wr_verdict *verdict =
+      judge(arena, "unroll_header_store", "--compact-ids --loop-unroll --ccp --merge-blocks");
+  assert_string_equal(verdict->key, "miscompile | --loop-unroll");
+  assert_string_not_equal(verdict->witness->expected, verdict->witness->actual);
+}
+
+WR_TEST(a_recipe_is_expanded_to_name_the_pass) {
+  wr_verdict *verdict = judge(arena, "unroll_header_store", "-O");
+  assert_string_equal(verdict->key, "miscompile | --loop-unroll");
+  assert_true(verdict->n_passes > 5);
+}
+
+WR_TEST(invalid_output_keeps_its_key_when_ids_change) {
+  wr_verdict *verdict = judge(arena, "add_zero_signedness", "--simplify-instructions");
+  assert_int_equal(verdict->kind, WR_KIND(INVALID_OUTPUT));
+  assert_string_equal(judge(arena, "add_zero_signedness",
+                            "--strip-debug --compact-ids --simplify-instructions --ccp")
+                          ->key,
+                      verdict->key);
+}
+
+WR_TEST(stock_binaries_give_the_same_blame) {
+  wr_worker_settings stock = {.toolchain_prefix = wr_toolchain_prefix(&(wr_toolchain){0}),
+                              .timeout_seconds = 60};
+  wr_verdict *crash = wr_judge_safely(
+      arena, &stock, load(arena, "unroll_no_preheader", "--strip-debug --loop-unroll --ccp"));
+  assert_int_equal(crash->kind, WR_KIND(CRASH));
+  assert_string_equal(crash->culprit, "--loop-unroll");
+  assert_string_equal(
+      wr_judge_safely(arena, &stock, load(arena, "add_zero_signedness", "--simplify-instructions"))
+          ->key,
+      judge(arena, "add_zero_signedness", "--simplify-instructions")->key);
+  wr_toolchain binaries = wr_worker_toolchain(&stock);
+  assert_string_equal(
+      wr_strings_join(arena, wr_recipe_expand(arena, &binaries, "-Os"), " "),
+      wr_strings_join(arena, wr_recipe_expand(arena, &(wr_toolchain){0}, "-Os"), " "));
+}
+
+WR_TEST(bad_input_is_no_finding) {
+  assert_contains(judge(arena, "double", "--no-such-pass")->reason,
+                  "Unknown flag '--no-such-pass'");
+  wr_case *invalid = load(arena, "double", "--ccp");
+  invalid->shader.len -= sizeof(uint32_t);
+  assert_int_equal(wr_judge_safely(arena, &(wr_worker_settings){0}, invalid)->outcome,
+                   WR_OUTCOME(BAD_INPUT));
+}
+
+WR_TEST(a_worker_goes_on_after_a_crash) {
+  wr_worker *worker = wr_worker_create(&(wr_worker_settings){0});
+  for (int round = 0; round < 3; round++) {
+    assert_int_equal(
+        wr_worker_judge(arena, worker, load(arena, "unroll_no_preheader", "--loop-unroll"))->kind,
+        WR_KIND(CRASH));
+    assert_int_equal(wr_worker_judge(arena, worker, load(arena, "double", "--ccp"))->outcome,
+                     WR_OUTCOME(OK));
+  }
+  wr_worker_destroy(worker);
+}
+
+// Unrolling this loop takes the real optimiser hours and all memory.
+static wr_verdict *unroll_without_end(wr_arena *arena, const wr_worker_settings *settings) {
+  const wr_case *test_case = load(arena, "long_loop", "--strip-debug --loop-unroll");
+  return wr_judge_safely(arena, settings, test_case);
+}
+
+WR_TEST(the_time_limit_makes_a_hang) {
+  assert_string_equal(unroll_without_end(arena, &(wr_worker_settings){.timeout_seconds = 0.3})->key,
+                      "hang | --loop-unroll");
+}
+
+WR_TEST(the_memory_limit_makes_an_out_of_memory) {
+  wr_worker_settings settings = {.timeout_seconds = 600, .memory_limit_mib = 32};
+  assert_string_equal(unroll_without_end(arena, &settings)->key, "out-of-memory | --loop-unroll");
+}
+
+static wr_verdict *die(wr_arena *arena, const wr_judge *judge, const wr_case *test_case,
+                       void *context) {
+  raise(SIGSEGV);
+  return NULL;
+}
+
+WR_TEST(a_death_outside_the_tool_is_our_own_error) {
+  wr_verdict *verdict =
+      wr_judge_safely(arena, &(wr_worker_settings){.job = die}, load(arena, "double", "-O"));
+  assert_int_equal(wr_verdict_exit_status(verdict), WR_EXIT_INTERNAL);
+}
+
+WR_TEST(frames_lose_namespaces_templates_and_parameters) {
+  assert_string_equal(
+      wr_symbol_shorten(arena, "spvtools::opt::Loop::GetPreHeader(int, std::vector<int>&) const"),
+      "Loop::GetPreHeader");
+  assert_string_equal(
+      wr_symbol_shorten(arena, "bool spvtools::opt::(anonymous namespace)::Fold<int>(int)"),
+      "Fold");
+  assert_string_equal(
+      wr_symbol_shorten(arena, "std::_Function_handler<bool (int, int), spvtools::opt::(anonymous "
+                               "namespace)::MergeNegate()::{lambda(int, int)#1}>::_M_invoke(int)"),
+      "MergeNegate");
+}
