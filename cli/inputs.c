@@ -80,9 +80,10 @@ void wr_cli_apply_flags(const wr_invocation *invocation, wr_case *test_case) {
   apply_buffers(invocation, test_case);
 }
 
-wr_case *wr_cli_load_case(const wr_invocation *invocation, const char *path) {
+static wr_case *load_case(const wr_invocation *invocation, const char *path, bool keep_malformed) {
   wr_arena *arena = invocation->arena;
   wr_import_options options = wr_cli_import_options(invocation);
+  options.keep_malformed = keep_malformed;
   bool was_stored = false;
   wr_error error;
   wr_case *test_case = wr_import_file(arena, path, &options, &was_stored, &error);
@@ -90,6 +91,14 @@ wr_case *wr_cli_load_case(const wr_invocation *invocation, const char *path) {
   if (!was_stored) wr_case_set_passes(test_case, wr_string_split(arena, "-O", " "));
   wr_cli_apply_flags(invocation, test_case);
   return test_case;
+}
+
+wr_case *wr_cli_load_case(const wr_invocation *invocation, const char *path) {
+  return load_case(invocation, path, false);
+}
+
+wr_case *wr_cli_load_malformed_case(const wr_invocation *invocation, const char *path) {
+  return load_case(invocation, path, true);
 }
 
 void wr_cli_protect_inputs(const wr_invocation *invocation, const char *output_path) {

@@ -10,6 +10,8 @@ wr_import_options wr_cli_import_options(const wr_invocation *invocation);
 // Loads a file and applies WR_FLAGS_INPUT and WR_FLAGS_PASSES. A file that is not a stored case
 // gets -O unless --passes says otherwise.
 wr_case *wr_cli_load_case(const wr_invocation *invocation, const char *path);
+// The same, but it also takes a module that does not parse and text that does not assemble.
+wr_case *wr_cli_load_malformed_case(const wr_invocation *invocation, const char *path);
 // Sets the passes, and adds the tool options among them, if --passes was given.
 void wr_cli_apply_passes(const wr_invocation *invocation, wr_case *test_case);
 // The same, and the tool options and --buffer too.

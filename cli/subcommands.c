@@ -2,6 +2,7 @@
 
 extern const wr_subcommand wr_subcommand_fuzz;
 extern const wr_subcommand wr_subcommand_check;
+extern const wr_subcommand wr_subcommand_reduce;
 extern const wr_subcommand wr_subcommand_triage;
 extern const wr_subcommand wr_subcommand_report;
 extern const wr_subcommand wr_subcommand_show;
@@ -9,6 +10,7 @@ extern const wr_subcommand wr_subcommand_show;
 const wr_subcommand *const wr_subcommands[] = {
     &wr_subcommand_fuzz,
     &wr_subcommand_check,
+    &wr_subcommand_reduce,
     &wr_subcommand_triage,
     &wr_subcommand_report,
     &wr_subcommand_show,

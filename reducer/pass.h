@@ -1,6 +1,7 @@
-// How reduction passes plug into the search. A pass only enumerates: it walks its subject in a fixed
-// order and asks, at each place where it could cut, "this one?". The search decides which places to
-// combine, drops candidates that are not smaller (order.h) or were seen before, and tests the rest.
+// How reduction passes plug into the search. A pass only enumerates: it walks its subject in a
+// fixed order and asks, at each place where it could cut, "this one?". The search decides which
+// places to combine, drops candidates that are not smaller (order.h) or were seen before, and tests
+// the rest.
 //
 // A pass must cope with being told yes at many places in one walk. Its candidates need not be
 // valid, but each invalid one costs a test.
@@ -37,6 +38,8 @@ typedef enum {
   WR_TIER_COARSE, // Whole functions, statements and loops.
   WR_TIER_FINE,   // Expressions, operands, parameters and members.
   WR_TIER_POLISH, // What pays little: simpler types, constants and names, single tokens.
+  WR_TIER_INPUT,  // The data that the shader runs on.
+  WR_TIER_FINAL,  // Runs once at the end and takes at most one candidate, which may be no smaller.
 } wr_tier;
 
 typedef struct {
@@ -54,6 +57,7 @@ typedef struct {
   const wr_verdict *verdict;     // Of the best case; NULL when a command is the test.
   const wr_toolchain *toolchain; // Its calls cannot end this process.
   uint32_t target_function;
+  bool must_stay_valid; // A SPIR-V candidate that the validator rejects will not count.
 } wr_attempt;
 
 // The passes for one kind of subject. A new family is a row in families.c.

@@ -98,10 +98,12 @@ static bool read_some(struct pollfd *source, wr_text *text) {
 
 // Waits for the child itself and not for its pipes, which a grandchild may hold open.
 static bool collect_until_end(pid_t child, struct pollfd sources[3], wr_text texts[2],
-                              double limit) {
+                              const wr_command *command) {
+  double limit = command->timeout_seconds;
   double deadline = wr_clock_seconds() + limit;
   while (!wr_process_has_ended(child)) {
-    if (limit > 0 && wr_clock_seconds() > deadline) return false;
+    if ((limit > 0 && wr_clock_seconds() > deadline) || (command->stop && *command->stop))
+      return false;
     poll(sources, 3, sources[2].fd >= 0 ? 50 : 1);
     for (int i = 0; i < 2; i++) read_some(&sources[i], &texts[i]);
   }
@@ -116,7 +118,7 @@ static bool supervise(wr_arena *arena, const wr_command *command, const int outp
   struct pollfd sources[3] = {{output[0], POLLIN, 0}, {errors[0], POLLIN, 0}, {ending, POLLIN, 0}};
   wr_text texts[2] = {{.arena = arena}, {.arena = arena}};
   for (int i = 0; i < 2; i++) fcntl(sources[i].fd, F_SETFL, O_NONBLOCK);
-  bool ended = collect_until_end(child, sources, texts, command->timeout_seconds);
+  bool ended = collect_until_end(child, sources, texts, command);
   int status = wr_process_stop(child);
   for (int i = 0; i < 2; i++) {
     while (read_some(&sources[i], &texts[i])) continue;

@@ -1,16 +1,18 @@
 // Child processes that cannot outlive us or their time limit.
 #pragma once
 
+#include <signal.h>
 #include <sys/types.h>
 
 #include "core/base/error.h"
 #include "core/base/vector.h"
 
 typedef struct {
-  wr_strings arguments;   // The first is the program, looked up on PATH.
-  wr_strings environment; // NAME=VALUE, on top of ours.
-  const char *folder;     // Its working folder; NULL for ours.
-  double timeout_seconds; // 0 for none.
+  wr_strings arguments;              // The first is the program, looked up on PATH.
+  wr_strings environment;            // NAME=VALUE, on top of ours.
+  const char *folder;                // Its working folder; NULL for ours.
+  double timeout_seconds;            // 0 for none.
+  const volatile sig_atomic_t *stop; // Once it is set, the time is up. May be NULL.
 } wr_command;
 
 typedef struct {

@@ -166,7 +166,8 @@ wr_case *wr_import_assembly(wr_arena *arena, const char *text, const wr_import_o
   if (!target_env) target_env = options->target_env;
   wr_tool_result result = target_env ? assemble(arena, text, target_env, options)
                                      : assemble_in_fitting_version(arena, text, options);
-  if (result.status == WR_TOOL_CRASHED || result.status == WR_TOOL_TIMED_OUT)
+  if (result.status == WR_TOOL_CRASHED || result.status == WR_TOOL_TIMED_OUT ||
+      (result.status == WR_TOOL_DECLINED && options->keep_malformed))
     return assembler_case(arena, text, target_env);
   if (result.status != WR_TOOL_SUCCEEDED) {
     wr_import_tool_failure(WR_TOOL_ASSEMBLER, &result, error);

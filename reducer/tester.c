@@ -1,0 +1,62 @@
+#include "reducer/tester.h"
+
+#include "core/passes/passes.h"
+#include "reducer/command.h"
+
+enum { LONGEST_STEPWISE_LIST = 3 };
+
+wr_tester wr_tester_create(const wr_reduce_settings *settings, const wr_case *original,
+                           const wr_verdict *goal, double timeout_seconds) {
+  wr_worker_settings worker = settings->worker;
+  worker.timeout_seconds = timeout_seconds;
+  return (wr_tester){settings, original, goal,
+                     .worker = settings->command ? NULL : wr_worker_create(&worker)};
+}
+
+void wr_tester_destroy(wr_tester *tester) {
+  if (tester->worker) wr_worker_destroy(tester->worker);
+}
+
+static void submit(wr_worker *worker, const wr_case *candidate) {
+  wr_strings passes = wr_case_passes(candidate);
+  wr_worker_submit(worker, candidate,
+                   passes.count <= LONGEST_STEPWISE_LIST &&
+                       !(wr_passes_terms(passes) & WR_TERMS_RECIPE));
+}
+
+void wr_tester_start(wr_tester *tester, const wr_case *candidate) {
+  tester->candidate = candidate;
+  if (tester->worker)
+    submit(tester->worker, candidate);
+  else
+    tester->command_run = wr_command_test_start(tester->settings->command, candidate);
+}
+
+static bool is_same_bug(const wr_tester *tester, const wr_verdict *verdict) {
+  return wr_verdict_is_finding(verdict) && !strcmp(verdict->key, tester->goal->key);
+}
+
+static bool fails_in_original_setup(wr_arena *arena, const wr_tester *tester) {
+  wr_case twin = *tester->original;
+  twin.shader = tester->candidate->shader;
+  twin.valid_by_construction = tester->candidate->valid_by_construction;
+  if (wr_bytes_equal(wr_case_encode(arena, &twin), wr_case_encode(arena, tester->candidate)))
+    return true;
+  submit(tester->worker, &twin);
+  return is_same_bug(tester, wr_worker_collect(arena, tester->worker));
+}
+
+bool wr_tester_finish(wr_arena *arena, wr_tester *tester, wr_verdict **verdict) {
+  *verdict = NULL;
+  if (!tester->worker) return wr_command_test_finish(tester->command_run, tester->settings->stop);
+  *verdict = wr_worker_collect(arena, tester->worker);
+  return is_same_bug(tester, *verdict) &&
+         (!tester->settings->keep_original_setup || fails_in_original_setup(arena, tester));
+}
+
+void wr_tester_abandon(wr_arena *arena, wr_tester *tester) {
+  if (tester->worker)
+    wr_worker_collect(arena, tester->worker);
+  else
+    wr_command_test_cancel(tester->command_run);
+}
