@@ -54,6 +54,27 @@ wr_strings wr_string_split(wr_arena *arena, const char *string, const char *sepa
   return pieces;
 }
 
+bool wr_string_split_quoted(wr_arena *arena, const char *text, wr_strings *words, wr_error *error) {
+  for (const char *c = text; *c;) {
+    if (isspace((unsigned char)*c)) {
+      c++;
+    } else if (*c == '#') {
+      c += strcspn(c, "\r\n");
+    } else {
+      wr_text word = {.arena = arena};
+      for (; *c && !isspace((unsigned char)*c); c++) {
+        bool quoted = *c == '"' || *c == '\'';
+        const char *end = quoted ? strchr(c + 1, *c) : c + 1;
+        if (!end) return WR_FAIL(error, "character %td: the quote is never closed", c - text + 1);
+        wr_text_append_span(&word, c + quoted, (size_t)(end - c - quoted));
+        c = end - !quoted;
+      }
+      WR_PUSH(arena, words, wr_text_string(&word));
+    }
+  }
+  return true;
+}
+
 char *wr_strings_join(wr_arena *arena, wr_strings strings, const char *separator) {
   wr_text text = {.arena = arena};
   for (size_t i = 0; i < strings.count; i++) {

@@ -1,6 +1,7 @@
 // Building and taking apart strings.
 #pragma once
 
+#include "core/base/error.h"
 #include "core/base/vector.h"
 
 // A growing string. Start with `wr_text text = {.arena = arena};`.
@@ -26,6 +27,8 @@ bool wr_string_ends_with(const char *string, const char *suffix);
 char *wr_string_first_line(wr_arena *arena, const char *string);
 // The non-empty pieces between any of the separator characters.
 wr_strings wr_string_split(wr_arena *arena, const char *string, const char *separators);
+// Appends the words between white space, honouring quotes and leaving out '#' comments.
+bool wr_string_split_quoted(wr_arena *arena, const char *text, wr_strings *words, wr_error *error);
 char *wr_strings_join(wr_arena *arena, wr_strings strings, const char *separator);
 // One word of a POSIX shell command that stands for exactly this string.
 const char *wr_string_shell_quote(wr_arena *arena, const char *string);

@@ -1,11 +1,9 @@
-// Text as editors and shells save it, brought into one form.
+// Looking through a user's text before it is known what it is.
 #pragma once
 
-#include "core/base/error.h"
+#include "core/base/encoding.h"
 #include "core/base/vector.h"
 
-// UTF-8 with line feeds, from UTF-8 or UTF-16 with any line ends. NULL for what is not text.
-char *wr_plain_text_decode(wr_arena *arena, wr_bytes bytes, wr_error *error);
 // A copy with spaces for C's comments, so that lines and columns stay.
 char *wr_plain_text_without_comments(wr_arena *arena, const char *text);
 // Every line, empty ones too.

@@ -1,44 +1,16 @@
 #include "core/passes/flags.h"
 
-#include <ctype.h>
-
-#include "core/base/file.h"
+#include "core/base/encoding.h"
 #include "core/base/text.h"
 
 #define CONFIGURATION_FLAG "-Oconfig="
-#define UTF8_MARK "\xef\xbb\xbf"
-
-static bool split_words(wr_arena *arena, const char *text, wr_strings *words, wr_error *error) {
-  for (const char *c = text; *c;) {
-    if (isspace((unsigned char)*c)) {
-      c++;
-    } else if (*c == '#') {
-      c += strcspn(c, "\r\n");
-    } else {
-      wr_text word = {.arena = arena};
-      for (; *c && !isspace((unsigned char)*c); c++) {
-        bool quoted = *c == '"' || *c == '\'';
-        const char *end = quoted ? strchr(c + 1, *c) : c + 1;
-        if (!end) return WR_FAIL(error, "character %td: the quote is never closed", c - text + 1);
-        wr_text_append_span(&word, c + quoted, (size_t)(end - c - quoted));
-        c = end - !quoted;
-      }
-      WR_PUSH(arena, words, wr_text_string(&word));
-    }
-  }
-  return true;
-}
 
 static bool parse(wr_arena *arena, const char *text, bool inside_file, wr_strings *flags,
                   wr_error *error);
 
 static bool parse_file(wr_arena *arena, const char *path, wr_strings *flags, wr_error *error) {
-  wr_bytes contents;
-  if (!wr_file_read(arena, path, &contents, error)) return false;
-  const char *text = (const char *)contents.data;
-  if (strlen(text) < contents.size)
-    return WR_FAIL(error, "%s: byte %zu is zero; save the file as UTF-8", path, strlen(text));
-  if (wr_string_starts_with(text, UTF8_MARK)) text += strlen(UTF8_MARK);
+  const char *text = wr_file_read_text(arena, path, error);
+  if (!text) return false;
   if (parse(arena, text, true, flags, error)) return true;
   wr_error_locate(error, "%s", path);
   return false;
@@ -47,7 +19,7 @@ static bool parse_file(wr_arena *arena, const char *path, wr_strings *flags, wr_
 static bool parse(wr_arena *arena, const char *text, bool inside_file, wr_strings *flags,
                   wr_error *error) {
   wr_strings words = {0};
-  if (!split_words(arena, text, &words, error)) return false;
+  if (!wr_string_split_quoted(arena, text, &words, error)) return false;
   for (size_t i = 0; i < words.count; i++) {
     const char *word = words.items[i];
     if (word[0] != '-')

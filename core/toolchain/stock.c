@@ -73,8 +73,13 @@ static bool stays_inside(wr_arena *arena, const char *name) {
   return climbs <= SOURCE_FOLDER_DEPTH;
 }
 
-static bool write_inputs(wr_arena *arena, const char *folder, const wr_tool_request *request,
-                         wr_error *error) {
+const char *wr_stock_working_folder(wr_arena *arena, const char *folder,
+                                    const wr_tool_request *request) {
+  return request->file_count ? wr_path_join(arena, folder, SOURCE_FOLDER) : folder;
+}
+
+bool wr_stock_write_inputs(wr_arena *arena, const char *folder, const wr_tool_request *request,
+                           const char *input_name, wr_error *error) {
   for (size_t i = 0; i < request->file_count; i++) {
     const char *name =
         request->tool == WR_TOOL_LINKER ? linked_module_name(arena, i) : request->files[i].name;
@@ -87,7 +92,7 @@ static bool write_inputs(wr_arena *arena, const char *folder, const wr_tool_requ
   }
   bool takes_source = request->tool == WR_TOOL_ASSEMBLER || request->tool == WR_TOOL_COMPILER;
   return wr_folder_create(folder, error) &&
-         wr_file_write(wr_path_join(arena, folder, "input"),
+         wr_file_write(wr_path_join(arena, folder, input_name),
                        takes_source ? request->source : wr_words_as_bytes(request->module), error);
 }
 
@@ -101,7 +106,7 @@ static const char *plain_log(wr_arena *arena, const wr_process_result *run) {
   return wr_arena_format(arena, "%s%s", log, output);
 }
 
-static wr_tool_status status_of(const wr_process_result *run) {
+wr_tool_status wr_stock_status(const wr_process_result *run) {
   if (run->timed_out) return WR_TOOL_TIMED_OUT;
   if (run->signal || strstr(run->errors, "Sanitizer: ") || strstr(run->errors, ": runtime error: "))
     return WR_TOOL_CRASHED;
@@ -133,11 +138,11 @@ static wr_tool_result run_in(wr_arena *arena, const wr_toolchain *toolchain,
   wr_process_result run;
   wr_strings arguments = wr_toolchain_command(arena, request, "input", "output");
   if (request->tool == WR_TOOL_OPTIMIZER) WR_PUSH(arena, &arguments, "--skip-validation");
-  if (!write_inputs(arena, folder, request, &error) ||
+  if (!wr_stock_write_inputs(arena, folder, request, "input", &error) ||
       !run_program(arena, toolchain, request->tool, arguments, folder, &run, &error))
     return unavailable(arena, &error);
   wr_tool_result result = {
-      .status = status_of(&run), .log = plain_log(arena, &run), .signal = run.signal};
+      .status = wr_stock_status(&run), .log = plain_log(arena, &run), .signal = run.signal};
   if (result.status != WR_TOOL_SUCCEEDED || request->tool == WR_TOOL_VALIDATOR) return result;
   wr_bytes output;
   if (!wr_file_read(arena, wr_path_join(arena, folder, "output"), &output, &error))
@@ -169,7 +174,7 @@ static wr_tool_result list_passes(wr_arena *arena, const wr_toolchain *toolchain
       !run_program(arena, toolchain, request->tool, WR_STRINGS("", "--help"), NULL, &help, &error))
     return unavailable(arena, &error);
   wr_tool_result result = {
-      .status = status_of(&check), .log = plain_log(arena, &check), .signal = check.signal};
+      .status = wr_stock_status(&check), .log = plain_log(arena, &check), .signal = check.signal};
   if (result.status != WR_TOOL_DECLINED || !strstr(result.log, "SPIR-V magic number"))
     return result;
   wr_text names = {.arena = arena};
@@ -184,8 +189,7 @@ wr_tool_result wr_stock_run(wr_arena *arena, const wr_toolchain *toolchain,
   const char *folder = wr_folder_create_temporary(arena, &error);
   if (!folder) return unavailable(arena, &error);
   wr_tool_result result =
-      run_in(arena, toolchain, request,
-             request->file_count ? wr_path_join(arena, folder, SOURCE_FOLDER) : folder);
+      run_in(arena, toolchain, request, wr_stock_working_folder(arena, folder, request));
   wr_folder_remove(folder);
   return result;
 }
