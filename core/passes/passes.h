@@ -11,13 +11,14 @@ typedef enum {
   WR_TERMS_FIXES_SPEC_CONSTANTS = 1 << 2, // Specialisation constants take their defaults.
   WR_TERMS_SETS_SPEC_DEFAULTS = 1 << 3,   // The argument gives them new defaults.
   WR_TERMS_RELAXES_FLOATS = 1 << 4,       // Any 32-bit float operation may become RelaxedPrecision.
-  WR_TERMS_MOVES_BINDINGS = 1 << 5,       // Resources get other sets, bindings or types.
+  WR_TERMS_REPLACES_RESOURCES = 1 << 5,   // Images and samplers merge, part or are renumbered.
   WR_TERMS_CHANGES_LAYOUT = 1 << 6,       // Members of buffers get other offsets.
-  WR_TERMS_CHANGES_INTERFACE = 1 << 7,    // Stage inputs and outputs change type or go.
+  WR_TERMS_SWITCHES_SET = 1 << 7,         // The argument, FROM:TO, renames a descriptor set.
   WR_TERMS_NEEDS_REACHABLE_BLOCKS = 1 << 8,
-  WR_TERMS_BOUNDS_ACCESSES = 1 << 9, // It must leave no out-of-bounds access.
-  WR_TERMS_REWRITES_UNDEFINED =
-      1 << 10, // It gives meaning to, or removes, what is invalid or undefined.
+  WR_TERMS_BOUNDS_ACCESSES = 1 << 9,        // It must leave no out-of-bounds access.
+  WR_TERMS_SPLITS_DESCRIPTORS = 1 << 10,    // The elements of an array get bindings of their own.
+  WR_TERMS_REPLACES_INSTRUCTIONS = 1 << 11, // Vendor or misplaced ones, by others of that meaning.
+  WR_TERMS_CHANGES_MEMORY_MODEL = 1 << 12,  // Barriers and atomics get other scopes and semantics.
 } wr_pass_terms;
 
 typedef struct {

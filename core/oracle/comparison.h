@@ -1,0 +1,15 @@
+// Whether one run has every defined result of another.
+#pragma once
+
+#include "core/interpreter/interpreter.h"
+
+typedef struct {
+  size_t results;         // Scalars and effects that the first run produced,
+  size_t compared;        // and those of them that both runs define and agree on.
+  bool has_undefined;     // The second run leaves something undefined that the first defines.
+  wr_witness *difference; // The first one, without its input; NULL for none.
+} wr_run_comparison;
+
+// Both runs must be ok. With `ignores_operands`, effects are compared only by their kind and order.
+wr_run_comparison wr_runs_compare(wr_arena *arena, const wr_run *before, const wr_run *after,
+                                  bool ignores_operands);

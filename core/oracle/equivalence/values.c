@@ -1,0 +1,103 @@
+#include "core/oracle/equivalence/values.h"
+
+#include <math.h>
+
+#include "core/spirv/types.h"
+
+static void collect_cases(wr_arena *arena, wr_value_source *source, const wr_module *module,
+                          const wr_instruction *branch) {
+  unsigned width = wr_type_width(module, wr_type_of(module, wr_instruction_operand(branch, 0)));
+  size_t literal_words = width > 32 ? 2 : 1;
+  for (size_t i = 2; i + literal_words < branch->operand_count; i += literal_words + 1) {
+    uint64_t high = literal_words == 2 ? branch->operands[i + 1] : 0;
+    WR_PUSH(arena, &source->integers, high << 32 | branch->operands[i]);
+  }
+}
+
+wr_value_source wr_value_source_create(wr_arena *arena, const wr_module *module, uint64_t seed) {
+  wr_value_source source = {wr_random_from_seed(seed)};
+  WR_PUSH(arena, &source.integers, 0);
+  WR_PUSH(arena, &source.floats, 0);
+  WR_FOREACH_INSTRUCTION(instruction, module) {
+    uint64_t bits;
+    if (instruction->opcode == SpvOpSwitch) collect_cases(arena, &source, module, instruction);
+    if (instruction->opcode != SpvOpConstant ||
+        !wr_constant_bits(module, instruction->result, &bits))
+      continue;
+    unsigned width = wr_type_width(module, instruction->type);
+    if (wr_type_is_integer(module, instruction->type))
+      WR_PUSH(arena, &source.integers, (uint64_t)wr_sign_extend(bits, width));
+    else if (width >= 16)
+      WR_PUSH(arena, &source.floats, wr_float_decode(bits, width));
+  }
+  return source;
+}
+
+// Mostly 0, or else a step to either side.
+static int nudge(wr_random *random) {
+  return wr_random_percent(random, 50) ? 0 : wr_random_between(random, -1, 1);
+}
+
+static double any_float(wr_random *random) {
+  static const double specials[] = {INFINITY, -INFINITY, NAN, -0.0, 0x1p-140};
+  if (wr_random_percent(random, 4)) return WR_RANDOM_PICK(random, specials);
+  double significand = (double)(int64_t)wr_random_bits(random);
+  return ldexp(significand, wr_random_between(random, -68, -56));
+}
+
+static double draw_float(wr_value_source *source, wr_value_style style) {
+  wr_random *random = &source->random;
+  switch (style) {
+  case WR_STYLE_SMALL: return wr_random_between(random, 1, 16) / 8.0;
+  case WR_STYLE_TINY: return wr_random_between(random, 1, 16) / 16.0;
+  case WR_STYLE_MEDIUM: return wr_random_between(random, 1, 128) / 2.0;
+  case WR_STYLE_ZERO: return 0;
+  case WR_STYLE_ONE: return 1;
+  case WR_STYLE_MINUS_ONE: return -1;
+  case WR_STYLE_LOWEST: return -1024;
+  case WR_STYLE_HIGHEST: return 1024;
+  case WR_STYLE_CONSTANT: {
+    double constant = source->floats.items[wr_random_below(random, source->floats.count)];
+    return constant + nudge(random) / 4.0;
+  }
+  case WR_STYLE_POWER: return ldexp(1, wr_random_between(random, -4, 4));
+  case WR_STYLE_ANY_BITS: return any_float(random);
+  default: return wr_random_between(random, -16, 16) / 4.0;
+  }
+}
+
+static uint64_t draw_integer(wr_value_source *source, wr_value_style style, unsigned width) {
+  wr_random *random = &source->random;
+  uint64_t base;
+  switch (style) {
+  case WR_STYLE_SMALL: return wr_random_between(random, 1, 5);
+  case WR_STYLE_TINY: return wr_random_below(random, 2);
+  case WR_STYLE_MEDIUM: return wr_random_below(random, 41);
+  case WR_STYLE_SIGNED: return (uint64_t)wr_random_between(random, -9, 9);
+  case WR_STYLE_ZERO: return 0;
+  case WR_STYLE_ONE: return 1;
+  case WR_STYLE_MINUS_ONE: return UINT64_MAX;
+  case WR_STYLE_LOWEST: return (uint64_t)1 << (width - 1);
+  case WR_STYLE_HIGHEST: return wr_width_mask(width) >> 1;
+  case WR_STYLE_CONSTANT:
+    base = source->integers.items[wr_random_below(random, source->integers.count)];
+    break;
+  case WR_STYLE_POWER: base = (uint64_t)1 << wr_random_below(random, width); break;
+  case WR_STYLE_FLOAT_WORDS:
+    style = wr_random_percent(random, 70) ? WR_STYLE_SMALL : WR_STYLE_SIGNED;
+    return wr_float_encode(draw_float(source, style), WR_MAX(width, 16));
+  default: return wr_random_bits(random);
+  }
+  return base + (uint64_t)nudge(random);
+}
+
+uint64_t wr_value_draw(wr_value_source *source, wr_value_style style, wr_field field) {
+  if (style == WR_STYLE_MIXED) style = wr_random_below(&source->random, WR_STYLE_MIXED);
+  switch (field.kind) {
+  case WR_FIELD_FLOAT: return wr_float_encode(draw_float(source, style), field.width);
+  case WR_FIELD_BOOL: return draw_integer(source, style, 32) & 1;
+  case WR_FIELD_ADDRESS:
+    return wr_physical_address(wr_random_below(&source->random, WR_CHOSEN_PHYSICAL_BUFFERS));
+  default: return draw_integer(source, style, field.width);
+  }
+}

@@ -1,0 +1,35 @@
+// Single values for a shader's inputs.
+#pragma once
+
+#include "core/base/random.h"
+#include "core/interpreter/interpreter.h"
+
+// Floats are small multiples of a power of two, on which arithmetic is exact, unless a style says
+// otherwise.
+typedef enum {
+  WR_STYLE_SMALL,  // Above zero: safe as a divisor, a count and mostly as an index.
+  WR_STYLE_TINY,   // Integers 0 or 1, floats up to 1.
+  WR_STYLE_MEDIUM, // Integers up to 40, floats up to 64.
+  WR_STYLE_SIGNED,
+  WR_STYLE_ZERO,
+  WR_STYLE_ONE,
+  WR_STYLE_MINUS_ONE,
+  WR_STYLE_LOWEST,
+  WR_STYLE_HIGHEST,
+  WR_STYLE_CONSTANT,    // One of the module's own, or a neighbour.
+  WR_STYLE_POWER,       // A power of two, or a neighbour.
+  WR_STYLE_FLOAT_WORDS, // Integers hold floats, for shaders that reinterpret raw words.
+  WR_STYLE_ANY_BITS,    // Floats have every bit of their significand, and may be no number.
+  WR_STYLE_MIXED,       // Another style for each value.
+} wr_value_style;
+
+typedef struct {
+  wr_random random;
+  WR_VECTOR(uint64_t) integers;
+  WR_VECTOR(double) floats;
+} wr_value_source;
+
+enum { WR_CHOSEN_PHYSICAL_BUFFERS = 4 };
+
+wr_value_source wr_value_source_create(wr_arena *arena, const wr_module *module, uint64_t seed);
+uint64_t wr_value_draw(wr_value_source *source, wr_value_style style, wr_field field);

@@ -1,0 +1,166 @@
+// The search has three stages: find sizes and plain values that stay in bounds, go through a
+// schedule of styles, and then vary inputs that worked for as long as that reaches new blocks.
+#include "core/oracle/inputs.h"
+
+#include "core/oracle/equivalence/filling.h"
+
+enum {
+  // Work is counted in steps and in bytes of input.
+  SCHEDULE_WORK = 1500000,
+  TOTAL_WORK = 6000000,
+  LONG_RUN_STEPS = 30000000,
+  VARIATION_LIMIT = 96,
+  PATIENCE = 16, // Variations in a row that reach nothing new.
+  FAILURES_KEPT = 3,
+};
+
+typedef struct {
+  wr_arena *arena;
+  wr_input_request request;
+  wr_value_source source;
+  wr_samples good, failed;
+  uint8_t *reached;
+  size_t unreached;
+  uint64_t work;
+  unsigned growth;
+} search;
+
+#define STYLES(even_style, odd_style) .even = WR_STYLE_##even_style, .odd = WR_STYLE_##odd_style
+
+static const wr_filling plain_fillings[] = {
+    {STYLES(SMALL, SMALL)}, {STYLES(TINY, TINY)}, {STYLES(ONE, ONE)}, {STYLES(ZERO, ZERO)}};
+
+// Each extreme meets ordinary neighbours on either side, since operands tend to lie side by side.
+static const wr_filling schedule[] = {
+    {STYLES(TINY, TINY)},
+    {STYLES(SIGNED, SIGNED), .specializes = true},
+    {STYLES(CONSTANT, CONSTANT)},
+    {STYLES(MEDIUM, MEDIUM), .overlaps = true},
+    {STYLES(FLOAT_WORDS, FLOAT_WORDS)},
+    {STYLES(ANY_BITS, ANY_BITS)},
+    {STYLES(SMALL, SMALL), .specializes = true, .overlaps = true},
+    {STYLES(MIXED, MIXED)},
+    {STYLES(ZERO, ZERO)},
+    {STYLES(SMALL, ONE), .two_workgroups = true},
+    {STYLES(ONE, SMALL), .specializes = true},
+    {STYLES(MEDIUM, ZERO)},
+    {STYLES(ZERO, MEDIUM)},
+    {STYLES(LOWEST, MEDIUM)},
+    {STYLES(MEDIUM, LOWEST)},
+    {STYLES(HIGHEST, SMALL)},
+    {STYLES(SMALL, HIGHEST)},
+    {STYLES(MINUS_ONE, MEDIUM)},
+    {STYLES(MEDIUM, MINUS_ONE)},
+    {STYLES(LOWEST, SIGNED)},
+    {STYLES(SIGNED, LOWEST)},
+    {STYLES(POWER, POWER)},
+    {STYLES(CONSTANT, SMALL), .specializes = true},
+    {STYLES(TINY, CONSTANT), .overlaps = true},
+    {STYLES(FLOAT_WORDS, SMALL)},
+    {STYLES(TINY, FLOAT_WORDS)},
+    {STYLES(ANY_BITS, TINY)},
+    {STYLES(SMALL, ANY_BITS)},
+};
+
+static search start_search(wr_arena *arena, const wr_input_request *request) {
+  size_t blocks = wr_program_interface(request->program)->block_count;
+  return (search){arena, *request, wr_value_source_create(arena, request->module, request->seed),
+                  .reached = WR_NEW_ARRAY(arena, uint8_t, blocks), .unreached = blocks};
+}
+
+static wr_sample run_filling(search *state, wr_filling filling) {
+  filling.growth = state->growth;
+  wr_program *program = state->request.program;
+  wr_input *input = wr_input_fill(state->arena, program, &state->source, &filling);
+  wr_run *run = wr_program_run(state->arena, program, input, &state->request.options);
+  state->work += run->steps;
+  for (size_t i = 0; i < input->n_resources; i++) state->work += input->resources[i]->data.len;
+  return (wr_sample){input, run};
+}
+
+static void keep(search *state, wr_sample sample) {
+  if (sample.run->status != WR_RUN_OK) {
+    if (state->failed.count < FAILURES_KEPT) WR_PUSH(state->arena, &state->failed, sample);
+    return;
+  }
+  WR_PUSH(state->arena, &state->good, sample);
+  size_t blocks = wr_program_interface(state->request.program)->block_count;
+  for (size_t i = 0; i < WR_MIN(blocks, sample.run->block_count); i++) {
+    state->unreached -= sample.run->reached[i] && !state->reached[i];
+    state->reached[i] |= sample.run->reached[i];
+  }
+}
+
+// Grows the resources for as long as the run leaves them, and keeps the size only if that helped.
+static wr_sample run_growing(search *state, wr_filling filling) {
+  wr_sample sample = run_filling(state, filling);
+  while (sample.run->out_of_bounds && state->growth < WR_GROWTH_LIMIT) {
+    state->growth++;
+    sample = run_filling(state, filling);
+  }
+  if (sample.run->status != WR_RUN_OK) state->growth = 0;
+  return sample;
+}
+
+// Returns the first plain input that works, or else the first of all.
+static wr_sample find_plain_input(search *state, const wr_input *base) {
+  wr_sample first = {0};
+  for (size_t i = 0; i < WR_COUNT_OF(plain_fillings); i++) {
+    wr_filling filling = plain_fillings[i];
+    filling.base = base;
+    wr_sample sample = run_growing(state, filling);
+    if (sample.run->status == WR_RUN_OK) return sample;
+    if (!i) first = sample;
+  }
+  if (first.run->status != WR_RUN_STEP_LIMIT || state->request.options.step_limit) return first;
+  wr_run_options patient = state->request.options;
+  patient.step_limit = LONG_RUN_STEPS;
+  first.run = wr_program_run(state->arena, state->request.program, first.input, &patient);
+  state->work += first.run->steps;
+  return first;
+}
+
+static wr_filling variation(search *state) {
+  static const unsigned percents[] = {3, 10, 30};
+  wr_random *random = &state->source.random;
+  wr_filling filling = WR_RANDOM_PICK(random, schedule);
+  if (!state->good.count) return filling;
+  filling =
+      (wr_filling){filling.even, wr_random_percent(random, 50) ? WR_STYLE_CONSTANT : filling.odd};
+  filling.base = state->good.items[wr_random_below(random, state->good.count)].input;
+  filling.redrawn_percent = WR_RANDOM_PICK(random, percents);
+  return filling;
+}
+
+static void vary(search *state) {
+  for (unsigned i = 0, fruitless = 0; i < VARIATION_LIMIT && fruitless < PATIENCE; i++) {
+    bool has_enough = !state->unreached && state->good.count >= WR_COUNT_OF(schedule) / 2;
+    if (has_enough || state->work > TOTAL_WORK) return;
+    size_t unreached = state->unreached;
+    keep(state, run_filling(state, variation(state)));
+    fruitless = state->unreached < unreached ? 0 : fruitless + 1;
+  }
+}
+
+wr_samples wr_inputs_choose(wr_arena *arena, const wr_input_request *request) {
+  search state = start_search(arena, request);
+  wr_sample plain = find_plain_input(&state, NULL);
+  keep(&state, plain);
+  if (plain.run->status != WR_RUN_UNSUPPORTED || plain.run->steps) {
+    state.work = plain.run->steps;
+    for (size_t i = 0; i < WR_COUNT_OF(schedule) && state.work < SCHEDULE_WORK; i++)
+      keep(&state, run_filling(&state, schedule[i]));
+    vary(&state);
+  }
+  WR_APPEND(arena, &state.good, state.failed.items, state.failed.count);
+  return state.good;
+}
+
+wr_sample wr_input_complete(wr_arena *arena, const wr_input_request *request,
+                            const wr_input *partial) {
+  if (!wr_input_lacks_resources(partial, request->program))
+    return (wr_sample){(wr_input *)partial,
+                       wr_program_run(arena, request->program, partial, &request->options)};
+  search state = start_search(arena, request);
+  return find_plain_input(&state, partial);
+}
