@@ -11,11 +11,12 @@ include(Library)
 # In dependency order: a folder may use only those before it.
 foreach(folder IN ITEMS core/base core/case core/spirv core/numeric core/hlsl core/interpreter
                         core/passes core/toolchain core/import core/device core/oracle mutators
-                        reducer fuzzers triage reports cli bench)
+                        library reducer fuzzers triage cli bench)
   if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
     add_subdirectory(${folder})
   endif()
 endforeach()
+include(Install)
 
 if(WRINGER_TESTS)
   enable_testing()

@@ -1,10 +1,5 @@
-wringer_library(triage PUBLIC wringer_fuzzing wringer_case wringer_spirv wringer_passes wringer_toolchain json)
-foreach(library IN ITEMS wringer_import wringer_device wringer_oracle wringer_reducer
-                         wringer_mutators)
-  if(TARGET ${library})
-    target_link_libraries(wringer_triage PUBLIC ${library})
-  endif()
-endforeach()
+get_property(libraries_so_far GLOBAL PROPERTY WRINGER_LIBRARIES)
+wringer_library(triage PUBLIC ${libraries_so_far} json)
 
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share")
 foreach(folder IN ITEMS reports corpus dictionaries)

@@ -4,8 +4,9 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/oracle/recipes.h"
 #include "core/spirv/module.h"
-#include "mutators/mutate.h"
+#include "fuzzers/harness/decode.h"
 #include "triage/store.h"
 
 static bool has_entry(wr_arena *arena, const char *folder, const char *name) {
@@ -92,15 +93,13 @@ static wr_case *raw_case(wr_arena *arena, const wr_import_options *options, wr_l
   return raw;
 }
 
-// An engine without our mutator leaves bytes that were only the generator's choices.
-static void add_generated(wr_arena *arena, wr_cases *cases, wr_bytes choices) {
-  static const wr_language languages[] = {WR_LANGUAGE(SPIRV), WR_LANGUAGE(HLSL)};
-  for (size_t i = 0; i < WR_COUNT_OF(languages); i++) {
-    wr_random random = wr_random_from_bytes(choices);
-    WR_PUSH(arena, cases,
-            wr_generate_case(arena, &random, &(wr_mutation_settings){0}, WR_TASK(OPTIMIZE),
-                             languages[i]));
-  }
+// An engine without our mutator leaves bytes that were only the generator's choices, and the file
+// does not say for which target.
+static void add_generated(wr_arena *arena, const wr_import_options *options, wr_cases *cases,
+                          wr_bytes choices) {
+  wr_mutation_settings settings = {.known_passes = wr_pass_flags_known(arena, &options->toolchain)};
+  for (size_t i = 0; i < wr_fuzz_target_count; i++)
+    WR_PUSH(arena, cases, wr_target_decode(arena, wr_fuzz_targets[i], &settings, choices));
 }
 
 bool wr_crash_file_read(wr_arena *arena, const char *path, const wr_import_options *options,
@@ -125,6 +124,6 @@ bool wr_crash_file_read(wr_arena *arena, const char *path, const wr_import_optio
     add_variant(arena, cases, raw_case(arena, options, WR_LANGUAGE(SPIRV_ASSEMBLY), bytes),
                 WR_TASK(ASSEMBLE));
   }
-  if (!shader && !is_binary) add_generated(arena, cases, bytes);
+  if (!shader && !is_binary) add_generated(arena, options, cases, bytes);
   return true;
 }

@@ -158,24 +158,21 @@ static void plan_source(planner *plan) {
 }
 
 static void plan_round_trip(planner *plan) {
-  wr_tool_request disassembly = request_for(plan, WR_TOOL_DISASSEMBLER);
-  wr_tool_request assembly = request_for(plan, WR_TOOL_ASSEMBLER);
-  disassembly.options = WR_STRINGS("--raw-id");
-  assembly.options = WR_STRINGS("--preserve-numeric-ids");
-  add_request(plan, disassembly, MODULE, "text.spvasm", "");
-  add_request(plan, assembly, "text.spvasm", "again.spv", "");
-  add_step(plan, WR_STRINGS("cmp", "-i", "20", MODULE, "again.spv"),
-           "they differ after the header");
+  bool assembles = plan->verdict->kind == WR_KIND(ROUND_TRIP) && plan->verdict->after.len;
+  add_tool(plan, WR_TOOL_DISASSEMBLER, MODULE, "text.spvasm", "");
+  add_tool(plan, WR_TOOL_ASSEMBLER, "text.spvasm", "again.spv", assembles ? "" : "fails");
+  if (assembles)
+    add_step(plan, WR_STRINGS("cmp", "-l", "-i", "20", MODULE, "again.spv"),
+             "they differ in more than their ids");
 }
 
 static void plan_assembler(planner *plan) {
   add_file(plan, "shader.spvasm", wr_case_shader(plan->test_case));
-  bool is_guilty = !strcmp(plan->verdict->culprit, wr_tool_program(WR_TOOL_ASSEMBLER));
-  add_tool(plan, WR_TOOL_ASSEMBLER, "shader.spvasm", MODULE, is_guilty ? symptom(plan) : "");
-  if (plan->verdict->kind == WR_KIND(ROUND_TRIP))
-    plan_round_trip(plan);
-  else if (!is_guilty)
-    add_tool(plan, WR_TOOL_DISASSEMBLER, MODULE, "text.spvasm", symptom(plan));
+  add_tool(plan, WR_TOOL_ASSEMBLER, "shader.spvasm", MODULE, symptom(plan));
+}
+
+static bool blames(const planner *plan, wr_tool tool) {
+  return !strcmp(plan->verdict->culprit, wr_tool_culprit(tool));
 }
 
 static void plan_linker(planner *plan) {
@@ -189,15 +186,19 @@ static void plan_linker(planner *plan) {
 
 static void plan_module(planner *plan) {
   const wr_case *test_case = plan->test_case;
-  add_module(plan);
-  if (plan->verdict->kind == WR_KIND(ROUND_TRIP)) {
+  // Text is no way to hand over a module whose trouble is its text.
+  if (test_case->task == WR_TASK(DISASSEMBLE))
+    add_file(plan, MODULE, wr_case_shader(test_case));
+  else
+    add_module(plan);
+  if (blames(plan, WR_TOOL_VALIDATOR)) {
+    add_tool(plan, WR_TOOL_VALIDATOR, MODULE, NULL, symptom(plan));
+  } else if (plan->verdict->kind == WR_KIND(ROUND_TRIP) || blames(plan, WR_TOOL_ASSEMBLER)) {
     plan_round_trip(plan);
   } else if (test_case->task == WR_TASK(LINK)) {
     plan_linker(plan);
   } else if (test_case->task == WR_TASK(PARSE) || test_case->task == WR_TASK(DISASSEMBLE)) {
     add_tool(plan, WR_TOOL_DISASSEMBLER, MODULE, "text.spvasm", symptom(plan));
-  } else if (!strcmp(plan->verdict->culprit, wr_tool_program(WR_TOOL_VALIDATOR))) {
-    add_tool(plan, WR_TOOL_VALIDATOR, MODULE, NULL, symptom(plan));
   } else {
     if (test_case->task == WR_TASK(OPTIMIZE))
       add_tool(plan, WR_TOOL_VALIDATOR, MODULE, NULL, "passes");

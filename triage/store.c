@@ -317,12 +317,3 @@ bool wr_store_copy(const char *folder, const wr_store_entry *other, wr_error *er
   wr_folder_remove(staged);
   return false;
 }
-
-bool wr_store_merge(const char *folder, const char *source, wr_error *error) {
-  WR_SCOPED_ARENA(arena);
-  wr_store_entries entries = wr_store_list(&arena, source);
-  WR_FOREACH(entry, &entries) {
-    if (!wr_store_copy(folder, entry, error)) return false;
-  }
-  return true;
-}

@@ -47,7 +47,5 @@ bool wr_store_commit(const char *folder, const char *staged, const wr_finding *f
 bool wr_store_add_release(const char *folder, const wr_finding *finding, cJSON *release,
                           wr_error *error);
 
-// Adds a finding of another DIR, as it is.
+// Adds a finding of another DIR, as it is. Doing so twice changes nothing.
 bool wr_store_copy(const char *folder, const wr_store_entry *other, wr_error *error);
-// Adds the findings of `source`, another DIR, as they are. Merging twice changes nothing.
-bool wr_store_merge(const char *folder, const char *source, wr_error *error);
