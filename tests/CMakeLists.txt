@@ -16,3 +16,7 @@ foreach(suite IN LISTS suites)
   add_test(NAME "${name}" COMMAND wringer-tests "${name}")
   set_tests_properties("${name}" PROPERTIES TIMEOUT 1200)
 endforeach()
+
+target_link_libraries(wringer-tests PRIVATE libwringer)
+set_source_files_properties(
+  cmake/install_test.c PROPERTIES COMPILE_DEFINITIONS WRINGER_SANITIZERS="${WRINGER_SANITIZERS}")
