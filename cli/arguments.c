@@ -21,6 +21,8 @@ static const struct {
      {"--buffer", "SET:BINDING=DATA", "u32:1,2,3, i32:..., f32:..., zero:WORDS or @FILE"}},
     {WR_FLAGS_JUDGE,
      {"--toolchain", "PREFIX", "use the programs in PREFIX/bin, not the linked tools"}},
+    {WR_FLAGS_JUDGE,
+     {"--compiler", "NAME_OR_FILE", "test another compiler: igc, spirv-cross-glsl, ..."}},
     {WR_FLAGS_JUDGE, {"--timeout", "SECONDS", "a tool that runs longer hangs (10)"}},
     {WR_FLAGS_JUDGE,
      {"--memory-limit", "MIB", "a linked tool that takes more is out of memory (2048)"}},

@@ -26,7 +26,7 @@ static const char *choose_target(const wr_invocation *invocation) {
   for (size_t i = 0; i < wr_fuzz_target_count; i++)
     WR_PUSH(invocation->arena, &names, wr_fuzz_targets[i]->name);
   WR_PUSH(invocation->arena, &names, WR_ALL_TARGETS);
-  bool is_aimed = wr_flag_given(invocation, "--passes");
+  bool is_aimed = wr_flag_given(invocation, "--compiler") || wr_flag_given(invocation, "--passes");
   return names
       .items[wr_flag_choice(invocation, "--target", names, is_aimed ? 0 : wr_fuzz_target_count)];
 }
@@ -42,6 +42,11 @@ static wr_campaign_settings read_settings(const wr_invocation *invocation) {
   wr_case *aim = wr_case_create(invocation->arena);
   wr_case_set_options(aim, invocation->tool_options);
   wr_cli_apply_passes(invocation, aim);
+  const wr_compiler *compiler = wr_cli_compiler(invocation);
+  if (compiler && (compiler->takes == WR_TAKES_GLSL || compiler->takes == WR_TAKES_OPENCL))
+    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT,
+                "--compiler: wringer generates only SPIR-V and HLSL; 'check', 'reduce' and "
+                "'triage' take other source");
   uint64_t fresh_seed = wr_hash_combine((uint64_t)time(NULL), (uint64_t)getpid()) >> 40;
   uint64_t runs = wr_flag_number(invocation, "--runs", 0, 1, INT32_MAX);
   return (wr_campaign_settings){.triage = {.folder = wr_flag_required(invocation, "--out"),
@@ -51,6 +56,7 @@ static wr_campaign_settings read_settings(const wr_invocation *invocation) {
                                            .device = wr_flag_text(invocation, "--device", NULL)},
                                 .engine = choose_engine(invocation),
                                 .target = choose_target(invocation),
+                                .compiler = compiler ? compiler->name : "",
                                 .aimed_passes = wr_case_passes(aim),
                                 .tool_options = wr_case_options(aim),
                                 .run_twice = wr_flag_given(invocation, "--twice"),

@@ -88,7 +88,10 @@ static wr_case *load_case(const wr_invocation *invocation, const char *path, boo
   wr_error error;
   wr_case *test_case = wr_import_file(arena, path, &options, &was_stored, &error);
   if (!test_case) wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
-  if (!was_stored) wr_case_set_passes(test_case, wr_string_split(arena, "-O", " "));
+  const wr_compiler *compiler = wr_cli_compiler(invocation);
+  if (compiler) test_case->compiler = (char *)compiler->name;
+  if (compiler) test_case->n_passes = 0;
+  if (!was_stored && !compiler) wr_case_set_passes(test_case, wr_string_split(arena, "-O", " "));
   wr_cli_apply_flags(invocation, test_case);
   return test_case;
 }

@@ -1,5 +1,7 @@
 #include "cli/judging.h"
 
+#include <stdlib.h>
+
 #include "core/base/file.h"
 #include "core/base/process.h"
 
@@ -16,6 +18,20 @@ wr_worker_settings wr_cli_worker_settings(const wr_invocation *invocation) {
       .memory_limit_mib =
           (unsigned)wr_flag_number(invocation, "--memory-limit", WR_DEFAULT_MEMORY_LIMIT_MIB,
                                    SMALLEST_MEMORY_MIB, LARGEST_MEMORY_MIB)};
+}
+
+const wr_compiler *wr_cli_compiler(const wr_invocation *invocation) {
+  wr_arena *arena = invocation->arena;
+  const char *name = wr_flag_text(invocation, "--compiler", NULL);
+  if (!name) return NULL;
+  bool is_file = strchr(name, '/') || !strcmp(wr_path_extension(name), "compiler");
+  wr_error error;
+  const wr_compiler *compiler =
+      is_file ? wr_compiler_read(arena, name, &error) : wr_compiler_find(arena, name, &error);
+  if (!compiler || !wr_compiler_check(compiler, &error))
+    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "--compiler: %s", error.message);
+  if (is_file) setenv(WR_ENV_COMPILERS, wr_path_absolute(arena, name), true);
+  return compiler;
 }
 
 unsigned wr_cli_jobs(const wr_invocation *invocation) {

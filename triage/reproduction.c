@@ -4,6 +4,7 @@
 #include "core/case/message.h"
 #include "core/import/export.h"
 #include "core/spirv/module.h"
+#include "core/toolchain/compiler.h"
 #include "triage/json.h"
 
 #define MODULE "shader.spv"
@@ -206,10 +207,28 @@ static void plan_module(planner *plan) {
   }
 }
 
+static void plan_other_compiler(planner *plan, const wr_compiler *compiler) {
+  if (plan->test_case->language == WR_LANGUAGE(SPIRV))
+    add_module(plan);
+  else
+    add_file(plan, wr_compiler_input_name(compiler), wr_case_shader(plan->test_case));
+  wr_tool_request request = request_for(plan, WR_TOOL_COMPILER);
+  WR_FOREACH(step, &compiler->steps)
+    add_step(plan, wr_compiler_command(plan->arena, compiler, step, &request), "");
+  if (!plan->verdict->after.len) return;
+  if (plan->verdict->kind == WR_KIND(INVALID_OUTPUT))
+    add_tool(plan, WR_TOOL_VALIDATOR, "output.spv", NULL, "fails");
+  else
+    add_step(plan, WR_STRINGS("spirv-dis", "output.spv"), "shows the wrong code");
+}
+
 wr_reproduction wr_reproduction_plan(wr_arena *arena, const wr_worker_settings *tested,
                                      const wr_finding *finding) {
   planner plan = {arena, tested, finding->reduced, finding->verdict};
-  if (finding->reduced->language == WR_LANGUAGE(SPIRV))
+  const wr_compiler *compiler = wr_compiler_find(arena, finding->reduced->compiler, NULL);
+  if (compiler)
+    plan_other_compiler(&plan, compiler);
+  else if (finding->reduced->language == WR_LANGUAGE(SPIRV))
     plan_module(&plan);
   else if (finding->reduced->language == WR_LANGUAGE(SPIRV_ASSEMBLY))
     plan_assembler(&plan);

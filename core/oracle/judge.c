@@ -1,6 +1,7 @@
 #include "core/oracle/judge.h"
 
 #include "core/case/message.h"
+#include "core/oracle/external.h"
 #include "core/oracle/pipeline.h"
 #include "core/oracle/source.h"
 #include "core/oracle/tasks.h"
@@ -41,6 +42,7 @@ wr_verdict *wr_judge_case(wr_arena *arena, const wr_judge *judge, const wr_case 
   wr_verdict *refusal = check_settings(arena, test_case);
   if (refusal) return refusal;
   if (test_case->task != WR_TASK(OPTIMIZE)) return wr_judge_task(arena, judge, test_case);
+  if (*test_case->compiler) return wr_judge_external(arena, judge, test_case);
   switch (test_case->language) {
   case WR_LANGUAGE(SPIRV): return wr_judge_pipeline(arena, judge, test_case, NULL);
   case WR_LANGUAGE(HLSL):

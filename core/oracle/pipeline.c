@@ -241,6 +241,11 @@ static trial start_trial(wr_arena *arena, const wr_judge *judge, const wr_case *
                  .request = wr_case_tool_request(arena, test_case, WR_TOOL_OPTIMIZER)};
 }
 
+wr_verdict *wr_judge_input(wr_arena *arena, const wr_judge *judge, const wr_case *test_case) {
+  trial current = start_trial(arena, judge, test_case);
+  return check_input(&current);
+}
+
 wr_verdict *wr_judge_pipeline(wr_arena *arena, const wr_judge *judge, const wr_case *test_case,
                               const char *front_end) {
   trial current = start_trial(arena, judge, test_case);

@@ -62,6 +62,7 @@ typedef struct {
   bool isolated;              // Call the linked libraries in a child process, one for each call.
   double timeout_seconds;     // For calls in another process; 0 for none.
   wr_tool_activity *activity; // May be NULL.
+  const struct wr_compiler *compiler; // If not NULL, it takes glslang's place.
 } wr_toolchain;
 
 wr_tool_result wr_toolchain_run(wr_arena *arena, const wr_toolchain *toolchain,

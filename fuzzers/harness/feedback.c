@@ -73,7 +73,8 @@ wr_verdict *wr_judge_with_feedback(wr_arena *arena, const wr_judge *judge, const
   wr_judge observed = *judge;
   observed.observer = (wr_judge_observer){observe_pass, last_pass};
   wr_verdict *verdict = wr_judge_case(arena, &observed, test_case);
-  if (test_case->task != WR_TASK(OPTIMIZE) || test_case->language != WR_LANGUAGE(SPIRV)) {
+  if (test_case->task != WR_TASK(OPTIMIZE) || test_case->language != WR_LANGUAGE(SPIRV) ||
+      *test_case->compiler) {
     const char *message =
         wr_verdict_generalize(arena, *verdict->log ? verdict->log : verdict->reason);
     note((uint64_t)test_case->task << 8 | test_case->language, MESSAGE, wr_hash_string(message), 0);

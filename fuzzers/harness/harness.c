@@ -6,6 +6,7 @@
 #include "core/base/clock.h"
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/oracle/external.h"
 #include "core/oracle/recipes.h"
 #include "core/passes/flags.h"
 #include "fuzzers/harness/decode.h"
@@ -26,6 +27,7 @@ struct wr_harness {
   wr_arena arena;
   size_t target; // When all run, the one that decodes raw bytes.
   bool runs_all, repeatable, run_twice;
+  const char *compiler; // NULL for the toolchain.
   wr_strings options;
   wr_mutation_settings mutation;
   wr_suppressions suppressions;
@@ -48,6 +50,18 @@ static bool choose_target(wr_harness *harness, const char *program, wr_error *er
   return harness->target < wr_fuzz_target_count || WR_FAIL(error, "there is no target '%s'", name);
 }
 
+static bool choose_compiler(wr_harness *harness, wr_error *error) {
+  harness->compiler = setting(WR_ENV_COMPILER, NULL);
+  if (!harness->compiler) return true;
+  const wr_compiler *compiler = wr_compiler_find(&harness->arena, harness->compiler, error);
+  if (!compiler) return false;
+  harness->runs_all = false;
+  harness->target = wr_fuzz_target_of(&(wr_case){.language = wr_compiler_language(compiler)});
+  harness->mutation.compute_only = compiler->takes == WR_TAKES_COMPUTE;
+  harness->mutation.kernel_only = compiler->takes == WR_TAKES_KERNEL;
+  return true;
+}
+
 static bool join_campaign(wr_harness *harness, const wr_worker_settings *worker, wr_error *error) {
   wr_board *board = wr_board_open(setting(WR_ENV_BOARD, ""), error);
   if (!board) return false;
@@ -67,7 +81,7 @@ static bool configure(wr_harness *harness, const char *program, wr_error *error)
   harness->run_twice = setting(WR_ENV_TWICE, NULL);
   harness->mutation.known_passes = wr_pass_flags_known(arena, &toolchain);
   const char *suppressions = setting(WR_ENV_SUPPRESSIONS, NULL);
-  return choose_target(harness, program, error) &&
+  return choose_target(harness, program, error) && choose_compiler(harness, error) &&
          wr_pass_flags_parse(arena, setting(WR_ENV_OPTIONS, ""), &harness->options, error) &&
          wr_pass_flags_parse(arena, setting(WR_ENV_PASSES, ""), &harness->mutation.aimed_passes,
                              error) &&
@@ -103,16 +117,22 @@ static double run_alone(wr_arena *arena, const wr_harness *harness, const wr_cas
   return 0;
 }
 
-void wr_harness_run(wr_harness *harness, wr_bytes bytes) {
-  WR_SCOPED_ARENA(arena);
-  wr_case *test_case = decode(&arena, harness, bytes);
+static void apply_settings(wr_arena *arena, const wr_harness *harness, wr_case *test_case) {
   test_case->run_twice |= harness->run_twice;
   wr_strings options = wr_case_options(test_case);
   WR_FOREACH(option, &harness->options) {
-    if (!wr_strings_contain(options, *option)) WR_PUSH(&arena, &options, *option);
+    if (!wr_strings_contain(options, *option)) WR_PUSH(arena, &options, *option);
   }
   wr_case_set_options(test_case, options);
+  if (!harness->compiler) return;
+  test_case->compiler = (char *)harness->compiler;
+  test_case->n_passes = 0;
+}
 
+void wr_harness_run(wr_harness *harness, wr_bytes bytes) {
+  WR_SCOPED_ARENA(arena);
+  wr_case *test_case = decode(&arena, harness, bytes);
+  apply_settings(&arena, harness, test_case);
   double start = wr_clock_seconds();
   double yield = harness->scout ? wr_scout_run(harness->scout, test_case)
                                 : run_alone(&arena, harness, test_case);

@@ -9,7 +9,8 @@
 typedef struct {
   wr_triage_settings triage; // With the campaign's folder and the toolchain under test.
   const struct wr_engine *engine;
-  const char *target; // A name from fuzzers/targets, or WR_ALL_TARGETS.
+  const char *target;   // A name from fuzzers/targets, or WR_ALL_TARGETS.
+  const char *compiler; // The name of another compiler to test, or "".
   wr_strings aimed_passes, tool_options;
   bool run_twice;
   double seconds; // It ends at either limit; 0 is none.

@@ -39,6 +39,7 @@ static wr_strings harness_environment(wr_arena *arena, const wr_campaign_setting
       wr_arena_format(arena, WR_ENV_CAMPAIGN "=%s", folder),
       wr_arena_format(arena, WR_ENV_BOARD "=%s", wr_path_absolute(arena, board_path)),
       wr_arena_format(arena, WR_ENV_TARGET "=%s", settings->target),
+      wr_arena_format(arena, WR_ENV_COMPILER "=%s", settings->compiler),
       wr_arena_format(arena, WR_ENV_PASSES "=%s",
                       wr_pass_flags_print(arena, settings->aimed_passes)),
       wr_arena_format(arena, WR_ENV_OPTIONS "=%s",
