@@ -9,7 +9,7 @@
 
 enum {
   WR_DEFAULT_STEP_LIMIT = 1000000,
-  WR_INTERPRETER_MEMORY_LIMIT = 512 << 20, // Bytes for one run.
+  WR_INTERPRETER_MEMORY_LIMIT = 256 << 20, // Bytes for one run.
   WR_INTERPRETER_SCALAR_LIMIT = 1 << 20,   // In the values and variables of one invocation.
   WR_INTERPRETER_NESTING_LIMIT = 64,       // Of types, and of calls.
   WR_INTERPRETER_WORKGROUP_LIMIT = 1024,   // Invocations.
@@ -195,6 +195,7 @@ typedef struct {
   wr_outputs outputs; // None after a discard, and none in the geometry stage: see `effects`.
   bool discarded;
   WR_VECTOR(wr_effect) effects; // By invocation, and within one in order.
+  bool effects_depend_on_order; // On that of the invocations, so `effects` has been emptied.
   // It sampled, took a derivative, traced a ray or the like, so a device would give other results.
   bool used_made_up_values;
 

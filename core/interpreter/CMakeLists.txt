@@ -1,0 +1,1 @@
+wringer_library(interpreter PUBLIC wringer_case wringer_spirv wringer_numeric)

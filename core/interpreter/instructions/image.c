@@ -1,0 +1,154 @@
+// Images as arrays of texels: reads, writes, fetches and sizes. Only level 0 has contents.
+#include "core/interpreter/instructions/instructions.h"
+
+enum { COORDINATE = 1, CUBE_FACES = 6 };
+
+wr_region *wr_image_operand(wr_machine *machine, const wr_op *op) {
+  uint64_t handle = wr_known(machine, wr_value(machine, op, 0), "an image that is");
+  return wr_region_at(machine, (uint32_t)handle);
+}
+
+uint32_t wr_image_option(const wr_op *op, uint32_t mask_index, uint32_t bit) {
+  enum { WITH_OPERAND = 2 * SpvImageOperandsMakeTexelVisibleMask - 1 };
+  uint32_t mask = wr_op_word(op, mask_index), earlier = mask & (bit - 1);
+  if (!(mask & bit)) return 0;
+  return mask_index + 1 + (uint32_t)__builtin_popcount(earlier & WITH_OPERAND) +
+         !!(earlier & SpvImageOperandsGradMask);
+}
+
+wr_scalar *wr_texel_result(wr_machine *machine, const wr_op *op, const wr_type **type) {
+  bool is_sparse = op->type->members && op->type->length == 2;
+  *type = is_sparse ? op->type->members[1].type : op->type;
+  if ((*type)->scalar_count > 4) wr_run_unsupported(machine, op);
+  if (is_sparse) *wr_result(machine, op) = (wr_scalar){0};
+  return wr_result(machine, op) + is_sparse;
+}
+
+static int64_t signed_component(wr_machine *machine, const wr_op *op, uint32_t operand,
+                                uint32_t axis) {
+  const wr_type *type = wr_value_type(machine, op, operand);
+  if (!operand || axis >= type->scalar_count) return 0;
+  uint64_t bits = wr_known(machine, wr_value(machine, op, operand) + axis, "a coordinate that is");
+  return WR_MAX(WR_MIN(wr_sign_extend(bits, type->width), INT32_MAX), INT32_MIN);
+}
+
+// False for a texel outside the image. `shift` is the operand that offsets the coordinate, or 0.
+static bool locate(wr_machine *machine, const wr_op *op, const wr_type *type,
+                   const wr_memory *image, uint32_t shift, size_t *offset) {
+  uint64_t size = wr_image_format_size(image->format), texel = 0;
+  if (!size) wr_stop(machine, WR_RUN_UNSUPPORTED, "an image without a format");
+  for (uint32_t axis = wr_image_traits_of(type).axis_count; axis--;) {
+    int64_t position = signed_component(machine, op, COORDINATE, axis) +
+                       signed_component(machine, op, shift, axis);
+    if (position < 0 || position >= image->extent[axis]) return false;
+    texel = WR_MIN(texel * image->extent[axis] + (uint64_t)position, UINT32_MAX);
+  }
+  *offset = texel * size;
+  return *offset + size <= image->size;
+}
+
+static bool has_contents(wr_machine *machine, const wr_op *op, uint32_t mask_index) {
+  wr_image_traits traits = wr_image_traits_of(wr_value_type(machine, op, 0));
+  return !traits.is_multisampled && traits.dimension != SpvDimSubpassData &&
+         !signed_component(machine, op, wr_image_option(op, mask_index, SpvImageOperandsLodMask),
+                           0);
+}
+
+static void note_if_volatile(wr_machine *machine, const wr_op *op, uint32_t mask_index,
+                             size_t offset) {
+  if (wr_op_word(op, mask_index) & SpvImageOperandsVolatileTexelMask)
+    wr_effect_begin(machine, op->opcode)->place = offset;
+}
+
+// Vulkan gives a read outside the image undefined values, and a write there no effect.
+static void run_read(wr_machine *machine, const wr_op *op) {
+  if (!has_contents(machine, op, 2)) {
+    wr_sample(machine, op);
+    return;
+  }
+  wr_region *image = wr_image_operand(machine, op);
+  const wr_type *type = NULL;
+  wr_scalar *result = wr_texel_result(machine, op, &type), texel[4];
+  uint32_t shift = wr_image_option(op, 2, SpvImageOperandsConstOffsetMask) |
+                   wr_image_option(op, 2, SpvImageOperandsOffsetMask);
+  size_t offset = 0;
+  if (!locate(machine, op, wr_value_type(machine, op, 0), &image->memory, shift, &offset)) {
+    wr_type_undefine(machine->program, type, result);
+    return;
+  }
+  wr_texel_read(machine, image, offset, type, texel);
+  wr_copy_scalars(result, texel, type->scalar_count);
+  note_if_volatile(machine, op, 2, offset);
+}
+
+static void run_write(wr_machine *machine, const wr_op *op) {
+  if (!has_contents(machine, op, 3))
+    wr_stop(machine, WR_RUN_UNSUPPORTED, "a write to a multisampled image or to a level above 0");
+  wr_region *image = wr_image_operand(machine, op);
+  const wr_type *type = wr_value_type(machine, op, 2);
+  size_t offset = 0;
+  if (!locate(machine, op, wr_value_type(machine, op, 0), &image->memory, 0, &offset)) return;
+  wr_scalar texel[4];
+  for (uint32_t i = 0; i < 4; i++)
+    texel[i] = i < type->scalar_count ? wr_value(machine, op, 2)[i]
+                                      : wr_program_undefined(machine->program, type->width);
+  wr_texel_write(machine, image, offset, type, texel);
+  note_if_volatile(machine, op, 3, offset);
+}
+
+static void run_texel_pointer(wr_machine *machine, const wr_op *op) {
+  const wr_type *type = wr_value_type(machine, op, 0)->element;
+  if (type->opcode != SpvOpTypeImage || wr_image_traits_of(type).is_multisampled)
+    wr_run_unsupported(machine, op);
+  wr_scalar handle;
+  wr_load_operand(machine, op, 0, &handle);
+  uint32_t region = (uint32_t)wr_known(machine, &handle, "an image that is");
+  size_t offset = 0;
+  bool is_inside = locate(machine, op, type, &wr_region_at(machine, region)->memory, 0, &offset);
+  *wr_result(machine, op) = (wr_scalar){.bits = is_inside ? wr_pointer(region, (uint32_t)offset)
+                                                          : WR_POINTER_OUT_OF_BOUNDS};
+}
+
+static void run_size(wr_machine *machine, const wr_op *op) {
+  wr_image_traits traits = wr_image_traits_of(wr_value_type(machine, op, 0));
+  const uint32_t *extent = wr_image_operand(machine, op)->memory.extent;
+  uint64_t level = (uint64_t)signed_component(machine, op, wr_op_operand_count(op) > 1, 0);
+  machine->run->used_made_up_values |= level != 0;
+  for (uint32_t axis = 0; axis < WR_MIN(op->count, 3); axis++) {
+    bool is_layers = traits.is_arrayed && axis == op->count - 1;
+    uint32_t size = is_layers ? extent[axis] / (traits.dimension == SpvDimCube ? CUBE_FACES : 1)
+                              : WR_MAX(extent[axis] >> WR_MIN(level, 31), 1);
+    wr_result(machine, op)[axis] = wr_scalar_of_bits(size, op->type->width);
+  }
+}
+
+// The variant is the answer.
+static void run_fixed_query(wr_machine *machine, const wr_op *op) {
+  machine->run->used_made_up_values = true;
+  *wr_result(machine, op) = (wr_scalar){.bits = op->variant};
+}
+
+static void run_combine(wr_machine *machine, const wr_op *op) {
+  wr_scalar pair[] = {*wr_value(machine, op, 0), *wr_value(machine, op, 1)};
+  *wr_result(machine, op) =
+      wr_scalar_derive(wr_pointer((uint32_t)pair[1].bits, (uint32_t)pair[0].bits), 64, pair, 2);
+}
+
+wr_row wr_image_row(uint32_t opcode) {
+  switch (opcode) {
+    WR_ROW(SpvOpSampledImage, run_combine);
+    WR_ROW(SpvOpImage, wr_run_copy);
+    WR_ROW(SpvOpImageRead, run_read);
+    WR_ROW(SpvOpImageFetch, run_read);
+    WR_ROW(SpvOpImageSparseRead, run_read);
+    WR_ROW(SpvOpImageSparseFetch, run_read);
+    WR_ROW(SpvOpImageWrite, run_write);
+    WR_ROW(SpvOpImageTexelPointer, run_texel_pointer);
+    WR_ROW(SpvOpImageQuerySize, run_size);
+    WR_ROW(SpvOpImageQuerySizeLod, run_size);
+    WR_ROW(SpvOpImageQueryLevels, run_fixed_query, 1);
+    WR_ROW(SpvOpImageQuerySamples, run_fixed_query, 4);
+    WR_ROW(SpvOpImageSparseTexelsResident, run_fixed_query, true);
+  default: return (wr_row){0};
+  }
+}

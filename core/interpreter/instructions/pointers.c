@@ -1,0 +1,299 @@
+// Variables, loads, stores, and the making and comparing of pointers.
+#include "core/interpreter/instructions/instructions.h"
+
+#define ADDRESS_MASK (WR_POINTER_OUT_OF_BOUNDS - 1)
+
+static void prepare_variable(wr_program *program, wr_op *op) {
+  if (op->type->layout != WR_LAYOUT_CELLS) return;
+  op->variant = wr_program_allocate(program, op->type->element->scalar_count);
+  wr_program_id(program, op->instruction->result)->index = op->variant;
+}
+
+static void run_variable(wr_machine *machine, const wr_op *op) {
+  const wr_type *type = op->type->element;
+  wr_scalar *pointer = wr_result(machine, op);
+  if (op->type->layout == WR_LAYOUT_CELLS) {
+    pointer->bits = wr_pointer(WR_REGION_REGISTERS, op->variant);
+    wr_type_undefine(machine->program, type, machine->registers + op->variant);
+  } else {
+    // A later call finds its region still in the register.
+    if (!pointer->bits)
+      pointer->bits = wr_pointer(wr_private_region(machine, type->size[op->type->layout]), 0);
+    wr_region_undefine(machine, wr_region_at(machine, wr_pointer_region(pointer->bits)));
+  }
+  if (wr_op_operand_count(op) > 1)
+    wr_store(machine, pointer, op->type->layout, wr_value_type(machine, op, 1),
+             wr_value(machine, op, 1), WR_ACCESS_WRITE);
+}
+
+static bool is_volatile(const wr_program *program, const wr_op *op, uint32_t pointer,
+                        uint32_t mask) {
+  // Passes add Volatile to built-in inputs, where it changes nothing for us.
+  return wr_op_operand_type(program, op, pointer)->storage_class != SpvStorageClassInput &&
+         (wr_op_word(op, mask) & SpvMemoryAccessVolatileMask ||
+          wr_program_id(program, wr_op_word(op, pointer))->is_volatile);
+}
+
+// The first register of the variable that the operand names, or 0.
+static uint32_t register_variable(const wr_program *program, const wr_op *op) {
+  uint32_t id = wr_op_word(op, 0);
+  bool is_variable = wr_module_opcode_of(program->module, id) == SpvOpVariable;
+  return is_variable && !op->is_volatile ? wr_program_id(program, id)->index : 0;
+}
+
+static void prepare_load(wr_program *program, wr_op *op) {
+  const wr_type *pointer = wr_op_operand_type(program, op, 0);
+  op->is_volatile = is_volatile(program, op, 0, 1);
+  op->detail = pointer;
+  if (pointer->element->scalar_count != op->count) {
+    op->run = wr_run_unsupported;
+  } else if (register_variable(program, op)) {
+    op->slots[0] = register_variable(program, op);
+    op->run = wr_run_copy;
+  }
+}
+
+static void note_volatile(wr_machine *machine, uint32_t opcode, const wr_scalar *pointer,
+                          const wr_type *type, const wr_scalar *stored) {
+  wr_effect *effect = wr_effect_begin(machine, opcode);
+  effect->place = wr_pointer_place(machine, pointer->bits);
+  if (stored) wr_effect_add(machine, effect, type, stored);
+}
+
+static void run_load(wr_machine *machine, const wr_op *op) {
+  const wr_type *type = op->detail;
+  const wr_scalar *pointer = machine->registers + op->slots[0];
+  wr_load(machine, pointer, type->layout, type->element, wr_result(machine, op), WR_ACCESS_READ);
+  if (op->is_volatile) note_volatile(machine, SpvOpLoad, pointer, NULL, NULL);
+}
+
+static void prepare_store(wr_program *program, wr_op *op) {
+  const wr_type *pointer = wr_op_operand_type(program, op, 0);
+  op->is_volatile = is_volatile(program, op, 0, 2);
+  op->detail = pointer;
+  if (pointer->element->scalar_count != wr_op_operand_type(program, op, 1)->scalar_count) {
+    op->run = wr_run_unsupported;
+  } else if (register_variable(program, op)) {
+    op->result = register_variable(program, op);
+    op->count = pointer->element->scalar_count;
+    op->slots[0] = op->slots[1];
+    op->run = wr_run_copy;
+  }
+}
+
+static void run_store(wr_machine *machine, const wr_op *op) {
+  const wr_type *type = op->detail;
+  const wr_scalar *pointer = machine->registers + op->slots[0];
+  const wr_scalar *value = machine->registers + op->slots[1];
+  wr_store(machine, pointer, type->layout, type->element, value, WR_ACCESS_WRITE);
+  if (op->is_volatile) note_volatile(machine, SpvOpStore, pointer, type->element, value);
+}
+
+static void prepare_copy_memory(wr_program *program, wr_op *op) {
+  uint32_t count = wr_op_operand_type(program, op, 0)->element->scalar_count;
+  op->result = wr_program_allocate(program, count);
+  if (wr_op_operand_type(program, op, 1)->element->scalar_count != count)
+    op->run = wr_run_unsupported;
+}
+
+// The source has a mask of its own where one follows the target's and its parameters.
+static uint32_t source_mask_index(const wr_op *op) {
+  enum {
+    WITH_PARAMETER = SpvMemoryAccessAlignedMask | SpvMemoryAccessMakePointerAvailableMask |
+                     SpvMemoryAccessMakePointerVisibleMask
+  };
+  uint32_t index = 3 + (uint32_t)__builtin_popcount(wr_op_word(op, 2) & WITH_PARAMETER);
+  return index < wr_op_operand_count(op) ? index : 2;
+}
+
+static void run_copy_memory(wr_machine *machine, const wr_op *op) {
+  wr_scalar *value = wr_result(machine, op);
+  wr_load_operand(machine, op, 1, value);
+  if (is_volatile(machine->program, op, 1, source_mask_index(op)))
+    note_volatile(machine, SpvOpLoad, wr_value(machine, op, 1), NULL, NULL);
+  wr_store_operand(machine, op, 0, value);
+  if (is_volatile(machine->program, op, 0, 2))
+    note_volatile(machine, SpvOpStore, wr_value(machine, op, 0),
+                  wr_value_type(machine, op, 0)->element, value);
+}
+
+static void run_copy_sized(wr_machine *machine, const wr_op *op) {
+  static const wr_type byte = {.scalar_count = 1, .width = 8};
+  uint64_t size = wr_known(machine, wr_value(machine, op, 2), "a size that is");
+  wr_scalar target = *wr_value(machine, op, 0), source = *wr_value(machine, op, 1), value;
+  for (uint64_t i = 0; i < size; i++) {
+    wr_charge_steps(machine, i % 4 == 0);
+    wr_load(machine, &source, WR_LAYOUT_NATURAL, &byte, &value, WR_ACCESS_READ);
+    wr_store(machine, &target, WR_LAYOUT_NATURAL, &byte, &value, WR_ACCESS_WRITE);
+    source.bits = wr_pointer_advance(source.bits, 1, 1);
+    target.bits = wr_pointer_advance(target.bits, 1, 1);
+  }
+}
+
+uint64_t wr_pointer_advance(uint64_t pointer, int64_t index, uint64_t stride) {
+  int64_t offset = 0;
+  if (__builtin_mul_overflow(index, (int64_t)stride, &offset) ||
+      __builtin_add_overflow(offset, (int64_t)(uint32_t)pointer, &offset) || offset < 0 ||
+      offset > UINT32_MAX)
+    return pointer | WR_POINTER_OUT_OF_BOUNDS;
+  return pointer >> 32 << 32 | (uint64_t)offset;
+}
+
+static uint64_t with_matrix(uint64_t pointer, uint32_t matrix) {
+  return (pointer & (WR_POINTER_OUT_OF_BOUNDS | ADDRESS_MASK)) | (uint64_t)matrix << 52;
+}
+
+typedef enum { STEP_MEMBER, STEP_ELEMENT, STEP_DESCRIPTOR, STEP_SIBLING, STEP_END } step_kind;
+
+typedef struct {
+  step_kind kind;
+  uint32_t slot, width; // Of the index.
+  const wr_type *type;  // What it indexes.
+  const wr_member *member;
+} chain_step;
+
+static chain_step step_into(wr_program *program, wr_op *op, const wr_type *type, uint32_t operand) {
+  uint32_t index = wr_op_word(op, operand), storage_class = op->type->storage_class;
+  chain_step step = {STEP_ELEMENT, wr_program_id(program, index)->slot,
+                     wr_program_type(program, index)->width, type};
+  uint64_t member = wr_program_constant(program, index);
+  if (type->members && member < type->length) {
+    step.kind = STEP_MEMBER;
+    step.member = &type->members[member];
+    wr_program_id(program, op->instruction->result)->is_volatile |=
+        op->type->layout != WR_LAYOUT_CELLS &&
+        wr_decorations_has(&program->decorations, type->id, (uint32_t)member,
+                           SpvDecorationVolatile);
+  } else if (type->descriptor_count && (storage_class == SpvStorageClassUniform ||
+                                        storage_class == SpvStorageClassStorageBuffer)) {
+    step.kind = STEP_DESCRIPTOR;
+  }
+  return step;
+}
+
+// The variant is 1 where the first index moves the base itself.
+static void prepare_chain(wr_program *program, wr_op *op) {
+  const wr_type *base = wr_op_operand_type(program, op, 0), *type = base->element;
+  uint32_t count = wr_op_operand_count(op) - 1;
+  chain_step *steps = WR_NEW_ARRAY(program->arena, chain_step, count + 1);
+  wr_program_id(program, op->instruction->result)->is_volatile =
+      wr_program_id(program, wr_op_word(op, 0))->is_volatile;
+  for (uint32_t i = 0; i < count; i++) {
+    bool is_sibling = i < op->variant;
+    steps[i] = step_into(program, op, is_sibling ? base : type, 1 + i);
+    if (is_sibling)
+      steps[i].kind = STEP_SIBLING;
+    else
+      type = steps[i].member ? steps[i].member->type : type->element;
+  }
+  steps[count].kind = STEP_END;
+  op->detail = steps;
+}
+
+static uint64_t take_step(wr_machine *machine, uint64_t pointer, const chain_step *step,
+                          int64_t index, wr_layout layout) {
+  const wr_type *type = step->type;
+  if (step->kind == STEP_SIBLING) return wr_pointer_advance(pointer, index, type->stride[layout]);
+  if (index < 0 || (type->length && index >= type->length))
+    return pointer | WR_POINTER_OUT_OF_BOUNDS;
+  if (step->kind == STEP_ELEMENT) {
+    uint32_t matrix = wr_pointer_matrix(pointer);
+    uint64_t stride = wr_type_step(type, layout, &matrix);
+    return wr_pointer_advance(with_matrix(pointer, matrix), index, stride);
+  }
+  pointer = wr_pointer_advance(pointer, index, type->element->descriptor_count);
+  if (!type->element->members || pointer & WR_POINTER_OUT_OF_BOUNDS) return pointer;
+  return wr_pointer(wr_descriptor_region(machine, wr_pointer_region(pointer), (uint32_t)pointer),
+                    0);
+}
+
+// A bad index is undefined behaviour only once something goes through the pointer.
+static void run_chain(wr_machine *machine, const wr_op *op) {
+  wr_scalar pointer = machine->registers[op->slots[0]];
+  wr_layout layout = op->type->layout;
+  for (const chain_step *step = op->detail; step->kind != STEP_END && !pointer.unknown; step++) {
+    const wr_scalar *index = &machine->registers[step->slot];
+    if (step->kind == STEP_MEMBER)
+      pointer.bits = wr_pointer_advance(
+          with_matrix(pointer.bits, layout == WR_LAYOUT_EXPLICIT ? step->member->matrix : 0), 1,
+          step->member->offset[layout]);
+    else if (index->unknown)
+      pointer = wr_scalar_derive(0, 64, index, 1);
+    else
+      pointer.bits =
+          take_step(machine, pointer.bits, step, wr_sign_extend(index->bits, step->width), layout);
+  }
+  *wr_result(machine, op) = pointer;
+}
+
+static void run_array_length(wr_machine *machine, const wr_op *op) {
+  const wr_member *member = wr_type_runtime_member(wr_value_type(machine, op, 0)->element);
+  uint64_t pointer = wr_known(machine, wr_value(machine, op, 0), "the length of an array at");
+  if (!member || !member->type->stride[WR_LAYOUT_EXPLICIT]) wr_run_unsupported(machine, op);
+  if (pointer & WR_POINTER_OUT_OF_BOUNDS) {
+    machine->run->out_of_bounds = true;
+    wr_stop(machine, WR_RUN_UNDEFINED_BEHAVIOR, "the length of an array that is out of bounds");
+  }
+  uint64_t size = wr_region_at(machine, wr_pointer_region(pointer))->memory.size;
+  uint64_t start = (uint32_t)pointer + member->offset[WR_LAYOUT_EXPLICIT];
+  *wr_result(machine, op) = wr_scalar_of_bits(
+      (size - WR_MIN(start, size)) / member->type->stride[WR_LAYOUT_EXPLICIT], op->type->width);
+}
+
+// The variant is the result for equal pointers.
+static void run_compare(wr_machine *machine, const wr_op *op) {
+  wr_scalar pair[] = {*wr_value(machine, op, 0), *wr_value(machine, op, 1)};
+  bool equal = !((pair[0].bits ^ pair[1].bits) & ADDRESS_MASK);
+  *wr_result(machine, op) = (pair[0].bits | pair[1].bits) & WR_POINTER_OUT_OF_BOUNDS
+                                ? wr_program_undefined(machine->program, 1)
+                                : wr_scalar_derive(equal == op->variant, 1, pair, 2);
+}
+
+static void run_difference(wr_machine *machine, const wr_op *op) {
+  const wr_type *type = wr_value_type(machine, op, 0);
+  wr_scalar pair[] = {*wr_value(machine, op, 0), *wr_value(machine, op, 1)};
+  int64_t stride = (int64_t)type->stride[type->layout];
+  int64_t distance = (int64_t)(uint32_t)pair[0].bits - (uint32_t)pair[1].bits;
+  uint32_t width = op->type->width;
+  bool comparable = stride && pair[0].bits >> 32 == pair[1].bits >> 32 &&
+                    !(pair[0].bits & WR_POINTER_OUT_OF_BOUNDS);
+  *wr_result(machine, op) =
+      comparable
+          ? wr_scalar_derive((uint64_t)(distance / stride) & wr_width_mask(width), width, pair, 2)
+          : wr_program_undefined(machine->program, width);
+}
+
+// Only buffers that the input supplies have addresses that every version of a module agrees on.
+wr_scalar wr_pointer_to_address(wr_machine *machine, wr_scalar pointer) {
+  if (!pointer.unknown && (wr_pointer_region(pointer.bits) > WR_PHYSICAL_BUFFER_COUNT ||
+                           pointer.bits & WR_POINTER_OUT_OF_BOUNDS))
+    wr_stop(machine, WR_RUN_UNSUPPORTED, "the address of something outside the physical buffers");
+  pointer.bits &= ADDRESS_MASK;
+  return pointer;
+}
+
+wr_scalar wr_pointer_from_address(wr_scalar address) {
+  if (address.bits >> 32 > WR_PHYSICAL_BUFFER_COUNT) address.bits = WR_POINTER_OUT_OF_BOUNDS;
+  return address;
+}
+
+wr_row wr_pointer_row(uint32_t opcode) {
+  switch (opcode) {
+    WR_ROW(SpvOpVariable, run_variable, 0, prepare_variable);
+    WR_ROW(SpvOpLoad, run_load, 0, prepare_load);
+    WR_ROW(SpvOpStore, run_store, 0, prepare_store);
+    WR_ROW(SpvOpCopyMemory, run_copy_memory, 0, prepare_copy_memory);
+    WR_ROW(SpvOpCopyMemorySized, run_copy_sized);
+    WR_ROW(SpvOpAccessChain, run_chain, 0, prepare_chain);
+    WR_ROW(SpvOpInBoundsAccessChain, run_chain, 0, prepare_chain);
+    WR_ROW(SpvOpPtrAccessChain, run_chain, 1, prepare_chain);
+    WR_ROW(SpvOpInBoundsPtrAccessChain, run_chain, 1, prepare_chain);
+    WR_ROW(SpvOpArrayLength, run_array_length);
+    WR_ROW(SpvOpPtrEqual, run_compare, true);
+    WR_ROW(SpvOpPtrNotEqual, run_compare, false);
+    WR_ROW(SpvOpPtrDiff, run_difference);
+    WR_ROW(SpvOpConvertPtrToU, wr_run_bitcast);
+    WR_ROW(SpvOpConvertUToPtr, wr_run_bitcast);
+  default: return (wr_row){0};
+  }
+}

@@ -1,0 +1,187 @@
+// The state of one run, and what instructions use to act on it.
+#pragma once
+
+#include <setjmp.h>
+
+#include "core/interpreter/program.h"
+
+typedef enum { WR_READY, WR_WAITING, WR_FINISHED } wr_invocation_state;
+
+typedef struct {
+  wr_scalar *registers;
+  const wr_op *next; // While it waits, the op that it waits at.
+  wr_invocation_state state;
+  uint32_t local_index, index;
+  uint32_t previous_block;
+  uint32_t returned;       // The register of the value that a function has just returned.
+  uint32_t subgroup_clock; // When its subgroup last passed a barrier.
+  uint32_t depth;
+  const wr_op *calls[WR_INTERPRETER_NESTING_LIMIT];
+} wr_invocation;
+
+// Memory that is made of bytes.
+typedef struct wr_region {
+  wr_memory memory;
+  struct wr_region *base; // Whose bytes it is a view of; usually itself.
+  struct wr_access_history *history;
+  uint32_t granule; // Bytes for each history; 0 where nothing can race.
+  bool is_resource;
+  uint64_t seed; // For made-up results. It is 0 until wr_region_seed.
+  const wr_resource *source;
+} wr_region;
+
+typedef enum { WR_ACCESS_READ, WR_ACCESS_WRITE, WR_ACCESS_ATOMIC } wr_access;
+
+// The orders in which invocations and workgroups take their turns.
+typedef enum { WR_FORWARD, WR_BACKWARD, WR_FROM_MIDDLE, WR_ORDER_COUNT } wr_order;
+
+struct wr_machine {
+  wr_scalar *registers;
+  const wr_op *op, *next; // A handler sets `next` to jump, or to NULL to give up its turn.
+  wr_invocation *invocation;
+  uint64_t steps, step_limit;
+  wr_arithmetic arithmetic;
+  wr_program *program;
+  const wr_input *input;
+  const wr_run_options *options;
+  wr_run *run;
+  wr_arena *arena;  // For the results.
+  wr_arena scratch; // For the rest.
+  uint64_t memory_used;
+
+  WR_VECTOR(wr_region *) regions;
+  wr_map descriptors; // The region of a variable's element.
+  wr_scalar *outputs;
+
+  wr_order order;
+  uint32_t workgroup_count[3], workgroup, workgroup_size;
+  bool is_concurrent; // There is more than one invocation.
+  struct {
+    wr_invocation **members; // By rising index.
+    uint32_t count;
+  } group;
+  uint32_t clock, workgroup_clock;
+  bool has_contended, has_fenced;
+  jmp_buf stop;
+};
+
+static inline const wr_scalar *wr_value(const wr_machine *machine, const wr_op *op,
+                                        uint32_t index) {
+  return machine->registers + wr_program_id(machine->program, wr_op_word(op, index))->slot;
+}
+static inline const wr_type *wr_value_type(const wr_machine *machine, const wr_op *op,
+                                           uint32_t index) {
+  return wr_op_operand_type(machine->program, op, index);
+}
+static inline wr_scalar *wr_result(const wr_machine *machine, const wr_op *op) {
+  return machine->registers + op->result;
+}
+// For calls into core/numeric. A fault that they note ends the run after the op.
+static inline wr_arithmetic *wr_arithmetic_for(wr_machine *machine, const wr_op *op) {
+  machine->arithmetic.width = op->width;
+  machine->arithmetic.result_width = (uint8_t)op->type->width;
+  machine->arithmetic.mode = op->mode;
+  return &machine->arithmetic;
+}
+static inline void wr_copy_scalars(wr_scalar *to, const wr_scalar *from, uint32_t count) {
+  if (count == 1)
+    *to = *from;
+  else
+    memmove(to, from, count * sizeof *to);
+}
+
+// machine.c
+_Noreturn void wr_stop(wr_machine *machine, wr_run_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+// Stops the run, because of "`use` an undefined value" or an uncertain one.
+_Noreturn void wr_stop_at_unknown(wr_machine *machine, wr_scalar value, const char *use);
+static inline uint64_t wr_known(wr_machine *machine, const wr_scalar *value, const char *use) {
+  if (value->unknown) wr_stop_at_unknown(machine, *value, use);
+  return value->bits;
+}
+// Zeroed memory that counts towards the limit.
+void *wr_allocate(wr_machine *machine, wr_arena *arena, uint64_t count, size_t item_size);
+void wr_charge_memory(wr_machine *machine, uint64_t size);
+void wr_charge_steps(wr_machine *machine, uint64_t steps);
+void wr_switch_to(wr_machine *machine, wr_invocation *invocation);
+// Runs the current invocation until it waits or finishes.
+void wr_execute(wr_machine *machine);
+void wr_trace(wr_machine *machine, const wr_op *op);
+
+// schedule.c
+void wr_dispatch(wr_machine *machine);
+// The handler of every op that runs in company.
+wr_handler wr_run_wait;
+
+// stage.c
+void wr_start_workgroup(wr_machine *machine);
+void wr_start_invocation(wr_machine *machine);
+void wr_collect_outputs(wr_machine *machine, wr_outputs *outputs);
+void wr_undefine_outputs(wr_machine *machine);
+bool wr_built_in_is_automatic(uint32_t built_in);
+
+// regions.c
+void wr_bind_resources(wr_machine *machine);
+// The region of a pointer or handle. It stops the run where there is none.
+wr_region *wr_region_at(wr_machine *machine, uint32_t index);
+// The index of the region of one descriptor in the array that has the region `table`.
+uint32_t wr_descriptor_region(wr_machine *machine, uint32_t table, uint32_t element);
+// The index of a new region that only one invocation sees.
+uint32_t wr_private_region(wr_machine *machine, uint64_t size);
+void wr_region_undefine(wr_machine *machine, wr_region *region);
+uint64_t wr_region_seed(wr_region *region);
+// The variable that has the region, or NULL.
+const wr_variable *wr_region_variable(const wr_program *program, uint32_t index);
+
+// memory.c
+void wr_memory_write(wr_machine *machine, wr_memory *memory, size_t offset, wr_field_kind kind,
+                     uint32_t width, wr_scalar value);
+void wr_memory_forget(wr_memory *memory, size_t offset, size_t size);
+
+// access.c
+// These take the whole `type`, through a pointer whose target has that layout.
+void wr_load(wr_machine *machine, const wr_scalar *pointer, wr_layout layout, const wr_type *type,
+             wr_scalar *value, wr_access access);
+void wr_store(wr_machine *machine, const wr_scalar *pointer, wr_layout layout, const wr_type *type,
+              const wr_scalar *value, wr_access access);
+// The same for the pointer that is an op's operand.
+void wr_load_operand(wr_machine *machine, const wr_op *op, uint32_t index, wr_scalar *value);
+void wr_store_operand(wr_machine *machine, const wr_op *op, uint32_t index, const wr_scalar *value);
+// The `place` of an effect.
+uint64_t wr_pointer_place(wr_machine *machine, uint64_t pointer);
+
+// races.c
+// `changes` is false for a write of what is there already.
+void wr_check_race(wr_machine *machine, wr_region *region, size_t offset, size_t size,
+                   wr_access access, bool changes);
+void wr_forget_accesses(wr_region *region);
+
+// effects.c
+// The result is good until the next effect.
+wr_effect *wr_effect_begin(wr_machine *machine, uint32_t opcode);
+// Adds the scalars of a value. Pointers are left out, and handles stand as their seeds.
+void wr_effect_add(wr_machine *machine, wr_effect *effect, const wr_type *type,
+                   const wr_scalar *value);
+void wr_effects_sort(wr_machine *machine);
+
+// orders.c
+// Makes undefined whatever differs in a run that took its turns in another order.
+void wr_run_intersect(wr_run *run, const wr_run *other);
+
+// made_up.c
+// Small values that depend on nothing but the seed.
+void wr_make_up(wr_machine *machine, uint64_t seed, const wr_type *type, wr_scalar *value);
+// A hash of the op's operands from `first` on, unknown if one of them is.
+wr_scalar wr_hash_operands(wr_machine *machine, const wr_op *op, uint32_t first, bool with_floats);
+// The same values as wr_make_up, or unknown ones for an unknown hash.
+void wr_make_up_result(wr_machine *machine, const wr_op *op, wr_scalar hash);
+
+// texel_formats.c
+wr_image_traits wr_image_traits_of(const wr_type *type);
+// A texel's channels as fields, where they are whole bytes.
+wr_fields wr_texel_fields(wr_arena *arena, uint32_t format);
+// Four channels, of the type `channel`.
+void wr_texel_read(wr_machine *machine, wr_region *image, size_t offset, const wr_type *channel,
+                   wr_scalar *texel);
+void wr_texel_write(wr_machine *machine, wr_region *image, size_t offset, const wr_type *channel,
+                    const wr_scalar *texel);

@@ -1,0 +1,60 @@
+// Where atomics contend, only what comes out the same in other orders of the invocations is
+// defined.
+#include "core/interpreter/machine.h"
+
+enum { WORD = 4 };
+
+static void intersect_scalar(wr_typed_scalar *value, const wr_typed_scalar *other) {
+  if (!other || value->scalar.bits != other->scalar.bits ||
+      value->scalar.unknown != other->scalar.unknown)
+    value->scalar = wr_scalar_undefined(value->width);
+}
+
+// By whole words, for bits that agree in a word that differs do so by chance.
+static void intersect_memory(wr_memory *memory, const wr_memory *other) {
+  for (size_t offset = 0; other && offset < WR_MIN(memory->size, other->size); offset += WORD) {
+    size_t size = WR_MIN(WORD, WR_MIN(memory->size, other->size) - offset);
+    if (memcmp(memory->data + offset, other->data + offset, size) ||
+        memcmp(memory->defined + offset, other->defined + offset, size))
+      wr_memory_forget(memory, offset, size);
+  }
+}
+
+static bool have_same_effects(const wr_run *run, const wr_run *other) {
+  if (run->effects.count != other->effects.count) return false;
+  for (size_t i = 0; i < run->effects.count; i++) {
+    const wr_effect *first = &run->effects.items[i], *second = &other->effects.items[i];
+    if (first->opcode != second->opcode || first->invocation != second->invocation ||
+        first->place != second->place || first->values.count != second->values.count)
+      return false;
+  }
+  return true;
+}
+
+static void intersect_effects(wr_run *run, const wr_run *other) {
+  if (!have_same_effects(run, other)) {
+    run->effects.count = 0;
+    run->effects_depend_on_order = true;
+  }
+  for (size_t i = 0; i < run->effects.count; i++)
+    for (size_t k = 0; k < run->effects.items[i].values.count; k++)
+      intersect_scalar(&run->effects.items[i].values.items[k],
+                       &other->effects.items[i].values.items[k]);
+}
+
+void wr_run_intersect(wr_run *run, const wr_run *other) {
+  if (other->status) {
+    *run = *other;
+    return;
+  }
+  WR_FOREACH(each, &run->memories) {
+    wr_memory *memory = *each;
+    intersect_memory(memory, wr_run_memory(other, memory->kind, memory->set, memory->binding,
+                                           memory->array_element));
+  }
+  WR_FOREACH(output, &run->outputs) {
+    const wr_output *same = wr_outputs_find(&other->outputs, output);
+    intersect_scalar(&output->value, same ? &same->value : NULL);
+  }
+  intersect_effects(run, other);
+}

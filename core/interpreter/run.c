@@ -1,0 +1,83 @@
+// Runs a program, in several orders where the order of its invocations may matter.
+#include "core/interpreter/machine.h"
+
+static void dispatch_until_stopped(wr_machine *machine) {
+  if (setjmp(machine->stop)) return;
+  if (machine->program->unsupported)
+    wr_stop(machine, WR_RUN_UNSUPPORTED, "%s", machine->program->unsupported);
+  wr_bind_resources(machine);
+  wr_dispatch(machine);
+}
+
+static wr_run *run_in_order(wr_arena *arena, wr_program *program, const wr_input *input,
+                            const wr_run_options *options, wr_order order, bool *has_contended) {
+  wr_run *run = WR_NEW(arena, wr_run);
+  run->reason = "";
+  run->block_count = program->interface.block_count;
+  run->reached = WR_NEW_ARRAY(arena, uint8_t, run->block_count);
+  wr_machine machine = {
+      .step_limit = options->step_limit ? options->step_limit : WR_DEFAULT_STEP_LIMIT,
+      .arithmetic.fill = options->fill_pattern,
+      .program = program,
+      .input = input,
+      .options = options,
+      .run = run,
+      .arena = arena,
+      .order = order,
+  };
+  dispatch_until_stopped(&machine);
+  wr_effects_sort(&machine);
+  wr_arena_release(&machine.scratch);
+  run->steps = machine.steps;
+  *has_contended = machine.has_contended;
+  return run;
+}
+
+// Constants, and with them array lengths, depend on these, so the module is decoded again.
+static bool changes_code(const wr_program *program, const wr_input *input,
+                         const wr_run_options *options) {
+  return options->fill_undefined || options->relax_floats || options->for_device ||
+         (input != program->specialization && wr_input_specializes(program, input));
+}
+
+wr_run *wr_program_run(wr_arena *arena, wr_program *program, const wr_input *input,
+                       const wr_run_options *options) {
+  wr_run_options own = options ? *options : (wr_run_options){0};
+  if (!input) input = wr_input_create(arena);
+  if (changes_code(program, input, &own))
+    program =
+        wr_program_decode(arena, program->module, program->interface.entry_point, input, &own);
+  bool has_contended = false;
+  wr_run *run = run_in_order(arena, program, input, &own, WR_FORWARD, &has_contended);
+  own.trace = NULL;
+  for (wr_order order = WR_BACKWARD; has_contended && !run->status && order < WR_ORDER_COUNT;
+       order++)
+    wr_run_intersect(run, run_in_order(arena, program, input, &own, order, &(bool){false}));
+  return run;
+}
+
+const wr_memory *wr_run_memory(const wr_run *run, wr_resource_kind kind, uint32_t set,
+                               uint32_t binding, uint32_t array_element) {
+  WR_FOREACH(each, &run->memories) {
+    const wr_memory *memory = *each;
+    if (memory->kind == kind && memory->set == set && memory->binding == binding &&
+        memory->array_element == array_element)
+      return memory;
+  }
+  return NULL;
+}
+
+const wr_output *wr_outputs_find(const wr_outputs *outputs, const wr_output *key) {
+  WR_FOREACH(output, outputs) {
+    if (output->kind == key->kind && output->location == key->location &&
+        output->component == key->component && output->element == key->element)
+      return output;
+  }
+  return NULL;
+}
+
+const char *wr_run_status_name(wr_run_status status) {
+  static const char *const names[] = {"ok", "undefined-behavior", "step-limit", "unsupported",
+                                      "uncertain"};
+  return names[status];
+}

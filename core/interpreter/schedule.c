@@ -1,0 +1,190 @@
+// Gives invocations their turns. Each runs until it finishes or reaches an op that needs company.
+#include "core/interpreter/machine.h"
+
+typedef struct {
+  wr_invocation *invocations; // Only one, used again and again, where none ever waits.
+  uint32_t count;
+} workgroup;
+
+static uint32_t turn(const wr_machine *machine, uint32_t position, uint32_t count) {
+  if (machine->order == WR_BACKWARD) return count - 1 - position;
+  return machine->order == WR_FORWARD ? position : (position + count / 2) % count;
+}
+
+void wr_run_wait(wr_machine *machine, const wr_op *op) {
+  machine->invocation->state = WR_WAITING;
+  machine->invocation->next = op;
+  machine->next = NULL;
+}
+
+static bool waits_for_subgroup(const wr_invocation *invocation) {
+  const wr_op *op = invocation->next;
+  return invocation->state == WR_WAITING &&
+         (op->company == WR_WITH_SUBGROUP ||
+          invocation->registers[op->slots[0]].bits == SpvScopeSubgroup);
+}
+
+static const wr_op *op_at_depth(const wr_invocation *invocation, uint32_t depth) {
+  return depth < invocation->depth ? invocation->calls[depth] : invocation->next;
+}
+
+static int compare_positions(const wr_program *program, const wr_invocation *first,
+                             const wr_invocation *second) {
+  for (uint32_t depth = 0; depth <= WR_MIN(first->depth, second->depth); depth++) {
+    const wr_op *a = op_at_depth(first, depth), *b = op_at_depth(second, depth);
+    if (a == b) continue;
+    if (a->block == b->block || !program->block_ranks) return a < b ? -1 : 1;
+    return program->block_ranks[a->block] < program->block_ranks[b->block] ? -1 : 1;
+  }
+  return 0;
+}
+
+static void release_group(wr_machine *machine, bool is_subgroup) {
+  const wr_op *op = machine->op = machine->group.members[0]->next;
+  bool is_barrier = op->opcode == SpvOpControlBarrier;
+  machine->clock += is_barrier;
+  if (is_barrier && !is_subgroup) machine->workgroup_clock = machine->clock;
+  for (uint32_t i = 0; i < machine->group.count; i++) {
+    wr_invocation *member = machine->group.members[i];
+    wr_switch_to(machine, member);
+    if (!is_barrier) wr_charge_steps(machine, machine->group.count / WR_SUBGROUP_SIZE);
+    op->together(machine, op);
+    wr_trace(machine, op);
+    if (is_barrier) member->subgroup_clock = machine->clock;
+    member->state = WR_READY;
+    member->next = op + 1;
+  }
+}
+
+// Those that are furthest behind go on together.
+static bool release_subgroup(wr_machine *machine, wr_invocation *lanes, uint32_t count) {
+  machine->group.count = 0;
+  for (wr_invocation *lane = lanes; lane < lanes + count; lane++) {
+    if (!waits_for_subgroup(lane)) continue;
+    int order = machine->group.count
+                    ? compare_positions(machine->program, lane, machine->group.members[0])
+                    : 0;
+    if (order < 0) machine->group.count = 0;
+    if (order <= 0) machine->group.members[machine->group.count++] = lane;
+  }
+  if (machine->group.count) release_group(machine, true);
+  return machine->group.count;
+}
+
+static bool release_workgroup(wr_machine *machine, workgroup group) {
+  machine->group.count = 0;
+  for (wr_invocation *each = group.invocations; each < group.invocations + group.count; each++) {
+    if (each->state == WR_WAITING &&
+        (!machine->group.count ||
+         !compare_positions(machine->program, each, machine->group.members[0])))
+      machine->group.members[machine->group.count++] = each;
+  }
+  if (!machine->group.count) return false;
+  machine->op = machine->group.members[0]->next;
+  if (machine->group.count != group.count)
+    wr_stop(machine, WR_RUN_UNDEFINED_BEHAVIOR, "only part of the workgroup reaches it");
+  release_group(machine, false);
+  return true;
+}
+
+static bool release_any(wr_machine *machine, workgroup group) {
+  bool released = false;
+  for (uint32_t first = 0; first < group.count; first += WR_SUBGROUP_SIZE)
+    released |= release_subgroup(machine, group.invocations + first,
+                                 WR_MIN(WR_SUBGROUP_SIZE, group.count - first));
+  return released || release_workgroup(machine, group);
+}
+
+static void start(wr_machine *machine, wr_invocation *invocation, uint32_t local_index) {
+  invocation->next = machine->program->ops.items;
+  invocation->state = WR_READY;
+  invocation->local_index = local_index;
+  invocation->index = machine->workgroup * machine->workgroup_size + local_index;
+  invocation->depth = 0;
+  wr_switch_to(machine, invocation);
+  wr_start_invocation(machine);
+}
+
+static void run_one_by_one(wr_machine *machine, wr_invocation *invocation) {
+  for (uint32_t i = 0; i < machine->workgroup_size; i++) {
+    start(machine, invocation, turn(machine, i, machine->workgroup_size));
+    wr_execute(machine);
+  }
+}
+
+static void run_in_turns(wr_machine *machine, workgroup group) {
+  for (uint32_t i = 0; i < group.count; i++) start(machine, &group.invocations[i], i);
+  do {
+    wr_charge_steps(machine, group.count / 64);
+    for (uint32_t i = 0; i < group.count; i++) {
+      wr_switch_to(machine, &group.invocations[turn(machine, i, group.count)]);
+      if (machine->invocation->state == WR_READY) wr_execute(machine);
+    }
+  } while (release_any(machine, group));
+}
+
+static workgroup create_workgroup(wr_machine *machine) {
+  const wr_program *program = machine->program;
+  workgroup group = {.count = program->has_groups ? machine->workgroup_size : 1};
+  size_t size = program->register_count + WR_REGISTER_MARGIN;
+  wr_scalar *registers =
+      wr_allocate(machine, &machine->scratch, size * group.count, sizeof(wr_scalar));
+  group.invocations = WR_NEW_ARRAY(&machine->scratch, wr_invocation, group.count);
+  machine->group.members = WR_NEW_ARRAY(&machine->scratch, wr_invocation *, group.count);
+  machine->outputs =
+      wr_allocate(machine, &machine->scratch, program->output_cell_count, sizeof(wr_scalar));
+  for (uint32_t i = 0; i < group.count; i++) {
+    group.invocations[i].registers = registers + i * size;
+    wr_copy_scalars(registers + i * size, program->globals.items, (uint32_t)program->globals.count);
+  }
+  return group;
+}
+
+static uint64_t volume(const uint32_t size[3]) {
+  return WR_MIN((uint64_t)size[0] * size[1], UINT32_MAX) * size[2];
+}
+
+static bool is_dispatched(uint32_t stage) {
+  return stage == SpvExecutionModelGLCompute || stage == SpvExecutionModelKernel ||
+         stage == SpvExecutionModelTaskNV || stage == SpvExecutionModelMeshNV ||
+         stage == SpvExecutionModelTaskEXT || stage == SpvExecutionModelMeshEXT;
+}
+
+// Returns the number of workgroups. Each invocation of a geometry shader counts as one.
+static uint32_t measure_dispatch(wr_machine *machine) {
+  const wr_interface *interface = &machine->program->interface;
+  for (size_t axis = 0; axis < 3; axis++) {
+    bool is_given = is_dispatched(interface->stage) && axis < machine->input->n_workgroups;
+    machine->workgroup_count[axis] = is_given ? machine->input->workgroups[axis] : 1;
+  }
+  if (machine->program->geometry_invocations)
+    machine->workgroup_count[0] = machine->program->geometry_invocations;
+  uint64_t size = volume(interface->workgroup_size), count = volume(machine->workgroup_count);
+  if (!size || size > WR_INTERPRETER_WORKGROUP_LIMIT)
+    wr_stop(machine, WR_RUN_UNSUPPORTED, "a workgroup needs from 1 to %d invocations",
+            WR_INTERPRETER_WORKGROUP_LIMIT);
+  if (count > INT32_MAX / size)
+    wr_stop(machine, WR_RUN_UNSUPPORTED, "the dispatch has more than %d invocations", INT32_MAX);
+  machine->workgroup_size = (uint32_t)size;
+  machine->is_concurrent = size * count > 1;
+  return (uint32_t)count;
+}
+
+void wr_dispatch(wr_machine *machine) {
+  const wr_program *program = machine->program;
+  uint32_t count = measure_dispatch(machine);
+  workgroup group = create_workgroup(machine);
+  for (uint32_t i = 0; i < count; i++) {
+    machine->run->reached[0] = 1;
+    machine->workgroup = turn(machine, i, count);
+    wr_switch_to(machine, group.invocations);
+    wr_start_workgroup(machine);
+    if (program->has_groups)
+      run_in_turns(machine, group);
+    else
+      run_one_by_one(machine, group.invocations);
+    machine->op = NULL;
+    if (!machine->run->discarded && program->interface.stage != SpvExecutionModelGeometry)
+      wr_collect_outputs(machine, &machine->run->outputs);
+  }
+}
