@@ -1,0 +1,193 @@
+// The rules for types and declarations.
+#include "core/base/hash.h"
+#include "core/hlsl/parsing.h"
+#include "core/hlsl/types.h"
+
+static bool is_qualifier(const wr_hlsl_token *token) {
+  return wr_hlsl_word_in(token->text,
+                         "const static uniform extern volatile shared groupshared precise inline "
+                         "export typedef in out inout row_major column_major snorm unorm linear "
+                         "centroid nointerpolation noperspective sample globallycoherent point "
+                         "line triangle lineadj triangleadj indices vertices primitives payload");
+}
+
+static bool sees_word(const wr_hlsl_parser *parser, uint32_t ahead) {
+  return wr_hlsl_peek(parser, ahead)->kind == WR_HLSL_TOKEN_WORD;
+}
+
+bool wr_hlsl_is_type_name(const wr_hlsl_parser *parser, const wr_hlsl_token *token) {
+  wr_hlsl_type unused;
+  if (token->kind != WR_HLSL_TOKEN_WORD) return false;
+  return wr_hlsl_type_from_name(token->text, &unused) ||
+         wr_map_find(&parser->type_names, wr_hash_string(token->text));
+}
+
+static void note_type_name(wr_hlsl_parser *parser, const char *name) {
+  wr_map_insert(parser->arena, &parser->type_names, wr_hash_string(name));
+}
+
+bool wr_hlsl_sees_declaration(const wr_hlsl_parser *parser) {
+  if (!sees_word(parser, 0) || wr_hlsl_sees(parser, "else")) return false;
+  return sees_word(parser, 1) || wr_hlsl_sees(parser, "struct") ||
+         (wr_hlsl_is_type_name(parser, wr_hlsl_peek(parser, 0)) &&
+          wr_hlsl_token_is(wr_hlsl_peek(parser, 1), "<"));
+}
+
+// call = name ("(" arguments ")")?
+static wr_hlsl_node *named_call(wr_hlsl_parser *parser, wr_hlsl_node *node) {
+  node->text = wr_hlsl_take_name(parser);
+  if (wr_hlsl_accept(parser, "("))
+    wr_hlsl_add_separated(parser, node, wr_hlsl_parse_assignment, ")");
+  return wr_hlsl_close(parser, node);
+}
+
+// attribute = "[" call "]" | "[[" call "]]"
+static wr_hlsl_node *attribute(wr_hlsl_parser *parser) {
+  wr_hlsl_node *node = wr_hlsl_open(parser, WR_HLSL_ATTRIBUTE);
+  wr_hlsl_take(parser);
+  bool is_doubled = wr_hlsl_accept(parser, "[");
+  named_call(parser, node);
+  wr_hlsl_expect(parser, "]");
+  if (is_doubled) wr_hlsl_expect(parser, "]");
+  return wr_hlsl_close(parser, node);
+}
+
+wr_hlsl_node *wr_hlsl_parse_attributes(wr_hlsl_parser *parser) {
+  wr_hlsl_node *list = wr_hlsl_open(parser, WR_HLSL_LIST);
+  while (wr_hlsl_sees(parser, "[")) wr_hlsl_add(parser, list, attribute(parser));
+  return wr_hlsl_close(parser, list);
+}
+
+// prefix = (attribute | qualifier)*
+static wr_hlsl_node *prefix(wr_hlsl_parser *parser) {
+  wr_hlsl_node *list = wr_hlsl_open(parser, WR_HLSL_LIST);
+  for (;;) {
+    if (wr_hlsl_sees(parser, "[")) {
+      wr_hlsl_add(parser, list, attribute(parser));
+    } else if (is_qualifier(wr_hlsl_peek(parser, 0))) {
+      wr_hlsl_node *qualifier = wr_hlsl_open(parser, WR_HLSL_QUALIFIER);
+      qualifier->text = wr_hlsl_take(parser);
+      wr_hlsl_add(parser, list, wr_hlsl_close(parser, qualifier));
+    } else {
+      return wr_hlsl_close(parser, list);
+    }
+  }
+}
+
+// annotations = (":" call)*
+static wr_hlsl_node *annotations(wr_hlsl_parser *parser) {
+  wr_hlsl_node *list = wr_hlsl_open(parser, WR_HLSL_LIST);
+  while (wr_hlsl_sees(parser, ":")) {
+    wr_hlsl_node *node = wr_hlsl_open(parser, WR_HLSL_ANNOTATION);
+    wr_hlsl_take(parser);
+    wr_hlsl_add(parser, list, named_call(parser, node));
+  }
+  return wr_hlsl_close(parser, list);
+}
+
+// array-sizes = ("[" expression? "]")*
+wr_hlsl_node *wr_hlsl_parse_array_sizes(wr_hlsl_parser *parser) {
+  wr_hlsl_node *list = wr_hlsl_open(parser, WR_HLSL_LIST);
+  while (wr_hlsl_accept(parser, "[")) {
+    wr_hlsl_add(parser, list,
+                wr_hlsl_sees(parser, "]") ? wr_hlsl_open(parser, WR_HLSL_EMPTY)
+                                          : wr_hlsl_descend(parser, wr_hlsl_parse_expression));
+    wr_hlsl_expect(parser, "]");
+  }
+  return wr_hlsl_close(parser, list);
+}
+
+// template-argument = type | sum
+static wr_hlsl_node *template_argument(wr_hlsl_parser *parser) {
+  bool is_type = wr_hlsl_is_type_name(parser, wr_hlsl_peek(parser, 0));
+  return is_type ? wr_hlsl_parse_type(parser) : wr_hlsl_parse_sum(parser);
+}
+
+// type = "struct" name? "{" declaration* "}" | "struct"? name ("<" template-arguments ">")?
+wr_hlsl_node *wr_hlsl_parse_type(wr_hlsl_parser *parser) {
+  wr_hlsl_node *node = wr_hlsl_open(parser, WR_HLSL_TYPE);
+  bool is_struct = wr_hlsl_accept(parser, "struct") || wr_hlsl_accept(parser, "class");
+  if (!is_struct || sees_word(parser, 0)) node->text = wr_hlsl_take_name(parser);
+  if (is_struct) note_type_name(parser, node->text);
+  if (is_struct && wr_hlsl_sees(parser, "{")) {
+    node->kind = WR_HLSL_STRUCT;
+    wr_hlsl_add_braced(parser, node, wr_hlsl_parse_declaration);
+  } else if (wr_hlsl_accept(parser, "<")) {
+    wr_hlsl_add_separated(parser, node, template_argument, ">");
+  }
+  return wr_hlsl_close(parser, node);
+}
+
+// variable = name array-sizes annotations ("=" initializer)?
+static wr_hlsl_node *variable(wr_hlsl_parser *parser) {
+  wr_hlsl_node *node = wr_hlsl_open(parser, WR_HLSL_VARIABLE);
+  if (!wr_hlsl_word_in(wr_hlsl_peek(parser, 0)->text, ", )"))
+    node->text = wr_hlsl_take_name(parser);
+  wr_hlsl_add(parser, node, wr_hlsl_parse_array_sizes(parser));
+  wr_hlsl_add(parser, node, annotations(parser));
+  wr_hlsl_add(parser, node,
+              wr_hlsl_accept(parser, "=") ? wr_hlsl_parse_initializer(parser)
+                                          : wr_hlsl_open(parser, WR_HLSL_EMPTY));
+  return wr_hlsl_close(parser, node);
+}
+
+static wr_hlsl_node *open_declaration(wr_hlsl_parser *parser) {
+  wr_hlsl_node *node = wr_hlsl_open_with(parser, WR_HLSL_DECLARATION, prefix(parser));
+  wr_hlsl_add(parser, node, wr_hlsl_parse_type(parser));
+  return node;
+}
+
+// parameter = prefix type variable
+static wr_hlsl_node *parameter(wr_hlsl_parser *parser) {
+  wr_hlsl_node *node = open_declaration(parser);
+  wr_hlsl_add(parser, node, variable(parser));
+  return wr_hlsl_close(parser, node);
+}
+
+// function = name "(" parameters ")" annotations (block | ";")
+static void function(wr_hlsl_parser *parser, wr_hlsl_node *node) {
+  node->kind = WR_HLSL_FUNCTION;
+  node->text = wr_hlsl_take(parser);
+  wr_hlsl_node *parameters = wr_hlsl_open(parser, WR_HLSL_LIST);
+  wr_hlsl_take(parser);
+  if (wr_hlsl_token_is(wr_hlsl_peek(parser, 1), ")")) wr_hlsl_accept(parser, "void");
+  wr_hlsl_add_separated(parser, parameters, parameter, ")");
+  wr_hlsl_add(parser, node, wr_hlsl_close(parser, parameters));
+  wr_hlsl_add(parser, node, annotations(parser));
+  wr_hlsl_add(parser, node,
+              wr_hlsl_accept(parser, ";") ? wr_hlsl_open(parser, WR_HLSL_EMPTY)
+                                          : wr_hlsl_parse_block(parser));
+}
+
+// buffer = name? annotations "{" declaration* "}" ";"?
+static void buffer(wr_hlsl_parser *parser, wr_hlsl_node *node) {
+  node->kind = WR_HLSL_BUFFER;
+  if (sees_word(parser, 0)) node->text = wr_hlsl_take(parser);
+  wr_hlsl_node *suffix = annotations(parser);
+  wr_hlsl_node *members = wr_hlsl_open(parser, WR_HLSL_LIST);
+  wr_hlsl_add_braced(parser, members, wr_hlsl_parse_declaration);
+  wr_hlsl_add(parser, node, wr_hlsl_close(parser, members));
+  wr_hlsl_add(parser, node, suffix);
+  wr_hlsl_accept(parser, ";");
+}
+
+// declaration = ";" | prefix type (buffer | function | variables? ";")
+wr_hlsl_node *wr_hlsl_parse_declaration(wr_hlsl_parser *parser) {
+  if (wr_hlsl_sees(parser, ";")) {
+    wr_hlsl_node *nothing = wr_hlsl_open(parser, WR_HLSL_EMPTY);
+    wr_hlsl_take(parser);
+    return wr_hlsl_close(parser, nothing);
+  }
+  wr_hlsl_node *node = open_declaration(parser);
+  if (wr_hlsl_word_in(wr_hlsl_child(node, WR_HLSL_BASE_TYPE)->text, "cbuffer tbuffer")) {
+    buffer(parser, node);
+  } else if (sees_word(parser, 0) && wr_hlsl_token_is(wr_hlsl_peek(parser, 1), "(")) {
+    function(parser, node);
+  } else {
+    wr_hlsl_add_separated(parser, node, variable, ";");
+    bool is_typedef = wr_hlsl_find_child(wr_hlsl_child(node, WR_HLSL_PREFIX), "typedef");
+    for (size_t i = WR_HLSL_CONTENTS; is_typedef && i < node->children.count; i++)
+      note_type_name(parser, wr_hlsl_child(node, i)->text);
+  }
+  return wr_hlsl_close(parser, node);
+}

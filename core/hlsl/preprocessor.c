@@ -1,0 +1,169 @@
+#include "core/hlsl/preprocessor.h"
+
+#include "core/base/hash.h"
+#include "core/base/text.h"
+#include "core/hlsl/constants.h"
+#include "core/hlsl/macros.h"
+#include "core/hlsl/parser.h"
+
+enum { INCLUDE_DEPTH_LIMIT = 64, TOTAL_SIZE_LIMIT = 4 * WR_HLSL_SOURCE_LIMIT };
+
+typedef enum { TAKING, SEEKING, FINISHED } branch_state;
+
+typedef struct {
+  wr_arena *arena;
+  wr_hlsl_files files;
+  wr_hlsl_macros macros;
+  WR_VECTOR(branch_state) branches;
+  wr_map included_once;
+  size_t include_depth, bytes_read;
+  wr_hlsl_tokens *output;
+  wr_error *error;
+} preprocessor;
+
+static bool process_file(preprocessor *state, wr_hlsl_file file);
+
+static bool is_taking(const preprocessor *state) {
+  return !state->branches.count || state->branches.items[state->branches.count - 1] == TAKING;
+}
+
+static bool look_up(preprocessor *state, const char *name, bool *is_defined) {
+  *is_defined = wr_hlsl_macros_have(&state->macros, name);
+  bool is_a_compilers = (wr_string_starts_with(name, "__") && !wr_string_ends_with(name, "H__")) ||
+                        wr_string_starts_with(name, "GL_") || !strcmp(name, "VULKAN");
+  if (*is_defined || !is_a_compilers) return true;
+  return WR_FAIL(state->error, "whether %s is defined depends on the compiler", name);
+}
+
+static wr_hlsl_token number_token(bool value) {
+  return (wr_hlsl_token){value ? "1" : "0", WR_HLSL_TOKEN_NUMBER};
+}
+
+static bool replace_defined(preprocessor *state, wr_hlsl_tokens input, wr_hlsl_tokens *output) {
+  for (size_t i = 0; i < input.count; i++) {
+    wr_hlsl_token token = input.items[i];
+    if (wr_hlsl_token_is(&token, "defined") && i + 1 < input.count) {
+      bool in_parentheses = i + 3 < input.count && wr_hlsl_token_is(&input.items[i + 1], "(");
+      bool is_defined;
+      if (!look_up(state, input.items[i + 1 + in_parentheses].text, &is_defined)) return false;
+      token = number_token(is_defined);
+      i += in_parentheses ? 3 : 1;
+    }
+    WR_PUSH(state->arena, output, token);
+  }
+  return true;
+}
+
+static bool test_expression(preprocessor *state, wr_hlsl_tokens tokens, bool *holds) {
+  wr_hlsl_tokens replaced = {0}, expanded = {0};
+  if (!replace_defined(state, tokens, &replaced) ||
+      !wr_hlsl_macros_expand(&state->macros, replaced, &expanded, state->error))
+    return false;
+  WR_FOREACH(token, &expanded) {
+    if (token->kind != WR_HLSL_TOKEN_WORD) continue;
+    if (!look_up(state, token->text, holds)) return false;
+    if (wr_hlsl_token_is(token, "true")) return WR_FAIL(state->error, "compilers differ on true");
+    *token = number_token(false);
+  }
+  const wr_hlsl_node *expression = wr_hlsl_parse_lone_expression(state->arena, expanded);
+  int64_t value;
+  if (!expression || !wr_hlsl_fold_integer(expression, &value))
+    return WR_FAIL(state->error, "the condition is no integer constant");
+  *holds = value;
+  return true;
+}
+
+static bool test(preprocessor *state, const char *name, wr_hlsl_tokens rest, bool *holds) {
+  *holds = true;
+  if (!strcmp(name, "else")) return true;
+  if (!wr_string_ends_with(name, "def")) return test_expression(state, rest, holds);
+  if (!rest.count) return WR_FAIL(state->error, "#%s needs a name", name);
+  if (!look_up(state, rest.items[0].text, holds)) return false;
+  *holds ^= !strcmp(name, "ifndef");
+  return true;
+}
+
+static bool branch(preprocessor *state, const char *name, wr_hlsl_tokens rest) {
+  bool opens = *name == 'i';
+  if (opens) WR_PUSH(state->arena, &state->branches, is_taking(state) ? SEEKING : FINISHED);
+  if (!state->branches.count) return WR_FAIL(state->error, "#%s without #if", name);
+  branch_state *innermost = &state->branches.items[state->branches.count - 1];
+  bool holds;
+  if (!strcmp(name, "endif"))
+    state->branches.count--;
+  else if (*innermost != SEEKING)
+    *innermost = FINISHED;
+  else if (!test(state, name, rest, &holds))
+    return false;
+  else if (holds)
+    *innermost = TAKING;
+  return true;
+}
+
+static bool include(preprocessor *state, const char *directive) {
+  const char *opening = directive + strcspn(directive, "\"<");
+  if (!*opening) return WR_FAIL(state->error, "#include needs a file name");
+  const char *name = wr_arena_substring(state->arena, opening + 1, strcspn(opening + 1, "\">"));
+  if (wr_map_find(&state->included_once, wr_hash_string(name))) return true;
+  if (state->include_depth == INCLUDE_DEPTH_LIMIT)
+    return WR_FAIL(state->error, "includes nest more than %d deep", INCLUDE_DEPTH_LIMIT);
+  WR_FOREACH(file, &state->files) {
+    if (strcmp(file->name, name)) continue;
+    state->include_depth++;
+    bool processed = process_file(state, *file);
+    state->include_depth--;
+    return processed;
+  }
+  return WR_FAIL(state->error, "the included file %s is missing", name);
+}
+
+static bool obey(preprocessor *state, const char *file_name, const wr_hlsl_token *directive) {
+  wr_hlsl_tokens words = wr_hlsl_lex_fragment(state->arena, directive->text + 1);
+  if (!words.count) return true;
+  const char *name = words.items[0].text, *operand = words.count > 1 ? words.items[1].text : "";
+  wr_hlsl_tokens rest = {words.items + 1, words.count - 1, 0};
+  if (wr_hlsl_word_in(name, "if ifdef ifndef elif else endif")) return branch(state, name, rest);
+  if (!is_taking(state)) return true;
+  if (!strcmp(name, "define")) return wr_hlsl_macros_define(&state->macros, rest, state->error);
+  if (!strcmp(name, "include")) return include(state, directive->text);
+  if (!strcmp(name, "undef"))
+    wr_hlsl_macros_undefine(&state->macros, operand);
+  else if (!wr_hlsl_word_in(name, "pragma line"))
+    return WR_FAIL(state->error, "%s", directive->text);
+  else if (!strcmp(operand, "once"))
+    wr_map_insert(state->arena, &state->included_once, wr_hash_string(file_name));
+  else if (!strcmp(operand, "pack_matrix"))
+    WR_PUSH(state->arena, state->output, *directive);
+  return true;
+}
+
+static bool process_file(preprocessor *state, wr_hlsl_file file) {
+  if (file.text.size > WR_HLSL_SOURCE_LIMIT ||
+      (state->bytes_read += file.text.size) > TOTAL_SIZE_LIMIT)
+    return WR_FAIL(state->error, "more than %d MiB of source", WR_HLSL_SOURCE_LIMIT >> 20);
+  wr_hlsl_tokens tokens = wr_hlsl_lex(state->arena, file.text);
+  for (size_t first = 0, end; first < tokens.count; first = end) {
+    bool is_directive = tokens.items[first].kind == WR_HLSL_TOKEN_DIRECTIVE;
+    end = first + 1;
+    while (!is_directive && end < tokens.count && tokens.items[end].kind != WR_HLSL_TOKEN_DIRECTIVE)
+      end++;
+    wr_hlsl_tokens text = {tokens.items + first, end - first, 0};
+    if (is_directive ? obey(state, file.name, text.items)
+                     : !is_taking(state) ||
+                           wr_hlsl_macros_expand(&state->macros, text, state->output, state->error))
+      continue;
+    if (state->include_depth < 2)
+      wr_error_locate(state->error, "%s%sline %u", file.name, *file.name ? ", " : "",
+                      text.items->line);
+    return false;
+  }
+  return true;
+}
+
+bool wr_hlsl_preprocess(wr_arena *arena, wr_bytes source, wr_hlsl_files files,
+                        wr_hlsl_tokens *tokens, wr_error *error) {
+  preprocessor state = {arena, files, {.arena = arena}, .output = tokens, .error = error};
+  *tokens = (wr_hlsl_tokens){0};
+  if (!process_file(&state, (wr_hlsl_file){"", source})) return false;
+  return !state.branches.count || WR_FAIL(error, "an #if has no #endif");
+}

@@ -1,0 +1,84 @@
+#include "core/oracle/source.h"
+
+#include "core/base/text.h"
+#include "core/case/message.h"
+#include "core/oracle/pipeline.h"
+
+#define FRONT_END "glslang"
+#define SCALAR_LAYOUT "--scalar-block-layout"
+
+// The first error of a compiler's log, without the prefix that all of them have.
+static const char *first_error(wr_arena *arena, const char *log) {
+  const char *error = strstr(log, "ERROR: ");
+  return wr_string_first_line(arena, error ? error + strlen("ERROR: ") : log);
+}
+
+static wr_verdict *judge_refusal(wr_arena *arena, const wr_case *source, const char *log) {
+  const char *message = first_error(arena, log);
+  wr_verdict *verdict =
+      source->valid_by_construction
+          ? wr_verdict_create_finding(arena, WR_KIND(REJECTS_VALID), FRONT_END,
+                                      wr_verdict_generalize(arena, message), message)
+          : wr_verdict_create(arena, WR_OUTCOME(BAD_INPUT), FRONT_END " refuses it: %s", message);
+  verdict->log = (char *)log;
+  return verdict;
+}
+
+static wr_tool_result validate(wr_arena *arena, const wr_judge *judge, const wr_case *compiled,
+                               wr_strings more_options) {
+  wr_tool_request request = wr_case_tool_request(arena, compiled, WR_TOOL_VALIDATOR);
+  request.options.capacity = 0;
+  WR_APPEND(arena, &request.options, more_options.items, more_options.count);
+  return wr_toolchain_run(arena, &judge->toolchain, &request);
+}
+
+// Source may ask for a layout that needs a device feature, which the module does not mention. Such
+// a case gets the option that allows it. NULL when the module is valid.
+static wr_verdict *judge_validity(wr_arena *arena, const wr_judge *judge, wr_case *compiled,
+                                  bool is_hlsl) {
+  wr_strings rules = {0};
+  if (is_hlsl) WR_PUSH(arena, &rules, "--before-hlsl-legalization");
+  wr_tool_result result = validate(arena, judge, compiled, rules);
+  if (result.status != WR_TOOL_DECLINED)
+    return wr_tool_failure_verdict(arena, WR_TOOL_VALIDATOR, &result);
+  WR_PUSH(arena, &rules, SCALAR_LAYOUT);
+  if (strstr(result.log, "layout rules") &&
+      validate(arena, judge, compiled, rules).status == WR_TOOL_SUCCEEDED) {
+    WR_FIELD_APPEND(arena, compiled, options, SCALAR_LAYOUT);
+    return NULL;
+  }
+  wr_verdict *verdict = wr_verdict_create_finding(arena, WR_KIND(INVALID_OUTPUT), FRONT_END,
+                                                  wr_verdict_generalize(arena, result.log),
+                                                  wr_string_first_line(arena, result.log));
+  verdict->log = (char *)result.log;
+  return verdict;
+}
+
+static wr_case *compiled_case(wr_arena *arena, const wr_case *source, wr_words module) {
+  wr_case *compiled = wr_arena_copy(arena, source, sizeof *source);
+  compiled->language = WR_LANGUAGE(SPIRV);
+  compiled->n_attachments = 0;
+  wr_case_set_words(compiled, module);
+  wr_strings passes = {0}, own = wr_case_passes(source);
+  if (source->language == WR_LANGUAGE(HLSL) &&
+      !(own.count && !strcmp(own.items[0], "--legalize-hlsl")))
+    WR_PUSH(arena, &passes, "--legalize-hlsl");
+  WR_APPEND(arena, &passes, own.items, own.count);
+  wr_case_set_passes(compiled, passes);
+  return compiled;
+}
+
+wr_verdict *wr_judge_source(wr_arena *arena, const wr_judge *judge, const wr_case *source) {
+  wr_tool_request request = wr_case_tool_request(arena, source, WR_TOOL_COMPILER);
+  wr_tool_result result = wr_toolchain_run(arena, &judge->toolchain, &request);
+  if (result.status == WR_TOOL_DECLINED) return judge_refusal(arena, source, result.log);
+  wr_verdict *verdict = wr_tool_failure_verdict(arena, request.tool, &result);
+  if (verdict) return verdict;
+  wr_case *compiled = compiled_case(arena, source, result.module);
+  verdict = judge_validity(arena, judge, compiled, request.is_hlsl);
+  if (verdict) {
+    verdict->after = wr_field_of_words(result.module);
+    return verdict;
+  }
+  return wr_judge_pipeline(arena, judge, compiled, FRONT_END);
+}
