@@ -17,6 +17,6 @@ foreach(suite IN LISTS suites)
   set_tests_properties("${name}" PROPERTIES TIMEOUT 1200)
 endforeach()
 
-target_link_libraries(wringer-tests PRIVATE libwringer)
+target_link_libraries(wringer-tests PRIVATE libwringer_interface)
 set_source_files_properties(
   cmake/install_test.c PROPERTIES COMPILE_DEFINITIONS WRINGER_SANITIZERS="${WRINGER_SANITIZERS}")

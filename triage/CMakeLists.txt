@@ -19,10 +19,10 @@ if(NOT WRINGER_PYTHON)
     execute_process(COMMAND "${python}" -c "import jinja2, matplotlib" RESULT_VARIABLE missing
                     OUTPUT_QUIET ERROR_QUIET)
     if(NOT missing)
+      set(WRINGER_PYTHON "${python}" CACHE FILEPATH "The Python that writes the reports" FORCE)
       break()
     endif()
   endforeach()
-  set(WRINGER_PYTHON "${python}" CACHE FILEPATH "The Python that writes the reports" FORCE)
 endif()
 set_source_files_properties(
   reporting.c PROPERTIES COMPILE_DEFINITIONS WRINGER_PYTHON="${WRINGER_PYTHON}")

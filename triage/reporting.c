@@ -68,7 +68,8 @@ cJSON *wr_reporting_json(wr_store_entries findings) {
 static const char *python_program(void) {
   const char *chosen = getenv("WRINGER_PYTHON");
   if (chosen && *chosen) return chosen;
-  return wr_file_exists(WRINGER_PYTHON) ? WRINGER_PYTHON : "python3";
+  if (wr_file_exists(WRINGER_PYTHON)) return WRINGER_PYTHON;
+  return wr_file_exists("/usr/bin/python3") ? "/usr/bin/python3" : "python3";
 }
 
 static bool run_python(const char *job, const char *folder, wr_error *error) {

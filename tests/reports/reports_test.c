@@ -1,0 +1,104 @@
+// The reports, from findings folders that are written here.
+#include <unistd.h>
+
+#include "core/base/file.h"
+#include "tests/support/test.h"
+
+#define HOSTILE "</pre></script><img src=x> ``` $(touch hacked) '; touch hacked; @all"
+#define MODULE(value) \
+  "OpName %main \"" HOSTILE "\"\n%main = OpFunction %void None %fn\n%a = OpLabel\n" \
+  "OpBranchConditional %true %b %c\n%b = OpLabel\nOpStore %out " value "\nOpBranch %c\n" \
+  "%c = OpLabel\nOpReturn\nOpFunctionEnd\n"
+
+// In these, '^' stands for a double quote.
+static void write_json(wr_arena *arena, const char *path, const char *text) {
+  char *json = wr_arena_string(arena, text);
+  for (char *c = strchr(json, '^'); c; c = strchr(c, '^')) *c = '"';
+  wr_test_write(arena, path, wr_string_as_bytes(json));
+}
+
+static void write_hostile_finding(wr_arena *arena) {
+  write_json(arena, "out/findings/hostile/finding.json",
+             "{^kind^: ^miscompile^, ^signature^: ^miscompile | x | " HOSTILE "^, ^size^: 30,"
+             " ^culprit^: ^" HOSTILE "^, ^reason^: ^" HOSTILE "^, ^log^: ^" HOSTILE "^,"
+             " ^frames^: [^" HOSTILE "^], ^toolchain^: ^" HOSTILE "^, ^memory_unsafe^: true,"
+             " ^files^: [{^name^: ^a $(touch hacked)^, ^text^: ^EOF\\n`touch hacked`\\n```\\n^},"
+             "           {^name^: ^deep/binary^, ^hex^: ^00ff0a^}],"
+             " ^commands^: [{^arguments^: [^echo^, ^" HOSTILE
+             "^], ^remark^: ^a\\ntouch hacked^}]}");
+  wr_test_write(arena, "out/findings/hostile/before.spvasm", wr_string_as_bytes(MODULE("%one")));
+  wr_test_write(arena, "out/findings/hostile/after.spvasm", wr_string_as_bytes(MODULE("%two")));
+}
+
+static const char *read_output(wr_arena *arena, const char *path) {
+  return wr_test_read_text(arena, wr_test_scratch_path(arena, path));
+}
+
+WR_TEST(hostile_text_stays_text_in_markdown_and_in_the_shell) {
+  write_hostile_finding(arena);
+  assert_exit(WR_RUN_WRINGER("report", "out"), 0);
+  const char *report = read_output(arena, "out/findings/hostile/report.md");
+  assert_contains(report, "Report this privately");
+  assert_contains(report, "\n```` " HOSTILE " ````\n");
+  assert_contains(report, "````text\n" HOSTILE "\n````\n");
+  assert_contains(report, "````sh\n");
+
+  const char *start = strstr(report, "````sh\n") + strlen("````sh\n");
+  const char *script = wr_arena_substring(arena, start, (size_t)(strstr(start, "\n````") - start));
+  assert_string_equal(wr_test_run(arena, WR_STRINGS("sh", "-ec", script)).output, HOSTILE "\n");
+  assert_false(wr_file_exists(wr_test_scratch_path(arena, "hacked")));
+  assert_string_equal(read_output(arena, "a $(touch hacked)"), "EOF\n`touch hacked`\n```\n");
+  assert_memory_equal(read_output(arena, "deep/binary"), "\0\xff\n", 4);
+}
+
+WR_TEST(damaged_parts_are_named_and_the_rest_is_shown) {
+  write_hostile_finding(arena);
+  write_json(arena, "out/findings/cut/finding.json", "{^kind^: ");
+  write_json(
+      arena, "out/stats.json",
+      "{^runs^: ^many^, ^timeline^: [{}, 3], ^passes^: {^--ccp^: {}}, ^outcomes^: {^ok^: 0}}");
+  assert_exit(WR_RUN_WRINGER("report", "out"), 0);
+  assert_contains(read_output(arena, "out/report.html"), "cut/finding.json: missing or damaged");
+  assert_contains(read_output(arena, "out/report.html"), "id=\"hostile\"");
+}
+
+static const char *drive_chromium(wr_arena *arena) {
+  const char *chromium = wr_process_find_program(arena, "chromium");
+  if (!chromium) skip();
+  wr_test_write(arena, "driver.html",
+                wr_test_read(arena, wr_test_source_path(arena, "tests/reports/driver.html")));
+  wr_strings command =
+      WR_STRINGS(chromium, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
+                 "--disable-background-networking", "--disable-component-update", "--disable-sync",
+                 "--user-data-dir=profile", "--allow-file-access-from-files", "--dump-dom",
+                 wr_arena_format(arena, "file://%s", wr_test_scratch_path(arena, "driver.html")));
+  if (!geteuid()) WR_PUSH(arena, &command, "--no-sandbox");
+  return wr_test_run(arena, command).output;
+}
+
+WR_TEST(the_page_sorts_filters_and_opens_findings_in_a_browser) {
+  write_hostile_finding(arena);
+  write_json(arena, "out/findings/large/finding.json",
+             "{^kind^: ^crash^, ^signature^: ^crash | --ccp | Fold^, ^size^: 100}");
+  write_json(arena, "out/findings/a-small/finding.json",
+             "{^kind^: ^introduced-ub^, ^signature^: ^introduced-ub | --ccp^, ^size^: 9}");
+  write_json(arena, "out/stats.json",
+             "{^engine^: ^" HOSTILE "^, ^keys^: {^" HOSTILE "^: 1},"
+             " ^passes^: {^--ccp^: {^ran^: 9, ^fired^: 3, ^failed^: 1}, ^" HOSTILE "^: {^ran^: 0}},"
+             " ^timeline^: [{^seconds^: 0, ^coverage^: 0, ^findings^: 0},"
+             "              {^seconds^: 9, ^coverage^: 70, ^findings^: 3}]}");
+  assert_exit(WR_RUN_WRINGER("report", "out"), 0);
+  assert_contains(drive_chromium(arena), "at first: hostile large a-small\n"
+                                         "by size: a-small hostile large\n"
+                                         "reversed: large hostile a-small\n"
+                                         "searched: large\n"
+                                         "filtered: hostile\n"
+                                         "open before: 0\n"
+                                         "open after: 1\n"
+                                         "changed rows: 1\n"
+                                         "blocks: 6\n"
+                                         "charts: 2\n"
+                                         "passes: 2\n"
+                                         "scripts and images: 1\n"
+                                         "name is text: true\n");
+}

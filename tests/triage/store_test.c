@@ -1,0 +1,153 @@
+#include "triage/store.h"
+
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "core/base/file.h"
+#include "core/case/message.h"
+#include "core/case/verdict.h"
+#include "tests/support/test.h"
+#include "triage/json.h"
+
+#define SIGNATURE "crash | --ccp | Fold"
+
+// `serial` makes the original case a distinct one.
+static wr_finding *finding_of(wr_arena *arena, const char *signature, size_t lines, size_t serial) {
+  wr_finding *finding = wr_message_create(arena, &wringer__finding__descriptor);
+  wr_text source = {.arena = arena};
+  while (lines--) wr_text_append(&source, "int x;\n");
+  finding->format_version = WR_FORMAT_VERSION;
+  finding->signature = (char *)signature;
+  finding->verdict = wr_verdict_create_finding(arena, WR_KIND(CRASH), "--ccp", "", "");
+  finding->reduced = wr_case_create(arena);
+  finding->reduced->language = WR_LANGUAGE(HLSL);
+  wr_case_set_shader(finding->reduced, wr_string_as_bytes(wr_text_string(&source)));
+  finding->original = wr_case_clone(arena, finding->reduced);
+  finding->original->input_seed = serial;
+  return finding;
+}
+
+// Returns 1 for a new finding, 0 for a duplicate, and -1 on failure.
+static int add(wr_arena *arena, const char *folder, const wr_finding *finding) {
+  const char *staged = wr_store_stage(arena, folder, NULL), *unit;
+  cJSON *json = cJSON_CreateObject();
+  wr_json_add_text(json, "signature", finding->signature);
+  wr_json_add_text(json, "kind", wr_string_split(arena, finding->signature, " ").items[0]);
+  cJSON_AddNumberToObject(json, "size", (double)wr_store_case_size(finding->reduced, &unit));
+  bool is_new;
+  if (!wr_json_write(wr_path_join(arena, staged, "finding.json"), json, NULL) ||
+      !wr_file_write(wr_path_join(arena, staged, "finding.pb"), wr_finding_encode(arena, finding),
+                     NULL) ||
+      !wr_store_commit(folder, staged, finding, &is_new, NULL))
+    return -1;
+  return is_new;
+}
+
+static wr_store_entry only_entry(wr_arena *arena, const char *folder) {
+  wr_store_entries entries = wr_store_list(arena, folder);
+  assert_int_equal(entries.count, 1);
+  const wr_finding *stored = wr_store_load(arena, folder, entries.items[0].id);
+  const char *unit;
+  assert_non_null(stored);
+  assert_int_equal(wr_store_case_size(stored->reduced, &unit), entries.items[0].size);
+  return entries.items[0];
+}
+
+WR_TEST(an_id_is_readable_and_stays_in_its_folder) {
+  assert_true(wr_string_starts_with(wr_store_id(arena, SIGNATURE), "crash-ccp-"));
+  assert_string_not_equal(wr_store_id(arena, SIGNATURE), wr_store_id(arena, SIGNATURE "er"));
+  assert_true(wr_string_starts_with(wr_store_id(arena, "../.. | /etc/\xff$(x)"), "etc-x-"));
+}
+
+WR_TEST(the_smaller_case_is_kept_and_each_case_counts_once) {
+  const char *folder = wr_test_scratch_path(arena, "out");
+  assert_int_equal(add(arena, folder, finding_of(arena, SIGNATURE, 5, 0)), 1);
+  assert_false(wr_store_wants(folder, finding_of(arena, SIGNATURE, 5, 1)));
+  assert_true(wr_store_wants(folder, finding_of(arena, SIGNATURE, 4, 1)));
+  assert_int_equal(add(arena, folder, finding_of(arena, SIGNATURE, 3, 0)), 0);
+  assert_int_equal(add(arena, folder, finding_of(arena, SIGNATURE, 9, 0)), 0);
+  assert_true(wr_store_count(folder, finding_of(arena, SIGNATURE, 9, 0), NULL));
+  assert_int_equal(only_entry(arena, folder).size, 3);
+  assert_int_equal(only_entry(arena, folder).case_count, 3);
+}
+
+WR_TEST(miscompiles_are_listed_first_and_introduced_ub_last) {
+  const char *folder = wr_test_scratch_path(arena, "out");
+  const char *signatures[] = {"miscompile | --ccp", "out-of-memory | --ccp",
+                              "introduced-ub | --ccp"};
+  for (size_t i = 0; i < 3; i++) add(arena, folder, finding_of(arena, signatures[i], 1, 0));
+  wr_store_entries entries = wr_store_list(arena, folder);
+  for (size_t i = 0; i < 3; i++) assert_string_equal(entries.items[i].signature, signatures[i]);
+}
+
+WR_TEST(merging_twice_changes_nothing) {
+  const char *one = wr_test_scratch_path(arena, "one"), *two = wr_test_scratch_path(arena, "two");
+  add(arena, one, finding_of(arena, SIGNATURE, 5, 0));
+  add(arena, two, finding_of(arena, SIGNATURE, 2, 0));
+  add(arena, two, finding_of(arena, SIGNATURE, 7, 0));
+  wr_store_entry other = only_entry(arena, two);
+  for (int i = 0; i < 2; i++) {
+    assert_true(wr_store_copy(one, &other, NULL));
+    assert_int_equal(only_entry(arena, one).size, 2);
+    assert_int_equal(only_entry(arena, one).case_count, 3);
+  }
+}
+
+WR_TEST(of_concurrent_writers_one_is_first_and_none_is_lost) {
+  enum { WRITERS = 4, CASES = 20 };
+  const char *folder = wr_test_scratch_path(arena, "out");
+  pid_t writers[WRITERS];
+  for (size_t i = 0; i < WRITERS; i++) {
+    if ((writers[i] = wr_process_fork())) continue;
+    int firsts = 0;
+    for (size_t lines = CASES; lines; lines--)
+      firsts += add(arena, folder, finding_of(arena, SIGNATURE, lines, i));
+    _exit(firsts);
+  }
+  int firsts = 0, status;
+  for (size_t i = 0; i < WRITERS; i++) {
+    waitpid(writers[i], &status, 0);
+    firsts += WEXITSTATUS(status);
+  }
+  assert_int_equal(firsts, 1);
+  assert_int_equal(only_entry(arena, folder).size, 1);
+  assert_int_equal(only_entry(arena, folder).case_count, WRITERS * CASES);
+}
+
+WR_TEST(a_killed_writer_leaves_a_whole_finding) {
+  const char *folder = wr_test_scratch_path(arena, "out");
+  add(arena, folder, finding_of(arena, SIGNATURE, 2000, 0));
+  for (unsigned round = 0; round < 40; round++) {
+    size_t lines = only_entry(arena, folder).size;
+    pid_t writer = wr_process_fork();
+    if (!writer) {
+      while (--lines) add(arena, folder, finding_of(arena, SIGNATURE, lines, 0));
+      _exit(0);
+    }
+    usleep(100 * round);
+    kill(writer, SIGKILL);
+    waitpid(writer, NULL, 0);
+    // Where folders cannot be exchanged in one step, it is the next writer that repairs the store.
+    assert_int_equal(add(arena, folder, finding_of(arena, SIGNATURE, 2000, 0)), 0);
+    assert_in_range(only_entry(arena, folder).size, 1, lines);
+  }
+}
+
+WR_TEST(a_write_that_fails_keeps_the_stored_finding) {
+  const char *folder = wr_test_scratch_path(arena, "out");
+  for (size_t i = 0; i < 100; i++) add(arena, folder, finding_of(arena, SIGNATURE, 5, i));
+  pid_t writer = wr_process_fork();
+  if (!writer) {
+    // The staged files fit, but the list of cases does not.
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, 1000});
+    _exit(add(arena, folder, finding_of(arena, SIGNATURE, 1, 0)) != -1);
+  }
+  int status;
+  waitpid(writer, &status, 0);
+  assert_int_equal(status, 0);
+  assert_int_equal(only_entry(arena, folder).size, 5);
+  assert_int_equal(only_entry(arena, folder).case_count, 100);
+}
