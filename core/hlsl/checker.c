@@ -212,7 +212,8 @@ static void check_initial_value(wr_hlsl_checker *checker, wr_hlsl_node *variable
     variable->problem = value->problem;
     return;
   }
-  if (is_list ? value->type->slot_count != variable->type->slot_count
+  if (is_list ? value->type->slot_count != variable->type->slot_count ||
+                    wr_hlsl_type_has_resource(variable->type)
               : !wr_hlsl_type_converts(value->type, variable->type, false)) {
     wr_hlsl_object(checker, variable, "an initialiser that does not fit %s", variable->text);
     return;
@@ -245,11 +246,13 @@ static void check_variable(wr_hlsl_checker *checker, wr_hlsl_node *variable) {
     return;
   }
   if (!checker->function) classify_global(checker, variable);
-  if (checker->function && variable->flags & WR_HLSL_IS_SHARED)
-    wr_hlsl_object(checker, variable, "a groupshared local");
+  if (variable->flags & WR_HLSL_IS_SHARED && (checker->function || wr_hlsl_is_present(value)))
+    wr_hlsl_object(checker, variable, "a groupshared variable that is local or initialised");
   if (variable->type && wr_hlsl_is_present(value)) check_initial_value(checker, variable, value);
   allocate(checker, variable);
-  if (!checker->function && !checker->program->problem && wr_hlsl_has_effects(value))
+  // A uniform's initialiser is never run.
+  if (!checker->function && !checker->program->problem && wr_hlsl_has_effects(value) &&
+      !(variable->flags & WR_HLSL_IS_BOUND))
     checker->program->problem = variable->problem;
 }
 
@@ -311,7 +314,8 @@ static void check_statement(wr_hlsl_checker *checker, wr_hlsl_node *node) {
                    checker->program->tree->tokens.items[node->first].text);
     return;
   }
-  if (node->kind == WR_HLSL_LABEL && node->parent->parent->kind != WR_HLSL_SWITCH)
+  if (node->kind == WR_HLSL_LABEL &&
+      (node->parent->kind != WR_HLSL_BLOCK || node->parent->parent->kind != WR_HLSL_SWITCH))
     wr_hlsl_object(checker, checker->function, "a label inside a nested statement");
   size_t outer_bindings = checker->bindings.count;
   WR_FOREACH(child, &node->children) {
@@ -363,7 +367,14 @@ static void register_function(wr_hlsl_checker *checker, wr_hlsl_node *function) 
   WR_PUSH(checker->arena, &checker->program->functions, function);
 }
 
+// So that a constant can give a workgroup size or a binding.
+static void check_attributes(wr_hlsl_checker *checker, const wr_hlsl_node *declaration) {
+  WR_FOREACH(item, &wr_hlsl_child(declaration, WR_HLSL_PREFIX)->children)
+    WR_FOREACH(argument, &(*item)->children) wr_hlsl_check_expression(checker, *argument);
+}
+
 static void check_function(wr_hlsl_checker *checker, wr_hlsl_node *function) {
+  check_attributes(checker, function);
   wr_hlsl_node *result = wr_hlsl_child(function, WR_HLSL_BASE_TYPE);
   function->type = wr_hlsl_check_type(checker, result);
   function->problem = result->problem;
@@ -386,6 +397,7 @@ static void check_function(wr_hlsl_checker *checker, wr_hlsl_node *function) {
 }
 
 static void check_declaration(wr_hlsl_checker *checker, wr_hlsl_node *node) {
+  check_attributes(checker, node);
   wr_hlsl_check_type(checker, wr_hlsl_child(node, WR_HLSL_BASE_TYPE));
   for (size_t i = WR_HLSL_CONTENTS; i < node->children.count; i++)
     check_variable(checker, wr_hlsl_child(node, i));

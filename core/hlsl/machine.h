@@ -1,0 +1,116 @@
+// What the evaluator's files share. A run that cannot go on leaves by a long jump; everything that it
+// holds lives in the arena or on the machine's stack, so nothing needs unwinding.
+#pragma once
+
+#include <setjmp.h>
+
+#include "core/base/map.h"
+#include "core/hlsl/evaluator.h"
+#include "core/numeric/operations.h"
+
+// Somewhere that a value can be read and written.
+typedef struct {
+  const wr_hlsl_type *type;
+  wr_scalar *slots; // If it is in no memory.
+  wr_hlsl_memory *memory;
+  size_t base;             // In bytes.
+  const uint32_t *offsets; // For each slot: bytes from `base`, or slots from `slots`. NULL: in a row.
+} wr_hlsl_place;
+
+// An invocation that waits at a barrier is run again from its start, with what it read before.
+typedef struct {
+  uint32_t number; // Among all invocations, from 1.
+  uint32_t local_id[3], group_id[3], local_index;
+  WR_VECTOR(wr_scalar) reads;
+  size_t reads_replayed;
+  uint32_t barriers_passed, barriers_to_replay;
+  const wr_hlsl_node *waits_at;
+} wr_hlsl_invocation;
+
+// Barriers divide a run into epochs, for groupshared memory and for the rest.
+typedef struct {
+  uint32_t now, at_group_start;
+} wr_hlsl_clock;
+
+typedef enum { WR_HLSL_NEXT, WR_HLSL_BREAK, WR_HLSL_CONTINUE, WR_HLSL_RETURN } wr_hlsl_flow;
+enum { WR_HLSL_RUN_ENDS = 1, WR_HLSL_INVOCATION_PAUSES };
+
+typedef struct {
+  wr_arena *arena;
+  const wr_hlsl_program *program;
+  const wr_input *input;
+  wr_hlsl_options options;
+  wr_hlsl_run *run;
+  jmp_buf exit;
+  uint64_t steps;
+  uint32_t depth;
+  const wr_hlsl_node *node; // The last that was started, for messages.
+
+  wr_scalar *stack, *top, *statics, *frame, *result;
+  const wr_hlsl_node *function;
+
+  wr_map memories; // By handle.
+  size_t memory_size;
+  uint32_t group_size[3];
+  wr_hlsl_invocation *invocation;
+  bool keeps_reads;
+  wr_hlsl_clock shared_clock, device_clock;
+} wr_hlsl_machine;
+
+// machine.c
+enum { WR_HLSL_STACK_SLOTS = 1 << 20 };
+_Noreturn void wr_hlsl_stop(wr_hlsl_machine *machine, wr_hlsl_status status, const char *format,
+                            ...) __attribute__((format(printf, 3, 4)));
+// Ends the run if the node has a problem, and counts a step.
+void wr_hlsl_start(wr_hlsl_machine *machine, const wr_hlsl_node *node);
+// Slots that last until the statement ends.
+wr_scalar *wr_hlsl_push(wr_hlsl_machine *machine, size_t count);
+wr_scalar *wr_hlsl_push_undefined(wr_hlsl_machine *machine, const wr_hlsl_type *type);
+void wr_hlsl_make_undefined(wr_scalar *slots, const wr_hlsl_type *type);
+// The bits of a value that a branch or an address depends on.
+uint64_t wr_hlsl_decide(wr_hlsl_machine *machine, wr_scalar value, const char *use);
+void wr_hlsl_check_fault(wr_hlsl_machine *machine, const wr_arithmetic *arithmetic);
+wr_scalar wr_hlsl_convert_scalar(wr_hlsl_machine *machine, wr_scalar value, wr_hlsl_scalar from,
+                                 wr_hlsl_scalar to);
+// The result may be the value itself.
+wr_scalar *wr_hlsl_convert(wr_hlsl_machine *machine, wr_scalar *value, const wr_hlsl_type *from,
+                           const wr_hlsl_type *to);
+
+// evaluate_expression.c. Values are fresh copies on the stack.
+wr_scalar *wr_hlsl_value(wr_hlsl_machine *machine, const wr_hlsl_node *node);
+wr_scalar *wr_hlsl_value_as(wr_hlsl_machine *machine, const wr_hlsl_node *node,
+                            const wr_hlsl_type *type);
+wr_hlsl_place wr_hlsl_locate(wr_hlsl_machine *machine, const wr_hlsl_node *node);
+
+// evaluate_call.c
+wr_scalar *wr_hlsl_call(wr_hlsl_machine *machine, const wr_hlsl_node *node);
+// evaluate_statement.c. Runs a function whose parameters are in `frame`, and returns its result.
+wr_scalar *wr_hlsl_enter(wr_hlsl_machine *machine, const wr_hlsl_node *function, wr_scalar *frame);
+wr_scalar *wr_hlsl_push_frame(wr_hlsl_machine *machine, const wr_hlsl_node *function);
+_Noreturn void wr_hlsl_discard(wr_hlsl_machine *machine);
+// stage.c. Calls the entry point with the stage's inputs, and collects its outputs.
+void wr_hlsl_run_entry_point(wr_hlsl_machine *machine, const wr_hlsl_node *function);
+
+// resources.c
+static inline wr_scalar wr_hlsl_handle(size_t global_index, uint32_t array_element) {
+  return (wr_scalar){.bits = (uint64_t)global_index << 32 | array_element};
+}
+wr_hlsl_memory *wr_hlsl_memory_of(wr_hlsl_machine *machine, wr_scalar handle);
+// An element or texel; with no coordinates, all of a constant buffer or groupshared variable.
+wr_hlsl_place wr_hlsl_element(wr_hlsl_machine *machine, wr_hlsl_memory *memory,
+                              const wr_scalar *coordinates, uint32_t axes);
+// Makes groupshared variables undefined again.
+void wr_hlsl_forget_shared(wr_hlsl_machine *machine);
+// An attribute's argument, which must be a constant that is not negative.
+uint32_t wr_hlsl_attribute_number(wr_hlsl_machine *machine, const wr_hlsl_node *attribute,
+                                  size_t index, uint32_t otherwise);
+
+// memory.c. `data` is NULL for memory that starts undefined.
+void wr_hlsl_memory_fill(wr_hlsl_machine *machine, wr_hlsl_memory *memory, const wr_bytes *data);
+wr_scalar *wr_hlsl_read(wr_hlsl_machine *machine, wr_hlsl_place place);
+void wr_hlsl_write(wr_hlsl_machine *machine, wr_hlsl_place place, const wr_scalar *value);
+// Reads a scalar for an atomic update. Only updates by the same operation may meet, and those by
+// WR_OP_NONE never. The update's own write must follow with wr_hlsl_finish_atomic.
+wr_scalar wr_hlsl_begin_atomic(wr_hlsl_machine *machine, wr_hlsl_place place,
+                               wr_operation operation);
+void wr_hlsl_finish_atomic(wr_hlsl_machine *machine, wr_hlsl_place place, wr_scalar value);

@@ -1,0 +1,171 @@
+// Reads and writes, and the data races among them. Memory is cells of two bytes, each of which holds
+// the whole scalar that it is part of, so that a float keeps its error bound.
+#include "core/hlsl/machine.h"
+
+enum { CELL_SIZE = 2, CELL_WIDTH = 16, MANY = UINT32_MAX >> 1 };
+
+typedef struct {
+  uint32_t invocation, epoch;
+} stamp;
+
+typedef struct wr_hlsl_cell {
+  wr_scalar whole;
+  uint8_t width, part, scalar;
+  bool is_stored, is_atomic;
+  uint16_t atomic_operation;
+  stamp reader, writer;
+} cell;
+
+void wr_hlsl_memory_fill(wr_hlsl_machine *machine, wr_hlsl_memory *memory, const wr_bytes *data) {
+  size_t count = memory->size / CELL_SIZE;
+  if (!memory->cells) memory->cells = WR_NEW_ARRAY(machine->arena, cell, count + 1);
+  machine->steps += count / CELL_WIDTH;
+  for (size_t i = 0; i < count; i++) {
+    uint16_t bits = 0;
+    if (data && (i + 1) * CELL_SIZE <= data->size) memcpy(&bits, data->data + i * CELL_SIZE, CELL_SIZE);
+    memory->cells[i] = (cell){data ? (wr_scalar){bits} : wr_scalar_undefined(CELL_WIDTH), CELL_WIDTH};
+  }
+}
+
+static bool holds_whole(const cell *cells, unsigned width) {
+  for (unsigned part = 0; part < width / CELL_WIDTH; part++)
+    if (cells[part].width != width || cells[part].part != part) return false;
+  return true;
+}
+
+wr_scalar wr_hlsl_memory_read(const wr_hlsl_memory *memory, size_t offset, unsigned width) {
+  if (offset + width / 8 > memory->size) return wr_scalar_undefined(width);
+  const cell *cells = &memory->cells[offset / CELL_SIZE];
+  if (holds_whole(cells, width)) return cells->whole;
+  wr_scalar value = {0};
+  for (unsigned part = 0; part < width / CELL_WIDTH; part++) {
+    wr_scalar piece = wr_scalar_extract(cells[part].whole, cells[part].part * CELL_WIDTH, CELL_WIDTH);
+    value = wr_scalar_insert(value, piece, part * CELL_WIDTH, CELL_WIDTH);
+  }
+  return value;
+}
+
+bool wr_hlsl_memory_stored(const wr_hlsl_memory *memory, size_t offset, wr_hlsl_scalar *scalar) {
+  const cell *first = &memory->cells[offset / CELL_SIZE];
+  *scalar = first->scalar;
+  return first->is_stored && holds_whole(first, first->width);
+}
+
+static const wr_hlsl_clock *clock_of(const wr_hlsl_machine *machine, const wr_hlsl_memory *memory) {
+  return memory->variable->flags & WR_HLSL_IS_SHARED ? &machine->shared_clock
+                                                     : &machine->device_clock;
+}
+
+static bool is_concurrent(const wr_hlsl_machine *machine, const wr_hlsl_clock *clock, stamp other) {
+  return other.invocation && other.invocation != machine->invocation->number &&
+         (other.epoch == clock->now || other.epoch < clock->at_group_start);
+}
+
+static void leave_stamp(const wr_hlsl_machine *machine, const wr_hlsl_clock *clock, stamp *mark) {
+  if (is_concurrent(machine, clock, *mark))
+    mark->invocation = MANY;
+  else
+    *mark = (stamp){machine->invocation->number, clock->now};
+}
+
+static size_t offset_of(wr_hlsl_machine *machine, wr_hlsl_place place, uint32_t slot,
+                        unsigned size) {
+  size_t offset = place.base + place.offsets[slot];
+  if (offset + size > place.memory->size || offset % CELL_SIZE)
+    wr_hlsl_stop(machine, WR_HLSL_RUN_UNDEFINED_BEHAVIOR, "an access beyond the end of %s",
+                 place.memory->variable->text);
+  return offset;
+}
+
+static void note_access(wr_hlsl_machine *machine, wr_hlsl_memory *memory, size_t offset,
+                        unsigned size, bool writes) {
+  const wr_hlsl_clock *clock = clock_of(machine, memory);
+  for (cell *each = &memory->cells[offset / CELL_SIZE]; size; each++, size -= CELL_SIZE) {
+    bool meets_writer = is_concurrent(machine, clock, each->writer);
+    if (meets_writer || (writes && is_concurrent(machine, clock, each->reader)))
+      wr_hlsl_stop(machine,
+                   each->is_atomic ? WR_HLSL_RUN_UNSUPPORTED : WR_HLSL_RUN_UNDEFINED_BEHAVIOR,
+                   "invocations race on %s", memory->variable->text);
+    leave_stamp(machine, clock, writes ? &each->writer : &each->reader);
+    each->is_atomic &= !writes;
+  }
+}
+
+static bool is_replaying(const wr_hlsl_machine *machine) {
+  return machine->invocation->barriers_passed < machine->invocation->barriers_to_replay;
+}
+
+static wr_scalar load(wr_hlsl_machine *machine, wr_hlsl_place place, uint32_t slot, bool is_atomic) {
+  wr_hlsl_invocation *invocation = machine->invocation;
+  if (is_replaying(machine)) return invocation->reads.items[invocation->reads_replayed++];
+  wr_hlsl_scalar scalar = wr_hlsl_type_scalar_at(place.type, slot);
+  unsigned size = wr_hlsl_scalar_size(scalar);
+  size_t offset = offset_of(machine, place, slot, size);
+  if (!is_atomic) note_access(machine, place.memory, offset, size, false);
+  wr_scalar value = wr_hlsl_memory_read(place.memory, offset, size * 8);
+  if (scalar == WR_HLSL_BOOL) value = wr_hlsl_convert_scalar(machine, value, WR_HLSL_UINT, scalar);
+  machine->steps++;
+  if (machine->keeps_reads) WR_PUSH(machine->arena, &invocation->reads, value);
+  return value;
+}
+
+static void store(wr_hlsl_machine *machine, wr_hlsl_place place, uint32_t slot, wr_scalar value,
+                  bool is_atomic) {
+  if (is_replaying(machine)) return;
+  wr_hlsl_scalar scalar = wr_hlsl_type_scalar_at(place.type, slot);
+  unsigned size = wr_hlsl_scalar_size(scalar);
+  size_t offset = offset_of(machine, place, slot, size);
+  if (!is_atomic) note_access(machine, place.memory, offset, size, true);
+  if (scalar == WR_HLSL_BOOL) value = wr_hlsl_convert_scalar(machine, value, scalar, WR_HLSL_UINT);
+  place.memory->is_written = true;
+  for (unsigned part = 0; part < size / CELL_SIZE; part++) {
+    cell *each = &place.memory->cells[offset / CELL_SIZE + part];
+    each->whole = value;
+    each->width = (uint8_t)(size * 8);
+    each->part = (uint8_t)part;
+    each->scalar = (uint8_t)scalar;
+    each->is_stored = true;
+  }
+}
+
+wr_scalar *wr_hlsl_read(wr_hlsl_machine *machine, wr_hlsl_place place) {
+  wr_scalar *value = wr_hlsl_push(machine, place.type->slot_count);
+  for (uint32_t slot = 0; slot < place.type->slot_count; slot++)
+    value[slot] = place.memory ? load(machine, place, slot, false)
+                               : place.slots[place.offsets ? place.offsets[slot] : slot];
+  return value;
+}
+
+void wr_hlsl_write(wr_hlsl_machine *machine, wr_hlsl_place place, const wr_scalar *value) {
+  for (uint32_t slot = 0; slot < place.type->slot_count; slot++) {
+    if (place.memory)
+      store(machine, place, slot, value[slot], false);
+    else
+      place.slots[place.offsets ? place.offsets[slot] : slot] = value[slot];
+  }
+}
+
+wr_scalar wr_hlsl_begin_atomic(wr_hlsl_machine *machine, wr_hlsl_place place,
+                               wr_operation operation) {
+  if (!place.memory) wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "an atomic on a private variable");
+  if (is_replaying(machine)) return load(machine, place, 0, true);
+  const wr_hlsl_clock *clock = clock_of(machine, place.memory);
+  unsigned size = wr_hlsl_scalar_size(place.type->scalar);
+  cell *each = &place.memory->cells[offset_of(machine, place, 0, size) / CELL_SIZE];
+  for (; size; each++, size -= CELL_SIZE) {
+    bool commutes = each->is_atomic && operation && each->atomic_operation == operation;
+    if (is_concurrent(machine, clock, each->reader) ||
+        (!commutes && is_concurrent(machine, clock, each->writer)))
+      wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "%s depends on the order of invocations",
+                   place.memory->variable->text);
+    bool follows_own_access = each->writer.epoch == clock->now && !commutes;
+    each->atomic_operation = (uint16_t)(follows_own_access ? WR_OP_NONE : operation);
+    each->is_atomic = true;
+    leave_stamp(machine, clock, &each->writer);
+  }
+  return load(machine, place, 0, true);
+}
+
+void wr_hlsl_finish_atomic(wr_hlsl_machine *machine, wr_hlsl_place place, wr_scalar value) {
+  store(machine, place, 0, value, true);
+}

@@ -1,0 +1,160 @@
+// The entry point's parameters and result as the stage's inputs and outputs. Without vk::location,
+// locations go in the order of declaration, the result first.
+#include <spirv/unified1/spirv.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "core/hlsl/machine.h"
+
+typedef struct {
+  const char *semantic, *stage;
+  bool is_output;
+  uint32_t built_in;
+  wr_hlsl_scalar scalar;
+  uint32_t count;
+} system_value;
+
+static const system_value system_values[] = {
+    {"SV_DispatchThreadID", "comp", false, SpvBuiltInGlobalInvocationId, WR_HLSL_UINT, 3},
+    {"SV_GroupID", "comp", false, SpvBuiltInWorkgroupId, WR_HLSL_UINT, 3},
+    {"SV_GroupThreadID", "comp", false, SpvBuiltInLocalInvocationId, WR_HLSL_UINT, 3},
+    {"SV_GroupIndex", "comp", false, SpvBuiltInLocalInvocationIndex, WR_HLSL_UINT, 1},
+    {"SV_VertexID", "vert", false, SpvBuiltInVertexIndex, WR_HLSL_UINT, 1},
+    {"SV_InstanceID", "vert", false, SpvBuiltInInstanceIndex, WR_HLSL_UINT, 1},
+    {"SV_Position", "vert", true, SpvBuiltInPosition, WR_HLSL_FLOAT, 4},
+    {"SV_Position", "frag", false, SpvBuiltInFragCoord, WR_HLSL_FLOAT, 4},
+    {"SV_IsFrontFace", "frag", false, SpvBuiltInFrontFacing, WR_HLSL_BOOL, 1},
+    {"SV_Depth", "frag", true, SpvBuiltInFragDepth, WR_HLSL_FLOAT, 1},
+};
+
+// One direction of the interface.
+typedef struct {
+  wr_hlsl_machine *machine;
+  bool is_output;
+  uint32_t next_location;
+  bool has_named_location, has_counted_location;
+} interface;
+
+#define UNSUPPORTED(side, ...) wr_hlsl_stop((side)->machine, WR_HLSL_RUN_UNSUPPORTED, __VA_ARGS__)
+
+static void read_input(const interface *side, wr_resource_kind kind, uint32_t number,
+                       const wr_hlsl_type *type, wr_scalar *slots) {
+  const wr_input *input = side->machine->input;
+  const wr_resource *resource = input ? wr_input_find(input, kind, 0, number, 0) : NULL;
+  for (uint32_t i = 0; i < type->slot_count; i++) {
+    uint32_t word = 0;
+    if (resource && (i + 1) * sizeof word <= resource->data.len)
+      memcpy(&word, resource->data.data + i * sizeof word, sizeof word);
+    slots[i] = (wr_scalar){type->scalar == WR_HLSL_BOOL ? word != 0 : word};
+  }
+}
+
+static void read_built_in(const interface *side, uint32_t built_in, const wr_hlsl_type *type,
+                          wr_scalar *slots) {
+  const wr_hlsl_invocation *invocation = side->machine->invocation;
+  read_input(side, WR_RESOURCE(BUILT_IN), built_in, type, slots);
+  for (uint32_t i = 0; i < type->slot_count; i++) {
+    switch (built_in) {
+    case SpvBuiltInGlobalInvocationId:
+      slots[i].bits =
+          invocation->group_id[i] * side->machine->group_size[i] + invocation->local_id[i];
+      break;
+    case SpvBuiltInWorkgroupId: slots[i].bits = invocation->group_id[i]; break;
+    case SpvBuiltInLocalInvocationId: slots[i].bits = invocation->local_id[i]; break;
+    case SpvBuiltInLocalInvocationIndex: slots[i].bits = invocation->local_index; break;
+    // Direct3D has w where Vulkan has its reciprocal.
+    case SpvBuiltInFragCoord: slots[i] = i == 3 ? wr_scalar_undefined(32) : slots[i]; break;
+    default: break;
+    }
+  }
+}
+
+static void write_output(const interface *side, bool is_built_in, uint32_t number,
+                         const wr_hlsl_type *type, const wr_scalar *slots) {
+  wr_hlsl_machine *machine = side->machine;
+  WR_FOREACH(other, &machine->run->outputs)
+    if (other->is_built_in == is_built_in && other->location == number)
+      UNSUPPORTED(side, "two outputs in one place");
+  for (uint32_t i = 0; i < type->slot_count; i++)
+    WR_PUSH(machine->arena, &machine->run->outputs,
+            (wr_hlsl_output){is_built_in, number, i, type->scalar, slots[i]});
+}
+
+static bool connect_system_value(const interface *side, const char *semantic,
+                                 const wr_hlsl_type *type, wr_scalar *slots) {
+  for (size_t i = 0; i < WR_COUNT_OF(system_values); i++) {
+    const system_value *row = &system_values[i];
+    if (strcasecmp(semantic, row->semantic) || strcmp(row->stage, side->machine->options.stage) ||
+        row->is_output != side->is_output)
+      continue;
+    if (type->shape > WR_HLSL_SHAPE_VECTOR || type->slot_count > row->count ||
+        (type->scalar == WR_HLSL_INT ? WR_HLSL_UINT : type->scalar) != row->scalar)
+      UNSUPPORTED(side, "%s of this type", semantic);
+    if (side->is_output)
+      write_output(side, true, row->built_in, type, slots);
+    else
+      read_built_in(side, row->built_in, type, slots);
+    return true;
+  }
+  return false;
+}
+
+static uint32_t location_of(interface *side, const wr_hlsl_node *declared, const char *semantic) {
+  const char *stage = side->machine->options.stage;
+  const wr_hlsl_node *attribute = wr_hlsl_prefix_item(declared, "vk::location");
+  bool is_target = side->is_output && !strcmp(stage, "frag");
+  bool is_attribute = !side->is_output && !strcmp(stage, "vert");
+  if (!strcmp(stage, "comp") || (is_target && strncasecmp(semantic, "SV_Target", 9)) ||
+      (!is_target && !strncasecmp(semantic, "SV_", 3) &&
+       !(is_attribute && !strcasecmp(semantic, "SV_Position"))))
+    UNSUPPORTED(side, "the semantic '%s' of %s", semantic, declared->text);
+  uint32_t target = is_target ? (uint32_t)strtoul(semantic + 9, NULL, 10) : 0;
+  uint32_t named = attribute ? wr_hlsl_attribute_number(side->machine, attribute, 0, 0) : target;
+  *(attribute || is_target ? &side->has_named_location : &side->has_counted_location) = true;
+  if ((side->has_named_location && side->has_counted_location) || (is_target && named != target))
+    UNSUPPORTED(side, "locations that are named in more than one way");
+  return attribute || is_target ? named : side->next_location++;
+}
+
+static void connect(interface *side, const wr_hlsl_node *declared, wr_scalar *slots) {
+  const wr_hlsl_type *type = declared->type;
+  const wr_hlsl_node *annotations = wr_hlsl_child(
+      declared, declared->kind == WR_HLSL_FUNCTION ? WR_HLSL_SUFFIX : WR_HLSL_ANNOTATIONS);
+  const char *semantic = annotations->children.count ? wr_hlsl_child(annotations, 0)->text : "";
+  if (!type->slot_count) return;
+  if (type->shape == WR_HLSL_SHAPE_STRUCT && !*semantic &&
+      !wr_hlsl_prefix_item(declared, "vk::location")) {
+    WR_FOREACH(member, &type->members) connect(side, *member, slots + (*member)->slot);
+    return;
+  }
+  WR_FOREACH(item, &wr_hlsl_child(declared->kind == WR_HLSL_FUNCTION ? declared : declared->parent,
+                                  WR_HLSL_PREFIX)->children)
+    if (wr_hlsl_word_in((*item)->text, "uniform vk::builtin vk::index"))
+      UNSUPPORTED(side, "%s on %s", (*item)->text, declared->text);
+  if (connect_system_value(side, semantic, type, slots)) return;
+  if (type->shape > WR_HLSL_SHAPE_VECTOR || wr_hlsl_scalar_width(type->scalar) != 32)
+    UNSUPPORTED(side, "a %s between stages", wr_hlsl_type_name(side->machine->arena, type));
+  uint32_t location = location_of(side, declared, semantic);
+  if (side->is_output)
+    write_output(side, false, location, type, slots);
+  else
+    read_input(side, WR_RESOURCE(LOCATION), location, type, slots);
+}
+
+static void connect_parameters(interface *side, const wr_hlsl_node *function, wr_scalar *frame) {
+  for (size_t i = 0; i < wr_hlsl_parameter_count(function); i++) {
+    const wr_hlsl_node *parameter = wr_hlsl_parameter(function, i);
+    if (parameter->flags & (side->is_output ? WR_HLSL_IS_OUT : WR_HLSL_IS_IN))
+      connect(side, parameter, frame + parameter->slot);
+  }
+}
+
+void wr_hlsl_run_entry_point(wr_hlsl_machine *machine, const wr_hlsl_node *function) {
+  wr_scalar *frame = wr_hlsl_push_frame(machine, function);
+  connect_parameters(&(interface){machine, false}, function, frame);
+  wr_scalar *result = wr_hlsl_enter(machine, function, frame);
+  interface outputs = {machine, true};
+  machine->node = function;
+  connect(&outputs, function, result);
+  connect_parameters(&outputs, function, frame);
+}
