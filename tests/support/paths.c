@@ -1,4 +1,6 @@
 // Where tests find, read and write their files.
+#include <stdlib.h>
+
 #include "core/base/file.h"
 #include "tests/support/test.h"
 
@@ -49,4 +51,17 @@ wr_test_rows wr_test_read_table(wr_arena *arena, const char *path) {
     WR_PUSH(arena, &rows, fields);
   }
   return rows;
+}
+
+const char *wr_test_newest_toolchain(wr_arena *arena) {
+  const char *own = getenv("WRINGER_CACHE"), *cache = getenv("XDG_CACHE_HOME"),
+             *home = getenv("HOME");
+  if (!cache) cache = wr_path_join(arena, home ? home : "", ".cache");
+  const char *prefix =
+      wr_path_join(arena, own ? own : wr_path_join(arena, cache, "wringer"), "newest");
+  if (!wr_file_exists(wr_path_join(arena, prefix, "bin/spirv-opt"))) {
+    print_message("skipped: run scripts/install-newest-toolchain\n");
+    skip();
+  }
+  return prefix;
 }

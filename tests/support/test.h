@@ -43,6 +43,8 @@ const char *wr_test_build_path(wr_arena *arena, const char *name);
 const char *wr_test_scratch_path(wr_arena *arena, const char *name);
 // A path in the shared folder beside the checkout. Skips the test, saying so, where that is absent.
 const char *wr_test_shared_path(wr_arena *arena, const char *name);
+// The prefix of the newest stock tools. Skips the test where they are not installed.
+const char *wr_test_newest_toolchain(wr_arena *arena);
 
 // These fail the test when they fail.
 wr_bytes wr_test_read(wr_arena *arena, const char *path);
