@@ -1,5 +1,6 @@
-// The search has three stages: find sizes and plain values that stay in bounds, go through a
-// schedule of styles, and then vary inputs that worked for as long as that reaches new blocks.
+// The search has four stages: find sizes and plain values that stay in bounds, go through a
+// schedule of styles, try each constant that the module compares with, and then vary inputs that
+// worked for as long as that reaches new blocks.
 #include "core/oracle/inputs.h"
 
 #include "core/oracle/equivalence/filling.h"
@@ -120,6 +121,18 @@ static wr_sample find_plain_input(search *state, const wr_input *base) {
   return first;
 }
 
+// Where a threshold in every place is too much, it goes to some places of an input that worked.
+static void meet_thresholds(search *state) {
+  WR_FOREACH(threshold, &state->source.thresholds) {
+    if (state->work > (state->unreached ? TOTAL_WORK : SCHEDULE_WORK)) return;
+    state->source.threshold = *threshold;
+    wr_filling filling = {STYLES(THRESHOLD, THRESHOLD), .redrawn_percent = 30};
+    wr_sample sample = run_filling(state, filling);
+    filling.base = state->good.count ? state->good.items[0].input : NULL;
+    keep(state, sample.run->status && filling.base ? run_filling(state, filling) : sample);
+  }
+}
+
 static wr_filling variation(search *state) {
   static const unsigned percents[] = {3, 10, 30};
   wr_random *random = &state->source.random;
@@ -150,6 +163,7 @@ wr_samples wr_inputs_choose(wr_arena *arena, const wr_input_request *request) {
     state.work = plain.run->steps;
     for (size_t i = 0; i < WR_COUNT_OF(schedule) && state.work < SCHEDULE_WORK; i++)
       keep(&state, run_filling(&state, schedule[i]));
+    meet_thresholds(&state);
     vary(&state);
   }
   WR_APPEND(arena, &state.good, state.failed.items, state.failed.count);

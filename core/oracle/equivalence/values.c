@@ -4,32 +4,62 @@
 
 #include "core/spirv/types.h"
 
+static void add_threshold(wr_arena *arena, wr_value_source *source, wr_threshold threshold) {
+  WR_FOREACH(known, &source->thresholds) {
+    if (known->bits == threshold.bits) return;
+  }
+  if (source->thresholds.count < WR_THRESHOLD_LIMIT) WR_PUSH(arena, &source->thresholds, threshold);
+}
+
+static wr_threshold integer_threshold(uint64_t bits, unsigned width) {
+  int64_t value = wr_sign_extend(bits, width);
+  return (wr_threshold){(uint64_t)value, (double)value};
+}
+
+static bool read_constant(const wr_module *module, uint32_t id, wr_threshold *constant) {
+  uint64_t bits;
+  if (wr_module_opcode_of(module, id) != SpvOpConstant || !wr_constant_bits(module, id, &bits))
+    return false;
+  uint32_t type = wr_type_of(module, id), width = wr_type_width(module, type);
+  *constant = wr_type_is_integer(module, type) ? integer_threshold(bits, width)
+                                               : (wr_threshold){bits, wr_float_decode(bits, width)};
+  return true;
+}
+
 static void collect_cases(wr_arena *arena, wr_value_source *source, const wr_module *module,
                           const wr_instruction *branch) {
   unsigned width = wr_type_width(module, wr_type_of(module, wr_instruction_operand(branch, 0)));
   size_t literal_words = width > 32 ? 2 : 1;
-  for (size_t i = 2; i + literal_words < branch->operand_count; i += literal_words + 1) {
+  for (size_t i = 2; width && i + literal_words < branch->operand_count; i += literal_words + 1) {
     uint64_t high = literal_words == 2 ? branch->operands[i + 1] : 0;
-    WR_PUSH(arena, &source->integers, high << 32 | branch->operands[i]);
+    add_threshold(arena, source, integer_threshold(high << 32 | branch->operands[i], width));
   }
+}
+
+static void collect(wr_arena *arena, wr_value_source *source, const wr_module *module,
+                    const wr_instruction *instruction) {
+  wr_threshold constant;
+  if (instruction->opcode == SpvOpSwitch) collect_cases(arena, source, module, instruction);
+  if (wr_opcode_class_of(instruction->opcode) == WR_CLASS_RELATIONAL_AND_LOGICAL &&
+      instruction->operand_count == 2) {
+    for (size_t i = 0; i < 2; i++) {
+      if (read_constant(module, instruction->operands[i], &constant))
+        add_threshold(arena, source, constant);
+    }
+  }
+  if (!read_constant(module, instruction->result, &constant)) return;
+  if (wr_type_is_integer(module, instruction->type))
+    WR_PUSH(arena, &source->integers, constant.bits);
+  else
+    WR_PUSH(arena, &source->floats, constant.number);
 }
 
 wr_value_source wr_value_source_create(wr_arena *arena, const wr_module *module, uint64_t seed) {
   wr_value_source source = {wr_random_from_seed(seed)};
   WR_PUSH(arena, &source.integers, 0);
   WR_PUSH(arena, &source.floats, 0);
-  WR_FOREACH_INSTRUCTION(instruction, module) {
-    uint64_t bits;
-    if (instruction->opcode == SpvOpSwitch) collect_cases(arena, &source, module, instruction);
-    if (instruction->opcode != SpvOpConstant ||
-        !wr_constant_bits(module, instruction->result, &bits))
-      continue;
-    unsigned width = wr_type_width(module, instruction->type);
-    if (wr_type_is_integer(module, instruction->type))
-      WR_PUSH(arena, &source.integers, (uint64_t)wr_sign_extend(bits, width));
-    else if (width >= 16)
-      WR_PUSH(arena, &source.floats, wr_float_decode(bits, width));
-  }
+  WR_FOREACH_INSTRUCTION(instruction, module) collect(arena, &source, module, instruction);
+  WR_FOREACH(threshold, &source.thresholds) WR_PUSH(arena, &source.integers, threshold->bits);
   return source;
 }
 
@@ -62,6 +92,7 @@ static double draw_float(wr_value_source *source, wr_value_style style) {
   }
   case WR_STYLE_POWER: return ldexp(1, wr_random_between(random, -4, 4));
   case WR_STYLE_ANY_BITS: return any_float(random);
+  case WR_STYLE_THRESHOLD: return source->threshold.number;
   default: return wr_random_between(random, -16, 16) / 4.0;
   }
 }
@@ -86,6 +117,7 @@ static uint64_t draw_integer(wr_value_source *source, wr_value_style style, unsi
   case WR_STYLE_FLOAT_WORDS:
     style = wr_random_percent(random, 70) ? WR_STYLE_SMALL : WR_STYLE_SIGNED;
     return wr_float_encode(draw_float(source, style), WR_MAX(width, 16));
+  case WR_STYLE_THRESHOLD: return source->threshold.bits;
   default: return wr_random_bits(random);
   }
   return base + (uint64_t)nudge(random);

@@ -20,16 +20,25 @@ typedef enum {
   WR_STYLE_POWER,       // A power of two, or a neighbour.
   WR_STYLE_FLOAT_WORDS, // Integers hold floats, for shaders that reinterpret raw words.
   WR_STYLE_ANY_BITS,    // Floats have every bit of their significand, and may be no number.
-  WR_STYLE_MIXED,       // Another style for each value.
+  WR_STYLE_MIXED,       // Another of the styles above for each value.
+  WR_STYLE_THRESHOLD,   // The source's `threshold`, as a number.
 } wr_value_style;
+
+// A constant that the module compares something with.
+typedef struct {
+  uint64_t bits;
+  double number;
+} wr_threshold;
 
 typedef struct {
   wr_random random;
   WR_VECTOR(uint64_t) integers;
   WR_VECTOR(double) floats;
+  WR_VECTOR(wr_threshold) thresholds; // Distinct.
+  wr_threshold threshold;
 } wr_value_source;
 
-enum { WR_CHOSEN_PHYSICAL_BUFFERS = 4 };
+enum { WR_CHOSEN_PHYSICAL_BUFFERS = 4, WR_THRESHOLD_LIMIT = 64 };
 
 wr_value_source wr_value_source_create(wr_arena *arena, const wr_module *module, uint64_t seed);
 uint64_t wr_value_draw(wr_value_source *source, wr_value_style style, wr_field field);
