@@ -42,6 +42,36 @@ bool wr_export_module(wr_arena *arena, const wr_toolchain *toolchain, const wr_c
   return !request.is_hlsl || run_tool(arena, toolchain, &legalize, module, error);
 }
 
+wr_case *wr_export_runnable(wr_arena *arena, const wr_toolchain *toolchain,
+                            const wr_case *test_case, wr_error *error) {
+  static const struct {
+    wr_tool tool;
+    const char *failure;
+  } steps[] = {{WR_TOOL_VALIDATOR, "the module is not valid"},
+               {WR_TOOL_OPTIMIZER, "the passes fail"},
+               {WR_TOOL_VALIDATOR, "the passes' output is not valid"}};
+  wr_tool_request request = {.target_env = test_case->target_env,
+                             .options = wr_case_options(test_case),
+                             .passes = wr_case_passes(test_case)};
+  if (!wr_export_module(arena, toolchain, test_case, &request.module, error)) return NULL;
+  for (size_t i = 0; i < (request.passes.count ? WR_COUNT_OF(steps) : 1); i++) {
+    wr_tool_request step = request;
+    step.tool = steps[i].tool;
+    if (step.tool != WR_TOOL_OPTIMIZER) step.passes.count = 0;
+    wr_words output;
+    if (!run_tool(arena, toolchain, &step, &output, error)) {
+      wr_error_locate(error, "%s", steps[i].failure);
+      return NULL;
+    }
+    if (step.tool == WR_TOOL_OPTIMIZER) request.module = output;
+  }
+  wr_case *runnable = wr_arena_copy(arena, test_case, sizeof *test_case);
+  runnable->language = WR_LANGUAGE(SPIRV);
+  runnable->n_passes = runnable->n_attachments = 0;
+  wr_case_set_words(runnable, request.module);
+  return runnable;
+}
+
 static const char *module_text(wr_arena *arena, const wr_toolchain *toolchain,
                                const wr_case *test_case, wr_words module) {
   wr_tool_request request = {WR_TOOL_DISASSEMBLER, "spv1.6", .module = module};

@@ -1,6 +1,7 @@
 #include "core/import/import.h"
 
 #include "core/base/file.h"
+#include "core/import/amber/run.h"
 #include "core/import/format.h"
 #include "core/import/hex.h"
 #include "core/import/module.h"
@@ -36,7 +37,7 @@ static wr_case *import_contents(wr_arena *arena, const char *path, wr_user_file 
     return wr_import_source(arena, path, file.text, WR_LANGUAGE(GLSL), options, error);
   case WR_FORMAT_OPENCL:
     return wr_import_source(arena, path, file.text, WR_LANGUAGE(OPENCL_C), options, error);
-  case WR_FORMAT_AMBER: return WR_FAIL_NULL(error, "Amber scripts are not supported");
+  case WR_FORMAT_AMBER: return wr_amber_import(arena, path, file.text, options, error);
   case WR_FORMAT_HEX:
     if (!wr_hex_read(arena, file.text, &file.bytes, error)) return NULL;
     return wr_import_binary(arena, file.bytes, options, error);
@@ -66,8 +67,14 @@ wr_case *wr_import_file(wr_arena *arena, const char *path, const wr_import_optio
   if (!check_options(arena, &checked, error) ||
       !wr_format_read_file(arena, path, checked.language, &file, error))
     return NULL;
-  if (was_stored_case) *was_stored_case = file.format == WR_FORMAT_STORED;
   wr_case *test_case = import_contents(arena, path, file, &checked, error);
   if (!test_case) wr_format_locate(error, path);
+  if (was_stored_case)
+    *was_stored_case = file.format == WR_FORMAT_STORED || (test_case && test_case->n_passes);
   return test_case;
+}
+
+wr_exit_status wr_import_exit_status(const wr_error *error) {
+  return strstr(error->message, ": " WR_IMPORT_UNSUPPORTED) ? WR_EXIT_INCONCLUSIVE
+                                                            : WR_EXIT_BAD_INPUT;
 }

@@ -16,7 +16,12 @@ typedef struct {
 
 #define WR_IMPORT_LANGUAGES "spirv|spvasm|hex|raw|hlsl|glsl|opencl|amber"
 
-// The case has no passes unless it was stored with them. `was_stored_case` may be NULL.
+// Marks an error that is about what wringer lacks, not about a fault in the input.
+#define WR_IMPORT_UNSUPPORTED "unsupported: "
+wr_exit_status wr_import_exit_status(const wr_error *error);
+
+// `was_stored_case`, which may be NULL, tells that the file brings its own passes: it is a case, a
+// finding, or an Amber script that names some.
 wr_case *wr_import_file(wr_arena *arena, const char *path, const wr_import_options *options,
                         bool *was_stored_case, wr_error *error);
 
