@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "cli/device.h"
 #include "cli/inputs.h"
 #include "cli/judging.h"
 #include "cli/known.h"
@@ -38,6 +39,27 @@ static wr_case *load(const wr_invocation *invocation, wr_worker_settings *settin
   return before;
 }
 
+static void print(const wr_invocation *invocation, const wr_case *test_case,
+                  const wr_verdict *verdict, wr_device *device) {
+  wr_arena *arena = invocation->arena;
+  wr_confirmation opinion = {0};
+  if (device && verdict->kind == WR_KIND(MISCOMPILE))
+    opinion = wr_device_confirm(arena, device, test_case, verdict);
+  if (!wr_flag_given(invocation, "--json")) {
+    wr_cli_print_verdict(verdict);
+    if (opinion.summary) printf("  %-10s%s\n", "device", opinion.summary);
+    return;
+  }
+  cJSON *object = wr_cli_verdict_json(verdict, wr_signature_of(arena, test_case, verdict));
+  if (opinion.summary) {
+    cJSON *member = cJSON_AddObjectToObject(object, "device");
+    wr_json_add_text(member, "name", opinion.device_name);
+    wr_json_add_text(member, "status", wr_confirmation_status_name(opinion.status));
+    wr_json_add_text(member, "detail", opinion.summary);
+  }
+  wr_json_print(object);
+}
+
 static wr_exit_status run(const wr_invocation *invocation) {
   wr_arena *arena = invocation->arena;
   wr_worker_settings settings = wr_cli_worker_settings(invocation);
@@ -46,6 +68,7 @@ static wr_exit_status run(const wr_invocation *invocation) {
       wr_flag_number(invocation, "--seed", test_case->input_seed, 0, UINT64_MAX);
   test_case->run_twice |= wr_flag_given(invocation, "--twice");
   wr_known known = wr_cli_known(invocation);
+  wr_device *device = wr_cli_device(invocation);
 
   wr_verdict *verdict = wr_judge_safely(arena, &settings, test_case);
   const char *excuse = wr_verdict_is_finding(verdict)
@@ -59,16 +82,15 @@ static wr_exit_status run(const wr_invocation *invocation) {
   if (status == WR_EXIT_BAD_INPUT || status == WR_EXIT_INTERNAL)
     wr_cli_fail(invocation, status, "%s: %s", invocation->operands.items[0], verdict->reason);
 
-  if (wr_flag_given(invocation, "--json"))
-    wr_json_print(wr_cli_verdict_json(verdict, wr_signature_of(arena, test_case, verdict)));
-  else
-    wr_cli_print_verdict(verdict);
+  print(invocation, test_case, verdict, device);
+  wr_device_destroy(device);
   return status;
 }
 
 static const wr_flag FLAGS[] = {
     {"--seed", "N", "choose other inputs"},
     {"--twice", NULL, "also demand the same output from two runs of the optimiser"},
+    {"--device", "[NAME]", "ask a Vulkan device to confirm a miscompile"},
     {0},
 };
 

@@ -86,8 +86,8 @@ static wr_case *load_case(const wr_invocation *invocation, const char *path, boo
   options.keep_malformed = keep_malformed;
   bool was_stored = false;
   wr_error error;
-  wr_case *test_case = wr_import_file(arena, path, &options, &was_stored, &error);
-  if (!test_case) wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
+  wr_case *test_case = wr_import_user_file(arena, file, &options, &was_stored, &error);
+  if (!test_case) wr_cli_fail(invocation, wr_import_exit_status(&error), "%s", error.message);
   const wr_compiler *compiler = wr_cli_compiler(invocation);
   if (compiler) test_case->compiler = (char *)compiler->name;
   if (compiler) test_case->n_passes = 0;
@@ -96,7 +96,21 @@ static wr_case *load_case(const wr_invocation *invocation, const char *path, boo
   return test_case;
 }
 
+wr_user_file wr_cli_read_file(const wr_invocation *invocation, const char *path) {
+  wr_user_file file;
+  wr_error error;
+  if (!wr_format_read_file(invocation->arena, path, wr_flag_text(invocation, "--lang", NULL), &file,
+                           &error))
+    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
+  return file;
+}
+
 wr_case *wr_cli_load_case(const wr_invocation *invocation, const char *path) {
+  wr_user_file file = wr_cli_read_file(invocation, path);
+  return wr_cli_case_of_file(invocation, &file);
+}
+
+wr_case *wr_cli_case_of_file(const wr_invocation *invocation, const wr_user_file *file) {
   return load_case(invocation, path, false);
 }
 

@@ -12,6 +12,9 @@ wr_import_options wr_cli_import_options(const wr_invocation *invocation);
 wr_case *wr_cli_load_case(const wr_invocation *invocation, const char *path);
 // The same, but it also takes a module that does not parse and text that does not assemble.
 wr_case *wr_cli_load_malformed_case(const wr_invocation *invocation, const char *path);
+// The same in two steps.
+wr_user_file wr_cli_read_file(const wr_invocation *invocation, const char *path);
+wr_case *wr_cli_case_of_file(const wr_invocation *invocation, const wr_user_file *file);
 // Sets the passes, and adds the tool options among them, if --passes was given.
 void wr_cli_apply_passes(const wr_invocation *invocation, wr_case *test_case);
 // The same, and the tool options and --buffer too.

@@ -26,6 +26,9 @@ typedef struct {
 // A timeout of 0 is the default. The child starts on first use, and again after each death.
 wr_device *wr_device_create(const char *name, double timeout_seconds);
 void wr_device_destroy(wr_device *device);
+// Starts it now, to learn whether it is there and what it is called. The name is "" until then.
+bool wr_device_open(wr_device *device, wr_error *error);
+const char *wr_device_name(const wr_device *device);
 
 // The module must be valid. `entry_point` may be "" for the first. A resource that the input lacks
 // is zeroed.

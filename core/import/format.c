@@ -122,7 +122,9 @@ static bool identify(wr_arena *arena, const char *path, wr_format asked, wr_user
 
 bool wr_format_read_file(wr_arena *arena, const char *path, const char *language,
                          wr_user_file *file, wr_error *error) {
-  *file = (wr_user_file){0};
+  const char *reduced = wr_path_join(arena, path, "reduced.case");
+  if (wr_file_exists(reduced)) path = reduced;
+  *file = (wr_user_file){path};
   wr_format asked = language ? wr_format_find(language) : WR_FORMAT_UNKNOWN;
   if (language && !asked)
     return WR_FAIL(error, "--lang: '%s' is not one of " WR_IMPORT_LANGUAGES, language);

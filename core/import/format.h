@@ -18,6 +18,7 @@ typedef enum {
 } wr_format;
 
 typedef struct {
+  const char *path; // For a finding's folder, that of its reduced case.
   wr_format format;
   wr_bytes bytes;
   const char *text; // Decoded; NULL for the formats that are not text.

@@ -1,8 +1,6 @@
 #include "core/import/import.h"
 
-#include "core/base/file.h"
 #include "core/import/amber/run.h"
-#include "core/import/format.h"
 #include "core/import/hex.h"
 #include "core/import/module.h"
 #include "core/import/source.h"
@@ -58,20 +56,23 @@ static bool check_options(wr_arena *arena, wr_import_options *options, wr_error 
          WR_FAIL(error, "--stage: '%s' is not one of %s", given, wr_stage_list(arena));
 }
 
+wr_case *wr_import_user_file(wr_arena *arena, const wr_user_file *file,
+                             const wr_import_options *options, bool *was_stored_case,
+                             wr_error *error) {
+  wr_import_options checked = *options;
+  if (!check_options(arena, &checked, error)) return NULL;
+  wr_case *test_case = import_contents(arena, file->path, *file, &checked, error);
+  if (!test_case) wr_format_locate(error, file->path);
+  if (was_stored_case)
+    *was_stored_case = file->format == WR_FORMAT_STORED || (test_case && test_case->n_passes);
+  return test_case;
+}
+
 wr_case *wr_import_file(wr_arena *arena, const char *path, const wr_import_options *options,
                         bool *was_stored_case, wr_error *error) {
-  wr_import_options checked = *options;
-  const char *finding = wr_path_join(arena, path, "reduced.case");
-  if (wr_file_exists(finding)) path = finding;
   wr_user_file file;
-  if (!check_options(arena, &checked, error) ||
-      !wr_format_read_file(arena, path, checked.language, &file, error))
-    return NULL;
-  wr_case *test_case = import_contents(arena, path, file, &checked, error);
-  if (!test_case) wr_format_locate(error, path);
-  if (was_stored_case)
-    *was_stored_case = file.format == WR_FORMAT_STORED || (test_case && test_case->n_passes);
-  return test_case;
+  if (!wr_format_read_file(arena, path, options->language, &file, error)) return NULL;
+  return wr_import_user_file(arena, &file, options, was_stored_case, error);
 }
 
 wr_exit_status wr_import_exit_status(const wr_error *error) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/case/case.h"
+#include "core/import/format.h"
 #include "core/toolchain/toolchain.h"
 
 typedef struct {
@@ -24,6 +25,10 @@ wr_exit_status wr_import_exit_status(const wr_error *error);
 // finding, or an Amber script that names some.
 wr_case *wr_import_file(wr_arena *arena, const char *path, const wr_import_options *options,
                         bool *was_stored_case, wr_error *error);
+// The same for a file that has been read.
+wr_case *wr_import_user_file(wr_arena *arena, const wr_user_file *file,
+                             const wr_import_options *options, bool *was_stored_case,
+                             wr_error *error);
 
 // Adds or replaces the buffer that a --buffer flag gives: SET:BINDING= and then u32:1,2,3, i32:...,
 // f32:..., zero:WORDS or @FILE.

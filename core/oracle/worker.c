@@ -11,7 +11,7 @@
 #include "core/base/file.h"
 #include "core/base/process.h"
 #include "core/base/text.h"
-#include "core/case/message.h"
+#include "core/case/channel.h"
 #include "core/oracle/death.h"
 #include "core/oracle/symbols.h"
 #include "core/oracle/watchdog.h"
@@ -32,40 +32,9 @@ struct wr_worker {
   int start_error;
 };
 
-static bool transfer(int socket, void *data, size_t size, bool sending) {
-  for (char *next = data; size;) {
-    ssize_t done = sending ? send(socket, next, size, MSG_NOSIGNAL) : recv(socket, next, size, 0);
-    if (done < 0 && errno == EINTR) continue;
-    if (done <= 0) return false;
-    next += done;
-    size -= (size_t)done;
-  }
-  return true;
-}
-
-// One write, so that the other side wakes once.
-static bool send_message(int socket, const ProtobufCMessage *message) {
-  WR_SCOPED_ARENA(arena);
-  size_t size = protobuf_c_message_get_packed_size(message);
-  uint8_t *packet = WR_NEW_ARRAY(&arena, uint8_t, sizeof size + size);
-  memcpy(packet, &size, sizeof size);
-  protobuf_c_message_pack(message, packet + sizeof size);
-  return transfer(socket, packet, sizeof size + size, true);
-}
-
-static void *receive_message(wr_arena *arena, int socket, const ProtobufCMessageDescriptor *type) {
-  WR_SCOPED_ARENA(scratch);
-  size_t size = 0;
-  if (!transfer(socket, &size, sizeof size, false)) return NULL;
-  uint8_t *data = WR_NEW_ARRAY(&scratch, uint8_t, size);
-  return transfer(socket, data, size, false)
-             ? wr_message_unpack(arena, type, (wr_bytes){data, size})
-             : NULL;
-}
-
 static bool serve_one(const wr_worker *worker, int socket) {
   WR_SCOPED_ARENA(arena);
-  const wr_case *test_case = receive_message(&arena, socket, &wringer__case__descriptor);
+  const wr_case *test_case = wr_channel_receive(&arena, socket, &wringer__case__descriptor);
   if (!test_case) return false;
   shared_state *shared = worker->shared;
   const wr_worker_settings *settings = &worker->settings;
@@ -80,7 +49,7 @@ static bool serve_one(const wr_worker *worker, int socket) {
                                   ? settings->job(&arena, &judge, test_case, settings->context)
                                   : wr_judge_case(&arena, &judge, test_case);
   shared->wants_restart = wr_watchdog_memory_is_tight();
-  return send_message(socket, &verdict->base);
+  return wr_channel_send(socket, &verdict->base);
 }
 
 static _Noreturn void serve(const wr_worker *worker, int socket) {
@@ -157,7 +126,7 @@ void wr_worker_submit(wr_worker *worker, const wr_case *test_case, bool stepwise
   }
   worker->shared->stepwise = stepwise;
   // If the worker is gone, collecting will tell.
-  send_message(worker->socket, &test_case->base);
+  wr_channel_send(worker->socket, &test_case->base);
 }
 
 int wr_worker_file(const wr_worker *worker) {
@@ -208,7 +177,7 @@ wr_verdict *wr_worker_collect(wr_arena *arena, wr_worker *worker) {
   if (!worker->process)
     return wr_verdict_create(arena, WR_OUTCOME(INTERNAL_ERROR), "cannot start a worker process: %s",
                              strerror(worker->start_error));
-  wr_verdict *verdict = receive_message(arena, worker->socket, &wringer__verdict__descriptor);
+  wr_verdict *verdict = wr_channel_receive(arena, worker->socket, &wringer__verdict__descriptor);
   if (verdict && worker->shared->wants_restart) stop(worker);
   if (verdict) return verdict;
 

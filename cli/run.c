@@ -1,0 +1,145 @@
+#include "cli/run.h"
+
+#include <stdio.h>
+
+#include "cli/device.h"
+#include "cli/inputs.h"
+#include "cli/run_output.h"
+#include "core/base/text.h"
+#include "core/device/compare.h"
+#include "core/import/export.h"
+
+enum { DEFAULT_STEPS = 200000000 };
+
+typedef struct {
+  const char *outcome, *name, *detail;
+  wr_exit_status status;
+} second_opinion;
+
+wr_run_options wr_cli_run_options(const wr_invocation *invocation) {
+  return (wr_run_options){
+      .step_limit = wr_flag_number(invocation, "--steps", DEFAULT_STEPS, 1, INT64_MAX),
+      .trace = wr_flag_given(invocation, "--trace") ? wr_cli_print_trace : NULL,
+      .trace_context = wr_flag_given(invocation, "--json") ? stderr : stdout,
+      .for_device = wr_flag_given(invocation, "--device")};
+}
+
+const char *wr_cli_run_status(wr_run_status status) {
+  return wr_run_status_name(status == WR_RUN_UNCERTAIN ? WR_RUN_UNSUPPORTED : status);
+}
+
+// Only a run that is known to be harmless goes to a driver.
+static second_opinion ask_device(wr_arena *arena, wr_device *device, const wr_case *shader,
+                                 const wr_input *input, const wr_run *run) {
+  second_opinion opinion = {"could-not-run", wr_device_name(device), .status = WR_EXIT_INCONCLUSIVE};
+  opinion.detail = "the interpreter has no results that a device must match";
+  if (run->status != WR_RUN_OK || run->used_made_up_values) return opinion;
+  wr_device_result result =
+      wr_device_run(arena, device, wr_case_words(shader), shader->entry_point, input);
+  opinion.detail = result.reason;
+  if (result.status != WR_DEVICE_RAN) return opinion;
+  wr_device_comparison comparison = wr_device_compare(arena, run, result.after);
+  if (comparison.difference_count)
+    return (second_opinion){"differs", opinion.name, comparison.first_difference, WR_EXIT_FINDING};
+  if (!comparison.compared_bytes)
+    return (second_opinion){"nothing-compared", opinion.name, "the shader wrote nothing defined",
+                            WR_EXIT_INCONCLUSIVE};
+  return (second_opinion){"agrees", opinion.name,
+                          wr_arena_format(arena, "%zu written bytes", comparison.compared_bytes),
+                          WR_EXIT_OK};
+}
+
+static void print_json(const wr_run *run, const second_opinion *opinion) {
+  cJSON *object = cJSON_CreateObject();
+  wr_json_add_text(object, "status", wr_cli_run_status(run->status));
+  if (run->status != WR_RUN_OK) wr_json_add_text(object, "reason", run->reason);
+  wr_cli_add_run_json(object, run);
+  if (run->used_made_up_values) cJSON_AddTrueToObject(object, "made_up_values");
+  if (opinion->outcome) {
+    cJSON *device = cJSON_AddObjectToObject(object, "device");
+    wr_json_add_text(device, "name", opinion->name);
+    wr_json_add_text(device, "status", opinion->outcome);
+    wr_json_add_text(device, "detail", opinion->detail);
+  }
+  wr_json_print(object);
+}
+
+static void print_text(wr_arena *arena, const wr_run *run, const wr_interface *interface,
+                       const second_opinion *opinion) {
+  if (run->status == WR_RUN_OK) {
+    puts("ok");
+    wr_cli_print_run(run, interface);
+  } else {
+    printf("%s: %s\n", wr_cli_run_status(run->status), wr_string_printable(arena, run->reason));
+  }
+  if (run->used_made_up_values) puts("samples, derivatives and rays have made-up values");
+  if (opinion->outcome) printf("%s: %s: %s\n", opinion->name, opinion->outcome, opinion->detail);
+}
+
+static wr_exit_status report(const wr_invocation *invocation, const wr_run *run,
+                             const wr_interface *interface, const second_opinion *opinion) {
+  if (wr_flag_given(invocation, "--json"))
+    print_json(run, opinion);
+  else
+    print_text(invocation->arena, run, interface, opinion);
+  return run->status == WR_RUN_OK ? opinion->status : WR_EXIT_INCONCLUSIVE;
+}
+
+static wr_exit_status run_module(const wr_invocation *invocation, const wr_case *test_case,
+                                 wr_device *device) {
+  wr_arena *arena = invocation->arena;
+  wr_toolchain toolchain = wr_cli_import_options(invocation).toolchain;
+  wr_error error;
+  const wr_case *shader = wr_export_runnable(arena, &toolchain, test_case, &error);
+  wr_module *module = shader ? wr_module_parse(arena, wr_case_words(shader), &error) : NULL;
+  if (!module)
+    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s: %s", invocation->operands.items[0],
+                error.message);
+  const wr_input *input = shader->n_inputs ? shader->inputs[0] : NULL;
+  wr_program *program = wr_program_load(arena, module, shader->entry_point);
+  wr_run_options options = wr_cli_run_options(invocation);
+  const wr_run *run = wr_program_run(arena, program, input, &options);
+  second_opinion opinion = {0};
+  if (device) opinion = ask_device(arena, device, shader, input, run);
+  return report(invocation, run, wr_program_interface(program), &opinion);
+}
+
+static wr_exit_status run_shader(const wr_invocation *invocation, const wr_user_file *file,
+                                 wr_device *device) {
+  wr_case *test_case = wr_cli_case_of_file(invocation, file);
+  if (!wr_flag_given(invocation, "--passes")) test_case->n_passes = 0;
+  return run_module(invocation, test_case, device);
+}
+
+static wr_exit_status run(const wr_invocation *invocation) {
+  wr_user_file file = wr_cli_read_file(invocation, invocation->operands.items[0]);
+  wr_device *device = wr_cli_device(invocation);
+  wr_exit_status status = file.format == WR_FORMAT_AMBER
+                              ? wr_cli_run_amber(invocation, file.text, device)
+                              : run_shader(invocation, &file, device);
+  wr_device_destroy(device);
+  return status;
+}
+
+static const wr_flag FLAGS[] = {
+    {"--trace", NULL, "print each instruction's result"},
+    {"--steps", "N", "give up after this many instructions (200000000)"},
+    {"--device", "[NAME]", "also run it on a Vulkan device, and compare"},
+    {0},
+};
+
+const wr_subcommand wr_subcommand_run = {
+    .name = "run",
+    .usage = "INPUT [--buffer SET:BINDING=DATA]...",
+    .summary = "interpret a shader and print what it wrote, or check an Amber script",
+    .description =
+        "Runs INPUT once, after the passes if --passes names any. A case brings its first input;\n"
+        "what neither it nor --buffer gives is zeros. In the results ? is undefined, and ~ marks\n"
+        "what another order of float operations could change. An Amber script runs all its\n"
+        "commands, and the exit status is 1 when an expectation fails or the device differs.",
+    .flags = FLAGS,
+    .flag_groups = WR_FLAGS_INPUT | WR_FLAGS_PASSES | WR_FLAGS_JUDGE | WR_FLAGS_JSON,
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .run = run,
+};

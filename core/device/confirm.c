@@ -1,0 +1,103 @@
+// A device's opinion on a miscompile.
+#include <inttypes.h>
+#include <math.h>
+
+#include "core/case/message.h"
+#include "core/device/compare.h"
+#include "core/device/device.h"
+
+typedef struct {
+  bool is_right;
+  const char *value;
+} observation;
+
+const char *wr_confirmation_status_name(wr_confirmation_status status) {
+  static const char *const names[] = {"confirmed", "not-confirmed", "could-not-run"};
+  return names[status];
+}
+
+static observation observe_bits(wr_arena *arena, const wr_witness *witness, uint64_t bits) {
+  unsigned width = 8 * witness->byte_size;
+  if (witness->tolerance > 0) {
+    double value = wr_float_decode(bits, width);
+    return (observation){
+        fabs(value - wr_float_decode(witness->expected_bits, width)) <= witness->tolerance,
+        wr_arena_format(arena, "%.9g", value)};
+  }
+  return (observation){!((bits ^ witness->expected_bits) & witness->defined_mask),
+                       wr_arena_format(arena, "%" PRIu64 " (0x%08" PRIx64 ")", bits, bits)};
+}
+
+// False when the witness names no place in the input's buffers.
+static bool observe_place(wr_arena *arena, const wr_witness *witness, const wr_input *after,
+                          observation *seen) {
+  const wr_resource *resource =
+      wr_input_find(after, WR_RESOURCE(BUFFER), witness->set, witness->binding, 0);
+  uint64_t bits = 0;
+  if (!witness->in_buffer || !resource || witness->byte_size > sizeof bits ||
+      wr_input_find(after, WR_RESOURCE(BUFFER), witness->set, witness->binding, 1))
+    return false;
+  wr_bytes view = wr_device_view(resource);
+  if ((size_t)witness->byte_offset + witness->byte_size > view.size) return false;
+  memcpy(&bits, view.data + witness->byte_offset, witness->byte_size);
+  *seen = observe_bits(arena, witness, bits);
+  return true;
+}
+
+static observation observe_all(wr_arena *arena, const wr_run *reference, const wr_input *after) {
+  wr_device_comparison comparison = wr_device_compare(arena, reference, after);
+  return (observation){!comparison.difference_count,
+                       comparison.difference_count
+                           ? wr_arena_format(arena, "other results (%s)", comparison.first_difference)
+                           : "the expected results"};
+}
+
+static const wr_run *interpret(wr_arena *arena, wr_words words, const char *entry_point,
+                               const wr_input *input) {
+  wr_module *module = words.count ? wr_module_parse(arena, words, NULL) : NULL;
+  if (!module) return NULL;
+  const wr_run *run = wr_program_run(arena, wr_program_load(arena, module, entry_point), input,
+                                     &(wr_run_options){.for_device = true});
+  return run->status == WR_RUN_OK && !run->used_made_up_values ? run : NULL;
+}
+
+static wr_confirmation could_not_run(wr_arena *arena, const char *device_name, const char *reason) {
+  return (wr_confirmation){WR_DEVICE_COULD_NOT_RUN, device_name, "", "",
+                           wr_arena_format(arena, "could not run on %s: %s",
+                                           *device_name ? device_name : "a device", reason)};
+}
+
+static wr_confirmation conclude(wr_arena *arena, const char *device_name, observation before,
+                                observation after) {
+  bool confirmed = before.is_right && !after.is_right;
+  const char *values =
+      *before.value ? wr_arena_format(arena, "%s before, and %s after", before.value, after.value)
+                    : after.value;
+  return (wr_confirmation){confirmed ? WR_DEVICE_CONFIRMED : WR_DEVICE_NOT_CONFIRMED, device_name,
+                           before.value, after.value,
+                           wr_arena_format(arena, "%s: %s gives %s",
+                                           confirmed ? "confirmed" : "not confirmed", device_name,
+                                           values)};
+}
+
+wr_confirmation wr_device_confirm(wr_arena *arena, wr_device *device, const wr_case *test_case,
+                                  const wr_verdict *verdict) {
+  const wr_witness *witness = verdict->witness;
+  if (verdict->kind != WR_KIND(MISCOMPILE) || !witness || !witness->input || !verdict->after.len)
+    return could_not_run(arena, "", "only a miscompile with a witness has values to compare");
+  wr_words modules[] = {wr_field_words(verdict->before), wr_field_words(verdict->after)};
+  const wr_run *reference = interpret(arena, modules[0], test_case->entry_point, witness->input);
+  observation seen[] = {{true, ""}, {true, ""}};
+  const char *device_name = "";
+  for (size_t i = !modules[0].count; i < WR_COUNT_OF(modules); i++) {
+    wr_device_result result =
+        wr_device_run(arena, device, modules[i], test_case->entry_point, witness->input);
+    device_name = result.device_name;
+    if (result.status != WR_DEVICE_RAN) return could_not_run(arena, device_name, result.reason);
+    if (observe_place(arena, witness, result.after, &seen[i])) continue;
+    if (!reference)
+      return could_not_run(arena, device_name, "a device does not show what differs");
+    seen[i] = observe_all(arena, reference, result.after);
+  }
+  return conclude(arena, device_name, seen[0], seen[1]);
+}

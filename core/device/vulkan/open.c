@@ -1,0 +1,91 @@
+// Loads Vulkan, and opens the device that the user named.
+#include <dlfcn.h>
+
+#include "core/base/text.h"
+#include "core/device/vulkan/context.h"
+
+enum { DEVICE_LIMIT = 64, QUEUE_FAMILY_LIMIT = 64 };
+
+static VkInstance create_instance(wr_driver *vk, wr_error *error) {
+  void *loader = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
+  PFN_vkGetInstanceProcAddr find =
+      loader ? (PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr") : NULL;
+  if (!find) return WR_FAIL_NULL(error, "there is no Vulkan loader (libvulkan.so.1)");
+  VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                   .pApplicationName = "wringer", .apiVersion = VK_API_VERSION_1_3};
+  VkInstanceCreateInfo settings = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                   .pApplicationInfo = &application};
+  VkInstance instance = NULL;
+  if (((PFN_vkCreateInstance)find(NULL, "vkCreateInstance"))(&settings, NULL, &instance))
+    return WR_FAIL_NULL(error, "there is no Vulkan driver; lavapipe needs no GPU");
+#define LOAD_FUNCTION(name) vk->name = (PFN_vk##name)find(instance, "vk" #name);
+  WR_VULKAN_FUNCTIONS(LOAD_FUNCTION)
+  return instance;
+}
+
+// Mesa's software driver is known by one name and reports another.
+static bool has_name(const char *device_name, uint64_t index, const char *wanted) {
+  uint64_t number = 0;
+  if (wr_string_to_number(wanted, &number) && number < DEVICE_LIMIT) return number == index;
+  return strcasestr(device_name, strcasecmp(wanted, "lavapipe") ? wanted : "llvmpipe");
+}
+
+static bool choose_device(wr_arena *arena, wr_driver *vk, VkInstance instance, const char *name,
+                          wr_error *error) {
+  VkPhysicalDevice devices[DEVICE_LIMIT];
+  uint32_t count = DEVICE_LIMIT;
+  if (vk->EnumeratePhysicalDevices(instance, &count, devices) < 0 || !count)
+    return WR_FAIL(error, "there is no Vulkan device; lavapipe needs no GPU");
+  wr_strings names = {0};
+  for (uint32_t i = 0; i < count; i++) {
+    vk->physical = devices[i];
+    vk->GetPhysicalDeviceProperties(vk->physical, &vk->properties);
+    WR_PUSH(arena, &names, wr_arena_format(arena, "%u: %s", i, vk->properties.deviceName));
+    if (!has_name(vk->properties.deviceName, i, name)) continue;
+    return vk->properties.apiVersion >= VK_API_VERSION_1_1 ||
+           WR_FAIL(error, "%s does not have Vulkan 1.1", vk->properties.deviceName);
+  }
+  return WR_FAIL(error, "no device is named '%s'; there is %s", name,
+                 wr_strings_join(arena, names, "; "));
+}
+
+static uint32_t compute_family(const wr_driver *vk) {
+  VkQueueFamilyProperties families[QUEUE_FAMILY_LIMIT];
+  uint32_t count = QUEUE_FAMILY_LIMIT, family = 0;
+  vk->GetPhysicalDeviceQueueFamilyProperties(vk->physical, &count, families);
+  while (family + 1 < count && !(families[family].queueFlags & VK_QUEUE_COMPUTE_BIT)) family++;
+  return family;
+}
+
+static bool create_device(wr_driver *vk) {
+  uint32_t family = compute_family(vk);
+  VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                   .queueFamilyIndex = family, .queueCount = 1,
+                                   .pQueuePriorities = &(float){1}};
+  VkDeviceCreateInfo device = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                               &vk->features.core,
+                               .queueCreateInfoCount = 1,
+                               .pQueueCreateInfos = &queue,
+                               .enabledExtensionCount = (uint32_t)vk->extensions.count,
+                               .ppEnabledExtensionNames = vk->extensions.items};
+  if (vk->CreateDevice(vk->physical, &device, NULL, &vk->device)) return false;
+  vk->GetDeviceQueue(vk->device, family, 0, &vk->queue);
+  VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, NULL,
+                                  VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, family};
+  VkCommandBufferAllocateInfo commands = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                          .commandBufferCount = 1};
+  VkSamplerCreateInfo sampler = {VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
+  return !vk->CreateCommandPool(vk->device, &pool, NULL, &commands.commandPool) &&
+         !vk->AllocateCommandBuffers(vk->device, &commands, &vk->commands) &&
+         !vk->CreateSampler(vk->device, &sampler, NULL, &vk->sampler);
+}
+
+wr_driver *wr_driver_open(wr_arena *arena, const char *name, wr_error *error) {
+  wr_driver *vk = WR_NEW(arena, wr_driver);
+  VkInstance instance = create_instance(vk, error);
+  if (!instance || !choose_device(arena, vk, instance, name, error)) return NULL;
+  wr_vulkan_query_features(arena, vk);
+  return create_device(vk) ? vk : WR_FAIL_NULL(error, "%s does not open", wr_driver_name(vk));
+}
+
+const char *wr_driver_name(const wr_driver *driver) { return driver->properties.deviceName; }
