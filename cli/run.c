@@ -17,11 +17,11 @@ typedef struct {
 } second_opinion;
 
 wr_run_options wr_cli_run_options(const wr_invocation *invocation) {
-  return (wr_run_options){
-      .step_limit = wr_flag_number(invocation, "--steps", DEFAULT_STEPS, 1, INT64_MAX),
-      .trace = wr_flag_given(invocation, "--trace") ? wr_cli_print_trace : NULL,
-      .trace_context = wr_flag_given(invocation, "--json") ? stderr : stdout,
-      .for_device = wr_flag_given(invocation, "--device")};
+  return (wr_run_options){.step_limit =
+                              wr_flag_number(invocation, "--steps", DEFAULT_STEPS, 1, INT64_MAX),
+                          .trace = wr_flag_given(invocation, "--trace") ? wr_cli_print_trace : NULL,
+                          .trace_context = wr_flag_given(invocation, "--json") ? stderr : stdout,
+                          .for_device = wr_flag_given(invocation, "--device")};
 }
 
 const char *wr_cli_run_status(wr_run_status status) {
@@ -31,7 +31,8 @@ const char *wr_cli_run_status(wr_run_status status) {
 // Only a run that is known to be harmless goes to a driver.
 static second_opinion ask_device(wr_arena *arena, wr_device *device, const wr_case *shader,
                                  const wr_input *input, const wr_run *run) {
-  second_opinion opinion = {"could-not-run", wr_device_name(device), .status = WR_EXIT_INCONCLUSIVE};
+  second_opinion opinion = {"could-not-run", wr_device_name(device),
+                            .status = WR_EXIT_INCONCLUSIVE};
   opinion.detail = "the interpreter has no results that a device must match";
   if (run->status != WR_RUN_OK || run->used_made_up_values) return opinion;
   wr_device_result result =

@@ -44,7 +44,11 @@ static wr_run final_state(wr_arena *arena, const wr_amber_script *script,
     const wr_amber_contents *contents = &result->contents[view->buffer->index];
     size_t start = WR_MIN(view->offset, view->buffer->size), size = view->buffer->size - start;
     wr_memory *memory = WR_NEW(arena, wr_memory);
-    *memory = (wr_memory){view->kind, view->set, view->binding, view->array_element, .size = size,
+    *memory = (wr_memory){view->kind,
+                          view->set,
+                          view->binding,
+                          view->array_element,
+                          .size = size,
                           .data = contents->data + start,
                           .defined = WR_NEW_ARRAY(arena, uint8_t, size)};
     for (size_t k = 0; k < size; k++) memory->defined[k] = (uint8_t)~contents->undefined[start + k];

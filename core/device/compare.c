@@ -35,8 +35,9 @@ static void compare_memory(wr_arena *arena, wr_device_comparison *comparison,
     size = inexact ? inexact->width / 8 : 1;
     wr_scalar ours = {memory->data[offset], (uint8_t)~memory->defined[offset]};
     unsigned width = 8 * (unsigned)size;
-    wr_comparison outcome = wr_scalar_compare(
-        inexact ? inexact->scalar : ours, wr_scalar_of_bits(load(theirs, offset, size), width), width);
+    wr_comparison outcome =
+        wr_scalar_compare(inexact ? inexact->scalar : ours,
+                          wr_scalar_of_bits(load(theirs, offset, size), width), width);
     if (outcome == WR_COMPARISON_DIFFERS)
       note_difference(arena, comparison, memory, theirs, offset, size);
     if (memory->flags[offset] & WR_BYTE_WRITTEN &&

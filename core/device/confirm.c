@@ -20,9 +20,9 @@ static observation observe_bits(wr_arena *arena, const wr_witness *witness, uint
   unsigned width = 8 * witness->byte_size;
   if (witness->tolerance > 0) {
     double value = wr_float_decode(bits, width);
-    return (observation){
-        fabs(value - wr_float_decode(witness->expected_bits, width)) <= witness->tolerance,
-        wr_arena_format(arena, "%.9g", value)};
+    return (observation){fabs(value - wr_float_decode(witness->expected_bits, width)) <=
+                             witness->tolerance,
+                         wr_arena_format(arena, "%.9g", value)};
   }
   return (observation){!((bits ^ witness->expected_bits) & witness->defined_mask),
                        wr_arena_format(arena, "%" PRIu64 " (0x%08" PRIx64 ")", bits, bits)};
@@ -47,9 +47,9 @@ static bool observe_place(wr_arena *arena, const wr_witness *witness, const wr_i
 static observation observe_all(wr_arena *arena, const wr_run *reference, const wr_input *after) {
   wr_device_comparison comparison = wr_device_compare(arena, reference, after);
   return (observation){!comparison.difference_count,
-                       comparison.difference_count
-                           ? wr_arena_format(arena, "other results (%s)", comparison.first_difference)
-                           : "the expected results"};
+                       comparison.difference_count ? wr_arena_format(arena, "other results (%s)",
+                                                                     comparison.first_difference)
+                                                   : "the expected results"};
 }
 
 static const wr_run *interpret(wr_arena *arena, wr_words words, const char *entry_point,
@@ -95,8 +95,7 @@ wr_confirmation wr_device_confirm(wr_arena *arena, wr_device *device, const wr_c
     device_name = result.device_name;
     if (result.status != WR_DEVICE_RAN) return could_not_run(arena, device_name, result.reason);
     if (observe_place(arena, witness, result.after, &seen[i])) continue;
-    if (!reference)
-      return could_not_run(arena, device_name, "a device does not show what differs");
+    if (!reference) return could_not_run(arena, device_name, "a device does not show what differs");
     seen[i] = observe_all(arena, reference, result.after);
   }
   return conclude(arena, device_name, seen[0], seen[1]);

@@ -21,7 +21,7 @@ const char *wr_export_text_extension(const wr_case *test_case);
 // The case's module: its own words, or what the toolchain makes of its source. HLSL is legalised.
 bool wr_export_module(wr_arena *arena, const wr_toolchain *toolchain, const wr_case *test_case,
                       wr_words *module, wr_error *error);
-// The case with that module, put through its passes, in the place of its shader and passes. It fails
-// unless the module is valid before them and after.
+// The case with that module, put through its passes, in the place of its shader and passes. It
+// fails unless the module is valid before them and after.
 wr_case *wr_export_runnable(wr_arena *arena, const wr_toolchain *toolchain,
                             const wr_case *test_case, wr_error *error);

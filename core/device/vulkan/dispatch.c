@@ -34,8 +34,10 @@ static bool check_descriptor_counts(wr_vulkan_job *job) {
   uint32_t counts[VK_DESCRIPTOR_TYPE_STORAGE_BUFFER + 1] = {0};
   WR_FOREACH(descriptor, &job->descriptors) counts[descriptor->type]++;
   uint32_t combined = counts[VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER];
-  return (counts[VK_DESCRIPTOR_TYPE_STORAGE_BUFFER] <= limits->maxPerStageDescriptorStorageBuffers &&
-          counts[VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER] <= limits->maxPerStageDescriptorUniformBuffers &&
+  return (counts[VK_DESCRIPTOR_TYPE_STORAGE_BUFFER] <=
+              limits->maxPerStageDescriptorStorageBuffers &&
+          counts[VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER] <=
+              limits->maxPerStageDescriptorUniformBuffers &&
           counts[VK_DESCRIPTOR_TYPE_SAMPLER] + combined <= limits->maxPerStageDescriptorSamplers &&
           counts[VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE] +
                   counts[VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER] + combined <=
@@ -74,10 +76,9 @@ static bool create_sets(wr_vulkan_job *job, pipeline_objects *objects) {
   for (uint32_t set = 0; set < objects->set_count; set++) {
     if (!create_set_layout(job, set, &objects->set_layouts[set])) return false;
   }
-  VkDescriptorPoolCreateInfo pool = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                     .maxSets = objects->set_count,
-                                     .poolSizeCount = (uint32_t)job->descriptors.count,
-                                     .pPoolSizes = sizes};
+  VkDescriptorPoolCreateInfo pool = {
+      VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = objects->set_count,
+      .poolSizeCount = (uint32_t)job->descriptors.count, .pPoolSizes = sizes};
   if (!WR_VULKAN_CALL(job, CreateDescriptorPool, &pool, NULL, &objects->pool)) return false;
   VkDescriptorSetAllocateInfo sets = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL,
                                       objects->pool, objects->set_count, objects->set_layouts};
@@ -104,11 +105,10 @@ static bool create_layout(wr_vulkan_job *job, pipeline_objects *objects) {
     return WR_VULKAN_REFUSE(job, "the device does not take %u bytes of push constants", range.size);
   const wr_resource *given = wr_input_find(job->input, WR_RESOURCE(PUSH_CONSTANTS), 0, 0, 0);
   objects->push_constants = (wr_bytes){resized(job->arena, given, range.size), range.size};
-  VkPipelineLayoutCreateInfo settings = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                         .setLayoutCount = objects->set_count,
-                                         .pSetLayouts = objects->set_layouts,
-                                         .pushConstantRangeCount = range.size != 0,
-                                         .pPushConstantRanges = &range};
+  VkPipelineLayoutCreateInfo settings = {
+      VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = objects->set_count,
+      .pSetLayouts = objects->set_layouts, .pushConstantRangeCount = range.size != 0,
+      .pPushConstantRanges = &range};
   return WR_VULKAN_CALL(job, CreatePipelineLayout, &settings, NULL, &objects->layout);
 }
 

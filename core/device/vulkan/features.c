@@ -199,7 +199,8 @@ static bool check_capability(const wr_driver *driver, uint32_t capability, wr_er
                    subgroup_size, WR_SUBGROUP_SIZE);
   for (size_t i = 0; i < WR_COUNT_OF(CAPABILITIES); i++) {
     if (CAPABILITIES[i].capability != capability) continue;
-    return !CAPABILITIES[i].mask || word_at(driver, CAPABILITIES[i].offset) & CAPABILITIES[i].mask ||
+    return !CAPABILITIES[i].mask ||
+           word_at(driver, CAPABILITIES[i].offset) & CAPABILITIES[i].mask ||
            WR_FAIL(error, "the device lacks the capability %s", name);
   }
   return WR_FAIL(error, "wringer cannot use the capability %s on a device", name);

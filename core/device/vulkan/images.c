@@ -117,9 +117,10 @@ static bool fits(const wr_driver *vk, const wr_vulkan_descriptor *descriptor,
 
 static bool create_view(wr_vulkan_job *job, wr_vulkan_descriptor *descriptor,
                         const VkImageCreateInfo *image) {
-  int first_type = descriptor->port->image.is_arrayed ? VK_IMAGE_VIEW_TYPE_1D_ARRAY
-                                                      : VK_IMAGE_VIEW_TYPE_1D;
-  VkImageViewCreateInfo view = {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = descriptor->image,
+  int first_type =
+      descriptor->port->image.is_arrayed ? VK_IMAGE_VIEW_TYPE_1D_ARRAY : VK_IMAGE_VIEW_TYPE_1D;
+  VkImageViewCreateInfo view = {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                .image = descriptor->image,
                                 .viewType = (VkImageViewType)(first_type + image->imageType),
                                 .format = image->format, .subresourceRange = WHOLE_IMAGE};
   descriptor->view.imageLayout = VK_IMAGE_LAYOUT_GENERAL;
@@ -129,7 +130,8 @@ static bool create_view(wr_vulkan_job *job, wr_vulkan_descriptor *descriptor,
 bool wr_vulkan_create_image(wr_vulkan_job *job, wr_vulkan_descriptor *descriptor) {
   const wr_image_traits *traits = &descriptor->port->image;
   if (traits->is_multisampled || traits->dimension > SpvDim3D || descriptor->resource->memory)
-    return WR_VULKAN_REFUSE(job, "wringer cannot put a cube, multisampled or aliased image on a device");
+    return WR_VULKAN_REFUSE(job,
+                            "wringer cannot put a cube, multisampled or aliased image on a device");
   VkImageCreateInfo image = describe_image(descriptor);
   if (!fits(job->vk, descriptor, &image)) return refuse(job, descriptor);
   descriptor->region =

@@ -34,9 +34,9 @@ static bool fill_storage(wr_vulkan_job *job, wr_vulkan_storage *storage, wr_byte
   VkMemoryRequirements needs;
   job->vk->GetBufferMemoryRequirements(job->vk->device, storage->buffer, &needs);
   void *mapped = NULL;
-  if (!wr_vulkan_allocate(job, needs,
-                          VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-                          &storage->memory) ||
+  if (!wr_vulkan_allocate(
+          job, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+          &storage->memory) ||
       !WR_VULKAN_CALL(job, BindBufferMemory, storage->buffer, storage->memory, 0) ||
       !WR_VULKAN_CALL(job, MapMemory, storage->memory, 0, VK_WHOLE_SIZE, 0, &mapped))
     return false;
@@ -141,7 +141,8 @@ static bool create_binding(wr_vulkan_job *job, const wr_port *port) {
   WR_FOREACH(descriptor, &job->descriptors) {
     if (descriptor->port->set != port->set || descriptor->port->binding != port->binding) continue;
     return descriptor->type == descriptor_type(port) ||
-           WR_VULKAN_REFUSE(job, "binding %u:%u has two descriptor types", port->set, port->binding);
+           WR_VULKAN_REFUSE(job, "binding %u:%u has two descriptor types", port->set,
+                            port->binding);
   }
   uint32_t count = 0;
   WR_FOREACH(alias, &job->interface->ports) {

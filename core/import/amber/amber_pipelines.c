@@ -92,7 +92,8 @@ static void parse_subgroup(pipeline_parser *parser) {
       wr_amber_take_word(reader, "a setting");
     else if (wr_amber_take_number(reader, "a size") != WR_SUBGROUP_SIZE)
       wr_amber_fail_unsupported(
-          reader, wr_arena_format(reader->arena, "a subgroup size other than %d", WR_SUBGROUP_SIZE));
+          reader,
+          wr_arena_format(reader->arena, "a subgroup size other than %d", WR_SUBGROUP_SIZE));
   }
 }
 
@@ -143,8 +144,9 @@ static void parse_descriptors(pipeline_parser *parser, binding_list bindings) {
   while (parse_view(reader, bindings)) continue;
   for (uint32_t i = 0; i < bindings.count; i++) {
     const wr_amber_binding *view = &bindings.items[i];
-    wr_amber_bind(reader, parser->pipeline,
-                  (wr_amber_binding){view->buffer, kind, set, number, i, view->offset, view->range});
+    wr_amber_bind(
+        reader, parser->pipeline,
+        (wr_amber_binding){view->buffer, kind, set, number, i, view->offset, view->range});
   }
 }
 

@@ -124,8 +124,8 @@ bool wr_amber_contents_input_is_inexact(const wr_amber_contents *all,
 }
 
 static float slack_of(const wr_typed_scalar *value) {
-  double error = value->kind == WR_FIELD_FLOAT ? wr_scalar_error(value->scalar, value->width)
-                                               : INFINITY;
+  double error =
+      value->kind == WR_FIELD_FLOAT ? wr_scalar_error(value->scalar, value->width) : INFINITY;
   return error > FLT_MAX ? INFINITY : nextafterf((float)error, INFINITY);
 }
 

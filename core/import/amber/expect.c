@@ -46,7 +46,8 @@ static void note(checker *check, wr_amber_answer answer, size_t offset, const ch
   check->reason = wr_arena_format(
       check->arena, "%s, byte %zu: expected %s, but it is %s%s", command->buffer->name, offset,
       expected, actual.undefined ? "undefined" : text,
-      answer == WR_AMBER_UNDECIDED && !actual.undefined ? " in one right evaluation of several" : "");
+      answer == WR_AMBER_UNDECIDED && !actual.undefined ? " in one right evaluation of several"
+                                                        : "");
 }
 
 static void fail(checker *check, const char *cause) {
@@ -80,8 +81,9 @@ static unsigned order_of_integers(const wr_amber_type *type, uint64_t actual, ui
 static wr_amber_answer answer_for(bool holds, reading actual, double expected, double allowed) {
   if (actual.undefined) return WR_AMBER_UNDECIDED;
   if (holds) return WR_AMBER_MET;
-  bool within_slack = isinf(actual.slack) || (actual.slack > 0 && fabs(actual.value.number - expected) <=
-                                                                  actual.slack + allowed);
+  bool within_slack =
+      isinf(actual.slack) ||
+      (actual.slack > 0 && fabs(actual.value.number - expected) <= actual.slack + allowed);
   return within_slack ? WR_AMBER_UNDECIDED : WR_AMBER_UNMET;
 }
 
@@ -197,8 +199,8 @@ static void check_close(checker *check) {
   double allowed = check->command->tolerance.components[0].amount;
   double error = sqrt(squares / (double)WR_MAX(count, 1));
   if (error <= allowed) return;
-  fail(check, wr_arena_format(check->arena, "the root mean square error %g is above %g", error,
-                              allowed));
+  fail(check,
+       wr_arena_format(check->arena, "the root mean square error %g is above %g", error, allowed));
   if (!isnan(error) && sqrt(least_squares / (double)count) <= allowed)
     check->answer = WR_AMBER_UNDECIDED;
 }

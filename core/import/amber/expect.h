@@ -6,7 +6,8 @@
 // From best to worst.
 typedef enum {
   WR_AMBER_MET,
-  WR_AMBER_UNDECIDED, // The value is undefined, or another right evaluation of floats would meet it.
+  WR_AMBER_UNDECIDED, // The value is undefined, or another right evaluation of floats would meet
+                      // it.
   WR_AMBER_UNMET,
 } wr_amber_answer;
 

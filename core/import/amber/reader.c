@@ -194,8 +194,8 @@ bool wr_amber_has_room(wr_amber_reader *reader, size_t count) {
 
 wr_amber_buffer *wr_amber_add_buffer(wr_amber_reader *reader, const char *name) {
   wr_amber_buffer *buffer = WR_NEW(reader->arena, wr_amber_buffer);
-  *buffer = (wr_amber_buffer){name, reader->script->buffers.count, {WR_FIELD_UNSIGNED, 8, 1, 1},
-                              .samples = 1};
+  *buffer = (wr_amber_buffer){
+      name, reader->script->buffers.count, {WR_FIELD_UNSIGNED, 8, 1, 1}, .samples = 1};
   if (wr_amber_has_room(reader, buffer->index))
     WR_PUSH(reader->arena, &reader->script->buffers, buffer);
   return buffer;

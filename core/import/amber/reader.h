@@ -9,10 +9,10 @@ typedef struct {
   wr_amber_script *script;
   wr_error *error;
   bool failed;
-  char token[256];               // The next one; empty at the end of a line.
-  const char *start, *end;       // Of the token.
-  const char *line_start;        // Of the token's line.
-  uint32_t line;                 // Likewise.
+  char token[256];                 // The next one; empty at the end of a line.
+  const char *start, *end;         // Of the token.
+  const char *line_start;          // Of the token's line.
+  uint32_t line;                   // Likewise.
   uint32_t last_line, last_column; // Of the token before it.
   size_t buffer_bytes;
 } wr_amber_reader;

@@ -195,8 +195,8 @@ static bool runs_same_code(const wr_amber_pipeline *first, const wr_amber_pipeli
 static const wr_amber_pipeline *choose_pipeline(const wr_amber_script *script, const char *name) {
   WR_FOREACH(command, &script->commands) {
     const wr_amber_pipeline *pipeline = command->pipeline;
-    if (pipeline && (!name || !strcmp(name, pipeline->shader->name) ||
-                     !strcmp(name, pipeline->entry_point)))
+    if (pipeline &&
+        (!name || !strcmp(name, pipeline->shader->name) || !strcmp(name, pipeline->entry_point)))
       return pipeline;
   }
   return !name && script->pipelines.count ? script->pipelines.items[0] : NULL;
@@ -208,9 +208,8 @@ static bool collect_inputs(machine *state, const wr_amber_pipeline *chosen, wr_c
   size_t wanted = 0;
   WR_FOREACH(command, &state->script->commands) wanted += runs_same_code(command->pipeline, chosen);
   WR_FOREACH(command, &state->script->commands) {
-    wr_input *input = runs_same_code(command->pipeline, chosen)
-                          ? make_input(state, state->arena, command)
-                          : NULL;
+    wr_input *input =
+        runs_same_code(command->pipeline, chosen) ? make_input(state, state->arena, command) : NULL;
     if (input) wr_case_add_input(state->arena, test_case, input);
     if (test_case->n_inputs == WR_MIN(wanted, CASE_INPUT_LIMIT)) return true;
     if (!state->stopped && command->action <= WR_AMBER_COPY) execute(state, command);

@@ -10,19 +10,20 @@ typedef wr_input *wr_amber_dispatcher(wr_arena *arena, void *context, const wr_c
 
 typedef struct {
   wr_import_options import;
-  wr_strings passes;  // For every shader, after the script's own.
-  wr_run_options run; // Its step limit, which must be set, is for the whole script.
+  wr_strings passes;               // For every shader, after the script's own.
+  wr_run_options run;              // Its step limit, which must be set, is for the whole script.
   wr_amber_dispatcher *dispatcher; // May be NULL.
   void *context;
 } wr_amber_options;
 
 typedef struct {
-  // OK: every expectation is met. FINDING: one is not. Otherwise `reason` says what stood in the way.
+  // OK: every expectation is met. FINDING: one is not. Otherwise `reason` says what stood in the
+  // way.
   wr_exit_status status;
   wr_run_status run_status; // Of the dispatch that ended the script, or OK.
   const char *reason;
   size_t met_count;
-  wr_strings failures; // "LINE: what was expected and found"
+  wr_strings failures;               // "LINE: what was expected and found"
   const wr_amber_contents *contents; // By buffer, at the end.
 } wr_amber_result;
 

@@ -13,7 +13,7 @@ typedef struct {
   const char *name;
   uint32_t line; // Where its text starts.
   wr_format format;
-  wr_bytes source; // Followed by a zero byte.
+  wr_bytes source;        // Followed by a zero byte.
   const char *target_env; // NULL unless the script names one.
 } wr_amber_shader;
 

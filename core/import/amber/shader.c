@@ -23,8 +23,9 @@ static wr_case *import_source(wr_arena *arena, const wr_amber_script *script,
   const char *text = (const char *)pipeline->shader->source.data;
   options.entry_point = pipeline->entry_point;
   // An ES shader must have its #version on the first line.
-  wr_case *source = wr_import_source(arena, script->path, wr_plain_text_skip_space(text),
-                                     is_hlsl ? WR_LANGUAGE(HLSL) : WR_LANGUAGE(GLSL), &options, error);
+  wr_case *source =
+      wr_import_source(arena, script->path, wr_plain_text_skip_space(text),
+                       is_hlsl ? WR_LANGUAGE(HLSL) : WR_LANGUAGE(GLSL), &options, error);
   if (!source) return NULL;
   // The compiler takes the first file of a name, and the virtual ones go before those on disk.
   wr_case *merged = WR_NEW(arena, wr_case);
@@ -46,8 +47,8 @@ static bool make_module(wr_arena *arena, const wr_amber_script *script,
   if (shader->format == WR_FORMAT_BINARY) return true;
   if (shader->format == WR_FORMAT_HEX) return wr_hex_read(arena, text, module, error);
   wr_import_options options = {.stage = "comp",
-                               .target_env = shader->target_env ? shader->target_env
-                                                                : given->target_env,
+                               .target_env =
+                                   shader->target_env ? shader->target_env : given->target_env,
                                .toolchain = given->toolchain,
                                .tool_options = given->tool_options};
   wr_case *imported = shader->format == WR_FORMAT_ASSEMBLY

@@ -142,8 +142,8 @@ static void parse_test_command(vk_parser *parser) {
     const char *keyword;
     void (*parse)(vk_parser *parser);
   } commands[] = {
-      {"ssbo", parse_ssbo},     {"uniform", parse_uniform},     {"compute", parse_compute},
-      {"probe", parse_probe},   {"tolerance", parse_tolerance}, {"draw", refuse_drawing},
+      {"ssbo", parse_ssbo},      {"uniform", parse_uniform},     {"compute", parse_compute},
+      {"probe", parse_probe},    {"tolerance", parse_tolerance}, {"draw", refuse_drawing},
       {"clear", refuse_drawing}, {"relative", refuse_drawing},   {"patch", refuse_drawing},
   };
   for (size_t i = 0; i < WR_COUNT_OF(commands); i++) {

@@ -48,8 +48,9 @@ WR_TEST(assembly_keeps_numeric_ids_and_the_header) {
   assert_string_equal(plain->target_env, "vulkan1.1");
   assert_int_equal(wr_module_opcode_of(wr_module_parse(arena, wr_case_words(plain), NULL), 700),
                    SpvOpIAdd);
-  wr_case *old = import(arena, "old.spvasm",
-                        wr_arena_format(arena, "; Version: 1.1\n; Bound: 900\n%s", sample_text(arena)));
+  wr_case *old =
+      import(arena, "old.spvasm",
+             wr_arena_format(arena, "; Version: 1.1\n; Bound: 900\n%s", sample_text(arena)));
   assert_int_equal(wr_case_words(old).items[1], WR_SPIRV_VERSION(1, 1));
   assert_int_equal(wr_case_words(old).items[3], 900);
   wr_case_set_options(old, WR_STRINGS("--raw-id"));
@@ -76,7 +77,8 @@ WR_TEST(the_environment_fits_the_module) {
 WR_TEST(a_binary_may_be_in_either_byte_order) {
   wr_words words = sample(arena), swapped = wr_words_from_bytes(arena, wr_words_as_bytes(words));
   WR_FOREACH(word, &swapped) *word = __builtin_bswap32(*word);
-  wr_case *imported = import_with(arena, "x.hlsl", wr_words_as_bytes(swapped), (wr_import_options){0});
+  wr_case *imported =
+      import_with(arena, "x.hlsl", wr_words_as_bytes(swapped), (wr_import_options){0});
   assert_true(wr_words_equal(wr_case_words(imported), words));
 }
 
@@ -86,14 +88,15 @@ static wr_words repetitive_sample(wr_arena *arena) {
   wr_text_append(&source, "OpSourceExtension \"");
   for (int i = 0; i < 100; i++) wr_text_append(&source, "a|");
   wr_text_append(&source, "\"\nOpDecorate %words");
-  return wr_case_words(import(
-      arena, "x", replaced(arena, sample_text(arena), "OpDecorate %words", wr_text_string(&source))));
+  return wr_case_words(
+      import(arena, "x",
+             replaced(arena, sample_text(arena), "OpDecorate %words", wr_text_string(&source))));
 }
 
 WR_TEST(what_the_dump_programs_print_is_read) {
   static const char *const commands[] = {
-      "od", "od -x", "od -t x4", "od -A x -t x1z", "od -A d -t x2", "od -A n -v -t x4", "xxd",
-      "xxd -p", "xxd -i", "xxd -e", "xxd -u -g 1", "hexdump", "hexdump -C"};
+      "od",     "od -x",  "od -t x4", "od -A x -t x1z", "od -A d -t x2", "od -A n -v -t x4", "xxd",
+      "xxd -p", "xxd -i", "xxd -e",   "xxd -u -g 1",    "hexdump",       "hexdump -C"};
   wr_words words = repetitive_sample(arena);
   const char *path = wr_test_write(arena, "module.spv", wr_words_as_bytes(words));
   for (size_t i = 0; i < WR_COUNT_OF(commands); i++) {
@@ -150,10 +153,11 @@ WR_TEST(language_and_stage_come_from_the_name_or_else_the_content) {
       {"x.frag", "// a\n#version 450\nvoid main() {}", WR_LANGUAGE(GLSL), "frag", ""},
       {"x.frag", "void main() {}", WR_LANGUAGE(HLSL), "frag", ""},
       {"x.vert.hlsl", "float4 main() : SV_Target { return 0; }", WR_LANGUAGE(HLSL), "vert", ""},
-      {"x.hlsl", "float4 main(float4 p : SV_POSITION) : SV_TARGET0 { return p; }", WR_LANGUAGE(HLSL),
-       "frag", ""},
+      {"x.hlsl", "float4 main(float4 p : SV_POSITION) : SV_TARGET0 { return p; }",
+       WR_LANGUAGE(HLSL), "frag", ""},
       {"x", "// SV_Target\n[numthreads(1,1,1)]\nvoid Blur() {}", WR_LANGUAGE(HLSL), "comp", "Blur"},
-      {"x.txt", "#version 450\nvoid main() { gl_Position = vec4(0); }", WR_LANGUAGE(GLSL), "vert", ""},
+      {"x.txt", "#version 450\nvoid main() { gl_Position = vec4(0); }", WR_LANGUAGE(GLSL), "vert",
+       ""},
       {"x.glsl", "#version 450\n#pragma shader_stage(geometry)\n", WR_LANGUAGE(GLSL), "geom", ""},
   };
   for (size_t i = 0; i < WR_COUNT_OF(rows); i++) {
@@ -192,7 +196,8 @@ WR_TEST(errors_name_the_file_the_place_and_the_cause) {
   assert_contains(text_refusal(arena, "x.h", "{0x07230203, 0x10000"), "no closing bracket");
   assert_contains(text_refusal(arena, "x.txt", "0000000 0203 0723\n0000040 0000\n"),
                   "x.txt:2:1: '0000040' is not the next offset");
-  assert_contains(text_refusal(arena, "x.txt", "0000000 0203 0723\n*\nfffffffffff\n"), "size limit");
+  assert_contains(text_refusal(arena, "x.txt", "0000000 0203 0723\n*\nfffffffffff\n"),
+                  "size limit");
   assert_contains(text_refusal(arena, "x.hlsl", " \n"), "x.hlsl: the file is empty");
   assert_contains(text_refusal(arena, "x", "some notes"), "--lang");
   wr_bytes module = wr_words_as_bytes(sample(arena));
