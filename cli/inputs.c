@@ -80,7 +80,8 @@ void wr_cli_apply_flags(const wr_invocation *invocation, wr_case *test_case) {
   apply_buffers(invocation, test_case);
 }
 
-static wr_case *load_case(const wr_invocation *invocation, const char *path, bool keep_malformed) {
+static wr_case *load_case(const wr_invocation *invocation, const wr_user_file *file,
+                          bool keep_malformed) {
   wr_arena *arena = invocation->arena;
   wr_import_options options = wr_cli_import_options(invocation);
   options.keep_malformed = keep_malformed;
@@ -111,11 +112,12 @@ wr_case *wr_cli_load_case(const wr_invocation *invocation, const char *path) {
 }
 
 wr_case *wr_cli_case_of_file(const wr_invocation *invocation, const wr_user_file *file) {
-  return load_case(invocation, path, false);
+  return load_case(invocation, file, false);
 }
 
 wr_case *wr_cli_load_malformed_case(const wr_invocation *invocation, const char *path) {
-  return load_case(invocation, path, true);
+  wr_user_file file = wr_cli_read_file(invocation, path);
+  return load_case(invocation, &file, true);
 }
 
 void wr_cli_protect_inputs(const wr_invocation *invocation, const char *output_path) {
