@@ -15,9 +15,9 @@ enum { DEFAULT_STEP_LIMIT = 20000000, GROUP_SIZE_LIMIT = 1024 };
 wr_hlsl_program *wr_hlsl_load(wr_arena *arena, const wr_case *source) {
   wr_hlsl_files files = {0};
   for (size_t i = 0; i < source->n_attachments; i++)
-    WR_PUSH(arena, &files,
-            (wr_hlsl_file){source->attachments[i]->name,
-                           wr_field_bytes(source->attachments[i]->data)});
+    WR_PUSH(
+        arena, &files,
+        (wr_hlsl_file){source->attachments[i]->name, wr_field_bytes(source->attachments[i]->data)});
   wr_error error;
   wr_hlsl_tokens tokens;
   wr_hlsl_tree *tree = wr_hlsl_preprocess(arena, wr_case_shader(source), files, &tokens, &error)
@@ -30,9 +30,9 @@ wr_hlsl_program *wr_hlsl_load(wr_arena *arena, const wr_case *source) {
 }
 
 wr_hlsl_options wr_hlsl_options_of(const wr_case *source) {
-  return (wr_hlsl_options){source->stage, source->entry_point,
-                           .has_16_bit_types = wr_strings_contain(wr_case_options(source),
-                                                                  "--hlsl-enable-16bit-types")};
+  return (wr_hlsl_options){
+      source->stage, source->entry_point,
+      .has_16_bit_types = wr_strings_contain(wr_case_options(source), "--hlsl-enable-16bit-types")};
 }
 
 static void specialize(wr_hlsl_machine *machine, const wr_hlsl_node *variable) {
@@ -61,7 +61,8 @@ static void initialize_globals(wr_hlsl_machine *machine) {
     wr_scalar *slots = machine->statics + variable->slot;
     if (variable->flags & (WR_HLSL_IS_BOUND | WR_HLSL_IS_SHARED)) {
       uint32_t count = variable->flags & WR_HLSL_IS_BOUND ? variable->type->slot_count : 1;
-      for (uint32_t element = 0; element < count; element++) slots[element] = wr_hlsl_handle(i, element);
+      for (uint32_t element = 0; element < count; element++)
+        slots[element] = wr_hlsl_handle(i, element);
       continue;
     }
     const wr_hlsl_node *value = wr_hlsl_child(variable, WR_HLSL_INITIAL_VALUE);
@@ -188,5 +189,6 @@ wr_hlsl_run *wr_hlsl_evaluate(wr_arena *arena, const wr_hlsl_program *program,
   if (!machine.stack) exit(WR_EXIT_INTERNAL);
   run_machine(&machine);
   free(machine.stack);
+  machine.run->steps = machine.steps;
   return machine.run;
 }

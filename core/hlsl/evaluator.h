@@ -23,7 +23,9 @@ typedef struct {
   bool binding_is_assumed; // The source names none, so it has the lowest that was free.
   bool is_written;
   size_t size;
-  wr_hlsl_layout layout; // Of an element, or of all of a constant buffer.
+  bool has_elements;
+  const wr_hlsl_type *type; // Of an element, or else of all of it.
+  wr_hlsl_layout layout;
   uint32_t extent[3];
   struct wr_hlsl_cell *cells;
 } wr_hlsl_memory;
@@ -47,6 +49,7 @@ typedef struct {
   WR_VECTOR(wr_hlsl_memory *) memories; // The buffers and images that it touched.
   WR_VECTOR(wr_hlsl_output) outputs;
   bool discarded;
+  uint64_t steps;
 } wr_hlsl_run;
 
 // Zeroed options are the defaults.

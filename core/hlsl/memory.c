@@ -1,5 +1,5 @@
-// Reads and writes, and the data races among them. Memory is cells of two bytes, each of which holds
-// the whole scalar that it is part of, so that a float keeps its error bound.
+// Reads and writes, and the data races among them. Memory is cells of two bytes, each of which
+// holds the whole scalar that it is part of, so that a float keeps its error bound.
 #include "core/hlsl/machine.h"
 
 enum { CELL_SIZE = 2, CELL_WIDTH = 16, MANY = UINT32_MAX >> 1 };
@@ -22,8 +22,10 @@ void wr_hlsl_memory_fill(wr_hlsl_machine *machine, wr_hlsl_memory *memory, const
   machine->steps += count / CELL_WIDTH;
   for (size_t i = 0; i < count; i++) {
     uint16_t bits = 0;
-    if (data && (i + 1) * CELL_SIZE <= data->size) memcpy(&bits, data->data + i * CELL_SIZE, CELL_SIZE);
-    memory->cells[i] = (cell){data ? (wr_scalar){bits} : wr_scalar_undefined(CELL_WIDTH), CELL_WIDTH};
+    if (data && (i + 1) * CELL_SIZE <= data->size)
+      memcpy(&bits, data->data + i * CELL_SIZE, CELL_SIZE);
+    memory->cells[i] =
+        (cell){data ? (wr_scalar){bits} : wr_scalar_undefined(CELL_WIDTH), CELL_WIDTH};
   }
 }
 
@@ -39,7 +41,8 @@ wr_scalar wr_hlsl_memory_read(const wr_hlsl_memory *memory, size_t offset, unsig
   if (holds_whole(cells, width)) return cells->whole;
   wr_scalar value = {0};
   for (unsigned part = 0; part < width / CELL_WIDTH; part++) {
-    wr_scalar piece = wr_scalar_extract(cells[part].whole, cells[part].part * CELL_WIDTH, CELL_WIDTH);
+    wr_scalar piece =
+        wr_scalar_extract(cells[part].whole, cells[part].part * CELL_WIDTH, CELL_WIDTH);
     value = wr_scalar_insert(value, piece, part * CELL_WIDTH, CELL_WIDTH);
   }
   return value;
@@ -95,7 +98,8 @@ static bool is_replaying(const wr_hlsl_machine *machine) {
   return machine->invocation->barriers_passed < machine->invocation->barriers_to_replay;
 }
 
-static wr_scalar load(wr_hlsl_machine *machine, wr_hlsl_place place, uint32_t slot, bool is_atomic) {
+static wr_scalar load(wr_hlsl_machine *machine, wr_hlsl_place place, uint32_t slot,
+                      bool is_atomic) {
   wr_hlsl_invocation *invocation = machine->invocation;
   if (is_replaying(machine)) return invocation->reads.items[invocation->reads_replayed++];
   wr_hlsl_scalar scalar = wr_hlsl_type_scalar_at(place.type, slot);
@@ -103,7 +107,10 @@ static wr_scalar load(wr_hlsl_machine *machine, wr_hlsl_place place, uint32_t sl
   size_t offset = offset_of(machine, place, slot, size);
   if (!is_atomic) note_access(machine, place.memory, offset, size, false);
   wr_scalar value = wr_hlsl_memory_read(place.memory, offset, size * 8);
-  if (scalar == WR_HLSL_BOOL) value = wr_hlsl_convert_scalar(machine, value, WR_HLSL_UINT, scalar);
+  // A copy of a word other than 0 and 1 may keep its bits or become 1.
+  if (scalar == WR_HLSL_BOOL)
+    value = value.bits > 1 ? wr_scalar_undefined(1)
+                           : wr_hlsl_convert_scalar(machine, value, WR_HLSL_UINT, scalar);
   machine->steps++;
   if (machine->keeps_reads) WR_PUSH(machine->arena, &invocation->reads, value);
   return value;
@@ -147,7 +154,8 @@ void wr_hlsl_write(wr_hlsl_machine *machine, wr_hlsl_place place, const wr_scala
 
 wr_scalar wr_hlsl_begin_atomic(wr_hlsl_machine *machine, wr_hlsl_place place,
                                wr_operation operation) {
-  if (!place.memory) wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "an atomic on a private variable");
+  if (!place.memory)
+    wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "an atomic on a private variable");
   if (is_replaying(machine)) return load(machine, place, 0, true);
   const wr_hlsl_clock *clock = clock_of(machine, place.memory);
   unsigned size = wr_hlsl_scalar_size(place.type->scalar);

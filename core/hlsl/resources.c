@@ -33,7 +33,8 @@ static bool named_binding(wr_hlsl_machine *machine, const wr_hlsl_node *variable
                           uint32_t *binding) {
   const wr_hlsl_node *attribute = wr_hlsl_prefix_item(variable, "vk::binding");
   const wr_hlsl_node *annotation = wr_hlsl_find_child(
-      wr_hlsl_child(variable, variable->kind == WR_HLSL_BUFFER ? WR_HLSL_SUFFIX : WR_HLSL_ANNOTATIONS),
+      wr_hlsl_child(variable,
+                    variable->kind == WR_HLSL_BUFFER ? WR_HLSL_SUFFIX : WR_HLSL_ANNOTATIONS),
       "register");
   *set = *binding = 0;
   if (attribute) {
@@ -77,7 +78,7 @@ static const wr_hlsl_type *contents_type(const wr_hlsl_node *variable) {
 }
 
 static void lay_out(wr_hlsl_machine *machine, wr_hlsl_memory *memory, wr_hlsl_layout_rules rules) {
-  const wr_hlsl_type *type = contents_type(memory->variable);
+  const wr_hlsl_type *type = memory->type;
   for (uint32_t slot = 0; slot < type->slot_count && !machine->options.has_16_bit_types; slot++)
     if (wr_hlsl_scalar_width(wr_hlsl_type_scalar_at(type, slot)) == 16)
       UNSUPPORTED(machine, "16-bit types in %s, without --hlsl-enable-16bit-types",
@@ -93,7 +94,8 @@ static const wr_resource *given(const wr_hlsl_machine *machine, const wr_hlsl_me
                        memory->array_element);
 }
 
-static uint32_t channel_count(wr_hlsl_machine *machine, uint32_t format, const wr_hlsl_type *texel) {
+static uint32_t channel_count(wr_hlsl_machine *machine, uint32_t format,
+                              const wr_hlsl_type *texel) {
   static const struct {
     uint32_t formats[3];
     wr_hlsl_scalar scalar;
@@ -114,7 +116,7 @@ static uint32_t channel_count(wr_hlsl_machine *machine, uint32_t format, const w
 static const wr_resource *open_image(wr_hlsl_machine *machine, wr_hlsl_memory *memory,
                                      const wr_hlsl_resource_kind *kind) {
   lay_out(machine, memory, WR_HLSL_LAYOUT_PACKED);
-  const wr_hlsl_type *texel = contents_type(memory->variable);
+  const wr_hlsl_type *texel = memory->type;
   const wr_resource *stand_in = given(machine, memory);
   memory->kind = WR_RESOURCE(IMAGE);
   const wr_resource *resource = given(machine, memory);
@@ -122,6 +124,9 @@ static const wr_resource *open_image(wr_hlsl_machine *machine, wr_hlsl_memory *m
     uint32_t channels = resource->format ? channel_count(machine, resource->format, texel)
                         : kind->is_writable && texel->slot_count != 3 ? texel->slot_count
                                                                       : 4;
+    if (kind->is_writable && channels != texel->slot_count)
+      UNSUPPORTED(machine, "%s, whose texels have more channels than its type",
+                  memory->variable->text);
     memory->layout.stride = channels * wr_hlsl_scalar_size(texel->scalar);
   } else if (stand_in) {
     memory->kind = WR_RESOURCE(BUFFER);
@@ -164,6 +169,7 @@ static const wr_resource *open_resource(wr_hlsl_machine *machine, wr_hlsl_memory
     memory->binding_is_assumed = true;
     memory->binding = assumed_binding(machine, memory);
   }
+  memory->has_elements = kind->class != WR_HLSL_CONSTANT_BUFFER;
   bool is_image = kind->class == WR_HLSL_TYPED_BUFFER || kind->class == WR_HLSL_TEXTURE;
   const wr_resource *resource = (is_image ? open_image : open_buffer)(machine, memory, kind);
   if (resource && resource->memory) UNSUPPORTED(machine, "buffers that share their memory");
@@ -184,6 +190,7 @@ wr_hlsl_memory *wr_hlsl_memory_of(wr_hlsl_machine *machine, wr_scalar handle) {
   wr_hlsl_memory *memory = known->pointer = WR_NEW(machine->arena, wr_hlsl_memory);
   memory->variable = machine->program->globals.items[bits >> 32];
   memory->array_element = (uint32_t)bits;
+  memory->type = contents_type(memory->variable);
   bool is_shared = memory->variable->flags & WR_HLSL_IS_SHARED;
   const wr_resource *resource = is_shared ? NULL : open_resource(machine, memory);
   if (is_shared) lay_out(machine, memory, WR_HLSL_LAYOUT_PACKED);
@@ -205,8 +212,8 @@ wr_hlsl_place wr_hlsl_element(wr_hlsl_machine *machine, wr_hlsl_memory *memory,
                    memory->variable->text);
     index = index * memory->extent[axis] + coordinate;
   }
-  return (wr_hlsl_place){contents_type(memory->variable), .memory = memory,
-                         .base = index * memory->layout.stride, .offsets = memory->layout.offsets};
+  return (wr_hlsl_place){memory->type, .memory = memory, .base = index * memory->layout.stride,
+                         .offsets = memory->layout.offsets};
 }
 
 void wr_hlsl_forget_shared(wr_hlsl_machine *machine) {

@@ -139,6 +139,10 @@ wr_scalar wr_memory_read(const wr_memory *memory, size_t offset, wr_field_kind k
                          uint32_t width);
 // The inexact scalar that starts at the offset, as it was stored, or NULL.
 const wr_typed_scalar *wr_memory_inexact(const wr_memory *memory, size_t offset);
+// For runs that are made elsewhere: defined zeros, and a store that must lie in bounds.
+wr_memory wr_memory_create(wr_arena *arena, size_t size);
+void wr_memory_store(wr_arena *arena, wr_memory *memory, size_t offset, wr_field_kind kind,
+                     uint32_t width, wr_scalar value);
 
 typedef enum {
   WR_OUTPUT_LOCATION,

@@ -58,14 +58,23 @@ wr_scalar wr_memory_read(const wr_memory *memory, size_t offset, wr_field_kind k
   return value;
 }
 
-static void add_note(wr_machine *machine, wr_memory *memory, size_t offset, wr_typed_scalar note) {
-  wr_map_value *slot = wr_map_insert(machine->arena, memory->inexact, memory->origin + offset);
-  if (!slot->pointer) slot->pointer = wr_allocate(machine, machine->arena, 1, sizeof note);
+static void add_note(wr_arena *arena, wr_memory *memory, size_t offset, wr_typed_scalar note) {
+  wr_map_value *slot = wr_map_insert(arena, memory->inexact, memory->origin + offset);
+  if (!slot->pointer) slot->pointer = WR_NEW(arena, wr_typed_scalar);
   *(wr_typed_scalar *)slot->pointer = note;
   memory->flags[offset] ^= NOTE_REST | NOTE_START;
 }
 
-void wr_memory_write(wr_machine *machine, wr_memory *memory, size_t offset, wr_field_kind kind,
+wr_memory wr_memory_create(wr_arena *arena, size_t size) {
+  uint8_t *bytes = wr_arena_allocate(arena, size, 3);
+  return (wr_memory){.size = size,
+                     .data = bytes,
+                     .defined = memset(bytes + size, 0xff, size),
+                     .flags = bytes + 2 * size,
+                     .inexact = WR_NEW(arena, wr_map)};
+}
+
+void wr_memory_store(wr_arena *arena, wr_memory *memory, size_t offset, wr_field_kind kind,
                      uint32_t width, wr_scalar value) {
   size_t size = size_of(kind, width);
   uint8_t flags = WR_BYTE_WRITTEN | (value.flags ? NOTE_REST : 0);
@@ -74,7 +83,14 @@ void wr_memory_write(wr_machine *machine, wr_memory *memory, size_t offset, wr_f
   write_bytes(memory->data + offset, value.bits, size);
   write_bytes(memory->defined + offset, ~value.unknown, size);
   write_bytes(memory->flags + offset, in_every_byte(flags), size);
-  if (value.flags) add_note(machine, memory, offset, (wr_typed_scalar){kind, width, value});
+  if (value.flags) add_note(arena, memory, offset, (wr_typed_scalar){kind, width, value});
+}
+
+void wr_memory_write(wr_machine *machine, wr_memory *memory, size_t offset, wr_field_kind kind,
+                     uint32_t width, wr_scalar value) {
+  size_t note_count = memory->inexact->count;
+  wr_memory_store(machine->arena, memory, offset, kind, width, value);
+  if (memory->inexact->count > note_count) wr_charge_memory(machine, sizeof(wr_typed_scalar));
 }
 
 void wr_memory_forget(wr_memory *memory, size_t offset, size_t size) {

@@ -5,13 +5,9 @@
 
 static wr_region *create_region(wr_machine *machine, uint64_t size) {
   wr_region *region = wr_allocate(machine, machine->arena, 1, sizeof(wr_region));
-  uint8_t *bytes = wr_allocate(machine, machine->arena, size, 3);
+  wr_charge_memory(machine, WR_MIN(size, UINT32_MAX) * 3);
   region->base = region;
-  region->memory = (wr_memory){.size = size,
-                               .data = bytes,
-                               .defined = memset(bytes + size, 0xff, size),
-                               .flags = bytes + 2 * size,
-                               .inexact = WR_NEW(machine->arena, wr_map)};
+  region->memory = wr_memory_create(machine->arena, size);
   return region;
 }
 

@@ -4,9 +4,11 @@
 
 #include "core/base/text.h"
 #include "core/case/message.h"
+#include "core/hlsl/evaluator.h"
+#include "core/hlsl/features.h"
 #include "core/spirv/module.h"
 
-enum { MOST_OPCODES = 4 };
+enum { MOST_MARKS = 4 };
 
 // Any change drags these along, so they say nothing about the fault.
 static bool is_plumbing(uint32_t opcode) {
@@ -39,15 +41,17 @@ static wr_strings changed_opcodes(wr_arena *arena, const wr_verdict *verdict) {
     const char *name = extended ? extended->name : wr_opcode_name(instruction->opcode);
     if (!wr_strings_contain(names, name)) WR_PUSH(arena, &names, name);
   }
-  if (names.count) qsort(names.items, names.count, sizeof *names.items, compare_names);
-  names.count = WR_MIN(names.count, MOST_OPCODES);
   return names;
 }
 
 const char *wr_signature_of(wr_arena *arena, const wr_case *reduced, const wr_verdict *verdict) {
-  (void)reduced;
-  wr_strings marks =
-      verdict->kind == WR_KIND(MISCOMPILE) ? changed_opcodes(arena, verdict) : (wr_strings){0};
+  wr_strings marks = {0};
+  bool blames_front_end = reduced->language == WR_LANGUAGE(HLSL) && !verdict->before.len;
+  if (verdict->kind == WR_KIND(MISCOMPILE))
+    marks = blames_front_end ? wr_hlsl_telling_features(arena, wr_hlsl_load(arena, reduced))
+                             : changed_opcodes(arena, verdict);
+  if (marks.count) qsort(marks.items, marks.count, sizeof *marks.items, compare_names);
+  marks.count = WR_MIN(marks.count, MOST_MARKS);
   return marks.count
              ? wr_arena_format(arena, "%s | %s", verdict->key, wr_strings_join(arena, marks, " "))
              : verdict->key;

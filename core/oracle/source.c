@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/case/message.h"
+#include "core/oracle/front_end.h"
 #include "core/oracle/pipeline.h"
 
 #define FRONT_END "glslang"
@@ -68,6 +69,33 @@ static wr_case *compiled_case(wr_arena *arena, const wr_case *source, wr_words m
   return compiled;
 }
 
+// The passes are judged whatever became of the front end's check, but an ok says how far it goes.
+static wr_verdict *judge_meaning(wr_arena *arena, const wr_judge *judge, const wr_case *source,
+                                 const wr_case *compiled) {
+  wr_front_end_check check = {.doubt = "there is no reference evaluator for GLSL"};
+  if (source->language == WR_LANGUAGE(HLSL)) check = wr_check_front_end(arena, source, compiled);
+  if (check.finding) {
+    wr_verdict_blame(arena, check.finding, FRONT_END);
+    check.finding->after = compiled->shader;
+    if (check.finding->kind == WR_KIND(MISCOMPILE)) return check.finding;
+  }
+  wr_verdict *verdict = wr_judge_pipeline(arena, judge, compiled, FRONT_END);
+  if (check.finding && !wr_verdict_is_finding(verdict)) return check.finding;
+  if (verdict->outcome != WR_OUTCOME(OK)) return verdict;
+  if (check.compared) {
+    verdict->reason = wr_arena_format(arena, "%s, from the source on", verdict->reason);
+    verdict->compared_share =
+        WR_MIN(verdict->compared_share, (double)check.compared / (double)check.results);
+    return verdict;
+  }
+  if (check.is_unsupported) verdict->outcome = WR_OUTCOME(INCONCLUSIVE);
+  verdict->reason = wr_arena_format(arena,
+                                    "the passes keep every defined result, but the "
+                                    "compiler's output was not compared with the source: %s",
+                                    check.doubt);
+  return verdict;
+}
+
 wr_verdict *wr_judge_source(wr_arena *arena, const wr_judge *judge, const wr_case *source) {
   wr_tool_request request = wr_case_tool_request(arena, source, WR_TOOL_COMPILER);
   wr_tool_result result = wr_toolchain_run(arena, &judge->toolchain, &request);
@@ -80,5 +108,5 @@ wr_verdict *wr_judge_source(wr_arena *arena, const wr_judge *judge, const wr_cas
     verdict->after = wr_field_of_words(result.module);
     return verdict;
   }
-  return wr_judge_pipeline(arena, judge, compiled, FRONT_END);
+  return judge_meaning(arena, judge, source, compiled);
 }
