@@ -11,7 +11,7 @@ include(Library)
 # In dependency order: a folder may use only those before it.
 foreach(folder IN ITEMS core/base core/case core/spirv core/numeric core/hlsl core/interpreter
                         core/passes core/toolchain core/import core/device core/oracle mutators
-                        library reducer fuzzers triage cli bench)
+                        library reducer fuzzers triage dictionaries cli bench)
   if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
     add_subdirectory(${folder})
   endif()

@@ -3,6 +3,8 @@ wringer_library(fuzzing FOLDERS targets harness PUBLIC wringer_oracle wringer_im
 set(WRINGER_FUZZING_ENGINE "-fsanitize=fuzzer" CACHE STRING "What links the engine's main()")
 add_executable(wringer-fuzz engines/libfuzzer.c)
 target_link_libraries(wringer-fuzz PRIVATE wringer_fuzzing wringer_triage ${WRINGER_FUZZING_ENGINE})
+add_executable(wringer-afl engines/afl.c)
+target_link_libraries(wringer-afl PRIVATE wringer_fuzzing wringer_triage)
 
 # One program serves every target, and knows which by its name.
 file(GLOB target_files CONFIGURE_DEPENDS targets/*.c)

@@ -2,7 +2,7 @@ get_property(libraries_so_far GLOBAL PROPERTY WRINGER_LIBRARIES)
 wringer_library(triage PUBLIC ${libraries_so_far} json)
 
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share")
-foreach(folder IN ITEMS reports corpus dictionaries)
+foreach(folder IN ITEMS reports corpus)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/share/${folder}"
        SYMBOLIC)
 endforeach()

@@ -5,6 +5,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/file.h"
+#include "core/base/process.h"
 #include "core/base/text.h"
 #include "core/oracle/external.h"
 #include "core/oracle/recipes.h"
@@ -71,6 +72,12 @@ static bool join_campaign(wr_harness *harness, const wr_worker_settings *worker,
   return true;
 }
 
+// ClusterFuzz lets a project set no variables, but keeps the files that lie beside a target.
+static const char *suppressions_path(wr_arena *arena) {
+  const char *beside = wr_path_join(arena, wr_process_own_folder(arena), "wringer.suppressions");
+  return setting(WR_ENV_SUPPRESSIONS, wr_file_exists(beside) ? beside : NULL);
+}
+
 static bool configure(wr_harness *harness, const char *program, wr_error *error) {
   wr_arena *arena = &harness->arena;
   wr_worker_settings worker = {setting(WR_ENV_TOOLCHAIN, NULL),
@@ -80,7 +87,7 @@ static bool configure(wr_harness *harness, const char *program, wr_error *error)
   harness->repeatable = setting(WR_ENV_REPEATABLE, NULL) || !setting(WR_ENV_CAMPAIGN, NULL);
   harness->run_twice = setting(WR_ENV_TWICE, NULL);
   harness->mutation.known_passes = wr_pass_flags_known(arena, &toolchain);
-  const char *suppressions = setting(WR_ENV_SUPPRESSIONS, NULL);
+  const char *suppressions = suppressions_path(arena);
   return choose_target(harness, program, error) && choose_compiler(harness, error) &&
          wr_pass_flags_parse(arena, setting(WR_ENV_OPTIONS, ""), &harness->options, error) &&
          wr_pass_flags_parse(arena, setting(WR_ENV_PASSES, ""), &harness->mutation.aimed_passes,

@@ -1,0 +1,9 @@
+#include "fuzzers/targets/target.h"
+
+const wr_fuzz_target wr_target_linker = {
+    .name = "linker",
+    .summary = "spirv-link",
+    .task = WR_TASK(LINK),
+    .language = WR_LANGUAGE(SPIRV),
+    .share = 2,
+};

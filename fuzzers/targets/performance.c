@@ -1,0 +1,10 @@
+#include "fuzzers/targets/target.h"
+
+const wr_fuzz_target wr_target_performance = {
+    .name = "performance",
+    .summary = "spirv-opt -O",
+    .task = WR_TASK(OPTIMIZE),
+    .language = WR_LANGUAGE(SPIRV),
+    .recipe = "-O",
+    .share = 10,
+};

@@ -1,0 +1,10 @@
+#include "fuzzers/targets/target.h"
+
+const wr_fuzz_target wr_target_size = {
+    .name = "size",
+    .summary = "spirv-opt -Os",
+    .task = WR_TASK(OPTIMIZE),
+    .language = WR_LANGUAGE(SPIRV),
+    .recipe = "-Os",
+    .share = 4,
+};

@@ -1,0 +1,130 @@
+#include "mutators/afl/plugin.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/base/file.h"
+#include "core/base/hash.h"
+#include "core/passes/flags.h"
+#include "mutators/afl/trim.h"
+#include "mutators/mutate.h"
+
+enum { PERCENT_GENERATED = 20, PERCENT_CROSSED = 15 };
+
+struct wr_afl_plugin {
+  wr_arena lasting, mutant, trimming; // AFL++ reads a result until it asks for the next.
+  wr_random random;
+  wr_mutation_settings settings;
+  wr_strings fixed_passes;
+  const wr_case *trimmed, *candidate;
+  int32_t step;
+};
+
+static wr_strings flags_from(wr_arena *arena, const char *variable) {
+  const char *text = getenv(variable);
+  wr_strings flags = {0};
+  wr_error error;
+  if (!text || wr_pass_flags_parse(arena, text, &flags, &error)) return flags;
+  fprintf(stderr, "%s: %s\n", variable, error.message);
+  exit(WR_EXIT_BAD_INPUT);
+}
+
+wr_afl_plugin *afl_custom_init(void *afl, unsigned seed) {
+  (void)afl;
+  wr_arena arena = {0};
+  wr_afl_plugin *plugin = WR_NEW(&arena, wr_afl_plugin);
+  plugin->random = wr_random_from_seed(seed);
+  plugin->settings.aimed_passes = flags_from(&arena, WR_ENV_AIMED_PASSES);
+  plugin->settings.known_passes = flags_from(&arena, WR_ENV_KNOWN_PASSES);
+  plugin->fixed_passes = flags_from(&arena, WR_ENV_FIXED_PASSES);
+  const char *only = getenv(WR_ENV_ONLY);
+  plugin->settings.compute_only = only && !strcmp(only, "compute");
+  plugin->settings.kernel_only = only && !strcmp(only, "kernel");
+  plugin->lasting = arena;
+  return plugin;
+}
+
+void afl_custom_deinit(wr_afl_plugin *plugin) {
+  wr_arena_release(&plugin->mutant);
+  wr_arena_release(&plugin->trimming);
+  wr_arena lasting = plugin->lasting;
+  wr_arena_release(&lasting);
+}
+
+// AFL++ favours small quick entries, which would starve the optimiser where tasks are mixed.
+unsigned afl_custom_fuzz_count(wr_afl_plugin *plugin, const uint8_t *data, size_t size) {
+  (void)plugin;
+  WR_SCOPED_ARENA(arena);
+  const wr_case *entry = wr_case_decode(&arena, (wr_bytes){data, size}, NULL);
+  return entry && entry->task != WR_TASK(OPTIMIZE) ? 32 : 128;
+}
+
+static wr_case *vary(wr_afl_plugin *plugin, const wr_case *entry, const wr_case *other) {
+  wr_arena *arena = &plugin->mutant;
+  wr_random *random = &plugin->random;
+  if (!entry || wr_random_percent(random, PERCENT_GENERATED))
+    return wr_generate_case(arena, random, &plugin->settings,
+                            entry ? entry->task : WR_TASK(OPTIMIZE),
+                            entry ? entry->language : WR_LANGUAGE(SPIRV));
+  if (other && other->language == entry->language && wr_random_percent(random, PERCENT_CROSSED))
+    return wr_cross_cases(arena, random, &plugin->settings, entry, other);
+  wr_case *mutant = wr_mutate_case(arena, random, &plugin->settings, entry);
+  while (wr_random_percent(random, 40))
+    mutant = wr_mutate_case(arena, random, &plugin->settings, mutant);
+  return mutant;
+}
+
+size_t afl_custom_fuzz(wr_afl_plugin *plugin, const uint8_t *data, size_t size,
+                       const uint8_t **result, const uint8_t *other, size_t other_size,
+                       size_t size_limit) {
+  wr_arena *arena = &plugin->mutant;
+  wr_arena_release(arena);
+  plugin->settings.size_limit = size_limit;
+  wr_case *mutant = vary(plugin, wr_case_decode(arena, (wr_bytes){data, size}, NULL),
+                         wr_case_decode(arena, (wr_bytes){other, other_size}, NULL));
+  if (plugin->fixed_passes.count) wr_case_set_passes(mutant, plugin->fixed_passes);
+  wr_bytes encoded = wr_case_encode(arena, mutant);
+  *result = encoded.data;
+  return encoded.size <= size_limit ? encoded.size : 0;
+}
+
+// A campaign's corpus is the same folder whatever the engine. Seeds have no parent.
+uint8_t afl_custom_queue_new_entry(wr_afl_plugin *plugin, const char *path, const char *parent) {
+  (void)plugin;
+  WR_SCOPED_ARENA(arena);
+  const char *corpus = getenv(WR_ENV_CORPUS);
+  wr_bytes entry;
+  if (corpus && parent && wr_file_read(&arena, path, &entry, NULL))
+    wr_file_write(wr_arena_format(&arena, "%s/%016" PRIx64, corpus, wr_hash_bytes(entry)), entry,
+                  NULL);
+  return 0;
+}
+
+// Moves on to the first step that makes the case smaller.
+static int32_t find_candidate(wr_afl_plugin *plugin) {
+  for (; plugin->step < WR_TRIM_STEPS; plugin->step++) {
+    plugin->candidate = wr_trim_case(&plugin->trimming, plugin->trimmed, plugin->step);
+    if (plugin->candidate) break;
+  }
+  return plugin->step;
+}
+
+int32_t afl_custom_init_trim(wr_afl_plugin *plugin, const uint8_t *data, size_t size) {
+  wr_arena_release(&plugin->trimming);
+  plugin->trimmed = wr_case_decode(&plugin->trimming, (wr_bytes){data, size}, NULL);
+  plugin->step = 0;
+  return plugin->trimmed && find_candidate(plugin) < WR_TRIM_STEPS ? WR_TRIM_STEPS : 0;
+}
+
+size_t afl_custom_trim(wr_afl_plugin *plugin, const uint8_t **result) {
+  wr_bytes encoded = wr_case_encode(&plugin->trimming, plugin->candidate);
+  *result = encoded.data;
+  return encoded.size;
+}
+
+int32_t afl_custom_post_trim(wr_afl_plugin *plugin, uint8_t succeeded) {
+  if (succeeded) plugin->trimmed = plugin->candidate;
+  plugin->step++;
+  return find_candidate(plugin);
+}

@@ -1,0 +1,28 @@
+// AFL++'s custom-mutator interface. The plug-in makes cases of the same task and language as the
+// queue entry that it is given, so the seeds decide what is tested.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+// Its settings, which `wringer fuzz` provides.
+#define WR_ENV_AIMED_PASSES "WRINGER_PASSES"
+#define WR_ENV_KNOWN_PASSES "WRINGER_KNOWN_PASSES" // The flags that the optimiser has.
+#define WR_ENV_FIXED_PASSES "WRINGER_FIXED_PASSES" // The pass list of every case.
+#define WR_ENV_ONLY "WRINGER_ONLY" // "compute" or "kernel": the only modules to generate.
+#define WR_ENV_CORPUS "WRINGER_CORPUS"             // A folder that gets each new queue entry.
+
+typedef struct wr_afl_plugin wr_afl_plugin;
+
+wr_afl_plugin *afl_custom_init(void *afl, unsigned seed);
+void afl_custom_deinit(wr_afl_plugin *plugin);
+unsigned afl_custom_fuzz_count(wr_afl_plugin *plugin, const uint8_t *data, size_t size);
+size_t afl_custom_fuzz(wr_afl_plugin *plugin, const uint8_t *data, size_t size,
+                       const uint8_t **result, const uint8_t *other, size_t other_size,
+                       size_t size_limit);
+uint8_t afl_custom_queue_new_entry(wr_afl_plugin *plugin, const char *path, const char *parent);
+
+// The first gives the number of steps, and the last the index of the next.
+int32_t afl_custom_init_trim(wr_afl_plugin *plugin, const uint8_t *data, size_t size);
+size_t afl_custom_trim(wr_afl_plugin *plugin, const uint8_t **result);
+int32_t afl_custom_post_trim(wr_afl_plugin *plugin, uint8_t succeeded);

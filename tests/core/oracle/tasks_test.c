@@ -1,0 +1,75 @@
+#include "core/oracle/round_trip.h"
+#include "core/oracle/worker.h"
+#include "core/spirv/module.h"
+#include "tests/support/test.h"
+
+static wr_case *load(wr_arena *arena, wr_task task) {
+  wr_case *loaded =
+      wr_test_case(arena, wr_test_source_path(arena, "tests/core/oracle/literals.spvasm"), "");
+  loaded->task = task;
+  return loaded;
+}
+
+// The module, with one operand of the first instruction of an opcode replaced.
+static wr_words with_operand(wr_arena *arena, uint32_t opcode, size_t index, uint32_t word) {
+  wr_module *module = wr_module_parse(arena, wr_case_words(load(arena, WR_TASK(PARSE))), NULL);
+  wr_module_find(module, opcode)->operands[index] = word;
+  return wr_module_write(arena, module);
+}
+
+static const wr_verdict *compare_with(wr_arena *arena, wr_words after) {
+  return wr_round_trip_compare(arena, wr_case_words(load(arena, WR_TASK(PARSE))), after, false);
+}
+
+WR_TEST(the_round_trip_forgives_what_text_does_not_carry) {
+  wr_words other_header = with_operand(arena, SpvOpName, 1, 'a' | 0x55550000);
+  other_header.items[2]++;
+  other_header.items[3] += 9;
+  assert_int_equal(compare_with(arena, other_header)->outcome, WR_OUTCOME(OK));
+  assert_int_equal(compare_with(arena, with_operand(arena, SpvOpConstant, 0, 0x7fc00000))->outcome,
+                   WR_OUTCOME(OK));
+}
+
+WR_TEST(the_round_trip_notices_numbers_strings_and_ids) {
+  assert_contains(compare_with(arena, with_operand(arena, SpvOpConstant, 0, 0x7f800000))->key,
+                  "round-trip | spirv-dis | a LiteralContextDependentNumber of OpConstant");
+  assert_contains(compare_with(arena, with_operand(arena, SpvOpName, 1, 'b'))->key, "LiteralString");
+  assert_contains(compare_with(arena, with_operand(arena, SpvOpFAdd, 0, 1))->key, "IdRef of OpFAdd");
+  wr_words shorter = wr_case_words(load(arena, WR_TASK(PARSE)));
+  shorter.count--;
+  assert_contains(compare_with(arena, shorter)->key, "which instructions");
+}
+
+WR_TEST(the_real_tools_pass_the_round_trip_with_any_option) {
+  wr_strings options = WR_STRINGS("--raw-id", "--no-indent", "--no-header", "--offsets",
+                                  "--comment", "--nested-indent", "--reorder-blocks");
+  WR_FOREACH(option, &options) {
+    wr_case *test_case = load(arena, WR_TASK(DISASSEMBLE));
+    wr_case_set_options(test_case, (wr_strings){option, 1, 0});
+    assert_contains(wr_judge_case(arena, &(wr_judge){0}, test_case)->reason, "unchanged");
+  }
+}
+
+WR_TEST(a_refusal_is_no_finding_in_linked_or_stock_tools) {
+  wr_judge judges[] = {{{0}}, {{.prefix = wr_toolchain_prefix(&(wr_toolchain){0})}}};
+  for (size_t i = 0; i < WR_COUNT_OF(judges); i++) {
+    wr_case *test_case = load(arena, WR_TASK(VALIDATE));
+    assert_contains(wr_judge_case(arena, &judges[i], test_case)->reason, "spirv-val accepted");
+    wr_case_set_words(test_case, with_operand(arena, SpvOpFAdd, 0, 1));
+    const wr_verdict *verdict = wr_judge_case(arena, &judges[i], test_case);
+    assert_int_equal(verdict->outcome, WR_OUTCOME(OK));
+    assert_contains(verdict->reason, "spirv-val declined");
+    test_case->task = WR_TASK(PARSE_FLAGS);
+    wr_case_set_passes(test_case, WR_STRINGS("--loop-fission=x"));
+    assert_contains(wr_judge_case(arena, &judges[i], test_case)->reason, "declined");
+  }
+}
+
+WR_TEST(only_valid_modules_are_linked) {
+  wr_case *test_case = load(arena, WR_TASK(LINK));
+  assert_contains(wr_judge_case(arena, &(wr_judge){0}, test_case)->reason, "linked module is valid");
+  wr_case_attach(arena, test_case, "bad", wr_words_as_bytes(with_operand(arena, SpvOpFAdd, 0, 1)));
+  const wr_verdict *verdict = wr_judge_case(arena, &(wr_judge){0}, test_case);
+  assert_int_equal(verdict->outcome, WR_OUTCOME(BAD_INPUT));
+  assert_contains(verdict->reason, "module 2");
+}

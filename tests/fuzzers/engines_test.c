@@ -1,0 +1,70 @@
+#include "core/base/file.h"
+#include "fuzzers/targets/target.h"
+#include "tests/support/test.h"
+#include "triage/store.h"
+
+static size_t count_files(wr_arena *arena, const char *folder, const char *not_starting_with) {
+  wr_strings paths = {0};
+  assert_true(wr_folder_list(arena, wr_test_scratch_path(arena, folder), &paths, NULL));
+  size_t count = 0;
+  WR_FOREACH(path, &paths) count += !wr_string_starts_with(wr_path_name(*path), not_starting_with);
+  return count;
+}
+
+// Findings are suppressed, because reducing them is not what is tested here.
+static void run_campaign(wr_arena *arena, const char *engine, const char *target, const char *runs) {
+  wr_test_write(arena, "known", wr_string_as_bytes("*\n"));
+  wr_process_result result =
+      WR_RUN_WRINGER("fuzz", "--engine", engine, "--target", target, "--runs", runs, "--jobs", "1",
+                     "--seed", "1", "--suppressions", "known", "--out", target);
+  assert_exit(result, 0);
+  if (count_files(arena, wr_path_join(arena, target, "corpus"), "seed-") < 3)
+    fail_msg("%s did not grow a corpus for %s:\n%s", engine, target, result.errors);
+}
+
+WR_TEST(libfuzzer_grows_a_corpus_for_the_other_tools) {
+  for (size_t i = 0; i < wr_fuzz_target_count; i++) {
+    if (wr_fuzz_targets[i]->task != WR_TASK(OPTIMIZE))
+      run_campaign(arena, "libfuzzer", wr_fuzz_targets[i]->name, "60");
+  }
+}
+
+WR_TEST(afl_runs_persistently_with_the_plugin_and_trims) {
+  run_campaign(arena, "afl", "validator", "400");
+  const char *log =
+      wr_test_read_text(arena, wr_test_scratch_path(arena, "validator/logs/engine-0.log"));
+  assert_contains(log, "Persistent mode binary detected");
+  assert_contains(log, "installed successfully");
+  assert_null(strstr(log, "_trim' not found"));
+}
+
+WR_TEST(a_campaign_under_afl_finds_a_real_bug) {
+  assert_exit(WR_RUN_WRINGER("fuzz", "--engine", "afl", "--passes", "--loop-unroll-partial=2",
+                             "--runs", "100", "--jobs", "1", "--seed", "1", "--out", "out"),
+              1);
+  assert_true(wr_store_list(arena, wr_test_scratch_path(arena, "out")).count > 0);
+}
+
+WR_TEST(libfuzzer_reads_the_dictionaries) {
+  wr_strings names = WR_STRINGS("assembly", "binary");
+  wr_strings entries = WR_STRINGS("\"OpGroupNonUniformBallot\"\n", "\"\\x03\\x02#\\x07\"\n");
+  for (size_t i = 0; i < names.count; i++) {
+    const char *path = wr_test_build_path(
+        arena, wr_arena_format(arena, "share/dictionaries/%s.dict", names.items[i]));
+    assert_contains(wr_test_read_text(arena, path), entries.items[i]);
+    wr_process_result result =
+        wr_test_run(arena, WR_STRINGS(wr_test_build_path(arena, "wringer-fuzz-parser"), "-runs=0",
+                                      wr_arena_format(arena, "-dict=%s", path)));
+    assert_exit(result, 0);
+    assert_contains(result.errors, "Dictionary: ");
+  }
+}
+
+WR_TEST(a_target_takes_suppressions_from_beside_itself) {
+  const char *shader = wr_test_source_path(arena, "tests/shaders/unroll_header_store.spvasm");
+  wr_test_write(arena, "input", wr_case_encode(arena, wr_test_case(arena, shader, "--loop-unroll")));
+  assert_exit(wr_test_run(arena, WR_STRINGS("cp", wr_test_build_path(arena, "wringer-fuzz"), ".")), 0);
+  assert_int_not_equal(wr_test_run(arena, WR_STRINGS("./wringer-fuzz", "input")).exit_status, 0);
+  wr_test_write(arena, "wringer.suppressions", wr_string_as_bytes("miscompile | --loop-unroll\n"));
+  assert_exit(wr_test_run(arena, WR_STRINGS("./wringer-fuzz", "input")), 0);
+}

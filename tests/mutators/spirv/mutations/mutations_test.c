@@ -1,0 +1,141 @@
+#include "mutators/spirv/mutations/mutations.h"
+
+#include "core/base/file.h"
+#include "core/import/export.h"
+#include "core/import/import.h"
+#include "core/oracle/equivalence.h"
+#include "mutators/mutate.h"
+#include "tests/support/test.h"
+
+static wr_case *load(wr_arena *arena, const char *path) {
+  wr_error error;
+  wr_words words;
+  wr_case *loaded = wr_import_file(arena, path, &(wr_import_options){0}, NULL, &error);
+  if (!loaded || !wr_export_module(arena, &(wr_toolchain){0}, loaded, &words, &error))
+    fail_msg("%s", error.message);
+  loaded->language = WR_LANGUAGE(SPIRV);
+  wr_case_set_words(loaded, words);
+  return loaded;
+}
+
+static wr_case *load_sample(wr_arena *arena) {
+  return load(arena, wr_test_source_path(arena, "tests/mutators/spirv/mutations/sample.comp"));
+}
+
+static wr_module *module_of(wr_arena *arena, const wr_case *test_case) {
+  return wr_module_parse(arena, wr_case_words(test_case), NULL);
+}
+
+// The mutant, which is valid; or no words where the mutation found no site.
+static wr_words mutate(wr_arena *arena, const wr_mutation *mutation, const wr_case *original,
+                       uint64_t seed) {
+  wr_module *module = module_of(arena, original);
+  wr_random random = wr_random_from_seed(seed);
+  if (!wr_mutation_apply(mutation, module, &random)) return WR_NO_WORDS;
+  wr_words words = wr_module_write(arena, module);
+  const char *complaint = wr_test_validate(arena, words, original->target_env);
+  if (complaint) fail_msg("%s, seed %d: %s", mutation->name, (int)seed, complaint);
+  if (wr_words_equal(words, wr_case_words(original))) fail_msg("%s did nothing", mutation->name);
+  return words;
+}
+
+WR_TEST(each_mutation_applies_and_keeps_the_meaning_that_it_says) {
+  const wr_case *sample = load_sample(arena);
+  wr_equivalence *equivalence = wr_equivalence_prepare(arena, sample);
+  unsigned changing = 0, changed = 0, undefined = 0;
+  for (const wr_mutation *row = wr_mutations; row < wr_mutations + wr_mutation_count; row++) {
+    unsigned applied = 0;
+    for (uint64_t seed = 0; seed < 8; seed++) {
+      wr_words mutant = mutate(arena, row, sample, seed + 8 * (uint64_t)(row - wr_mutations));
+      if (!mutant.count) continue;
+      applied++;
+      const wr_verdict *verdict = wr_equivalence_check(arena, equivalence, mutant, (wr_strings){0});
+      if (row->keeps_meaning && verdict->outcome != WR_OUTCOME(OK))
+        fail_msg("%s: %s\n%s", row->name, verdict->reason, wr_test_disassemble(arena, mutant));
+      changing += !row->keeps_meaning;
+      changed += verdict->kind == WR_KIND(MISCOMPILE);
+      undefined += verdict->kind == WR_KIND(INTRODUCED_UB);
+    }
+    if (!applied) fail_msg("%s found no site", row->name);
+  }
+  // The check can tell a change, and few changes are to undefined behaviour.
+  assert_true(changed > changing / 3);
+  assert_true(undefined <= changing / 20);
+}
+
+WR_TEST(rewrites_keep_the_meaning_of_generated_modules) {
+  unsigned compared = 0;
+  for (uint64_t seed = 0; seed < 60; seed++) {
+    wr_random random = wr_random_from_seed(seed);
+    const wr_case *original = wr_generate_case(arena, &random, &(wr_mutation_settings){0},
+                                               WR_TASK(OPTIMIZE), WR_LANGUAGE(SPIRV));
+    if (wr_test_validate(arena, wr_case_words(original), original->target_env)) continue;
+    wr_module *module = module_of(arena, original);
+    for (int step = 0; step < 16; step++) {
+      const wr_mutation *row = &wr_mutations[wr_random_below(&random, wr_mutation_count)];
+      if (row->keeps_meaning) wr_mutation_apply(row, module, &random);
+    }
+    wr_words mutant = wr_module_write(arena, module);
+    if (wr_test_validate(arena, mutant, original->target_env)) continue;
+    const wr_verdict *verdict = wr_equivalence_check(arena, wr_equivalence_prepare(arena, original),
+                                                     mutant, (wr_strings){0});
+    if (wr_verdict_is_finding(verdict)) fail_msg("seed %d: %s", (int)seed, verdict->reason);
+    compared += verdict->outcome == WR_OUTCOME(OK);
+  }
+  assert_true(compared >= 45);
+}
+
+WR_TEST(real_shaders_stay_valid_under_mutation_and_crossover) {
+  wr_strings paths = {0};
+  assert_true(
+      wr_folder_collect_files(arena, wr_test_shared_path(arena, "data/dxc-samples"), &paths, NULL));
+  const wr_case *donor = load_sample(arena);
+  wr_random random = wr_random_from_seed(1);
+  wr_mutation_settings settings = {0};
+  unsigned count = 0, valid = 0, changed = 0;
+  WR_FOREACH(path, &paths) {
+    if (!wr_string_ends_with(*path, ".spv") || wr_random_percent(&random, 60)) continue;
+    const wr_case *original = load(arena, *path);
+    const wr_case *mutant = count++ % 3 ? wr_mutate_case(arena, &random, &settings, original)
+                                        : wr_cross_cases(arena, &random, &settings, original, donor);
+    valid += !wr_test_validate(arena, wr_case_words(mutant), mutant->target_env);
+    changed += !wr_words_equal(wr_case_words(mutant), wr_case_words(original));
+    donor = original;
+  }
+  assert_true(count > 100 && changed > count / 2);
+  assert_true(valid * 100 >= count * 95);
+}
+
+WR_TEST(a_spliced_function_brings_its_loop) {
+  const wr_case *sample = load_sample(arena);
+  unsigned with_second_loop = 0;
+  for (uint64_t seed = 0; seed < 10; seed++) {
+    wr_module *module = module_of(arena, sample);
+    wr_random random = wr_random_from_seed(seed);
+    assert_true(wr_splice_modules(module, &random, module_of(arena, sample)));
+    assert_null(wr_test_validate(arena, wr_module_write(arena, module), sample->target_env));
+    unsigned loops = 0;
+    WR_FOREACH_INSTRUCTION(each, module) loops += each->opcode == SpvOpLoopMerge;
+    with_second_loop += loops == 2;
+  }
+  assert_true(with_second_loop > 0);
+}
+
+WR_TEST(damaged_modules_are_mutated_or_refused) {
+  const wr_case *sample = load_sample(arena);
+  unsigned mutated = 0, refused = 0;
+  for (uint64_t seed = 0; seed < 1500; seed++) {
+    WR_SCOPED_ARENA(scratch);
+    wr_random random = wr_random_from_seed(seed);
+    wr_words words = wr_words_from_bytes(&scratch, wr_case_shader(sample));
+    for (int i = 0; i < 4; i++) {
+      uint32_t *word = &words.items[wr_random_below(&random, words.count)];
+      *word = (*word & 0xffff0000) | wr_random_below(&random, 260);
+    }
+    wr_module *module = wr_module_parse(&scratch, words, NULL);
+    if (!module) continue;
+    *(wr_mutate_module(module, &random) ? &mutated : &refused) += 1;
+    assert_true(wr_module_write(&scratch, module).count > WR_HEADER_WORDS);
+  }
+  assert_true(mutated > 50 && refused > 50);
+}

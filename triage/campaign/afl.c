@@ -1,0 +1,108 @@
+#include <inttypes.h>
+#include <signal.h>
+
+#include "core/base/file.h"
+#include "core/base/text.h"
+#include "core/oracle/external.h"
+#include "core/oracle/recipes.h"
+#include "core/passes/flags.h"
+#include "fuzzers/harness/decode.h"
+#include "fuzzers/harness/environment.h"
+#include "mutators/afl/plugin.h"
+#include "triage/campaign/campaign.h"
+#include "triage/campaign/engine.h"
+#include "triage/installation.h"
+
+enum { SHARE_PER_SEED = 5 };
+
+// What the campaign tells the harness.
+static const char *setting(wr_arena *arena, const wr_command *command, const char *name) {
+  const char *prefix = wr_arena_format(arena, "%s=", name);
+  WR_FOREACH(entry, &command->environment) {
+    if (wr_string_starts_with(*entry, prefix)) return *entry + strlen(prefix);
+  }
+  return "";
+}
+
+// The plug-in stays with an entry's task, so each target needs seeds of its own.
+static bool add_seeds(wr_arena *arena, const wr_engine_job *job, size_t chosen,
+                      const wr_mutation_settings *settings, wr_error *error) {
+  for (size_t i = 0; i < wr_fuzz_target_count; i++) {
+    if (chosen < wr_fuzz_target_count && i != chosen) continue;
+    wr_random random = wr_random_from_seed(job->seed + i);
+    for (unsigned count = 0; count <= wr_fuzz_targets[i]->share / SHARE_PER_SEED; count++) {
+      const wr_case *seed = wr_target_generate(arena, &random, wr_fuzz_targets[i], settings);
+      if (!wr_campaign_add_seed(job->folder, seed, error)) return false;
+    }
+  }
+  return true;
+}
+
+// Gives the target's index, or the count of targets for all of them.
+static bool read_aim(wr_arena *arena, const wr_command *command, size_t *target,
+                     wr_mutation_settings *settings, wr_error *error) {
+  const char *prefix = setting(arena, command, WR_ENV_TOOLCHAIN);
+  const char *compiler_name = setting(arena, command, WR_ENV_COMPILER);
+  settings->known_passes =
+      wr_pass_flags_known(arena, &(wr_toolchain){.prefix = *prefix ? prefix : NULL});
+  *target = wr_fuzz_target_find(setting(arena, command, WR_ENV_TARGET));
+  if (*compiler_name) {
+    const wr_compiler *compiler = wr_compiler_find(arena, compiler_name, error);
+    if (!compiler) return false;
+    *target = wr_fuzz_target_of(&(wr_case){.language = wr_compiler_language(compiler)});
+    settings->compute_only = compiler->takes == WR_TAKES_COMPUTE;
+    settings->kernel_only = compiler->takes == WR_TAKES_KERNEL;
+  }
+  return wr_pass_flags_parse(arena, setting(arena, command, WR_ENV_PASSES), &settings->aimed_passes,
+                             error);
+}
+
+static bool set_up_plugin(wr_arena *arena, const wr_engine_job *job, wr_command *command,
+                          const char *plugin, wr_error *error) {
+  size_t target;
+  wr_mutation_settings settings = {.size_limit = WR_LARGEST_FUZZED_CASE};
+  if (!read_aim(arena, command, &target, &settings, error)) return false;
+  const char *recipe = target < wr_fuzz_target_count ? wr_fuzz_targets[target]->recipe : NULL;
+  const char *only = settings.kernel_only ? "kernel" : settings.compute_only ? "compute" : "";
+  wr_strings added = WR_STRINGS(
+      wr_arena_format(arena, "AFL_CUSTOM_MUTATOR_LIBRARY=%s", plugin), "AFL_CUSTOM_MUTATOR_ONLY=1",
+      wr_arena_format(arena, WR_ENV_KNOWN_PASSES "=%s",
+                      wr_pass_flags_print(arena, settings.known_passes)),
+      wr_arena_format(arena, WR_ENV_FIXED_PASSES "=%s", recipe ? recipe : ""),
+      wr_arena_format(arena, WR_ENV_ONLY "=%s", only),
+      wr_arena_format(arena, WR_ENV_CORPUS "=%s", job->corpus), "AFL_NO_UI=1", "AFL_FAST_CAL=1",
+      "AFL_NO_AFFINITY=1", "AFL_SKIP_CPUFREQ=1", "AFL_FORKSRV_INIT_TMOUT=60000",
+      // The worker catches crashes, so it does not matter where the kernel sends core dumps.
+      "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1",
+      // afl-fuzz demands the first two, and its defaults would keep signals from the sanitizer.
+      "ASAN_OPTIONS=abort_on_error=1:symbolize=0:detect_leaks=0");
+  WR_APPEND(arena, &command->environment, added.items, added.count);
+  return job->index || add_seeds(arena, job, target, &settings, error);
+}
+
+static bool prepare(wr_arena *arena, const wr_engine_job *job, wr_command *command,
+                    wr_error *error) {
+  const char *program = wr_installation_find(arena, "wringer-afl");
+  const char *plugin = wr_installation_find(arena, "wringer-afl-mutator.so");
+  if (!program || !plugin)
+    return WR_FAIL(error, "wringer-afl or its plug-in is missing from this installation");
+  if (!wr_process_find_program(arena, "afl-fuzz"))
+    return WR_FAIL(error, "--engine afl needs afl-fuzz on PATH: install the package afl++");
+  const char *shared = wr_path_join(arena, job->folder, "afl");
+  const char *name = wr_arena_format(arena, "job%u", job->index);
+  // All that an earlier run found is in the corpus.
+  wr_folder_remove(wr_path_join(arena, shared, name));
+  wr_strings arguments = WR_STRINGS(
+      "afl-fuzz", "-i", job->corpus, "-o", shared, "-S", name, "-s",
+      wr_arena_format(arena, "%" PRIu32, job->seed), "-G",
+      wr_arena_format(arena, "%d", WR_LARGEST_FUZZED_CASE),
+      // The worker has a time limit of its own.
+      "-t", "600000");
+  WR_APPEND(arena, &command->arguments, arguments.items, arguments.count);
+  if (job->runs) WR_PUSH(arena, &command->arguments, wr_arena_format(arena, "-E%" PRIu64, job->runs));
+  WR_PUSH(arena, &command->arguments, "--");
+  WR_PUSH(arena, &command->arguments, program);
+  return set_up_plugin(arena, job, command, plugin, error);
+}
+
+const wr_engine wr_engine_afl = {"afl", prepare, SIGINT};
