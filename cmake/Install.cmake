@@ -23,10 +23,11 @@ endforeach()
 file(GLOB target_names "${PROJECT_BINARY_DIR}/wringer-fuzz-*")
 install(PROGRAMS ${target_names} DESTINATION "${targets_folder}")
 
-foreach(folder IN ITEMS reports corpus dictionaries)
+foreach(folder IN ITEMS reports corpus)
   install(DIRECTORY ${folder} DESTINATION "${data_folder}" OPTIONAL
           REGEX "/(__pycache__|CMakeLists\\.txt)$" EXCLUDE)
 endforeach()
+install(DIRECTORY "${PROJECT_BINARY_DIR}/share/dictionaries" DESTINATION "${data_folder}")
 install(FILES LICENSE README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC OPTIONAL)
 

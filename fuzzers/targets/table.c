@@ -13,16 +13,9 @@ extern const wr_fuzz_target wr_target_linker;
 
 // The first is the default.
 const wr_fuzz_target *const wr_fuzz_targets[] = {
-    &wr_target_optimizer,
-    &wr_target_performance,
-    &wr_target_size,
-    &wr_target_legalization,
-    &wr_target_flags,
-    &wr_target_validator,
-    &wr_target_parser,
-    &wr_target_assembler,
-    &wr_target_disassembler,
-    &wr_target_linker,
+    &wr_target_optimizer,    &wr_target_performance, &wr_target_size,   &wr_target_legalization,
+    &wr_target_flags,        &wr_target_validator,   &wr_target_parser, &wr_target_assembler,
+    &wr_target_disassembler, &wr_target_linker,
 };
 const size_t wr_fuzz_target_count = WR_COUNT_OF(wr_fuzz_targets);
 _Static_assert(WR_COUNT_OF(wr_fuzz_targets) <= WR_FUZZ_TARGET_LIMIT, "the board needs more room");

@@ -9,8 +9,8 @@
 #define WR_ENV_AIMED_PASSES "WRINGER_PASSES"
 #define WR_ENV_KNOWN_PASSES "WRINGER_KNOWN_PASSES" // The flags that the optimiser has.
 #define WR_ENV_FIXED_PASSES "WRINGER_FIXED_PASSES" // The pass list of every case.
-#define WR_ENV_ONLY "WRINGER_ONLY" // "compute" or "kernel": the only modules to generate.
-#define WR_ENV_CORPUS "WRINGER_CORPUS"             // A folder that gets each new queue entry.
+#define WR_ENV_ONLY "WRINGER_ONLY"     // "compute" or "kernel": the only modules to generate.
+#define WR_ENV_CORPUS "WRINGER_CORPUS" // A folder that gets each new queue entry.
 
 typedef struct wr_afl_plugin wr_afl_plugin;
 

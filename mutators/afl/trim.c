@@ -63,5 +63,6 @@ wr_case *wr_trim_case(wr_arena *arena, const wr_case *original, int step) {
   } else if (trimmed->language == WR_LANGUAGE(SPIRV_ASSEMBLY) && step >= FIRST_SHARE) {
     trim_lines(arena, trimmed, step);
   }
-  return wr_case_encode(arena, trimmed).size < wr_case_encode(arena, original).size ? trimmed : NULL;
+  return wr_case_encode(arena, trimmed).size < wr_case_encode(arena, original).size ? trimmed
+                                                                                    : NULL;
 }

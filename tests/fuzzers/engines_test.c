@@ -12,7 +12,8 @@ static size_t count_files(wr_arena *arena, const char *folder, const char *not_s
 }
 
 // Findings are suppressed, because reducing them is not what is tested here.
-static void run_campaign(wr_arena *arena, const char *engine, const char *target, const char *runs) {
+static void run_campaign(wr_arena *arena, const char *engine, const char *target,
+                         const char *runs) {
   wr_test_write(arena, "known", wr_string_as_bytes("*\n"));
   wr_process_result result =
       WR_RUN_WRINGER("fuzz", "--engine", engine, "--target", target, "--runs", runs, "--jobs", "1",
@@ -62,8 +63,10 @@ WR_TEST(libfuzzer_reads_the_dictionaries) {
 
 WR_TEST(a_target_takes_suppressions_from_beside_itself) {
   const char *shader = wr_test_source_path(arena, "tests/shaders/unroll_header_store.spvasm");
-  wr_test_write(arena, "input", wr_case_encode(arena, wr_test_case(arena, shader, "--loop-unroll")));
-  assert_exit(wr_test_run(arena, WR_STRINGS("cp", wr_test_build_path(arena, "wringer-fuzz"), ".")), 0);
+  wr_test_write(arena, "input",
+                wr_case_encode(arena, wr_test_case(arena, shader, "--loop-unroll")));
+  assert_exit(wr_test_run(arena, WR_STRINGS("cp", wr_test_build_path(arena, "wringer-fuzz"), ".")),
+              0);
   assert_int_not_equal(wr_test_run(arena, WR_STRINGS("./wringer-fuzz", "input")).exit_status, 0);
   wr_test_write(arena, "wringer.suppressions", wr_string_as_bytes("miscompile | --loop-unroll\n"));
   assert_exit(wr_test_run(arena, WR_STRINGS("./wringer-fuzz", "input")), 0);

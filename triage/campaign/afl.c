@@ -92,14 +92,14 @@ static bool prepare(wr_arena *arena, const wr_engine_job *job, wr_command *comma
   const char *name = wr_arena_format(arena, "job%u", job->index);
   // All that an earlier run found is in the corpus.
   wr_folder_remove(wr_path_join(arena, shared, name));
-  wr_strings arguments = WR_STRINGS(
-      "afl-fuzz", "-i", job->corpus, "-o", shared, "-S", name, "-s",
-      wr_arena_format(arena, "%" PRIu32, job->seed), "-G",
-      wr_arena_format(arena, "%d", WR_LARGEST_FUZZED_CASE),
-      // The worker has a time limit of its own.
-      "-t", "600000");
+  wr_strings arguments = WR_STRINGS("afl-fuzz", "-i", job->corpus, "-o", shared, "-S", name, "-s",
+                                    wr_arena_format(arena, "%" PRIu32, job->seed), "-G",
+                                    wr_arena_format(arena, "%d", WR_LARGEST_FUZZED_CASE),
+                                    // The worker has a time limit of its own.
+                                    "-t", "600000");
   WR_APPEND(arena, &command->arguments, arguments.items, arguments.count);
-  if (job->runs) WR_PUSH(arena, &command->arguments, wr_arena_format(arena, "-E%" PRIu64, job->runs));
+  if (job->runs)
+    WR_PUSH(arena, &command->arguments, wr_arena_format(arena, "-E%" PRIu64, job->runs));
   WR_PUSH(arena, &command->arguments, "--");
   WR_PUSH(arena, &command->arguments, program);
   return set_up_plugin(arena, job, command, plugin, error);

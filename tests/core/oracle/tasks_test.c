@@ -33,8 +33,10 @@ WR_TEST(the_round_trip_forgives_what_text_does_not_carry) {
 WR_TEST(the_round_trip_notices_numbers_strings_and_ids) {
   assert_contains(compare_with(arena, with_operand(arena, SpvOpConstant, 0, 0x7f800000))->key,
                   "round-trip | spirv-dis | a LiteralContextDependentNumber of OpConstant");
-  assert_contains(compare_with(arena, with_operand(arena, SpvOpName, 1, 'b'))->key, "LiteralString");
-  assert_contains(compare_with(arena, with_operand(arena, SpvOpFAdd, 0, 1))->key, "IdRef of OpFAdd");
+  assert_contains(compare_with(arena, with_operand(arena, SpvOpName, 1, 'b'))->key,
+                  "LiteralString");
+  assert_contains(compare_with(arena, with_operand(arena, SpvOpFAdd, 0, 1))->key,
+                  "IdRef of OpFAdd");
   wr_words shorter = wr_case_words(load(arena, WR_TASK(PARSE)));
   shorter.count--;
   assert_contains(compare_with(arena, shorter)->key, "which instructions");
@@ -67,7 +69,8 @@ WR_TEST(a_refusal_is_no_finding_in_linked_or_stock_tools) {
 
 WR_TEST(only_valid_modules_are_linked) {
   wr_case *test_case = load(arena, WR_TASK(LINK));
-  assert_contains(wr_judge_case(arena, &(wr_judge){0}, test_case)->reason, "linked module is valid");
+  assert_contains(wr_judge_case(arena, &(wr_judge){0}, test_case)->reason,
+                  "linked module is valid");
   wr_case_attach(arena, test_case, "bad", wr_words_as_bytes(with_operand(arena, SpvOpFAdd, 0, 1)));
   const wr_verdict *verdict = wr_judge_case(arena, &(wr_judge){0}, test_case);
   assert_int_equal(verdict->outcome, WR_OUTCOME(BAD_INPUT));

@@ -16,8 +16,8 @@ static void *find(wr_arena *arena, const char *name) {
 
 static wr_bytes generate(wr_arena *arena, wr_task task, uint64_t seed) {
   wr_random random = wr_random_from_seed(seed);
-  return wr_case_encode(
-      arena, wr_generate_case(arena, &random, &(wr_mutation_settings){0}, task, WR_LANGUAGE(SPIRV)));
+  return wr_case_encode(arena, wr_generate_case(arena, &random, &(wr_mutation_settings){0}, task,
+                                                WR_LANGUAGE(SPIRV)));
 }
 
 WR_TEST(the_mutators_link_without_the_toolchain) {

@@ -34,7 +34,8 @@ WR_TEST(the_grammar_walk_writes_every_opcode_so_that_it_parses) {
     wr_module *module = wr_grammar_skeleton(&scratch, &random, &target_env);
     wr_grammar_add_opcode(module, &random, wr_core_set.opcodes[i].opcode);
     assert_non_null(wr_module_find(module, wr_core_set.opcodes[i].opcode));
-    wr_tool_request request = {WR_TOOL_PARSER, "spv1.6", .module = wr_module_write(&scratch, module)};
+    wr_tool_request request = {WR_TOOL_PARSER, "spv1.6",
+                               .module = wr_module_write(&scratch, module)};
     parsed += wr_toolchain_run(&scratch, &(wr_toolchain){0}, &request).status == WR_TOOL_SUCCEEDED;
   }
   assert_true(parsed * 100 >= wr_core_set.opcode_count * 90);
@@ -46,7 +47,8 @@ WR_TEST(validator_cases_have_every_opcode_class) {
     WR_SCOPED_ARENA(scratch);
     const wr_module *module =
         wr_module_parse(&scratch, wr_case_words(generate(&scratch, WR_TASK(VALIDATE), seed)), NULL);
-    if (module) WR_FOREACH_INSTRUCTION(each, module) seen[wr_opcode_class_of(each->opcode)] = true;
+    if (module)
+      WR_FOREACH_INSTRUCTION(each, module) seen[wr_opcode_class_of(each->opcode)] = true;
   }
   for (size_t i = 0; i < WR_COUNT_OF(seen); i++) assert_true(seen[i]);
 }

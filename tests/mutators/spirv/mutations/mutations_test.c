@@ -9,7 +9,7 @@
 
 static wr_case *load(wr_arena *arena, const char *path) {
   wr_error error;
-  wr_words words;
+  wr_words words = {0};
   wr_case *loaded = wr_import_file(arena, path, &(wr_import_options){0}, NULL, &error);
   if (!loaded || !wr_export_module(arena, &(wr_toolchain){0}, loaded, &words, &error))
     fail_msg("%s", error.message);
@@ -96,8 +96,9 @@ WR_TEST(real_shaders_stay_valid_under_mutation_and_crossover) {
   WR_FOREACH(path, &paths) {
     if (!wr_string_ends_with(*path, ".spv") || wr_random_percent(&random, 60)) continue;
     const wr_case *original = load(arena, *path);
-    const wr_case *mutant = count++ % 3 ? wr_mutate_case(arena, &random, &settings, original)
-                                        : wr_cross_cases(arena, &random, &settings, original, donor);
+    const wr_case *mutant = count++ % 3
+                                ? wr_mutate_case(arena, &random, &settings, original)
+                                : wr_cross_cases(arena, &random, &settings, original, donor);
     valid += !wr_test_validate(arena, wr_case_words(mutant), mutant->target_env);
     changed += !wr_words_equal(wr_case_words(mutant), wr_case_words(original));
     donor = original;
