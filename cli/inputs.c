@@ -75,6 +75,9 @@ static void apply_buffers(const wr_invocation *invocation, wr_case *test_case) {
 }
 
 void wr_cli_apply_flags(const wr_invocation *invocation, wr_case *test_case) {
+  const wr_compiler *compiler = wr_cli_compiler(invocation);
+  if (compiler) test_case->compiler = (char *)compiler->name;
+  if (compiler) test_case->n_passes = 0;
   WR_FOREACH(option, &invocation->tool_options) add_option(invocation->arena, test_case, *option);
   wr_cli_apply_passes(invocation, test_case);
   apply_buffers(invocation, test_case);
@@ -89,10 +92,7 @@ static wr_case *load_case(const wr_invocation *invocation, const wr_user_file *f
   wr_error error;
   wr_case *test_case = wr_import_user_file(arena, file, &options, &was_stored, &error);
   if (!test_case) wr_cli_fail(invocation, wr_import_exit_status(&error), "%s", error.message);
-  const wr_compiler *compiler = wr_cli_compiler(invocation);
-  if (compiler) test_case->compiler = (char *)compiler->name;
-  if (compiler) test_case->n_passes = 0;
-  if (!was_stored && !compiler) wr_case_set_passes(test_case, wr_string_split(arena, "-O", " "));
+  if (!was_stored) wr_case_set_passes(test_case, wr_string_split(arena, "-O", " "));
   wr_cli_apply_flags(invocation, test_case);
   return test_case;
 }

@@ -1,0 +1,86 @@
+#include "core/toolchain/compiler.h"
+#include "tests/support/test.h"
+
+static const char *shader(wr_arena *arena, const char *name) {
+  return wr_test_source_path(arena, wr_arena_format(arena, "tests/shaders/%s.spvasm", name));
+}
+
+// The stock optimiser, described as any other compiler would be.
+static void describe_unroller(wr_arena *arena) {
+  const char *optimizer =
+      wr_arena_format(arena, "%s/bin/spirv-opt", wr_toolchain_prefix(&(wr_toolchain){0}));
+  wr_test_write(arena, "unroller.compiler",
+                wr_string_as_bytes(wr_arena_format(
+                    arena,
+                    "# Saved on Windows.\r\nname: unroller\r\ntakes: spirv\r\nemits: spirv\r\n"
+                    "run: '%s' --loop-unroll {input} -o {output}\r\nrefuses: 1\r\n",
+                    optimizer)));
+}
+
+static const char *verdict_of(wr_arena *arena, const char *name, int status) {
+  wr_process_result result =
+      WR_RUN_WRINGER("check", shader(arena, name), "--compiler", "unroller.compiler");
+  assert_exit(result, status);
+  return result.output;
+}
+
+WR_TEST(a_users_compiler_gets_the_whole_oracle) {
+  describe_unroller(arena);
+  assert_contains(verdict_of(arena, "double", 0), "ok");
+  assert_contains(verdict_of(arena, "unroll_header_store", 1), "miscompile in unroller");
+  assert_contains(verdict_of(arena, "unroll_no_preheader", 1), "crash in unroller");
+  assert_contains(verdict_of(arena, "unroll_phi_in_body", 1), " in unroller");
+}
+
+WR_TEST(triage_reduces_and_reports_through_it) {
+  describe_unroller(arena);
+  wr_process_result result =
+      WR_RUN_WRINGER("triage", shader(arena, "unroll_no_preheader"), "--compiler",
+                     "unroller.compiler", "--reduce-time", "2", "--out", "out");
+  assert_exit(result, 1);
+  assert_contains(wr_test_run(arena, WR_STRINGS("sh", "-c", "cat out/findings/*/report.md")).output,
+                  "--loop-unroll shader.spv -o output.spv");
+  // The stored case names the compiler, but holds no command.
+  wr_process_result without =
+      wr_test_run(arena, WR_STRINGS("sh", "-c", "\"$0\" check out/findings/*/reduced.case",
+                                    wr_test_build_path(arena, "wringer")));
+  assert_exit(without, 2);
+  assert_contains(without.errors, "unknown compiler 'unroller'");
+}
+
+WR_TEST(the_shipped_descriptions_run_on_the_real_programs) {
+  wr_strings names = WR_STRINGS("spirv-cross-glsl", "spirv-cross-hlsl", "lavapipe");
+  WR_FOREACH(name, &names)
+    assert_exit(WR_RUN_WRINGER("check", shader(arena, "double"), "--compiler", *name), 0);
+  wr_test_write(arena, "a.hlsl",
+                wr_string_as_bytes("RWStructuredBuffer<uint> b : register(u0);\n"
+                                   "[numthreads(1, 1, 1)] void main() { b[1] = b[0] * 3; }\n"));
+  assert_exit(WR_RUN_WRINGER("check", "a.hlsl", "--compiler", "glslc"), 0);
+}
+
+WR_TEST(a_compiler_is_given_only_what_it_takes) {
+  wr_test_write(arena, "k.compiler", wr_string_as_bytes("name: k\ntakes: kernel\nrun: false\n"));
+  wr_process_result result =
+      WR_RUN_WRINGER("check", shader(arena, "double"), "--compiler", "k.compiler");
+  assert_exit(result, 2);
+  assert_contains(result.errors, "takes only Kernel modules");
+}
+
+static const char *mistake(wr_arena *arena, const char *text) {
+  wr_error error;
+  const wr_compiler *compiler = wr_compiler_parse(arena, text, &error);
+  assert_false(compiler && wr_compiler_check(compiler, &error));
+  return wr_arena_string(arena, error.message);
+}
+
+WR_TEST(mistakes_in_a_description_are_named) {
+  assert_contains(mistake(arena, "name: a\n\ntakes: rust\n"),
+                  "line 3: the value must be one of spirv,");
+  assert_contains(mistake(arena, "name: a\nrefuses: 1\n"), "line 2: exit statuses must follow");
+  assert_contains(mistake(arena, "name: a\nrun: true\nrefuses: 256\n"),
+                  "'256' is not an exit status");
+  assert_contains(mistake(arena, "name = a\n"), "line 1: expected 'key: value'");
+  assert_contains(mistake(arena, "name: a\n"), "no 'run:' line");
+  assert_contains(mistake(arena, "name: a\nrun: no-such-program\n"),
+                  "no-such-program, which is not installed");
+}
