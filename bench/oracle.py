@@ -13,7 +13,7 @@ SAMPLES = Path(__file__).resolve().parents[2] / "shared/data/dxc-samples"
 def check(build: Path, module: Path) -> dict[str, Any]:
     command = [str(build / "wringer"), "check", str(module), "--passes", "-O", "--json"]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
-    if not result.stdout:
+    if result.returncode not in (0, 1, 3):
         return {"verdict": "refused", "reason": result.stderr.strip()}
     verdict: dict[str, Any] = json.loads(result.stdout)
     return verdict
