@@ -8,9 +8,6 @@
 
 typedef WR_VECTOR(wr_aimed_pass) schedule;
 
-// Every candidate that keeps a hang costs the whole time limit, so the search uses a part of it.
-enum { HANG_TIMEOUT_DIVISOR = 20 };
-
 static schedule plan(wr_arena *arena, const wr_case *test_case) {
   schedule passes = {0};
   for (const wr_family_row *row = wr_families; row < wr_families + wr_family_count; row++) {
@@ -53,17 +50,17 @@ static void run_schedule(wr_search *search) {
   run_tier(search, passes, WR_TIER_FINAL, false);
 }
 
-static wr_reduction reduce_with_timeout(wr_arena *arena, const wr_case *test_case,
-                                        const wr_verdict *verdict,
-                                        const wr_reduce_settings *settings, double timeout) {
+static wr_reduction search_from(wr_arena *arena, const wr_case *test_case,
+                                const wr_verdict *verdict, const wr_reduce_settings *settings,
+                                wr_haste *haste, double start_time) {
   WR_SCOPED_ARENA(scratch);
   wr_search search = {.arena = &scratch,
                       .settings = settings,
                       .toolchain = wr_worker_toolchain(&settings->worker),
                       .needs_input = verdict && verdict->witness && verdict->witness->input,
-                      .start_time = wr_clock_seconds()};
+                      .start_time = start_time};
   for (unsigned i = 0; i < WR_MAX(settings->jobs, 1); i++)
-    WR_PUSH(&scratch, &search.testers, wr_tester_create(settings, test_case, verdict, timeout));
+    WR_PUSH(&scratch, &search.testers, wr_tester_create(settings, test_case, verdict, haste));
   wr_search_adopt(&search, test_case, verdict);
   search.best.original_size = search.best.size;
   search.best.unit = test_case->language == WR_LANGUAGE(SPIRV) ? "instructions" : "tokens";
@@ -72,30 +69,31 @@ static wr_reduction reduce_with_timeout(wr_arena *arena, const wr_case *test_cas
 
   wr_reduction result = search.best;
   result.finished = !wr_search_must_stop(&search);
-  result.seconds = wr_clock_seconds() - search.start_time;
+  result.seconds = wr_clock_seconds() - start_time;
   result.test_case = wr_case_clone(arena, result.test_case);
   if (result.verdict) result.verdict = wr_message_clone(arena, &result.verdict->base);
   wr_arena_release(&search.best_arena);
   return result;
 }
 
-// What was only slow under the short limit is no hang, and then the search starts over.
-static wr_reduction reduce_hang(wr_arena *arena, const wr_case *test_case,
-                                const wr_verdict *verdict, const wr_reduce_settings *settings,
-                                double timeout) {
-  wr_reduction hasty =
-      reduce_with_timeout(arena, test_case, verdict, settings, timeout / HANG_TIMEOUT_DIVISOR);
-  if (!hasty.improvements) return hasty;
-  hasty.verdict = wr_judge_safely(arena, &settings->worker, hasty.test_case);
-  if (!strcmp(hasty.verdict->key, verdict->key)) return hasty;
-  return reduce_with_timeout(arena, test_case, verdict, settings, timeout);
+// Gives the result the verdict of the full judge, and says whether that is the same bug.
+static bool confirm(wr_arena *arena, const wr_case *original, const wr_verdict *goal,
+                    const wr_reduce_settings *settings, wr_reduction *result) {
+  wr_tester tester = wr_tester_create(settings, original, goal, NULL);
+  bool holds = wr_tester_test(arena, &tester, result->test_case, &result->verdict);
+  wr_tester_destroy(&tester);
+  return holds;
 }
 
 wr_reduction wr_reduce(wr_arena *arena, const wr_case *test_case, const wr_verdict *verdict,
                        const wr_reduce_settings *settings) {
-  double timeout = settings->worker.timeout_seconds > 0 ? settings->worker.timeout_seconds
-                                                        : WR_DEFAULT_TIMEOUT_SECONDS;
-  bool is_hang = verdict && verdict->kind == WR_KIND(HANG);
-  return (is_hang ? reduce_hang : reduce_with_timeout)(arena, test_case, verdict, settings,
-                                                       timeout);
+  double start_time = wr_clock_seconds();
+  if (!settings->command) {
+    wr_haste haste = wr_haste_for(test_case, verdict, &settings->worker);
+    wr_reduction hasty = search_from(arena, test_case, verdict, settings, &haste, start_time);
+    if (!hasty.improvements || (settings->stop && *settings->stop) ||
+        confirm(arena, test_case, verdict, settings, &hasty))
+      return hasty;
+  }
+  return search_from(arena, test_case, verdict, settings, NULL, start_time);
 }

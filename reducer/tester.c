@@ -6,9 +6,8 @@
 enum { LONGEST_STEPWISE_LIST = 3 };
 
 wr_tester wr_tester_create(const wr_reduce_settings *settings, const wr_case *original,
-                           const wr_verdict *goal, double timeout_seconds) {
-  wr_worker_settings worker = settings->worker;
-  worker.timeout_seconds = timeout_seconds;
+                           const wr_verdict *goal, wr_haste *haste) {
+  wr_worker_settings worker = haste ? wr_haste_worker_settings(haste) : settings->worker;
   return (wr_tester){settings, original, goal,
                      .worker = settings->command ? NULL : wr_worker_create(&worker)};
 }
@@ -32,8 +31,14 @@ void wr_tester_start(wr_tester *tester, const wr_case *candidate) {
     tester->command_run = wr_command_test_start(tester->settings->command, candidate);
 }
 
+static bool shows_in_buffer(const wr_verdict *verdict) {
+  return verdict->witness && verdict->witness->in_buffer;
+}
+
+// A wrong word in a buffer is what a device can confirm, so it must not turn into an endless run.
 static bool is_same_bug(const wr_tester *tester, const wr_verdict *verdict) {
-  return wr_verdict_is_finding(verdict) && !strcmp(verdict->key, tester->goal->key);
+  return wr_verdict_is_finding(verdict) && !strcmp(verdict->key, tester->goal->key) &&
+         (shows_in_buffer(verdict) || !shows_in_buffer(tester->goal));
 }
 
 static bool fails_in_original_setup(wr_arena *arena, const wr_tester *tester) {
@@ -52,6 +57,12 @@ bool wr_tester_finish(wr_arena *arena, wr_tester *tester, wr_verdict **verdict) 
   *verdict = wr_worker_collect(arena, tester->worker);
   return is_same_bug(tester, *verdict) &&
          (!tester->settings->keep_original_setup || fails_in_original_setup(arena, tester));
+}
+
+bool wr_tester_test(wr_arena *arena, wr_tester *tester, const wr_case *candidate,
+                    wr_verdict **verdict) {
+  wr_tester_start(tester, candidate);
+  return wr_tester_finish(arena, tester, verdict);
 }
 
 void wr_tester_abandon(wr_arena *arena, wr_tester *tester) {

@@ -1,6 +1,7 @@
 // Asks of one candidate at a time whether it still shows the bug. The search has one for each job.
 #pragma once
 
+#include "reducer/haste.h"
 #include "reducer/reducer.h"
 
 typedef struct {
@@ -12,11 +13,14 @@ typedef struct {
   pid_t command_run;
 } wr_tester;
 
-// `timeout_seconds` takes the place of the worker's own.
+// `haste` may be NULL, and must outlive the tester.
 wr_tester wr_tester_create(const wr_reduce_settings *settings, const wr_case *original,
-                           const wr_verdict *goal, double timeout_seconds);
+                           const wr_verdict *goal, wr_haste *haste);
 void wr_tester_destroy(wr_tester *tester);
 
+// Starts and finishes a test.
+bool wr_tester_test(wr_arena *arena, wr_tester *tester, const wr_case *candidate,
+                    wr_verdict **verdict);
 // The candidate must live until the test is finished or abandoned.
 void wr_tester_start(wr_tester *tester, const wr_case *candidate);
 bool wr_tester_finish(wr_arena *arena, wr_tester *tester, wr_verdict **verdict);

@@ -38,6 +38,7 @@ struct wr_equivalence {
 typedef struct {
   wr_arena *arena; // For what outlives the call.
   wr_terms terms;
+  uint64_t extra_steps;
   bool is_unchanged;
   evidence found;
 } check;
@@ -46,6 +47,10 @@ wr_equivalence *wr_equivalence_prepare(wr_arena *arena, const wr_case *before) {
   wr_equivalence *equivalence = WR_NEW(arena, wr_equivalence);
   *equivalence = (wr_equivalence){arena, before, {.seed = before->input_seed}};
   return equivalence;
+}
+
+void wr_equivalence_limit_steps(wr_equivalence *equivalence, uint64_t step_limit) {
+  equivalence->request.options.step_limit = step_limit;
 }
 
 static bool run_original(wr_equivalence *equivalence, wr_error *error) {
@@ -132,14 +137,15 @@ static wr_run_comparison compare(check *state, wr_sample original, const wr_run 
   return comparison;
 }
 
-static wr_run_options options_after(wr_sample original) {
-  return (wr_run_options){WR_MIN(original.run->steps * SLOWDOWN_LIMIT + EXTRA_STEPS, STEP_CEILING)};
+static wr_run_options options_after(const check *state, wr_sample original) {
+  return (wr_run_options){
+      WR_MIN(original.run->steps * SLOWDOWN_LIMIT + state->extra_steps, STEP_CEILING)};
 }
 
 // An undefined value may be anything, so any one choice that changes a result is a witness.
 static void try_concrete_values(check *state, wr_sample original, const wr_input *input) {
   static const uint64_t patterns[] = {0, UINT64_MAX, 0x4049a5a540493ca5};
-  wr_run_options options = options_after(original);
+  wr_run_options options = options_after(state, original);
   options.fill_undefined = true;
   for (size_t i = 0; i < WR_COUNT_OF(patterns) && !state->found.miscompile; i++) {
     WR_SCOPED_ARENA(scratch);
@@ -167,7 +173,7 @@ static void count(check *state, const wr_run *before, wr_run_comparison comparis
 
 static void judge_output(check *state, wr_sample original, const wr_input *input) {
   WR_SCOPED_ARENA(scratch);
-  wr_run_options options = options_after(original);
+  wr_run_options options = options_after(state, original);
   const wr_run *after =
       state->is_unchanged ? original.run : wr_terms_run(&scratch, &state->terms, input, &options);
   bool is_undefined = after->used_undefined_value;
@@ -241,6 +247,8 @@ static wr_verdict *judge_samples(wr_arena *arena, wr_equivalence *equivalence, w
   WR_SCOPED_ARENA(scratch);
   wr_program *before = equivalence->request.program;
   check state = {arena, {passes, wr_passes_terms(passes), before, before}};
+  uint64_t step_limit = equivalence->request.options.step_limit;
+  state.extra_steps = step_limit ? step_limit : EXTRA_STEPS;
   state.found.reached = WR_NEW_ARRAY(&scratch, uint8_t, wr_program_interface(before)->block_count);
   state.is_unchanged = wr_words_equal(after, wr_case_words(equivalence->before));
   if (!state.is_unchanged) {

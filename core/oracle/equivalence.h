@@ -10,6 +10,10 @@ typedef struct wr_equivalence wr_equivalence;
 // run once, when it is first needed. Never NULL: trouble shows as an inconclusive check.
 wr_equivalence *wr_equivalence_prepare(wr_arena *arena, const wr_case *before);
 
+// Gives up on the original after this many steps, and on the output in proportion. 0 is the
+// default.
+void wr_equivalence_limit_steps(wr_equivalence *equivalence, uint64_t step_limit);
+
 // Judges the valid module that `passes` made of the original, holding them to their terms. The
 // verdict is OK, INCONCLUSIVE, or a MISCOMPILE or INTRODUCED_UB finding with a witness and no
 // culprit.

@@ -27,6 +27,9 @@ typedef struct {
   // Go through the pass list prefix by prefix from the start, so that a crash names its pass.
   // Otherwise that happens only after the whole list has shown a bug.
   bool stepwise;
+  // Short cuts for a search whose result is judged again without them.
+  bool ignores_meaning; // Runs no shader, so it finds no miscompile.
+  uint64_t step_limit;  // If not 0, a longer run of the original proves nothing.
 } wr_judge;
 
 // Runs in the caller's process, which a crash of a linked tool ends: see worker.h.

@@ -131,8 +131,10 @@ static wr_verdict *check_output(const trial *current, const plan *list, size_t c
     bool first_chance = count == list->legal_from;
     if (is_complaint(verdict) && first_chance) return blame_front_end(current, verdict);
   }
-  return verdict ? verdict
-                 : wr_equivalence_check(current->arena, current->equivalence, output, passes);
+  if (verdict) return verdict;
+  if (current->judge->ignores_meaning)
+    return wr_verdict_create(current->arena, WR_OUTCOME(INCONCLUSIVE), "the shader was not run");
+  return wr_equivalence_check(current->arena, current->equivalence, output, passes);
 }
 
 // NULL when the optimiser gave a module.
@@ -253,6 +255,7 @@ wr_verdict *wr_judge_pipeline(wr_arena *arena, const wr_judge *judge, const wr_c
   wr_verdict *refusal = check_input(&current);
   if (refusal) return refusal;
   current.equivalence = wr_equivalence_prepare(arena, test_case);
+  wr_equivalence_limit_steps(current.equivalence, judge->step_limit);
   plan list = make_plan(&current, false);
   if (list.flags.count == list.setting_count)
     return check_output(&current, &list, 0, current.request.module);

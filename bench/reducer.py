@@ -1,0 +1,221 @@
+"""Compares `wringer reduce` with spirv-reduce on size, processor time and test runs."""
+
+import csv
+import json
+import os
+import random
+import re
+import shlex
+import shutil
+import struct
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import geometric_mean
+from typing import Any
+
+SHARED_CASES = Path(__file__).resolve().parents[2] / "shared" / "reduce-cases"
+NEWEST_PEER = Path.home() / ".cache/wringer/newest/bin/spirv-reduce"
+TARGET_ENV = "vulkan1.1"
+GENERATED_FAILURES = 12
+SMALLEST_GENERATED = 600  # Instructions.
+FAILURES_PER_PASS = 2
+
+
+@dataclass
+class Failure:
+    name: str
+    module: Path
+    passes: list[str]
+    verdict: dict[str, Any]
+
+
+@dataclass
+class Outcome:
+    instructions: int
+    seconds: float
+    peak_mib: float
+    runs: int = 0
+
+
+def count_instructions(module: Path) -> int:
+    data = module.read_bytes()
+    count, position = 0, 20
+    while position < len(data):
+        position += 4 * struct.unpack_from("<H", data, position + 2)[0]
+        count += 1
+    return count
+
+
+def measure(command: list[str], folder: Path) -> tuple[str, float, float]:
+    """The output, and the processor seconds and peak MiB of the command and its descendants."""
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        errors.seek(0)
+        if process.returncode:
+            raise SystemExit(f"{shlex.join(command)} failed: {errors.read()[-500:]}")
+        return output.read(), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def check(wringer: Path, path: Path, *flags: str) -> dict[str, Any]:
+    command = [str(wringer), "check", str(path), "--json", "--timeout=2", *flags]
+    verdict: dict[str, Any] = json.loads(subprocess.run(command, capture_output=True).stdout)
+    return verdict
+
+
+def as_failure(wringer: Path, module: Path, passes: list[str]) -> Failure | None:
+    verdict = check(wringer, module, "--passes", " ".join(passes), "--target-env", TARGET_ENV)
+    if verdict.get("kind") not in ("crash", "invalid-output", "miscompile"):
+        return None
+    return Failure(module.stem, module, passes, verdict)
+
+
+def shared_failures(wringer: Path) -> list[Failure]:
+    index = SHARED_CASES / "index.tsv"
+    if not index.is_file():
+        print(f"{SHARED_CASES} is absent, so only generated failures are used.\n")
+        return []
+    rows = csv.DictReader(index.read_text(encoding="utf-8").splitlines(), delimiter="\t")
+    found = (as_failure(wringer, SHARED_CASES / row["file"], row["passes"].split()) for row in rows)
+    return [failure for failure in found if failure]
+
+
+def generated_failures(wringer: Path, folder: Path, wanted: int) -> list[Failure]:
+    """The first large failures from a fixed seed, with a few at most in any one pass."""
+    for extension in ("case", "spv"):
+        command = [str(wringer), "gen", "--seed=1", "--count=1500", "--format", extension]
+        measure([*command, "--out", extension], folder)
+    failures: list[Failure] = []
+    for module in sorted((folder / "spv").glob("*.spv")):
+        if len(failures) == wanted:
+            break
+        if count_instructions(module) < SMALLEST_GENERATED:
+            continue
+        verdict = check(wringer, folder / "case" / f"{module.stem}.case")
+        seen = sum(other.verdict["culprit"] == verdict.get("culprit") for other in failures)
+        if verdict.get("passes") and seen < FAILURES_PER_PASS:
+            failures.extend(filter(None, [as_failure(wringer, module, verdict["passes"])]))
+    return failures
+
+
+def script_body(wringer: Path, failure: Failure) -> str:
+    """The cheapest test for the failure: the stock tools where they can tell."""
+    optimize = shlex.join(["spirv-opt", f"--target-env={TARGET_ENV}", *failure.passes])
+    if failure.verdict["kind"] == "crash":
+        return f'timeout 5 {optimize} "$1" -o /dev/null 2>/dev/null\ntest $? -gt 128'
+    if failure.verdict["kind"] == "invalid-output":
+        words = max(re.findall(r"[A-Za-z ]+", failure.verdict["reason"]), key=len).strip()
+        return (
+            f'timeout 5 {optimize} "$1" -o - 2>/dev/null |'
+            f" spirv-val --target-env {TARGET_ENV} - 2>&1 | grep -qF {shlex.quote(words)}"
+        )
+    judge = [str(wringer), "check", "--target-env", TARGET_ENV, "--passes", " ".join(failure.passes)]
+    finding = f"miscompile in {failure.verdict['culprit']}:"
+    return f'{shlex.join(judge)} "$1" 2>/dev/null | grep -qF {shlex.quote(finding)}'
+
+
+def reduce_by_script(reducer: list[str], wringer: Path, failure: Failure, folder: Path) -> Outcome:
+    script, tally = folder / "test.sh", folder / "runs"
+    tally.write_text("")
+    script.write_text(
+        f"#!/bin/sh\necho >> {shlex.quote(str(tally))}\n{script_body(wringer, failure)}\n"
+    )
+    script.chmod(0o700)
+    command = [*reducer, str(failure.module), "-o", "out.spv", "--", str(script)]
+    _, seconds, peak = measure(command, folder)
+    return Outcome(count_instructions(folder / "out.spv"), seconds, peak, tally.stat().st_size)
+
+
+def reduce_in_process(wringer: Path, failure: Failure, folder: Path) -> Outcome:
+    command = [str(wringer), "reduce", str(failure.module), "-o", "out.case", "--jobs=1", "--json"]
+    flags = ["--target-env", TARGET_ENV, "--passes", " ".join(failure.passes)]
+    output, seconds, peak = measure(command + flags, folder)
+    again = check(wringer, folder / "out.case")
+    if any(again.get(field) != failure.verdict[field] for field in ("kind", "culprit")):
+        raise SystemExit(f"{failure.name}: the reduced case shows another bug")
+    return Outcome(json.loads(output)["size"], seconds, peak)
+
+
+def compare(wringer: Path, peer: str, failures: list[Failure], folder: Path) -> None:
+    print("| Failure | Instructions | Left: peer, ours, ours by script | Seconds | Script runs |")
+    print("|---|---|---|---|---|")
+    ratios: list[tuple[float, ...]] = []
+    for failure in failures:
+        theirs = reduce_by_script([peer], wringer, failure, folder)
+        ours = reduce_in_process(wringer, failure, folder)
+        scripted = reduce_by_script([str(wringer), "reduce"], wringer, failure, folder)
+        print(
+            f"| {failure.name}: {failure.verdict['kind']} in {failure.verdict['culprit']}"
+            f" | {count_instructions(failure.module)}"
+            f" | {theirs.instructions}, {ours.instructions}, {scripted.instructions}"
+            f" | {theirs.seconds:.1f}, {ours.seconds:.2f}, {scripted.seconds:.1f}"
+            f" | {theirs.runs}, {scripted.runs} |",
+            flush=True,
+        )
+        sizes = (each.instructions / theirs.instructions for each in (ours, scripted))
+        speeds = (theirs.seconds / each.seconds for each in (ours, scripted))
+        ratios.append((*sizes, *speeds, scripted.runs / theirs.runs))
+    means = [geometric_mean(column) for column in zip(*ratios)]
+    print(
+        "| Geometric mean, against the peer | | 1, {:.2f}, {:.2f}"
+        " | speed 1, {:.1f}, {:.1f} | 1, {:.2f} |".format(*means)
+    )
+
+
+def padded_shader(function_count: int, seed: int) -> str:
+    """Many functions of branching arithmetic; one of them has a loop that breaks partial unrolling."""
+    draw = random.Random(seed)
+    lines = [
+        "#version 450",
+        "#extension GL_EXT_control_flow_attributes : require",
+        "layout(binding = 0) buffer Data { uint words[]; };",
+    ]
+    culprit = draw.randrange(function_count)
+    for index in range(function_count):
+        lines.append(f"uint f{index}(uint a) {{ uint b = words[{draw.randrange(8)}];")
+        for _ in range(4):
+            operator, number = draw.choice("+-*^|"), draw.randrange(2, 64)
+            lines.append(f"if (a > b) a = (a {operator} b) + {number}u; else b ^= a * {number}u;")
+        if index == culprit:
+            lines.append("int i = 0; [[unroll]] for (; i < 4; i++) a += b; a += uint(i);")
+        lines.append("return a ^ b; }")
+    calls = (f"words[{index % 8}] += f{index}(words[8]);" for index in range(function_count))
+    return "\n".join([*lines, "void main() {", *calls, "}"])
+
+
+def scale(wringer: Path, folder: Path, seeds: int) -> None:
+    print("\n| Instructions | Left | Seconds | Peak MiB |\n|---|---|---|---|")
+    source, module = folder / "padded.comp", folder / "padded.spv"
+    for function_count in (18, 190):
+        outcomes = []
+        for seed in range(seeds):
+            source.write_text(padded_shader(function_count, seed))
+            measure(["glslangValidator", "--target-env", TARGET_ENV, "-o", module.name, source.name], folder)
+            failure = as_failure(wringer, module, ["--ssa-rewrite", "--loop-unroll-partial=3"])
+            if not failure:
+                print("| These tools do not fail on the padded shader. | | | |")
+                return
+            outcomes.append(reduce_in_process(wringer, failure, folder))
+        print(
+            f"| {count_instructions(module)} | {max(each.instructions for each in outcomes)}"
+            f" | {geometric_mean(each.seconds for each in outcomes):.2f}"
+            f" | {max(each.peak_mib for each in outcomes):.0f} |"
+        )
+
+
+def main(build: Path, quick: bool) -> None:
+    wringer = build / "wringer"
+    peer = str(NEWEST_PEER) if NEWEST_PEER.is_file() else shutil.which("spirv-reduce")
+    if not peer:
+        raise SystemExit("spirv-reduce is not installed")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        print(f"Peer: spirv-reduce, {measure([peer, '--version'], folder)[0].splitlines()[0]}\n")
+        failures = shared_failures(wringer)[: 2 if quick else None]
+        failures += generated_failures(wringer, folder, 1 if quick else GENERATED_FAILURES)
+        compare(wringer, peer, failures, folder)
+        scale(wringer, folder, 1 if quick else 3)

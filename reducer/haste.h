@@ -1,0 +1,17 @@
+// Short cuts in judging candidates. Cuts often make a shader loop for ever, and
+// finding that out in full would take most of the time. A result must be confirmed without them.
+#pragma once
+
+#include "core/oracle/worker.h"
+
+typedef struct {
+  wr_worker_settings worker; // The caller's.
+  double timeout_seconds;
+  bool ignores_meaning;
+  uint64_t step_limit;
+} wr_haste;
+
+wr_haste wr_haste_for(const wr_case *test_case, const wr_verdict *verdict,
+                      const wr_worker_settings *worker);
+// The settings point to `haste`.
+wr_worker_settings wr_haste_worker_settings(wr_haste *haste);

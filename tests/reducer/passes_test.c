@@ -1,0 +1,122 @@
+#include "core/base/random.h"
+#include "core/spirv/module.h"
+#include "reducer/families.h"
+#include "reducer/order.h"
+#include "tests/reducer/fixtures.h"
+
+// NULL when the pass has no place from `first` on.
+static wr_case *cut(wr_arena *arena, const wr_pass_family *family, size_t pass,
+                    const wr_case *test_case, size_t first, size_t count) {
+  wr_chooser chooser = {.first = first, .end = first + count};
+  wr_case *candidate = wr_arena_copy(arena, test_case, sizeof *test_case);
+  family->run(&(wr_attempt){arena, candidate, &chooser}, pass);
+  return chooser.offered > first ? candidate : NULL;
+}
+
+static size_t find_pass(const wr_pass_family *family, const char *name) {
+  for (size_t i = 0; family->pass(i); i++) {
+    if (!strcmp(family->pass(i)->name, name)) return i;
+  }
+  fail_msg("there is no pass %s", name);
+  return 0;
+}
+
+static bool has_good_cut(const wr_case *test_case, size_t pass) {
+  wr_size size = wr_size_of(test_case, false);
+  for (size_t place = 0;; place++) {
+    WR_SCOPED_ARENA(arena);
+    const wr_case *candidate = cut(&arena, &wr_spirv_family, pass, test_case, place, 1);
+    if (!candidate) return false;
+    wr_size new_size = wr_size_of(candidate, false);
+    if (wr_size_is_smaller(&new_size, &size) &&
+        !wr_test_validate(&arena, wr_case_words(candidate), WR_DEFAULT_TARGET_ENV))
+      return true;
+  }
+}
+
+WR_TEST(each_spirv_pass_makes_a_smaller_valid_module) {
+  const wr_case *busy = busy_case(arena);
+  const wr_case *twins =
+      wr_test_case(arena, wr_test_source_path(arena, "tests/reducer/twins.spvasm"), "");
+  for (size_t pass = 0; wr_spirv_family.pass(pass); pass++) {
+    const wr_reduction_pass *traits = wr_spirv_family.pass(pass);
+    if (traits->tier != WR_TIER_FINAL && !has_good_cut(twins, pass) && !has_good_cut(busy, pass))
+      fail_msg("row %zu, %s, has no valid and smaller candidate", pass, traits->name);
+  }
+}
+
+WR_TEST(numbering_is_the_same_whatever_the_ids_were) {
+  wr_case *first = busy_case(arena), *second = wr_case_clone(arena, first);
+  // The assembler numbers ids by first mention, which is not how the compiler did.
+  wr_case_set_words(second,
+                    wr_test_assemble(arena, wr_test_disassemble(arena, wr_case_words(first))));
+  assert_false(wr_words_equal(wr_case_words(first), wr_case_words(second)));
+  size_t pass = find_pass(&wr_spirv_family, "canonicalize");
+  wr_words words = wr_case_words(cut(arena, &wr_spirv_family, pass, first, 0, 1));
+  assert_true(
+      wr_words_equal(words, wr_case_words(cut(arena, &wr_spirv_family, pass, second, 0, 1))));
+  assert_null(wr_test_validate(arena, words, WR_DEFAULT_TARGET_ENV));
+}
+
+// Changes operands and opcodes but no lengths, so that the module still parses.
+static void damage(wr_module *module, wr_random *random) {
+  WR_FOREACH_INSTRUCTION(each, module) {
+    if (!wr_random_percent(random, 4)) continue;
+    uint32_t kind = wr_random_below(random, 5), id = wr_random_below(random, module->bound + 2);
+    if (kind == 0)
+      wr_instruction_remove(each);
+    else if (kind == 1)
+      each->operand_count = wr_random_below(random, each->operand_count);
+    else if (kind == 2 && each->type)
+      each->type = id;
+    else if (kind == 3 && each->result && wr_module_definition(module, id))
+      each->result = id;
+    else if (each->operand_count)
+      each->operands[wr_random_below(random, each->operand_count)] = id;
+  }
+}
+
+WR_TEST(spirv_passes_survive_invalid_modules) {
+  enum { MODULES = 40 };
+  const wr_case *valid = busy_case(arena);
+  size_t candidates = 0;
+  for (uint64_t seed = 0; seed < MODULES; seed++) {
+    WR_SCOPED_ARENA(scratch);
+    wr_random random = wr_random_from_seed(seed);
+    wr_module *module = wr_module_parse(&scratch, wr_case_words(valid), NULL);
+    damage(module, &random);
+    wr_case broken = *valid;
+    wr_case_set_words(&broken, wr_module_write(&scratch, module));
+    for (size_t pass = 0; wr_spirv_family.pass(pass); pass++) {
+      size_t count = wr_spirv_family.pass(pass)->one_at_a_time ? 1 : 1000;
+      const wr_case *candidate =
+          cut(&scratch, &wr_spirv_family, pass, &broken, wr_random_below(&random, 3), count);
+      if (candidate) assert_non_null(wr_module_parse(&scratch, wr_case_words(candidate), NULL));
+      candidates += candidate != NULL;
+    }
+  }
+  assert_true(candidates > MODULES * 20);
+}
+
+WR_TEST(text_passes_cut_what_they_name) {
+  static const char *const rows[][3] = {
+      {"drop-comments", "a /* b */ c // d", "a  c // d"},
+      {"drop-lines", "a\nb\nc", "a\nb\n"},
+      {"drop-blocks", "a;\nfor (;;) { b; }", "a;"},
+      {"drop-blocks", "#version 450\nvoid f() {}", "#version 450"},
+      {"unwrap-blocks", "a; if (x) { b; }", "a; b; "},
+      {"drop-statements", "{ a; b = f(c); }", "{ a; }"},
+      {"empty-brackets", "f(a, g(b))", "f()"},
+      {"drop-bracketed-operands", "a + f(x)", "a "},
+      {"unwrap-calls", "a = f(x + 1)", "a = x + 1"},
+      {"drop-tokens", "OpStore %a %b1", "OpStore %a "},
+  };
+  for (size_t i = 0; i < WR_COUNT_OF(rows); i++) {
+    wr_case *test_case = wr_case_create(arena);
+    test_case->language = WR_LANGUAGE(GLSL);
+    wr_case_set_shader(test_case, wr_string_as_bytes(rows[i][1]));
+    const wr_case *candidate =
+        cut(arena, &wr_text_family, find_pass(&wr_text_family, rows[i][0]), test_case, 0, 1);
+    assert_string_equal(wr_string_from_bytes(arena, wr_case_shader(candidate)), rows[i][2]);
+  }
+}
