@@ -21,7 +21,8 @@ wr_run_options wr_cli_run_options(const wr_invocation *invocation) {
                               wr_flag_number(invocation, "--steps", DEFAULT_STEPS, 1, INT64_MAX),
                           .trace = wr_flag_given(invocation, "--trace") ? wr_cli_print_trace : NULL,
                           .trace_context = wr_flag_given(invocation, "--json") ? stderr : stdout,
-                          .for_device = wr_flag_given(invocation, "--device")};
+                          .for_device = wr_flag_given(invocation, "--device"),
+                          .follow_uncertain = !wr_flag_given(invocation, "--device")};
 }
 
 const char *wr_cli_run_status(wr_run_status status) {
@@ -56,6 +57,7 @@ static void print_json(const wr_run *run, const second_opinion *opinion) {
   if (run->status != WR_RUN_OK) wr_json_add_text(object, "reason", run->reason);
   wr_cli_add_run_json(object, run);
   if (run->used_made_up_values) cJSON_AddTrueToObject(object, "made_up_values");
+  if (run->followed_uncertain) cJSON_AddTrueToObject(object, "depends_on_rounding");
   if (opinion->outcome) {
     cJSON *device = cJSON_AddObjectToObject(object, "device");
     wr_json_add_text(device, "name", opinion->name);
@@ -74,6 +76,7 @@ static void print_text(wr_arena *arena, const wr_run *run, const wr_interface *i
     printf("%s: %s\n", wr_cli_run_status(run->status), wr_string_printable(arena, run->reason));
   }
   if (run->used_made_up_values) puts("samples, derivatives and rays have made-up values");
+  if (run->followed_uncertain) puts("a branch or an index depends on how floats are rounded");
   if (opinion->outcome) printf("%s: %s: %s\n", opinion->name, opinion->outcome, opinion->detail);
 }
 

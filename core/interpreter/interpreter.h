@@ -202,6 +202,7 @@ typedef struct {
   bool effects_depend_on_order; // On that of the invocations, so `effects` has been emptied.
   // It sampled, took a derivative, traced a ray or the like, so a device would give other results.
   bool used_made_up_values;
+  bool followed_uncertain; // It is one of several right runs: see `follow_uncertain`.
 
   uint64_t steps;
   uint32_t block_count;
@@ -223,6 +224,8 @@ typedef struct {
   uint64_t fill_pattern;
   bool relax_floats; // As if every 32-bit float operation were RelaxedPrecision.
   bool for_device;   // A device is the judge: see WR_MODE_DEVICE.
+  // A branch or an index on an uncertain value goes by its plausible bits, instead of stopping.
+  bool follow_uncertain;
 } wr_run_options;
 
 // `input` and `options` may be NULL. The result lives in `arena`.

@@ -1,6 +1,7 @@
 // Decodes the parts of a module that come before its functions.
 #include "core/base/text.h"
 #include "core/interpreter/program.h"
+#include "core/spirv/types.h"
 
 enum { EXT_INST_WITH_FORWARD_REFS = 4433 }; // Newer than some of the headers that we build with.
 
@@ -56,12 +57,28 @@ static wr_import import_named(const char *name) {
   return WR_IMPORT_UNKNOWN;
 }
 
+// The capability alone lays nothing out: without a block, strides in Workgroup memory mean nothing.
+static bool has_workgroup_block(const wr_program *program) {
+  WR_FOREACH_INSTRUCTION(instruction, program->module) {
+    if (instruction->opcode != SpvOpVariable ||
+        wr_instruction_operand(instruction, 0) != SpvStorageClassWorkgroup)
+      continue;
+    uint32_t type = wr_type_pointee(program->module, instruction->type);
+    for (size_t depth = 0; depth < WR_INTERPRETER_NESTING_LIMIT &&
+                           wr_module_opcode_of(program->module, type) == SpvOpTypeArray;
+         depth++)
+      type = wr_type_element(program->module, type, 0);
+    if (wr_program_decorates(program, type, SpvDecorationBlock)) return true;
+  }
+  return false;
+}
+
 static void decode_capability(wr_program *program, uint32_t capability) {
   switch (capability) {
   case SpvCapabilityWorkgroupMemoryExplicitLayoutKHR:
   case SpvCapabilityWorkgroupMemoryExplicitLayout8BitAccessKHR:
   case SpvCapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR:
-    program->has_explicit_workgroups = true;
+    program->has_explicit_workgroups = has_workgroup_block(program);
     break;
   default: break;
   }

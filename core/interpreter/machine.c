@@ -16,6 +16,10 @@ void wr_stop(wr_machine *machine, wr_run_status status, const char *format, ...)
 }
 
 void wr_stop_at_unknown(wr_machine *machine, wr_scalar value, const char *use) {
+  if (wr_scalar_is_uncertain(value) && machine->options->follow_uncertain) {
+    machine->run->followed_uncertain = true;
+    return;
+  }
   if (wr_scalar_is_uncertain(value))
     wr_stop(machine, WR_RUN_UNCERTAIN, "%s a value that depends on how floats are rounded", use);
   machine->run->used_undefined_value = true;

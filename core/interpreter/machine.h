@@ -93,8 +93,9 @@ static inline void wr_copy_scalars(wr_scalar *to, const wr_scalar *from, uint32_
 // machine.c
 _Noreturn void wr_stop(wr_machine *machine, wr_run_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-// Stops the run, because of "`use` an undefined value" or an uncertain one.
-_Noreturn void wr_stop_at_unknown(wr_machine *machine, wr_scalar value, const char *use);
+// Stops the run, because of "`use` an undefined value" or an uncertain one that is not to be
+// followed.
+void wr_stop_at_unknown(wr_machine *machine, wr_scalar value, const char *use);
 static inline uint64_t wr_known(wr_machine *machine, const wr_scalar *value, const char *use) {
   if (value->unknown) wr_stop_at_unknown(machine, *value, use);
   return value->bits;

@@ -143,9 +143,13 @@ static void start_shared(wr_machine *machine, const wr_variable *variable) {
   wr_charge_steps(machine, region->memory.size / SCALARS_IN_A_STEP / sizeof(wr_scalar));
   wr_region_undefine(machine, region);
   wr_forget_accesses(region);
-  if (!variable->initializer) return;
-  memset(region->memory.data, 0, region->memory.size); // Only OpConstantNull is allowed.
-  memset(region->memory.defined, 0xff, region->memory.size);
+}
+
+// Only OpConstantNull may be its initialiser.
+static void zero_shared(wr_machine *machine, const wr_variable *variable) {
+  wr_memory *memory = &wr_region_at(machine, variable->region)->memory;
+  memset(memory->data, 0, memory->size);
+  memset(memory->defined, 0xff, memory->size);
 }
 
 void wr_start_workgroup(wr_machine *machine) {
@@ -153,6 +157,11 @@ void wr_start_workgroup(wr_machine *machine) {
     if (variable->home == WR_HOME_OUTPUTS)
       start_output(machine, variable, machine->outputs + variable->cell);
     if (variable->home == WR_HOME_WORKGROUP) start_shared(machine, variable);
+  }
+  // Afterwards, because a block without an initialiser may lie over one that has it.
+  WR_FOREACH(variable, &machine->program->variables) {
+    if (variable->home == WR_HOME_WORKGROUP && variable->initializer)
+      zero_shared(machine, variable);
   }
 }
 

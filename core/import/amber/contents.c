@@ -67,6 +67,7 @@ static bool describe_image(wr_arena *arena, wr_resource *resource, const wr_ambe
   resource->format = wr_amber_type_image_format(&buffer->type);
   if (resource->format == SpvImageFormatUnknown)
     return WR_FAIL(error, WR_IMPORT_UNSUPPORTED "the texel format of '%s'", buffer->name);
+  resource->samples = buffer->samples;
   size_t texels = (view_end(view) - view->offset) / wr_amber_type_stride(&buffer->type);
   uint32_t row[3] = {(uint32_t)texels};
   const uint32_t *extent = buffer->extent[0] ? buffer->extent : row;

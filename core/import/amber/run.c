@@ -74,8 +74,10 @@ static void interpret(machine *state, wr_arena *scratch, const wr_amber_command 
                       wr_program *program, const wr_input *input) {
   wr_run_options options = state->options->run;
   options.step_limit -= state->steps;
+  options.follow_uncertain = true;
   const wr_run *run = wr_program_run(scratch, program, input, &options);
   state->steps += run->steps;
+  if (run->followed_uncertain) state->doubt = "a branch depends on how floats are rounded";
   if (run->status != WR_RUN_OK)
     stop_at(state, command, run->status, run->reason);
   else if (run->used_made_up_values)

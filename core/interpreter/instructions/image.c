@@ -128,6 +128,14 @@ static void run_fixed_query(wr_machine *machine, const wr_op *op) {
   *wr_result(machine, op) = (wr_scalar){.bits = op->variant};
 }
 
+static void run_sample_count(wr_machine *machine, const wr_op *op) {
+  const wr_resource *source = wr_image_operand(machine, op)->source;
+  if (source && source->samples)
+    *wr_result(machine, op) = (wr_scalar){.bits = source->samples};
+  else
+    run_fixed_query(machine, op);
+}
+
 static void run_combine(wr_machine *machine, const wr_op *op) {
   wr_scalar pair[] = {*wr_value(machine, op, 0), *wr_value(machine, op, 1)};
   *wr_result(machine, op) =
@@ -147,7 +155,7 @@ wr_row wr_image_row(uint32_t opcode) {
     WR_ROW(SpvOpImageQuerySize, run_size);
     WR_ROW(SpvOpImageQuerySizeLod, run_size);
     WR_ROW(SpvOpImageQueryLevels, run_fixed_query, 1);
-    WR_ROW(SpvOpImageQuerySamples, run_fixed_query, 4);
+    WR_ROW(SpvOpImageQuerySamples, run_sample_count, 4);
     WR_ROW(SpvOpImageSparseTexelsResident, run_fixed_query, true);
   default: return (wr_row){0};
   }
