@@ -8,6 +8,7 @@
 #include "core/base/text.h"
 #include "core/device/compare.h"
 #include "core/import/export.h"
+#include "core/oracle/reference.h"
 
 enum { DEFAULT_STEPS = 200000000 };
 
@@ -108,10 +109,26 @@ static wr_exit_status run_module(const wr_invocation *invocation, const wr_case 
   return report(invocation, run, wr_program_interface(program), &opinion);
 }
 
+static wr_exit_status evaluate_hlsl(const wr_invocation *invocation, const wr_case *source) {
+  wr_arena *arena = invocation->arena;
+  const wr_input *input = source->n_inputs ? source->inputs[0] : NULL;
+  wr_hlsl_options options = wr_hlsl_options_of(source);
+  options.step_limit = wr_cli_run_options(invocation).step_limit;
+  const wr_hlsl_run *evaluated =
+      wr_hlsl_evaluate(arena, wr_hlsl_load(arena, source), input, &options);
+  wr_interface interface = wr_reference_interface(arena, evaluated);
+  return report(invocation, wr_reference_run(arena, evaluated, input), &interface,
+                &(second_opinion){0});
+}
+
 static wr_exit_status run_shader(const wr_invocation *invocation, const wr_user_file *file,
                                  wr_device *device) {
   wr_case *test_case = wr_cli_case_of_file(invocation, file);
   if (!wr_flag_given(invocation, "--passes")) test_case->n_passes = 0;
+  bool needs_module =
+      device || wr_flag_given(invocation, "--passes") || wr_flag_given(invocation, "--trace");
+  if (test_case->language == WR_LANGUAGE(HLSL) && !needs_module)
+    return evaluate_hlsl(invocation, test_case);
   return run_module(invocation, test_case, device);
 }
 
@@ -140,7 +157,8 @@ const wr_subcommand wr_subcommand_run = {
         "Runs INPUT once, after the passes if --passes names any. A case brings its first input;\n"
         "what neither it nor --buffer gives is zeros. In the results ? is undefined, and ~ marks\n"
         "what another order of float operations could change. An Amber script runs all its\n"
-        "commands, and the exit status is 1 when an expectation fails or the device differs.",
+        "commands, and the exit status is 1 when an expectation fails or the device differs.\n"
+        "HLSL is evaluated as source, unless --passes, --trace or --device needs its module.",
     .flags = FLAGS,
     .flag_groups = WR_FLAGS_INPUT | WR_FLAGS_PASSES | WR_FLAGS_JUDGE | WR_FLAGS_JSON,
     .fewest_operands = 1,
