@@ -4,7 +4,21 @@
 #include "core/base/random.h"
 #include "core/case/case.h"
 #include "core/spirv/module.h"
+#include "mutators/pipeline/features.h"
 #include "mutators/settings.h"
+
+// For a module that is yet to be made: the passes to test, and what it should contain for them.
+typedef struct {
+  wr_strings passes;
+  wr_features wanted;
+} wr_pipeline_aim;
+
+wr_pipeline_aim wr_pipeline_choose_aim(wr_arena *arena, wr_random *random,
+                                       const wr_mutation_settings *settings);
+// The passes, with what they need before them and sometimes with others after them.
+wr_strings wr_pipeline_around(wr_arena *arena, wr_random *random,
+                              const wr_mutation_settings *settings, const wr_module *module,
+                              wr_strings passes);
 
 // Mostly one pass that has work to do in the module, alone or after the preparation that makes it
 // fire; sometimes a few, or a recipe. `module` is NULL for a shader that is still source.

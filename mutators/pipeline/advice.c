@@ -1,0 +1,108 @@
+#include "mutators/pipeline/advice.h"
+
+#define F(name) WR_FEATURE(name)
+#define FOLDING \
+  (F(CHAINS) | F(CONSTANT_OPERANDS) | F(MIXED_SIGNS) | F(NULLS) | F(EXTENDED) | F(FLOATS) | \
+   F(VECTORS))
+#define COMPOSITES (F(COMPOSITE_CHAINS) | F(AGGREGATES) | F(UNDEFINED) | F(NULLS) | F(TWINS))
+#define BRANCHES (F(SELECTIONS) | F(SWITCHES) | F(LOOPS) | F(EXITS))
+#define VARIABLES (F(AGGREGATES) | F(POINTER_CHAINS) | F(SELECTIONS) | F(CALLS) | F(COPIES))
+#define LOOP_SHAPES (F(ODD_LOOPS) | F(BUFFER_STATE))
+
+#define SSA "--ssa-rewrite"
+#define CLEAN_SSA "--ssa-rewrite --eliminate-dead-code-aggressive"
+#define INLINED "--eliminate-dead-branches --merge-return --inline-entry-points-exhaustive"
+
+// The weights follow where the optimiser's bugs have been, and how much code a pass has.
+static const wr_pass_advice ADVICE[] = {
+    {"-O", 40, 0, F(LOCALS) | F(CALLS)},
+    {"-Os", 12, 0, F(LOCALS) | F(CALLS)},
+    {"--legalize-hlsl", 12, 0, F(LOCALS) | F(CALLS) | F(COPIES)},
+    {"--simplify-instructions", 220, 0, FOLDING, SSA},
+    {"--eliminate-insert-extract", 50, F(COMPOSITE_CHAINS), COMPOSITES, SSA},
+    {"--ccp", 70, 0, FOLDING | F(SELECTIONS) | F(AGGREGATES), SSA},
+    {"--strength-reduction", 5, 0, F(CHAINS) | F(MIXED_SIGNS)},
+    {"--redundancy-elimination", 14, 0, F(REPEATS) | F(SELECTIONS) | F(BUFFER_STATE), SSA},
+    {"--local-redundancy-elimination", 8, 0, F(REPEATS) | F(BUFFER_STATE) | F(ALIASING)},
+    {"--eliminate-dead-inserts", 22, F(COMPOSITE_CHAINS), COMPOSITES, SSA},
+    {"--vector-dce", 18, F(COMPOSITE_CHAINS), COMPOSITES, SSA},
+    {"--reduce-load-size", 6, F(AGGREGATES) | F(UNIFORMS), F(COPIES)},
+    {"--fold-spec-const-op-composite", 18, F(SPEC_CONSTANTS), FOLDING, "--freeze-spec-const"},
+    {"--freeze-spec-const", 2, F(SPEC_CONSTANTS)},
+    {"--set-spec-const-default-value", 3, F(SPEC_CONSTANTS)},
+    {"--unify-const", 4, 0, F(TWINS) | F(NULLS) | F(SPEC_CONSTANTS)},
+    {"--eliminate-dead-const", 3, 0, F(UNUSED) | F(SPEC_CONSTANTS)},
+    {"--convert-relaxed-to-half", 16, F(RELAXED), COMPOSITES | F(MATRICES) | F(IMAGES),
+     "--relax-float-ops"},
+    {"--relax-float-ops", 3, F(FLOATS), F(IMAGES)},
+
+    {"--loop-unroll", 60, F(LOOPS), LOOP_SHAPES | F(PRECISE), SSA},
+    {"--loop-unroll-partial", 28, F(LOOPS), LOOP_SHAPES, SSA},
+    {"--loop-peeling", 22, F(LOOPS) | F(SELECTIONS), LOOP_SHAPES, SSA},
+    {"--loop-unswitch", 18, F(LOOPS) | F(SELECTIONS) | F(UNIFORMS), LOOP_SHAPES | F(SWITCHES), SSA},
+    {"--loop-invariant-code-motion", 22, F(LOOPS), LOOP_SHAPES | F(LOCALS), SSA},
+    {"--loop-fusion", 22, F(ARRAY_LOOPS), 0, CLEAN_SSA},
+    {"--loop-fission", 22, F(ARRAY_LOOPS), 0, CLEAN_SSA},
+    {"--workaround-1209", 2, F(LOOPS), F(DEAD_CODE) | F(EXITS)},
+
+    {"--eliminate-dead-code-aggressive", 40, 0, BRANCHES | F(UNUSED) | F(LOCALS) | F(DEBUG_INFO),
+     INLINED},
+    {"--eliminate-dead-branches", 20, F(SELECTIONS), BRANCHES | F(DEAD_CODE), "--ccp"},
+    {"--merge-return", 20, F(EXITS), BRANCHES | F(CALLS)},
+    {"--merge-blocks", 12, F(SELECTIONS), BRANCHES | F(DEAD_CODE), "--eliminate-dead-branches"},
+    {"--cfg-cleanup", 5, F(SELECTIONS), F(UNREACHABLE_BLOCKS)},
+    {"--if-conversion", 14, F(SELECTIONS), F(VECTORS) | F(REPEATS), SSA},
+    {"--code-sink", 8, F(SELECTIONS), F(UNIFORMS) | F(ATOMICS) | F(SWITCHES) | F(BUFFER_STATE)},
+    {"--inline-entry-points-exhaustive", 26, F(CALLS), BRANCHES | F(DEBUG_INFO),
+     "--eliminate-dead-branches --merge-return"},
+    {"--inline-entry-points-opaque", 3, F(CALLS) | F(IMAGES)},
+    {"--wrap-opkill", 4, F(FRAGMENT) | F(EXITS) | F(CALLS), F(ODD_LOOPS)},
+    {"--remove-dont-inline", 1, F(CALLS)},
+    {"--eliminate-dead-functions", 3, 0, F(UNUSED) | F(CALLS) | F(DEBUG_INFO), INLINED},
+    {"--fix-func-call-param", 2, F(CALLS) | F(LOCALS), F(KERNEL) | F(VECTORS)},
+
+    {"--ssa-rewrite", 20, F(LOCALS), BRANCHES | F(DEBUG_INFO), "--scalar-replacement"},
+    {"--eliminate-local-multi-store", 4, F(LOCALS), BRANCHES, "--convert-local-access-chains"},
+    {"--eliminate-local-single-block", 10, F(LOCALS), VARIABLES, "--convert-local-access-chains"},
+    {"--eliminate-local-single-store", 10, F(LOCALS), VARIABLES | F(DEBUG_INFO),
+     "--scalar-replacement"},
+    {"--convert-local-access-chains", 10, F(LOCALS) | F(AGGREGATES), VARIABLES},
+    {"--scalar-replacement", 24, F(LOCALS) | F(AGGREGATES), VARIABLES | F(NULLS) | F(DEBUG_INFO),
+     INLINED},
+    {"--copy-propagate-arrays", 28, F(COPIES), F(ALIASING) | F(TWINS) | F(UNIFORMS) | F(LOCALS)},
+    {"--combine-access-chains", 8, F(AGGREGATES), F(POINTER_CHAINS) | F(LOCALS)},
+    {"--private-to-local", 14, F(PRIVATES), F(CALLS) | F(AGGREGATES) | F(OTHER_ENVIRONMENTS)},
+    {"--eliminate-dead-variables", 2, 0, F(UNUSED) | F(PRIVATES)},
+    {"--eliminate-dead-members", 10, F(AGGREGATES), F(UNUSED) | F(UNIFORMS) | F(PRIVATES)},
+    {"--graphics-robust-access", 10, F(AGGREGATES), F(LOCALS) | F(INT64) | F(INT16)},
+    {"--upgrade-memory-model", 6, 0, F(VOLATILE) | F(ATOMICS) | F(IMAGES) | F(WORKGROUP)},
+    {"--fix-storage-class", 2, 0, F(POINTER_CHAINS) | F(LOCALS)},
+    {"--struct-packing", 2, F(NAMES), F(UNIFORMS) | F(AGGREGATES)},
+
+    {"--descriptor-scalar-replacement", 4, F(DESCRIPTOR_ARRAYS), F(IMAGES)},
+    {"--descriptor-array-scalar-replacement", 2, F(DESCRIPTOR_ARRAYS), F(IMAGES)},
+    {"--descriptor-composite-scalar-replacement", 1, F(DESCRIPTOR_ARRAYS), F(IMAGES)},
+    {"--replace-desc-array-access-using-var-index", 5, F(DESCRIPTOR_ARRAYS), F(IMAGES)},
+    {"--convert-to-sampled-image", 2, F(IMAGES)},
+    {"--split-combined-image-sampler", 3, F(IMAGES), F(DESCRIPTOR_ARRAYS) | F(CALLS)},
+    {"--resolve-binding-conflicts", 2, F(IMAGES), F(ALIASING)},
+    {"--eliminate-dead-input-components", 2, F(VERTEX)},
+    {"--remove-unused-interface-variables", 2, 0, F(UNUSED) | F(OTHER_ENVIRONMENTS)},
+    {"--interpolate-fixup", 1, F(FRAGMENT), F(ILLEGAL_HLSL)},
+    {"--replace-invalid-opcode", 1, F(VERTEX), F(UNUSED)},
+    {"--spread-volatile-semantics", 2, F(RAY_TRACING)},
+    {"--amd-ext-to-khr", 5, F(AMD), F(FLOATS) | F(VECTORS)},
+    {"--flatten-decorations", 2, F(DECORATIONS), F(RELAXED)},
+    {"--remove-duplicates", 4, 0, F(TWINS) | F(UNUSED) | F(DECORATIONS)},
+    {"--strip-debug", 2, F(NAMES), F(DEBUG_INFO)},
+    {"--strip-nonsemantic", 2, F(DEBUG_INFO), F(DECORATIONS)},
+    {"--strip-reflect", 1, F(DEBUG_INFO), F(DECORATIONS)},
+    {"--trim-capabilities", 5, 0, F(UNUSED) | F(SMALL_STORAGE) | F(INT16) | F(HALF) | F(IMAGES)},
+};
+
+wr_pass_advice wr_pass_advice_for(const wr_pass *pass) {
+  for (size_t i = 0; i < WR_COUNT_OF(ADVICE); i++) {
+    if (!strcmp(ADVICE[i].flag, pass->flag)) return ADVICE[i];
+  }
+  return (wr_pass_advice){pass->flag, pass->terms & WR_TERMS_SETTING ? 0 : 2};
+}

@@ -1,0 +1,16 @@
+// What makes each pass fire, and how much of a campaign's time it deserves.
+#pragma once
+
+#include "core/passes/passes.h"
+#include "mutators/pipeline/features.h"
+
+typedef struct {
+  const char *flag;
+  uint32_t weight;
+  wr_features needs;       // Without these it has nothing to do.
+  wr_features likes;       // Each of these gives it more to do.
+  const char *preparation; // Passes that often run first, separated by spaces; or NULL.
+} wr_pass_advice;
+
+// A pass that has no row gets a modest weight and no features.
+wr_pass_advice wr_pass_advice_for(const wr_pass *pass);

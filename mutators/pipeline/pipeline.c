@@ -1,0 +1,186 @@
+// Pass lists are short: most miscompiles show only when a pass runs alone, and the optimiser's time
+// is a campaign's budget.
+#include "mutators/pipeline/pipeline.h"
+
+#include "core/base/text.h"
+#include "core/spirv/cfg.h"
+#include "mutators/pipeline/advice.h"
+
+enum { LIST_LIMIT = 12, FULL_WEIGHT = 255 };
+#define ALL_FEATURES (~(wr_features)0)
+
+typedef struct {
+  wr_arena *arena;
+  wr_random *random;
+  const wr_mutation_settings *settings;
+  wr_features features;
+  uint32_t *weights; // By index in wr_passes; NULL until they are needed.
+} chooser;
+
+static chooser chooser_for(wr_arena *arena, wr_random *random, const wr_mutation_settings *settings,
+                           const wr_module *module) {
+  return (chooser){arena, random, settings, module ? wr_features_of_module(module) : ALL_FEATURES};
+}
+
+static bool is_known(const chooser *self, const wr_pass *pass) {
+  wr_strings known = self->settings->known_passes;
+  return !known.count || pass->terms & WR_TERMS_RECIPE || wr_strings_contain(known, pass->flag);
+}
+
+static uint32_t weight_of(const chooser *self, size_t index) {
+  const uint8_t *scales = self->settings->pass_weights;
+  wr_pass_advice advice = wr_pass_advice_for(&wr_passes[index]);
+  uint32_t weight = advice.weight * (scales ? scales[index] : FULL_WEIGHT);
+  // An idle pass may still have a bug, and the look at the module is only a quick one.
+  return advice.needs & ~self->features ? (weight + 31) / 32 : weight;
+}
+
+static const char *with_argument(chooser *self, const wr_pass *pass) {
+  if (!pass->arguments) return pass->flag;
+  wr_strings arguments = wr_string_split(self->arena, pass->arguments, "|");
+  size_t choice = wr_random_below(self->random, arguments.count + (pass->arguments[0] == '|'));
+  if (choice == arguments.count) return pass->flag;
+  return wr_arena_format(self->arena, "%s=%s", pass->flag, arguments.items[choice]);
+}
+
+static const char *any_pass(chooser *self) {
+  if (!self->weights) {
+    self->weights = WR_NEW_ARRAY(self->arena, uint32_t, wr_pass_count);
+    for (size_t i = 0; i < wr_pass_count; i++) self->weights[i] = weight_of(self, i);
+  }
+  for (;;) {
+    size_t index = wr_random_weighted(self->random, self->weights, wr_pass_count);
+    if (index == wr_pass_count) return "-O";
+    if (is_known(self, &wr_passes[index])) return with_argument(self, &wr_passes[index]);
+    self->weights[index] = 0;
+  }
+}
+
+static wr_strings aimed_or_any(chooser *self) {
+  wr_strings passes = {0}, aimed = self->settings->aimed_passes;
+  WR_APPEND(self->arena, &passes, aimed.items, aimed.count);
+  if (!passes.count) WR_PUSH(self->arena, &passes, any_pass(self));
+  return passes;
+}
+
+static wr_features wanted_by(chooser *self, const char *flag) {
+  const wr_pass *pass = wr_pass_find(flag);
+  if (!pass) return 0;
+  wr_pass_advice advice = wr_pass_advice_for(pass);
+  // Each that it likes has an even chance.
+  return advice.needs | (advice.likes & wr_random_bits(self->random));
+}
+
+wr_pipeline_aim wr_pipeline_choose_aim(wr_arena *arena, wr_random *random,
+                                       const wr_mutation_settings *settings) {
+  chooser self = chooser_for(arena, random, settings, NULL);
+  wr_pipeline_aim aim = {aimed_or_any(&self)};
+  // The features that all of a long list wants would crowd each other out.
+  for (int count = aim.passes.count > 1 ? 2 : 1; count; count--)
+    aim.wanted |= wanted_by(&self, aim.passes.items[wr_random_below(random, aim.passes.count)]);
+  return aim;
+}
+
+static bool has_unreachable_blocks(wr_arena *arena, const wr_module *module) {
+  wr_cfg cfg = wr_cfg_build(arena, module);
+  WR_FOREACH(function, &cfg.functions) {
+    if ((*function)->blocks.count != (*function)->reverse_postorder.count) return true;
+  }
+  return false;
+}
+
+// Settings go first, and a pass that wants only reachable blocks gets the one that removes others.
+static wr_strings honour_terms(chooser *self, const wr_module *module, wr_strings passes) {
+  const char *cleanup = "--eliminate-dead-branches", *previous = NULL;
+  wr_strings result = {0};
+  WR_FOREACH(flag, &passes) {
+    unsigned terms = wr_passes_terms(WR_STRINGS(*flag));
+    if (terms & WR_TERMS_NEEDS_REACHABLE_BLOCKS &&
+        (previous ? strcmp(previous, cleanup) != 0
+                  : !module || has_unreachable_blocks(self->arena, module)))
+      WR_PUSH(self->arena, &result, cleanup);
+    WR_INSERT_AT(self->arena, &result, terms & WR_TERMS_SETTING ? 0 : result.count, *flag);
+    if (!(terms & WR_TERMS_SETTING)) previous = *flag;
+  }
+  return result;
+}
+
+static void append_preparation(chooser *self, const char *flag, wr_strings *passes) {
+  const wr_pass *pass = wr_pass_find(flag);
+  const char *preparation = pass ? wr_pass_advice_for(pass).preparation : NULL;
+  if (!preparation) return;
+  // Promoting variables does something only where there are some.
+  bool promotes = wr_string_starts_with(preparation, "--ssa-rewrite");
+  unsigned percent = !promotes ? 40 : self->features & WR_FEATURE(LOCALS) ? 55 : 3;
+  if (!wr_random_percent(self->random, percent)) return;
+  wr_strings flags = wr_string_split(self->arena, preparation, " ");
+  WR_APPEND(self->arena, passes, flags.items, flags.count);
+}
+
+// One pass may lose or damage what only a later one relies on.
+static const char *follower(chooser *self) {
+  static const char *const consumers[] = {"--simplify-instructions", "--simplify-instructions",
+                                          "--eliminate-dead-code-aggressive", "--ccp"};
+  return wr_random_percent(self->random, 50) ? WR_RANDOM_PICK(self->random, consumers)
+                                             : any_pass(self);
+}
+
+static wr_strings around(chooser *self, const wr_module *module, wr_strings core) {
+  wr_strings passes = {0};
+  bool is_aimed = self->settings->aimed_passes.count;
+  if (!is_aimed && wr_random_percent(self->random, 10)) {
+    for (int count = wr_random_between(self->random, 1, 3); count; count--)
+      WR_PUSH(self->arena, &passes, any_pass(self));
+  }
+  if (core.count) append_preparation(self, core.items[0], &passes);
+  WR_APPEND(self->arena, &passes, core.items, core.count);
+  if (!is_aimed && wr_random_percent(self->random, 22))
+    WR_PUSH(self->arena, &passes, follower(self));
+  if (wr_strings_contain(passes, "--loop-peeling") &&
+      !(wr_passes_terms(passes) & WR_TERMS_SETTING) && wr_random_percent(self->random, 50))
+    WR_PUSH(self->arena, &passes, with_argument(self, wr_pass_find("--loop-peeling-threshold")));
+  return honour_terms(self, module, passes);
+}
+
+wr_strings wr_pipeline_around(wr_arena *arena, wr_random *random,
+                              const wr_mutation_settings *settings, const wr_module *module,
+                              wr_strings passes) {
+  chooser self = chooser_for(arena, random, settings, module);
+  return around(&self, module, passes);
+}
+
+wr_strings wr_pipeline_choose(wr_arena *arena, wr_random *random,
+                              const wr_mutation_settings *settings, const wr_module *module) {
+  chooser self = chooser_for(arena, random, settings, module);
+  return around(&self, module, aimed_or_any(&self));
+}
+
+static void change_one(chooser *self, wr_strings *passes) {
+  size_t index = wr_random_below(self->random, passes->count);
+  size_t other = wr_random_below(self->random, passes->count + 1);
+  const char *flag = passes->items[index];
+  const wr_pass *pass = wr_pass_find(flag);
+  uint32_t choice = wr_random_below(self->random, 6);
+  if (passes->count >= LIST_LIMIT || (choice < 2 && passes->count > 1)) {
+    WR_REMOVE_AT(passes, index);
+  } else if (choice == 2 && passes->count > 1) {
+    WR_REMOVE_AT(passes, index);
+    WR_INSERT_AT(self->arena, passes, WR_MIN(other, passes->count), flag);
+  } else if (choice == 3) {
+    passes->items[index] = pass && pass->arguments ? with_argument(self, pass) : any_pass(self);
+  } else {
+    WR_INSERT_AT(self->arena, passes, other, follower(self));
+  }
+}
+
+wr_strings wr_pipeline_mutate(wr_arena *arena, wr_random *random,
+                              const wr_mutation_settings *settings, const wr_module *module,
+                              wr_strings passes) {
+  chooser self = chooser_for(arena, random, settings, module);
+  if (settings->aimed_passes.count || !passes.count || wr_random_percent(random, 45))
+    return around(&self, module, aimed_or_any(&self));
+  wr_strings changed = {0};
+  WR_APPEND(arena, &changed, passes.items, passes.count);
+  change_one(&self, &changed);
+  return honour_terms(&self, module, changed);
+}

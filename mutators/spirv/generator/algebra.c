@@ -1,0 +1,124 @@
+// Operations that are not component-wise: products of vectors and matrices, reductions, and those
+// with two results.
+#include "mutators/spirv/generator/values.h"
+
+static uint32_t rough(wr_gen *gen, uint32_t opcode, uint32_t type, wr_words operand_types) {
+  uint32_t result = wr_gen_emit(gen, opcode, type, wr_gen_values(gen, operand_types));
+  return wr_gen_set_span(gen, result, WR_SPAN_ROUGH);
+}
+
+static uint32_t rough_extended(wr_gen *gen, uint32_t instruction, uint32_t type,
+                               wr_words operand_types) {
+  wr_words operands = wr_gen_values(gen, operand_types);
+  return wr_gen_set_span(gen, wr_gen_emit_extended(gen, WR_GLSL_SET, instruction, type, operands),
+                         WR_SPAN_ROUGH);
+}
+
+static uint32_t vector_of(wr_gen *gen, uint32_t type, uint32_t count) {
+  return wr_builder_type_vector(&gen->builder, wr_type_scalar(gen->module, type), count);
+}
+
+static uint32_t matrix_of(wr_gen *gen, uint32_t type, uint32_t rows, uint32_t columns) {
+  return wr_gen_matrix_type(gen, vector_of(gen, type, rows), columns);
+}
+
+static uint32_t matrix_result(wr_gen *gen, uint32_t type, uint32_t inner) {
+  uint32_t columns = wr_type_element_count(gen->module, type);
+  uint32_t column = wr_type_element(gen->module, type, 0);
+  uint32_t rows = wr_type_component_count(gen->module, column);
+  switch (wr_gen_below(gen, 4)) {
+  case 0: return rough(gen, SpvOpTranspose, type, WR_WORDS(matrix_of(gen, type, columns, rows)));
+  case 1: return rough(gen, SpvOpMatrixTimesScalar, type, WR_WORDS(type, vector_of(gen, type, 1)));
+  case 2:
+    return rough(gen, SpvOpOuterProduct, type, WR_WORDS(column, vector_of(gen, type, columns)));
+  default: {
+    uint32_t left = matrix_of(gen, type, rows, inner), right = matrix_of(gen, type, inner, columns);
+    return rough(gen, SpvOpMatrixTimesMatrix, type, WR_WORDS(left, right));
+  }
+  }
+}
+
+uint32_t wr_gen_matrix_operation(wr_gen *gen, uint32_t type) {
+  if (!wr_type_is_float(gen->module, type) || gen->mode.exact) return 0;
+  uint32_t inner = wr_gen_chance(gen, 70) ? gen->vector_size : 2;
+  uint32_t count = wr_type_component_count(gen->module, type);
+  if (!count) return matrix_result(gen, type, inner);
+  if (count == 1) {
+    if (wr_gen_chance(gen, 85)) return 0;
+    return rough_extended(gen, GLSLstd450Determinant, type, WR_WORDS(matrix_of(gen, type, 2, 2)));
+  }
+  uint32_t vector = vector_of(gen, type, inner);
+  if (wr_gen_chance(gen, 50))
+    return rough(gen, SpvOpMatrixTimesVector, type,
+                 WR_WORDS(matrix_of(gen, type, count, inner), vector));
+  return rough(gen, SpvOpVectorTimesMatrix, type,
+               WR_WORDS(vector, matrix_of(gen, type, inner, count)));
+}
+
+// A dot product with one 1 among zeros only picks a component.
+static uint32_t dot_with_axis(wr_gen *gen, uint32_t type, uint32_t vector) {
+  uint32_t axis = wr_gen_below(gen, gen->vector_size);
+  wr_words parts = {0};
+  for (uint32_t i = 0; i < gen->vector_size; i++)
+    WR_PUSH(gen->arena, &parts, wr_gen_float_constant(gen, type, i == axis));
+  uint32_t unit = wr_builder_declare(&gen->builder, SpvOpConstantComposite, vector, parts);
+  uint32_t value = wr_gen_value(gen, vector);
+  wr_words operands = wr_gen_chance(gen, 50) ? WR_WORDS(value, unit) : WR_WORDS(unit, value);
+  return wr_gen_set_span(gen, wr_gen_emit(gen, SpvOpDot, type, operands), WR_SPAN_ROUGH);
+}
+
+static uint32_t float_reduction(wr_gen *gen, uint32_t type) {
+  uint32_t count = wr_type_component_count(gen->module, type);
+  bool is_geometric = WR_HAS(gen, EXTENDED) && !WR_HAS(gen, KERNEL) && wr_gen_chance(gen, 30);
+  if (count > 1 && is_geometric)
+    return rough_extended(gen, count == 3 ? GLSLstd450Cross : GLSLstd450Reflect, type,
+                          WR_WORDS(type, type));
+  if (count > 1)
+    return rough(gen, SpvOpVectorTimesScalar, type, WR_WORDS(type, vector_of(gen, type, 1)));
+  uint32_t vector = vector_of(gen, type, gen->vector_size);
+  if (is_geometric) return rough_extended(gen, GLSLstd450Length, type, WR_WORDS(vector));
+  if (wr_gen_chance(gen, 30)) return dot_with_axis(gen, type, vector);
+  return rough(gen, SpvOpDot, type, WR_WORDS(vector, vector));
+}
+
+static uint32_t integer_dot(wr_gen *gen, uint32_t type) {
+  wr_gen_require(gen, SpvCapabilityDotProduct);
+  wr_gen_require(gen, SpvCapabilityDotProductInput4x8BitPacked);
+  wr_words operands = wr_gen_values(gen, WR_WORDS(gen->uint_type, gen->uint_type));
+  WR_PUSH(gen->arena, &operands, SpvPackedVectorFormatPackedVectorFormat4x8Bit);
+  return wr_gen_emit(gen, WR_PICK_WORD(gen, SpvOpSDot, SpvOpUDot, SpvOpSUDot), type, operands);
+}
+
+uint32_t wr_gen_reduction(wr_gen *gen, uint32_t type) {
+  if (type == gen->bool_type) {
+    uint32_t value = wr_gen_value(gen, vector_of(gen, type, gen->vector_size));
+    return wr_gen_emit(gen, WR_PICK_WORD(gen, SpvOpAny, SpvOpAll), type, WR_WORDS(value));
+  }
+  if (type == gen->uint_type && wr_gen_version_from(gen, 6)) return integer_dot(gen, type);
+  bool fits = wr_type_is_float(gen->module, type) && wr_type_component_count(gen->module, type);
+  return fits && !gen->mode.exact ? float_reduction(gen, type) : 0;
+}
+
+// A struct that is no twin of a buffer's member, and has no layout.
+static uint32_t pair_of(wr_gen *gen, uint32_t type) {
+  return wr_builder_add_global(&gen->builder, SpvOpTypeStruct, 0, WR_WORDS(type, type));
+}
+
+uint32_t wr_gen_paired_result(wr_gen *gen, uint32_t type) {
+  if (!wr_type_component_count(gen->module, type) || wr_type_is_bool(gen->module, type)) return 0;
+  uint32_t pair;
+  if (wr_type_is_float(gen->module, type)) {
+    if (WR_HAS(gen, KERNEL) || gen->mode.exact) return 0;
+    uint32_t value = wr_gen_exact_value(gen, type);
+    pair = wr_gen_emit_extended(gen, WR_GLSL_SET, GLSLstd450ModfStruct, pair_of(gen, type),
+                                WR_WORDS(value));
+  } else {
+    uint32_t opcode = wr_type_is_signed(gen->module, type)
+                          ? SpvOpSMulExtended
+                          : (uint32_t)wr_gen_between(gen, SpvOpIAddCarry, SpvOpSMulExtended);
+    wr_words operands = wr_gen_values(gen, WR_WORDS(type, type));
+    pair = wr_gen_emit(gen, opcode, pair_of(gen, type), operands);
+  }
+  uint32_t part = WR_EMIT(gen, CompositeExtract, type, pair, wr_gen_below(gen, 2));
+  return wr_gen_set_span(gen, part, WR_SPAN_ROUGH);
+}

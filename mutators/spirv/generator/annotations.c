@@ -1,0 +1,139 @@
+// What a module may carry without changing its meaning: unused declarations, names, line numbers
+// and decorations in their rarer forms.
+#include "mutators/spirv/generator/memory.h"
+#include "mutators/spirv/generator/statements.h"
+#include "mutators/spirv/generator/values.h"
+
+static uint32_t add_with_string(wr_gen *gen, uint32_t opcode, wr_words operands, const char *text) {
+  wr_words_append_string(gen->arena, &operands, text);
+  return wr_builder_add_global(&gen->builder, opcode, 0, operands);
+}
+
+uint32_t wr_gen_string(wr_gen *gen, const char *text) {
+  return add_with_string(gen, SpvOpString, WR_NO_WORDS, text);
+}
+
+static void add_unused_member(wr_gen *gen) {
+  wr_gen_buffer_role role = WR_HAS(gen, UNIFORMS) ? WR_BUFFER_UNIFORM : WR_BUFFER_INPUT;
+  if (!WR_HAS(gen, KERNEL)) wr_gen_buffer_place(gen, role, wr_gen_any_type(gen));
+}
+
+void wr_gen_add_unused_declarations(wr_gen *gen) {
+  wr_gen_constant(gen, wr_gen_any_type(gen));
+  if (wr_gen_chance(gen, 50)) add_unused_member(gen);
+  if (wr_gen_chance(gen, 50))
+    wr_gen_global_variable(gen,
+                           WR_HAS(gen, KERNEL) ? SpvStorageClassWorkgroup : SpvStorageClassPrivate,
+                           wr_gen_any_type(gen));
+  if (WR_HAS(gen, FRAGMENT) || WR_HAS(gen, VERTEX)) wr_gen_location_variable(gen, gen->uint_type);
+  if (wr_gen_chance(gen, 50))
+    wr_builder_add_global(
+        &gen->builder, SpvOpCapability, 0,
+        WR_WORDS(WR_PICK_WORD(gen, SpvCapabilityInt64, SpvCapabilityFloat64, SpvCapabilityInt16)));
+  if (wr_gen_chance(gen, 30) && !WR_HAS(gen, KERNEL))
+    add_with_string(gen, SpvOpExtInstImport, WR_NO_WORDS, WR_GLSL_SET);
+}
+
+// OpLine may not come between a merge instruction and its branch, nor before a block's label.
+static bool takes_line(const wr_instruction *instruction) {
+  uint32_t previous = instruction->previous->opcode;
+  return previous != SpvOpLoopMerge && previous != SpvOpSelectionMerge &&
+         instruction->opcode != SpvOpLabel && instruction->opcode != SpvOpFunctionEnd &&
+         instruction->opcode != SpvOpFunctionParameter;
+}
+
+static void add_lines(wr_gen *gen) {
+  uint32_t file = wr_gen_string(gen, "a.comp"), line = 0;
+  wr_builder_add_global(&gen->builder, SpvOpSource, 0, WR_WORDS(SpvSourceLanguageGLSL, 450, file));
+  for (wr_instruction *each = gen->main->definition->next; each; each = each->next) {
+    if (!takes_line(each) || !wr_gen_chance(gen, 12)) continue;
+    gen->builder.cursor = each;
+    if (wr_gen_chance(gen, 20))
+      wr_builder_emit(&gen->builder, SpvOpNoLine, 0, WR_NO_WORDS);
+    else
+      wr_builder_emit(&gen->builder, SpvOpLine, 0, WR_WORDS(file, ++line, 1));
+  }
+}
+
+static void name_struct(wr_gen *gen, const wr_instruction *type, bool *has_block) {
+  // --struct-packing finds its struct by name.
+  bool is_block =
+      !*has_block && wr_module_opcode_of(gen->module, type->result + 1) == SpvOpTypePointer;
+  add_with_string(gen, SpvOpName, WR_WORDS(type->result), is_block ? "Block" : "S");
+  *has_block |= is_block;
+  uint32_t member = wr_gen_below(gen, type->operand_count);
+  add_with_string(gen, SpvOpMemberName, WR_WORDS(type->result, member), "m");
+}
+
+void wr_gen_add_names(wr_gen *gen) {
+  bool has_block = false;
+  WR_FOREACH_INSTRUCTION(each, gen->module) {
+    unsigned percent = each->opcode == SpvOpVariable || each->opcode == SpvOpFunction ? 70 : 6;
+    if (each->opcode == SpvOpTypeStruct)
+      name_struct(gen, each, &has_block);
+    else if (each->result && wr_section_of(each->opcode) >= WR_SECTION_GLOBALS &&
+             wr_gen_chance(gen, percent))
+      add_with_string(gen, SpvOpName, WR_WORDS(each->result), "x");
+  }
+  if (wr_gen_chance(gen, 60)) add_lines(gen);
+  if (wr_gen_chance(gen, 30)) add_with_string(gen, SpvOpSourceExtension, WR_NO_WORDS, "GL_EXT_x");
+  if (wr_gen_version_from(gen, 1) && wr_gen_chance(gen, 30))
+    add_with_string(gen, SpvOpModuleProcessed, WR_NO_WORDS, "wringer");
+}
+
+static bool same_decoration(const wr_instruction *first, const wr_instruction *second,
+                            size_t target_words) {
+  return first->opcode == second->opcode && first->operand_count == second->operand_count &&
+         !memcmp(first->operands + target_words, second->operands + target_words,
+                 (first->operand_count - target_words) * sizeof(uint32_t));
+}
+
+// Moves the decoration, and the later ones that are like it, into a decoration group.
+static void group_like(wr_gen *gen, wr_instruction *first) {
+  size_t target_words = first->opcode == SpvOpMemberDecorate ? 2 : 1;
+  uint32_t group = wr_module_fresh_id(gen->module);
+  wr_words targets = WR_WORDS(group), decoration = WR_WORDS(group);
+  WR_APPEND(gen->arena, &decoration, first->operands + target_words,
+            first->operand_count - target_words);
+  for (wr_instruction *each = first; each; each = wr_instruction_following(each)) {
+    if (!same_decoration(first, each, target_words)) continue;
+    WR_APPEND(gen->arena, &targets, each->operands, target_words);
+    wr_instruction_remove(each);
+  }
+  wr_builder_add_global(&gen->builder, SpvOpDecorate, 0, decoration);
+  wr_module_add_global(
+      gen->module, wr_instruction_create(gen->module, SpvOpDecorationGroup, 0, group, WR_NO_WORDS));
+  wr_builder_add_global(
+      &gen->builder, target_words == 2 ? SpvOpGroupMemberDecorate : SpvOpGroupDecorate, 0, targets);
+}
+
+static bool may_be_grouped(const wr_gen *gen, const wr_instruction *each) {
+  if (each->opcode == SpvOpMemberDecorate) return each->operands[2] == SpvDecorationOffset;
+  if (each->opcode != SpvOpDecorate ||
+      wr_module_opcode_of(gen->module, each->operands[0]) == SpvOpDecorationGroup)
+    return false;
+  uint32_t decoration = each->operands[1];
+  return decoration == SpvDecorationRelaxedPrecision || decoration == SpvDecorationNoContraction ||
+         decoration == SpvDecorationDescriptorSet || decoration == SpvDecorationAliased;
+}
+
+static void add_semantics(wr_gen *gen) {
+  if (!wr_gen_version_from(gen, 4)) {
+    wr_builder_extension(&gen->builder, "SPV_GOOGLE_decorate_string");
+    wr_builder_extension(&gen->builder, "SPV_GOOGLE_hlsl_functionality1");
+  }
+  WR_FOREACH_INSTRUCTION(each, gen->module) {
+    if (each->opcode == SpvOpVariable && wr_gen_chance(gen, 40))
+      add_with_string(gen, SpvOpDecorateString, WR_WORDS(each->result, SpvDecorationUserSemantic),
+                      "A");
+  }
+}
+
+void wr_gen_add_decorations(wr_gen *gen) {
+  if (WR_HAS(gen, KERNEL)) return;
+  if (wr_gen_chance(gen, 40)) add_semantics(gen);
+  WR_FOREACH_INSTRUCTION(each, gen->module) {
+    if (may_be_grouped(gen, each) && wr_gen_chance(gen, each->opcode == SpvOpDecorate ? 50 : 8))
+      group_like(gen, each);
+  }
+}

@@ -1,0 +1,169 @@
+// The blocks in set 0: input at binding 0, output at 1 and uniforms at 2, and the push constants.
+// A kernel gets a pointer argument for each member instead.
+#include "mutators/spirv/generator/memory.h"
+#include "mutators/spirv/generator/values.h"
+
+// In bytes. Every device has 128 bytes of push constants.
+static const uint32_t SIZE_LIMITS[WR_BUFFER_COUNT] = {256, 4096, 512, 128};
+
+uint32_t wr_gen_buffer_storage(wr_gen *gen) {
+  return gen->uses_buffer_blocks ? SpvStorageClassUniform : SpvStorageClassStorageBuffer;
+}
+
+static uint32_t storage_of(wr_gen *gen, wr_gen_buffer_role role) {
+  if (role == WR_BUFFER_UNIFORM) return SpvStorageClassUniform;
+  return role == WR_BUFFER_PUSH_CONSTANTS ? SpvStorageClassPushConstant
+                                          : wr_gen_buffer_storage(gen);
+}
+
+// The narrowest scalar in it; 0 for a Boolean.
+static uint32_t narrowest_width(const wr_gen *gen, uint32_t type) {
+  if (!wr_gen_is_aggregate(gen, type)) return wr_type_width(gen->module, type);
+  uint32_t narrowest = 64;
+  for (uint32_t i = 0; i < wr_type_element_count(gen->module, type); i++) {
+    uint32_t width = narrowest_width(gen, wr_type_element(gen->module, type, i));
+    narrowest = WR_MIN(narrowest, width);
+  }
+  return narrowest;
+}
+
+static bool admits_widths(wr_gen *gen, uint32_t storage, uint32_t type) {
+  uint32_t narrowest = narrowest_width(gen, type);
+  if (narrowest >= 32) return true;
+  if (!narrowest || !WR_HAS(gen, SMALL_STORAGE) || storage != SpvStorageClassStorageBuffer)
+    return false;
+  wr_gen_require(gen, SpvCapabilityStorageBuffer16BitAccess);
+  if (narrowest == 8) wr_gen_require(gen, SpvCapabilityStorageBuffer8BitAccess);
+  return true;
+}
+
+static wr_gen_place *argument_place(wr_gen *gen, uint32_t type) {
+  uint32_t element = wr_gen_is_aggregate(gen, type) ? wr_type_element(gen->module, type, 0) : type;
+  if (gen->site.function != gen->main || !narrowest_width(gen, type) ||
+      wr_module_opcode_of(gen->module, type) == SpvOpTypeStruct ||
+      wr_gen_is_aggregate(gen, element))
+    return NULL;
+  wr_gen_place *place = WR_NEW(gen->arena, wr_gen_place);
+  *place = (wr_gen_place){wr_module_fresh_id(gen->module), type, SpvStorageClassCrossWorkgroup};
+  uint32_t pointer = wr_builder_type_pointer(&gen->builder, place->storage, type);
+  wr_module_insert(gen->module, gen->main->entry,
+                   wr_instruction_create(gen->module, SpvOpFunctionParameter, pointer, place->root,
+                                         WR_NO_WORDS));
+  WR_PUSH(gen->arena, &gen->ports,
+          (wr_gen_port){.kind = WR_RESOURCE(ARGUMENT),
+                        .binding = (uint32_t)gen->main->parameter_types.count,
+                        .type = type});
+  WR_PUSH(gen->arena, &gen->main->parameter_types, pointer);
+  return place;
+}
+
+static wr_gen_place *member_place(wr_gen *gen, wr_gen_buffer_role role, uint32_t type) {
+  wr_gen_buffer *buffer = &gen->buffers[role];
+  bool std140 = role == WR_BUFFER_UNIFORM;
+  uint32_t storage = storage_of(gen, role), end = 0;
+  WR_FOREACH(member, &buffer->members) wr_gen_place_member(gen, *member, std140, &end);
+  wr_gen_place_member(gen, type, std140, &end);
+  if (end > SIZE_LIMITS[role] || !admits_widths(gen, storage, type)) return NULL;
+  wr_gen_place *place = WR_NEW(gen->arena, wr_gen_place);
+  *place = (wr_gen_place){.type = wr_gen_laid_out(gen, type, std140),
+                          .storage = storage,
+                          .buffer = buffer,
+                          .member = (uint32_t)buffer->members.count};
+  WR_PUSH(gen->arena, &buffer->members, place->type);
+  return place;
+}
+
+wr_gen_place *wr_gen_buffer_place(wr_gen *gen, wr_gen_buffer_role role, uint32_t type) {
+  if (gen->is_guest) return NULL;
+  wr_gen_place *place =
+      WR_HAS(gen, KERNEL) ? argument_place(gen, type) : member_place(gen, role, type);
+  if (place) place->writable = role == WR_BUFFER_OUTPUT;
+  return place;
+}
+
+uint32_t wr_gen_buffer_variable(wr_gen *gen, wr_gen_buffer *buffer, bool for_writing) {
+  // Mostly one view is only read, and so looks as if it never changed.
+  bool through_alias = WR_HAS(gen, ALIASING) && buffer == &gen->buffers[WR_BUFFER_OUTPUT] &&
+                       wr_gen_chance(gen, for_writing ? 3 : 75);
+  uint32_t *variable = through_alias ? &buffer->alias : &buffer->variable;
+  if (!*variable) *variable = wr_module_fresh_id(gen->module);
+  return *variable;
+}
+
+// The member's index is known only when the block is declared.
+uint32_t wr_gen_array_length(wr_gen *gen, uint32_t type) {
+  wr_gen_buffer *buffer = &gen->buffers[WR_BUFFER_INPUT];
+  if (type != gen->uint_type || gen->is_guest || WR_HAS(gen, KERNEL)) return 0;
+  if (!buffer->runtime_array) {
+    buffer->runtime_array =
+        wr_builder_add_global(&gen->builder, SpvOpTypeRuntimeArray, 0, WR_WORDS(type));
+    wr_builder_decorate(&gen->builder, buffer->runtime_array,
+                        WR_WORDS(SpvDecorationArrayStride, 4));
+  }
+  return WR_EMIT(gen, ArrayLength, type, wr_gen_buffer_variable(gen, buffer, false), 0);
+}
+
+void wr_gen_decorate_binding(wr_gen *gen, uint32_t variable, uint32_t binding) {
+  wr_builder_decorate(&gen->builder, variable, WR_WORDS(SpvDecorationDescriptorSet, 0));
+  wr_builder_decorate(&gen->builder, variable, WR_WORDS(SpvDecorationBinding, binding));
+}
+
+uint32_t wr_gen_bind(wr_gen *gen, uint32_t variable, uint32_t descriptor_count) {
+  uint32_t binding = WR_BUFFER_UNIFORM + 1 + gen->binding_count;
+  // Splitting an array gives its elements the bindings that follow.
+  gen->binding_count += descriptor_count;
+  wr_gen_decorate_binding(gen, variable, binding);
+  return binding;
+}
+
+static void append_runtime_array(wr_gen *gen, wr_gen_buffer *buffer) {
+  WR_FOREACH_INSTRUCTION(each, gen->module) {
+    if (each->opcode == SpvOpArrayLength) each->operands[1] = (uint32_t)buffer->members.count;
+  }
+  WR_PUSH(gen->arena, &buffer->members, buffer->runtime_array);
+}
+
+static void qualify_members(wr_gen *gen, wr_gen_buffer_role role, uint32_t block) {
+  for (uint32_t i = 0; i < gen->buffers[role].members.count; i++) {
+    if (!wr_gen_chance(gen, 30)) continue;
+    uint32_t decoration = WR_PICK_WORD(gen, SpvDecorationVolatile, SpvDecorationCoherent);
+    if (role == WR_BUFFER_INPUT && wr_gen_chance(gen, 50)) decoration = SpvDecorationNonWritable;
+    wr_builder_decorate_member(&gen->builder, block, i, WR_WORDS(decoration));
+  }
+}
+
+static void declare_view(wr_gen *gen, wr_gen_buffer_role role, uint32_t block, uint32_t variable) {
+  uint32_t storage = storage_of(gen, role);
+  uint32_t pointer = wr_builder_type_pointer(&gen->builder, storage, block);
+  wr_module_add_global(gen->module, wr_instruction_create(gen->module, SpvOpVariable, pointer,
+                                                          variable, WR_WORDS(storage)));
+  if (role != WR_BUFFER_PUSH_CONSTANTS) wr_gen_decorate_binding(gen, variable, role);
+  if (gen->buffers[role].alias) wr_gen_decorate(gen, variable, SpvDecorationAliased);
+}
+
+static void declare_buffer(wr_gen *gen, wr_gen_buffer_role role) {
+  wr_gen_buffer *buffer = &gen->buffers[role];
+  bool std140 = role == WR_BUFFER_UNIFORM, is_storage = role <= WR_BUFFER_OUTPUT;
+  if (buffer->runtime_array) append_runtime_array(gen, buffer);
+  uint32_t block = wr_gen_laid_out_struct(gen, buffer->members, std140);
+  wr_gen_decorate(gen, block,
+                  is_storage && gen->uses_buffer_blocks ? SpvDecorationBufferBlock
+                                                        : SpvDecorationBlock);
+  if (is_storage && WR_HAS(gen, VOLATILE)) qualify_members(gen, role, block);
+  if (!buffer->variable) buffer->variable = wr_module_fresh_id(gen->module);
+  declare_view(gen, role, block, buffer->variable);
+  if (buffer->alias) declare_view(gen, role, block, buffer->alias);
+  bool is_pushed = role == WR_BUFFER_PUSH_CONSTANTS;
+  WR_INSERT_AT(gen->arena, &gen->ports, 0,
+               (wr_gen_port){.kind = is_pushed ? WR_RESOURCE(PUSH_CONSTANTS) : WR_RESOURCE(BUFFER),
+                             .binding = is_pushed ? 0 : role,
+                             .type = block,
+                             .std140 = std140});
+}
+
+void wr_gen_declare_buffers(wr_gen *gen) {
+  for (int role = WR_BUFFER_COUNT - 1; role >= 0; role--) {
+    const wr_gen_buffer *buffer = &gen->buffers[role];
+    if (buffer->members.count || buffer->runtime_array) declare_buffer(gen, role);
+  }
+}

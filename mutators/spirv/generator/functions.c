@@ -1,0 +1,173 @@
+// Functions and calls. A helper is written when a call first wants it.
+#include "mutators/spirv/generator/memory.h"
+#include "mutators/spirv/generator/statements.h"
+#include "mutators/spirv/generator/values.h"
+
+enum { HELPER_LIMIT = 4 };
+
+static uint32_t result_type(wr_gen *gen, const wr_gen_function *function) {
+  return function->return_type ? function->return_type : wr_builder_type_void(&gen->builder);
+}
+
+static void add_parameter(wr_gen *gen, uint32_t type) {
+  uint32_t parameter = wr_builder_emit(&gen->builder, SpvOpFunctionParameter, type, WR_NO_WORDS);
+  uint32_t pointee = wr_type_pointee(gen->module, type);
+  if (!pointee) {
+    wr_gen_offer(gen, wr_gen_set_span(gen, parameter, WR_SPAN_ROUGH));
+    return;
+  }
+  wr_gen_place *place = WR_NEW(gen->arena, wr_gen_place);
+  *place = (wr_gen_place){parameter, pointee, SpvStorageClassFunction, .writable = true};
+  wr_gen_offer_place(gen, place);
+}
+
+wr_gen_function *wr_gen_open_function(wr_gen *gen, uint32_t return_type, wr_words parameter_types) {
+  wr_gen_function *function = WR_NEW(gen->arena, wr_gen_function);
+  *function = (wr_gen_function){.id = wr_module_fresh_id(gen->module),
+                                .return_type = return_type,
+                                .parameter_types = parameter_types,
+                                .repeats = 1};
+  uint32_t type = result_type(gen, function);
+  gen->builder.cursor = NULL;
+  function->definition = wr_builder_emit_as(&gen->builder, SpvOpFunction, type, function->id,
+                                            WR_WORDS(SpvFunctionControlMaskNone, 0));
+  gen->builder.cursor = wr_builder_emit_as(&gen->builder, SpvOpFunctionEnd, 0, 0, WR_NO_WORDS);
+  gen->site = (wr_gen_site){.function = function, .may_return = true, .repeats = 1};
+  gen->mode = (wr_gen_mode){0};
+  while (gen->scope->outer) gen->scope = gen->scope->outer;
+  WR_FOREACH(parameter_type, &parameter_types) add_parameter(gen, *parameter_type);
+  wr_gen_start_block(gen, wr_module_fresh_id(gen->module));
+  function->entry = wr_module_definition(gen->module, gen->block);
+  return function;
+}
+
+void wr_gen_declare_function_type(wr_gen *gen, wr_gen_function *function) {
+  wr_words operands = WR_WORDS(result_type(gen, function));
+  WR_APPEND(gen->arena, &operands, function->parameter_types.items,
+            function->parameter_types.count);
+  function->definition->operands[1] =
+      wr_builder_declare(&gen->builder, SpvOpTypeFunction, 0, operands);
+}
+
+// At most one is a pointer: two might alias, which a function may assume that they do not.
+static wr_words choose_parameters(wr_gen *gen) {
+  wr_words types = {0};
+  for (uint32_t count = wr_gen_below(gen, 3); count; count--)
+    WR_PUSH(gen->arena, &types, wr_gen_any_type(gen));
+  if (wr_gen_chance(gen, WR_HAS(gen, LOCALS) ? 55 : 15)) {
+    uint32_t pointee = wr_gen_any_type(gen);
+    uint32_t pointer = wr_builder_type_pointer(&gen->builder, SpvStorageClassFunction, pointee);
+    WR_INSERT_AT(gen->arena, &types, wr_gen_below(gen, types.count + 1), pointer);
+  }
+  return types;
+}
+
+// Both arms return, so the merge block is unreachable.
+static void return_from_both_arms(wr_gen *gen, const wr_gen_scope *start) {
+  uint32_t condition = wr_gen_condition(gen), merge = wr_module_fresh_id(gen->module);
+  wr_gen_facts_of(gen, condition)->used = true;
+  wr_gen_flush(gen, start);
+  wr_gen_join *arms[2];
+  for (size_t i = 0; i < 2; i++) wr_gen_arrive(gen, arms[i] = wr_gen_join_create(gen, WR_NO_WORDS));
+  WR_EMIT(gen, SelectionMerge, 0, merge, SpvSelectionControlMaskNone);
+  WR_EMIT(gen, BranchConditional, 0, condition, arms[0]->label, arms[1]->label);
+  for (size_t i = 0; i < 2; i++) {
+    wr_gen_join_open(gen, arms[i]);
+    wr_gen_return(gen, arms[i]->scope);
+  }
+  wr_gen_start_block(gen, merge);
+  wr_gen_emit(gen, SpvOpUnreachable, 0, WR_NO_WORDS);
+}
+
+static void helper_body(wr_gen *gen) {
+  // The caller looks at what its pointer argument points to.
+  const wr_gen_scope *start = gen->scope;
+  if (WR_HAS(gen, EXITS) && wr_gen_chance(gen, 35)) wr_gen_conditional_exit(gen);
+  if (gen->scope->depth && wr_gen_find_place(gen, 0, true) && wr_gen_chance(gen, 50))
+    wr_gen_update(gen);
+  wr_gen_statements(gen, 3);
+  if (wr_gen_chance(gen, 50)) wr_gen_flush_globals(gen);
+  if (WR_HAS(gen, EXITS) && wr_gen_chance(gen, 25))
+    return_from_both_arms(gen, start);
+  else
+    wr_gen_return(gen, start);
+}
+
+wr_gen_function *wr_gen_helper(wr_gen *gen, uint32_t return_type) {
+  wr_gen caller = *gen;
+  wr_gen_function *function = wr_gen_open_function(gen, return_type, choose_parameters(gen));
+  gen->site.nesting = 1;
+  gen->site.call_depth = caller.site.call_depth + 1;
+  // The caller's own loops count against the limit.
+  gen->site.repeats = function->repeats = caller.site.repeats;
+  helper_body(gen);
+  function->repeats /= caller.site.repeats;
+  if (wr_gen_chance(gen, 20))
+    function->definition->operands[0] =
+        WR_PICK_WORD(gen, SpvFunctionControlInlineMask, SpvFunctionControlDontInlineMask);
+  wr_gen_declare_function_type(gen, function);
+  WR_PUSH(gen->arena, &gen->functions, function);
+  gen->builder.cursor = caller.builder.cursor;
+  gen->block = caller.block;
+  gen->scope = caller.scope;
+  gen->site = caller.site;
+  gen->mode = caller.mode;
+  return function;
+}
+
+static uint32_t pointer_argument(wr_gen *gen, uint32_t type) {
+  wr_gen_place *place = wr_gen_find_place(gen, type, true);
+  bool is_local = place && place->storage == SpvStorageClassFunction;
+  // Only with physical addresses may an argument point into the middle of a variable.
+  if (is_local && WR_HAS(gen, KERNEL) && !wr_gen_is_aggregate(gen, type))
+    return wr_gen_pointer(gen, place, type, true);
+  if (!is_local || place->type != type) place = wr_gen_new_local(gen, type);
+  place->dirty = true;
+  return place->root;
+}
+
+static uint32_t call(wr_gen *gen, const wr_gen_function *callee) {
+  wr_words operands = WR_WORDS(callee->id);
+  gen->mode.depth++;
+  WR_FOREACH(type, &callee->parameter_types) {
+    uint32_t pointee = wr_type_pointee(gen->module, *type);
+    WR_PUSH(gen->arena, &operands,
+            pointee ? pointer_argument(gen, pointee) : wr_gen_value(gen, *type));
+  }
+  gen->mode.depth--;
+  wr_gen_function *caller = gen->site.function;
+  caller->repeats = WR_MAX(caller->repeats, gen->site.repeats * callee->repeats);
+  uint32_t result = wr_gen_emit(gen, SpvOpFunctionCall, result_type(gen, callee), operands);
+  return wr_gen_set_span(gen, result, WR_SPAN_ROUGH);
+}
+
+static bool is_quick_enough(const wr_gen *gen, const wr_gen_function *callee) {
+  return gen->site.repeats * callee->repeats <= WR_REPEAT_LIMIT;
+}
+
+static bool may_add_helper(const wr_gen *gen) {
+  return gen->functions.count < HELPER_LIMIT && gen->site.call_depth < 2 && wr_gen_has_room(gen);
+}
+
+uint32_t wr_gen_call_for_value(wr_gen *gen, uint32_t type) {
+  if (gen->mode.exact) return 0;
+  for (size_t i = 0; i < gen->functions.count; i++) {
+    const wr_gen_function *known = gen->functions.items[i];
+    if (known->return_type == type && is_quick_enough(gen, known) && wr_gen_chance(gen, 80))
+      return call(gen, known);
+  }
+  return may_add_helper(gen) ? call(gen, wr_gen_helper(gen, type)) : 0;
+}
+
+bool wr_gen_call(wr_gen *gen) {
+  const wr_gen_function *callee = NULL;
+  if (gen->functions.count && wr_gen_chance(gen, 60)) callee = WR_PICK_ITEM(gen, gen->functions);
+  if (!callee && may_add_helper(gen))
+    callee = wr_gen_helper(gen, wr_gen_chance(gen, 35) ? 0 : wr_gen_any_type(gen));
+  if (!callee || !is_quick_enough(gen, callee)) return false;
+  for (int count = wr_gen_chance(gen, 35) ? 2 : 1; count; count--) {
+    uint32_t result = call(gen, callee);
+    if (callee->return_type) wr_gen_offer(gen, result);
+  }
+  return true;
+}

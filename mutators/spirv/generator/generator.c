@@ -1,0 +1,117 @@
+// A whole case: first the pass that it is for, then features to match, then the module.
+#include "mutators/spirv/generator/generator.h"
+
+#include "mutators/pipeline/pipeline.h"
+#include "mutators/spirv/generator/memory.h"
+#include "mutators/spirv/generator/statements.h"
+#include "mutators/spirv/generator/swarm.h"
+
+// In instructions, before the outputs and the declarations of the buffers.
+enum { SMALLEST_BUDGET = 12, LOWEST_USUAL_BUDGET = 55, HIGHEST_USUAL_BUDGET = 125 };
+
+typedef struct {
+  const char *name;
+  uint32_t minor_version, weight;
+} environment;
+
+static const environment SHADER_ENVIRONMENTS[] = {
+    {"vulkan1.1", 3, 1}, {"vulkan1.0", 0, 3}, {"vulkan1.1spv1.4", 4, 3}, {"vulkan1.2", 5, 4},
+    {"vulkan1.3", 6, 4}, {"spv1.0", 0, 1},    {"spv1.1", 1, 1},          {"spv1.2", 2, 1},
+    {"spv1.3", 3, 1},    {"spv1.4", 4, 1},    {"spv1.5", 5, 1},          {"spv1.6", 6, 1},
+    {"opengl4.5", 0, 1},
+};
+static const environment KERNEL_ENVIRONMENTS[] = {
+    {"opencl1.2", 0, 2}, {"opencl2.0", 0, 1}, {"opencl2.1", 0, 1},
+    {"opencl2.2", 2, 2}, {"spv1.3", 3, 1},    {"spv1.4", 4, 1},
+};
+
+static uint32_t lowest_minor_version(wr_features features) {
+  if (features & WR_FEATURE(RAY_TRACING)) return 4;
+  wr_features recent = WR_FEATURE(SUBGROUPS) | WR_FEATURE(VARIABLE_POINTERS) | WR_FEATURE(AMD);
+  return features & recent ? 3 : 0;
+}
+
+static const environment *choose_environment(wr_random *random, wr_features features,
+                                             const wr_mutation_settings *settings) {
+  bool is_kernel = features & WR_FEATURE(KERNEL);
+  uint32_t lowest = lowest_minor_version(features);
+  if (!is_kernel && !(features & WR_FEATURE(OTHER_ENVIRONMENTS)) && lowest <= 3)
+    return &SHADER_ENVIRONMENTS[0];
+  const environment *all = is_kernel ? KERNEL_ENVIRONMENTS : SHADER_ENVIRONMENTS;
+  size_t count = is_kernel ? WR_COUNT_OF(KERNEL_ENVIRONMENTS) : WR_COUNT_OF(SHADER_ENVIRONMENTS);
+  uint32_t weights[WR_COUNT_OF(SHADER_ENVIRONMENTS)];
+  for (size_t i = 0; i < count; i++) {
+    bool runs = is_kernel || !settings->compute_only || all[i].name[0] == 'v';
+    weights[i] = runs && all[i].minor_version >= lowest ? all[i].weight : 0;
+  }
+  return &all[wr_random_weighted(random, weights, count)];
+}
+
+static wr_features choose_features(wr_random *random, const wr_mutation_settings *settings,
+                                   wr_features wanted) {
+  wr_features stages = WR_FEATURE(FRAGMENT) | WR_FEATURE(VERTEX) | WR_FEATURE(OTHER_STAGES) |
+                       WR_FEATURE(RAY_TRACING) | WR_FEATURE(ILLEGAL_HLSL);
+  if (settings->kernel_only) return wr_swarm_choose(random, wanted | WR_FEATURE(KERNEL), stages);
+  wr_features unportable = stages | WR_FEATURE(KERNEL) | WR_FEATURE(AMD) | WR_FEATURE(IMAGES) |
+                           WR_FEATURE(SUBGROUPS) | WR_FEATURE(NEGATIVE_REMAINDERS);
+  return wr_swarm_choose(random, wanted, settings->compute_only ? unportable : 0);
+}
+
+static void generate_main(wr_gen *gen) {
+  gen->main = wr_gen_open_function(gen, 0, WR_NO_WORDS);
+  const wr_gen_scope *start = gen->scope;
+  wr_gen_offer(gen, wr_gen_input(gen, gen->uint_type));
+  do wr_gen_statement(gen);
+  while (wr_gen_has_room(gen));
+  if (WR_HAS(gen, UNUSED) && wr_gen_chance(gen, 50)) wr_gen_helper(gen, 0);
+  wr_gen_flush_globals(gen);
+  wr_gen_flush(gen, start);
+  if (!gen->buffers[WR_BUFFER_OUTPUT].variable && !gen->output_locations)
+    wr_gen_output(gen, wr_gen_find(gen, gen->uint_type, false));
+  wr_gen_return(gen, start);
+  wr_gen_declare_function_type(gen, gen->main);
+}
+
+static void generate_module(wr_gen *gen) {
+  wr_gen_choose_stage(gen);
+  generate_main(gen);
+  if (WR_HAS(gen, UNUSED)) wr_gen_add_unused_declarations(gen);
+  wr_gen_declare_buffers(gen);
+  wr_gen_declare_entry_point(gen);
+  if (WR_HAS(gen, DEBUG_INFO)) wr_gen_add_debug_info(gen);
+  if (WR_HAS(gen, NAMES)) wr_gen_add_names(gen);
+  if (WR_HAS(gen, DECORATIONS)) wr_gen_add_decorations(gen);
+}
+
+static wr_case *generate_case(wr_arena *arena, wr_random *random,
+                              const wr_mutation_settings *settings, size_t budget) {
+  wr_pipeline_aim aim = wr_pipeline_choose_aim(arena, random, settings);
+  wr_features features = choose_features(random, settings, aim.wanted);
+  const environment *target = choose_environment(random, features, settings);
+  wr_module *module = wr_module_create(arena, WR_SPIRV_VERSION(1, target->minor_version));
+  wr_gen *gen = wr_gen_create(module, random, features);
+  gen->budget = budget;
+  generate_module(gen);
+
+  wr_case *test_case = wr_case_create(arena);
+  test_case->target_env = wr_arena_string(arena, target->name);
+  wr_case_set_words(test_case, wr_module_write(arena, module));
+  wr_case_set_passes(test_case, wr_pipeline_around(arena, random, settings, module, aim.passes));
+  wr_strings options = {0};
+  if (WR_HAS(gen, ILLEGAL_HLSL)) WR_PUSH(arena, &options, "--before-hlsl-legalization");
+  wr_case_set_options(test_case, options);
+  for (int count = wr_random_between(random, 2, 3); count; count--)
+    wr_case_add_input(arena, test_case, wr_gen_case_input(gen));
+  return test_case;
+}
+
+wr_case *wr_generate_spirv_case(wr_arena *arena, wr_random *random,
+                                const wr_mutation_settings *settings) {
+  size_t budget = (size_t)wr_random_between(random, LOWEST_USUAL_BUDGET, HIGHEST_USUAL_BUDGET);
+  for (int attempts = 16;; budget = WR_MAX(budget / 2, SMALLEST_BUDGET)) {
+    wr_case *test_case = generate_case(arena, random, settings, budget);
+    if (!settings->size_limit || !--attempts ||
+        wr_case_encode(arena, test_case).size <= settings->size_limit)
+      return test_case;
+  }
+}

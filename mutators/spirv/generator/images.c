@@ -1,0 +1,183 @@
+// Two-dimensional images: sampled ones, with a sampler of their own or combined with one, and
+// storage images. Each may be one of an array of descriptors.
+#include "mutators/spirv/generator/memory.h"
+#include "mutators/spirv/generator/values.h"
+
+typedef enum { COMBINED, SEPARATE, STORAGE } image_kind;
+
+typedef struct wr_gen_image {
+  image_kind kind;
+  uint32_t image_type, descriptor_type;
+  uint32_t variable, sampler;
+  uint32_t length; // 0 for no array.
+} image;
+
+static uint32_t float_type(wr_gen *gen, uint32_t count) {
+  return wr_gen_float_type(gen, 32, count);
+}
+
+static uint32_t sampler_type(wr_gen *gen) {
+  return wr_builder_declare(&gen->builder, SpvOpTypeSampler, 0, WR_NO_WORDS);
+}
+
+static uint32_t combined_type(wr_gen *gen, const image *self) {
+  return wr_builder_declare(&gen->builder, SpvOpTypeSampledImage, 0, WR_WORDS(self->image_type));
+}
+
+static void declare_variables(wr_gen *gen, image *self) {
+  uint32_t type = self->descriptor_type, count = WR_MAX(self->length, 1);
+  if (self->length)
+    type = wr_builder_declare(&gen->builder, SpvOpTypeArray, 0,
+                              WR_WORDS(type, wr_gen_u32(gen, count)));
+  self->variable = wr_gen_global_variable(gen, SpvStorageClassUniformConstant, type);
+  uint32_t binding = wr_gen_bind(gen, self->variable, count);
+  for (uint32_t i = 0; i < count; i++)
+    WR_PUSH(gen->arena, &gen->ports,
+            (wr_gen_port){WR_RESOURCE(IMAGE), 0, binding, i, float_type(gen, 4), .axis_count = 2});
+  if (self->kind != SEPARATE) return;
+  self->sampler = wr_gen_global_variable(gen, SpvStorageClassUniformConstant, sampler_type(gen));
+  // On the image's binding, the two are one combined descriptor.
+  if (self->length || wr_gen_chance(gen, 50))
+    wr_gen_bind(gen, self->sampler, 1);
+  else
+    wr_gen_decorate_binding(gen, self->sampler, binding);
+}
+
+static const image *image_of_kind(wr_gen *gen, image_kind kind) {
+  WR_FOREACH(known, &gen->images) {
+    if ((*known)->kind == kind) return *known;
+  }
+  image *self = WR_NEW(gen->arena, image);
+  self->kind = kind;
+  self->length = WR_HAS(gen, DESCRIPTOR_ARRAYS) && wr_gen_chance(gen, 70) ? 2 : 0;
+  self->image_type =
+      wr_builder_declare(&gen->builder, SpvOpTypeImage, 0,
+                         WR_WORDS(float_type(gen, 1), SpvDim2D, 0, 0, 0, kind == STORAGE ? 2 : 1,
+                                  kind == STORAGE ? SpvImageFormatRgba32f : SpvImageFormatUnknown));
+  self->descriptor_type = kind == COMBINED ? combined_type(gen, self) : self->image_type;
+  declare_variables(gen, self);
+  WR_PUSH(gen->arena, &gen->images, self);
+  return self;
+}
+
+static uint32_t load_descriptor(wr_gen *gen, const image *self) {
+  uint32_t pointer = self->variable;
+  if (self->length) {
+    wr_gen_require(gen, self->kind == STORAGE ? SpvCapabilityStorageImageArrayDynamicIndexing
+                                              : SpvCapabilitySampledImageArrayDynamicIndexing);
+    uint32_t index = wr_gen_index(gen, self->length);
+    uint32_t type = wr_builder_type_pointer(&gen->builder, SpvStorageClassUniformConstant,
+                                            self->descriptor_type);
+    pointer = WR_EMIT(gen, AccessChain, type, pointer, index);
+  }
+  return WR_EMIT(gen, Load, self->descriptor_type, pointer);
+}
+
+static uint32_t load_sampled_image(wr_gen *gen) {
+  const image *self = image_of_kind(gen, wr_gen_chance(gen, 50) ? COMBINED : SEPARATE);
+  uint32_t descriptor = load_descriptor(gen, self);
+  if (self->kind == COMBINED) return descriptor;
+  uint32_t sampler = WR_EMIT(gen, Load, sampler_type(gen), self->sampler);
+  return WR_EMIT(gen, SampledImage, combined_type(gen, self), descriptor, sampler);
+}
+
+static uint32_t load_image(wr_gen *gen, image_kind kind) {
+  const image *self = image_of_kind(gen, kind);
+  uint32_t descriptor = load_descriptor(gen, self);
+  return kind == COMBINED ? WR_EMIT(gen, Image, self->image_type, descriptor) : descriptor;
+}
+
+static uint32_t texel_coordinate(wr_gen *gen) {
+  return wr_gen_masked_value(gen, wr_gen_integer_type(gen, 32, true, 2), WR_IMAGE_EXTENT - 1, 0);
+}
+
+static void append_offset(wr_gen *gen, uint32_t *mask, wr_words *parameters) {
+  if (wr_gen_chance(gen, 60)) return;
+  uint32_t type = wr_gen_integer_type(gen, 32, true, 2);
+  *mask |= SpvImageOperandsConstOffsetMask;
+  WR_PUSH(gen->arena, parameters, wr_gen_masked_constant(gen, type, 3, 0));
+}
+
+static wr_words image_operands(wr_gen *gen, uint32_t opcode) {
+  bool is_gather = opcode >= SpvOpImageGather;
+  bool is_explicit = !is_gather && (opcode - SpvOpImageSampleImplicitLod) % 2;
+  uint32_t mask = 0;
+  wr_words parameters = {0};
+  if (is_explicit && wr_gen_chance(gen, 30)) {
+    mask = SpvImageOperandsGradMask;
+    parameters = wr_gen_values(gen, WR_WORDS(float_type(gen, 2), float_type(gen, 2)));
+  } else if (is_explicit || (!is_gather && wr_gen_chance(gen, 30))) {
+    mask = is_explicit ? SpvImageOperandsLodMask : SpvImageOperandsBiasMask;
+    parameters = wr_gen_values(gen, WR_WORDS(float_type(gen, 1)));
+  }
+  if (is_gather && wr_gen_chance(gen, 50)) {
+    wr_gen_require(gen, SpvCapabilityImageGatherExtended);
+    mask |= SpvImageOperandsOffsetMask;
+    WR_PUSH(gen->arena, &parameters,
+            wr_gen_masked_constant(gen, wr_gen_integer_type(gen, 32, true, 2), 3, 0));
+  } else {
+    append_offset(gen, &mask, &parameters);
+  }
+  if (mask) WR_INSERT_AT(gen->arena, &parameters, 0, mask);
+  return parameters;
+}
+
+static uint32_t sample(wr_gen *gen) {
+  // In the order of their opcodes, the bits of `form` mean explicit, depth and projective.
+  uint32_t form = wr_gen_below(gen, 8) | !WR_HAS(gen, FRAGMENT);
+  uint32_t opcode = SpvOpImageSampleImplicitLod + form;
+  bool compares = form & 2, is_gather = wr_gen_chance(gen, 25);
+  if (is_gather) opcode = compares ? SpvOpImageDrefGather : SpvOpImageGather;
+  wr_words operands = wr_gen_values(gen, WR_WORDS(float_type(gen, form & 4 && !is_gather ? 3 : 2)));
+  if (compares) WR_PUSH(gen->arena, &operands, wr_gen_exact_value(gen, float_type(gen, 1)));
+  if (opcode == SpvOpImageGather)
+    WR_PUSH(gen->arena, &operands, wr_gen_u32(gen, wr_gen_below(gen, 4)));
+  wr_words rest = image_operands(gen, opcode);
+  WR_APPEND(gen->arena, &operands, rest.items, rest.count);
+  WR_INSERT_AT(gen->arena, &operands, 0, load_sampled_image(gen));
+  return wr_gen_emit(gen, opcode, float_type(gen, compares && !is_gather ? 1 : 4), operands);
+}
+
+static uint32_t texel(wr_gen *gen) {
+  if (wr_gen_chance(gen, 60)) return sample(gen);
+  uint32_t coordinate = texel_coordinate(gen), type = float_type(gen, 4);
+  image_kind kind = wr_gen_below(gen, STORAGE + 1);
+  uint32_t source = load_image(gen, kind);
+  if (kind == STORAGE) return WR_EMIT(gen, ImageRead, type, source, coordinate);
+  return WR_EMIT(gen, ImageFetch, type, source, coordinate, SpvImageOperandsLodMask,
+                 wr_gen_u32(gen, 0));
+}
+
+static uint32_t query(wr_gen *gen) {
+  wr_gen_require(gen, SpvCapabilityImageQuery);
+  image_kind kind = wr_gen_below(gen, STORAGE + 1);
+  uint32_t source = load_image(gen, kind), type = wr_gen_integer_type(gen, 32, false, 2);
+  if (kind == SEPARATE) return WR_EMIT(gen, ImageQueryLevels, gen->uint_type, source);
+  uint32_t size = kind == STORAGE
+                      ? WR_EMIT(gen, ImageQuerySize, type, source)
+                      : WR_EMIT(gen, ImageQuerySizeLod, type, source, wr_gen_u32(gen, 0));
+  return WR_EMIT(gen, CompositeExtract, gen->uint_type, size, wr_gen_below(gen, 2));
+}
+
+uint32_t wr_gen_image_value(wr_gen *gen, uint32_t type) {
+  if (type == gen->uint_type) return wr_gen_chance(gen, 25) ? query(gen) : 0;
+  uint32_t count = wr_type_component_count(gen->module, type);
+  if (!count || wr_type_scalar(gen->module, type) != float_type(gen, 1) || gen->mode.exact)
+    return 0;
+  gen->mode.depth++;
+  uint32_t value = wr_gen_set_span(gen, texel(gen), WR_SPAN_ROUGH),
+           source = wr_gen_type_of(gen, value);
+  gen->mode.depth--;
+  if (source == type) return value;
+  if (count == 1) return WR_EMIT(gen, CompositeExtract, type, value, wr_gen_below(gen, 4));
+  bool is_vector = wr_gen_is_vector(gen, source);
+  wr_words operands = is_vector ? WR_WORDS(value, value) : WR_NO_WORDS;
+  for (uint32_t i = 0; i < count; i++) WR_PUSH(gen->arena, &operands, is_vector ? i : value);
+  return wr_gen_emit(gen, is_vector ? SpvOpVectorShuffle : SpvOpCompositeConstruct, type, operands);
+}
+
+bool wr_gen_image_write(wr_gen *gen) {
+  uint32_t value = wr_gen_value(gen, float_type(gen, 4)), coordinate = texel_coordinate(gen);
+  WR_EMIT(gen, ImageWrite, 0, load_image(gen, STORAGE), coordinate, value);
+  return true;
+}

@@ -1,0 +1,103 @@
+#include "mutators/spirv/generator/loop_plan.h"
+
+#include "mutators/spirv/generator/values.h"
+
+enum { TRIP_LIMIT = 9 };
+
+static int64_t sign_extended(uint64_t bits, uint32_t width) {
+  return (int64_t)(bits << (64 - width)) >> (64 - width);
+}
+
+static bool compare(uint32_t opcode, int64_t left, int64_t right) {
+  // Sign extension keeps the unsigned order too.
+  uint64_t unsigned_left = (uint64_t)left, unsigned_right = (uint64_t)right;
+  switch (opcode) {
+  case SpvOpIEqual: return left == right;
+  case SpvOpINotEqual: return left != right;
+  case SpvOpUGreaterThan: return unsigned_left > unsigned_right;
+  case SpvOpSGreaterThan: return left > right;
+  case SpvOpUGreaterThanEqual: return unsigned_left >= unsigned_right;
+  case SpvOpSGreaterThanEqual: return left >= right;
+  case SpvOpULessThan: return unsigned_left < unsigned_right;
+  case SpvOpSLessThan: return left < right;
+  case SpvOpULessThanEqual: return unsigned_left <= unsigned_right;
+  default: return left <= right;
+  }
+}
+
+static bool goes_on(const wr_gen_loop_plan *plan, int64_t counter) {
+  bool holds = plan->bound_first ? compare(plan->comparison, plan->bound, counter)
+                                 : compare(plan->comparison, counter, plan->bound);
+  return holds != plan->exits_on_true;
+}
+
+// Fills in what the body sees. False when the loop does not end soon.
+static bool run(wr_gen_loop_plan *plan, uint32_t width) {
+  bool tests_last = plan->position >= WR_TEST_IN_LATCH;
+  int64_t counter = plan->lowest = plan->highest = plan->start;
+  for (plan->trips = 0; plan->trips <= TRIP_LIMIT;) {
+    if (!tests_last && !goes_on(plan, counter)) return true;
+    plan->trips++;
+    plan->lowest = WR_MIN(plan->lowest, counter);
+    plan->highest = WR_MAX(plan->highest, counter);
+    int64_t next = sign_extended((uint64_t)counter + (uint64_t)plan->step, width);
+    if (tests_last && !goes_on(plan, plan->tests_next ? next : counter)) return true;
+    counter = next;
+  }
+  return false;
+}
+
+static void draw_shape(wr_gen *gen, wr_gen_loop_plan *plan, bool is_odd) {
+  plan->position = wr_gen_chance(gen, 50) ? WR_TEST_IN_OWN_BLOCK : WR_TEST_IN_HEADER;
+  if (wr_gen_chance(gen, is_odd ? 25 : 8))
+    plan->position = wr_gen_chance(gen, 65) ? WR_TEST_IN_LATCH : WR_TEST_IN_ONLY_BLOCK;
+  plan->tests_next = plan->position >= WR_TEST_IN_LATCH && wr_gen_chance(gen, 70);
+  plan->exits_on_true = is_odd && wr_gen_chance(gen, 25);
+  plan->bound_first = is_odd && wr_gen_chance(gen, 15);
+  plan->in_variable = WR_HAS(gen, LOCALS) && wr_gen_chance(gen, 30);
+  if (wr_gen_chance(gen, 75))
+    plan->control =
+        wr_gen_chance(gen, 95) ? SpvLoopControlUnrollMask : SpvLoopControlDontUnrollMask;
+}
+
+static void draw_counting(wr_gen *gen, wr_gen_loop_plan *plan, bool over_array, bool is_odd) {
+  uint32_t width = wr_type_width(gen->module, plan->type);
+  bool is_signed = wr_type_is_signed(gen->module, plan->type) != (is_odd && wr_gen_chance(gen, 35));
+  int64_t trips = over_array ? wr_gen_between(gen, 2, 4) : wr_gen_between(gen, 0, 7);
+  int64_t stride = wr_gen_chance(gen, over_array ? 90 : 65) ? 1 : wr_gen_between(gen, 2, 3);
+  bool descends = wr_gen_chance(gen, 22);
+  uint64_t start = (uint64_t)(wr_gen_chance(gen, 55) ? 0 : wr_gen_between(gen, -4, 4));
+  // Near where signed and unsigned numbers part.
+  if (is_odd && !over_array && wr_gen_chance(gen, 8)) start += UINT64_C(1) << (width - 1);
+  if (descends) start += (uint64_t)(trips * stride);
+  plan->step = descends ? -stride : stride;
+  plan->subtracts = wr_gen_chance(gen, descends ? 60 : 4);
+  plan->start = sign_extended(start, width);
+  uint64_t end = start + (uint64_t)(trips * plan->step) + wr_gen_below(gen, (size_t)stride);
+  plan->bound = sign_extended(end, width);
+  bool is_greater = descends ^ plan->exits_on_true ^ plan->bound_first;
+  plan->comparison = (is_greater ? SpvOpUGreaterThan : SpvOpULessThan) + is_signed;
+  if (wr_gen_chance(gen, 30)) plan->comparison += SpvOpULessThanEqual - SpvOpULessThan;
+  if (wr_gen_chance(gen, 7)) plan->comparison = plan->exits_on_true ? SpvOpIEqual : SpvOpINotEqual;
+}
+
+static bool allows_dynamic_bound(const wr_gen_loop_plan *plan) {
+  bool is_less = plan->comparison >= SpvOpULessThan && !plan->exits_on_true && !plan->bound_first;
+  return is_less && plan->step > 0 && plan->start >= 0 && plan->start < 3;
+}
+
+wr_gen_loop_plan wr_gen_plan_loop(wr_gen *gen, bool over_array) {
+  for (;;) {
+    bool is_odd = WR_HAS(gen, ODD_LOOPS) && (!over_array || wr_gen_chance(gen, 25));
+    wr_gen_loop_plan plan = {.type = gen->integer_types.items[wr_gen_chance(gen, 70)]};
+    if (wr_gen_chance(gen, is_odd ? 40 : 10)) plan.type = WR_PICK_ITEM(gen, gen->integer_types);
+    draw_shape(gen, &plan, is_odd);
+    draw_counting(gen, &plan, over_array, is_odd);
+    plan.dynamic_bound = !over_array && allows_dynamic_bound(&plan) && wr_gen_chance(gen, 25);
+    if (plan.dynamic_bound) plan.bound = 3;
+    if (!run(&plan, wr_type_width(gen->module, plan.type))) continue;
+    uint64_t range = (uint64_t)plan.highest - (uint64_t)plan.lowest;
+    // A counter that wraps around has no range to speak of.
+    if (range < (over_array ? 4 : 64) && (plan.trips > 1 || !over_array)) return plan;
+  }
+}

@@ -1,0 +1,315 @@
+// Loops of every shape.
+#include "mutators/spirv/generator/loop_plan.h"
+#include "mutators/spirv/generator/memory.h"
+#include "mutators/spirv/generator/statements.h"
+#include "mutators/spirv/generator/values.h"
+
+enum { ARRAY_COUNT = 3, ARRAY_LENGTH = 4 };
+
+typedef struct {
+  wr_gen_loop_plan plan;
+  wr_gen_counter counter;
+  uint32_t bound;
+  // The header's phis are the carried values, and last the counter unless that is in a variable.
+  wr_gen_join *header, *merge, *latch;
+  size_t carried_count;
+  wr_words updates;      // For the back edge.
+  wr_gen_place **arrays; // The body only works on these; NULL for any body.
+} loop;
+
+static uint32_t counter_constant(wr_gen *gen, const loop *self, int64_t number) {
+  return wr_builder_constant(&gen->builder, self->plan.type, (uint64_t)number);
+}
+
+// What unswitching takes for the same in all invocations.
+static void read_uniform(wr_gen *gen, wr_gen_counter *counter) {
+  wr_gen_place *place = wr_gen_buffer_place(gen, WR_BUFFER_UNIFORM, gen->uint_type);
+  if (!place) return;
+  uint32_t value = wr_gen_read(gen, wr_gen_pointer(gen, place, gen->uint_type, false));
+  counter->uniform = WR_EMIT(gen, BitwiseAnd, gen->uint_type, value, wr_gen_u32(gen, 3));
+  counter->uniform_condition =
+      WR_EMIT(gen, ULessThan, gen->bool_type, counter->uniform, wr_gen_u32(gen, 2));
+}
+
+static loop prepare(wr_gen *gen, wr_gen_loop_plan plan, wr_words carried, wr_words merged) {
+  loop self = {.plan = plan, .carried_count = carried.count};
+  self.counter = (wr_gen_counter){.outer = gen->site.counter,
+                                  .type = plan.type,
+                                  .lowest = plan.lowest,
+                                  .highest = plan.highest};
+  self.bound = plan.dynamic_bound ? wr_gen_masked_value(gen, plan.type, (uint64_t)plan.bound, 0)
+                                  : counter_constant(gen, &self, plan.bound);
+  if (plan.in_variable) {
+    self.counter.variable = wr_gen_local_variable(gen, plan.type);
+    WR_EMIT(gen, Store, 0, self.counter.variable, counter_constant(gen, &self, plan.start));
+  } else {
+    WR_PUSH(gen->arena, &carried, plan.type);
+  }
+  self.header = wr_gen_join_create(gen, carried);
+  self.merge = wr_gen_join_create(gen, merged);
+  self.latch = wr_gen_join_create(gen, WR_NO_WORDS);
+  return self;
+}
+
+static uint32_t entry_edge(wr_gen *gen, loop *self) {
+  wr_words values = {0};
+  gen->mode.depth += 2;
+  for (size_t i = 0; i < self->carried_count; i++) {
+    uint32_t type = self->header->types.items[i];
+    // Nothing may stand between two loops that are to be fused.
+    WR_PUSH(gen->arena, &values,
+            self->arrays ? wr_gen_constant(gen, type) : wr_gen_value(gen, type));
+  }
+  gen->mode.depth -= 2;
+  if (!self->plan.in_variable)
+    WR_PUSH(gen->arena, &values, counter_constant(gen, self, self->plan.start));
+  return wr_gen_join_edge(gen, self->header, values);
+}
+
+static void open_header(wr_gen *gen, loop *self) {
+  wr_gen_join_open(gen, self->header);
+  WR_FOREACH(phi, &self->header->phis) wr_gen_set_span(gen, *phi, WR_SPAN_ROUGH);
+  if (self->plan.in_variable) return;
+  self->counter.value = self->header->phis.items[self->carried_count];
+  wr_gen_facts_of(gen, self->counter.value)->used = true;
+}
+
+static uint32_t test(wr_gen *gen, const loop *self, uint32_t counter) {
+  return wr_gen_emit(gen, self->plan.comparison, gen->bool_type,
+                     self->plan.bound_first ? WR_WORDS(self->bound, counter)
+                                            : WR_WORDS(counter, self->bound));
+}
+
+static void loop_merge(wr_gen *gen, const loop *self) {
+  WR_EMIT(gen, LoopMerge, 0, self->merge->label, self->latch->label, self->plan.control);
+}
+
+static void branch_on_test(wr_gen *gen, const loop *self, uint32_t condition, uint32_t onward) {
+  uint32_t labels[] = {onward, self->merge->label};
+  bool flipped = self->plan.exits_on_true;
+  WR_EMIT(gen, BranchConditional, 0, condition, labels[flipped], labels[!flipped]);
+}
+
+static void update_carried(wr_gen *gen, loop *self) {
+  for (size_t i = self->updates.count; i < self->carried_count; i++) {
+    uint32_t phi = self->header->phis.items[i];
+    uint32_t value = wr_gen_value(gen, wr_gen_type_of(gen, phi));
+    if (wr_gen_chance(gen, 80)) value = wr_gen_offer(gen, wr_gen_combine(gen, phi, value));
+    wr_gen_facts_of(gen, value)->used = true;
+    WR_PUSH(gen->arena, &self->updates, value);
+  }
+}
+
+static uint32_t element_pointer(wr_gen *gen, const loop *self, bool for_writing) {
+  wr_gen_place *array = self->arrays[wr_gen_below(gen, ARRAY_COUNT)];
+  return wr_gen_pointer(gen, array, wr_type_element(gen->module, array->type, 0), for_writing);
+}
+
+// a[f(i)] = b[g(i)], perhaps plus something.
+static void array_statement(wr_gen *gen, const loop *self) {
+  uint32_t value = wr_gen_read(gen, element_pointer(gen, self, false));
+  uint32_t type = wr_gen_type_of(gen, value);
+  if (wr_gen_chance(gen, 60)) {
+    uint32_t other = wr_gen_chance(gen, 50) ? wr_gen_read(gen, element_pointer(gen, self, false))
+                                            : wr_gen_constant(gen, type);
+    value = wr_gen_combine(gen, value, other);
+  }
+  wr_gen_write(gen, element_pointer(gen, self, true), value);
+}
+
+// A continue construct, like a loop of one block, has no way out but its end.
+static void body(wr_gen *gen, loop *self, bool is_continue_construct) {
+  gen->site.counter = &self->counter;
+  gen->site.may_return &= !is_continue_construct;
+  gen->site.loop_merge = is_continue_construct ? NULL : self->merge;
+  gen->site.loop_continue = is_continue_construct ? NULL : self->latch;
+  if (self->arrays) {
+    for (int count = wr_gen_between(gen, 1, 3); count; count--) array_statement(gen, self);
+  } else if (self->plan.position == WR_TEST_IN_ONLY_BLOCK) {
+    wr_gen_simple_statement(gen);
+  } else {
+    if (WR_HAS(gen, SELECTIONS) && wr_gen_chance(gen, 35)) wr_gen_if(gen);
+    wr_gen_statements(gen, 2);
+  }
+}
+
+// Steps the counter and ends the loop's last block.
+static void back_edge(wr_gen *gen, loop *self, const wr_gen_scope *mark) {
+  const wr_gen_loop_plan *plan = &self->plan;
+  update_carried(gen, self);
+  wr_gen_flush(gen, mark);
+  uint32_t counter = wr_gen_counter_value(gen, &self->counter);
+  uint32_t step = counter_constant(gen, self, plan->subtracts ? -plan->step : plan->step);
+  bool step_first = !plan->subtracts && wr_gen_chance(gen, 8);
+  uint32_t next = wr_gen_emit(gen, plan->subtracts ? SpvOpISub : SpvOpIAdd, plan->type,
+                              step_first ? WR_WORDS(step, counter) : WR_WORDS(counter, step));
+  // From here on the counter may be out of its range.
+  gen->site.counter = self->counter.outer;
+  if (plan->in_variable)
+    WR_EMIT(gen, Store, 0, self->counter.variable, next);
+  else
+    WR_PUSH(gen->arena, &self->updates, next);
+  uint32_t header = wr_gen_join_edge(gen, self->header, self->updates);
+  if (plan->position < WR_TEST_IN_LATCH) {
+    WR_EMIT(gen, Branch, 0, header);
+    return;
+  }
+  uint32_t condition = test(gen, self, plan->tests_next ? next : counter);
+  wr_gen_arrive(gen, self->merge);
+  if (plan->position == WR_TEST_IN_ONLY_BLOCK) loop_merge(gen, self);
+  branch_on_test(gen, self, condition, header);
+}
+
+static void body_and_latch(wr_gen *gen, loop *self, wr_gen_join *start) {
+  const wr_gen_scope *mark = start->scope;
+  wr_gen_join_open(gen, start);
+  body(gen, self, start == self->latch);
+  if (start != self->latch) {
+    // Without a continue, the body's end dominates the latch.
+    if (!self->latch->edges.count && wr_gen_chance(gen, 85)) update_carried(gen, self);
+    wr_gen_leave_for(gen, mark, self->latch);
+    wr_gen_join_open(gen, self->latch);
+    mark = gen->scope;
+    if (!self->arrays && wr_gen_chance(gen, WR_HAS(gen, ODD_LOOPS) ? 15 : 4)) body(gen, self, true);
+  }
+  back_edge(gen, self, mark);
+}
+
+// Ends the header, and the test's own block if it has one.
+static void test_first(wr_gen *gen, loop *self, wr_gen_join *start) {
+  if (self->plan.position == WR_TEST_IN_OWN_BLOCK) {
+    wr_gen_join *block = wr_gen_join_create(gen, WR_NO_WORDS);
+    loop_merge(gen, self);
+    WR_EMIT(gen, Branch, 0, wr_gen_arrive(gen, block));
+    wr_gen_join_open(gen, block);
+  }
+  if (WR_HAS(gen, ODD_LOOPS) && !self->arrays && wr_gen_chance(gen, 30)) {
+    const wr_gen_scope *mark = gen->scope;
+    wr_gen_simple_statement(gen);
+    if (wr_gen_chance(gen, 50)) wr_gen_flush(gen, mark);
+  }
+  uint32_t condition = test(gen, self, wr_gen_counter_value(gen, &self->counter));
+  wr_gen_arrive(gen, self->merge);
+  wr_gen_arrive(gen, start);
+  if (self->plan.position == WR_TEST_IN_HEADER) loop_merge(gen, self);
+  branch_on_test(gen, self, condition, start->label);
+}
+
+static wr_gen_join *body_start(wr_gen *gen, const loop *self) {
+  bool is_odd = WR_HAS(gen, ODD_LOOPS);
+  if (wr_gen_chance(gen, is_odd ? 15 : 3)) return self->latch;
+  return wr_gen_join_create(gen, wr_gen_phi_types(gen, is_odd && !self->arrays ? 15 : 0));
+}
+
+// From the header, whose edges are recorded, to the merge block, which it opens.
+static void emit_loop(wr_gen *gen, loop *self) {
+  wr_gen_site outer = gen->site;
+  gen->site.nesting++;
+  gen->site.repeats *= self->plan.trips + 1;
+  gen->site.switch_merge = NULL;
+  gen->site.function->repeats = WR_MAX(gen->site.function->repeats, gen->site.repeats);
+  open_header(gen, self);
+  if (self->plan.position == WR_TEST_IN_ONLY_BLOCK) {
+    const wr_gen_scope *mark = gen->scope;
+    self->latch = self->header;
+    body(gen, self, true);
+    back_edge(gen, self, mark);
+  } else {
+    wr_gen_join *start = body_start(gen, self);
+    if (self->plan.position == WR_TEST_IN_LATCH) {
+      wr_gen_arrive(gen, start);
+      loop_merge(gen, self);
+      WR_EMIT(gen, Branch, 0, start->label);
+    } else {
+      test_first(gen, self, start);
+    }
+    body_and_latch(gen, self, start);
+  }
+  gen->site = outer;
+  wr_gen_join_open(gen, self->merge);
+  // What the loop computed is yet to be used.
+  for (size_t i = 0; i < self->header->phis.count; i++) {
+    if (i < self->carried_count || wr_gen_chance(gen, 10))
+      wr_gen_facts_of(gen, self->header->phis.items[i])->used = false;
+  }
+}
+
+// The header is the target of a conditional branch, so the loop has no preheader.
+static void guarded_loop(wr_gen *gen, loop *self) {
+  uint32_t condition = wr_gen_condition(gen);
+  wr_gen_join *after = wr_gen_join_create(gen, wr_gen_phi_types(gen, 50));
+  wr_gen_facts_of(gen, condition)->used = true;
+  wr_gen_arrive(gen, after);
+  const wr_gen_scope *mark = gen->scope;
+  uint32_t header = entry_edge(gen, self);
+  WR_EMIT(gen, SelectionMerge, 0, after->label, SpvSelectionControlMaskNone);
+  WR_EMIT(gen, BranchConditional, 0, condition, header, after->label);
+  emit_loop(gen, self);
+  wr_gen_leave_for(gen, mark, after);
+  wr_gen_join_open(gen, after);
+}
+
+// The header is a selection's merge block, so the loop is entered from two places.
+static void enter_twice(wr_gen *gen, loop *self) {
+  uint32_t condition = wr_gen_condition(gen);
+  wr_gen_join *other = wr_gen_join_create(gen, WR_NO_WORDS);
+  uint32_t header = entry_edge(gen, self);
+  wr_gen_arrive(gen, other);
+  WR_EMIT(gen, SelectionMerge, 0, header, SpvSelectionControlMaskNone);
+  WR_EMIT(gen, BranchConditional, 0, condition, other->label, header);
+  wr_gen_join_open(gen, other);
+  WR_EMIT(gen, Branch, 0, entry_edge(gen, self));
+}
+
+static bool has_time_for_loop(const wr_gen *gen) {
+  return gen->site.repeats * 10 <= WR_REPEAT_LIMIT;
+}
+
+bool wr_gen_loop(wr_gen *gen) {
+  if (!has_time_for_loop(gen)) return false;
+  wr_gen_loop_plan plan = wr_gen_plan_loop(gen, false);
+  wr_words carried = wr_gen_phi_types(gen, 70);
+  loop self = prepare(gen, plan, carried, wr_gen_phi_types(gen, 15));
+  if (WR_HAS(gen, UNIFORMS) && wr_gen_chance(gen, 70)) read_uniform(gen, &self.counter);
+  bool is_odd = WR_HAS(gen, ODD_LOOPS) && wr_gen_chance(gen, 20);
+  if (is_odd && wr_gen_chance(gen, 60)) {
+    guarded_loop(gen, &self);
+    return true;
+  }
+  if (is_odd)
+    enter_twice(gen, &self);
+  else
+    WR_EMIT(gen, Branch, 0, entry_edge(gen, &self));
+  emit_loop(gen, &self);
+  return true;
+}
+
+static wr_gen_place *array_for_loops(wr_gen *gen, uint32_t type, size_t index) {
+  wr_gen_place *place =
+      wr_gen_chance(gen, index ? 35 : 60) ? wr_gen_buffer_place(gen, WR_BUFFER_OUTPUT, type) : NULL;
+  if (place) return place;
+  gen->mode.constant = true;
+  place = wr_gen_new_local(gen, type);
+  gen->mode.constant = false;
+  return place;
+}
+
+// Loops that count alike, one straight after the other, and that read and write a few arrays.
+bool wr_gen_array_loops(wr_gen *gen) {
+  if (!has_time_for_loop(gen)) return false;
+  uint32_t element = wr_gen_chance(gen, 70) ? gen->uint_type : wr_gen_numeric_type(gen);
+  uint32_t type = wr_gen_array_type(gen, element, ARRAY_LENGTH + wr_gen_below(gen, 2));
+  wr_gen_place *arrays[ARRAY_COUNT];
+  for (size_t i = 0; i < ARRAY_COUNT; i++)
+    arrays[i] = i == 2 && wr_gen_chance(gen, 50) ? arrays[0] : array_for_loops(gen, type, i);
+  wr_gen_loop_plan plan = wr_gen_plan_loop(gen, true);
+  for (int count = wr_gen_chance(gen, 65) ? 2 : 1; count; count--) {
+    loop self =
+        prepare(gen, plan, wr_gen_chance(gen, 15) ? WR_WORDS(element) : WR_NO_WORDS, WR_NO_WORDS);
+    self.arrays = arrays;
+    WR_EMIT(gen, Branch, 0, entry_edge(gen, &self));
+    emit_loop(gen, &self);
+    if (wr_gen_chance(gen, 8)) plan = wr_gen_plan_loop(gen, true);
+  }
+  return true;
+}

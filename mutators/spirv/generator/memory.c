@@ -1,0 +1,274 @@
+// Variables, pointers, loads and stores. A place comes into scope only once it is initialised, and
+// every index is in bounds.
+#include "mutators/spirv/generator/memory.h"
+
+#include "mutators/spirv/generator/statements.h"
+#include "mutators/spirv/generator/values.h"
+
+uint32_t wr_gen_global_variable(wr_gen *gen, uint32_t storage, uint32_t type) {
+  uint32_t pointer = wr_builder_type_pointer(&gen->builder, storage, type);
+  return wr_builder_add_global(&gen->builder, SpvOpVariable, pointer, WR_WORDS(storage));
+}
+
+static uint32_t add_local(wr_gen *gen, uint32_t type, wr_words operands) {
+  uint32_t pointer = wr_builder_type_pointer(&gen->builder, SpvStorageClassFunction, type);
+  uint32_t variable = wr_module_fresh_id(gen->module);
+  wr_module_insert(gen->module, gen->site.function->entry->next,
+                   wr_instruction_create(gen->module, SpvOpVariable, pointer, variable, operands));
+  return variable;
+}
+
+uint32_t wr_gen_local_variable(wr_gen *gen, uint32_t type) {
+  return add_local(gen, type, WR_WORDS(SpvStorageClassFunction));
+}
+
+static wr_gen_place *variable_place(wr_gen *gen, uint32_t variable) {
+  uint32_t pointer = wr_gen_type_of(gen, variable);
+  wr_gen_place *place = WR_NEW(gen->arena, wr_gen_place);
+  *place = (wr_gen_place){.root = variable,
+                          .type = wr_type_pointee(gen->module, pointer),
+                          .storage = wr_type_storage_class(gen->module, pointer),
+                          .writable = true};
+  return place;
+}
+
+static wr_gen_place *initialised_by_store(wr_gen *gen, uint32_t variable) {
+  wr_gen_place *place = variable_place(gen, variable);
+  gen->mode.depth++;
+  wr_gen_write(gen, variable, wr_gen_value(gen, place->type));
+  gen->mode.depth--;
+  wr_gen_offer_place(gen, place);
+  return place;
+}
+
+wr_gen_place *wr_gen_new_local(wr_gen *gen, uint32_t type) {
+  if (wr_gen_chance(gen, 70)) return initialised_by_store(gen, wr_gen_local_variable(gen, type));
+  uint32_t initial = wr_gen_constant(gen, type);
+  wr_gen_place *place =
+      variable_place(gen, add_local(gen, type, WR_WORDS(SpvStorageClassFunction, initial)));
+  wr_gen_offer_place(gen, place);
+  return place;
+}
+
+static wr_gen_place *new_private(wr_gen *gen, uint32_t type) {
+  if (wr_gen_chance(gen, 35))
+    return initialised_by_store(gen, wr_gen_global_variable(gen, SpvStorageClassPrivate, type));
+  uint32_t initial = wr_gen_constant(gen, type);
+  uint32_t pointer = wr_builder_type_pointer(&gen->builder, SpvStorageClassPrivate, type);
+  wr_gen_place *place =
+      variable_place(gen, wr_builder_add_global(&gen->builder, SpvOpVariable, pointer,
+                                                WR_WORDS(SpvStorageClassPrivate, initial)));
+  WR_PUSH(gen->arena, &gen->places, place);
+  return place;
+}
+
+static wr_gen_place *new_state(wr_gen *gen, uint32_t type) {
+  wr_gen_place *place = wr_gen_buffer_place(gen, WR_BUFFER_OUTPUT, type);
+  if (place) WR_PUSH(gen->arena, &gen->places, place);
+  return place;
+}
+
+wr_gen_place *wr_gen_new_place(wr_gen *gen, uint32_t type) {
+  wr_gen_place *place = NULL;
+  if (WR_HAS(gen, BUFFER_STATE) && wr_gen_chance(gen, WR_HAS(gen, ALIASING) ? 75 : 45))
+    place = new_state(gen, type);
+  if (place) return place;
+  if (WR_HAS(gen, PRIVATES) && wr_gen_chance(gen, 55)) return new_private(gen, type);
+  if (WR_HAS(gen, WORKGROUP) && wr_gen_chance(gen, 40))
+    return initialised_by_store(gen, wr_gen_global_variable(gen, SpvStorageClassWorkgroup, type));
+  return wr_gen_new_local(gen, type);
+}
+
+static bool suits(const wr_gen *gen, const wr_gen_place *place, uint32_t part, bool for_writing) {
+  // A kernel's arguments belong to its entry point.
+  if (place->storage == SpvStorageClassCrossWorkgroup && gen->site.function != gen->main)
+    return false;
+  return (place->writable || !for_writing) && (!part || wr_gen_contains(gen, place->type, part));
+}
+
+wr_gen_place *wr_gen_find_place(wr_gen *gen, uint32_t part, bool for_writing) {
+  wr_gen_place *found[16];
+  size_t count = 0;
+  for (const wr_gen_scope *scope = gen->scope; scope && count < 6; scope = scope->outer) {
+    if (scope->place && suits(gen, scope->place, part, for_writing)) found[count++] = scope->place;
+  }
+  for (size_t i = gen->places.count; i-- && count < WR_COUNT_OF(found);) {
+    if (suits(gen, gen->places.items[i], part, for_writing)) found[count++] = gen->places.items[i];
+  }
+  return count ? found[wr_gen_below(gen, count)] : NULL;
+}
+
+static uint32_t chain(wr_gen *gen, uint32_t storage, uint32_t type, wr_words operands) {
+  uint32_t pointer = wr_builder_type_pointer(&gen->builder, storage, type);
+  bool in_bounds = WR_HAS(gen, POINTER_CHAINS) && wr_gen_chance(gen, 25);
+  uint32_t opcode = in_bounds ? SpvOpInBoundsAccessChain : SpvOpAccessChain;
+  if (WR_HAS(gen, KERNEL) && wr_gen_chance(gen, 50)) {
+    opcode = in_bounds ? SpvOpInBoundsPtrAccessChain : SpvOpPtrAccessChain;
+    WR_INSERT_AT(gen->arena, &operands, 1, wr_gen_u32(gen, 0));
+  }
+  return wr_gen_emit(gen, opcode, pointer, operands);
+}
+
+static uint32_t index_into(wr_gen *gen, uint32_t type, uint32_t chosen) {
+  uint32_t opcode = wr_module_opcode_of(gen->module, type);
+  if (opcode == SpvOpTypeStruct || (opcode != SpvOpTypeArray && wr_gen_chance(gen, 70)))
+    return wr_builder_constant(&gen->builder, wr_gen_either_sign(gen, gen->uint_type), chosen);
+  return wr_gen_index(gen, wr_type_element_count(gen->module, type));
+}
+
+uint32_t wr_gen_pointer(wr_gen *gen, wr_gen_place *place, uint32_t part, bool for_writing) {
+  wr_words path = {0}, operands = {0};
+  wr_gen_path(gen, place->type, part, &path);
+  WR_PUSH(gen->arena, &operands,
+          place->buffer ? wr_gen_buffer_variable(gen, place->buffer, for_writing) : place->root);
+  if (place->buffer) WR_PUSH(gen->arena, &operands, wr_gen_u32(gen, place->member));
+  uint32_t type = place->type;
+  WR_FOREACH(step, &path) {
+    if (operands.count > 1 && WR_HAS(gen, POINTER_CHAINS) && wr_gen_chance(gen, 60)) {
+      operands.items[0] = chain(gen, place->storage, type, operands);
+      operands.count = 1;
+    }
+    WR_PUSH(gen->arena, &operands, index_into(gen, type, *step));
+    type = wr_type_element(gen->module, type, *step);
+  }
+  place->dirty |= for_writing;
+  bool is_odd = WR_HAS(gen, POINTER_CHAINS) && wr_gen_chance(gen, 6);
+  uint32_t pointer =
+      operands.count > 1 || is_odd ? chain(gen, place->storage, type, operands) : place->root;
+  if (!WR_HAS(gen, POINTER_CHAINS) || wr_gen_chance(gen, 92)) return pointer;
+  return WR_EMIT(gen, CopyObject, wr_gen_type_of(gen, pointer), pointer);
+}
+
+static uint32_t access(wr_gen *gen, uint32_t opcode, uint32_t type, wr_words operands) {
+  if (WR_HAS(gen, VOLATILE) && wr_gen_chance(gen, 12))
+    WR_PUSH(gen->arena, &operands,
+            WR_PICK_WORD(gen, SpvMemoryAccessVolatileMask, SpvMemoryAccessVolatileMask,
+                         SpvMemoryAccessMaskNone));
+  return wr_gen_emit(gen, opcode, type, operands);
+}
+
+static uint32_t pointee_of(const wr_gen *gen, uint32_t pointer) {
+  return wr_type_pointee(gen->module, wr_gen_type_of(gen, pointer));
+}
+
+uint32_t wr_gen_read(wr_gen *gen, uint32_t pointer) {
+  uint32_t value = access(gen, SpvOpLoad, pointee_of(gen, pointer), WR_WORDS(pointer));
+  return wr_gen_set_span(gen, value, WR_SPAN_ROUGH);
+}
+
+void wr_gen_write(wr_gen *gen, uint32_t pointer, uint32_t value) {
+  value = wr_gen_rebuild(gen, value, pointee_of(gen, pointer));
+  access(gen, SpvOpStore, 0, WR_WORDS(pointer, value));
+}
+
+static bool may_be_rough(const wr_gen *gen, uint32_t type) {
+  return !gen->mode.exact || !wr_type_is_float(gen->module, type);
+}
+
+uint32_t wr_gen_load(wr_gen *gen, uint32_t type) {
+  wr_gen_place *place = may_be_rough(gen, type) ? wr_gen_find_place(gen, type, false) : NULL;
+  if (!place) return 0;
+  if (wr_gen_is_aggregate(gen, place->type) && wr_gen_chance(gen, 15)) {
+    // All of it, for the sake of one part.
+    wr_words operands = WR_WORDS(wr_gen_read(gen, wr_gen_pointer(gen, place, place->type, false)));
+    uint32_t part = wr_gen_path(gen, place->type, type, &operands);
+    if (operands.count > 1)
+      operands.items[0] = wr_gen_emit(gen, SpvOpCompositeExtract, part, operands);
+    return wr_gen_rebuild(gen, operands.items[0], type);
+  }
+  return wr_gen_rebuild(gen, wr_gen_read(gen, wr_gen_pointer(gen, place, type, false)), type);
+}
+
+uint32_t wr_gen_load_through_choice(wr_gen *gen, uint32_t type) {
+  if (!wr_type_component_count(gen->module, type) || !may_be_rough(gen, type)) return 0;
+  wr_gen_place *place = wr_gen_buffer_place(gen, WR_BUFFER_INPUT, wr_gen_array_type(gen, type, 2));
+  if (!place) return 0;
+  wr_gen_require(gen, SpvCapabilityVariablePointersStorageBuffer);
+  uint32_t first = wr_gen_pointer(gen, place, type, false);
+  uint32_t second = wr_gen_pointer(gen, place, type, false);
+  uint32_t condition = wr_gen_value(gen, gen->bool_type);
+  if (wr_gen_version_from(gen, 4) && wr_gen_chance(gen, 50))
+    wr_gen_offer(gen, wr_gen_emit(gen, WR_PICK_WORD(gen, SpvOpPtrEqual, SpvOpPtrNotEqual),
+                                  gen->bool_type, WR_WORDS(first, second)));
+  return wr_gen_read(gen,
+                     WR_EMIT(gen, Select, wr_gen_type_of(gen, first), condition, first, second));
+}
+
+static wr_gen_place *place_to_write(wr_gen *gen) {
+  wr_gen_place *place = wr_gen_chance(gen, 70) ? wr_gen_find_place(gen, 0, true) : NULL;
+  if (place) return place;
+  bool is_aggregate = WR_HAS(gen, AGGREGATES) && wr_gen_chance(gen, 55);
+  return wr_gen_new_place(gen, is_aggregate ? wr_gen_aggregate_type(gen) : wr_gen_any_type(gen));
+}
+
+// The type without a layout, as values in scope have it.
+static uint32_t plain_type(wr_gen *gen, uint32_t type) {
+  WR_FOREACH(known, &gen->aggregate_types) {
+    if (*known == type) return type;
+  }
+  return wr_gen_twin_type(gen, type);
+}
+
+static void store_into(wr_gen *gen, wr_gen_place *place, uint32_t part) {
+  uint32_t pointer = wr_gen_pointer(gen, place, part, true);
+  wr_gen_write(gen, pointer, wr_gen_value(gen, plain_type(gen, pointee_of(gen, pointer))));
+}
+
+bool wr_gen_store(wr_gen *gen) {
+  wr_gen_place *place = place_to_write(gen);
+  // A variable that is stored to once is a case of its own.
+  if (!place->dirty && !place->buffer && wr_gen_chance(gen, 25))
+    wr_gen_offer(gen, wr_gen_read(gen, wr_gen_pointer(gen, place, 0, false)));
+  else
+    store_into(gen, place, wr_gen_chance(gen, 15) ? place->type : 0);
+  return true;
+}
+
+static uint32_t any_leaf(wr_gen *gen, uint32_t type) {
+  while (!wr_type_component_count(gen->module, type))
+    type = wr_type_element(gen->module, type,
+                           wr_gen_below(gen, wr_type_element_count(gen->module, type)));
+  return type;
+}
+
+bool wr_gen_update(wr_gen *gen) {
+  wr_gen_place *place = place_to_write(gen);
+  uint32_t type = any_leaf(gen, place->type);
+  uint32_t pointer = wr_gen_pointer(gen, place, type, true);
+  uint32_t old = wr_gen_read(gen, pointer);
+  uint32_t updated = wr_gen_combine(gen, old, wr_gen_value(gen, type));
+  wr_gen_write(gen, pointer, updated);
+  if (wr_gen_chance(gen, 40)) wr_gen_facts_of(gen, wr_gen_offer(gen, updated))->used = false;
+  return true;
+}
+
+static wr_gen_place *place_to_copy(wr_gen *gen) {
+  wr_gen_place *place = wr_gen_chance(gen, 40) ? wr_gen_find_place(gen, 0, false) : NULL;
+  if (place && wr_gen_is_aggregate(gen, place->type)) return place;
+  uint32_t type = wr_gen_chance(gen, 50) ? wr_gen_aggregate_type(gen)
+                                         : wr_gen_array_type(gen, wr_gen_numeric_type(gen), 2);
+  bool is_uniform = WR_HAS(gen, UNIFORMS) && wr_gen_chance(gen, 50);
+  place = wr_gen_chance(gen, 35)
+              ? wr_gen_buffer_place(gen, is_uniform ? WR_BUFFER_UNIFORM : WR_BUFFER_INPUT, type)
+              : NULL;
+  return place ? place : wr_gen_new_place(gen, type);
+}
+
+// Copies an aggregate to a new variable, perhaps changes the original, and reads the copy.
+bool wr_gen_copy(wr_gen *gen) {
+  wr_gen_place *source = place_to_copy(gen);
+  uint32_t type = plain_type(gen, source->type);
+  if (WR_HAS(gen, TWINS) && wr_gen_chance(gen, 50)) type = wr_gen_twin_type(gen, type);
+  wr_gen_place *copy = variable_place(gen, wr_gen_local_variable(gen, type));
+  uint32_t pointer = wr_gen_pointer(gen, source, source->type, false);
+  if (source->type == type && wr_gen_chance(gen, 25))
+    WR_EMIT(gen, CopyMemory, 0, copy->root, pointer);
+  else
+    wr_gen_write(gen, copy->root, wr_gen_read(gen, pointer));
+  if (source->writable && wr_gen_chance(gen, 50)) store_into(gen, source, 0);
+  for (int reads = wr_gen_between(gen, 1, 2); reads; reads--)
+    wr_gen_offer(gen, wr_gen_read(gen, wr_gen_pointer(gen, copy, 0, false)));
+  copy->writable = wr_gen_chance(gen, 25);
+  wr_gen_offer_place(gen, copy);
+  return true;
+}

@@ -1,0 +1,128 @@
+// Chooses statements.
+#include "mutators/spirv/generator/statements.h"
+
+#include "mutators/spirv/generator/memory.h"
+#include "mutators/spirv/generator/values.h"
+
+enum { NESTING_LIMIT = 3 };
+
+// It stays in scope for what follows, and is output if nothing uses it.
+static bool computation(wr_gen *gen) {
+  wr_gen_fresh_value(gen, wr_gen_any_type(gen));
+  return true;
+}
+
+static bool output(wr_gen *gen) {
+  wr_gen_output(gen, wr_gen_fresh_value(gen, wr_gen_numeric_type(gen)));
+  return true;
+}
+
+static bool unused_computation(wr_gen *gen) {
+  wr_gen_facts_of(gen, wr_gen_fresh_value(gen, wr_gen_any_type(gen)))->used = true;
+  return true;
+}
+
+// Part of this output is undefined, and the rest must survive.
+static bool partly_undefined_output(wr_gen *gen) {
+  uint32_t type = wr_gen_numeric_type(gen), value = wr_gen_value(gen, type);
+  uint32_t undefined = wr_gen_undefined(gen, type);
+  if (wr_gen_chance(gen, 30)) {
+    uint32_t variable = wr_gen_local_variable(gen, type);
+    if (wr_gen_chance(gen, 50)) wr_gen_write(gen, variable, undefined);
+    undefined = wr_gen_read(gen, variable);
+  }
+  uint32_t condition = wr_gen_value(gen, wr_gen_shaped_like(gen, gen->bool_type, type));
+  wr_gen_output(gen, wr_type_is_integer(gen->module, type) && wr_gen_chance(gen, 50)
+                         ? WR_EMIT(gen, BitwiseAnd, type, undefined, value)
+                         : WR_EMIT(gen, Select, type, condition, value, undefined));
+  return true;
+}
+
+static const struct {
+  bool (*generate)(wr_gen *gen);
+  uint32_t weight;
+  wr_features needs;
+  bool starts_blocks;
+} STATEMENTS[] = {
+    {computation, 24, 0},
+    {output, 10, 0},
+    {unused_computation, 5, WR_FEATURE(UNUSED)},
+    {partly_undefined_output, 2, WR_FEATURE(UNDEFINED)},
+    {wr_gen_store, 25, WR_FEATURE(LOCALS)},
+    {wr_gen_update, 15, WR_FEATURE(LOCALS)},
+    {wr_gen_store, 12, WR_FEATURE(PRIVATES)},
+    {wr_gen_update, 20, WR_FEATURE(PRIVATES)},
+    {wr_gen_store, 10, WR_FEATURE(BUFFER_STATE)},
+    {wr_gen_update, 16, WR_FEATURE(BUFFER_STATE)},
+    {wr_gen_store, 14, WR_FEATURE(WORKGROUP)},
+    {wr_gen_copy, 30, WR_FEATURE(COPIES)},
+    {wr_gen_call, 18, WR_FEATURE(CALLS)},
+    {wr_gen_barrier, 6, WR_FEATURE(ATOMICS)},
+    {wr_gen_image_write, 4, WR_FEATURE(IMAGES)},
+    {wr_gen_stage_statement, 4, 0},
+    {wr_gen_if, 26, WR_FEATURE(SELECTIONS), true},
+    {wr_gen_split_block, 3, WR_FEATURE(SELECTIONS), true},
+    {wr_gen_switch, 18, WR_FEATURE(SWITCHES), true},
+    {wr_gen_loop, 36, WR_FEATURE(LOOPS), true},
+    {wr_gen_array_loops, 50, WR_FEATURE(ARRAY_LOOPS), true},
+    {wr_gen_conditional_exit, 16, WR_FEATURE(EXITS), true},
+    {wr_gen_dead_branch, 16, WR_FEATURE(DEAD_CODE), true},
+};
+
+static void statement(wr_gen *gen, bool may_start_blocks) {
+  uint32_t weights[WR_COUNT_OF(STATEMENTS)];
+  for (size_t i = 0; i < WR_COUNT_OF(STATEMENTS); i++) {
+    weights[i] = wr_gen_weight(gen, i, STATEMENTS[i].weight, STATEMENTS[i].needs);
+    if (STATEMENTS[i].starts_blocks)
+      weights[i] = may_start_blocks ? weights[i] / (1 + gen->site.nesting) : 0;
+  }
+  for (;;) {
+    size_t row = wr_random_weighted(gen->random, weights, WR_COUNT_OF(weights));
+    if (STATEMENTS[row].generate(gen)) return;
+    weights[row] = 0;
+  }
+}
+
+void wr_gen_statement(wr_gen *gen) {
+  statement(gen, gen->site.nesting < NESTING_LIMIT && wr_gen_has_room(gen));
+}
+
+void wr_gen_simple_statement(wr_gen *gen) { statement(gen, false); }
+
+void wr_gen_statements(wr_gen *gen, int most) {
+  int count = wr_gen_between(gen, 1, most);
+  do wr_gen_statement(gen);
+  while (--count && wr_gen_has_room(gen));
+}
+
+wr_words wr_gen_phi_types(wr_gen *gen, unsigned percent) {
+  wr_words types = {0};
+  while (types.count < 3 && wr_gen_chance(gen, types.count ? 30 : percent)) {
+    bool repeats = types.count && wr_gen_chance(gen, 50);
+    WR_PUSH(gen->arena, &types, repeats ? types.items[0] : wr_gen_any_type(gen));
+  }
+  return types;
+}
+
+static wr_words values_for(wr_gen *gen, const wr_gen_join *join) {
+  wr_words values = {0};
+  gen->mode.depth++;
+  WR_FOREACH(type, &join->types) {
+    bool is_constant = wr_gen_chance(gen, WR_HAS(gen, CONSTANT_OPERANDS) ? 50 : 15);
+    uint32_t value = is_constant ? wr_gen_constant(gen, *type) : wr_gen_value(gen, *type);
+    wr_gen_facts_of(gen, value)->used = true;
+    WR_PUSH(gen->arena, &values, value);
+  }
+  gen->mode.depth--;
+  return values;
+}
+
+uint32_t wr_gen_arrive(wr_gen *gen, wr_gen_join *join) {
+  return wr_gen_join_edge(gen, join, values_for(gen, join));
+}
+
+void wr_gen_leave_for(wr_gen *gen, const wr_gen_scope *mark, wr_gen_join *join) {
+  wr_words values = values_for(gen, join);
+  wr_gen_flush(gen, mark);
+  WR_EMIT(gen, Branch, 0, wr_gen_join_edge(gen, join, values));
+}

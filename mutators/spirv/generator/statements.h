@@ -1,0 +1,66 @@
+// Statements, functions and whole modules. A statement returns false, having done nothing, where it
+// does not apply. Control always reaches its end, if only in the control flow graph.
+#pragma once
+
+#include "mutators/spirv/generator/context.h"
+
+// statements.c
+// -------------------------------------------------------------------------------------
+
+void wr_gen_statement(wr_gen *gen);
+// One that starts no block.
+void wr_gen_simple_statement(wr_gen *gen);
+// One statement, and while there is room, up to `most`.
+void wr_gen_statements(wr_gen *gen, int most);
+// The types of a few phis.
+wr_words wr_gen_phi_types(wr_gen *gen, unsigned percent);
+// Records an edge with a value for each of the join's phis, and returns the label.
+uint32_t wr_gen_arrive(wr_gen *gen, wr_gen_join *join);
+// Flushes what came into scope after `mark`, and branches to the join.
+void wr_gen_leave_for(wr_gen *gen, const wr_gen_scope *mark, wr_gen_join *join);
+
+// branches.c
+// ---------------------------------------------------------------------------------------
+
+bool wr_gen_if(wr_gen *gen);
+bool wr_gen_switch(wr_gen *gen);
+bool wr_gen_conditional_exit(wr_gen *gen);
+bool wr_gen_dead_branch(wr_gen *gen);
+bool wr_gen_split_block(wr_gen *gen);
+// Flushes what came into scope after `mark`, and returns from the function.
+void wr_gen_return(wr_gen *gen, const wr_gen_scope *mark);
+
+// loops.c
+// ------------------------------------------------------------------------------------------
+
+bool wr_gen_loop(wr_gen *gen);
+bool wr_gen_array_loops(wr_gen *gen);
+
+// functions.c
+// --------------------------------------------------------------------------------------
+
+// Starts a function at the module's end, with its parameters in scope and its first block open.
+wr_gen_function *wr_gen_open_function(wr_gen *gen, uint32_t return_type, wr_words parameter_types);
+// Declares the type of the function from the parameters that it has by now.
+void wr_gen_declare_function_type(wr_gen *gen, wr_gen_function *function);
+wr_gen_function *wr_gen_helper(wr_gen *gen, uint32_t return_type);
+uint32_t wr_gen_call_for_value(wr_gen *gen, uint32_t type);
+bool wr_gen_call(wr_gen *gen);
+
+// stages.c
+// -----------------------------------------------------------------------------------------
+
+// Sets the stage, and declares what a module for it starts with.
+void wr_gen_choose_stage(wr_gen *gen);
+bool wr_gen_stage_statement(wr_gen *gen);
+void wr_gen_declare_entry_point(wr_gen *gen);
+
+// annotations.c and debug_info.c: these go over a finished module.
+// ---------------------------------
+
+void wr_gen_add_unused_declarations(wr_gen *gen);
+void wr_gen_add_names(wr_gen *gen);
+void wr_gen_add_decorations(wr_gen *gen);
+void wr_gen_add_debug_info(wr_gen *gen);
+// A new OpString.
+uint32_t wr_gen_string(wr_gen *gen, const char *text);

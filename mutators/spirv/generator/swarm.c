@@ -1,0 +1,97 @@
+#include "mutators/spirv/generator/swarm.h"
+
+#define F(name) WR_FEATURE(name)
+#define GRAPHICS (F(FRAGMENT) | F(VERTEX) | F(OTHER_STAGES) | F(RAY_TRACING))
+
+// An earlier row wins over a later one that it excludes.
+static const struct {
+  wr_features feature;
+  unsigned percent;
+  wr_features needs, excludes;
+} FEATURES[] = {
+    {F(KERNEL), 3, 0,
+     GRAPHICS | F(MATRICES) | F(PRECISE) | F(RELAXED) | F(PRIVATES) | F(ALIASING) | F(UNIFORMS) |
+         F(SMALL_STORAGE) | F(VARIABLE_POINTERS) | F(IMAGES) | F(DESCRIPTOR_ARRAYS) | F(AMD) |
+         F(SUBGROUPS) | F(MIXED_SIGNS) | F(ILLEGAL_HLSL) | F(DEBUG_INFO)},
+    {F(FRAGMENT), 5, F(FLOATS), (GRAPHICS & ~F(FRAGMENT)) | F(WORKGROUP)},
+    {F(VERTEX), 2, F(FLOATS), F(OTHER_STAGES) | F(RAY_TRACING) | F(WORKGROUP)},
+    {F(RAY_TRACING), 1, 0, F(OTHER_STAGES) | F(WORKGROUP)},
+    {F(OTHER_STAGES), 2, 0, F(WORKGROUP)},
+    {F(ILLEGAL_HLSL), 0},
+    {F(OTHER_ENVIRONMENTS), 12},
+    {F(IMAGES), 4, F(FLOATS) | F(VECTORS)},
+    {F(DESCRIPTOR_ARRAYS), 3},
+    {F(SUBGROUPS), 4},
+    {F(AMD), 1},
+    {F(MATRICES), 12, F(FLOATS) | F(VECTORS)},
+    {F(HALF), 8, F(FLOATS)},
+    {F(DOUBLE), 10, F(FLOATS)},
+    {F(EDGE_FLOATS), 10, F(FLOATS)},
+    {F(PRECISE), 10, F(FLOATS)},
+    {F(RELAXED), 4, F(FLOATS)},
+    {F(FLOATS), 25},
+    {F(INT8), 10},
+    {F(INT16), 14},
+    {F(INT64), 16},
+    {F(COMPOSITE_CHAINS), 20, F(VECTORS)},
+    {F(VECTORS), 35},
+    {F(COPIES), 10, F(AGGREGATES)},
+    {F(TWINS), 12, F(AGGREGATES)},
+    {F(AGGREGATES), 30},
+    {F(MIXED_SIGNS), 35},
+    {F(NULLS), 30},
+    {F(UNDEFINED), 18},
+    {F(CONSTANT_OPERANDS), 25},
+    {F(CHAINS), 35},
+    {F(EXTENDED), 35},
+    {F(NEGATIVE_REMAINDERS), 4},
+    {F(SPEC_CONSTANTS), 7},
+    {F(REPEATS), 15},
+    {F(LOCALS), 35},
+    {F(PRIVATES), 12},
+    {F(WORKGROUP), 6},
+    {F(POINTER_CHAINS), 15},
+    {F(ALIASING), 6, F(BUFFER_STATE)},
+    {F(BUFFER_STATE), 18},
+    {F(UNIFORMS), 6},
+    {F(SMALL_STORAGE), 20},
+    {F(VARIABLE_POINTERS), 3},
+    {F(VOLATILE), 8},
+    {F(ATOMICS), 6},
+    {F(SELECTIONS), 40},
+    {F(SWITCHES), 18},
+    {F(ODD_LOOPS), 12, F(LOOPS)},
+    {F(LOOPS), 20},
+    {F(ARRAY_LOOPS), 4},
+    {F(EXITS), 25},
+    {F(CALLS), 25},
+    {F(DEAD_CODE), 14},
+    {F(UNREACHABLE_BLOCKS), 4, F(SELECTIONS)},
+    {F(UNUSED), 12},
+    {F(NAMES), 8},
+    {F(DEBUG_INFO), 8},
+    {F(DECORATIONS), 6},
+};
+_Static_assert(WR_COUNT_OF(FEATURES) == WR_FEATURE_COUNT, "each feature has one row");
+
+static wr_features excluded_by(wr_features features) {
+  wr_features excluded = 0;
+  for (size_t i = 0; i < WR_COUNT_OF(FEATURES); i++) {
+    if (features & FEATURES[i].feature & ~excluded) excluded |= FEATURES[i].excludes;
+  }
+  return excluded;
+}
+
+wr_features wr_swarm_choose(wr_random *random, wr_features wanted, wr_features forbidden) {
+  wr_features features = wanted & ~forbidden;
+  for (size_t i = 0; i < WR_COUNT_OF(FEATURES); i++) {
+    bool clashes = FEATURES[i].excludes & wanted || FEATURES[i].needs & forbidden;
+    if (wr_random_percent(random, FEATURES[i].percent) && !clashes) features |= FEATURES[i].feature;
+  }
+  features &= ~forbidden;
+  features &= ~excluded_by(features);
+  for (size_t i = 0; i < WR_COUNT_OF(FEATURES); i++) {
+    if (features & FEATURES[i].feature) features |= FEATURES[i].needs;
+  }
+  return features;
+}

@@ -1,0 +1,115 @@
+// Types, constants and expressions. A producer returns a new value of the type, or 0 without
+// emitting anything when it cannot make one.
+#pragma once
+
+#include "mutators/spirv/generator/context.h"
+
+// types.c
+// ------------------------------------------------------------------------------------------
+
+// Picks the few scalar types that this module computes with.
+void wr_gen_choose_types(wr_gen *gen);
+uint32_t wr_gen_any_type(wr_gen *gen);
+// An integer or float, or a vector of them.
+uint32_t wr_gen_numeric_type(wr_gen *gen);
+uint32_t wr_gen_aggregate_type(wr_gen *gen);
+uint32_t wr_gen_array_type(wr_gen *gen, uint32_t element, uint32_t length);
+// A composite with the type among its elements, or 0.
+uint32_t wr_gen_container_type(wr_gen *gen, uint32_t element);
+// Another id for an array or struct type; any other type is its own twin.
+uint32_t wr_gen_twin_type(wr_gen *gen, uint32_t type);
+uint32_t wr_gen_matrix_type(wr_gen *gen, uint32_t column, uint32_t count);
+// Unsigned in a kernel, which has no other integers.
+uint32_t wr_gen_integer_type(wr_gen *gen, uint32_t width, bool is_signed, uint32_t count);
+uint32_t wr_gen_float_type(wr_gen *gen, uint32_t width, uint32_t count);
+// The scalar, in as many components as `shape` has.
+uint32_t wr_gen_shaped_like(wr_gen *gen, uint32_t scalar, uint32_t shape);
+// The integer type, or with MIXED_SIGNS sometimes that of the other signedness.
+uint32_t wr_gen_either_sign(wr_gen *gen, uint32_t type);
+bool wr_gen_is_aggregate(const wr_gen *gen, uint32_t type);
+bool wr_gen_is_vector(const wr_gen *gen, uint32_t type);
+// Whether they are equal but for their ids and layouts.
+bool wr_gen_same_shape(const wr_gen *gen, uint32_t first, uint32_t second);
+// Whether the type, or a part of it, has that shape.
+bool wr_gen_contains(const wr_gen *gen, uint32_t type, uint32_t part);
+// The scalars and vectors in it.
+uint32_t wr_gen_leaf_count(const wr_gen *gen, uint32_t type);
+
+// constants.c
+// --------------------------------------------------------------------------------------
+
+uint64_t wr_gen_integer_bits(wr_gen *gen, uint32_t width);
+// A small dyadic number.
+double wr_gen_small_float(wr_gen *gen);
+uint32_t wr_gen_constant(wr_gen *gen, uint32_t type);
+// An integer constant whose components are (random bits & keep) | set.
+uint32_t wr_gen_masked_constant(wr_gen *gen, uint32_t type, uint64_t keep, uint64_t set);
+// The number in every component.
+uint32_t wr_gen_float_constant(wr_gen *gen, uint32_t type, double number);
+uint32_t wr_gen_undefined(wr_gen *gen, uint32_t type);
+// A value that nothing will look at: it may be undefined.
+uint32_t wr_gen_filler(wr_gen *gen, uint32_t type);
+
+// spec_constants.c
+// ---------------------------------------------------------------------------------
+
+uint32_t wr_gen_spec_constant(wr_gen *gen, uint32_t type);
+
+// values.c
+// -----------------------------------------------------------------------------------------
+
+// Never fails.
+uint32_t wr_gen_value(wr_gen *gen, uint32_t type);
+// A new value where any producer can make one.
+uint32_t wr_gen_fresh_value(wr_gen *gen, uint32_t type);
+// A value that is not rough.
+uint32_t wr_gen_exact_value(wr_gen *gen, uint32_t type);
+// An integer that is (any value & keep) | set.
+uint32_t wr_gen_masked_value(wr_gen *gen, uint32_t type, uint64_t keep, uint64_t set);
+// A value of each type.
+wr_words wr_gen_values(wr_gen *gen, wr_words types);
+// A scalar integer below the limit, from a loop's counter where that fits.
+uint32_t wr_gen_index(wr_gen *gen, uint32_t limit);
+uint32_t wr_gen_condition(wr_gen *gen);
+uint32_t wr_gen_counter_value(wr_gen *gen, const wr_gen_counter *counter);
+// A value of the same type that depends on both, where the type has arithmetic; else `second`.
+uint32_t wr_gen_combine(wr_gen *gen, uint32_t first, uint32_t second);
+
+// operations.c
+// -------------------------------------------------------------------------------------
+
+uint32_t wr_gen_operation(wr_gen *gen, uint32_t type);
+
+// conversions.c
+// ------------------------------------------------------------------------------------
+
+uint32_t wr_gen_conversion(wr_gen *gen, uint32_t type);
+uint32_t wr_gen_bitcast(wr_gen *gen, uint32_t type);
+uint32_t wr_gen_packing(wr_gen *gen, uint32_t type);
+// An integer as another integer type with as many components.
+uint32_t wr_gen_convert_integer(wr_gen *gen, uint32_t value, uint32_t type);
+// A float that depends on the input and is exact whatever that is.
+uint32_t wr_gen_float_from_integer(wr_gen *gen, uint32_t type);
+
+// algebra.c
+// ----------------------------------------------------------------------------------------
+
+uint32_t wr_gen_matrix_operation(wr_gen *gen, uint32_t type);
+uint32_t wr_gen_reduction(wr_gen *gen, uint32_t type);
+uint32_t wr_gen_paired_result(wr_gen *gen, uint32_t type);
+
+// composites.c
+// -------------------------------------------------------------------------------------
+
+uint32_t wr_gen_construct(wr_gen *gen, uint32_t type);
+uint32_t wr_gen_insert(wr_gen *gen, uint32_t type);
+uint32_t wr_gen_insert_all(wr_gen *gen, uint32_t type);
+uint32_t wr_gen_extract(wr_gen *gen, uint32_t type);
+uint32_t wr_gen_wrap_and_extract(wr_gen *gen, uint32_t type);
+uint32_t wr_gen_shuffle(wr_gen *gen, uint32_t type);
+uint32_t wr_gen_copy_of_twin(wr_gen *gen, uint32_t type);
+// The value as another type of the same shape.
+uint32_t wr_gen_rebuild(wr_gen *gen, uint32_t value, uint32_t type);
+// Appends the indices of a part that has the shape of `wanted`, which the type must contain, or of
+// any part for 0. Returns the part's type.
+uint32_t wr_gen_path(wr_gen *gen, uint32_t type, uint32_t wanted, wr_words *indices);
