@@ -36,6 +36,3 @@ if(WRINGER_COVERAGE)
   add_compile_definitions(WRINGER_COVERAGE)
   add_link_options(-fsanitize=fuzzer-no-link)
 endif()
-
-# Until every declared part has landed.
-add_link_options(-Wl,--warn-unresolved-symbols)
