@@ -143,6 +143,8 @@ void wr_harness_run(wr_harness *harness, wr_bytes bytes) {
   double start = wr_clock_seconds();
   double yield = harness->scout ? wr_scout_run(harness->scout, test_case)
                                 : run_alone(&arena, harness, test_case);
+  // libFuzzer gives up at the start if no input sets a counter, as when all of them fail.
+  wr_counters_set_feature(0);
   double milliseconds = harness->repeatable ? 1 : (wr_clock_seconds() - start) * 1000;
   wr_schedule_record(&harness->schedule, wr_fuzz_target_of(test_case), milliseconds, yield);
 }
