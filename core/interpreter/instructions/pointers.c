@@ -28,8 +28,10 @@ static void run_variable(wr_machine *machine, const wr_op *op) {
 
 static bool is_volatile(const wr_program *program, const wr_op *op, uint32_t pointer,
                         uint32_t mask) {
-  // Passes add Volatile to built-in inputs, where it changes nothing for us.
-  return wr_op_operand_type(program, op, pointer)->storage_class != SpvStorageClassInput &&
+  // Passes add Volatile to built-in inputs, and nothing can watch an invocation's own variables.
+  uint32_t storage = wr_op_operand_type(program, op, pointer)->storage_class;
+  return storage != SpvStorageClassInput && storage != SpvStorageClassFunction &&
+         storage != SpvStorageClassPrivate &&
          (wr_op_word(op, mask) & SpvMemoryAccessVolatileMask ||
           wr_program_id(program, wr_op_word(op, pointer))->is_volatile);
 }
