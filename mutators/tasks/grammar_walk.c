@@ -85,7 +85,7 @@ static void add_operand(wr_walker *walker, const wr_operand_rule *rule, wr_words
   }
   default:
     WR_PUSH(arena, words,
-            wr_random_percent(random, 90) ? wr_random_below(random, 5)
+            wr_random_percent(random, 90) ? wr_random_below(random, 1 + wr_random_below(random, 5))
                                           : (uint32_t)edge_bits(random, 32));
   }
 }
@@ -140,7 +140,7 @@ static void add_extended_instruction(wr_walker *walker) {
   const wr_opcode_info *info = &set->opcodes[wr_random_below(random, set->opcode_count)];
   const char *name = set->name;
   if (strstr(name, "Clspv"))
-    name = wr_arena_format(walker->module->arena, "%s.%d", name, wr_random_between(random, 1, 6));
+    name = wr_arena_format(walker->module->arena, "%s.%d", name, wr_random_between(random, 1, 4));
   if (strstr(name, "NonSemantic"))
     wr_builder_extension(&walker->builder, "SPV_KHR_non_semantic_info");
   if (strstr(name, "SPV_")) wr_builder_extension(&walker->builder, name);
