@@ -1,8 +1,8 @@
 #include "core/oracle/tasks.h"
 
 #include "core/case/message.h"
+#include "core/oracle/linking.h"
 #include "core/oracle/round_trip.h"
-#include "core/spirv/operands.h"
 
 // The verdict for a tool that died or declined, and NULL for one that succeeded.
 static wr_verdict *unless_succeeded(wr_arena *arena, wr_tool tool, const wr_tool_result *result) {
@@ -70,24 +70,13 @@ static wr_verdict *judge_disassembly(wr_arena *arena, const wr_judge *judge,
   return judge_reassembly(arena, judge, test_case, printed.text);
 }
 
-// What is wrong with the module's ids, or NULL.
-static const char *find_broken_id(wr_arena *arena, wr_words words) {
-  const wr_module *module = wr_module_parse(arena, words, NULL);
-  if (!module) return "the module is malformed";
-  WR_FOREACH_INSTRUCTION(each, module) {
-    const char *name = wr_opcode_name(each->opcode);
-    if (each->result && wr_module_definition(module, each->result) != each)
-      return wr_arena_format(arena, "%s defines an id again", name);
-    bool dangles = each->type && !wr_module_definition(module, each->type);
-    WR_FOREACH_ID_OPERAND(operand, module, each)
-      dangles |= !wr_module_definition(module, *operand->words);
-    if (dangles) return wr_arena_format(arena, "%s uses an undefined id", name);
-  }
-  return NULL;
+static wr_words part_to_link(wr_arena *arena, const wr_case *test_case, size_t index) {
+  return index ? wr_words_from_bytes(arena, wr_field_bytes(test_case->attachments[index - 1]->data))
+               : wr_case_words(test_case);
 }
 
 // Valid modules may be at odds in ways that a linker need not see, such as a stage and an imported
-// function's opcodes. Broken ids are the linker's own doing.
+// function's opcodes. Only some faults are surely its own.
 static wr_verdict *judge_linked(wr_arena *arena, const wr_judge *judge, const wr_case *test_case,
                                 wr_words linked) {
   wr_tool_result checked = run_on(arena, judge, test_case, WR_TOOL_VALIDATOR, linked);
@@ -95,7 +84,10 @@ static wr_verdict *judge_linked(wr_arena *arena, const wr_judge *judge, const wr
     return wr_verdict_create(arena, WR_OUTCOME(OK), "the linked module is valid");
   wr_verdict *verdict = wr_tool_failure_verdict(arena, WR_TOOL_VALIDATOR, &checked);
   if (verdict) return verdict;
-  const char *fault = find_broken_id(arena, linked);
+  wr_words *parts = WR_NEW_ARRAY(arena, wr_words, test_case->n_attachments + 1);
+  for (size_t i = 0; i <= test_case->n_attachments; i++)
+    parts[i] = part_to_link(arena, test_case, i);
+  const char *fault = wr_find_linker_fault(arena, parts, test_case->n_attachments + 1, linked);
   verdict = fault ? wr_verdict_create_finding(
                         arena, WR_KIND(INVALID_OUTPUT), wr_tool_culprit(WR_TOOL_LINKER), fault,
                         wr_arena_format(arena, "in the linked module, %s", fault))
@@ -109,9 +101,7 @@ static wr_verdict *judge_linked(wr_arena *arena, const wr_judge *judge, const wr
 
 static wr_verdict *judge_linking(wr_arena *arena, const wr_judge *judge, const wr_case *test_case) {
   for (size_t i = 0; i <= test_case->n_attachments; i++) {
-    wr_words module =
-        i ? wr_words_from_bytes(arena, wr_field_bytes(test_case->attachments[i - 1]->data))
-          : wr_case_words(test_case);
+    wr_words module = part_to_link(arena, test_case, i);
     wr_tool_result checked = run_on(arena, judge, test_case, WR_TOOL_VALIDATOR, module);
     if (checked.status == WR_TOOL_DECLINED)
       return wr_verdict_create(arena, WR_OUTCOME(BAD_INPUT), "module %zu to link is invalid: %s",

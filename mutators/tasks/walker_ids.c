@@ -242,7 +242,9 @@ static uint32_t enumerant_constant(wr_walker *walker, const char *kind_name, uin
 static uint32_t hinted_id(wr_walker *walker, id_sort sort, uint32_t opcode) {
   switch (sort) {
   case SMALL_CONSTANT:
-    return wr_builder_constant_u32(&walker->builder, wr_random_percent(walker->random, 10) ? 0 : 1 + wr_random_below(walker->random, 4));
+    return wr_builder_constant_u32(&walker->builder, wr_random_percent(walker->random, 10)
+                                                         ? 0
+                                                         : 1 + wr_random_below(walker->random, 4));
   case TYPE: return opcode ? wr_walker_type(walker, opcode) : wr_walker_any_type(walker);
   case DECORATABLE:
     return wr_random_percent(walker->random, 30)
@@ -252,7 +254,8 @@ static uint32_t hinted_id(wr_walker *walker, id_sort sort, uint32_t opcode) {
     uint32_t id = find_existing(walker, opcode, 0);
     if (id) return id;
     bool can_declare = opcode == SpvOpString || opcode == SpvOpDecorationGroup;
-    return can_declare ? wr_walker_declare(walker, opcode, 0) : value_of(walker, walker->common_type);
+    return can_declare ? wr_walker_declare(walker, opcode, 0)
+                       : value_of(walker, walker->common_type);
   }
   default: {
     uint32_t type = opcode ? wr_walker_type(walker, opcode) : walker->common_type;

@@ -1,3 +1,4 @@
+#include "core/oracle/linking.h"
 #include "core/oracle/round_trip.h"
 #include "core/oracle/worker.h"
 #include "core/spirv/module.h"
@@ -75,4 +76,13 @@ WR_TEST(only_valid_modules_are_linked) {
   const wr_verdict *verdict = wr_judge_case(arena, &(wr_judge){0}, test_case);
   assert_int_equal(verdict->outcome, WR_OUTCOME(BAD_INPUT));
   assert_contains(verdict->reason, "module 2");
+}
+
+WR_TEST(the_linker_is_blamed_for_ids_that_lost_their_meaning) {
+  wr_words part = wr_case_words(load(arena, WR_TASK(LINK)));
+  assert_null(wr_find_linker_fault(arena, &part, 1, part));
+  assert_contains(wr_find_linker_fault(arena, &part, 1, with_operand(arena, SpvOpFAdd, 0, 99)),
+                  "OpFAdd uses an undefined id");
+  assert_contains(wr_find_linker_fault(arena, &part, 1, with_operand(arena, SpvOpFAdd, 0, 1)),
+                  "OpFAdd refers to another kind");
 }
