@@ -18,8 +18,8 @@ typedef struct {
 static request request_for(wringer_kind kind, wr_random random, void *output, size_t capacity) {
   return (request){.random = random,
                    .settings = {.size_limit = capacity,
-                                .compute_only = kind == WRINGER_VULKAN_COMPUTE,
-                                .kernel_only = kind == WRINGER_OPENCL},
+                                .compute_only = kind == WRINGER_SPIRV_COMPUTE,
+                                .kernel_only = kind == WRINGER_SPIRV_KERNEL},
                    .language = kind == WRINGER_HLSL ? WR_LANGUAGE(HLSL) : WR_LANGUAGE(SPIRV),
                    .output = output,
                    .capacity = capacity};

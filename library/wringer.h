@@ -16,9 +16,9 @@ extern "C" {
 enum { WRINGER_CAPACITY = 1 << 16 };
 
 typedef enum {
-  WRINGER_VULKAN = 0,         // SPIR-V for Vulkan, in any stage.
-  WRINGER_VULKAN_COMPUTE = 1, // Compute shaders whose results Vulkan fully defines.
-  WRINGER_OPENCL = 2,         // SPIR-V Kernel modules.
+  WRINGER_SPIRV = 0,         // SPIR-V for Vulkan, in any stage.
+  WRINGER_SPIRV_COMPUTE = 1, // Compute shaders whose results Vulkan fully defines.
+  WRINGER_SPIRV_KERNEL = 2,  // SPIR-V Kernel modules.
   WRINGER_HLSL = 3,
 } wringer_kind;
 

@@ -26,6 +26,8 @@ typedef struct {
 
   // Called after each candidate. What `state` points to lives only until it returns.
   void (*progress)(void *context, const wr_reduction *state, bool improved);
+  // Asked about each candidate that shows the bug, and may turn it down. May be NULL.
+  bool (*accepts)(void *context, const wr_case *candidate, const wr_verdict *verdict);
   void *context;
 
   // The shader alone must also go on failing with the passes, options and inputs that it came with.

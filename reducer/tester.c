@@ -55,8 +55,10 @@ bool wr_tester_finish(wr_arena *arena, wr_tester *tester, wr_verdict **verdict) 
   *verdict = NULL;
   if (!tester->worker) return wr_command_test_finish(tester->command_run, tester->settings->stop);
   *verdict = wr_worker_collect(arena, tester->worker);
+  const wr_reduce_settings *settings = tester->settings;
   return is_same_bug(tester, *verdict) &&
-         (!tester->settings->keep_original_setup || fails_in_original_setup(arena, tester));
+         (!settings->keep_original_setup || fails_in_original_setup(arena, tester)) &&
+         (!settings->accepts || settings->accepts(settings->context, tester->candidate, *verdict));
 }
 
 bool wr_tester_test(wr_arena *arena, wr_tester *tester, const wr_case *candidate,

@@ -43,8 +43,6 @@ class Finding:
     witness: Json
     confirmed_by: str
     confirmation: str
-    stock_toolchain: str
-    stock_fails: bool
     releases: list[Json]
     files: list[Json]
     commands: list[Json]
@@ -120,8 +118,6 @@ def load_finding(folder: Path) -> Finding:
             witness=dict(data.get("witness", {})),
             confirmed_by=str(confirmation.get("confirmed_by", "")),
             confirmation=str(confirmation.get("reason", "it was not replayed")),
-            stock_toolchain=str(confirmation.get("stock_toolchain", "")),
-            stock_fails=bool(confirmation.get("stock_fails")),
             size=int(data.get("size", 0)),
             original_size=int(data.get("original_size", 0)),
             case_count=max(1, len(read_text(folder / "cases.txt").split())),

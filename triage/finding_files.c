@@ -94,8 +94,6 @@ static void describe_opinion(cJSON *json, const wr_second_opinion *opinion) {
   cJSON_AddBoolToObject(json, "confirmed", *opinion->confirmed_by);
   wr_json_add_text(json, "confirmed_by", opinion->confirmed_by);
   wr_json_add_text(json, "reason", opinion->reason);
-  wr_json_add_text(json, "stock_toolchain", opinion->stock_toolchain);
-  cJSON_AddBoolToObject(json, "stock_fails", opinion->stock_fails);
 }
 
 static void describe_reproduction(cJSON *json, wr_reproduction reproduction) {

@@ -1,7 +1,6 @@
 #include "triage/replay.h"
 
 #include "core/base/text.h"
-#include "core/device/device.h"
 #include "triage/json.h"
 #include "triage/store.h"
 
@@ -36,50 +35,48 @@ static const char *version_at(wr_arena *arena, const char *prefix) {
 }
 
 // That the stock optimiser's output is wrong is still only our interpreter's word.
-static void ask_device(wr_arena *arena, const char *name, const wr_finding *finding,
-                       wr_second_opinion *opinion) {
-  wr_device *device = wr_device_create(name, 0);
-  wr_confirmation confirmation =
-      wr_device_confirm(arena, device, finding->reduced, finding->verdict);
-  wr_device_destroy(device);
-  wr_strings words = wr_string_split(arena, confirmation.device_name, "(");
-  if (confirmation.status == WR_DEVICE_CONFIRMED) {
-    const char *short_name = words.count ? words.items[0] : "a device";
-    opinion->confirmed_by = wr_strings_join(arena, wr_string_split(arena, short_name, " "), " ");
-    opinion->reason = confirmation.summary;
-  } else {
-    opinion->confirmed_by = "";
-    opinion->reason = wr_arena_format(
-        arena, "only wringer's interpreter finds the stock tools' output wrong; device: %s",
-        confirmation.summary);
-  }
+static wr_second_opinion ask_device(wr_arena *arena, wr_device *device, const wr_case *test_case,
+                                    const wr_verdict *verdict) {
+  wr_confirmation answer = wr_device_confirm(arena, device, test_case, verdict);
+  if (answer.status != WR_DEVICE_CONFIRMED)
+    return (wr_second_opinion){
+        "", wr_arena_format(arena, "only wringer's interpreter finds the output wrong (%s)",
+                            answer.summary)};
+  const char *details = strstr(answer.device_name, " (");
+  const char *said = strstr(answer.summary, answer.device_name);
+  return (wr_second_opinion){details ? wr_arena_substring(arena, answer.device_name,
+                                                          (size_t)(details - answer.device_name))
+                                     : answer.device_name,
+                             said ? said : answer.summary};
 }
 
 wr_second_opinion wr_replay_confirm(wr_arena *arena, const wr_worker_settings *tested,
-                                    const char *device, const wr_finding *finding) {
+                                    wr_device *device, const wr_case *test_case,
+                                    const wr_verdict *verdict) {
   const char *prefix = wr_toolchain_prefix(&(wr_toolchain){.prefix = tested->toolchain_prefix});
-  wr_second_opinion opinion = {.confirmed_by = "", .stock_toolchain = version_at(arena, prefix)};
-  const wr_verdict *replayed = wr_replay(arena, tested, prefix, finding->reduced);
-  opinion.stock_fails = wr_replay_is_same_bug(finding->verdict, replayed);
-  if (!opinion.stock_fails) {
-    opinion.reason = wr_arena_format(arena, "the stock binaries do not repeat it (%s)",
-                                     describe(arena, replayed));
-  } else if (finding->verdict->kind == WR_KIND(MISCOMPILE)) {
-    ask_device(arena, device, finding, &opinion);
-  } else {
-    opinion.confirmed_by = "stock tools";
-    opinion.reason = finding->verdict->kind == WR_KIND(INTRODUCED_UB)
-                         ? "the stock binaries emit the operation too; only the specification "
-                           "can confirm that it is undefined"
-                         : "the stock binaries fail in the same way";
-  }
-  return opinion;
+  const wr_verdict *replayed = wr_replay(arena, tested, prefix, test_case);
+  if (!wr_replay_is_same_bug(verdict, replayed))
+    return (wr_second_opinion){"",
+                               wr_arena_format(arena, "the stock binaries do not repeat it (%s)",
+                                               describe(arena, replayed))};
+  if (verdict->kind == WR_KIND(MISCOMPILE)) return ask_device(arena, device, test_case, verdict);
+  return (wr_second_opinion){"stock tools",
+                             verdict->kind == WR_KIND(INTRODUCED_UB)
+                                 ? "the stock binaries emit the operation too; only the "
+                                   "specification can confirm that it is undefined"
+                                 : "the stock binaries fail in the same way"};
 }
 
 static const char *status_of(const wr_verdict *verdict, const wr_verdict *replayed) {
   if (wr_replay_is_same_bug(verdict, replayed)) return "fails";
   if (wr_verdict_is_finding(replayed)) return "fails differently";
-  return replayed->outcome == WR_OUTCOME(OK) ? "passes" : "inconclusive";
+  // A reduced crash seldom has a result left to compare, and needs none to count as fixed.
+  bool is_about_meaning =
+      verdict->kind == WR_KIND(MISCOMPILE) || verdict->kind == WR_KIND(INTRODUCED_UB);
+  return replayed->outcome == WR_OUTCOME(OK) ||
+                 (replayed->outcome == WR_OUTCOME(INCONCLUSIVE) && !is_about_meaning)
+             ? "passes"
+             : "inconclusive";
 }
 
 bool wr_replay_on_releases(const char *folder, const wr_finding *finding,

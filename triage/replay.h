@@ -1,6 +1,7 @@
 // Second opinions on a finding: from stock binaries, from a device, and from other releases.
 #pragma once
 
+#include "core/device/device.h"
 #include "core/oracle/worker.h"
 
 // The verdict of the binaries in PREFIX/bin, under the limits of `tested`.
@@ -13,13 +14,11 @@ bool wr_replay_is_same_bug(const wr_verdict *verdict, const wr_verdict *replayed
 typedef struct {
   const char *confirmed_by; // A few words; "" if the finding is unconfirmed.
   const char *reason;       // What was seen, either way.
-  const char *stock_toolchain;
-  bool stock_fails;
 } wr_second_opinion;
 
-// `device` is part of a Vulkan device's name, or NULL for the first.
 wr_second_opinion wr_replay_confirm(wr_arena *arena, const wr_worker_settings *tested,
-                                    const char *device, const wr_finding *finding);
+                                    wr_device *device, const wr_case *test_case,
+                                    const wr_verdict *verdict);
 
 // Notes in DIR whether the stored finding still fails with each of the prefixes' binaries.
 bool wr_replay_on_releases(const char *folder, const wr_finding *finding,

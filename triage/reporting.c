@@ -16,8 +16,9 @@ typedef struct {
 
 static table_row row_of(wr_arena *arena, const wr_store_entry *finding) {
   const char *report = wr_path_join(arena, finding->folder, "report.md");
-  return (table_row){{finding->kind, finding->culprit,
-                      wr_arena_format(arena, "%zu %s", finding->size, finding->size_unit),
+  char *size = wr_arena_format(arena, "%zu %s", finding->size, finding->size_unit);
+  if (finding->size == 1 && wr_string_ends_with(size, "s")) size[strlen(size) - 1] = '\0';
+  return (table_row){{finding->kind, finding->culprit, size,
                       *finding->confirmed_by ? finding->confirmed_by : "UNCONFIRMED",
                       wr_file_exists(report) ? report : finding->folder}};
 }

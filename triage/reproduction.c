@@ -51,6 +51,10 @@ static void add_tool(planner *plan, wr_tool tool, const char *input, const char 
   add_request(plan, request_for(plan, tool), input, output, remark);
 }
 
+static bool blames(const planner *plan, wr_tool tool) {
+  return !strcmp(plan->verdict->culprit, wr_tool_culprit(tool));
+}
+
 // What the failing command does.
 static const char *symptom(const planner *plan) {
   switch (plan->verdict->kind) {
@@ -133,29 +137,42 @@ static const char *add_source_files(planner *plan) {
   return name;
 }
 
+static bool passes_validation(const planner *plan, const wr_tool_request *validation) {
+  wr_toolchain toolchain = wr_worker_toolchain(plan->tested);
+  return wr_toolchain_run(plan->arena, &toolchain, validation).status == WR_TOOL_SUCCEEDED;
+}
+
+// The rules under which the judge validates the compiler's output.
+static wr_tool_request validation_of_source(const planner *plan) {
+  wr_toolchain toolchain = wr_worker_toolchain(plan->tested);
+  wr_tool_request compilation = request_for(plan, WR_TOOL_COMPILER);
+  wr_tool_request strict = request_for(plan, WR_TOOL_VALIDATOR);
+  strict.module = wr_toolchain_run(plan->arena, &toolchain, &compilation).module;
+  if (strict.is_hlsl) WR_PUSH(plan->arena, &strict.options, "--before-hlsl-legalization");
+  wr_tool_request lenient = strict;
+  WR_PUSH(plan->arena, &lenient.options, "--scalar-block-layout");
+  return !passes_validation(plan, &strict) && passes_validation(plan, &lenient) ? lenient : strict;
+}
+
 static void plan_source(planner *plan) {
-  bool is_hlsl = plan->test_case->language == WR_LANGUAGE(HLSL);
-  bool blames_compiler = plan->verdict->culprit[0] != '-';
+  bool blames_compiler = blames(plan, WR_TOOL_COMPILER);
   add_tool(plan, WR_TOOL_COMPILER, add_source_files(plan), MODULE,
            blames_compiler ? symptom(plan) : "");
   if (blames_compiler && *symptom(plan)) return;
-  wr_tool_request validation = request_for(plan, WR_TOOL_VALIDATOR);
-  wr_tool_request optimization = request_for(plan, WR_TOOL_OPTIMIZER);
-  if (is_hlsl) {
-    WR_PUSH(plan->arena, &validation.options, "--before-hlsl-legalization");
-    optimization.options = validation.options;
-    WR_INSERT_AT(plan->arena, &optimization.passes, 0, "--legalize-hlsl");
-  }
-  wr_toolchain toolchain = wr_worker_toolchain(plan->tested);
-  wr_tool_request compilation = request_for(plan, WR_TOOL_COMPILER);
-  validation.module = wr_toolchain_run(plan->arena, &toolchain, &compilation).module;
-  bool is_valid =
-      wr_toolchain_run(plan->arena, &toolchain, &validation).status == WR_TOOL_SUCCEEDED;
+  wr_tool_request validation = validation_of_source(plan);
+  bool is_valid = passes_validation(plan, &validation);
   add_request(plan, validation, MODULE, NULL, is_valid ? "passes" : "fails");
-  if (is_valid && blames_compiler && plan->verdict->kind == WR_KIND(MISCOMPILE))
+  if (!is_valid) return;
+  if (blames_compiler && plan->verdict->kind != WR_KIND(INVALID_OUTPUT)) {
     add_step(plan, WR_STRINGS("spirv-dis", MODULE), "shows the wrong code");
-  else if (is_valid)
-    add_optimization(plan, optimization, MODULE);
+    return;
+  }
+  wr_tool_request optimization = request_for(plan, WR_TOOL_OPTIMIZER);
+  optimization.options = validation.options;
+  if (validation.is_hlsl &&
+      !(optimization.passes.count && !strcmp(optimization.passes.items[0], "--legalize-hlsl")))
+    WR_INSERT_AT(plan->arena, &optimization.passes, 0, "--legalize-hlsl");
+  add_optimization(plan, optimization, MODULE);
 }
 
 static void plan_round_trip(planner *plan) {
@@ -170,10 +187,6 @@ static void plan_round_trip(planner *plan) {
 static void plan_assembler(planner *plan) {
   add_file(plan, "shader.spvasm", wr_case_shader(plan->test_case));
   add_tool(plan, WR_TOOL_ASSEMBLER, "shader.spvasm", MODULE, symptom(plan));
-}
-
-static bool blames(const planner *plan, wr_tool tool) {
-  return !strcmp(plan->verdict->culprit, wr_tool_culprit(tool));
 }
 
 static void plan_linker(planner *plan) {

@@ -64,6 +64,11 @@ static bool is_smaller(const wr_case *first, const wr_case *second) {
   return first->shader.len < second->shader.len;
 }
 
+static bool is_better(const wr_finding *first, const wr_finding *second) {
+  return first->confirmed != second->confirmed ? first->confirmed
+                                               : is_smaller(first->reduced, second->reduced);
+}
+
 static const char *findings_path(wr_arena *arena, const char *folder) {
   return wr_path_join(arena, folder, "findings");
 }
@@ -113,8 +118,8 @@ static const char *describe_releases(wr_arena *arena, const cJSON *json) {
   const cJSON *release;
   cJSON_ArrayForEach(release, cJSON_GetObjectItem(json, "releases")) {
     WR_PUSH(arena, &parts,
-            wr_arena_format(arena, "%s: %s", wr_json_text(release, "toolchain"),
-                            wr_json_text(release, "status")));
+            wr_arena_format(arena, "%s with %s", wr_json_text(release, "status"),
+                            wr_json_text(release, "prefix")));
   }
   return wr_strings_join(arena, parts, "; ");
 }
@@ -164,7 +169,7 @@ wr_store_entries wr_store_list(wr_arena *arena, const char *folder) {
 bool wr_store_wants(const char *folder, const wr_finding *finding) {
   WR_SCOPED_ARENA(arena);
   const wr_finding *stored = load_from(&arena, finding_path(&arena, folder, finding));
-  return !stored || is_smaller(finding->reduced, stored->reduced);
+  return !stored || is_better(finding, stored);
 }
 
 // Finishes what killed writers left: puts back a finding that lost its name, and removes the rest.
@@ -242,7 +247,7 @@ static bool commit_locked(wr_arena *arena, const char *path, const char *staged,
   const wr_finding *stored = load_from(arena, path);
   *is_new = !stored;
   if (!add_original(arena, staged, finding, error)) return false;
-  if (stored && !is_smaller(finding->reduced, stored->reduced))
+  if (stored && !is_better(finding, stored))
     return add_cases(arena, path, read_cases(arena, staged), error);
   return add_cases(arena, staged, read_cases(arena, path), error) &&
          put_in_place(arena, staged, path, error);
@@ -262,7 +267,7 @@ bool wr_store_commit(const char *folder, const char *staged, const wr_finding *f
 static bool add_release_locked(wr_arena *arena, const char *path, const wr_finding *finding,
                                const cJSON *release, wr_error *error) {
   const wr_finding *stored = load_from(arena, path);
-  if (!stored || is_smaller(stored->reduced, finding->reduced)) return true;
+  if (!stored || is_better(stored, finding)) return true;
   const char *json_path = wr_path_join(arena, path, "finding.json");
   cJSON *json = wr_json_read(json_path);
   if (!json) return WR_FAIL(error, "%s: not a finding's description", json_path);

@@ -29,20 +29,21 @@ wr_store_entries wr_store_list(wr_arena *arena, const char *folder);
 // NULL if DIR has no such finding, or it cannot be read.
 wr_finding *wr_store_load(wr_arena *arena, const char *folder, const char *id);
 
-// Whether the finding's signature is new to DIR, or its reduced case smaller than the stored one.
+// Whether the finding's signature is new to DIR, or it is better than the stored one: confirmed
+// where that is not, or else smaller.
 bool wr_store_wants(const char *folder, const wr_finding *finding);
 // Counts the finding's original case under the stored finding with its signature.
 bool wr_store_count(const char *folder, const wr_finding *finding, wr_error *error);
 
 // A new hidden folder in DIR/findings, to be filled and then committed; NULL on failure.
 const char *wr_store_stage(wr_arena *arena, const char *folder, wr_error *error);
-// Counts the finding, and makes the staged folder its folder unless DIR has a smaller one. The
+// Counts the finding, and makes the staged folder its folder unless DIR has a better one. The
 // staged folder is gone afterwards.
 bool wr_store_commit(const char *folder, const char *staged, const wr_finding *finding,
                      bool *is_new, wr_error *error);
 
 // Adds an item to the "releases" of the finding.json of `finding`, in the place of one with the
-// same "prefix". It takes `release` over, and does nothing if a smaller case has been stored
+// same "prefix". It takes `release` over, and does nothing if a better case has been stored
 // meanwhile.
 bool wr_store_add_release(const char *folder, const wr_finding *finding, cJSON *release,
                           wr_error *error);

@@ -20,59 +20,71 @@ const char *wr_triage_outcome_name(wr_triage_outcome outcome) {
   return names[outcome];
 }
 
-// The reducer holds only the key, so it could slip from a new bug into an old one in the same pass.
+// The reducer holds only the key. Left alone, it could slip from a new bug into an old one in the
+// same pass, or into a case whose wrong result no device shows.
 typedef struct {
-  wr_arena *arena;
   const wr_triage_settings *settings;
-  wr_finding *finding; // Keeps the smallest case that the baseline gets right.
-  volatile sig_atomic_t slipped;
-} baseline_guard;
+  wr_device *device;
+  bool must_be_confirmed;
+} reduction_guard;
 
-static void guard_against_baseline(void *context, const wr_reduction *state, bool improved) {
-  baseline_guard *guard = context;
-  const wr_triage_settings *settings = guard->settings;
-  if (!improved || guard->slipped) return;
-  guard->slipped =
-      wr_known_in_baseline(&settings->known, &settings->worker, state->test_case, state->verdict);
-  if (guard->slipped) return;
-  guard->finding->reduced = wr_case_clone(guard->arena, state->test_case);
-  guard->finding->verdict = wr_message_clone(guard->arena, &state->verdict->base);
+static bool accepts(void *context, const wr_case *candidate, const wr_verdict *verdict) {
+  WR_SCOPED_ARENA(arena);
+  const reduction_guard *guard = context;
+  const wr_worker_settings *worker = &guard->settings->worker;
+  return !wr_known_in_baseline(&guard->settings->known, worker, candidate, verdict) &&
+         (!guard->must_be_confirmed ||
+          *wr_replay_confirm(&arena, worker, guard->device, candidate, verdict).confirmed_by);
 }
 
-static wr_finding *reduce(wr_arena *arena, const wr_triage_settings *settings,
-                          const wr_case *original, wr_verdict *verdict) {
+static wr_finding *reduce(wr_arena *arena, reduction_guard *guard, const wr_case *original,
+                          const wr_verdict *verdict) {
+  const wr_triage_settings *settings = guard->settings;
+  wr_reduction reduction =
+      wr_reduce(arena, original, verdict,
+                &(wr_reduce_settings){.worker = settings->worker,
+                                      .jobs = settings->jobs,
+                                      .time_limit_seconds = settings->reduce_seconds,
+                                      .accepts = accepts,
+                                      .context = guard});
   wr_finding *finding = wr_message_create(arena, &wringer__finding__descriptor);
   finding->format_version = WR_FORMAT_VERSION;
-  finding->original = finding->reduced = wr_case_clone(arena, original);
-  finding->verdict = verdict;
-  baseline_guard guard = {arena, settings, finding};
-  wr_reduce_settings reduce_settings = {
-      .worker = settings->worker,
-      .jobs = settings->jobs,
-      .time_limit_seconds = settings->reduce_seconds,
-      .stop = &guard.slipped,
-      .progress = settings->known.baseline ? guard_against_baseline : NULL,
-      .context = &guard};
-  wr_reduction reduction = wr_reduce(arena, original, verdict, &reduce_settings);
-  if (!guard.slipped) {
-    finding->reduced = reduction.test_case;
-    finding->verdict = reduction.verdict;
-  }
+  finding->original = wr_case_clone(arena, original);
+  finding->reduced = reduction.test_case;
+  finding->verdict = reduction.verdict;
   finding->signature = (char *)wr_signature_of(arena, finding->reduced, finding->verdict);
   return finding;
 }
 
+// Confirming is slow, so it is left out, and `opinion` stays zeroed, where it could change nothing.
+static wr_finding *reduce_and_confirm(wr_arena *arena, reduction_guard *guard,
+                                      const wr_case *original, const wr_verdict *verdict,
+                                      wr_second_opinion *opinion) {
+  const wr_triage_settings *settings = guard->settings;
+  wr_finding *finding = reduce(arena, guard, original, verdict);
+  finding->confirmed = true;
+  if (wr_suppressions_match(settings->known.suppressions, finding->signature) ||
+      !wr_store_wants(settings->folder, finding))
+    return finding;
+  *opinion = wr_replay_confirm(arena, &settings->worker, guard->device, finding->reduced,
+                               finding->verdict);
+  finding->confirmed = *opinion->confirmed_by;
+  if (finding->confirmed || guard->must_be_confirmed) return finding;
+  guard->must_be_confirmed = true;
+  if (!accepts(guard, original, verdict)) return finding;
+  *opinion = (wr_second_opinion){0};
+  return reduce_and_confirm(arena, guard, original, verdict, opinion);
+}
+
 static bool store(wr_arena *arena, const wr_triage_settings *settings, wr_finding *finding,
-                  bool *is_new, wr_error *error) {
-  if (!wr_store_wants(settings->folder, finding))
+                  const wr_second_opinion *opinion, bool *is_new, wr_error *error) {
+  if (!opinion->reason || !wr_store_wants(settings->folder, finding))
     return wr_store_count(settings->folder, finding, error);
   wr_toolchain toolchain = wr_worker_toolchain(&settings->worker);
   finding->toolchain = (char *)wr_toolchain_version(arena, &toolchain);
-  wr_second_opinion opinion =
-      wr_replay_confirm(arena, &settings->worker, settings->device, finding);
   const char *staged = wr_store_stage(arena, settings->folder, error);
   if (!staged) return false;
-  if (!wr_finding_files_write(staged, finding, &settings->worker, &opinion, error)) {
+  if (!wr_finding_files_write(staged, finding, &settings->worker, opinion, error)) {
     wr_folder_remove(staged);
     return false;
   }
@@ -96,13 +108,16 @@ static wr_triage_result suppress(wr_arena *arena, wr_triage_result result, const
 static wr_triage_result reduce_and_store(wr_arena *arena, const wr_triage_settings *settings,
                                          const wr_case *test_case, wr_verdict *verdict,
                                          wr_triage_result result) {
-  wr_finding *finding = reduce(arena, settings, test_case, verdict);
+  reduction_guard guard = {settings, wr_device_create(settings->device, 0)};
+  wr_second_opinion opinion = {0};
+  wr_finding *finding = reduce_and_confirm(arena, &guard, test_case, verdict, &opinion);
+  wr_device_destroy(guard.device);
   result.signature = finding->signature;
   const char *pattern = wr_suppressions_match(settings->known.suppressions, finding->signature);
   if (pattern) return suppress(arena, result, pattern);
   wr_error error;
   bool is_new = false;
-  if (!store(arena, settings, finding, &is_new, &error))
+  if (!store(arena, settings, finding, &opinion, &is_new, &error))
     return conclude(result, WR_TRIAGE_FAILED, wr_arena_string(arena, error.message));
   result.id = wr_store_id(arena, finding->signature);
   return conclude(result, is_new ? WR_TRIAGE_NEW : WR_TRIAGE_DUPLICATE, finding->verdict->reason);

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef enum {
   WR_TRIAGE_NEW,
-  WR_TRIAGE_DUPLICATE, // Counted; it takes the stored finding's place if it is smaller.
+  WR_TRIAGE_DUPLICATE, // Counted; it takes the stored finding's place if it is better.
   WR_TRIAGE_SUPPRESSED,
   WR_TRIAGE_IN_BASELINE,
   WR_TRIAGE_NOT_REPRODUCED,

@@ -200,7 +200,8 @@ static const char *version_after(wr_arena *arena, const wr_toolchain *toolchain,
   wr_process_result run;
   if (!run_program(arena, toolchain, tool, WR_STRINGS("", "--version"), NULL, &run, NULL))
     return "absent";
-  const char *place = strstr(run.output, marker);
+  // spirv-opt prints it as a message.
+  const char *place = strstr(*run.output ? run.output : run.errors, marker);
   wr_strings words = wr_string_split(arena, place ? place + strlen(marker) : "", " \n");
   if (!words.count) return "unknown";
   const char *colon = strchr(words.items[0], ':');

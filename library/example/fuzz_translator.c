@@ -17,7 +17,7 @@ static void translate(const uint8_t *module, size_t size) {
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed) {
-  return wringer_mutate(WRINGER_VULKAN, seed, data, size, data, capacity);
+  return wringer_mutate(WRINGER_SPIRV, seed, data, size, data, capacity);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

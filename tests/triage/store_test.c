@@ -73,6 +73,16 @@ WR_TEST(the_smaller_case_is_kept_and_each_case_counts_once) {
   assert_int_equal(only_entry(arena, folder).case_count, 3);
 }
 
+WR_TEST(a_confirmed_case_is_better_than_a_smaller_one) {
+  const char *folder = wr_test_scratch_path(arena, "out");
+  wr_finding *confirmed = finding_of(arena, SIGNATURE, 9, 0);
+  confirmed->confirmed = true;
+  add(arena, folder, finding_of(arena, SIGNATURE, 5, 0));
+  add(arena, folder, confirmed);
+  add(arena, folder, finding_of(arena, SIGNATURE, 1, 0));
+  assert_int_equal(only_entry(arena, folder).size, 9);
+}
+
 WR_TEST(miscompiles_are_listed_first_and_introduced_ub_last) {
   const char *folder = wr_test_scratch_path(arena, "out");
   const char *signatures[] = {"miscompile | --ccp", "out-of-memory | --ccp",

@@ -1,0 +1,181 @@
+#include <sys/stat.h>
+
+#include "core/base/file.h"
+#include "core/toolchain/toolchain.h"
+#include "tests/support/test.h"
+#include "triage/store.h"
+
+#define CRASH "unroll_no_preheader"
+#define INVALID "unroll_phi_in_body"
+#define MISCOMPILE "unroll_header_store"
+// The bugs are small already, and these tests are not about the reducer.
+#define QUICKLY "--out", "out", "--jobs", "1", "--reduce-time", "0.05"
+
+static wr_case *bug(wr_arena *arena, const char *name) {
+  const char *path = wr_arena_format(arena, "tests/shaders/%s.spvasm", name);
+  return wr_test_case(arena, wr_test_source_path(arena, path), "--loop-unroll");
+}
+
+static const char *write_bug(wr_arena *arena, const char *path, const char *name) {
+  return wr_test_write(arena, path, wr_case_encode(arena, bug(arena, name)));
+}
+
+static wr_store_entry only_finding(wr_arena *arena) {
+  wr_store_entries findings = wr_store_list(arena, wr_test_scratch_path(arena, "out"));
+  assert_int_equal(findings.count, 1);
+  return findings.items[0];
+}
+
+static const char *finding_file(wr_arena *arena, const char *name) {
+  return wr_path_join(arena, only_finding(arena).folder, name);
+}
+
+static const char *stock_prefix(void) { return wr_toolchain_prefix(&(wr_toolchain){0}); }
+
+// Runs the commands of the report in the scratch folder.
+static wr_process_result paste_report(wr_arena *arena) {
+  const char *report = wr_test_read_text(arena, finding_file(arena, "report.md"));
+  assert_contains(report, "```sh\n");
+  const char *start = strstr(report, "```sh\n") + strlen("```sh\n");
+  const char *script = wr_arena_substring(arena, start, (size_t)(strstr(start, "\n```") - start));
+  return wr_test_run(arena,
+                     WR_STRINGS("sh", "-c", wr_arena_format(arena, "PATH=$1/bin:$PATH\n%s", script),
+                                "sh", stock_prefix()));
+}
+
+// The stock tools, with an optimiser in which the unroller is harmless because it never runs.
+static const char *fixed_toolchain(wr_arena *arena) {
+  static const char *const programs[] = {"spirv-opt", "spirv-val", "spirv-as", "spirv-dis"};
+  for (size_t i = 0; i < WR_COUNT_OF(programs); i++) {
+    const char *script = wr_arena_format(
+        arena, "#!/bin/bash\nexec '%s/bin/%s' \"${@/#--loop-unroll/--strip-debug}\"",
+        stock_prefix(), programs[i]);
+    chmod(wr_test_write(arena, wr_path_join(arena, "fixed/bin", programs[i]),
+                        wr_string_as_bytes(script)),
+          0755);
+  }
+  return wr_test_scratch_path(arena, "fixed");
+}
+
+WR_TEST(an_afl_folder_gives_one_finding_for_one_cause_and_lists_the_rest) {
+  wr_case *again = bug(arena, CRASH);
+  wr_case_set_passes(again, WR_STRINGS("--strip-debug", "--loop-unroll"));
+  wr_test_write(arena, "afl/default/crashes/id:000000,sig:06", wr_case_encode(arena, again));
+  write_bug(arena, "afl/default/crashes/id:000001,sig:06", CRASH);
+  write_bug(arena, "afl/default/crashes/id:000002,sig:06", "double");
+  wr_test_write(arena, "afl/default/crashes/README.txt", wr_string_as_bytes("Command line"));
+  write_bug(arena, "afl/default/queue/id:000000", INVALID);
+
+  wr_process_result result = WR_RUN_WRINGER("triage", "afl", QUICKLY);
+  assert_exit(result, 1);
+  assert_contains(result.output, "not reproduced: afl/default/crashes/id:000002,sig:06: no bug\n");
+  assert_contains(result.output, "1 finding (1 new, 1 duplicate, 1 not reproduced)");
+  assert_string_equal(only_finding(arena).confirmed_by, "stock tools");
+  assert_int_equal(only_finding(arena).case_count, 2);
+  assert_contains(wr_test_read_text(arena, wr_test_scratch_path(arena, "out/report.html")),
+                  "id:000002,sig:06");
+  assert_exit(WR_RUN_WRINGER("check", finding_file(arena, "reduced.case")), 1);
+  wr_process_result pasted = paste_report(arena);
+  assert_true(pasted.signal || pasted.exit_status > 128 || strstr(pasted.errors, "runtime error"));
+}
+
+WR_TEST(the_commands_of_a_raw_module_show_its_invalid_output) {
+  wr_test_write(arena, "clusterfuzz-testcase-1", wr_case_shader(bug(arena, INVALID)));
+  assert_exit(WR_RUN_WRINGER("triage", "clusterfuzz-testcase-1", "--passes=--loop-unroll", QUICKLY),
+              1);
+  assert_string_equal(only_finding(arena).kind, "invalid-output");
+  wr_process_result pasted = paste_report(arena);
+  assert_exit(pasted, 1);
+  assert_contains(pasted.errors, "OpPhi");
+  assert_contains(wr_test_read_text(arena, finding_file(arena, "regression_test.cpp")),
+                  "SinglePassRunAndDisassemble<LoopUnroller>(");
+}
+
+WR_TEST(a_miscompile_is_confirmed_on_a_device_and_has_an_amber_script) {
+  assert_exit(WR_RUN_WRINGER("triage", write_bug(arena, "crash-1", MISCOMPILE), QUICKLY), 1);
+  assert_string_not_equal(only_finding(arena).confirmed_by, "");
+  assert_contains(wr_test_read_text(arena, finding_file(arena, "report.md")),
+                  "```diff\n--- before");
+  assert_exit(paste_report(arena), 0);
+  assert_exit(WR_RUN_WRINGER("check", "shader.spv", "optimized.spv"), 1);
+  const char *script = finding_file(arena, "reproduce.amber");
+  assert_exit(WR_RUN_WRINGER("check", script, "--passes=--loop-unroll"), 1);
+}
+
+WR_TEST(a_miscompile_that_no_device_has_seen_is_unconfirmed_everywhere) {
+  wr_process_result result = WR_RUN_WRINGER("triage", write_bug(arena, "crash-1", MISCOMPILE),
+                                            "--device=no such device", QUICKLY);
+  assert_exit(result, 1);
+  assert_contains(result.output, "unconfirmed: only wringer's interpreter");
+  assert_contains(wr_test_read_text(arena, finding_file(arena, "report.md")), "**Unconfirmed:**");
+  assert_contains(wr_test_read_text(arena, wr_test_scratch_path(arena, "out/report.html")),
+                  "Unconfirmed: only");
+}
+
+WR_TEST(the_commands_of_an_hlsl_finding_show_it) {
+  const char *source = "RWStructuredBuffer<uint> b;\n[numthreads(1, 1, 1)] void main() {\n"
+                       "  b[0] = mad(b[1], b[2], b[3]);\n}";
+  wr_test_write(arena, "mad.hlsl", wr_string_as_bytes(source));
+  assert_exit(WR_RUN_WRINGER("triage", "mad.hlsl", QUICKLY), 1);
+  assert_contains(wr_test_read_text(arena, finding_file(arena, "report.md")), "deprecated");
+  assert_contains(wr_test_read_text(arena, finding_file(arena, "reduced.hlsl")), "mad(");
+  assert_contains(paste_report(arena).errors, "Fma");
+}
+
+WR_TEST(suppressed_findings_are_not_reported) {
+  const char *crash = write_bug(arena, "crash-1", CRASH);
+  wr_test_write(arena, "known", wr_string_as_bytes("# Filed.\ncrash | --loop-unroll\n"));
+  wr_process_result result = WR_RUN_WRINGER("triage", crash, "--suppressions", "known", QUICKLY);
+  assert_exit(result, 0);
+  assert_string_equal(result.output, "0 findings (1 suppressed)\n");
+  assert_exit(WR_RUN_WRINGER("check", crash, "--suppressions", "known"), 0);
+  assert_exit(
+      WR_RUN_WRINGER("check", write_bug(arena, "other", INVALID), "--suppressions", "known"), 1);
+  assert_exit(WR_RUN_WRINGER("check", crash, "--suppressions", "missing"), 2);
+}
+
+WR_TEST(only_what_the_baseline_lacks_is_reported) {
+  const char *crash = write_bug(arena, "crash-1", CRASH);
+  assert_exit(WR_RUN_WRINGER("check", crash, "--baseline", stock_prefix()), 0);
+  assert_exit(WR_RUN_WRINGER("triage", crash, "--baseline", stock_prefix(), QUICKLY), 0);
+  assert_exit(WR_RUN_WRINGER("check", crash, "--baseline", fixed_toolchain(arena)), 1);
+  assert_exit(WR_RUN_WRINGER("triage", crash, "--baseline", "fixed", QUICKLY), 1);
+  assert_exit(WR_RUN_WRINGER("triage", crash, "--baseline", "nowhere", QUICKLY), 2);
+}
+
+WR_TEST(a_merged_folder_is_replayed_on_other_releases) {
+  assert_exit(WR_RUN_WRINGER("triage", write_bug(arena, "crash-1", CRASH), QUICKLY, "--out", "old"),
+              1);
+  write_bug(arena, "old/corpus/seed", "double");
+  wr_process_result result = WR_RUN_WRINGER("triage", "old", "--toolchain", fixed_toolchain(arena),
+                                            "--toolchain", stock_prefix(), QUICKLY);
+  assert_exit(result, 1);
+  assert_contains(result.output, "    passes with /");
+  assert_contains(result.output, "/fixed; fails with /");
+  assert_contains(wr_test_read_text(arena, finding_file(arena, "report.md")), ": passes.\n");
+  assert_true(wr_file_exists(wr_test_scratch_path(arena, "out/corpus/seed")));
+}
+
+WR_TEST(a_missing_python_loses_no_finding) {
+  wr_process_result result =
+      wr_test_run(arena, WR_STRINGS("env", "WRINGER_PYTHON=/nowhere/python",
+                                    wr_test_build_path(arena, "wringer"), "triage",
+                                    write_bug(arena, "crash-1", CRASH), QUICKLY));
+  assert_exit(result, 1);
+  assert_contains(result.errors, "cannot write the reports");
+  assert_false(wr_file_exists(finding_file(arena, "report.md")));
+  assert_exit(WR_RUN_WRINGER("report", "out"), 0);
+  assert_true(wr_file_exists(finding_file(arena, "report.md")));
+  assert_exit(WR_RUN_WRINGER("report", "nowhere"), 2);
+}
+
+WR_TEST(damaged_files_are_listed_and_missing_ones_refused) {
+  wr_bytes whole = wr_case_encode(arena, bug(arena, CRASH));
+  wr_test_write(arena, "crashes/cut", (wr_bytes){whole.data, whole.size / 2});
+  wr_test_write(arena, "crashes/header", (wr_bytes){wr_case_shader(bug(arena, CRASH)).data, 23});
+  wr_process_result result = WR_RUN_WRINGER("triage", "crashes", "--json", QUICKLY);
+  assert_exit(result, 0);
+  assert_contains(result.output, "{\"file\":\"crashes/cut\",\"outcome\":\"not reproduced\"");
+  assert_contains(result.output, "{\"file\":\"crashes/header\",\"outcome\":\"not reproduced\"");
+  assert_exit(WR_RUN_WRINGER("triage", "missing", QUICKLY), 2);
+}
