@@ -49,7 +49,8 @@ static void store_leaf(wr_walk *walk, const wr_type *leaf, uint64_t offset) {
   if (region->base->granule) {
     wr_scalar old = wr_memory_read(&region->memory, offset, leaf->kind, leaf->width);
     wr_check_race(store->machine, region, offset, wr_leaf_size(leaf), store->access,
-                  old.bits != value.bits || old.unknown != value.unknown);
+                  old.bits != value.bits || old.unknown != value.unknown ||
+                      (value.unknown && !value.flags));
   }
   wr_memory_write(store->machine, &region->memory, offset, leaf->kind, leaf->width, value);
 }

@@ -23,6 +23,12 @@ static uint64_t specialized_bits(wr_program *program, const wr_instruction *inst
   return instruction->opcode == SpvOpSpecConstant ? bits : bits != 0;
 }
 
+static bool runs_through(wr_machine *machine) {
+  if (setjmp(machine->stop)) return false;
+  machine->op->run(machine, machine->op);
+  return true;
+}
+
 // An operation with undefined behaviour, such as a division by zero, gives an undefined constant.
 static void evaluate(wr_program *program, const wr_instruction *instruction) {
   wr_op op = wr_op_create(program, instruction, wr_instruction_operand(instruction, 0), 1);
@@ -32,14 +38,13 @@ static void evaluate(wr_program *program, const wr_instruction *instruction) {
                         .op = &op,
                         .arithmetic.fill = program->options.fill_pattern,
                         .program = program,
+                        .options = &program->options,
                         .run = &run,
                         .arena = program->arena};
   bool touches_memory = op.type->kind == WR_FIELD_ADDRESS ||
                         wr_op_operand_type(program, &op, 0)->kind == WR_FIELD_ADDRESS;
-  if (touches_memory || op.company || setjmp(machine.stop))
+  if (touches_memory || op.company || !runs_through(&machine))
     wr_program_refuse(program, "OpSpecConstantOp with %s", wr_opcode_name(op.opcode));
-  else
-    op.run(&machine, &op);
 }
 
 static void concatenate(wr_program *program, const wr_instruction *instruction, wr_scalar *value,

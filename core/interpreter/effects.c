@@ -5,13 +5,17 @@
 
 wr_effect *wr_effect_begin(wr_machine *machine, uint32_t opcode) {
   wr_run *run = machine->run;
-  wr_charge_memory(machine, 3 * sizeof(wr_effect));
+  if (run->effects.count == WR_INTERPRETER_EFFECT_LIMIT) {
+    run->effects_omitted = true;
+    return &run->effects.items[run->effects.count - 1];
+  }
   WR_PUSH(machine->arena, &run->effects, (wr_effect){opcode, machine->invocation->index});
   return &run->effects.items[run->effects.count - 1];
 }
 
 void wr_effect_add(wr_machine *machine, wr_effect *effect, const wr_type *type,
                    const wr_scalar *value) {
+  if (machine->run->effects_omitted) return;
   const wr_type *const *leaves = wr_type_leaves(machine->program, type);
   wr_charge_memory(machine, 8 * sizeof(wr_typed_scalar) * type->scalar_count);
   for (uint32_t i = 0; i < type->scalar_count; i++) {
@@ -32,7 +36,8 @@ static int compare_effects(const void *first, const void *second) {
 }
 
 // How the effects of different invocations interleave is the scheduler's choice, not the program's.
-void wr_effects_sort(wr_machine *machine) {
+void wr_effects_finish(wr_machine *machine) {
+  if (machine->run->effects_omitted) machine->run->effects.count = 0;
   wr_effect *effects = machine->run->effects.items;
   size_t count = machine->run->effects.count;
   if (!machine->is_concurrent || !count) return;

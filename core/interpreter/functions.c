@@ -1,9 +1,6 @@
 // Turns the functions that the entry point can reach into one list of ops.
 #include "core/interpreter/instructions/instructions.h"
 
-// Copying this many scalars counts as a step, so that the step limit bounds the time.
-enum { SCALARS_IN_A_STEP = 32, EXT_INST_WITH_FORWARD_REFS = 4433 };
-
 typedef struct {
   wr_program *program;
   wr_words queue;
@@ -105,7 +102,7 @@ void wr_op_link(wr_program *program, wr_op *op) {
   const wr_type *first = wr_op_operand_type(program, op, 0);
   if (op->opcode == SpvOpStore || op->opcode == SpvOpCopyMemory || op->opcode == SpvOpVariable)
     largest = (op->opcode == SpvOpVariable ? op->type : first)->element->scalar_count;
-  op->cost += largest / SCALARS_IN_A_STEP;
+  op->cost += largest / WR_SCALARS_IN_A_STEP;
   op->width = (uint8_t)first->width;
   op->mode = mode_of(program, op, first);
   if (op->prepare) op->prepare(program, op);
@@ -141,7 +138,7 @@ static bool is_ignored(const wr_program *program, const wr_instruction *instruct
   case SpvOpSelectionMerge:
   case SpvOpLifetimeStart:
   case SpvOpLifetimeStop:
-  case EXT_INST_WITH_FORWARD_REFS: return true;
+  case WR_EXT_INST_WITH_FORWARD_REFS: return true;
   case SpvOpExtInst: return import_of(program, instruction) == WR_IMPORT_NON_SEMANTIC;
   default: return false;
   }

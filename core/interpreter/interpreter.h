@@ -13,6 +13,7 @@ enum {
   WR_INTERPRETER_SCALAR_LIMIT = 1 << 20,   // In the values and variables of one invocation.
   WR_INTERPRETER_NESTING_LIMIT = 64,       // Of types, and of calls.
   WR_INTERPRETER_WORKGROUP_LIMIT = 1024,   // Invocations.
+  WR_INTERPRETER_EFFECT_LIMIT = 100000,
   WR_SUBGROUP_SIZE = 8,
 
   // What the input lacks is zeros: a buffer has this many elements in its runtime array, and an
@@ -199,10 +200,11 @@ typedef struct {
   wr_outputs outputs; // None after a discard, and none in the geometry stage: see `effects`.
   bool discarded;
   WR_VECTOR(wr_effect) effects; // By invocation, and within one in order.
-  bool effects_depend_on_order; // On that of the invocations, so `effects` has been emptied.
+  // `effects` is empty, for they depend on the order of the invocations or pass the limit.
+  bool effects_omitted;
   // It sampled, took a derivative, traced a ray or the like, so a device would give other results.
   bool used_made_up_values;
-  bool followed_uncertain; // It is one of several right runs: see `follow_uncertain`.
+  bool followed_uncertain; // So the results are those of only one of the right executions.
 
   uint64_t steps;
   uint32_t block_count;
@@ -224,7 +226,8 @@ typedef struct {
   uint64_t fill_pattern;
   bool relax_floats; // As if every 32-bit float operation were RelaxedPrecision.
   bool for_device;   // A device is the judge: see WR_MODE_DEVICE.
-  // A branch or an index on an uncertain value goes by its plausible bits, instead of stopping.
+  // A branch or index on an uncertain value goes as plain IEEE arithmetic has it, and the run goes
+  // on.
   bool follow_uncertain;
 } wr_run_options;
 

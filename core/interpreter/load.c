@@ -3,8 +3,6 @@
 #include "core/interpreter/program.h"
 #include "core/spirv/types.h"
 
-enum { EXT_INST_WITH_FORWARD_REFS = 4433 }; // Newer than some of the headers that we build with.
-
 void wr_program_refuse(wr_program *program, const char *format, ...) {
   if (program->unsupported) return;
   va_list arguments;
@@ -57,31 +55,29 @@ static wr_import import_named(const char *name) {
   return WR_IMPORT_UNKNOWN;
 }
 
-// The capability alone lays nothing out: without a block, strides in Workgroup memory mean nothing.
-static bool has_workgroup_block(const wr_program *program) {
-  WR_FOREACH_INSTRUCTION(instruction, program->module) {
-    if (instruction->opcode != SpvOpVariable ||
-        wr_instruction_operand(instruction, 0) != SpvStorageClassWorkgroup)
-      continue;
-    uint32_t type = wr_type_pointee(program->module, instruction->type);
-    for (size_t depth = 0; depth < WR_INTERPRETER_NESTING_LIMIT &&
-                           wr_module_opcode_of(program->module, type) == SpvOpTypeArray;
-         depth++)
-      type = wr_type_element(program->module, type, 0);
-    if (wr_program_decorates(program, type, SpvDecorationBlock)) return true;
-  }
-  return false;
+static bool is_block_or_blocks(const wr_program *program, uint32_t type) {
+  for (int depth = 0; depth < WR_INTERPRETER_NESTING_LIMIT &&
+                      wr_module_opcode_of(program->module, type) == SpvOpTypeArray;
+       depth++)
+    type = wr_type_element(program->module, type, 0);
+  return wr_program_decorates(program, type, SpvDecorationBlock);
 }
 
-static void decode_capability(wr_program *program, uint32_t capability) {
-  switch (capability) {
-  case SpvCapabilityWorkgroupMemoryExplicitLayoutKHR:
-  case SpvCapabilityWorkgroupMemoryExplicitLayout8BitAccessKHR:
-  case SpvCapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR:
-    program->has_explicit_workgroups = has_workgroup_block(program);
-    break;
-  default: break;
+// Either all Workgroup variables are blocks or none is. Without blocks, their strides mean nothing.
+static bool has_workgroup_blocks(const wr_program *program) {
+  const wr_module *module = program->module;
+  if (!wr_module_has_capability(module, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR) &&
+      !wr_module_has_capability(module, SpvCapabilityWorkgroupMemoryExplicitLayout8BitAccessKHR) &&
+      !wr_module_has_capability(module, SpvCapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR))
+    return false;
+  for (const wr_instruction *each = module->first; each && each->opcode != SpvOpFunction;
+       each = each->next) {
+    if (each->opcode == SpvOpVariable &&
+        wr_instruction_operand(each, 0) == SpvStorageClassWorkgroup &&
+        is_block_or_blocks(program, wr_type_pointee(module, each->type)))
+      return true;
   }
+  return false;
 }
 
 static uint16_t float_mode_of(uint32_t execution_mode) {
@@ -114,9 +110,7 @@ static void decode_execution_mode(wr_program *program, const wr_instruction *ins
 
 static void decode_global(wr_program *program, const wr_instruction *instruction) {
   uint32_t opcode = instruction->opcode;
-  if (opcode == SpvOpCapability) {
-    decode_capability(program, wr_instruction_operand(instruction, 0));
-  } else if (opcode == SpvOpExtInstImport) {
+  if (opcode == SpvOpExtInstImport) {
     wr_program_id(program, instruction->result)->index =
         import_named(wr_instruction_string(instruction, 0));
   } else if (opcode == SpvOpVariable) {
@@ -125,7 +119,7 @@ static void decode_global(wr_program *program, const wr_instruction *instruction
     wr_decode_type(program, instruction);
   } else if (opcode == SpvOpUndef || wr_opcode_is_constant(opcode)) {
     wr_decode_constant(program, instruction);
-  } else if (!wr_opcode_find(opcode) && opcode != EXT_INST_WITH_FORWARD_REFS) {
+  } else if (!wr_opcode_find(opcode) && opcode != WR_EXT_INST_WITH_FORWARD_REFS) {
     wr_program_refuse(program, "opcode %u is newer than this build's SPIR-V grammar", opcode);
   }
 }
@@ -161,6 +155,7 @@ static void decode(wr_program *program) {
   program->interface.entry_point = wr_instruction_string(program->entry, 2);
   program->is_kernel = program->interface.stage == SpvExecutionModelKernel;
   program->decorations = wr_decorations_collect(program->arena, program->module);
+  program->has_explicit_workgroups = has_workgroup_blocks(program);
   wr_program_allocate_global(program, WR_REGISTER_MARGIN);
   for (const wr_instruction *each = program->module->first;
        each && each->opcode != SpvOpFunction && !program->unsupported; each = each->next)

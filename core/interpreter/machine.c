@@ -7,7 +7,8 @@ void wr_stop(wr_machine *machine, wr_run_status status, const char *format, ...)
   va_start(arguments, format);
   run->reason = wr_arena_format_list(machine->arena, format, arguments);
   va_end(arguments);
-  run->status = status;
+  run->status =
+      status == WR_RUN_UNDEFINED_BEHAVIOR && run->followed_uncertain ? WR_RUN_UNCERTAIN : status;
   if (machine->op) {
     run->opcode = machine->op->instruction->opcode;
     run->instruction = machine->op->instruction;
@@ -16,14 +17,16 @@ void wr_stop(wr_machine *machine, wr_run_status status, const char *format, ...)
 }
 
 void wr_stop_at_unknown(wr_machine *machine, wr_scalar value, const char *use) {
-  if (wr_scalar_is_uncertain(value) && machine->options->follow_uncertain) {
-    machine->run->followed_uncertain = true;
-    return;
-  }
   if (wr_scalar_is_uncertain(value))
     wr_stop(machine, WR_RUN_UNCERTAIN, "%s a value that depends on how floats are rounded", use);
   machine->run->used_undefined_value = true;
   wr_stop(machine, WR_RUN_UNDEFINED_BEHAVIOR, "%s an undefined value", use);
+}
+
+bool wr_follows(wr_machine *machine, const wr_scalar *value) {
+  bool follows = machine->options->follow_uncertain && wr_scalar_is_uncertain(*value);
+  machine->run->followed_uncertain |= follows;
+  return follows;
 }
 
 void wr_charge_memory(wr_machine *machine, uint64_t size) {

@@ -93,11 +93,12 @@ static inline void wr_copy_scalars(wr_scalar *to, const wr_scalar *from, uint32_
 // machine.c
 _Noreturn void wr_stop(wr_machine *machine, wr_run_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-// Stops the run, because of "`use` an undefined value" or an uncertain one that is not to be
-// followed.
-void wr_stop_at_unknown(wr_machine *machine, wr_scalar value, const char *use);
+// Stops the run, because of "`use` an undefined value" or an uncertain one.
+_Noreturn void wr_stop_at_unknown(wr_machine *machine, wr_scalar value, const char *use);
+// Whether the run goes on with the likeliest bits of a value that is not known.
+bool wr_follows(wr_machine *machine, const wr_scalar *value);
 static inline uint64_t wr_known(wr_machine *machine, const wr_scalar *value, const char *use) {
-  if (value->unknown) wr_stop_at_unknown(machine, *value, use);
+  if (value->unknown && !wr_follows(machine, value)) wr_stop_at_unknown(machine, *value, use);
   return value->bits;
 }
 // Zeroed memory that counts towards the limit.
@@ -163,7 +164,7 @@ wr_effect *wr_effect_begin(wr_machine *machine, uint32_t opcode);
 // Adds the scalars of a value. Pointers are left out, and handles stand as their seeds.
 void wr_effect_add(wr_machine *machine, wr_effect *effect, const wr_type *type,
                    const wr_scalar *value);
-void wr_effects_sort(wr_machine *machine);
+void wr_effects_finish(wr_machine *machine);
 
 // orders.c
 // Makes undefined whatever differs in a run that took its turns in another order.

@@ -32,9 +32,9 @@ static bool have_same_effects(const wr_run *run, const wr_run *other) {
 }
 
 static void intersect_effects(wr_run *run, const wr_run *other) {
-  if (!have_same_effects(run, other)) {
+  if (other->effects_omitted || !have_same_effects(run, other)) {
     run->effects.count = 0;
-    run->effects_depend_on_order = true;
+    run->effects_omitted = true;
   }
   for (size_t i = 0; i < run->effects.count; i++)
     for (size_t k = 0; k < run->effects.items[i].values.count; k++)
@@ -47,6 +47,7 @@ void wr_run_intersect(wr_run *run, const wr_run *other) {
     *run = *other;
     return;
   }
+  run->followed_uncertain |= other->followed_uncertain;
   WR_FOREACH(each, &run->memories) {
     wr_memory *memory = *each;
     intersect_memory(memory, wr_run_memory(other, memory->kind, memory->set, memory->binding,

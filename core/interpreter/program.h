@@ -8,6 +8,9 @@
 
 // Registers before the first value and after the last. Operands that are no values read them.
 enum { WR_REGISTER_MARGIN = 32, WR_VECTOR_LIMIT = 16 };
+// Copying this many scalars counts as a step, so that the step limit bounds the time.
+enum { WR_SCALARS_IN_A_STEP = 32 };
+enum { WR_EXT_INST_WITH_FORWARD_REFS = 4433 }; // Newer than some of the headers that we build with.
 
 typedef enum {
   WR_LAYOUT_CELLS,    // One register a scalar.
@@ -20,6 +23,7 @@ typedef struct {
   const struct wr_type *type;
   uint64_t offset[WR_LAYOUT_COUNT];
   uint32_t matrix; // See wr_pointer_matrix.
+  bool is_volatile;
 } wr_member;
 
 typedef struct wr_type {
@@ -47,7 +51,7 @@ typedef struct {
   // A label's or function's first op, an import's wr_import, a phi's block, or the first register
   // of what a variable holds.
   uint32_t index;
-  bool is_volatile, is_queued;
+  bool is_queued;
 } wr_id;
 
 typedef enum {
@@ -157,16 +161,18 @@ struct wr_program {
   uint32_t smallest_access, geometry_invocations;
 };
 
-// A pointer is one scalar: from the top, 12 bits of matrix layout, a bit for "out of bounds", 19
-// bits of region, and 32 of offset. A handle is a region, with the sampler's region above it.
+// A pointer is one scalar: from the top, 12 bits of matrix layout, a bit each for "out of bounds"
+// and "volatile", 18 bits of region, and 32 of offset. A handle is a region, with the sampler's
+// region above it.
 enum {
   WR_REGION_REGISTERS = WR_PHYSICAL_BUFFER_COUNT + 1,
   WR_REGION_OUTPUTS,
   WR_REGION_VARIABLES,
-  WR_REGION_LIMIT = 1 << 19,
+  WR_REGION_LIMIT = 1 << 18,
   WR_MATRIX_LIMIT = 1 << 12,
 };
 #define WR_POINTER_OUT_OF_BOUNDS (UINT64_C(1) << 51)
+#define WR_POINTER_VOLATILE (UINT64_C(1) << 50)
 
 static inline uint64_t wr_pointer(uint32_t region, uint32_t offset) {
   return (uint64_t)region << 32 | offset;

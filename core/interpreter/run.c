@@ -26,7 +26,7 @@ static wr_run *run_in_order(wr_arena *arena, wr_program *program, const wr_input
       .order = order,
   };
   dispatch_until_stopped(&machine);
-  wr_effects_sort(&machine);
+  wr_effects_finish(&machine);
   wr_arena_release(&machine.scratch);
   run->steps = machine.steps;
   *has_contended = machine.has_contended;

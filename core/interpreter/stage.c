@@ -1,8 +1,6 @@
 // What a workgroup and an invocation start with, and the outputs that they leave.
 #include "core/interpreter/machine.h"
 
-enum { SCALARS_IN_A_STEP = 32 };
-
 bool wr_built_in_is_automatic(uint32_t built_in) {
   return (built_in >= SpvBuiltInNumWorkgroups && built_in <= SpvBuiltInSubgroupLocalInvocationId) ||
          (built_in >= SpvBuiltInSubgroupEqMask && built_in <= SpvBuiltInSubgroupLtMask) ||
@@ -115,7 +113,7 @@ void wr_start_invocation(wr_machine *machine) {
     wr_copy_scalars(machine->registers + variable->cell, program->globals.items + variable->cell,
                     variable->type->scalar_count);
   }
-  wr_charge_steps(machine, program->globals.count / SCALARS_IN_A_STEP / 4);
+  wr_charge_steps(machine, program->globals.count / WR_SCALARS_IN_A_STEP / 4);
   WR_FOREACH(slot, &program->inputs) fill_input(machine, slot);
 }
 
@@ -140,16 +138,17 @@ static void start_output(wr_machine *machine, const wr_variable *variable, wr_sc
 
 static void start_shared(wr_machine *machine, const wr_variable *variable) {
   wr_region *region = wr_region_at(machine, variable->region);
-  wr_charge_steps(machine, region->memory.size / SCALARS_IN_A_STEP / sizeof(wr_scalar));
+  wr_charge_steps(machine, region->memory.size / WR_SCALARS_IN_A_STEP / sizeof(wr_scalar));
   wr_region_undefine(machine, region);
   wr_forget_accesses(region);
 }
 
-// Only OpConstantNull may be its initialiser.
-static void zero_shared(wr_machine *machine, const wr_variable *variable) {
+// Only OpConstantNull is allowed. It shows through the blocks that lie over this one.
+static void initialize_shared(wr_machine *machine, const wr_variable *variable) {
   wr_memory *memory = &wr_region_at(machine, variable->region)->memory;
-  memset(memory->data, 0, memory->size);
-  memset(memory->defined, 0xff, memory->size);
+  size_t size = WR_MIN(variable->type->size[variable->layout], memory->size);
+  memset(memory->data, 0, size);
+  memset(memory->defined, 0xff, size);
 }
 
 void wr_start_workgroup(wr_machine *machine) {
@@ -158,10 +157,9 @@ void wr_start_workgroup(wr_machine *machine) {
       start_output(machine, variable, machine->outputs + variable->cell);
     if (variable->home == WR_HOME_WORKGROUP) start_shared(machine, variable);
   }
-  // Afterwards, because a block without an initialiser may lie over one that has it.
   WR_FOREACH(variable, &machine->program->variables) {
     if (variable->home == WR_HOME_WORKGROUP && variable->initializer)
-      zero_shared(machine, variable);
+      initialize_shared(machine, variable);
   }
 }
 

@@ -80,6 +80,8 @@ static uint64_t lay_out_matrix(wr_program *program, wr_type *type, uint32_t inde
 static void add_member(wr_program *program, wr_type *type, uint32_t index, bool is_packed) {
   wr_member *member = &type->members[index];
   member->type = wr_program_type(program, type->instruction->operands[index]);
+  member->is_volatile =
+      wr_decorations_has(&program->decorations, type->id, index, SpvDecorationVolatile);
   contain(type, member->type);
   uint64_t natural = align(type->size[WR_LAYOUT_NATURAL], is_packed ? 1 : member->type->alignment);
   member->offset[WR_LAYOUT_CELLS] = type->size[WR_LAYOUT_CELLS];

@@ -61,9 +61,10 @@ static void place_in_outputs(wr_program *program, wr_variable *variable) {
 
 // Workgroup blocks with explicit layouts all lie over one another.
 static void place_in_workgroup(const wr_program *program, wr_variable *variable) {
+  if (!program->has_explicit_workgroups) return;
   WR_FOREACH(other, &program->variables) {
     if (other->home == WR_HOME_WORKGROUP && other->type->descriptor_count &&
-        variable->type->descriptor_count && program->has_explicit_workgroups)
+        variable->type->descriptor_count)
       variable->region = other->region;
   }
 }
@@ -87,10 +88,12 @@ void wr_decode_variable(wr_program *program, const wr_instruction *instruction) 
   wr_id *id = wr_program_id(program, variable.id);
   id->type = pointer;
   id->slot = wr_program_allocate_global(program, 1);
-  id->is_volatile = variable.home != WR_HOME_REGISTERS &&
-                    wr_program_decorates(program, variable.id, SpvDecorationVolatile);
+
   if (program->unsupported) return;
   program->globals.items[id->slot].bits = wr_pointer(variable.region, variable.cell);
+  if (variable.layout != WR_LAYOUT_CELLS &&
+      wr_program_decorates(program, variable.id, SpvDecorationVolatile))
+    program->globals.items[id->slot].bits |= WR_POINTER_VOLATILE;
   WR_PUSH(program->arena, &program->variables, variable);
   program->first_argument = index + 1;
   wr_decode_stage_slots(program, index);

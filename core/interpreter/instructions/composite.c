@@ -7,8 +7,6 @@ void wr_run_copy(wr_machine *machine, const wr_op *op) {
 
 static void prepare_copy(wr_program *program, wr_op *op) {
   if (wr_op_operand_type(program, op, 0)->scalar_count != op->count) op->run = wr_run_unsupported;
-  wr_program_id(program, op->instruction->result)->is_volatile =
-      wr_program_id(program, wr_op_word(op, 0))->is_volatile;
 }
 
 static void run_undef(wr_machine *machine, const wr_op *op) {

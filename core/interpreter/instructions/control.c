@@ -33,7 +33,7 @@ static void run_switch(wr_machine *machine, const wr_op *op) {
     uint64_t literal = (uint64_t)wr_op_word(op, i + 1) << 32 | wr_op_word(op, i);
     if ((literal & wr_width_mask(op->width)) == selector) chosen = i + words;
   }
-  machine->steps += wr_op_operand_count(op) / 32;
+  machine->steps += wr_op_operand_count(op) / WR_SCALARS_IN_A_STEP;
   jump(machine, op, target_of(machine->program, op, chosen));
 }
 
@@ -68,7 +68,7 @@ static void pass_arguments(wr_machine *machine, const wr_op *op) {
       wr_run_unsupported(machine, op);
     wr_copy_scalars(machine->registers + wr_program_id(program, parameter->result)->slot,
                     wr_value(machine, op, i), count);
-    machine->steps += count / 32;
+    machine->steps += count / WR_SCALARS_IN_A_STEP;
   }
 }
 

@@ -32,24 +32,42 @@ static int64_t signed_component(wr_machine *machine, const wr_op *op, uint32_t o
   return WR_MAX(WR_MIN(wr_sign_extend(bits, type->width), INT32_MAX), INT32_MIN);
 }
 
-// False for a texel outside the image. `shift` is the operand that offsets the coordinate, or 0.
+static uint32_t sample_count(const wr_region *image) {
+  return image->source ? WR_MAX(image->source->samples, 1) : 1;
+}
+
+// The operands that offset a coordinate and that choose a sample; 0 for none.
+typedef struct {
+  uint32_t shift, sample;
+} texel_choice;
+
+static texel_choice choice_after(const wr_op *op, uint32_t mask_index) {
+  return (texel_choice){wr_image_option(op, mask_index, SpvImageOperandsConstOffsetMask) |
+                            wr_image_option(op, mask_index, SpvImageOperandsOffsetMask),
+                        wr_image_option(op, mask_index, SpvImageOperandsSampleMask)};
+}
+
+// False for a texel outside the image.
 static bool locate(wr_machine *machine, const wr_op *op, const wr_type *type,
-                   const wr_memory *image, uint32_t shift, size_t *offset) {
+                   const wr_region *region, texel_choice choice, size_t *offset) {
+  const wr_memory *image = &region->memory;
   uint64_t size = wr_image_format_size(image->format), texel = 0;
   if (!size) wr_stop(machine, WR_RUN_UNSUPPORTED, "an image without a format");
   for (uint32_t axis = wr_image_traits_of(type).axis_count; axis--;) {
     int64_t position = signed_component(machine, op, COORDINATE, axis) +
-                       signed_component(machine, op, shift, axis);
+                       signed_component(machine, op, choice.shift, axis);
     if (position < 0 || position >= image->extent[axis]) return false;
     texel = WR_MIN(texel * image->extent[axis] + (uint64_t)position, UINT32_MAX);
   }
-  *offset = texel * size;
+  int64_t sample = signed_component(machine, op, choice.sample, 0);
+  if (sample < 0 || sample >= sample_count(region)) return false;
+  *offset = WR_MIN(texel * sample_count(region) + (uint64_t)sample, UINT32_MAX) * size;
   return *offset + size <= image->size;
 }
 
 static bool has_contents(wr_machine *machine, const wr_op *op, uint32_t mask_index) {
   wr_image_traits traits = wr_image_traits_of(wr_value_type(machine, op, 0));
-  return !traits.is_multisampled && traits.dimension != SpvDimSubpassData &&
+  return (traits.is_storage || !traits.is_multisampled) && traits.dimension != SpvDimSubpassData &&
          !signed_component(machine, op, wr_image_option(op, mask_index, SpvImageOperandsLodMask),
                            0);
 }
@@ -69,10 +87,9 @@ static void run_read(wr_machine *machine, const wr_op *op) {
   wr_region *image = wr_image_operand(machine, op);
   const wr_type *type = NULL;
   wr_scalar *result = wr_texel_result(machine, op, &type), texel[4];
-  uint32_t shift = wr_image_option(op, 2, SpvImageOperandsConstOffsetMask) |
-                   wr_image_option(op, 2, SpvImageOperandsOffsetMask);
+
   size_t offset = 0;
-  if (!locate(machine, op, wr_value_type(machine, op, 0), &image->memory, shift, &offset)) {
+  if (!locate(machine, op, wr_value_type(machine, op, 0), image, choice_after(op, 2), &offset)) {
     wr_type_undefine(machine->program, type, result);
     return;
   }
@@ -83,11 +100,12 @@ static void run_read(wr_machine *machine, const wr_op *op) {
 
 static void run_write(wr_machine *machine, const wr_op *op) {
   if (!has_contents(machine, op, 3))
-    wr_stop(machine, WR_RUN_UNSUPPORTED, "a write to a multisampled image or to a level above 0");
+    wr_stop(machine, WR_RUN_UNSUPPORTED, "a write to a level above 0");
   wr_region *image = wr_image_operand(machine, op);
   const wr_type *type = wr_value_type(machine, op, 2);
   size_t offset = 0;
-  if (!locate(machine, op, wr_value_type(machine, op, 0), &image->memory, 0, &offset)) return;
+  if (!locate(machine, op, wr_value_type(machine, op, 0), image, choice_after(op, 3), &offset))
+    return;
   wr_scalar texel[4];
   for (uint32_t i = 0; i < 4; i++)
     texel[i] = i < type->scalar_count ? wr_value(machine, op, 2)[i]
@@ -98,13 +116,13 @@ static void run_write(wr_machine *machine, const wr_op *op) {
 
 static void run_texel_pointer(wr_machine *machine, const wr_op *op) {
   const wr_type *type = wr_value_type(machine, op, 0)->element;
-  if (type->opcode != SpvOpTypeImage || wr_image_traits_of(type).is_multisampled)
-    wr_run_unsupported(machine, op);
+  if (type->opcode != SpvOpTypeImage) wr_run_unsupported(machine, op);
   wr_scalar handle;
   wr_load_operand(machine, op, 0, &handle);
   uint32_t region = (uint32_t)wr_known(machine, &handle, "an image that is");
   size_t offset = 0;
-  bool is_inside = locate(machine, op, type, &wr_region_at(machine, region)->memory, 0, &offset);
+  bool is_inside = locate(machine, op, type, wr_region_at(machine, region),
+                          (texel_choice){.sample = 2}, &offset);
   *wr_result(machine, op) = (wr_scalar){.bits = is_inside ? wr_pointer(region, (uint32_t)offset)
                                                           : WR_POINTER_OUT_OF_BOUNDS};
 }
@@ -122,18 +140,15 @@ static void run_size(wr_machine *machine, const wr_op *op) {
   }
 }
 
+static void run_sample_count(wr_machine *machine, const wr_op *op) {
+  *wr_result(machine, op) =
+      wr_scalar_of_bits(sample_count(wr_image_operand(machine, op)), op->type->width);
+}
+
 // The variant is the answer.
 static void run_fixed_query(wr_machine *machine, const wr_op *op) {
   machine->run->used_made_up_values = true;
   *wr_result(machine, op) = (wr_scalar){.bits = op->variant};
-}
-
-static void run_sample_count(wr_machine *machine, const wr_op *op) {
-  const wr_resource *source = wr_image_operand(machine, op)->source;
-  if (source && source->samples)
-    *wr_result(machine, op) = (wr_scalar){.bits = source->samples};
-  else
-    run_fixed_query(machine, op);
 }
 
 static void run_combine(wr_machine *machine, const wr_op *op) {
@@ -155,7 +170,7 @@ wr_row wr_image_row(uint32_t opcode) {
     WR_ROW(SpvOpImageQuerySize, run_size);
     WR_ROW(SpvOpImageQuerySizeLod, run_size);
     WR_ROW(SpvOpImageQueryLevels, run_fixed_query, 1);
-    WR_ROW(SpvOpImageQuerySamples, run_sample_count, 4);
+    WR_ROW(SpvOpImageQuerySamples, run_sample_count);
     WR_ROW(SpvOpImageSparseTexelsResident, run_fixed_query, true);
   default: return (wr_row){0};
   }

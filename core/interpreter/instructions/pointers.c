@@ -1,7 +1,7 @@
 // Variables, loads, stores, and the making and comparing of pointers.
 #include "core/interpreter/instructions/instructions.h"
 
-#define ADDRESS_MASK (WR_POINTER_OUT_OF_BOUNDS - 1)
+#define ADDRESS_MASK (WR_POINTER_VOLATILE - 1)
 
 static void prepare_variable(wr_program *program, wr_op *op) {
   if (op->type->layout != WR_LAYOUT_CELLS) return;
@@ -31,16 +31,14 @@ static bool is_volatile(const wr_program *program, const wr_op *op, uint32_t poi
   // Passes add Volatile to built-in inputs, and nothing can watch an invocation's own variables.
   uint32_t storage = wr_op_operand_type(program, op, pointer)->storage_class;
   return storage != SpvStorageClassInput && storage != SpvStorageClassFunction &&
-         storage != SpvStorageClassPrivate &&
-         (wr_op_word(op, mask) & SpvMemoryAccessVolatileMask ||
-          wr_program_id(program, wr_op_word(op, pointer))->is_volatile);
+         storage != SpvStorageClassPrivate && wr_op_word(op, mask) & SpvMemoryAccessVolatileMask;
 }
 
 // The first register of the variable that the operand names, or 0.
 static uint32_t register_variable(const wr_program *program, const wr_op *op) {
   uint32_t id = wr_op_word(op, 0);
   bool is_variable = wr_module_opcode_of(program->module, id) == SpvOpVariable;
-  return is_variable && !op->is_volatile ? wr_program_id(program, id)->index : 0;
+  return is_variable ? wr_program_id(program, id)->index : 0;
 }
 
 static void prepare_load(wr_program *program, wr_op *op) {
@@ -66,7 +64,8 @@ static void run_load(wr_machine *machine, const wr_op *op) {
   const wr_type *type = op->detail;
   const wr_scalar *pointer = machine->registers + op->slots[0];
   wr_load(machine, pointer, type->layout, type->element, wr_result(machine, op), WR_ACCESS_READ);
-  if (op->is_volatile) note_volatile(machine, SpvOpLoad, pointer, NULL, NULL);
+  if (op->is_volatile || pointer->bits & WR_POINTER_VOLATILE)
+    note_volatile(machine, SpvOpLoad, pointer, NULL, NULL);
 }
 
 static void prepare_store(wr_program *program, wr_op *op) {
@@ -88,7 +87,8 @@ static void run_store(wr_machine *machine, const wr_op *op) {
   const wr_scalar *pointer = machine->registers + op->slots[0];
   const wr_scalar *value = machine->registers + op->slots[1];
   wr_store(machine, pointer, type->layout, type->element, value, WR_ACCESS_WRITE);
-  if (op->is_volatile) note_volatile(machine, SpvOpStore, pointer, type->element, value);
+  if (op->is_volatile || pointer->bits & WR_POINTER_VOLATILE)
+    note_volatile(machine, SpvOpStore, pointer, type->element, value);
 }
 
 static void prepare_copy_memory(wr_program *program, wr_op *op) {
@@ -111,10 +111,12 @@ static uint32_t source_mask_index(const wr_op *op) {
 static void run_copy_memory(wr_machine *machine, const wr_op *op) {
   wr_scalar *value = wr_result(machine, op);
   wr_load_operand(machine, op, 1, value);
-  if (is_volatile(machine->program, op, 1, source_mask_index(op)))
+  if (is_volatile(machine->program, op, 1, source_mask_index(op)) ||
+      wr_value(machine, op, 1)->bits & WR_POINTER_VOLATILE)
     note_volatile(machine, SpvOpLoad, wr_value(machine, op, 1), NULL, NULL);
   wr_store_operand(machine, op, 0, value);
-  if (is_volatile(machine->program, op, 0, 2))
+  if (is_volatile(machine->program, op, 0, 2) ||
+      wr_value(machine, op, 0)->bits & WR_POINTER_VOLATILE)
     note_volatile(machine, SpvOpStore, wr_value(machine, op, 0),
                   wr_value_type(machine, op, 0)->element, value);
 }
@@ -142,7 +144,7 @@ uint64_t wr_pointer_advance(uint64_t pointer, int64_t index, uint64_t stride) {
 }
 
 static uint64_t with_matrix(uint64_t pointer, uint32_t matrix) {
-  return (pointer & (WR_POINTER_OUT_OF_BOUNDS | ADDRESS_MASK)) | (uint64_t)matrix << 52;
+  return pointer << 12 >> 12 | (uint64_t)matrix << 52;
 }
 
 typedef enum { STEP_MEMBER, STEP_ELEMENT, STEP_DESCRIPTOR, STEP_SIBLING, STEP_END } step_kind;
@@ -162,10 +164,7 @@ static chain_step step_into(wr_program *program, wr_op *op, const wr_type *type,
   if (type->members && member < type->length) {
     step.kind = STEP_MEMBER;
     step.member = &type->members[member];
-    wr_program_id(program, op->instruction->result)->is_volatile |=
-        op->type->layout != WR_LAYOUT_CELLS &&
-        wr_decorations_has(&program->decorations, type->id, (uint32_t)member,
-                           SpvDecorationVolatile);
+
   } else if (type->descriptor_count && (storage_class == SpvStorageClassUniform ||
                                         storage_class == SpvStorageClassStorageBuffer)) {
     step.kind = STEP_DESCRIPTOR;
@@ -178,8 +177,7 @@ static void prepare_chain(wr_program *program, wr_op *op) {
   const wr_type *base = wr_op_operand_type(program, op, 0), *type = base->element;
   uint32_t count = wr_op_operand_count(op) - 1;
   chain_step *steps = WR_NEW_ARRAY(program->arena, chain_step, count + 1);
-  wr_program_id(program, op->instruction->result)->is_volatile =
-      wr_program_id(program, wr_op_word(op, 0))->is_volatile;
+
   for (uint32_t i = 0; i < count; i++) {
     bool is_sibling = i < op->variant;
     steps[i] = step_into(program, op, is_sibling ? base : type, 1 + i);
@@ -205,8 +203,14 @@ static uint64_t take_step(wr_machine *machine, uint64_t pointer, const chain_ste
   }
   pointer = wr_pointer_advance(pointer, index, type->element->descriptor_count);
   if (!type->element->members || pointer & WR_POINTER_OUT_OF_BOUNDS) return pointer;
-  return wr_pointer(wr_descriptor_region(machine, wr_pointer_region(pointer), (uint32_t)pointer),
-                    0);
+  uint32_t region = wr_descriptor_region(machine, wr_pointer_region(pointer), (uint32_t)pointer);
+  return wr_pointer(region, 0) | (pointer & WR_POINTER_VOLATILE);
+}
+
+static uint64_t enter_member(uint64_t pointer, const wr_member *member, wr_layout layout) {
+  if (member->is_volatile && layout != WR_LAYOUT_CELLS) pointer |= WR_POINTER_VOLATILE;
+  pointer = with_matrix(pointer, layout == WR_LAYOUT_EXPLICIT ? member->matrix : 0);
+  return wr_pointer_advance(pointer, 1, member->offset[layout]);
 }
 
 // A bad index is undefined behaviour only once something goes through the pointer.
@@ -216,10 +220,8 @@ static void run_chain(wr_machine *machine, const wr_op *op) {
   for (const chain_step *step = op->detail; step->kind != STEP_END && !pointer.unknown; step++) {
     const wr_scalar *index = &machine->registers[step->slot];
     if (step->kind == STEP_MEMBER)
-      pointer.bits = wr_pointer_advance(
-          with_matrix(pointer.bits, layout == WR_LAYOUT_EXPLICIT ? step->member->matrix : 0), 1,
-          step->member->offset[layout]);
-    else if (index->unknown)
+      pointer.bits = enter_member(pointer.bits, step->member, layout);
+    else if (index->unknown && !wr_follows(machine, index))
       pointer = wr_scalar_derive(0, 64, index, 1);
     else
       pointer.bits =
@@ -257,8 +259,8 @@ static void run_difference(wr_machine *machine, const wr_op *op) {
   int64_t stride = (int64_t)type->stride[type->layout];
   int64_t distance = (int64_t)(uint32_t)pair[0].bits - (uint32_t)pair[1].bits;
   uint32_t width = op->type->width;
-  bool comparable = stride && pair[0].bits >> 32 == pair[1].bits >> 32 &&
-                    !(pair[0].bits & WR_POINTER_OUT_OF_BOUNDS);
+  bool comparable = stride && wr_pointer_region(pair[0].bits) == wr_pointer_region(pair[1].bits) &&
+                    !((pair[0].bits | pair[1].bits) & WR_POINTER_OUT_OF_BOUNDS);
   *wr_result(machine, op) =
       comparable
           ? wr_scalar_derive((uint64_t)(distance / stride) & wr_width_mask(width), width, pair, 2)
