@@ -63,12 +63,13 @@ static wr_strings aimed_or_any(chooser *self) {
   return passes;
 }
 
-static wr_features wanted_by(chooser *self, const char *flag) {
+static void add_wishes(chooser *self, const char *flag, wr_pipeline_aim *aim) {
   const wr_pass *pass = wr_pass_find(flag);
-  if (!pass) return 0;
+  if (!pass) return;
   wr_pass_advice advice = wr_pass_advice_for(pass);
+  aim->needed |= advice.needs;
   // Each that it likes has an even chance.
-  return advice.needs | (advice.likes & wr_random_bits(self->random));
+  aim->wanted |= advice.needs | (advice.likes & wr_random_bits(self->random));
 }
 
 wr_pipeline_aim wr_pipeline_choose_aim(wr_arena *arena, wr_random *random,
@@ -77,7 +78,7 @@ wr_pipeline_aim wr_pipeline_choose_aim(wr_arena *arena, wr_random *random,
   wr_pipeline_aim aim = {aimed_or_any(&self)};
   // The features that all of a long list wants would crowd each other out.
   for (int count = aim.passes.count > 1 ? 2 : 1; count; count--)
-    aim.wanted |= wanted_by(&self, aim.passes.items[wr_random_below(random, aim.passes.count)]);
+    add_wishes(&self, aim.passes.items[wr_random_below(random, aim.passes.count)], &aim);
   return aim;
 }
 

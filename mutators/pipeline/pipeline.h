@@ -11,6 +11,7 @@
 typedef struct {
   wr_strings passes;
   wr_features wanted;
+  wr_features needed; // Those of the wanted that the passes cannot do without.
 } wr_pipeline_aim;
 
 wr_pipeline_aim wr_pipeline_choose_aim(wr_arena *arena, wr_random *random,

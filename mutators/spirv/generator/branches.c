@@ -43,6 +43,8 @@ static void exit_from(wr_gen *gen, const wr_gen_scope *mark) {
     wr_gen_flush(gen, mark);
     kill(gen);
   } else {
+    // Or a run that ends here might have nothing to show.
+    if (gen->site.function == gen->main) wr_gen_output(gen, wr_gen_value(gen, gen->uint_type));
     wr_gen_return(gen, mark);
   }
 }
@@ -58,7 +60,9 @@ static void arm(wr_gen *gen, wr_gen_join *start, wr_gen_join *next, arm_plan pla
   gen->site.dead |= plan.dead;
   const wr_gen_scope *mark = start->scope;
   wr_gen_join_open(gen, start);
+  size_t budget = wr_gen_share_budget(gen, plan.dead || plan.exits ? 35 : 60);
   if (plan.most_statements) wr_gen_statements(gen, plan.most_statements);
+  gen->budget = budget;
   if (plan.exits)
     exit_from(gen, mark);
   else
@@ -153,7 +157,7 @@ bool wr_gen_dead_branch(wr_gen *gen) {
   bool is_obvious = wr_gen_chance(gen, 35), on_true = !is_obvious || wr_gen_chance(gen, 50);
   uint32_t condition =
       is_obvious ? wr_builder_constant(&gen->builder, gen->bool_type, !on_true) : opaque_false(gen);
-  arm_plan dead = {3, may_exit(gen) && wr_gen_chance(gen, 30), true}, live = {1};
+  arm_plan dead = {4, may_exit(gen) && wr_gen_chance(gen, 30), true}, live = {1};
   branch(gen, condition, on_true, dead, wr_gen_chance(gen, 25) ? &live : NULL);
   return true;
 }

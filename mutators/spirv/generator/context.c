@@ -23,6 +23,7 @@ wr_gen *wr_gen_create(wr_module *module, wr_random *random, wr_features features
 uint32_t wr_gen_weight(const wr_gen *gen, size_t row, uint32_t weight, wr_features needs) {
   static const uint32_t scales[] = {1, 1, 4, 12};
   if (needs & ~gen->features) return 0;
+  if (needs & gen->emphasis) return weight * 16;
   uint64_t hash = wr_hash_number(gen->salt + row * 256 + weight);
   return weight * scales[hash % WR_COUNT_OF(scales)];
 }

@@ -109,11 +109,13 @@ typedef struct {
   wr_module *module;
   wr_builder builder;
   wr_features features;
-  uint64_t salt; // Gives each table row a weight of its own in this module.
-  size_t budget; // In instructions.
+  wr_features emphasis; // What the case is for.
+  uint64_t salt;        // Gives each table row a weight of its own in this module.
+  size_t budget;        // In instructions.
   uint32_t stage;
   bool is_guest; // In someone else's module: no inputs, outputs or global variables.
   bool uses_buffer_blocks;
+  bool in_unused_function;
 
   uint32_t uint_type, bool_type;
   wr_words integer_types, float_types, aggregate_types;
@@ -162,6 +164,12 @@ static inline uint32_t wr_gen_type_of(const wr_gen *gen, uint32_t value) {
 }
 static inline bool wr_gen_has_room(const wr_gen *gen) {
   return gen->module->instruction_count < gen->budget;
+}
+// Leaves only a part of the remaining room, and returns the budget to put back afterwards.
+static inline size_t wr_gen_share_budget(wr_gen *gen, unsigned percent) {
+  size_t whole = gen->budget, used = gen->module->instruction_count;
+  if (used < whole) gen->budget = used + (whole - used) * percent / 100;
+  return whole;
 }
 static inline bool wr_gen_version_from(const wr_gen *gen, uint32_t minor) {
   return gen->module->version >= WR_SPIRV_VERSION(1, minor);

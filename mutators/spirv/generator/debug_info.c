@@ -1,6 +1,7 @@
 // Debug information for a finished module, as OpenCL.DebugInfo.100 or as its non-semantic
 // successor. The two number their instructions alike, but the second has a constant where the first
 // has a literal.
+#include <spirv/unified1/NonSemanticDebugPrintf.h>
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 
 #include "mutators/spirv/generator/statements.h"
@@ -134,6 +135,10 @@ static void describe_instruction(describer *self, wr_instruction *each) {
     local(self, DEBUG(Value), WR_WORDS(variable, each->result, self->expression));
   } else if (choice < 5 && self->is_non_semantic) {
     local(self, DEBUG(Line), WR_WORDS(self->source, one, one, one, one));
+  } else if (self->is_non_semantic && wr_gen_chance(gen, 50)) {
+    uint32_t set = wr_builder_import(&gen->builder, "NonSemantic.DebugPrintf");
+    wr_builder_emit(&gen->builder, SpvOpExtInst, self->void_type,
+                    WR_WORDS(set, NonSemanticDebugPrintfDebugPrintf, self->name, each->result));
   } else {
     local(self, DEBUG(NoScope), WR_NO_WORDS);
   }

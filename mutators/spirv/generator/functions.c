@@ -59,6 +59,8 @@ static wr_words choose_parameters(wr_gen *gen) {
     uint32_t pointer = wr_builder_type_pointer(&gen->builder, SpvStorageClassFunction, pointee);
     WR_INSERT_AT(gen->arena, &types, wr_gen_below(gen, types.count + 1), pointer);
   }
+  if (WR_HAS(gen, IMAGES) && wr_gen_chance(gen, 60))
+    WR_PUSH(gen->arena, &types, wr_gen_texture_type(gen));
   return types;
 }
 
@@ -100,7 +102,9 @@ wr_gen_function *wr_gen_helper(wr_gen *gen, uint32_t return_type) {
   gen->site.call_depth = caller.site.call_depth + 1;
   // The caller's own loops count against the limit.
   gen->site.repeats = function->repeats = caller.site.repeats;
+  size_t budget = wr_gen_share_budget(gen, 60);
   helper_body(gen);
+  gen->budget = budget;
   function->repeats /= caller.site.repeats;
   if (wr_gen_chance(gen, 20))
     function->definition->operands[0] =
@@ -126,13 +130,17 @@ static uint32_t pointer_argument(wr_gen *gen, uint32_t type) {
   return place->root;
 }
 
+static uint32_t argument(wr_gen *gen, uint32_t type) {
+  if (wr_module_opcode_of(gen->module, type) == SpvOpTypeSampledImage) return wr_gen_texture(gen);
+  uint32_t pointee = wr_type_pointee(gen->module, type);
+  return pointee ? pointer_argument(gen, pointee) : wr_gen_value(gen, type);
+}
+
 static uint32_t call(wr_gen *gen, const wr_gen_function *callee) {
   wr_words operands = WR_WORDS(callee->id);
   gen->mode.depth++;
   WR_FOREACH(type, &callee->parameter_types) {
-    uint32_t pointee = wr_type_pointee(gen->module, *type);
-    WR_PUSH(gen->arena, &operands,
-            pointee ? pointer_argument(gen, pointee) : wr_gen_value(gen, *type));
+    WR_PUSH(gen->arena, &operands, argument(gen, *type));
   }
   gen->mode.depth--;
   wr_gen_function *caller = gen->site.function;

@@ -5,6 +5,7 @@
 #include "mutators/spirv/generator/memory.h"
 #include "mutators/spirv/generator/statements.h"
 #include "mutators/spirv/generator/swarm.h"
+#include "mutators/spirv/generator/values.h"
 
 // In instructions, before the outputs and the declarations of the buffers.
 enum { SMALLEST_BUDGET = 12, LOWEST_USUAL_BUDGET = 55, HIGHEST_USUAL_BUDGET = 125 };
@@ -63,13 +64,15 @@ static void generate_main(wr_gen *gen) {
   wr_gen_offer(gen, wr_gen_input(gen, gen->uint_type));
   do wr_gen_statement(gen);
   while (wr_gen_has_room(gen));
-  if (WR_HAS(gen, UNUSED) && wr_gen_chance(gen, 50)) wr_gen_helper(gen, 0);
+  // All the rest may have been in branches that are not taken.
+  wr_gen_facts_of(gen, wr_gen_fresh_value(gen, wr_gen_numeric_type(gen)))->used = false;
   wr_gen_flush_globals(gen);
   wr_gen_flush(gen, start);
-  if (!gen->buffers[WR_BUFFER_OUTPUT].variable && !gen->output_locations)
-    wr_gen_output(gen, wr_gen_find(gen, gen->uint_type, false));
+
   wr_gen_return(gen, start);
   wr_gen_declare_function_type(gen, gen->main);
+  gen->in_unused_function = WR_HAS(gen, UNUSED) && wr_gen_chance(gen, 50);
+  if (gen->in_unused_function) wr_gen_helper(gen, wr_gen_numeric_type(gen));
 }
 
 static void generate_module(wr_gen *gen) {
@@ -91,6 +94,7 @@ static wr_case *generate_case(wr_arena *arena, wr_random *random,
   wr_module *module = wr_module_create(arena, WR_SPIRV_VERSION(1, target->minor_version));
   wr_gen *gen = wr_gen_create(module, random, features);
   gen->budget = budget;
+  gen->emphasis = aim.needed;
   generate_module(gen);
 
   wr_case *test_case = wr_case_create(arena);

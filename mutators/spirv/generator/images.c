@@ -73,10 +73,17 @@ static uint32_t load_descriptor(wr_gen *gen, const image *self) {
   return WR_EMIT(gen, Load, self->descriptor_type, pointer);
 }
 
+uint32_t wr_gen_texture_type(wr_gen *gen) { return image_of_kind(gen, COMBINED)->descriptor_type; }
+
+uint32_t wr_gen_texture(wr_gen *gen) {
+  uint32_t parameter = wr_gen_find(gen, wr_gen_texture_type(gen), false);
+  return parameter ? parameter : load_descriptor(gen, image_of_kind(gen, COMBINED));
+}
+
 static uint32_t load_sampled_image(wr_gen *gen) {
-  const image *self = image_of_kind(gen, wr_gen_chance(gen, 50) ? COMBINED : SEPARATE);
+  if (wr_gen_chance(gen, 45)) return wr_gen_texture(gen);
+  const image *self = image_of_kind(gen, SEPARATE);
   uint32_t descriptor = load_descriptor(gen, self);
-  if (self->kind == COMBINED) return descriptor;
   uint32_t sampler = WR_EMIT(gen, Load, sampler_type(gen), self->sampler);
   return WR_EMIT(gen, SampledImage, combined_type(gen, self), descriptor, sampler);
 }

@@ -185,7 +185,9 @@ static uint32_t interpolation(wr_gen *gen, uint32_t type) {
 uint32_t wr_gen_fragment_value(wr_gen *gen, uint32_t type) {
   if (classes_of(gen, type) != FLOATS || wr_type_width(gen->module, type) != 32 || gen->mode.exact)
     return 0;
-  if (wr_gen_chance(gen, WR_HAS(gen, ILLEGAL_HLSL) ? 70 : 25))
+  // Any stage may have a derivative in a function that it never calls.
+  if (!WR_HAS(gen, FRAGMENT) && !(WR_HAS(gen, VERTEX) && gen->in_unused_function)) return 0;
+  if (WR_HAS(gen, FRAGMENT) && wr_gen_chance(gen, WR_HAS(gen, ILLEGAL_HLSL) ? 70 : 25))
     return wr_gen_set_span(gen, interpolation(gen, type), WR_SPAN_ROUGH);
   uint32_t opcode = (uint32_t)wr_gen_between(gen, SpvOpDPdx, SpvOpFwidthCoarse);
   if (opcode >= SpvOpDPdxFine) wr_gen_require(gen, SpvCapabilityDerivativeControl);

@@ -163,14 +163,19 @@ static void back_edge(wr_gen *gen, loop *self, const wr_gen_scope *mark) {
 static void body_and_latch(wr_gen *gen, loop *self, wr_gen_join *start) {
   const wr_gen_scope *mark = start->scope;
   wr_gen_join_open(gen, start);
+  size_t budget = wr_gen_share_budget(gen, 70);
   body(gen, self, start == self->latch);
+  gen->budget = budget;
   if (start != self->latch) {
     // Without a continue, the body's end dominates the latch.
     if (!self->latch->edges.count && wr_gen_chance(gen, 85)) update_carried(gen, self);
     wr_gen_leave_for(gen, mark, self->latch);
     wr_gen_join_open(gen, self->latch);
     mark = gen->scope;
-    if (!self->arrays && wr_gen_chance(gen, WR_HAS(gen, ODD_LOOPS) ? 15 : 4)) body(gen, self, true);
+    if (!self->arrays && wr_gen_chance(gen, WR_HAS(gen, ODD_LOOPS) ? 15 : 4))
+      body(gen, self, true);
+    else if (WR_HAS(gen, CALLS) && wr_gen_chance(gen, WR_HAS(gen, FRAGMENT) ? 70 : 10))
+      wr_gen_call(gen);
   }
   back_edge(gen, self, mark);
 }

@@ -165,10 +165,8 @@ static bool may_be_rough(const wr_gen *gen, uint32_t type) {
   return !gen->mode.exact || !wr_type_is_float(gen->module, type);
 }
 
-uint32_t wr_gen_load(wr_gen *gen, uint32_t type) {
-  wr_gen_place *place = may_be_rough(gen, type) ? wr_gen_find_place(gen, type, false) : NULL;
-  if (!place) return 0;
-  if (wr_gen_is_aggregate(gen, place->type) && wr_gen_chance(gen, 15)) {
+uint32_t wr_gen_read_part(wr_gen *gen, wr_gen_place *place, uint32_t type) {
+  if (wr_gen_is_aggregate(gen, place->type) && wr_gen_chance(gen, 25)) {
     // All of it, for the sake of one part.
     wr_words operands = WR_WORDS(wr_gen_read(gen, wr_gen_pointer(gen, place, place->type, false)));
     uint32_t part = wr_gen_path(gen, place->type, type, &operands);
@@ -177,6 +175,11 @@ uint32_t wr_gen_load(wr_gen *gen, uint32_t type) {
     return wr_gen_rebuild(gen, operands.items[0], type);
   }
   return wr_gen_rebuild(gen, wr_gen_read(gen, wr_gen_pointer(gen, place, type, false)), type);
+}
+
+uint32_t wr_gen_load(wr_gen *gen, uint32_t type) {
+  wr_gen_place *place = may_be_rough(gen, type) ? wr_gen_find_place(gen, type, false) : NULL;
+  return place ? wr_gen_read_part(gen, place, type) : 0;
 }
 
 uint32_t wr_gen_load_through_choice(wr_gen *gen, uint32_t type) {

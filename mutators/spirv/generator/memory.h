@@ -51,6 +51,8 @@ wr_gen_place *wr_gen_find_place(wr_gen *gen, uint32_t part, bool for_writing);
 // A pointer to a part of the place, which is chosen as by wr_gen_path.
 uint32_t wr_gen_pointer(wr_gen *gen, wr_gen_place *place, uint32_t part, bool for_writing);
 uint32_t wr_gen_read(wr_gen *gen, uint32_t pointer);
+// A value of the type, from a place that contains one.
+uint32_t wr_gen_read_part(wr_gen *gen, wr_gen_place *place, uint32_t type);
 // The value needs only the shape of what the pointer points to.
 void wr_gen_write(wr_gen *gen, uint32_t pointer, uint32_t value);
 
@@ -86,6 +88,9 @@ wr_input *wr_gen_case_input(wr_gen *gen);
 // images.c
 // -----------------------------------------------------------------------------------------
 
+// A combined image and sampler, which may be passed to a function.
+uint32_t wr_gen_texture_type(wr_gen *gen);
+uint32_t wr_gen_texture(wr_gen *gen);
 uint32_t wr_gen_image_value(wr_gen *gen, uint32_t type);
 bool wr_gen_image_write(wr_gen *gen);
 

@@ -35,7 +35,8 @@ static wr_gen_place *new_input_place(wr_gen *gen, uint32_t type) {
     *place = (wr_gen_place){wr_gen_location_variable(gen, whole), whole, SpvStorageClassInput};
     return place;
   }
-  uint32_t container = wr_gen_chance(gen, 25) ? wr_gen_container_type(gen, type) : 0;
+  uint32_t container =
+      wr_gen_chance(gen, WR_HAS(gen, UNIFORMS) ? 50 : 25) ? wr_gen_container_type(gen, type) : 0;
   wr_gen_buffer_role role = WR_BUFFER_INPUT;
   if (WR_HAS(gen, UNIFORMS) && wr_gen_chance(gen, 50))
     role = wr_gen_chance(gen, 70) ? WR_BUFFER_UNIFORM : WR_BUFFER_PUSH_CONSTANTS;
@@ -58,7 +59,7 @@ uint32_t wr_gen_input(wr_gen *gen, uint32_t type) {
   wr_gen_place *place = must_convert ? NULL : new_input_place(gen, type);
   if (!place) return converted_input(gen, type);
   if (place->type != type) WR_PUSH(gen->arena, &gen->places, place);
-  return wr_gen_rebuild(gen, wr_gen_read(gen, wr_gen_pointer(gen, place, type, false)), type);
+  return wr_gen_read_part(gen, place, type);
 }
 
 uint32_t wr_gen_built_in_variable(wr_gen *gen, uint32_t built_in, uint32_t storage, uint32_t type) {
@@ -94,7 +95,7 @@ uint32_t wr_gen_built_in(wr_gen *gen, uint32_t type) {
 
 // Reads from an array of uniform blocks.
 uint32_t wr_gen_descriptor_load(wr_gen *gen, uint32_t type) {
-  if (!fits_location(gen, type) || gen->mode.exact || gen->binding_count > 6) return 0;
+  if (!fits_location(gen, type) || gen->mode.exact || gen->binding_count > 3) return 0;
   uint32_t block = wr_gen_laid_out_struct(gen, WR_WORDS(type, type), true);
   uint32_t length = (uint32_t)wr_gen_between(gen, 1, 3);
   wr_gen_decorate(gen, block, SpvDecorationBlock);

@@ -66,6 +66,22 @@ static const stage *choose_row(wr_gen *gen) {
   return &STAGES[wr_random_weighted(gen->random, weights, WR_COUNT_OF(weights))];
 }
 
+static void declare_memory_model(wr_gen *gen) {
+  wr_words models = WR_WORDS(SpvAddressingModelLogical, SpvMemoryModelGLSL450);
+  // Vulkan's model has no Volatile decoration, which the last two features need.
+  bool may_be_vulkan =
+      wr_gen_version_from(gen, 5) && !WR_HAS(gen, VOLATILE) && !WR_HAS(gen, RAY_TRACING);
+  if (WR_HAS(gen, KERNEL)) {
+    models.items[0] = SpvAddressingModelPhysical64;
+    models.items[1] = SpvMemoryModelOpenCL;
+  } else if (may_be_vulkan && wr_gen_chance(gen, 30)) {
+    wr_gen_require(gen, SpvCapabilityVulkanMemoryModel);
+    wr_gen_require(gen, SpvCapabilityVulkanMemoryModelDeviceScope);
+    models.items[1] = SpvMemoryModelVulkan;
+  }
+  wr_builder_add_global(&gen->builder, SpvOpMemoryModel, 0, models);
+}
+
 void wr_gen_choose_stage(wr_gen *gen) {
   const stage *row = choose_row(gen);
   bool is_kernel = WR_HAS(gen, KERNEL);
@@ -75,9 +91,7 @@ void wr_gen_choose_stage(wr_gen *gen) {
       (!wr_gen_version_from(gen, 4) && !WR_HAS(gen, VARIABLE_POINTERS) && wr_gen_chance(gen, 12));
   wr_gen_require(gen, is_kernel ? SpvCapabilityAddresses : SpvCapabilityShader);
   wr_gen_require(gen, row->capability);
-  wr_builder_add_global(&gen->builder, SpvOpMemoryModel, 0,
-                        is_kernel ? WR_WORDS(SpvAddressingModelPhysical64, SpvMemoryModelOpenCL)
-                                  : WR_WORDS(SpvAddressingModelLogical, SpvMemoryModelGLSL450));
+  declare_memory_model(gen);
 }
 
 static bool write_built_in(wr_gen *gen, uint32_t built_in, uint32_t type) {
@@ -130,6 +144,12 @@ void wr_gen_declare_entry_point(wr_gen *gen) {
   wr_builder_add_global(&gen->builder, SpvOpEntryPoint, 0, entry_point_operands(gen, "main"));
   if (WR_HAS(gen, UNUSED) && wr_gen_chance(gen, 10))
     wr_builder_add_global(&gen->builder, SpvOpEntryPoint, 0, entry_point_operands(gen, "other"));
+  if (WR_HAS(gen, EDGE_FLOATS) && !WR_HAS(gen, KERNEL) && wr_gen_version_from(gen, 4) &&
+      wr_gen_chance(gen, 50)) {
+    wr_gen_require(gen, SpvCapabilitySignedZeroInfNanPreserve);
+    wr_builder_add_global(&gen->builder, SpvOpExecutionMode, 0,
+                          WR_WORDS(gen->main->id, SpvExecutionModeSignedZeroInfNanPreserve, 32));
+  }
   const stage *row = STAGES;
   while (row->model != gen->stage) row++;
   for (const uint32_t *mode = row->modes; *mode; mode += *mode + 1) {

@@ -65,6 +65,7 @@ static const struct {
     {wr_gen_wrap_and_extract, 25, WR_FEATURE(COMPOSITE_CHAINS), true},
     {wr_gen_copy_of_twin, 30, WR_FEATURE(TWINS), true},
     {wr_gen_spec_constant, 25, WR_FEATURE(SPEC_CONSTANTS)},
+    {wr_gen_through_sized_array, 3, WR_FEATURE(SPEC_CONSTANTS) | WR_FEATURE(LOCALS)},
     {repetition, 25, WR_FEATURE(REPEATS)},
     {counter, 20, 0},
     {undefined_where_dead, 8, WR_FEATURE(UNDEFINED), true},
@@ -78,8 +79,9 @@ static const struct {
     {wr_gen_image_value, 30, WR_FEATURE(IMAGES)},
     {wr_gen_subgroup_value, 25, WR_FEATURE(SUBGROUPS)},
     {wr_gen_amd_value, 25, WR_FEATURE(AMD)},
-    {wr_gen_fragment_value, 15, WR_FEATURE(FRAGMENT)},
+    {wr_gen_fragment_value, 15, WR_FEATURE(FLOATS)},
     {wr_gen_built_in, 2, 0},
+    {wr_gen_built_in, 15, WR_FEATURE(RAY_TRACING)},
 };
 
 static uint32_t produce(wr_gen *gen, uint32_t type) {

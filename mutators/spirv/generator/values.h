@@ -54,6 +54,8 @@ uint32_t wr_gen_filler(wr_gen *gen, uint32_t type);
 // ---------------------------------------------------------------------------------
 
 uint32_t wr_gen_spec_constant(wr_gen *gen, uint32_t type);
+// Stores a value in an array whose length is specialised, and loads it again.
+uint32_t wr_gen_through_sized_array(wr_gen *gen, uint32_t type);
 
 // values.c
 // -----------------------------------------------------------------------------------------
