@@ -1,5 +1,6 @@
 #include "library/wringer.h"
 
+#include "core/base/text.h"
 #include "core/spirv/module.h"
 #include "mutators/mutate.h"
 
@@ -44,14 +45,21 @@ static wr_case *attempt(request *call, const wr_case *receiver, const wr_case *d
                : wr_mutate_case(&call->arena, &call->random, &call->settings, receiver);
 }
 
+// A bare shader cannot say that it is valid only in another environment, or under relaxed rules.
+static bool will_do(const request *call, const wr_case *candidate, const wr_case *receiver) {
+  wr_bytes shader = wr_case_shader(candidate);
+  return shader.size <= call->capacity && !candidate->n_options &&
+         (call->settings.kernel_only || wr_string_starts_with(candidate->target_env, "vulkan")) &&
+         !(receiver && wr_bytes_equal(shader, wr_case_shader(receiver)));
+}
+
 // Either case may be NULL. It ends the request.
 static size_t produce(request *call, const wr_case *receiver, const wr_case *donor) {
   size_t size = 0;
   for (unsigned i = 0; i < 2 * ATTEMPTS && !size; i++) {
-    wr_bytes shader = wr_case_shader(attempt(call, i < ATTEMPTS ? receiver : NULL, donor));
-    if (shader.size > call->capacity ||
-        (receiver && wr_bytes_equal(shader, wr_case_shader(receiver))))
-      continue;
+    const wr_case *candidate = attempt(call, i < ATTEMPTS ? receiver : NULL, donor);
+    if (!will_do(call, candidate, receiver)) continue;
+    wr_bytes shader = wr_case_shader(candidate);
     memcpy(call->output, shader.data, shader.size);
     size = shader.size;
   }
