@@ -136,7 +136,10 @@ static bool parse_view(wr_amber_reader *reader, binding_list bindings) {
 static void parse_descriptors(pipeline_parser *parser, binding_list bindings) {
   wr_amber_reader *reader = parser->reader;
   wr_resource_kind kind = take_descriptor_type(reader);
-  if (wr_amber_accept(reader, "SAMPLER")) wr_amber_take_word(reader, "a sampler's name");
+  if (wr_amber_accept(reader, "SAMPLER")) {
+    wr_amber_take_word(reader, "a sampler's name");
+    parser->pipeline->has_sampler = true;
+  }
   wr_amber_expect(reader, "DESCRIPTOR_SET");
   uint32_t set = wr_amber_take_number(reader, "a set");
   wr_amber_expect(reader, "BINDING");
@@ -155,6 +158,7 @@ static void parse_bind(pipeline_parser *parser) {
   wr_amber_reader *reader = parser->reader;
   // No result that depends on a sampler can be checked, so its settings do not matter.
   if (wr_amber_at(reader, "SAMPLER") || wr_amber_at(reader, "SAMPLER_ARRAY")) {
+    parser->pipeline->has_sampler = true;
     wr_amber_skip_line(reader);
     return;
   }

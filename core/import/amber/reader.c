@@ -224,6 +224,7 @@ wr_amber_pipeline *wr_amber_add_pipeline(wr_amber_reader *reader, const char *na
   pipeline->shader = parent->shader;
   pipeline->entry_point = parent->entry_point;
   pipeline->passes = parent->passes;
+  pipeline->has_sampler = parent->has_sampler;
   WR_APPEND(arena, &pipeline->bindings, parent->bindings.items, parent->bindings.count);
   WR_APPEND(arena, &pipeline->specializations, parent->specializations.items,
             parent->specializations.count);

@@ -117,7 +117,9 @@ static void dispatch(machine *state, const wr_amber_command *command) {
   if (!input) return;
   if (wr_amber_contents_input_is_inexact(state->contents, command->pipeline, input))
     state->doubt = "a dispatch was given undefined data, or ranges that overlap";
-  if (state->options->dispatcher)
+  if (state->options->dispatcher && command->pipeline->has_sampler)
+    stop_at(state, command, WR_RUN_UNSUPPORTED, "a sampler with settings of its own");
+  else if (state->options->dispatcher)
     hand_over(state, &scratch, command, built->shader, input);
   else
     interpret(state, &scratch, command, built->program, input);

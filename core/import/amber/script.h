@@ -45,6 +45,7 @@ typedef struct {
   const wr_amber_shader *shader;
   const char *entry_point;
   wr_strings passes;
+  bool has_sampler;
   WR_VECTOR(wr_amber_specialization) specializations;
   WR_VECTOR(wr_amber_binding) bindings;
 } wr_amber_pipeline;
