@@ -204,10 +204,29 @@ static bool check_dispatch(wr_vulkan_job *job) {
   return true;
 }
 
+static bool is_opencl_debug_set(const wr_instruction *import) {
+  const char *name = wr_instruction_string(import, 0);
+  return !strcmp(name, "OpenCL.DebugInfo.100") || !strcmp(name, "DebugInfo");
+}
+
+// The validator allows these sets anywhere, but they are no part of Vulkan and drivers refuse them.
+static void strip_opencl_debug_info(wr_module *module) {
+  WR_FOREACH_INSTRUCTION(instruction, module) {
+    if (instruction->opcode == SpvOpExtInst &&
+        is_opencl_debug_set(wr_module_definition(module, wr_instruction_operand(instruction, 0))))
+      wr_instruction_remove(instruction);
+  }
+  WR_FOREACH_INSTRUCTION(instruction, module) {
+    if (instruction->opcode == SpvOpExtInstImport && is_opencl_debug_set(instruction))
+      wr_instruction_remove(instruction);
+  }
+}
+
 wr_device_status wr_driver_run(wr_arena *arena, wr_driver *driver, const wr_case *test_case,
                                wr_error *error) {
   wr_module *module = wr_module_parse(arena, wr_case_words(test_case), error);
   if (!module || !wr_vulkan_check_module(driver, module, error)) return WR_DEVICE_UNSUPPORTED;
+  strip_opencl_debug_info(module);
   wr_input *input = test_case->inputs[0];
   wr_program *program = wr_program_load(arena, module, test_case->entry_point);
   const wr_interface *interface =
