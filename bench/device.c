@@ -24,7 +24,7 @@ typedef struct {
   wr_device *device;
   const char *folder;
   unsigned agreed, differed, nothing_compared, not_interpreted, unsupported, driver_failed;
-  unsigned changes, visible, caught, caught_unaided;
+  unsigned changes, visible, caught, caught_unaided, exact, exact_caught;
   size_t compared_bytes;
 } experiment;
 
@@ -49,6 +49,12 @@ static void complain(wr_arena *arena, const experiment *state, const trial *subj
     wr_file_write(wr_arena_format(arena, "%s.spv", stem), wr_words_as_bytes(changed), NULL);
 }
 
+static const wr_run *interpret(wr_arena *arena, const trial *subject, wr_words words) {
+  wr_program *program =
+      wr_program_load(arena, wr_module_parse(arena, words, NULL), subject->test_case->entry_point);
+  return wr_program_run(arena, program, subject->input, &(wr_run_options){.for_device = true});
+}
+
 static trial prepare(wr_arena *arena, uint64_t seed) {
   trial subject = {seed, wr_random_from_seed(seed)};
   subject.test_case =
@@ -57,9 +63,7 @@ static trial prepare(wr_arena *arena, uint64_t seed) {
   subject.test_case->n_inputs = WR_MIN(subject.test_case->n_inputs, 1);
   subject.input = subject.test_case->n_inputs ? subject.test_case->inputs[0] : NULL;
   subject.module = wr_module_parse(arena, wr_case_words(subject.test_case), NULL);
-  subject.run =
-      wr_program_run(arena, wr_program_load(arena, subject.module, subject.test_case->entry_point),
-                     subject.input, &(wr_run_options){.for_device = true});
+  subject.run = interpret(arena, &subject, wr_case_words(subject.test_case));
   return subject;
 }
 
@@ -123,7 +127,8 @@ static bool change_operand(wr_module *module, wr_instruction *instruction, wr_ra
 
 static bool change_instruction(wr_module *module, wr_instruction *instruction, wr_random *random) {
   if (instruction->opcode == SpvOpConstant) {
-    instruction->operands[0] ^= 1U << wr_random_below(random, WR_MIN(wr_type_width(module, instruction->type), 32));
+    instruction->operands[0] ^=
+        1U << wr_random_below(random, WR_MIN(wr_type_width(module, instruction->type), 32));
     return true;
   }
   if (wr_opcode_is_type(instruction->opcode)) return false;
@@ -153,19 +158,27 @@ static wr_words changed_module(wr_arena *arena, trial *subject) {
   return WR_NO_WORDS;
 }
 
-// Whether the device's two results differ in a bit that the original defines exactly.
-static bool differs_where_exact(const wr_run *run, const wr_input *first, const wr_input *second) {
+static uint8_t exact_bits(const wr_memory *memory, size_t offset) {
+  return offset >= memory->size || memory->flags[offset] & WR_BYTE_INEXACT
+             ? 0
+             : memory->defined[offset];
+}
+
+// Whether the device's two results differ in a bit that both runs define exactly.
+static bool differs_where_exact(const wr_run *run, const wr_run *other_run, const wr_input *first,
+                                const wr_input *second) {
   WR_FOREACH(each, &run->memories) {
-    const wr_memory *memory = *each;
+    const wr_memory *key = *each;
+    const wr_memory *other =
+        wr_run_memory(other_run, key->kind, key->set, key->binding, key->array_element);
     const wr_resource *ours =
-        wr_input_find(first, memory->kind, memory->set, memory->binding, memory->array_element);
+        wr_input_find(first, key->kind, key->set, key->binding, key->array_element);
     const wr_resource *theirs =
-        wr_input_find(second, memory->kind, memory->set, memory->binding, memory->array_element);
-    if (!ours || !theirs) continue;
+        wr_input_find(second, key->kind, key->set, key->binding, key->array_element);
+    if (!other || !ours || !theirs) continue;
     wr_bytes old = wr_device_view(ours), new = wr_device_view(theirs);
-    for (size_t i = 0; i < memory->size && i < old.size && i < new.size; i++) {
-      if (!(memory->flags[i] & WR_BYTE_INEXACT) && (old.data[i] ^ new.data[i]) & memory->defined[i])
-        return true;
+    for (size_t i = 0; i < old.size && i < new.size; i++) {
+      if ((old.data[i] ^ new.data[i]) & exact_bits(key, i) & exact_bits(other, i)) return true;
     }
   }
   return false;
@@ -182,14 +195,20 @@ static void check_change(experiment *state, trial *subject, const wr_input *orig
   state->changes++;
   wr_device_result result = wr_device_run(&arena, state->device, changed,
                                           subject->test_case->entry_point, subject->input);
-  if (result.status != WR_DEVICE_RAN || !differs_where_exact(subject->run, original, result.after))
+  if (result.status != WR_DEVICE_RAN ||
+      !differs_where_exact(subject->run, subject->run, original, result.after))
     return;
   state->visible++;
   const wr_verdict *verdict = judge(&arena, subject->test_case, changed);
+  const wr_run *changed_run = interpret(&arena, subject, changed);
+  bool stays_exact = changed_run->status == WR_RUN_OK &&
+                     differs_where_exact(subject->run, changed_run, original, result.after);
+  state->exact += stays_exact;
+  state->exact_caught += stays_exact && wr_verdict_is_finding(verdict);
   if (wr_verdict_is_finding(verdict))
     state->caught++;
   else
-    complain(&arena, state, subject, "missed",
+    complain(&arena, state, subject, stays_exact ? "missed" : "missed-inexact",
              wr_arena_format(&arena, "%s: %s", wr_outcome_name(&arena, verdict->outcome),
                              verdict->reason),
              changed);
@@ -202,10 +221,11 @@ static void print_counts(const experiment *state) {
   printf("{\"device\": \"%s\", \"agreed\": %u, \"differed\": %u, \"nothing_compared\": %u, "
          "\"not_interpreted\": %u, \"unsupported\": %u, \"driver_failed\": %u, "
          "\"compared_bytes\": %zu, \"changes\": %u, \"visible\": %u, \"caught\": %u, "
-         "\"caught_unaided\": %u}\n",
+         "\"caught_unaided\": %u, \"exact\": %u, \"exact_caught\": %u}\n",
          wr_device_name(state->device), state->agreed, state->differed, state->nothing_compared,
          state->not_interpreted, state->unsupported, state->driver_failed, state->compared_bytes,
-         state->changes, state->visible, state->caught, state->caught_unaided);
+         state->changes, state->visible, state->caught, state->caught_unaided, state->exact,
+         state->exact_caught);
 }
 
 int main(int count, char **arguments) {
@@ -216,6 +236,9 @@ int main(int count, char **arguments) {
     return WR_EXIT_BAD_INPUT;
   }
   setvbuf(stdout, NULL, _IOLBF, 0);
+  // The programs are tiny, so LLVM's optimiser and lavapipe's threads would only cost time.
+  setenv("GALLIVM_PERF", "nopt", false);
+  setenv("LP_NUM_THREADS", "0", false);
   experiment state = {wr_device_create("lavapipe", TIMEOUT_SECONDS), arguments[4]};
   wr_error error;
   bool is_open = wr_device_open(state.device, &error);

@@ -88,6 +88,11 @@ void wr_memory_store(wr_arena *arena, wr_memory *memory, size_t offset, wr_field
 
 void wr_memory_write(wr_machine *machine, wr_memory *memory, size_t offset, wr_field_kind kind,
                      uint32_t width, wr_scalar value) {
+  // Drivers turn even a choice between constants into arithmetic, which may lose a zero's sign.
+  uint64_t sign = UINT64_C(1) << (width - 1);
+  if (machine->options->for_device && kind == WR_FIELD_FLOAT && !value.unknown &&
+      !(value.bits & ~sign))
+    value = (wr_scalar){.bits = value.bits, .unknown = sign, .flags = WR_SCALAR_UNCERTAIN};
   size_t note_count = memory->inexact->count;
   wr_memory_store(machine->arena, memory, offset, kind, width, value);
   if (memory->inexact->count > note_count) wr_charge_memory(machine, sizeof(wr_typed_scalar));
