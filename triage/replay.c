@@ -30,7 +30,7 @@ static const char *describe(wr_arena *arena, const wr_verdict *verdict) {
 }
 
 static const char *version_at(wr_arena *arena, const char *prefix) {
-  wr_toolchain toolchain = {.prefix = prefix, .timeout_seconds = WR_DEFAULT_TIMEOUT_SECONDS};
+  wr_toolchain toolchain = wr_worker_toolchain(&(wr_worker_settings){.toolchain_prefix = prefix});
   return wr_toolchain_version(arena, &toolchain);
 }
 

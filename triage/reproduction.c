@@ -69,7 +69,9 @@ static const char *symptom(const planner *plan) {
 static bool shows_the_bug(const planner *plan, wr_words module) {
   wr_case *reassembled = wr_case_clone(plan->arena, plan->test_case);
   wr_case_set_words(reassembled, module);
-  return !strcmp(wr_judge_safely(plan->arena, plan->tested, reassembled)->key, plan->verdict->key);
+  wr_worker_settings worker =
+      plan->verdict->kind == WR_KIND(HANG) ? wr_worker_impatient(plan->tested) : *plan->tested;
+  return !strcmp(wr_judge_safely(plan->arena, &worker, reassembled)->key, plan->verdict->key);
 }
 
 // Assembling can change ids and the header, and with them the bug, so the text is put to the test.

@@ -56,6 +56,18 @@ static wr_finding *reduce(wr_arena *arena, reduction_guard *guard, const wr_case
   return finding;
 }
 
+// A fault in code that several passes share is counted under the pass that showed it first.
+static bool joins_relative(wr_arena *arena, const char *folder, wr_finding *finding) {
+  wr_store_entries stored = wr_store_list(arena, folder);
+  WR_FOREACH(entry, &stored) {
+    if (!*entry->confirmed_by || !wr_signatures_are_relatives(entry->signature, finding->signature))
+      continue;
+    finding->signature = (char *)entry->signature;
+    return true;
+  }
+  return false;
+}
+
 // Confirming is slow, so it is left out, and `opinion` stays zeroed, where it could change nothing.
 static wr_finding *reduce_and_confirm(wr_arena *arena, reduction_guard *guard,
                                       const wr_case *original, const wr_verdict *verdict,
@@ -64,6 +76,7 @@ static wr_finding *reduce_and_confirm(wr_arena *arena, reduction_guard *guard,
   wr_finding *finding = reduce(arena, guard, original, verdict);
   finding->confirmed = true;
   if (wr_suppressions_match(settings->known.suppressions, finding->signature) ||
+      joins_relative(arena, settings->folder, finding) ||
       !wr_store_wants(settings->folder, finding))
     return finding;
   *opinion = wr_replay_confirm(arena, &settings->worker, guard->device, finding->reduced,
@@ -105,6 +118,9 @@ static wr_triage_result suppress(wr_arena *arena, wr_triage_result result, const
                   wr_arena_format(arena, "suppressed by '%s'", pattern));
 }
 
+static wr_triage_result triage_verdict(wr_arena *arena, const wr_triage_settings *settings,
+                                       const wr_case *test_case, wr_verdict *verdict);
+
 static wr_triage_result reduce_and_store(wr_arena *arena, const wr_triage_settings *settings,
                                          const wr_case *test_case, wr_verdict *verdict,
                                          wr_triage_result result) {
@@ -112,6 +128,10 @@ static wr_triage_result reduce_and_store(wr_arena *arena, const wr_triage_settin
   wr_second_opinion opinion = {0};
   wr_finding *finding = reduce_and_confirm(arena, &guard, test_case, verdict, &opinion);
   wr_device_destroy(guard.device);
+  if (verdict->kind == WR_KIND(HANG) && !finding->confirmed) {
+    verdict = wr_judge_safely(arena, &settings->worker, test_case);
+    if (verdict->kind != WR_KIND(HANG)) return triage_verdict(arena, settings, test_case, verdict);
+  }
   result.signature = finding->signature;
   const char *pattern = wr_suppressions_match(settings->known.suppressions, finding->signature);
   if (pattern) return suppress(arena, result, pattern);
@@ -123,10 +143,9 @@ static wr_triage_result reduce_and_store(wr_arena *arena, const wr_triage_settin
   return conclude(result, is_new ? WR_TRIAGE_NEW : WR_TRIAGE_DUPLICATE, finding->verdict->reason);
 }
 
-wr_triage_result wr_triage_case(wr_arena *arena, const wr_triage_settings *settings,
-                                const wr_case *test_case) {
+static wr_triage_result triage_verdict(wr_arena *arena, const wr_triage_settings *settings,
+                                       const wr_case *test_case, wr_verdict *verdict) {
   wr_triage_result result = {.key = "", .signature = "", .id = ""};
-  wr_verdict *verdict = wr_judge_safely(arena, &settings->worker, test_case);
   if (verdict->outcome == WR_OUTCOME(INTERNAL_ERROR))
     return conclude(result, WR_TRIAGE_FAILED, verdict->reason);
   if (!wr_verdict_is_finding(verdict))
@@ -137,4 +156,11 @@ wr_triage_result wr_triage_case(wr_arena *arena, const wr_triage_settings *setti
   if (wr_known_in_baseline(&settings->known, &settings->worker, test_case, verdict))
     return conclude(result, WR_TRIAGE_IN_BASELINE, "the baseline fails in the same way");
   return reduce_and_store(arena, settings, test_case, verdict, result);
+}
+
+wr_triage_result wr_triage_case(wr_arena *arena, const wr_triage_settings *settings,
+                                const wr_case *test_case) {
+  // A hang costs the whole time limit each time, so only the reduced case is held to all of it.
+  wr_worker_settings impatient = wr_worker_impatient(&settings->worker);
+  return triage_verdict(arena, settings, test_case, wr_judge_safely(arena, &impatient, test_case));
 }

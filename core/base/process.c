@@ -96,39 +96,74 @@ static bool read_some(struct pollfd *source, wr_text *text) {
   return true;
 }
 
+size_t wr_process_resident_mib(const char *statm_path) {
+  char text[128] = {0};
+  int file = open(statm_path, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return 0;
+  const char *second_field = read(file, text, sizeof text - 1) > 0 ? strchr(text, ' ') : NULL;
+  close(file);
+  return second_field ? strtoul(second_field, NULL, 10) * (size_t)getpagesize() >> 20 : 0;
+}
+
+static double processor_seconds_of(pid_t process) {
+  clockid_t clock = 0;
+  struct timespec used = {0};
+  if (clock_getcpuclockid(process, &clock) || clock_gettime(clock, &used)) return 0;
+  return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+}
+
+static void check_limits(pid_t child, const wr_command *command, double elapsed,
+                         wr_process_result *result) {
+  enum { PATIENCE_WITH_WAITING = 10 };
+  WR_SCOPED_ARENA(arena);
+  wr_process_limits limits = command->limits;
+  double used = WR_MAX(processor_seconds_of(child), elapsed / PATIENCE_WITH_WAITING);
+  result->timed_out = (command->timeout_seconds > 0 && elapsed > command->timeout_seconds) ||
+                      (limits.processor_seconds > 0 && used > limits.processor_seconds) ||
+                      (command->stop && *command->stop);
+  result->out_of_memory =
+      limits.memory_mib && wr_process_resident_mib(wr_arena_format(&arena, "/proc/%d/statm",
+                                                                   (int)child)) > limits.memory_mib;
+}
+
 // Waits for the child itself and not for its pipes, which a grandchild may hold open.
-static bool collect_until_end(pid_t child, struct pollfd sources[3], wr_text texts[2],
-                              const wr_command *command) {
-  double limit = command->timeout_seconds;
-  double deadline = wr_clock_seconds() + limit;
-  while (!wr_process_has_ended(child)) {
-    if ((limit > 0 && wr_clock_seconds() > deadline) || (command->stop && *command->stop))
-      return false;
-    poll(sources, 3, sources[2].fd >= 0 ? 50 : 1);
+static wr_process_result collect_until_end(pid_t child, const wr_command *command,
+                                           const int pipes[2], wr_text texts[2]) {
+  int ending = (int)syscall(SYS_pidfd_open, child, 0);
+  struct pollfd sources[3] = {{pipes[0], POLLIN, 0}, {pipes[1], POLLIN, 0}, {ending, POLLIN, 0}};
+  wr_process_result result = {0};
+  for (double start = wr_clock_seconds(); !result.timed_out && !result.out_of_memory;) {
+    poll(sources, 3, ending >= 0 ? 50 : 1);
+    if (wr_process_has_ended(child)) break;
     for (int i = 0; i < 2; i++) read_some(&sources[i], &texts[i]);
+    check_limits(child, command, wr_clock_seconds() - start, &result);
   }
-  return true;
+  int status = wr_process_stop(child);
+  for (int i = 0; i < 2; i++) {
+    while (read_some(&sources[i], &texts[i])) continue;
+  }
+  if (ending >= 0) close(ending);
+  result.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  return result;
+}
+
+wr_process_result wr_process_await(pid_t process, wr_process_limits limits) {
+  wr_text no_texts[2] = {{0}};
+  return collect_until_end(process, &(wr_command){.limits = limits}, (const int[]){-1, -1},
+                           no_texts);
 }
 
 static bool supervise(wr_arena *arena, const wr_command *command, const int output[2],
                       const int errors[2], wr_process_result *result, wr_error *error) {
   pid_t child = wr_process_start(command, output[1], errors[1], error);
   if (child < 0) return false;
-  int ending = (int)syscall(SYS_pidfd_open, child, 0);
-  struct pollfd sources[3] = {{output[0], POLLIN, 0}, {errors[0], POLLIN, 0}, {ending, POLLIN, 0}};
+  const int pipes[2] = {output[0], errors[0]};
   wr_text texts[2] = {{.arena = arena}, {.arena = arena}};
-  for (int i = 0; i < 2; i++) fcntl(sources[i].fd, F_SETFL, O_NONBLOCK);
-  bool ended = collect_until_end(child, sources, texts, command);
-  int status = wr_process_stop(child);
-  for (int i = 0; i < 2; i++) {
-    while (read_some(&sources[i], &texts[i])) continue;
-  }
-  if (ending >= 0) close(ending);
-  *result = (wr_process_result){.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : -1,
-                                .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-                                .timed_out = !ended,
-                                .output = wr_text_string(&texts[0]),
-                                .errors = wr_text_string(&texts[1])};
+  for (int i = 0; i < 2; i++) fcntl(pipes[i], F_SETFL, O_NONBLOCK);
+  *result = collect_until_end(child, command, pipes, texts);
+  result->output = wr_text_string(&texts[0]);
+  result->errors = wr_text_string(&texts[1]);
   return true;
 }
 

@@ -7,12 +7,20 @@
 #include "core/base/error.h"
 #include "core/base/vector.h"
 
+// For the process itself, not its children; 0 is no limit. Processor time does not run on while a
+// busy machine holds the process up. One that only waits is over time after a long while as well.
+typedef struct {
+  double processor_seconds;
+  unsigned memory_mib;
+} wr_process_limits;
+
 typedef struct {
   wr_strings arguments;              // The first is the program, looked up on PATH.
   wr_strings environment;            // NAME=VALUE, on top of ours.
   const char *folder;                // Its working folder; NULL for ours.
   double timeout_seconds;            // 0 for none.
   const volatile sig_atomic_t *stop; // Once it is set, the time is up. May be NULL.
+  wr_process_limits limits;
 } wr_command;
 
 typedef struct {
@@ -20,6 +28,7 @@ typedef struct {
   int signal;      // 0 when it exited.
   bool timed_out;
   const char *output, *errors; // Standard output and error, each cut at WR_FILE_SIZE_LIMIT.
+  bool out_of_memory;
 } wr_process_result;
 
 // Runs the command with empty input, and then kills whatever is left of its process group.
@@ -29,6 +38,8 @@ bool wr_process_run(wr_arena *arena, const wr_command *command, wr_process_resul
 
 // Starts the command in a process group of its own. Returns its id, or -1.
 pid_t wr_process_start(const wr_command *command, int output_file, int error_file, wr_error *error);
+// Waits for a child, stops it, and tells how it ended. The result has no output.
+wr_process_result wr_process_await(pid_t process, wr_process_limits limits);
 // Does not wait. A process that has ended must still be stopped.
 bool wr_process_has_ended(pid_t process);
 // Kills the process and its group, and returns its status as waitpid gives it.
@@ -42,4 +53,6 @@ const char *wr_process_find_program(wr_arena *arena, const char *name);
 const char *wr_process_own_folder(wr_arena *arena);
 // "SIGSEGV", and so on.
 const char *wr_process_signal_name(wr_arena *arena, int signal);
+// From /proc/PID/statm; 0 when it cannot be told. Safe in a signal handler.
+size_t wr_process_resident_mib(const char *statm_path);
 unsigned wr_process_core_count(void);

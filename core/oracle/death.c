@@ -111,10 +111,12 @@ wr_verdict *wr_tool_failure_verdict(wr_arena *arena, wr_tool tool, const wr_tool
   if (result->status == WR_TOOL_UNAVAILABLE)
     return wr_verdict_create(arena, WR_OUTCOME(INTERNAL_ERROR), "cannot run %s: %s",
                              wr_tool_program(tool), wr_string_first_line(arena, result->log));
-  bool timed_out = result->status == WR_TOOL_TIMED_OUT;
-  if (!timed_out && (result->signal == SIGKILL || result->signal == SIGTERM))
+  wr_kind kind = result->status == WR_TOOL_TIMED_OUT       ? WR_KIND(HANG)
+                 : result->status == WR_TOOL_OUT_OF_MEMORY ? WR_KIND(OUT_OF_MEMORY)
+                                                           : WR_KIND(CRASH);
+  if (kind == WR_KIND(CRASH) && (result->signal == SIGKILL || result->signal == SIGTERM))
     return wr_verdict_create(arena, WR_OUTCOME(INCONCLUSIVE), "%s was killed from outside",
                              wr_tool_program(tool));
-  wr_death death = {timed_out ? WR_KIND(HANG) : WR_KIND(CRASH), result->signal, .log = result->log};
+  wr_death death = {kind, result->signal, .log = result->log};
   return wr_death_verdict(arena, &death, wr_tool_culprit(tool));
 }

@@ -97,8 +97,7 @@ static wr_verdict *judge_steps(wr_arena *arena, const wr_judge *judge, const wr_
                                                                 : "compute shaders for Vulkan");
   wr_tool_request request =
       wr_case_tool_request(arena, test_case, is_module ? WR_TOOL_OPTIMIZER : WR_TOOL_COMPILER);
-  wr_compiler_result run =
-      wr_compiler_run(arena, compiler, &request, judge->toolchain.timeout_seconds);
+  wr_compiler_result run = wr_compiler_run(arena, compiler, &request, judge->toolchain.limits);
   verdict = judge_exit(arena, compiler, &run);
   if (!verdict && !compiler->emits_spirv)
     return wr_verdict_create(arena, WR_OUTCOME(OK),

@@ -1,12 +1,13 @@
 #include "core/oracle/watchdog.h"
 
 #include <execinfo.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/time.h>
 #include <unistd.h>
+
+#include "core/base/process.h"
 
 enum {
   TICKS_PER_SECOND = 20,
@@ -25,14 +26,7 @@ static struct {
   unsigned ticks;
 } watch;
 
-static size_t resident_mib(void) {
-  char text[128] = {0};
-  int file = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-  if (file < 0) return 0;
-  const char *second_field = read(file, text, sizeof text - 1) > 0 ? strchr(text, ' ') : NULL;
-  close(file);
-  return second_field ? strtoul(second_field, NULL, 10) * (size_t)getpagesize() >> 20 : 0;
-}
+static size_t resident_mib(void) { return wr_process_resident_mib("/proc/self/statm"); }
 
 // In a handler, the first frames are its own and the kernel's return stub, and the next is the very
 // instruction that was interrupted. All others are return addresses, just past their call.

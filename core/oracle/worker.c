@@ -96,12 +96,16 @@ static int stop(wr_worker *worker) {
   return status;
 }
 
+static wr_worker_settings with_defaults(wr_worker_settings settings) {
+  if (settings.timeout_seconds <= 0) settings.timeout_seconds = WR_DEFAULT_TIMEOUT_SECONDS;
+  if (!settings.memory_limit_mib) settings.memory_limit_mib = WR_DEFAULT_MEMORY_LIMIT_MIB;
+  return settings;
+}
+
 wr_worker *wr_worker_create(const wr_worker_settings *settings) {
   wr_worker *worker = calloc(1, sizeof *worker);
   if (!worker) _exit(WR_EXIT_INTERNAL);
-  worker->settings = *settings;
-  if (settings->timeout_seconds <= 0) worker->settings.timeout_seconds = WR_DEFAULT_TIMEOUT_SECONDS;
-  if (!settings->memory_limit_mib) worker->settings.memory_limit_mib = WR_DEFAULT_MEMORY_LIMIT_MIB;
+  worker->settings = with_defaults(*settings);
   void *shared =
       mmap(NULL, sizeof(shared_state), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   worker->shared = shared == MAP_FAILED ? NULL : shared;
@@ -205,9 +209,18 @@ wr_verdict *wr_judge_safely(wr_arena *arena, const wr_worker_settings *settings,
 }
 
 wr_toolchain wr_worker_toolchain(const wr_worker_settings *settings) {
-  double timeout =
-      settings->timeout_seconds > 0 ? settings->timeout_seconds : WR_DEFAULT_TIMEOUT_SECONDS;
-  // Other processes are timed by the wall clock, which runs on while a busy machine holds them up.
-  enum { ALLOWANCE_FOR_LOAD = 3 };
-  return (wr_toolchain){settings->toolchain_prefix, .isolated = true, timeout * ALLOWANCE_FOR_LOAD};
+  wr_worker_settings filled = with_defaults(*settings);
+  return (wr_toolchain){
+      filled.toolchain_prefix, .isolated = true, {filled.timeout_seconds, filled.memory_limit_mib}};
+}
+
+wr_worker_settings wr_worker_impatient(const wr_worker_settings *settings) {
+  wr_worker_settings impatient = with_defaults(*settings);
+#ifdef WRINGER_COVERAGE
+  // Instrumented tools need a second merely to set themselves up.
+  impatient.timeout_seconds /= 2;
+#else
+  impatient.timeout_seconds /= 10;
+#endif
+  return impatient;
 }

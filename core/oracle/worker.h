@@ -13,7 +13,7 @@ typedef wr_verdict *wr_worker_job(wr_arena *arena, const wr_judge *judge, const 
 // Zeroed settings are the defaults.
 typedef struct {
   const char *toolchain_prefix;
-  double timeout_seconds; // Processor time for one call of a linked tool.
+  double timeout_seconds; // Processor time for one call of a tool.
   unsigned memory_limit_mib;
   wr_worker_job *job; // It sees `context` as it was when the worker was last started.
   void *context;
@@ -34,6 +34,8 @@ wr_verdict *wr_worker_collect(wr_arena *arena, wr_worker *worker);
 // Becomes readable when collecting would no longer wait for the submitted case.
 int wr_worker_file(const wr_worker *worker);
 
+// The settings with a part of the time limit, to tell cheaply what may be a hang.
+wr_worker_settings wr_worker_impatient(const wr_worker_settings *settings);
 // For a caller with one case.
 wr_verdict *wr_judge_safely(wr_arena *arena, const wr_worker_settings *settings,
                             const wr_case *test_case);

@@ -5,7 +5,6 @@
 extern "C" {
 #endif
 
-#include "core/base/process.h"
 #include "core/toolchain/toolchain.h"
 
 // The shims leave the strings that they have nothing for NULL.

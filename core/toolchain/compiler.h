@@ -58,4 +58,4 @@ typedef struct {
 
 // Runs the steps on the request's module or source, in a temporary folder.
 wr_compiler_result wr_compiler_run(wr_arena *arena, const wr_compiler *compiler,
-                                   const wr_tool_request *request, double timeout_seconds);
+                                   const wr_tool_request *request, wr_process_limits limits);

@@ -101,7 +101,7 @@ static wr_words read_module(wr_arena *arena, const char *folder, const char *nam
 }
 
 static wr_compiler_result run_in(wr_arena *arena, const wr_compiler *compiler,
-                                 const wr_tool_request *request, double timeout_seconds,
+                                 const wr_tool_request *request, wr_process_limits limits,
                                  const char *folder) {
   wr_error error;
   if (!wr_compiler_check(compiler, &error) ||
@@ -110,7 +110,7 @@ static wr_compiler_result run_in(wr_arena *arena, const wr_compiler *compiler,
   wr_compiler_result outcome = {0};
   WR_FOREACH(step, &compiler->steps) {
     wr_command command = {wr_compiler_command(arena, compiler, step, request), .folder = folder,
-                          .timeout_seconds = timeout_seconds};
+                          .limits = limits};
     command.arguments.items[0] = find_program(arena, step->arguments.items[0]);
     wr_process_result run;
     if (!wr_process_run(arena, &command, &run, &error)) return unavailable(arena, &error);
@@ -123,12 +123,12 @@ static wr_compiler_result run_in(wr_arena *arena, const wr_compiler *compiler,
 }
 
 wr_compiler_result wr_compiler_run(wr_arena *arena, const wr_compiler *compiler,
-                                   const wr_tool_request *request, double timeout_seconds) {
+                                   const wr_tool_request *request, wr_process_limits limits) {
   wr_error error;
   const char *folder = wr_folder_create_temporary(arena, &error);
   if (!folder) return unavailable(arena, &error);
-  wr_compiler_result outcome = run_in(arena, compiler, request, timeout_seconds,
-                                      wr_stock_working_folder(arena, folder, request));
+  wr_compiler_result outcome =
+      run_in(arena, compiler, request, limits, wr_stock_working_folder(arena, folder, request));
   wr_folder_remove(folder);
   return outcome;
 }

@@ -1,9 +1,7 @@
 // Calls a linked library in a child process, for callers that must outlive its crashes.
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/base/file.h"
@@ -15,12 +13,10 @@ enum { MODULE, TEXT, LOG, PART_COUNT };
 // Above the statuses with which sanitizers and the C library exit.
 enum { FIRST_STATUS = 100 };
 
-static _Noreturn void serve(wr_arena *arena, const wr_tool_request *request, double timeout_seconds,
+static _Noreturn void serve(wr_arena *arena, const wr_tool_request *request,
                             const int parts[PART_COUNT]) {
   dup2(parts[LOG], STDOUT_FILENO);
   dup2(parts[LOG], STDERR_FILENO);
-  signal(SIGALRM, SIG_DFL);
-  if (timeout_seconds > 0) alarm((unsigned)timeout_seconds + 1);
   wr_tool_result result = wr_toolchain_run(arena, &(wr_toolchain){0}, request);
   wr_bytes contents[PART_COUNT] = {wr_words_as_bytes(result.module),
                                    wr_string_as_bytes(result.text), wr_string_as_bytes(result.log)};
@@ -31,10 +27,10 @@ static _Noreturn void serve(wr_arena *arena, const wr_tool_request *request, dou
   _exit(FIRST_STATUS + (int)result.status);
 }
 
-static wr_tool_status status_of(int wait_status) {
-  if (WIFSIGNALED(wait_status))
-    return WTERMSIG(wait_status) == SIGALRM ? WR_TOOL_TIMED_OUT : WR_TOOL_CRASHED;
-  int status = WEXITSTATUS(wait_status) - FIRST_STATUS;
+static wr_tool_status status_of(const wr_process_result *run) {
+  if (run->out_of_memory) return WR_TOOL_OUT_OF_MEMORY;
+  if (run->timed_out) return WR_TOOL_TIMED_OUT;
+  int status = run->exit_status - FIRST_STATUS;
   return status >= 0 && status <= WR_TOOL_UNAVAILABLE ? (wr_tool_status)status : WR_TOOL_CRASHED;
 }
 
@@ -43,17 +39,16 @@ wr_tool_result wr_isolated_run(wr_arena *arena, const wr_toolchain *toolchain,
   int parts[PART_COUNT];
   for (int i = 0; i < PART_COUNT; i++) parts[i] = memfd_create("wringer-tool", MFD_CLOEXEC);
   pid_t child = parts[PART_COUNT - 1] < 0 ? -1 : wr_process_fork();
-  if (child == 0) serve(arena, request, toolchain->timeout_seconds, parts);
+  if (child == 0) serve(arena, request, parts);
   wr_tool_result result = {.status = WR_TOOL_UNAVAILABLE, .log = strerror(errno)};
   if (child > 0) {
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    wr_process_result run = wr_process_await(child, toolchain->limits);
     result = (wr_tool_result){
-        .status = status_of(status),
+        .status = status_of(&run),
         .module = wr_words_from_bytes(arena, wr_file_read_whole(arena, parts[MODULE])),
         .text = (const char *)wr_file_read_whole(arena, parts[TEXT]).data,
         .log = (const char *)wr_file_read_whole(arena, parts[LOG]).data,
-        .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0};
+        .signal = run.signal};
   }
   for (int i = 0; i < PART_COUNT; i++) close(parts[i]);
   return result;

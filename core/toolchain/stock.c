@@ -107,6 +107,7 @@ static const char *plain_log(wr_arena *arena, const wr_process_result *run) {
 }
 
 wr_tool_status wr_stock_status(const wr_process_result *run) {
+  if (run->out_of_memory) return WR_TOOL_OUT_OF_MEMORY;
   if (run->timed_out) return WR_TOOL_TIMED_OUT;
   if (run->signal || strstr(run->errors, "Sanitizer: ") || strstr(run->errors, ": runtime error: "))
     return WR_TOOL_CRASHED;
@@ -123,7 +124,7 @@ static bool run_program(wr_arena *arena, const wr_toolchain *toolchain, wr_tool 
     return WR_FAIL(error, "%s has no bin/%s", toolchain->prefix, wr_tool_program(tool));
   wr_command command = {arguments,
                         WR_STRINGS("ASAN_OPTIONS=detect_leaks=0", "UBSAN_OPTIONS=halt_on_error=1"),
-                        folder, toolchain->timeout_seconds};
+                        folder, .limits = toolchain->limits};
   return wr_process_run(arena, &command, run, error);
 }
 

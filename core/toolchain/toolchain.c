@@ -19,7 +19,7 @@ static wr_tool_result run_linked(wr_arena *arena, wr_tool_activity *activity,
 wr_tool_result wr_toolchain_run(wr_arena *arena, const wr_toolchain *toolchain,
                                 const wr_tool_request *request) {
   if (toolchain->compiler && request->tool == WR_TOOL_COMPILER)
-    return wr_compiler_run(arena, toolchain->compiler, request, toolchain->timeout_seconds).result;
+    return wr_compiler_run(arena, toolchain->compiler, request, toolchain->limits).result;
   wr_tool_result result = toolchain->prefix     ? wr_stock_run(arena, toolchain, request)
                           : toolchain->isolated ? wr_isolated_run(arena, toolchain, request)
                                                 : run_linked(arena, toolchain->activity, request);

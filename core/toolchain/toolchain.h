@@ -1,8 +1,7 @@
 // The tools under test, linked or as stock binaries, behind one call.
 #pragma once
 
-#include "core/base/error.h"
-#include "core/base/vector.h"
+#include "core/base/process.h"
 
 typedef enum {
   WR_TOOL_ASSEMBLER,    // source -> module
@@ -37,8 +36,9 @@ typedef struct {
 typedef enum {
   WR_TOOL_SUCCEEDED,
   WR_TOOL_DECLINED, // With its reason in `log`.
-  WR_TOOL_CRASHED,  // Only a tool in another process can end in this status or the next.
+  WR_TOOL_CRASHED,  // Only a tool in another process can end in this status or the next two.
   WR_TOOL_TIMED_OUT,
+  WR_TOOL_OUT_OF_MEMORY,
   WR_TOOL_UNAVAILABLE, // It could not be started.
 } wr_tool_status;
 
@@ -60,7 +60,7 @@ typedef struct {
 typedef struct {
   const char *prefix;         // Run the binaries in PREFIX/bin instead.
   bool isolated;              // Call the linked libraries in a child process, one for each call.
-  double timeout_seconds;     // For calls in another process; 0 for none.
+  wr_process_limits limits;   // For calls in another process.
   wr_tool_activity *activity; // May be NULL.
   const struct wr_compiler *compiler; // If not NULL, it takes glslang's place.
 } wr_toolchain;

@@ -22,3 +22,4 @@
 #define WR_QUEUE_FOLDER "queue"
 #define WR_ERRORS_FOLDER "errors"
 #define WR_FIRST_SAMPLE "000-"
+#define WR_SLOW_SAMPLE "slow-" // In the name of a case that runs into a limit.

@@ -82,8 +82,8 @@ static bool sample(wr_scout *scout, const char *subfolder, const char *key, wr_k
   bool is_slow = kind == WR_KIND(HANG) || kind == WR_KIND(OUT_OF_MEMORY);
   wr_bytes encoded = wr_case_encode(&arena, test_case);
   const char *folder = wr_path_join(&arena, scout->folder, subfolder);
-  const char *path = wr_arena_format(&arena, "%s/%03u-%d-%016" PRIx64 ".case", folder, rank,
-                                     is_slow, wr_hash_bytes(encoded));
+  const char *path = wr_arena_format(&arena, "%s/%03u-%s%016" PRIx64 ".case", folder, rank,
+                                     is_slow ? WR_SLOW_SAMPLE : "", wr_hash_bytes(encoded));
   if (wr_folder_create(folder, NULL) && wr_file_write(path, encoded, NULL)) return hit == 1;
   // On a full disk, the next hit gets this one's turn.
   --*hits;

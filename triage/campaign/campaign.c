@@ -11,7 +11,7 @@
 #include "triage/campaign/queue.h"
 #include "triage/campaign/statistics.h"
 
-enum { MICROSECONDS_PER_ROUND = 20000, SECONDS_PER_LOG_LINE = 10, SECONDS_PER_SAVE = 5 };
+enum { MICROSECONDS_PER_ROUND = 40000, SECONDS_PER_LOG_LINE = 10, SECONDS_PER_SAVE = 5 };
 // After the fuzzing, for further samples of keys that have been reduced before.
 static const double SHARE_OF_TIME_TO_FINISH = 0.1;
 

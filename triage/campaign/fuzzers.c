@@ -13,8 +13,6 @@
 #include "triage/campaign/engine.h"
 
 enum { MOST_FRUITLESS_STARTS = 3, SECONDS_TO_STOP = 2 };
-// Triage allows the whole time limit; until then a slow case only wastes time.
-static const double SHARE_OF_TIME_LIMIT = 0.2;
 
 typedef struct {
   pid_t process; // 0 when it has finished.
@@ -46,7 +44,7 @@ static wr_strings harness_environment(wr_arena *arena, const wr_campaign_setting
                       wr_pass_flags_print(arena, settings->tool_options)),
       wr_arena_format(arena, WR_ENV_TOOLCHAIN "=%s",
                       worker->toolchain_prefix ? worker->toolchain_prefix : ""),
-      wr_arena_format(arena, WR_ENV_TIMEOUT "=%f", worker->timeout_seconds * SHARE_OF_TIME_LIMIT),
+      wr_arena_format(arena, WR_ENV_TIMEOUT "=%f", wr_worker_impatient(worker).timeout_seconds),
       wr_arena_format(arena, WR_ENV_MEMORY_LIMIT "=%u", worker->memory_limit_mib),
       settings->run_twice ? WR_ENV_TWICE "=1" : WR_ENV_TWICE "=",
       settings->runs ? WR_ENV_REPEATABLE "=1" : WR_ENV_REPEATABLE "=", WR_ENV_SUPPRESSIONS "=");

@@ -87,17 +87,26 @@ static wr_strings waiting_cases(wr_arena *arena, const wr_queue *queue) {
   return paths;
 }
 
+static bool is_slow(const char *path) { return strstr(wr_path_name(path), WR_SLOW_SAMPLE); }
+
+// Hangs have places of their own, or one would hold up all the quick cases behind it.
+static size_t count_tasks(const wr_queue *queue, bool slow) {
+  size_t count = 0;
+  WR_FOREACH(running, &queue->tasks) count += is_slow(running->path) == slow;
+  return count;
+}
+
 bool wr_queue_tend(wr_queue *queue, unsigned process_limit, bool only_new_keys) {
   for (size_t i = queue->tasks.count; i--;) {
     if (!wr_process_has_ended(queue->tasks.items[i].process)) continue;
     collect(queue, &queue->tasks.items[i]);
     WR_REMOVE_AT(&queue->tasks, i);
   }
-  if (queue->tasks.count >= process_limit) return queue->tasks.count;
   WR_SCOPED_ARENA(arena);
   wr_strings paths = waiting_cases(&arena, queue);
   WR_FOREACH(path, &paths) {
-    if (queue->tasks.count >= process_limit) break;
+    bool slow = is_slow(*path);
+    if (count_tasks(queue, slow) >= process_limit) continue;
     if (only_new_keys && !wr_string_starts_with(wr_path_name(*path), WR_FIRST_SAMPLE)) break;
     if (!wr_map_find(&queue->failed, wr_hash_string(*path))) claim(queue, *path);
   }

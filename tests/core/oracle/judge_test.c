@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "core/oracle/recipes.h"
+#include "core/oracle/signature.h"
 #include "core/oracle/symbols.h"
 #include "core/oracle/worker.h"
 #include "tests/support/test.h"
@@ -108,6 +109,28 @@ WR_TEST(the_time_limit_makes_a_hang) {
 WR_TEST(the_memory_limit_makes_an_out_of_memory) {
   wr_worker_settings settings = {.timeout_seconds = 600, .memory_limit_mib = 32};
   assert_string_equal(unroll_without_end(arena, &settings)->key, "out-of-memory | --loop-unroll");
+}
+
+WR_TEST(stock_binaries_are_held_to_the_same_limits) {
+  wr_worker_settings stock = {wr_toolchain_prefix(&(wr_toolchain){0}), 600, 400};
+  assert_string_equal(unroll_without_end(arena, &stock)->key, "out-of-memory | --loop-unroll");
+  stock.timeout_seconds = 0.3;
+  stock.memory_limit_mib = 4096;
+  assert_string_equal(unroll_without_end(arena, &stock)->key, "hang | --loop-unroll");
+}
+
+WR_TEST(only_faults_in_shared_code_are_one_across_passes) {
+  assert_true(wr_signatures_are_relatives("crash | --loop-fusion | A < B",
+                                          "crash | --loop-fission | A < B"));
+  assert_true(wr_signatures_are_relatives("miscompile | --ccp | OpSMod",
+                                          "miscompile | --simplify-instructions | OpSMod"));
+  assert_false(wr_signatures_are_relatives("miscompile | --ccp | OpSMod",
+                                           "miscompile | --simplify-instructions | OpSRem"));
+  assert_false(wr_signatures_are_relatives("invalid-output | --ccp | no id",
+                                           "invalid-output | --loop-unroll | no id"));
+  assert_false(
+      wr_signatures_are_relatives("crash | --ccp | SIGSEGV", "crash | --loop-unroll | SIGSEGV"));
+  assert_false(wr_signatures_are_relatives("crash | --ccp | A < B", "crash | --ccp | A < B"));
 }
 
 static wr_verdict *die(wr_arena *arena, const wr_judge *judge, const wr_case *test_case,
