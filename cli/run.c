@@ -114,6 +114,7 @@ static wr_exit_status evaluate_hlsl(const wr_invocation *invocation, const wr_ca
   const wr_input *input = source->n_inputs ? source->inputs[0] : NULL;
   wr_hlsl_options options = wr_hlsl_options_of(source);
   options.step_limit = wr_cli_run_options(invocation).step_limit;
+  options.has_direct3d_layout = wr_flag_given(invocation, "--direct3d-layout");
   const wr_hlsl_run *evaluated =
       wr_hlsl_evaluate(arena, wr_hlsl_load(arena, source), input, &options);
   wr_interface interface = wr_reference_interface(arena, evaluated);
@@ -146,6 +147,7 @@ static const wr_flag FLAGS[] = {
     {"--trace", NULL, "print each instruction's result"},
     {"--steps", "N", "give up after this many instructions (200000000)"},
     {"--device", "[NAME]", "also run it on a Vulkan device, and compare"},
+    {"--direct3d-layout", NULL, "evaluate HLSL with buffers packed as Direct3D packs them"},
     {0},
 };
 

@@ -1,5 +1,6 @@
 #include "mutators/mutate.h"
 
+#include "mutators/hlsl/hlsl.h"
 #include "mutators/pipeline/pipeline.h"
 #include "mutators/spirv/generator/generator.h"
 #include "mutators/spirv/mutations/mutations.h"
@@ -25,7 +26,19 @@ static bool mutate_shader(const wr_task_context *context, wr_case *test_case, wr
   return changed;
 }
 
+static bool mutate_source(const wr_task_context *context, wr_case *test_case) {
+  enum { KEPT_PERCENT = 10 };
+  wr_random *random = context->random;
+  if (test_case->language != WR_LANGUAGE(HLSL) || wr_random_percent(random, KEPT_PERCENT))
+    return false;
+  bool changed = false;
+  do changed |= wr_mutate_hlsl_source(context->arena, random, test_case);
+  while (wr_random_percent(random, 30));
+  return changed;
+}
+
 static void mutate_optimization(const wr_task_context *context, wr_case *test_case) {
+  if (mutate_source(context, test_case)) return;
   wr_random *random = context->random;
   wr_module *module = module_of(context, test_case);
   uint32_t choice = wr_random_below(random, 100);
@@ -64,8 +77,9 @@ static bool fits(const wr_task_context *context, const wr_case *candidate,
 
 wr_case *wr_generate_case(wr_arena *arena, wr_random *random, const wr_mutation_settings *settings,
                           wr_task task, wr_language language) {
-  (void)language;
-  if (task == WR_TASK(OPTIMIZE)) return wr_generate_spirv_case(arena, random, settings);
+  if (task == WR_TASK(OPTIMIZE))
+    return (language == WR_LANGUAGE(HLSL) ? wr_generate_hlsl_case
+                                          : wr_generate_spirv_case)(arena, random, settings);
   wr_task_context context = {arena, random, settings};
   for (int attempt = 1;; attempt++) {
     wr_case *test_case = wr_case_create(arena);
@@ -107,6 +121,8 @@ static bool cross_modules(const wr_task_context *context, wr_case *child, const 
 static bool cross(const wr_task_context *context, wr_case *child, const wr_case *donor) {
   switch (child->task) {
   case WR_TASK(OPTIMIZE):
+    if (child->language == WR_LANGUAGE(HLSL) && donor->language == WR_LANGUAGE(HLSL))
+      return wr_splice_hlsl_sources(context->arena, context->random, child, donor);
     return (wr_random_percent(context->random, 75) && cross_modules(context, child, donor)) ||
            cross_passes(context, child, donor);
   case WR_TASK(PARSE_FLAGS): return cross_passes(context, child, donor);

@@ -4,7 +4,7 @@
 #include "reducer/pass.h"
 
 extern const wr_pass_family wr_pipeline_family, wr_spirv_family, wr_word_family, wr_text_family,
-    wr_input_family;
+    wr_hlsl_family, wr_hlsl_directive_family, wr_input_family;
 
 typedef struct {
   const wr_pass_family *family;

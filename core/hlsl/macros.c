@@ -141,6 +141,7 @@ static bool replace(wr_hlsl_macros *macros, pending_tokens *input, macro *called
     return WR_FAIL(error, "the arguments do not fit the macro %s", name.text);
   if (!substitute(macros, called, arguments, &replacement, error)) return false;
   WR_FOREACH(token, &replacement) token->line = name.line;
+  if (replacement.count) replacement.items[0].starts_line = name.starts_line;
   called->is_expanding = true;
   WR_PUSH(macros->arena, input, (pending_token){.ended = called});
   push_back(macros->arena, input, replacement);

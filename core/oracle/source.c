@@ -73,7 +73,8 @@ static wr_case *compiled_case(wr_arena *arena, const wr_case *source, wr_words m
 static wr_verdict *judge_meaning(wr_arena *arena, const wr_judge *judge, const wr_case *source,
                                  const wr_case *compiled) {
   wr_front_end_check check = {.doubt = "there is no reference evaluator for GLSL"};
-  if (source->language == WR_LANGUAGE(HLSL)) check = wr_check_front_end(arena, source, compiled);
+  if (source->language == WR_LANGUAGE(HLSL) && !judge->ignores_meaning)
+    check = wr_check_front_end(arena, source, compiled);
   if (check.finding) {
     wr_verdict_blame(arena, check.finding, FRONT_END);
     check.finding->after = compiled->shader;

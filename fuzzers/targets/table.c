@@ -4,6 +4,7 @@ extern const wr_fuzz_target wr_target_optimizer;
 extern const wr_fuzz_target wr_target_performance;
 extern const wr_fuzz_target wr_target_size;
 extern const wr_fuzz_target wr_target_legalization;
+extern const wr_fuzz_target wr_target_hlsl;
 extern const wr_fuzz_target wr_target_flags;
 extern const wr_fuzz_target wr_target_validator;
 extern const wr_fuzz_target wr_target_parser;
@@ -15,7 +16,7 @@ extern const wr_fuzz_target wr_target_linker;
 const wr_fuzz_target *const wr_fuzz_targets[] = {
     &wr_target_optimizer,    &wr_target_performance, &wr_target_size,   &wr_target_legalization,
     &wr_target_flags,        &wr_target_validator,   &wr_target_parser, &wr_target_assembler,
-    &wr_target_disassembler, &wr_target_linker,
+    &wr_target_disassembler, &wr_target_linker,      &wr_target_hlsl,
 };
 const size_t wr_fuzz_target_count = WR_COUNT_OF(wr_fuzz_targets);
 _Static_assert(WR_COUNT_OF(wr_fuzz_targets) <= WR_FUZZ_TARGET_LIMIT, "the board needs more room");

@@ -1,0 +1,9 @@
+#include "fuzzers/targets/target.h"
+
+const wr_fuzz_target wr_target_hlsl = {
+    .name = "hlsl",
+    .summary = "glslang's HLSL front end, legalisation and the optimiser",
+    .task = WR_TASK(OPTIMIZE),
+    .language = WR_LANGUAGE(HLSL),
+    .share = 25,
+};

@@ -1,0 +1,166 @@
+// Passes over expressions, types and names.
+#include <ctype.h>
+
+#include "core/base/hash.h"
+#include "core/base/text.h"
+#include "reducer/hlsl/cutter.h"
+
+static bool is_value(const wr_hlsl_node *node) {
+  if (!wr_hlsl_is_expression(node)) return false;
+  const wr_hlsl_node *user = node->parent;
+  while (wr_hlsl_is_expression(user)) user = user->parent;
+  return user->kind != WR_HLSL_ATTRIBUTE && user->kind != WR_HLSL_ANNOTATION;
+}
+
+static bool is_written(const wr_hlsl_node *node) {
+  const wr_hlsl_node *user = node->parent;
+  if (node != wr_hlsl_child(user, 0)) return false;
+  if (user->kind == WR_HLSL_ASSIGNMENT || user->kind == WR_HLSL_STEP) return true;
+  bool is_access =
+      user->kind == WR_HLSL_MEMBER || user->kind == WR_HLSL_INDEX || user->kind == WR_HLSL_GROUP;
+  return is_access && is_written(user);
+}
+
+static bool needs_no_parentheses(const wr_hlsl_node *place, const wr_hlsl_node *value) {
+  const wr_hlsl_node *user = place->parent;
+  if (value->kind == WR_HLSL_BINARY && *value->text == ',') return false;
+  bool is_on_the_right = user->kind == WR_HLSL_ASSIGNMENT || user->kind == WR_HLSL_INDEX;
+  return !wr_hlsl_is_expression(user) || user->kind == WR_HLSL_CALL ||
+         user->kind == WR_HLSL_GROUP || (is_on_the_right && place != wr_hlsl_child(user, 0));
+}
+
+static const char *text_in_place(const wr_hlsl_cutter *cutter, const wr_hlsl_node *place,
+                                 const wr_hlsl_node *value) {
+  return (needs_no_parentheses(place, value) ? wr_hlsl_print_node : wr_hlsl_print_operand)(
+      cutter->arena, cutter->tree, value);
+}
+
+// Where the type is all that is discarded, any operand will do.
+static bool could_replace(const wr_hlsl_node *operand, const wr_hlsl_node *node) {
+  if (!wr_hlsl_is_expression(operand)) return false;
+  if (operand->type && operand->type->resource) return false;
+  return !operand->type || !node->type || node->parent->kind == WR_HLSL_STATEMENT ||
+         wr_hlsl_type_converts(operand->type, node->type, false);
+}
+
+static bool hoist_among(wr_hlsl_cutter *cutter, const wr_hlsl_node *node,
+                        const wr_hlsl_node *list) {
+  WR_FOREACH(each, &list->children) {
+    const wr_hlsl_node *operand = *each;
+    if (operand->kind == WR_HLSL_LIST ||
+        (operand->kind == WR_HLSL_GROUP && !could_replace(operand, node))) {
+      if (hoist_among(cutter, node, operand)) return true;
+    } else if (could_replace(operand, node) && operand->kind != WR_HLSL_LITERAL &&
+               wr_hlsl_take_place(cutter, node, operand->first - node->first)) {
+      return wr_hlsl_cut_node(cutter, node,
+                              text_in_place(cutter, node, wr_hlsl_without_parentheses(operand)));
+    }
+  }
+  return false;
+}
+
+bool wr_hlsl_hoist_operand(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
+  if (!is_value(node)) return false;
+  if (node->kind == WR_HLSL_GROUP) {
+    const char *bare = text_in_place(cutter, node, wr_hlsl_child(node, 0));
+    return wr_hlsl_lex_fragment(cutter->arena, bare).count < node->end - node->first &&
+           wr_hlsl_take_place(cutter, node, 0) && wr_hlsl_cut_node(cutter, node, bare);
+  }
+  if (node->kind == WR_HLSL_ASSIGNMENT && node->text[1] &&
+      wr_hlsl_take_place(cutter, node, UINT32_MAX)) {
+    uint32_t token = wr_hlsl_child(node, 0)->end;
+    return wr_hlsl_cut_tokens(cutter, (wr_hlsl_edit){token, token + 1, "="});
+  }
+  return !is_written(node) && hoist_among(cutter, node, node);
+}
+
+// Of the node's own type, so that no conversion appears that could show another bug.
+static const char *constant_like(const wr_hlsl_cutter *cutter, const wr_hlsl_type *type,
+                                 int value) {
+  const char *suffix = !type                                   ? ""
+                       : wr_hlsl_scalar_is_float(type->scalar) ? ".0"
+                       : type->scalar == WR_HLSL_UINT          ? "u"
+                                                               : "";
+  const char *number = wr_arena_format(cutter->arena, "%d%s", value, suffix);
+  if (!type || type->shape == WR_HLSL_SHAPE_SCALAR) return number;
+  if (!wr_hlsl_type_is_numeric(type) && type->shape != WR_HLSL_SHAPE_STRUCT) return NULL;
+  return wr_arena_format(cutter->arena, "(%s)%s", wr_hlsl_type_name(cutter->arena, type), number);
+}
+
+bool wr_hlsl_use_constant(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
+  if (!is_value(node) || is_written(node) || node->kind == WR_HLSL_LITERAL ||
+      node->parent->kind == WR_HLSL_STATEMENT)
+    return false;
+  bool is_list = node->kind == WR_HLSL_INITIALIZER;
+  if (is_list && node->parent->kind != WR_HLSL_VARIABLE) return false;
+  const wr_hlsl_type *type = is_list ? node->parent->type : node->type;
+  bool is_object = node == wr_hlsl_child(node->parent, 0) &&
+                   (node->parent->kind == WR_HLSL_MEMBER || node->parent->kind == WR_HLSL_INDEX);
+  for (int value = 1; value >= 0; value--) {
+    const char *text = constant_like(cutter, type, value);
+    if (text && is_object) text = wr_arena_format(cutter->arena, "(%s)", text);
+    if (!text || wr_hlsl_lex_fragment(cutter->arena, text).count > node->end - node->first)
+      return false;
+    if (wr_hlsl_take_place(cutter, node, (uint64_t)value))
+      return wr_hlsl_cut_node(cutter, node, text);
+  }
+  return false;
+}
+
+bool wr_hlsl_inline_variable(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
+  if (node->kind != WR_HLSL_DECLARATION || node->children.count != WR_HLSL_CONTENTS + 1 ||
+      (node->parent->kind != WR_HLSL_BLOCK && node->parent->parent))
+    return false;
+  const wr_hlsl_node *variable = wr_hlsl_child(node, WR_HLSL_CONTENTS), *use = NULL;
+  const wr_hlsl_node *value = wr_hlsl_child(variable, WR_HLSL_INITIAL_VALUE);
+  if (!wr_hlsl_is_present(value) || value->kind == WR_HLSL_INITIALIZER) return false;
+  WR_FOREACH(name, &cutter->tree->nodes) {
+    if ((*name)->kind != WR_HLSL_NAME || (*name)->declaration != variable) continue;
+    if (use || is_written(*name)) return false;
+    use = *name;
+  }
+  if (use && !wr_hlsl_take_place(cutter, node, 0)) return false;
+  if (!use && (!node->parent->parent || !wr_hlsl_take_place(cutter, node, 1))) return false;
+  const char *text = use ? text_in_place(cutter, use, value)
+                         : wr_hlsl_print_node(cutter->arena, cutter->tree, value);
+  if (use) wr_hlsl_cut_node(cutter, use, text);
+  return wr_hlsl_cut_node(cutter, node, use ? "" : wr_arena_format(cutter->arena, "%s;", text));
+}
+
+// A struct becomes its first member's type only if nothing names the member, which the checker
+// sees.
+bool wr_hlsl_simplify_type(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
+  const wr_hlsl_type *type = node->type;
+  if (node->kind == WR_HLSL_LIST && node->children.count && node->parent &&
+      node->parent->kind == WR_HLSL_VARIABLE && node == wr_hlsl_child(node->parent, WR_HLSL_SIZES))
+    return wr_hlsl_take_place(cutter, node, 0) && wr_hlsl_cut_node(cutter, node, "");
+  if (node->kind != WR_HLSL_TYPE || !type || !type->slot_count || type->resource) return false;
+  const wr_hlsl_type *simpler[] = {wr_hlsl_scalar_type(WR_HLSL_INT),
+                                   type->members.count ? type->members.items[0]->type
+                                                       : wr_hlsl_scalar_type(type->scalar)};
+  for (size_t i = 0; i < WR_COUNT_OF(simpler); i++) {
+    if (!wr_hlsl_types_equal(simpler[i], type) && wr_hlsl_take_place(cutter, node, i))
+      return wr_hlsl_cut_node(cutter, node, wr_hlsl_type_name(cutter->arena, simpler[i]));
+  }
+  return false;
+}
+
+bool wr_hlsl_shorten_name(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
+  bool names_something = node->kind == WR_HLSL_VARIABLE || node->kind == WR_HLSL_STRUCT ||
+                         node->kind == WR_HLSL_FUNCTION || node->kind == WR_HLSL_BUFFER;
+  const wr_hlsl_node nowhere = {0};
+  if (!names_something || strlen(node->text) < 2 || wr_hlsl_is_entry_point(cutter, node) ||
+      !wr_hlsl_is_mentioned_outside(cutter, node->text, &nowhere))
+    return false;
+  // The first letter if it is free, as a reminder of what the name was.
+  char name[2] = {(char)(isalpha((unsigned char)*node->text) ? *node->text : 'a')};
+  for (char next = 'a'; wr_hlsl_is_mentioned_outside(cutter, name, &nowhere); next++) {
+    if (next > 'z') return false;
+    *name = next;
+  }
+  if (!wr_chooser_take_keyed(cutter->attempt->chooser, wr_hash_string(node->text))) return false;
+  for (uint32_t i = 0; i < cutter->tree->tokens.count; i++)
+    if (wr_hlsl_token_is(&cutter->tree->tokens.items[i], node->text))
+      wr_hlsl_cut_tokens(cutter, (wr_hlsl_edit){i, i + 1, wr_arena_string(cutter->arena, name)});
+  return false;
+}
