@@ -65,3 +65,9 @@ const char *wr_test_newest_toolchain(wr_arena *arena) {
   }
   return prefix;
 }
+
+const char *wr_test_replace(wr_arena *arena, const char *text, const char *old, const char *new) {
+  const char *place = strstr(text, old);
+  if (!place) fail_msg("\"%s\" is not in:\n%s", old, text);
+  return wr_arena_format(arena, "%.*s%s%s", (int)(place - text), text, new, place + strlen(old));
+}

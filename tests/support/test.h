@@ -49,6 +49,8 @@ const char *wr_test_newest_toolchain(wr_arena *arena);
 // These fail the test when they fail.
 wr_bytes wr_test_read(wr_arena *arena, const char *path);
 const char *wr_test_read_text(wr_arena *arena, const char *path);
+// The text with the first `old` replaced.
+const char *wr_test_replace(wr_arena *arena, const char *text, const char *old, const char *new);
 // Writes into the scratch folder, and returns the path.
 const char *wr_test_write(wr_arena *arena, const char *name, wr_bytes contents);
 // The rows of a tab-separated file, without its heading; no field may be lost for being empty.

@@ -37,12 +37,6 @@ static wr_words sample(wr_arena *arena) {
   return wr_case_words(import(arena, "sample.spvasm", sample_text(arena)));
 }
 
-static const char *replaced(wr_arena *arena, const char *text, const char *old, const char *new) {
-  const char *place = strstr(text, old);
-  assert_non_null(place);
-  return wr_arena_format(arena, "%.*s%s%s", (int)(place - text), text, new, place + strlen(old));
-}
-
 WR_TEST(assembly_keeps_numeric_ids_and_the_header) {
   wr_case *plain = import(arena, "no-extension", sample_text(arena));
   assert_string_equal(plain->target_env, "vulkan1.1");
@@ -60,15 +54,16 @@ WR_TEST(assembly_keeps_numeric_ids_and_the_header) {
 
 WR_TEST(the_environment_fits_the_module) {
   const char *text = sample_text(arena);
-  const char *listed = replaced(arena, text, "\"main\"", "\"main\" %in %out");
+  const char *listed = wr_test_replace(arena, text, "\"main\"", "\"main\" %in %out");
   const struct {
     const char *text, *target_env;
   } rows[] = {
       {listed, "vulkan1.1spv1.4"},
       {wr_arena_format(arena, "; Version: 1.6\n%s", listed), "vulkan1.3"},
-      {replaced(arena, text, "OpCapability Shader", "OpCapability Shader\nOpCapability Linkage"),
+      {wr_test_replace(arena, text, "OpCapability Shader",
+                       "OpCapability Shader\nOpCapability Linkage"),
        "spv1.3"},
-      {replaced(arena, text, "OpDecorate %in Binding 0", ""), "spv1.3"},
+      {wr_test_replace(arena, text, "OpDecorate %in Binding 0", ""), "spv1.3"},
   };
   for (size_t i = 0; i < WR_COUNT_OF(rows); i++)
     assert_string_equal(import(arena, "x.spvasm", rows[i].text)->target_env, rows[i].target_env);
@@ -88,9 +83,9 @@ static wr_words repetitive_sample(wr_arena *arena) {
   wr_text_append(&source, "OpSourceExtension \"");
   for (int i = 0; i < 100; i++) wr_text_append(&source, "a|");
   wr_text_append(&source, "\"\nOpDecorate %words");
-  return wr_case_words(
-      import(arena, "x",
-             replaced(arena, sample_text(arena), "OpDecorate %words", wr_text_string(&source))));
+  return wr_case_words(import(
+      arena, "x",
+      wr_test_replace(arena, sample_text(arena), "OpDecorate %words", wr_text_string(&source))));
 }
 
 WR_TEST(what_the_dump_programs_print_is_read) {
@@ -128,7 +123,7 @@ WR_TEST(arrays_in_source_code_are_read) {
 }
 
 WR_TEST(text_may_be_saved_as_windows_saves_it) {
-  const char *text = replaced(arena, sample_text(arena), "GLSL450\n", "GLSL450\r\n");
+  const char *text = wr_test_replace(arena, sample_text(arena), "GLSL450\n", "GLSL450\r\n");
   wr_text marked = {.arena = arena}, little = {.arena = arena}, big = {.arena = arena};
   wr_text_format(&marked, "\xef\xbb\xbf%s", text);
   wr_text_append(&little, "\xff\xfe");

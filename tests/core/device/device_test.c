@@ -1,0 +1,136 @@
+#include "core/device/device.h"
+
+#include <cjson/cJSON.h>
+
+#include "core/case/message.h"
+#include "core/case/verdict.h"
+#include "core/device/compare.h"
+#include "tests/support/test.h"
+
+static wr_device *open_lavapipe(double timeout_seconds) {
+  wr_device *device = wr_device_create("lavapipe", timeout_seconds);
+  wr_error error;
+  if (wr_device_open(device, &error)) return device;
+  wr_device_destroy(device);
+  print_message("skipped: %s\n", error.message);
+  skip();
+  return NULL;
+}
+
+// It doubles word 0 of binding 0 into binding 1.
+static wr_words module_with(wr_arena *arena, const char *old, const char *new) {
+  const char *path = wr_test_source_path(arena, "tests/core/import/double.spvasm");
+  return wr_test_assemble(arena, wr_test_replace(arena, wr_test_read_text(arena, path), old, new));
+}
+
+static wr_input *input_of(wr_arena *arena, uint32_t word) {
+  wr_input *input = wr_input_create(arena);
+  wr_input_add(arena, input, WR_RESOURCE(BUFFER), 0, 0, wr_words_as_bytes(WR_WORDS(word)));
+  return input;
+}
+
+static void assert_doubles(wr_arena *arena, wr_device *device) {
+  wr_device_result result =
+      wr_device_run(arena, device, module_with(arena, "", ""), "", input_of(arena, 21));
+  assert_string_equal(result.reason, "");
+  const wr_resource *output = wr_input_find(result.after, WR_RESOURCE(BUFFER), 0, 1, 0);
+  assert_int_equal(wr_field_words(output->data).items[0], 42);
+}
+
+WR_TEST(an_unknown_name_is_refused) {
+  wr_device_destroy(open_lavapipe(0));
+  wr_device *device = wr_device_create("no such thing", 0);
+  wr_device_result result = wr_device_run(arena, device, module_with(arena, "", ""), "", NULL);
+  wr_device_destroy(device);
+  assert_int_equal(result.status, WR_DEVICE_UNAVAILABLE);
+  assert_contains(result.reason, "llvmpipe");
+}
+
+WR_TEST(it_keeps_to_the_devices_features_and_limits) {
+  static const struct {
+    const char *old, *new, *reason;
+  } rows[] = {
+      {"OpCapability Shader", "OpCapability Shader\nOpCapability Geometry", "capability Geometry"},
+      {"LocalSize 1 1 1", "LocalSize 1000 1000 1", "too large"},
+      {"%out DescriptorSet 0", "%out DescriptorSet 1000", "no descriptor set 1000"},
+  };
+  wr_device *device = open_lavapipe(0);
+  for (size_t i = 0; i < WR_COUNT_OF(rows); i++) {
+    wr_device_result result =
+        wr_device_run(arena, device, module_with(arena, rows[i].old, rows[i].new), "", NULL);
+    assert_int_equal(result.status, WR_DEVICE_UNSUPPORTED);
+    assert_contains(result.reason, rows[i].reason);
+  }
+  assert_doubles(arena, device);
+  wr_device_destroy(device);
+}
+
+WR_TEST(it_goes_on_after_the_driver_fails) {
+  wr_device *device = open_lavapipe(0);
+  wr_words broken = module_with(arena, "OpStore %first %700", "OpStore %first %signature");
+  assert_int_equal(wr_device_run(arena, device, broken, "", NULL).status, WR_DEVICE_FAILED);
+  assert_doubles(arena, device);
+  wr_device_destroy(device);
+}
+
+WR_TEST(a_dispatch_that_takes_too_long_is_given_up) {
+  wr_device *device = open_lavapipe(0.2);
+  wr_input *input = input_of(arena, 1);
+  for (size_t axis = 0; axis < 2; axis++) WR_FIELD_APPEND(arena, input, workgroups, 40000);
+  wr_device_result result = wr_device_run(arena, device, module_with(arena, "", ""), "", input);
+  assert_int_equal(result.status, WR_DEVICE_FAILED);
+  assert_contains(result.reason, "in time");
+  assert_true(wr_device_open(device, NULL));
+  wr_device_destroy(device);
+}
+
+WR_TEST(only_defined_results_can_differ) {
+  wr_module *module = wr_module_parse(arena, module_with(arena, "", ""), NULL);
+  const wr_run *run = wr_program_run(arena, wr_program_load(arena, module, ""), input_of(arena, 21),
+                                     &(wr_run_options){.for_device = true});
+  wr_input *after = input_of(arena, 21);
+  wr_resource *output =
+      wr_input_add(arena, after, WR_RESOURCE(BUFFER), 0, 1, wr_words_as_bytes(WR_WORDS(42, 7, 0)));
+  wr_device_comparison comparison = wr_device_compare(arena, run, after);
+  assert_int_equal(comparison.difference_count, 0);
+  assert_int_equal(comparison.compared_bytes, 4);
+  wr_field_words(output->data).items[2] = 1;
+  assert_contains(wr_device_compare(arena, run, after).first_difference, "buffer 0:1, word 2");
+}
+
+WR_TEST(a_miscompile_is_confirmed_only_where_the_device_shows_it) {
+  wr_verdict *verdict = wr_verdict_create_finding(arena, WR_KIND(MISCOMPILE), "--pass", "", "");
+  verdict->before = wr_field_of_words(module_with(arena, "", ""));
+  verdict->after = wr_field_of_words(module_with(arena, "OpIAdd", "OpIMul"));
+  verdict->witness = wr_witness_create(arena);
+  wr_device *device = open_lavapipe(0);
+  // The sum and the product are the same for 2.
+  verdict->witness->input = input_of(arena, 2);
+  assert_int_equal(wr_device_confirm(arena, device, wr_case_create(arena), verdict).status,
+                   WR_DEVICE_NOT_CONFIRMED);
+  verdict->witness->input = input_of(arena, 3);
+  assert_int_equal(wr_device_confirm(arena, device, wr_case_create(arena), verdict).status,
+                   WR_DEVICE_CONFIRMED);
+  verdict->kind = WR_KIND(CRASH);
+  assert_int_equal(wr_device_confirm(arena, device, wr_case_create(arena), verdict).status,
+                   WR_DEVICE_COULD_NOT_RUN);
+  wr_device_destroy(device);
+}
+
+static double count_in(const cJSON *counts, const char *name) {
+  return cJSON_GetNumberValue(cJSON_GetObjectItem(counts, name));
+}
+
+// lavapipe has bugs of its own, which about one program in a thousand meets.
+WR_TEST(generated_programs_agree_and_changes_to_them_are_caught) {
+  wr_device_destroy(open_lavapipe(0));
+  wr_process_result result = wr_test_run(
+      arena, WR_STRINGS(wr_test_build_path(arena, "bench-device"), "changes", "1", "25"));
+  assert_exit(result, 0);
+  cJSON *counts = cJSON_Parse(strrchr(result.output, '{'));
+  bool holds = count_in(counts, "agreed") >= 20 && count_in(counts, "differed") == 0 &&
+               count_in(counts, "not_interpreted") == 0 && count_in(counts, "exact") >= 10 &&
+               count_in(counts, "exact_caught") == count_in(counts, "exact");
+  cJSON_Delete(counts);
+  if (!holds) fail_msg("%s", result.output);
+}
