@@ -47,7 +47,10 @@ static wr_strings harness_environment(wr_arena *arena, const wr_campaign_setting
       wr_arena_format(arena, WR_ENV_TIMEOUT "=%f", wr_worker_impatient(worker).timeout_seconds),
       wr_arena_format(arena, WR_ENV_MEMORY_LIMIT "=%u", worker->memory_limit_mib),
       settings->run_twice ? WR_ENV_TWICE "=1" : WR_ENV_TWICE "=",
-      settings->runs ? WR_ENV_REPEATABLE "=1" : WR_ENV_REPEATABLE "=", WR_ENV_SUPPRESSIONS "=");
+      settings->runs ? WR_ENV_REPEATABLE "=1" : WR_ENV_REPEATABLE "=", WR_ENV_SUPPRESSIONS "=",
+      // The tools spend a quarter of their time in malloc, and far less with a deep cache. Triage
+      // runs without it, so that a memory bug behaves there as in the stock binaries.
+      "GLIBC_TUNABLES=glibc.malloc.tcache_count=8192:glibc.malloc.trim_threshold=67108864");
   wr_strings environment = {0};
   WR_APPEND(arena, &environment, fixed.items, fixed.count);
   return environment;
