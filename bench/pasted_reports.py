@@ -12,8 +12,11 @@ SIGNAL_STATUSES = range(129, 160)
 TIMED_OUT = 124
 
 
-def without_comments(assembly: str) -> list[str]:
-    return [line.strip() for line in assembly.splitlines() if not line.startswith(";")]
+def canonical(assembly: str) -> list[str]:
+    """Its words, with ids numbered as they appear, because assembling renumbers the named ones."""
+    ids: dict[str, str] = {}
+    words = re.sub(r"(?m)^;.*", "", assembly).split()
+    return [ids.setdefault(word, f"%{len(ids)}") if word[0] == "%" else word for word in words]
 
 
 def reproduces(folder: Path, kind: str) -> bool:
@@ -32,7 +35,7 @@ def reproduces(folder: Path, kind: str) -> bool:
     if kind in ("miscompile", "introduced-ub"):
         # The stock tools must emit the very module that was judged to be wrong.
         wrong = (folder / "after.spvasm").read_text(encoding="utf-8", errors="replace")
-        return without_comments(result.stdout.decode(errors="replace")) == without_comments(wrong)
+        return canonical(result.stdout.decode(errors="replace")) == canonical(wrong)
     if kind in ("crash", "hang", "out-of-memory"):
         return result.returncode in (*SIGNAL_STATUSES, TIMED_OUT) or result.returncode < 0
     return result.returncode in (1, 2)

@@ -179,3 +179,19 @@ WR_TEST(damaged_files_are_listed_and_missing_ones_refused) {
   assert_contains(result.output, "{\"file\":\"crashes/header\",\"outcome\":\"not reproduced\"");
   assert_exit(WR_RUN_WRINGER("triage", "missing", QUICKLY), 2);
 }
+
+WR_TEST(bytes_that_crash_a_fuzz_target_as_choices_are_reproduced) {
+  wr_strings command = WR_STRINGS(wr_test_build_path(arena, "wringer-fuzz-optimizer"));
+  for (unsigned i = 0; i < 1000; i++) {
+    const char *name = wr_arena_format(arena, "crash-%u", i);
+    wr_test_write(arena, name, wr_string_as_bytes(wr_arena_format(arena, "\x81%u", i * 7919)));
+    WR_PUSH(arena, &command, name);
+  }
+  wr_strings lines = wr_string_split(arena, wr_test_run(arena, command).errors, "\n");
+  const char *last = NULL;
+  WR_FOREACH(line, &lines) {
+    if (wr_string_starts_with(*line, "Running: ")) last = *line + strlen("Running: ");
+  }
+  assert_non_null(last);
+  assert_exit(WR_RUN_WRINGER("triage", last, QUICKLY), 1);
+}

@@ -38,6 +38,13 @@ WR_TEST(mutants_differ_and_stay_valid_in_place_and_unaligned) {
   assert_in_range(valid, ROUNDS * 9 / 10, ROUNDS);
 }
 
+WR_TEST(hlsl_is_text) {
+  char *text = WR_NEW_ARRAY(arena, char, WRINGER_CAPACITY + 1);
+  size_t size = wringer_generate(WRINGER_HLSL, NULL, 0, text, WRINGER_CAPACITY);
+  assert_int_equal(strlen(text), size);
+  assert_contains(text, "main(");
+}
+
 WR_TEST(nothing_is_written_where_nothing_fits) {
   uint8_t output[16] = {0};
   assert_int_equal(wringer_generate(WRINGER_SPIRV, NULL, 0, output, sizeof output), 0);
