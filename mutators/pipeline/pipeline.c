@@ -106,6 +106,17 @@ static wr_strings honour_terms(chooser *self, const wr_module *module, wr_string
   return result;
 }
 
+// A pass that helps another is left out as often as a campaign has lowered its weight.
+static bool is_welcome(chooser *self, const wr_pass *pass) {
+  const uint8_t *scales = self->settings->pass_weights;
+  return is_known(self, pass) &&
+         (!scales || wr_random_below(self->random, FULL_WEIGHT) < scales[pass - wr_passes]);
+}
+
+static void append_if_welcome(chooser *self, const wr_pass *pass, wr_strings *passes) {
+  if (is_welcome(self, pass)) WR_PUSH(self->arena, passes, with_argument(self, pass));
+}
+
 static void append_preparation(chooser *self, const char *flag, wr_strings *passes) {
   const wr_pass *pass = wr_pass_find(flag);
   const char *preparation = pass ? wr_pass_advice_for(pass).preparation : NULL;
@@ -115,15 +126,17 @@ static void append_preparation(chooser *self, const char *flag, wr_strings *pass
   unsigned percent = !promotes ? 40 : self->features & WR_FEATURE(LOCALS) ? 55 : 3;
   if (!wr_random_percent(self->random, percent)) return;
   wr_strings flags = wr_string_split(self->arena, preparation, " ");
-  WR_APPEND(self->arena, passes, flags.items, flags.count);
+  WR_FOREACH(each, &flags) append_if_welcome(self, wr_pass_find(*each), passes);
 }
 
 // One pass may lose or damage what only a later one relies on.
 static const char *follower(chooser *self) {
   static const char *const consumers[] = {"--simplify-instructions", "--simplify-instructions",
                                           "--eliminate-dead-code-aggressive", "--ccp"};
-  return wr_random_percent(self->random, 50) ? WR_RANDOM_PICK(self->random, consumers)
-                                             : any_pass(self);
+  const char *flag = WR_RANDOM_PICK(self->random, consumers);
+  return wr_random_percent(self->random, 50) && is_welcome(self, wr_pass_find(flag))
+             ? flag
+             : any_pass(self);
 }
 
 static wr_strings around(chooser *self, const wr_module *module, wr_strings core) {
@@ -139,7 +152,7 @@ static wr_strings around(chooser *self, const wr_module *module, wr_strings core
     WR_PUSH(self->arena, &passes, follower(self));
   if (wr_strings_contain(passes, "--loop-peeling") &&
       !(wr_passes_terms(passes) & WR_TERMS_SETTING) && wr_random_percent(self->random, 50))
-    WR_PUSH(self->arena, &passes, with_argument(self, wr_pass_find("--loop-peeling-threshold")));
+    append_if_welcome(self, wr_pass_find("--loop-peeling-threshold"), &passes);
   return honour_terms(self, module, passes);
 }
 

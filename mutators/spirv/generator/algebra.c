@@ -84,9 +84,11 @@ static uint32_t float_reduction(wr_gen *gen, uint32_t type) {
 static uint32_t integer_dot(wr_gen *gen, uint32_t type) {
   wr_gen_require(gen, SpvCapabilityDotProduct);
   wr_gen_require(gen, SpvCapabilityDotProductInput4x8BitPacked);
-  wr_words operands = wr_gen_values(gen, WR_WORDS(gen->uint_type, gen->uint_type));
+  wr_words operands = wr_gen_values(gen, WR_WORDS(type, type));
+  uint32_t opcode = (uint32_t)wr_gen_between(gen, SpvOpSDot, SpvOpSUDotAccSat);
+  if (opcode >= SpvOpSDotAccSat) WR_PUSH(gen->arena, &operands, wr_gen_value(gen, type));
   WR_PUSH(gen->arena, &operands, SpvPackedVectorFormatPackedVectorFormat4x8Bit);
-  return wr_gen_emit(gen, WR_PICK_WORD(gen, SpvOpSDot, SpvOpUDot, SpvOpSUDot), type, operands);
+  return wr_gen_emit(gen, opcode, type, operands);
 }
 
 uint32_t wr_gen_reduction(wr_gen *gen, uint32_t type) {
@@ -99,7 +101,6 @@ uint32_t wr_gen_reduction(wr_gen *gen, uint32_t type) {
   return fits && !gen->mode.exact ? float_reduction(gen, type) : 0;
 }
 
-// A struct that is no twin of a buffer's member, and has no layout.
 static uint32_t pair_of(wr_gen *gen, uint32_t type) {
   return wr_builder_add_global(&gen->builder, SpvOpTypeStruct, 0, WR_WORDS(type, type));
 }

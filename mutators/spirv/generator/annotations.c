@@ -123,6 +123,9 @@ static void add_semantics(wr_gen *gen) {
     wr_builder_extension(&gen->builder, "SPV_GOOGLE_hlsl_functionality1");
   }
   WR_FOREACH_INSTRUCTION(each, gen->module) {
+    if (each->opcode == SpvOpTypeStruct && wr_gen_chance(gen, 30))
+      add_with_string(gen, SpvOpMemberDecorateString,
+                      WR_WORDS(each->result, 0, SpvDecorationUserSemantic), "B");
     if (each->opcode == SpvOpVariable && wr_gen_chance(gen, 40))
       add_with_string(gen, SpvOpDecorateString, WR_WORDS(each->result, SpvDecorationUserSemantic),
                       "A");

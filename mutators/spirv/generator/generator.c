@@ -94,7 +94,9 @@ static wr_case *generate_case(wr_arena *arena, wr_random *random,
   wr_module *module = wr_module_create(arena, WR_SPIRV_VERSION(1, target->minor_version));
   wr_gen *gen = wr_gen_create(module, random, features);
   gen->budget = budget;
-  gen->emphasis = aim.needed;
+  // These are rarely on, so they get their turn when they are.
+  gen->emphasis = aim.needed | WR_FEATURE(IMAGES) | WR_FEATURE(SUBGROUPS) | WR_FEATURE(ATOMICS) |
+                  WR_FEATURE(AMD) | WR_FEATURE(FRAGMENT);
   generate_module(gen);
 
   wr_case *test_case = wr_case_create(arena);

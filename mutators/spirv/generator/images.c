@@ -129,6 +129,22 @@ static wr_words image_operands(wr_gen *gen, uint32_t opcode) {
   return parameters;
 }
 
+// Emits a read of an image, or sometimes its sparse form, which also gives a residency code.
+static uint32_t perhaps_sparse(wr_gen *gen, uint32_t opcode, uint32_t type, wr_words operands) {
+  bool is_projective = opcode >= SpvOpImageSampleProjImplicitLod && opcode < SpvOpImageFetch;
+  if (is_projective || wr_gen_chance(gen, 75)) return wr_gen_emit(gen, opcode, type, operands);
+  wr_gen_require(gen, SpvCapabilitySparseResidency);
+  opcode = opcode == SpvOpImageRead
+               ? SpvOpImageSparseRead
+               : opcode + SpvOpImageSparseSampleImplicitLod - SpvOpImageSampleImplicitLod;
+  uint32_t pair =
+      wr_builder_add_global(&gen->builder, SpvOpTypeStruct, 0, WR_WORDS(gen->uint_type, type));
+  uint32_t both = wr_gen_emit(gen, opcode, pair, operands);
+  uint32_t code = WR_EMIT(gen, CompositeExtract, gen->uint_type, both, 0);
+  wr_gen_offer(gen, WR_EMIT(gen, ImageSparseTexelsResident, gen->bool_type, code));
+  return WR_EMIT(gen, CompositeExtract, type, both, 1);
+}
+
 static uint32_t sample(wr_gen *gen) {
   // In the order of their opcodes, the bits of `form` mean explicit, depth and projective.
   uint32_t form = wr_gen_below(gen, 8) | !WR_HAS(gen, FRAGMENT);
@@ -142,7 +158,7 @@ static uint32_t sample(wr_gen *gen) {
   wr_words rest = image_operands(gen, opcode);
   WR_APPEND(gen->arena, &operands, rest.items, rest.count);
   WR_INSERT_AT(gen->arena, &operands, 0, load_sampled_image(gen));
-  return wr_gen_emit(gen, opcode, float_type(gen, compares && !is_gather ? 1 : 4), operands);
+  return perhaps_sparse(gen, opcode, float_type(gen, compares && !is_gather ? 1 : 4), operands);
 }
 
 static uint32_t texel(wr_gen *gen) {
@@ -150,9 +166,10 @@ static uint32_t texel(wr_gen *gen) {
   uint32_t coordinate = texel_coordinate(gen), type = float_type(gen, 4);
   image_kind kind = wr_gen_below(gen, STORAGE + 1);
   uint32_t source = load_image(gen, kind);
-  if (kind == STORAGE) return WR_EMIT(gen, ImageRead, type, source, coordinate);
-  return WR_EMIT(gen, ImageFetch, type, source, coordinate, SpvImageOperandsLodMask,
-                 wr_gen_u32(gen, 0));
+  if (kind == STORAGE)
+    return perhaps_sparse(gen, SpvOpImageRead, type, WR_WORDS(source, coordinate));
+  return perhaps_sparse(gen, SpvOpImageFetch, type,
+                        WR_WORDS(source, coordinate, SpvImageOperandsLodMask, wr_gen_u32(gen, 0)));
 }
 
 static uint32_t query(wr_gen *gen) {

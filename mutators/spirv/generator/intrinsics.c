@@ -77,6 +77,7 @@ static const struct {
     ROW(BallotFindLSB, BallotFindMSB, Ballot, ONE_WORD, "b"),
     ROW(Shuffle, ShuffleXor, Shuffle, INTEGERS | FLOATS, "v0"),
     ROW(ShuffleUp, ShuffleDown, ShuffleRelative, INTEGERS | FLOATS, "v0"),
+    ROW(QuadBroadcast, QuadBroadcast, Quad, INTEGERS | FLOATS, "v0"),
     ROW(IAdd, IAdd, Arithmetic, INTEGERS, "gv"),
     ROW(IMul, IMul, Arithmetic, INTEGERS, "gv"),
     ROW(SMin, SMin, Arithmetic, INTEGERS, "gv"),
@@ -170,6 +171,11 @@ uint32_t wr_gen_amd_value(wr_gen *gen, uint32_t type) {
                          wr_gen_values(gen, WR_WORDS(type, type, type)));
 }
 
+void wr_gen_require_demotion(wr_gen *gen) {
+  wr_gen_require(gen, SpvCapabilityDemoteToHelperInvocation);
+  wr_builder_extension(&gen->builder, "SPV_EXT_demote_to_helper_invocation");
+}
+
 static uint32_t interpolation(wr_gen *gen, uint32_t type) {
   wr_gen_require(gen, SpvCapabilityInterpolationFunction);
   uint32_t interpolant = wr_gen_location_variable(gen, type);
@@ -183,6 +189,10 @@ static uint32_t interpolation(wr_gen *gen, uint32_t type) {
 }
 
 uint32_t wr_gen_fragment_value(wr_gen *gen, uint32_t type) {
+  if (type == gen->bool_type && WR_HAS(gen, FRAGMENT) && wr_gen_chance(gen, 30)) {
+    wr_gen_require_demotion(gen);
+    return wr_gen_emit(gen, SpvOpIsHelperInvocationEXT, type, WR_NO_WORDS);
+  }
   if (classes_of(gen, type) != FLOATS || wr_type_width(gen->module, type) != 32 || gen->mode.exact)
     return 0;
   // Any stage may have a derivative in a function that it never calls.

@@ -101,4 +101,5 @@ uint32_t wr_gen_atomic(wr_gen *gen, uint32_t type);
 bool wr_gen_barrier(wr_gen *gen);
 uint32_t wr_gen_subgroup_value(wr_gen *gen, uint32_t type);
 uint32_t wr_gen_amd_value(wr_gen *gen, uint32_t type);
+void wr_gen_require_demotion(wr_gen *gen);
 uint32_t wr_gen_fragment_value(wr_gen *gen, uint32_t type);

@@ -156,6 +156,7 @@ static const operation OPERATIONS[] = {
     {CORE, SpvOpIsNan, BOOL, "X", 1},
     {CORE, SpvOpIsInf, BOOL, "X", 1},
     {KERNEL_CORE, SpvOpIsFinite, BOOL, "X", 4},
+    {KERNEL_CORE, SpvOpIsNormal, BOOL, "X", 4},
     {KERNEL_CORE, SpvOpOrdered, BOOL, "XY", 4},
     {KERNEL_CORE, SpvOpUnordered, BOOL, "XY", 4},
     {CORE, SpvOpLogicalAnd, BOOL, "ss", 5, LOGIC},

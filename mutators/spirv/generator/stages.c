@@ -102,9 +102,7 @@ static bool write_built_in(wr_gen *gen, uint32_t built_in, uint32_t type) {
 
 static bool demote(wr_gen *gen) {
   if (!gen->site.nesting) return false;
-  wr_gen_require(gen, SpvCapabilityDemoteToHelperInvocation);
-  if (!wr_gen_version_from(gen, 6))
-    wr_builder_extension(&gen->builder, "SPV_EXT_demote_to_helper_invocation");
+  wr_gen_require_demotion(gen);
   wr_gen_emit(gen, SpvOpDemoteToHelperInvocation, 0, WR_NO_WORDS);
   return true;
 }

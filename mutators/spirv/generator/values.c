@@ -76,10 +76,11 @@ static const struct {
     {wr_gen_array_length, 2, WR_FEATURE(BUFFER_STATE)},
     {wr_gen_call_for_value, 12, WR_FEATURE(CALLS)},
     {wr_gen_descriptor_load, 20, WR_FEATURE(DESCRIPTOR_ARRAYS)},
-    {wr_gen_image_value, 30, WR_FEATURE(IMAGES)},
+    {wr_gen_image_value, 20, WR_FEATURE(IMAGES)},
     {wr_gen_subgroup_value, 25, WR_FEATURE(SUBGROUPS)},
     {wr_gen_amd_value, 25, WR_FEATURE(AMD)},
-    {wr_gen_fragment_value, 15, WR_FEATURE(FLOATS)},
+    {wr_gen_fragment_value, 8, WR_FEATURE(FRAGMENT)},
+    {wr_gen_fragment_value, 30, WR_FEATURE(VERTEX) | WR_FEATURE(UNUSED)},
     {wr_gen_built_in, 2, 0},
     {wr_gen_built_in, 15, WR_FEATURE(RAY_TRACING)},
 };
@@ -203,7 +204,9 @@ uint32_t wr_gen_index(wr_gen *gen, uint32_t limit) {
     if (index) return index;
   }
   uint32_t type = wr_gen_chance(gen, 70) ? gen->uint_type : WR_PICK_ITEM(gen, gen->integer_types);
-  if (gen->site.dead && wr_gen_chance(gen, 30)) return wr_gen_value(gen, type);
+  // Out of bounds, but not negative, which the validator refuses even where it never runs.
+  if (gen->site.dead && wr_gen_chance(gen, 30))
+    return wr_builder_constant(&gen->builder, type, limit + wr_gen_below(gen, 64));
   if (gen->mode.constant || wr_gen_chance(gen, gen->site.counter ? 80 : 45))
     return wr_builder_constant(&gen->builder, type, wr_gen_below(gen, limit));
   wr_gen_mode outer = gen->mode;
