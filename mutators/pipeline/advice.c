@@ -9,6 +9,7 @@
 #define VARIABLES (F(AGGREGATES) | F(POINTER_CHAINS) | F(SELECTIONS) | F(CALLS) | F(COPIES))
 #define LOOP_SHAPES (F(ODD_LOOPS) | F(BUFFER_STATE))
 
+#define FOLD "--simplify-instructions"
 #define SSA "--ssa-rewrite"
 #define CLEAN_SSA "--ssa-rewrite --eliminate-dead-code-aggressive"
 #define INLINED "--eliminate-dead-branches --merge-return --inline-entry-points-exhaustive"
@@ -36,13 +37,13 @@ static const wr_pass_advice ADVICE[] = {
      "--relax-float-ops"},
     {"--relax-float-ops", 3, F(FLOATS), F(IMAGES)},
 
-    {"--loop-unroll", 60, F(LOOPS), LOOP_SHAPES | F(PRECISE), SSA},
+    {"--loop-unroll", 60, F(LOOPS), LOOP_SHAPES | F(PRECISE), SSA, FOLD},
     {"--loop-unroll-partial", 28, F(LOOPS), LOOP_SHAPES, SSA},
-    {"--loop-peeling", 22, F(LOOPS) | F(SELECTIONS), LOOP_SHAPES, SSA},
+    {"--loop-peeling", 22, F(LOOPS) | F(SELECTIONS), LOOP_SHAPES | F(PRECISE), SSA, FOLD},
     {"--loop-unswitch", 18, F(LOOPS) | F(SELECTIONS) | F(UNIFORMS), LOOP_SHAPES | F(SWITCHES), SSA},
-    {"--loop-invariant-code-motion", 22, F(LOOPS), LOOP_SHAPES | F(LOCALS), SSA},
-    {"--loop-fusion", 22, F(ARRAY_LOOPS), 0, CLEAN_SSA},
-    {"--loop-fission", 22, F(ARRAY_LOOPS), 0, CLEAN_SSA},
+    {"--loop-invariant-code-motion", 16, F(LOOPS), LOOP_SHAPES | F(LOCALS), SSA},
+    {"--loop-fusion", 26, F(ARRAY_LOOPS), 0, CLEAN_SSA},
+    {"--loop-fission", 16, F(ARRAY_LOOPS), 0, CLEAN_SSA},
     {"--workaround-1209", 2, F(LOOPS), F(DEAD_CODE) | F(EXITS)},
 
     {"--eliminate-dead-code-aggressive", 40, 0, BRANCHES | F(UNUSED) | F(LOCALS) | F(DEBUG_INFO),
@@ -53,8 +54,8 @@ static const wr_pass_advice ADVICE[] = {
     {"--cfg-cleanup", 5, F(SELECTIONS), F(UNREACHABLE_BLOCKS)},
     {"--if-conversion", 14, F(SELECTIONS), F(VECTORS) | F(REPEATS), SSA},
     {"--code-sink", 8, F(SELECTIONS), F(UNIFORMS) | F(ATOMICS) | F(SWITCHES) | F(BUFFER_STATE)},
-    {"--inline-entry-points-exhaustive", 26, F(CALLS), BRANCHES | F(DEBUG_INFO),
-     "--eliminate-dead-branches --merge-return"},
+    {"--inline-entry-points-exhaustive", 26, F(CALLS), BRANCHES | F(DEBUG_INFO) | F(PRECISE),
+     "--eliminate-dead-branches --merge-return", FOLD},
     {"--inline-entry-points-opaque", 3, F(CALLS) | F(IMAGES)},
     {"--wrap-opkill", 4, F(FRAGMENT) | F(EXITS) | F(CALLS) | F(LOOPS), F(ODD_LOOPS)},
     {"--remove-dont-inline", 1, F(CALLS)},
@@ -71,7 +72,7 @@ static const wr_pass_advice ADVICE[] = {
      INLINED},
     {"--copy-propagate-arrays", 28, F(COPIES), F(ALIASING) | F(TWINS) | F(UNIFORMS) | F(LOCALS)},
     {"--combine-access-chains", 8, F(AGGREGATES), F(POINTER_CHAINS) | F(LOCALS)},
-    {"--private-to-local", 14, F(PRIVATES), F(CALLS) | F(AGGREGATES) | F(OTHER_ENVIRONMENTS)},
+    {"--private-to-local", 14, F(PRIVATES) | F(CALLS), F(AGGREGATES) | F(OTHER_ENVIRONMENTS)},
     {"--eliminate-dead-variables", 2, 0, F(UNUSED) | F(PRIVATES)},
     {"--eliminate-dead-members", 10, F(AGGREGATES), F(UNUSED) | F(UNIFORMS) | F(PRIVATES)},
     {"--graphics-robust-access", 10, F(AGGREGATES), F(LOCALS) | F(INT64) | F(INT16)},

@@ -139,6 +139,13 @@ static const char *follower(chooser *self) {
              : any_pass(self);
 }
 
+static void append_follower(chooser *self, const char *flag, wr_strings *passes) {
+  const wr_pass *pass = wr_pass_find(flag);
+  const char *advised = pass ? wr_pass_advice_for(pass).follower : NULL;
+  if (advised && wr_random_percent(self->random, 30))
+    append_if_welcome(self, wr_pass_find(advised), passes);
+}
+
 static wr_strings around(chooser *self, const wr_module *module, wr_strings core) {
   wr_strings passes = {0};
   bool is_aimed = self->settings->aimed_passes.count;
@@ -148,7 +155,8 @@ static wr_strings around(chooser *self, const wr_module *module, wr_strings core
   }
   if (core.count) append_preparation(self, core.items[0], &passes);
   WR_APPEND(self->arena, &passes, core.items, core.count);
-  if (!is_aimed && wr_random_percent(self->random, 22))
+  if (!is_aimed && core.count) append_follower(self, core.items[core.count - 1], &passes);
+  if (!is_aimed && wr_random_percent(self->random, 18))
     WR_PUSH(self->arena, &passes, follower(self));
   if (wr_strings_contain(passes, "--loop-peeling") &&
       !(wr_passes_terms(passes) & WR_TERMS_SETTING) && wr_random_percent(self->random, 50))

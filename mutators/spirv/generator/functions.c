@@ -85,7 +85,8 @@ static void helper_body(wr_gen *gen) {
   // The caller looks at what its pointer argument points to.
   const wr_gen_scope *start = gen->scope;
   if (WR_HAS(gen, EXITS) && wr_gen_chance(gen, 35)) wr_gen_conditional_exit(gen);
-  if (gen->scope->depth && wr_gen_find_place(gen, 0, true) && wr_gen_chance(gen, 50))
+  // State that outlives the call.
+  if ((WR_HAS(gen, PRIVATES) || wr_gen_find_place(gen, 0, true)) && wr_gen_chance(gen, 55))
     wr_gen_update(gen);
   wr_gen_statements(gen, 3);
   if (wr_gen_chance(gen, 50)) wr_gen_flush_globals(gen);

@@ -65,7 +65,7 @@ static uint32_t load_descriptor(wr_gen *gen, const image *self) {
   if (self->length) {
     wr_gen_require(gen, self->kind == STORAGE ? SpvCapabilityStorageImageArrayDynamicIndexing
                                               : SpvCapabilitySampledImageArrayDynamicIndexing);
-    uint32_t index = wr_gen_index(gen, self->length);
+    uint32_t index = wr_gen_descriptor_index(gen, self->length);
     uint32_t type = wr_builder_type_pointer(&gen->builder, SpvStorageClassUniformConstant,
                                             self->descriptor_type);
     pointer = WR_EMIT(gen, AccessChain, type, pointer, index);

@@ -55,18 +55,21 @@ static void draw_shape(wr_gen *gen, wr_gen_loop_plan *plan, bool is_odd) {
   plan->exits_on_true = is_odd && wr_gen_chance(gen, 25);
   plan->bound_first = is_odd && wr_gen_chance(gen, 15);
   plan->in_variable = WR_HAS(gen, LOCALS) && wr_gen_chance(gen, 30);
-  if (wr_gen_chance(gen, 75))
+  if (wr_gen_chance(gen, 88))
     plan->control =
         wr_gen_chance(gen, 95) ? SpvLoopControlUnrollMask : SpvLoopControlDontUnrollMask;
 }
 
 static void draw_counting(wr_gen *gen, wr_gen_loop_plan *plan, bool over_array, bool is_odd) {
   uint32_t width = wr_type_width(gen->module, plan->type);
-  bool is_signed = wr_type_is_signed(gen->module, plan->type) != (is_odd && wr_gen_chance(gen, 35));
+  bool mixes_signs = is_odd && wr_gen_chance(gen, 35);
+  bool is_signed = wr_type_is_signed(gen->module, plan->type) != mixes_signs;
   int64_t trips = over_array ? wr_gen_between(gen, 2, 4) : wr_gen_between(gen, 0, 7);
   int64_t stride = wr_gen_chance(gen, over_array ? 90 : 65) ? 1 : wr_gen_between(gen, 2, 3);
   bool descends = wr_gen_chance(gen, 22);
-  uint64_t start = (uint64_t)(wr_gen_chance(gen, 55) ? 0 : wr_gen_between(gen, -4, 4));
+  uint64_t start = (uint64_t)(wr_gen_chance(gen, mixes_signs ? 20 : 55)
+                                  ? 0
+                                  : wr_gen_between(gen, -4, mixes_signs ? 1 : 4));
   // Near where signed and unsigned numbers part.
   if (is_odd && !over_array && wr_gen_chance(gen, 8)) start += UINT64_C(1) << (width - 1);
   if (descends) start += (uint64_t)(trips * stride);

@@ -124,7 +124,7 @@ static void body(wr_gen *gen, loop *self, bool is_continue_construct) {
   gen->site.loop_merge = is_continue_construct ? NULL : self->merge;
   gen->site.loop_continue = is_continue_construct ? NULL : self->latch;
   if (self->arrays) {
-    for (int count = wr_gen_between(gen, 1, 3); count; count--) array_statement(gen, self);
+    for (int count = 1 + wr_gen_chance(gen, 45); count; count--) array_statement(gen, self);
   } else if (self->plan.position == WR_TEST_IN_ONLY_BLOCK) {
     wr_gen_simple_statement(gen);
   } else {
@@ -289,7 +289,10 @@ bool wr_gen_loop(wr_gen *gen) {
   return true;
 }
 
-static wr_gen_place *array_for_loops(wr_gen *gen, uint32_t type, size_t index) {
+static wr_gen_place *array_for_loops(wr_gen *gen, uint32_t element, size_t index) {
+  // With one element, it carries a value from one pass to the next.
+  uint32_t length = index && wr_gen_chance(gen, 40) ? 1 : ARRAY_LENGTH + wr_gen_below(gen, 2);
+  uint32_t type = wr_gen_array_type(gen, element, length);
   wr_gen_place *place =
       wr_gen_chance(gen, index ? 35 : 60) ? wr_gen_buffer_place(gen, WR_BUFFER_OUTPUT, type) : NULL;
   if (place) return place;
@@ -303,10 +306,10 @@ static wr_gen_place *array_for_loops(wr_gen *gen, uint32_t type, size_t index) {
 bool wr_gen_array_loops(wr_gen *gen) {
   if (!has_time_for_loop(gen)) return false;
   uint32_t element = wr_gen_chance(gen, 70) ? gen->uint_type : wr_gen_numeric_type(gen);
-  uint32_t type = wr_gen_array_type(gen, element, ARRAY_LENGTH + wr_gen_below(gen, 2));
+
   wr_gen_place *arrays[ARRAY_COUNT];
   for (size_t i = 0; i < ARRAY_COUNT; i++)
-    arrays[i] = i == 2 && wr_gen_chance(gen, 50) ? arrays[0] : array_for_loops(gen, type, i);
+    arrays[i] = i == 2 && wr_gen_chance(gen, 50) ? arrays[0] : array_for_loops(gen, element, i);
   wr_gen_loop_plan plan = wr_gen_plan_loop(gen, true);
   for (int count = wr_gen_chance(gen, 65) ? 2 : 1; count; count--) {
     loop self =

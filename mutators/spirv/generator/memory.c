@@ -58,7 +58,11 @@ static wr_gen_place *new_private(wr_gen *gen, uint32_t type) {
   wr_gen_place *place =
       variable_place(gen, wr_builder_add_global(&gen->builder, SpvOpVariable, pointer,
                                                 WR_WORDS(SpvStorageClassPrivate, initial)));
-  WR_PUSH(gen->arena, &gen->places, place);
+  // One that a single function uses is like a static local.
+  if (wr_gen_chance(gen, 55))
+    wr_gen_offer_place(gen, place);
+  else
+    WR_PUSH(gen->arena, &gen->places, place);
   return place;
 }
 

@@ -68,6 +68,7 @@ bool wr_gen_copy(wr_gen *gen);
 
 uint32_t wr_gen_input(wr_gen *gen, uint32_t type);
 uint32_t wr_gen_built_in(wr_gen *gen, uint32_t type);
+uint32_t wr_gen_descriptor_index(wr_gen *gen, uint32_t length);
 uint32_t wr_gen_descriptor_load(wr_gen *gen, uint32_t type);
 // The one variable for a built-in.
 uint32_t wr_gen_built_in_variable(wr_gen *gen, uint32_t built_in, uint32_t storage, uint32_t type);

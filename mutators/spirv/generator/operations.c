@@ -305,7 +305,8 @@ static unsigned span_of(wr_gen *gen, span_rule rule, wr_words operands) {
   return spans[rule];
 }
 
-uint32_t wr_gen_operation(wr_gen *gen, uint32_t type) {
+// NULL when none applies.
+static const operation *choose_row(wr_gen *gen, uint32_t type) {
   uint32_t weights[WR_COUNT_OF(OPERATIONS)];
   unsigned classes = classes_of(gen, type);
   for (size_t i = 0; i < WR_COUNT_OF(OPERATIONS); i++) {
@@ -314,11 +315,54 @@ uint32_t wr_gen_operation(wr_gen *gen, uint32_t type) {
         row->result & classes && applies(gen, row) ? wr_gen_weight(gen, i, row->weight, 0) : 0;
   }
   size_t index = wr_random_weighted(gen->random, weights, WR_COUNT_OF(weights));
-  if (index == WR_COUNT_OF(weights)) return 0;
-  const operation *row = &OPERATIONS[index];
-  wr_words operands = operands_for(gen, row, type);
+  return index < WR_COUNT_OF(weights) ? &OPERATIONS[index] : NULL;
+}
+
+static uint32_t emit_row(wr_gen *gen, const operation *row, uint32_t type, wr_words operands) {
   const char *set = row->set == GLSL ? WR_GLSL_SET : WR_OPENCL_SET;
   uint32_t result = row->set < GLSL ? wr_gen_emit(gen, row->opcode, type, operands)
                                     : wr_gen_emit_extended(gen, set, row->opcode, type, operands);
   return wr_gen_set_span(gen, result, span_of(gen, row->span, operands));
+}
+
+uint32_t wr_gen_operation(wr_gen *gen, uint32_t type) {
+  const operation *row = choose_row(gen, type);
+  return row ? emit_row(gen, row, type, operands_for(gen, row, type)) : 0;
+}
+
+// The operation on the value and constants, or now and then on an earlier link of its chain.
+static uint32_t add_link(wr_gen *gen, const operation *row, uint32_t value, uint32_t earlier) {
+  uint32_t type = wr_gen_type_of(gen, value);
+  size_t count = strlen(row->operands);
+  // Only where any value will do may it be the second operand.
+  size_t place = count == 2 && strchr("siq", row->operands[1]) && wr_gen_chance(gen, 40);
+  if (!strchr("siq", row->operands[place])) return value;
+  wr_words operands = {0};
+  gen->mode = (wr_gen_mode){.depth = 3, .constant = true};
+  for (size_t i = 0; i < count; i++) {
+    bool reuses = strchr("si", row->operands[i]) && wr_gen_chance(gen, 15);
+    WR_PUSH(gen->arena, &operands,
+            i == place ? value
+            : reuses   ? earlier
+                       : operand(gen, row->operands[i], type, 0));
+  }
+  return emit_row(gen, row, type, operands);
+}
+
+bool wr_gen_chain(wr_gen *gen) {
+  wr_gen_mode outer = gen->mode;
+  uint32_t type = wr_gen_chance(gen, 8) ? gen->bool_type : wr_gen_numeric_type(gen);
+  gen->mode.depth = 3;
+  uint32_t start = wr_gen_value(gen, type), value = start;
+  bool is_integer = wr_type_is_integer(gen->module, type);
+  family kind = type == gen->bool_type                 ? LOGIC
+                : is_integer && wr_gen_chance(gen, 35) ? BITS
+                                                       : ARITHMETIC;
+  for (int count = wr_gen_between(gen, 2, 3); count; count--) {
+    gen->mode = (wr_gen_mode){.family = kind == BITS && wr_gen_chance(gen, 20) ? ARITHMETIC : kind};
+    value = add_link(gen, choose_row(gen, type), value, start);
+  }
+  gen->mode = outer;
+  wr_gen_offer(gen, value);
+  return true;
 }

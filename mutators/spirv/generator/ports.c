@@ -93,6 +93,11 @@ uint32_t wr_gen_built_in(wr_gen *gen, uint32_t type) {
   return wr_gen_read(gen, wr_gen_pointer(gen, &place, type, false));
 }
 
+// Splitting an array of descriptors needs every index into it to be constant.
+uint32_t wr_gen_descriptor_index(wr_gen *gen, uint32_t length) {
+  return gen->salt & 1 ? wr_gen_index(gen, length) : wr_gen_u32(gen, wr_gen_below(gen, length));
+}
+
 // Reads from an array of uniform blocks.
 uint32_t wr_gen_descriptor_load(wr_gen *gen, uint32_t type) {
   if (!fits_location(gen, type) || gen->mode.exact || gen->binding_count > 3) return 0;
@@ -107,8 +112,10 @@ uint32_t wr_gen_descriptor_load(wr_gen *gen, uint32_t type) {
     WR_PUSH(gen->arena, &gen->ports,
             (wr_gen_port){WR_RESOURCE(BUFFER), 0, binding, i, block, true});
   wr_gen_require(gen, SpvCapabilityUniformBufferArrayDynamicIndexing);
-  wr_gen_place place = {variable, array, SpvStorageClassUniform};
-  return wr_gen_read(gen, wr_gen_pointer(gen, &place, type, false));
+  uint32_t pointer = wr_builder_type_pointer(&gen->builder, SpvStorageClassUniform, type);
+  uint32_t index = wr_gen_descriptor_index(gen, length);
+  return wr_gen_read(gen, WR_EMIT(gen, AccessChain, pointer, variable, index,
+                                  wr_gen_u32(gen, wr_gen_below(gen, 2))));
 }
 
 // The value as 32-bit numbers, which every buffer can hold.

@@ -46,6 +46,8 @@ static const struct {
 } STATEMENTS[] = {
     {computation, 24, 0},
     {output, 10, 0},
+    {wr_gen_chain, 45, WR_FEATURE(CHAINS)},
+    {wr_gen_chain, 30, WR_FEATURE(PRECISE)},
     {unused_computation, 5, WR_FEATURE(UNUSED)},
     {partly_undefined_output, 2, WR_FEATURE(UNDEFINED)},
     {wr_gen_store, 25, WR_FEATURE(LOCALS)},

@@ -207,7 +207,7 @@ uint32_t wr_gen_index(wr_gen *gen, uint32_t limit) {
   // Out of bounds, but not negative, which the validator refuses even where it never runs.
   if (gen->site.dead && wr_gen_chance(gen, 30))
     return wr_builder_constant(&gen->builder, type, limit + wr_gen_below(gen, 64));
-  if (gen->mode.constant || wr_gen_chance(gen, gen->site.counter ? 80 : 45))
+  if (gen->mode.constant || wr_gen_chance(gen, gen->site.counter || limit == 1 ? 85 : 45))
     return wr_builder_constant(&gen->builder, type, wr_gen_below(gen, limit));
   wr_gen_mode outer = gen->mode;
   gen->mode = (wr_gen_mode){.depth = WR_MAX(outer.depth, 2)};

@@ -81,6 +81,8 @@ uint32_t wr_gen_combine(wr_gen *gen, uint32_t first, uint32_t second);
 // -------------------------------------------------------------------------------------
 
 uint32_t wr_gen_operation(wr_gen *gen, uint32_t type);
+// A statement: two or three related operations in a row, on a value that is not constant.
+bool wr_gen_chain(wr_gen *gen);
 
 // conversions.c
 // ------------------------------------------------------------------------------------
