@@ -29,6 +29,24 @@ static bool runs_through(wr_machine *machine) {
   return true;
 }
 
+// The validator does not check the types in an OpSpecConstantOp.
+static bool is_well_typed(const wr_program *program, const wr_op *op) {
+  wr_opcode_class group = wr_opcode_class_of(op->opcode);
+  if (group == WR_CLASS_COMPOSITE) return true;
+  bool is_select = op->opcode == SpvOpSelect;
+  bool is_shift = op->opcode >= SpvOpShiftRightLogical && op->opcode <= SpvOpShiftLeftLogical;
+  const wr_type *model = group == WR_CLASS_ARITHMETIC || group == WR_CLASS_BIT || is_select
+                             ? op->type
+                             : wr_op_operand_type(program, op, 0);
+  for (uint32_t i = 0; i + op->skipped < op->instruction->operand_count; i++) {
+    const wr_type *type = wr_op_operand_type(program, op, i);
+    bool is_condition = is_select && !i;
+    if (type->scalar_count != op->count && !(is_condition && type->scalar_count == 1)) return false;
+    if (type->width != (is_condition ? 1 : model->width) && !(is_shift && i)) return false;
+  }
+  return true;
+}
+
 // An operation with undefined behaviour, such as a division by zero, gives an undefined constant.
 static void evaluate(wr_program *program, const wr_instruction *instruction) {
   wr_op op = wr_op_create(program, instruction, wr_instruction_operand(instruction, 0), 1);
@@ -43,7 +61,7 @@ static void evaluate(wr_program *program, const wr_instruction *instruction) {
                         .arena = program->arena};
   bool touches_memory = op.type->kind == WR_FIELD_ADDRESS ||
                         wr_op_operand_type(program, &op, 0)->kind == WR_FIELD_ADDRESS;
-  if (touches_memory || op.company || !runs_through(&machine))
+  if (touches_memory || op.company || !is_well_typed(program, &op) || !runs_through(&machine))
     wr_program_refuse(program, "OpSpecConstantOp with %s", wr_opcode_name(op.opcode));
 }
 

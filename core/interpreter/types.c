@@ -17,6 +17,7 @@ static void make_leaf(wr_type *type, wr_field_kind kind, uint32_t width) {
 }
 
 static void contain(wr_type *type, const wr_type *part) {
+  type->has_volatile_member |= part->has_volatile_member;
   type->depth = WR_MAX(type->depth, part->depth + 1);
   type->alignment = WR_MAX(type->alignment, part->alignment);
   type->is_unsupported |= part->is_unsupported;
@@ -83,6 +84,7 @@ static void add_member(wr_program *program, wr_type *type, uint32_t index, bool 
   member->is_volatile =
       wr_decorations_has(&program->decorations, type->id, index, SpvDecorationVolatile);
   contain(type, member->type);
+  type->has_volatile_member |= member->is_volatile;
   uint64_t natural = align(type->size[WR_LAYOUT_NATURAL], is_packed ? 1 : member->type->alignment);
   member->offset[WR_LAYOUT_CELLS] = type->size[WR_LAYOUT_CELLS];
   member->offset[WR_LAYOUT_NATURAL] = natural;
