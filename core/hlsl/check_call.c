@@ -121,6 +121,8 @@ static const wr_hlsl_type *check_arguments(wr_hlsl_checker *checker, wr_hlsl_nod
 const wr_hlsl_type *wr_hlsl_type_of_call(wr_hlsl_checker *checker, wr_hlsl_node *node) {
   const wr_hlsl_intrinsic *intrinsic =
       wr_hlsl_intrinsic_find(node->text, node->children.count, NULL);
+  if (wr_hlsl_look_up(checker, node->text))
+    return wr_hlsl_object(checker, node, "a call of the variable %s", node->text);
   match found = choose_function(checker, node);
   if (node->declaration && (found == EXACT || !intrinsic)) {
     node->problem = node->declaration->problem;

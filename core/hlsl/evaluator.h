@@ -49,6 +49,8 @@ typedef struct {
   WR_VECTOR(wr_hlsl_memory *) memories; // The buffers and images that it touched.
   WR_VECTOR(wr_hlsl_output) outputs;
   bool discarded;
+  // An operator's operands affect each other, and were evaluated from left to right.
+  bool assumes_order;
   uint64_t steps;
 } wr_hlsl_run;
 

@@ -17,7 +17,9 @@ static feature of_call(const wr_hlsl_node *call) {
   if (!call->intrinsic) return (feature){NOTABLE, "call"};
   bool only_moves = call->intrinsic->operations[0] == WR_OP_Identity ||
                     call->intrinsic->role == WR_HLSL_LOAD || call->intrinsic->role == WR_HLSL_STORE;
-  return (feature){only_moves ? COMMON : RARE, call->text};
+  // An atomic may be just how a wrong value gets out.
+  bool has_effect = wr_hlsl_intrinsic_has_effect(call->intrinsic);
+  return (feature){only_moves ? COMMON : has_effect ? NOTABLE : RARE, call->text};
 }
 
 static feature of_operator(wr_arena *arena, const wr_hlsl_node *node) {

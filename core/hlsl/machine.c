@@ -18,7 +18,9 @@ void wr_hlsl_stop(wr_hlsl_machine *machine, wr_hlsl_status status, const char *f
 void wr_hlsl_start(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
   machine->node = node->problem ? NULL : node;
   if (node->problem) wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "%s", node->problem);
-  if (node->depends_on_order)
+  if (node->depends_on_order && node->kind == WR_HLSL_BINARY)
+    machine->run->assumes_order = true;
+  else if (node->depends_on_order)
     wr_hlsl_stop(machine, WR_HLSL_RUN_UNDEFINED_BEHAVIOR,
                  "the result may depend on the order of evaluation");
   if (++machine->steps > machine->options.step_limit)
@@ -81,8 +83,8 @@ wr_scalar wr_hlsl_convert_scalar(wr_hlsl_machine *machine, wr_scalar value, wr_h
   if (from == to) return value;
   if (to == WR_HLSL_BOOL)
     return wr_operate2(&arithmetic,
-                       wr_hlsl_scalar_is_float(from) ? WR_OP_FUnordNotEqual : WR_OP_INotEqual, value,
-                       (wr_scalar){0});
+                       wr_hlsl_scalar_is_float(from) ? WR_OP_FUnordNotEqual : WR_OP_INotEqual,
+                       value, (wr_scalar){0});
   if (from == WR_HLSL_BOOL) {
     arithmetic.width = arithmetic.result_width;
     wr_scalar one =
@@ -102,8 +104,9 @@ wr_scalar *wr_hlsl_convert(wr_hlsl_machine *machine, wr_scalar *value, const wr_
   for (uint32_t slot = 0; slot < to->slot_count; slot++) {
     uint32_t source = keeps_corner ? slot / to->columns * from->columns + slot % to->columns : slot;
     if (from->slot_count == 1) source = 0;
-    result[slot] = wr_hlsl_convert_scalar(machine, value[source], wr_hlsl_type_scalar_at(from, source),
-                                          wr_hlsl_type_scalar_at(to, slot));
+    result[slot] =
+        wr_hlsl_convert_scalar(machine, value[source], wr_hlsl_type_scalar_at(from, source),
+                               wr_hlsl_type_scalar_at(to, slot));
   }
   return result;
 }

@@ -162,6 +162,8 @@ static void judge_sample(trial *state, wr_sample sample) {
   const char *difference = interface_difference(&scratch, state, evaluated);
   if (difference)
     doubt(state, true, difference);
+  else if (evaluated->assumes_order)
+    doubt(state, false, "the result may depend on the order of evaluation");
   else
     judge_runs(state, sample.input, wr_reference_run(&scratch, evaluated, sample.input),
                sample.run);

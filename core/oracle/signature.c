@@ -54,7 +54,7 @@ static wr_strings changed_opcodes(wr_arena *arena, const wr_verdict *verdict) {
 const char *wr_signature_of(wr_arena *arena, const wr_case *reduced, const wr_verdict *verdict) {
   wr_strings marks = {0};
   bool blames_front_end = reduced->language == WR_LANGUAGE(HLSL) && !verdict->before.len;
-  if (verdict->kind == WR_KIND(MISCOMPILE))
+  if (verdict->kind == WR_KIND(MISCOMPILE) || verdict->kind == WR_KIND(REJECTS_VALID))
     marks = blames_front_end ? wr_hlsl_telling_features(arena, wr_hlsl_load(arena, reduced))
                              : changed_opcodes(arena, verdict);
   if (marks.count) qsort(marks.items, marks.count, sizeof *marks.items, compare_names);

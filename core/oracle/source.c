@@ -16,10 +16,13 @@ static const char *first_error(wr_arena *arena, const char *log) {
 
 static wr_verdict *judge_refusal(wr_arena *arena, const wr_case *source, const char *log) {
   const char *message = first_error(arena, log);
+  // glslang says "PLACE: 'TOKEN' : CAUSE".
+  const char *cause = strstr(message, "' : ");
   wr_verdict *verdict =
       source->valid_by_construction
-          ? wr_verdict_create_finding(arena, WR_KIND(REJECTS_VALID), FRONT_END,
-                                      wr_verdict_generalize(arena, message), message)
+          ? wr_verdict_create_finding(
+                arena, WR_KIND(REJECTS_VALID), FRONT_END,
+                wr_verdict_generalize(arena, cause ? cause + strlen("' : ") : message), message)
           : wr_verdict_create(arena, WR_OUTCOME(BAD_INPUT), FRONT_END " refuses it: %s", message);
   verdict->log = (char *)log;
   return verdict;

@@ -1,12 +1,14 @@
 // Features, types and scope.
 #include "mutators/hlsl/builder.h"
 
-static bool suits_stage(const wr_hlsl_intrinsic *intrinsic, const char *stage) {
-  if (intrinsic->resources) return false;
+// The name `dst` is the result buffer's.
+static bool suits(const wr_hlsl_builder *builder, const wr_hlsl_intrinsic *intrinsic) {
+  bool needs_doubles = intrinsic->scalars == 1 << WR_HLSL_DOUBLE || *intrinsic->signature == 'd';
+  if (intrinsic->resources || (needs_doubles && !WR_HAS(builder, DOUBLES))) return false;
   if (intrinsic->role == WR_HLSL_DERIVATIVE || intrinsic->role == WR_HLSL_CLIP)
-    return !strcmp(stage, "frag");
+    return !strcmp(builder->stage, "frag");
   return intrinsic->role <= WR_HLSL_PRODUCT &&
-         !wr_hlsl_word_in(intrinsic->name, "and or select NonUniformResourceIndex");
+         !wr_hlsl_word_in(intrinsic->name, "and or select dst NonUniformResourceIndex");
 }
 
 // Those with results in their arguments, and those for many types, have more ways to go wrong.
@@ -20,8 +22,7 @@ static uint32_t weight_of(const wr_hlsl_intrinsic *intrinsic) {
 static void choose_intrinsics(wr_hlsl_builder *builder) {
   uint32_t *weights = WR_NEW_ARRAY(builder->arena, uint32_t, wr_hlsl_intrinsic_count);
   for (size_t i = 0; i < wr_hlsl_intrinsic_count; i++)
-    if (suits_stage(&wr_hlsl_intrinsics[i], builder->stage))
-      weights[i] = weight_of(&wr_hlsl_intrinsics[i]);
+    if (suits(builder, &wr_hlsl_intrinsics[i])) weights[i] = weight_of(&wr_hlsl_intrinsics[i]);
   for (uint32_t count = WR_BELOW(builder, 4); count; count--) {
     size_t row = wr_random_weighted(builder->random, weights, wr_hlsl_intrinsic_count);
     WR_PUSH(builder->arena, &builder->intrinsics, &wr_hlsl_intrinsics[row]);

@@ -148,7 +148,7 @@ static void emit_macro(wr_hlsl_builder *builder) {
   macro.types[0] = macro.types[1] = macro.result;
   WR_EMIT(builder, "#if defined(%s) || 2 * 3 < %u\n#define %s(a, b) ((b) - (a))\n#else\n",
           macro.name, WR_BELOW(builder, 12), macro.name);
-  WR_EMIT(builder, "#define %s(a, b) ((a) %s (b) + 1##2u)\n#endif\n", macro.name,
+  WR_EMIT(builder, "#define %s(a, b) ((a) %s (ui##nt)(b) + 12u)\n#endif\n", macro.name,
           wr_hlsl_pick_word(builder, "+ * ^"));
   WR_PUSH(builder->arena, &builder->functions, macro);
 }
@@ -419,7 +419,7 @@ static wr_case *generate(wr_arena *arena, wr_random *random, const wr_mutation_s
   test_case->stage = (char *)stage;
   test_case->valid_by_construction = true;
   test_case->input_seed = WR_BELOW(builder, UINT16_MAX);
-  if (WR_CHANCE(builder, 25))
+  if (WR_CHANCE(builder, 4))
     test_case->target_env = (char *)wr_hlsl_pick_word(builder, "vulkan1.2 vulkan1.3");
   // Legalisation is a recipe already, and most cases test no more.
   if (settings->aimed_passes.count || WR_CHANCE(builder, 30))

@@ -96,7 +96,10 @@ bool wr_hlsl_use_constant(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
   const wr_hlsl_type *type = is_list ? node->parent->type : node->type;
   bool is_object = node == wr_hlsl_child(node->parent, 0) &&
                    (node->parent->kind == WR_HLSL_MEMBER || node->parent->kind == WR_HLSL_INDEX);
-  for (int value = 1; value >= 0; value--) {
+  static const int values[] = {1, 0, 2};
+  bool is_constant = !node->reads.globals && !node->reads.locals;
+  for (size_t i = 0; i < WR_COUNT_OF(values) - !is_constant; i++) {
+    int value = values[i];
     const char *text = constant_like(cutter, type, value);
     if (text && is_object) text = wr_arena_format(cutter->arena, "(%s)", text);
     if (!text || wr_hlsl_lex_fragment(cutter->arena, text).count > node->end - node->first)
