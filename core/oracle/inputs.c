@@ -10,8 +10,8 @@ enum {
   SCHEDULE_WORK = 1500000,
   TOTAL_WORK = 6000000,
   LONG_RUN_STEPS = 30000000,
-  VARIATION_LIMIT = 96,
-  PATIENCE = 16, // Variations in a row that reach nothing new.
+  VARIATION_LIMIT = 160,
+  PATIENCE = 40, // Variations in a row that reach nothing new.
   FAILURES_KEPT = 3,
 };
 
@@ -126,23 +126,43 @@ static void meet_thresholds(search *state) {
   WR_FOREACH(threshold, &state->source.thresholds) {
     if (state->work > (state->unreached ? TOTAL_WORK : SCHEDULE_WORK)) return;
     state->source.threshold = *threshold;
-    wr_filling filling = {STYLES(THRESHOLD, THRESHOLD), .redrawn_percent = 30};
+    wr_filling filling = {STYLES(THRESHOLD, THRESHOLD), .specializes = true, .redrawn_percent = 30};
     wr_sample sample = run_filling(state, filling);
+    filling.specializes = false;
     filling.base = state->good.count ? state->good.items[0].input : NULL;
     keep(state, sample.run->status && filling.base ? run_filling(state, filling) : sample);
   }
 }
 
+// Half are fresh inputs of moderate values, and half are a few changes to one that worked.
 static wr_filling variation(search *state) {
+  static const wr_value_style moderate[] = {WR_STYLE_TINY, WR_STYLE_TINY, WR_STYLE_SMALL,
+                                            WR_STYLE_SIGNED, WR_STYLE_MEDIUM};
   static const unsigned percents[] = {3, 10, 30};
   wr_random *random = &state->source.random;
-  wr_filling filling = WR_RANDOM_PICK(random, schedule);
-  if (!state->good.count) return filling;
-  filling =
-      (wr_filling){filling.even, wr_random_percent(random, 50) ? WR_STYLE_CONSTANT : filling.odd};
+  wr_filling filling = {WR_RANDOM_PICK(random, moderate)};
+  if (!state->good.count || wr_random_percent(random, 50)) {
+    filling.odd = filling.even;
+    filling.specializes = wr_random_percent(random, 50);
+    return filling;
+  }
+  filling.odd = WR_RANDOM_PICK(random, schedule).odd;
+  if (wr_random_percent(random, 50)) filling.even = filling.odd = WR_STYLE_CONSTANT;
   filling.base = state->good.items[wr_random_below(random, state->good.count)].input;
   filling.redrawn_percent = WR_RANDOM_PICK(random, percents);
   return filling;
+}
+
+// Larger counts and indices may reach more, if only the resources are larger too.
+static wr_sample run_with_room(search *state, wr_filling filling) {
+  wr_sample sample = run_filling(state, filling);
+  if (!sample.run->out_of_bounds || filling.base || !state->unreached ||
+      state->growth == WR_GROWTH_LIMIT)
+    return sample;
+  state->growth++;
+  sample = run_filling(state, filling);
+  state->growth--;
+  return sample;
 }
 
 static void vary(search *state) {
@@ -150,7 +170,7 @@ static void vary(search *state) {
     bool has_enough = !state->unreached && state->good.count >= WR_COUNT_OF(schedule) / 2;
     if (has_enough || state->work > TOTAL_WORK) return;
     size_t unreached = state->unreached;
-    keep(state, run_filling(state, variation(state)));
+    keep(state, run_with_room(state, variation(state)));
     fruitless = state->unreached < unreached ? 0 : fruitless + 1;
   }
 }

@@ -7,7 +7,9 @@ enum {
   DESCRIPTOR_LIMIT = 32,   // Of one array. Further ones keep the interpreter's zeros.
   RUNTIME_DESCRIPTORS = 8,
   RESOURCE_SIZE_LIMIT = 1 << 20, // For what a resource's type leaves open.
+  INPUT_SIZE_LIMIT = 8 << 20,    // Resources beyond it keep the interpreter's zeros.
   LAYERS = 6,
+  LARGEST_SPECIALIZATION = 256,
 };
 
 typedef struct {
@@ -17,7 +19,7 @@ typedef struct {
   const wr_interface *interface;
   wr_input *input;
   unsigned percent; // Of the values, those to draw.
-  size_t position;
+  size_t position, size;
 } filler;
 
 static void draw_fields(filler *state, wr_bytes data, size_t start, wr_fields fields) {
@@ -99,6 +101,11 @@ static void add_resource(filler *state, const wr_port *port, uint32_t element) {
       wr_input_add(state->arena, state->input, port->kind, port->set, port->binding, (wr_bytes){0});
   resource->array_element = port->component + element;
   size_t size = shared_size(state, port, resource);
+  if (size > INPUT_SIZE_LIMIT - state->size) {
+    state->input->n_resources--;
+    return;
+  }
+  state->size += size;
   resource->data = (ProtobufCBinaryData){size, wr_arena_allocate(state->arena, size, 1)};
   resource->memory =
       state->filling->overlaps && port->is_aliased && port->kind == WR_RESOURCE(BUFFER);
@@ -141,7 +148,11 @@ static bool needs_data(const wr_port *port) {
 
 // They may be lengths of arrays, so they come first, and are small.
 static void fill_specializations(filler state) {
-  state.filling = &(wr_filling){WR_STYLE_SMALL, WR_STYLE_SMALL};
+  uint64_t threshold = state.source->threshold.bits;
+  bool fits =
+      state.filling->even == WR_STYLE_THRESHOLD && threshold && threshold <= LARGEST_SPECIALIZATION;
+  wr_value_style style = fits ? WR_STYLE_THRESHOLD : WR_STYLE_SMALL;
+  state.filling = &(wr_filling){style, style};
   WR_FOREACH(port, &state.interface->ports) {
     if (port->kind == WR_RESOURCE(SPECIALIZATION)) fill_port(&state, port);
   }
