@@ -18,7 +18,7 @@
 #include "core/spirv/types.h"
 #include "mutators/spirv/generator/generator.h"
 
-enum { CHANGES_IN_A_PROGRAM = 4, ATTEMPTS = 50, NEIGHBOUR_LIMIT = 8, TIMEOUT_SECONDS = 60 };
+enum { CHANGES_IN_A_PROGRAM = 4, ATTEMPTS = 50, NEIGHBOUR_LIMIT = 8, TIMEOUT_SECONDS = 20 };
 
 typedef struct {
   wr_device *device;
@@ -192,6 +192,9 @@ static void check_change(experiment *state, trial *subject, const wr_input *orig
   WR_SCOPED_ARENA(arena);
   wr_words changed = changed_module(&arena, subject);
   if (!changed.count) return;
+  const wr_run *changed_run = interpret(&arena, subject, changed);
+  // An endless loop would keep the driver busy until its time is up.
+  if (changed_run->status == WR_RUN_STEP_LIMIT) return;
   state->changes++;
   wr_device_result result = wr_device_run(&arena, state->device, changed,
                                           subject->test_case->entry_point, subject->input);
@@ -200,7 +203,6 @@ static void check_change(experiment *state, trial *subject, const wr_input *orig
     return;
   state->visible++;
   const wr_verdict *verdict = judge(&arena, subject->test_case, changed);
-  const wr_run *changed_run = interpret(&arena, subject, changed);
   bool stays_exact = changed_run->status == WR_RUN_OK &&
                      differs_where_exact(subject->run, changed_run, original, result.after);
   state->exact += stays_exact;

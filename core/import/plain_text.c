@@ -24,13 +24,6 @@ char *wr_plain_text_without_comments(wr_arena *arena, const char *text) {
   return copy;
 }
 
-wr_strings wr_plain_text_lines(wr_arena *arena, const char *text) {
-  wr_strings lines = {0};
-  for (char *rest = wr_arena_string(arena, text); rest && *rest;)
-    WR_PUSH(arena, &lines, strsep(&rest, "\n"));
-  return lines;
-}
-
 const char *wr_plain_text_find_word(const char *text, const char *word) {
   bool may_go_on = wr_string_ends_with(word, "*");
   size_t length = strlen(word) - may_go_on;

@@ -6,8 +6,6 @@
 
 // A copy with spaces for C's comments, so that lines and columns stay.
 char *wr_plain_text_without_comments(wr_arena *arena, const char *text);
-// Every line, empty ones too.
-wr_strings wr_plain_text_lines(wr_arena *arena, const char *text);
 // The first place where `word` is not part of a longer identifier, in any letter case; or NULL.
 // A word that ends in '*' may go on.
 const char *wr_plain_text_find_word(const char *text, const char *word);

@@ -16,12 +16,11 @@ typedef struct {
 
 // The name in `#include "name"`, or NULL for any other line.
 static const char *included_name(wr_arena *arena, const char *line) {
-  line = wr_plain_text_skip_space(line);
   if (*line != '#') return NULL;
   line = wr_plain_text_skip_space(line + 1);
   if (!wr_string_starts_with(line, "include")) return NULL;
   line = wr_plain_text_skip_space(line + strlen("include"));
-  return *line == '"' ? wr_arena_substring(arena, line + 1, strcspn(line + 1, "\"")) : NULL;
+  return *line == '"' ? wr_arena_substring(arena, line + 1, strcspn(line + 1, "\"\n")) : NULL;
 }
 
 static const char *find_include(include_search *search, const char *folder, const char *name) {
@@ -63,9 +62,9 @@ static bool attach(include_search *search, const char *path, const char *name) {
 // A missing file is left to the compiler, which knows whether a condition skips its line.
 static bool attach_includes(include_search *search, const char *path, const char *text) {
   wr_arena *arena = search->arena;
-  wr_strings lines = wr_plain_text_lines(arena, wr_plain_text_without_comments(arena, text));
-  WR_FOREACH(line, &lines) {
-    const char *name = included_name(arena, *line);
+  const char *line = wr_plain_text_without_comments(arena, text);
+  for (; *(line = wr_plain_text_skip_space(line)); line += strcspn(line, "\n")) {
+    const char *name = included_name(arena, line);
     const char *found = name ? find_include(search, wr_path_folder(arena, path), name) : NULL;
     if (found && !attach(search, found, name)) return false;
   }

@@ -78,3 +78,29 @@ WR_TEST(a_device_gives_a_second_opinion) {
   assert_contains(result.output, "\"status\":\"confirmed\"");
   assert_contains(result.output, "10 (0x0000000a) before, and 25 (0x00000019) after");
 }
+
+WR_TEST(inputs_beyond_the_limits_are_refused_in_little_memory) {
+  static const struct {
+    const char *start, *repeated;
+    size_t count;
+    const char *cause;
+  } rows[] = {
+      {"#!amber\nBUFFER b DATA_TYPE int8 DATA", " 1", 5000000, "more than 4194304 values"},
+      {"[compute shader]\n[test]\n", "compute 1 1 1\n", 200000, "more than 131072 commands"},
+      {"#!amber\nBUFFER ", "b", 300, "longer than 255 characters"},
+  };
+  for (size_t i = 0; i < WR_COUNT_OF(rows); i++) {
+    wr_text text = {.arena = arena};
+    wr_text_append(&text, rows[i].start);
+    for (size_t k = 0; k < rows[i].count; k++) wr_text_append(&text, rows[i].repeated);
+    const char *path = wr_test_write(arena, "large", wr_string_as_bytes(wr_text_string(&text)));
+    // Where the first try fails, a sanitizer needs the address space.
+    const char *capped =
+        "(ulimit -v 500000; \"$0\" --version) >/dev/null 2>&1 && ulimit -v 500000; "
+        "exec \"$0\" run \"$1\"";
+    wr_process_result result = wr_test_run(
+        arena, WR_STRINGS("sh", "-c", capped, wr_test_build_path(arena, "wringer"), path));
+    assert_exit(result, 2);
+    assert_contains(result.errors, rows[i].cause);
+  }
+}

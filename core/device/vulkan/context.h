@@ -7,30 +7,24 @@
 #include "core/device/driver.h"
 #include "core/interpreter/interpreter.h"
 
+// clang-format off
 #define WR_VULKAN_FUNCTIONS(X) \
-  X(EnumeratePhysicalDevices) \
-  X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceFeatures2) X( \
-      GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceQueueFamilyProperties) \
-      X(GetPhysicalDeviceFormatProperties) X(GetPhysicalDeviceImageFormatProperties) X( \
-          EnumerateDeviceExtensionProperties) X(CreateDevice) X(GetDeviceQueue) X(CreateBuffer) \
-          X(DestroyBuffer) X(GetBufferMemoryRequirements) X(AllocateMemory) X(FreeMemory) \
-              X(BindBufferMemory) X(MapMemory) X(CreateBufferView) X(DestroyBufferView) X( \
-                  CreateImage) X(DestroyImage) X(GetImageMemoryRequirements) X(BindImageMemory) \
-                  X(CreateImageView) X(DestroyImageView) X(CreateSampler) X(CreateShaderModule) \
-                      X(DestroyShaderModule) X(CreateDescriptorSetLayout) \
-                          X(DestroyDescriptorSetLayout) X(CreatePipelineLayout) \
-                              X(DestroyPipelineLayout) X(CreateComputePipelines) \
-                                  X(DestroyPipeline) X(CreateDescriptorPool) \
-                                      X(DestroyDescriptorPool) X(AllocateDescriptorSets) \
-                                          X(UpdateDescriptorSets) X(CreateCommandPool) \
-                                              X(AllocateCommandBuffers) X(BeginCommandBuffer) \
-                                                  X(EndCommandBuffer) X(CmdBindPipeline) \
-                                                      X(CmdBindDescriptorSets) X(CmdPushConstants) \
-                                                          X(CmdDispatch) X(CmdPipelineBarrier) \
-                                                              X(CmdCopyBufferToImage) \
-                                                                  X(CmdCopyImageToBuffer) \
-                                                                      X(QueueSubmit) \
-                                                                          X(QueueWaitIdle)
+  X(EnumeratePhysicalDevices) X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2) \
+  X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceMemoryProperties) \
+  X(GetPhysicalDeviceQueueFamilyProperties) X(GetPhysicalDeviceFormatProperties) \
+  X(GetPhysicalDeviceImageFormatProperties) X(EnumerateDeviceExtensionProperties) X(CreateDevice) \
+  X(GetDeviceQueue) X(CreateBuffer) X(DestroyBuffer) X(GetBufferMemoryRequirements) \
+  X(AllocateMemory) X(FreeMemory) X(BindBufferMemory) X(MapMemory) X(CreateBufferView) \
+  X(DestroyBufferView) X(CreateImage) X(DestroyImage) X(GetImageMemoryRequirements) \
+  X(BindImageMemory) X(CreateImageView) X(DestroyImageView) X(CreateSampler) \
+  X(CreateShaderModule) X(DestroyShaderModule) X(CreateDescriptorSetLayout) \
+  X(DestroyDescriptorSetLayout) X(CreatePipelineLayout) X(DestroyPipelineLayout) \
+  X(CreateComputePipelines) X(DestroyPipeline) X(CreateDescriptorPool) X(DestroyDescriptorPool) \
+  X(AllocateDescriptorSets) X(UpdateDescriptorSets) X(CreateCommandPool) \
+  X(AllocateCommandBuffers) X(BeginCommandBuffer) X(EndCommandBuffer) X(CmdBindPipeline) \
+  X(CmdBindDescriptorSets) X(CmdPushConstants) X(CmdDispatch) X(CmdPipelineBarrier) \
+  X(CmdCopyBufferToImage) X(CmdCopyImageToBuffer) X(QueueSubmit) X(QueueWaitIdle)
+// clang-format on
 
 // Every one that the device has is enabled.
 typedef struct {

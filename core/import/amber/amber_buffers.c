@@ -81,11 +81,13 @@ static void parse_series(wr_amber_reader *reader, wr_amber_buffer *buffer) {
 static void load_text(wr_amber_reader *reader, wr_amber_buffer *buffer) {
   wr_bytes text = wr_amber_take_file(reader, true);
   wr_error cause;
-  wr_amber_reader file = {reader->arena, reader->script, &cause};
+  wr_amber_reader file = {reader->arena, reader->script, &cause,
+                          .value_count = reader->value_count};
   wr_amber_seek(&file, (const char *)text.data, 1);
   wr_amber_values values = {0};
   while (wr_amber_next_line(&file))
     WR_PUSH(reader->arena, &values, wr_amber_take_value(&file, &buffer->type));
+  reader->value_count = file.value_count;
   if (file.failed) wr_amber_fail(reader, "in this file, at %s", cause.message);
   store_list(reader, buffer, values);
 }

@@ -24,6 +24,9 @@ wr_bytes wr_amber_take_file(wr_amber_reader *reader, bool is_text) {
   wr_error cause;
   if (reader->failed) return bytes;
   if (wr_file_read(arena, path, &bytes, &cause)) {
+    reader->file_bytes += bytes.size;
+    if (reader->file_bytes > WR_FILE_SIZE_LIMIT)
+      wr_amber_fail(reader, "the files pass the limit of %d MiB", WR_FILE_SIZE_LIMIT >> 20);
     if (!is_text) return bytes;
     const char *text = wr_plain_text_decode(arena, bytes, &cause);
     if (text) return wr_string_as_bytes(text);
@@ -115,7 +118,7 @@ static void parse_run(wr_amber_reader *reader) {
   wr_amber_accept(reader, "TIMED_EXECUTION");
   command.pipeline = wr_amber_take_pipeline(reader);
   wr_amber_take_workgroups(reader, &command);
-  WR_PUSH(reader->arena, &reader->script->commands, command);
+  wr_amber_add_command(reader, &command);
 }
 
 // 'COPY' NAME 'TO' NAME
@@ -130,7 +133,7 @@ static void parse_copy(wr_amber_reader *reader) {
   }
   if (target->size != command.other->size) wr_amber_fail(reader, "the buffers differ in size");
   command.buffer = target;
-  WR_PUSH(reader->arena, &reader->script->commands, command);
+  wr_amber_add_command(reader, &command);
 }
 
 // Y 'SIZE' WIDTH HEIGHT ('EQ_RGB' R G B | 'EQ_RGBA' R G B A) ['TOLERANCE' tolerance]
@@ -183,7 +186,7 @@ static void parse_expect(wr_amber_reader *reader) {
   } else {
     wr_amber_fail_expected(reader, "IDX, EQ_BUFFER or RMSE_BUFFER");
   }
-  WR_PUSH(reader->arena, &reader->script->commands, command);
+  wr_amber_add_command(reader, &command);
 }
 
 static const rule COMMANDS[] = {{"RUN", parse_run}, {"COPY", parse_copy}, {"EXPECT", parse_expect}};
@@ -204,12 +207,12 @@ static void parse_repeat(wr_amber_reader *reader) {
   wr_amber_command command = {WR_AMBER_REPEAT, reader->line};
   command.repetitions = wr_amber_take_number(reader, "a count");
   size_t place = script->commands.count;
+  wr_amber_add_command(reader, &command);
   while (wr_amber_block_goes_on(reader)) {
     if (!parse_one_of(reader, COMMANDS, WR_COUNT_OF(COMMANDS)))
       wr_amber_fail_expected(reader, "RUN, COPY, EXPECT or END");
   }
-  command.body_length = (uint32_t)(script->commands.count - place);
-  WR_INSERT_AT(reader->arena, &script->commands, place, command);
+  script->commands.items[place].body_length = (uint32_t)(script->commands.count - place - 1);
 }
 
 static void refuse_ray_tracing(wr_amber_reader *reader) {

@@ -76,6 +76,12 @@ static bool describe_image(wr_arena *arena, wr_resource *resource, const wr_ambe
   return true;
 }
 
+static bool is_first_view(const wr_input *input, const wr_resource *resource) {
+  size_t first = 0;
+  while (input->resources[first]->memory != resource->memory) first++;
+  return input->resources[first] == resource;
+}
+
 static bool add_view(wr_arena *arena, wr_input *input, const wr_amber_contents *all,
                      const wr_amber_pipeline *pipeline, const wr_amber_binding *view,
                      wr_error *error) {
@@ -90,7 +96,7 @@ static bool add_view(wr_arena *arena, wr_input *input, const wr_amber_contents *
   if (view->kind != WR_RESOURCE(PUSH_CONSTANTS) && has_overlapping_views(pipeline, buffer)) {
     resource->memory = (uint32_t)buffer->index + 1;
     resource->offset = (uint32_t)view->offset;
-    resource->data = wr_field_of_bytes(whole);
+    if (is_first_view(input, resource)) resource->data = wr_field_of_bytes(whole);
   } else {
     resource->data =
         wr_field_of_bytes((wr_bytes){whole.data + view->offset, view_end(view) - view->offset});

@@ -141,6 +141,8 @@ uint32_t wr_amber_take_number(wr_amber_reader *reader, const char *what) {
 
 wr_amber_value wr_amber_take_value(wr_amber_reader *reader, const wr_amber_type *type) {
   wr_amber_value value = {0};
+  if (++reader->value_count > WR_AMBER_VALUE_LIMIT)
+    wr_amber_fail(reader, "more than %d values", WR_AMBER_VALUE_LIMIT);
   if (reader->failed) return value;
   if (!wr_amber_value_parse(type, reader->token, &value))
     wr_amber_fail_expected(reader, type->kind == WR_FIELD_FLOAT ? "a number" : "an integer");
@@ -190,6 +192,12 @@ bool wr_amber_has_room(wr_amber_reader *reader, size_t count) {
   if (count >= WR_AMBER_DECLARATION_LIMIT)
     wr_amber_fail(reader, "more than %d declarations of one kind", WR_AMBER_DECLARATION_LIMIT);
   return !reader->failed;
+}
+
+void wr_amber_add_command(wr_amber_reader *reader, const wr_amber_command *command) {
+  WR_PUSH(reader->arena, &reader->script->commands, *command);
+  if (reader->script->commands.count > WR_AMBER_COMMAND_LIMIT)
+    wr_amber_fail(reader, "more than %d commands", WR_AMBER_COMMAND_LIMIT);
 }
 
 wr_amber_buffer *wr_amber_add_buffer(wr_amber_reader *reader, const char *name) {

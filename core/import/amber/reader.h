@@ -14,7 +14,7 @@ typedef struct {
   const char *line_start;          // Of the token's line.
   uint32_t line;                   // Likewise.
   uint32_t last_line, last_column; // Of the token before it.
-  size_t buffer_bytes;
+  size_t buffer_bytes, file_bytes, value_count;
 } wr_amber_reader;
 
 void wr_amber_parse_amber_script(wr_amber_reader *reader);
@@ -54,6 +54,7 @@ void wr_amber_fail_unsupported(wr_amber_reader *reader, const char *what);
 
 // Whether a list of `count` declarations may grow; fails if not.
 bool wr_amber_has_room(wr_amber_reader *reader, size_t count);
+void wr_amber_add_command(wr_amber_reader *reader, const wr_amber_command *command);
 wr_amber_buffer *wr_amber_add_buffer(wr_amber_reader *reader, const char *name);
 // Makes the buffer at least that large, within the limit. It must have no data yet.
 void wr_amber_grow_buffer(wr_amber_reader *reader, wr_amber_buffer *buffer, size_t count,

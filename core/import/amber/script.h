@@ -7,6 +7,8 @@
 enum {
   WR_AMBER_BUFFER_LIMIT = 64 << 20,  // Bytes in all buffers together.
   WR_AMBER_DECLARATION_LIMIT = 1024, // Of each of shaders, buffers, pipelines and their bindings.
+  WR_AMBER_COMMAND_LIMIT = 1 << 17,
+  WR_AMBER_VALUE_LIMIT = 1 << 22, // Numbers written out, in the script and its files.
 };
 
 typedef struct {

@@ -78,7 +78,7 @@ static void parse_write(vk_parser *parser, wr_amber_buffer *buffer, bool is_std1
   wr_amber_grow_buffer(reader, buffer,
                        command.offset + wr_amber_type_offset(&command.type, command.values.count),
                        1);
-  WR_PUSH(reader->arena, &reader->script->commands, command);
+  wr_amber_add_command(reader, &command);
 }
 
 // 'ssbo' binding ('subdata' write | SIZE)
@@ -111,7 +111,7 @@ static void parse_compute(vk_parser *parser) {
   }
   wr_amber_command command = {.line = reader->line, .pipeline = parser->pipeline};
   wr_amber_take_workgroups(reader, &command);
-  WR_PUSH(reader->arena, &reader->script->commands, command);
+  wr_amber_add_command(reader, &command);
 }
 
 // 'probe' 'ssbo' TYPE binding OFFSET COMPARISON VALUE+
@@ -126,7 +126,7 @@ static void parse_probe(vk_parser *parser) {
   if (wr_amber_at(reader, "~=")) command.tolerance = parser->tolerance;
   command.comparison = wr_amber_take_comparison(reader);
   command.values = wr_amber_take_values(reader, &command.type);
-  WR_PUSH(reader->arena, &reader->script->commands, command);
+  wr_amber_add_command(reader, &command);
 }
 
 static void parse_tolerance(vk_parser *parser) {
