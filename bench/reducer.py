@@ -57,7 +57,7 @@ def measure(command: list[str], folder: Path) -> tuple[str, float, float]:
         output.seek(0)
         errors.seek(0)
         if process.returncode:
-            raise SystemExit(f"{shlex.join(command)} failed: {errors.read()[-500:]}")
+            raise ChildProcessError(f"{shlex.join(command)} failed: {errors.read()[-500:]}")
         return output.read(), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
@@ -145,7 +145,11 @@ def compare(wringer: Path, peer: str, failures: list[Failure], folder: Path) -> 
     print("|---|---|---|---|---|")
     ratios: list[tuple[float, ...]] = []
     for failure in failures:
-        theirs = reduce_by_script([peer], wringer, failure, folder)
+        try:
+            theirs = reduce_by_script([peer], wringer, failure, folder)
+        except ChildProcessError:
+            print(f"| {failure.name}: left out, because spirv-reduce fails on it | | | | |")
+            continue
         ours = reduce_in_process(wringer, failure, folder)
         scripted = reduce_by_script([str(wringer), "reduce"], wringer, failure, folder)
         print(
