@@ -19,7 +19,8 @@ SHARED_CASES = Path(__file__).resolve().parents[2] / "shared" / "reduce-cases"
 NEWEST_PEER = Path.home() / ".cache/wringer/newest/bin/spirv-reduce"
 TARGET_ENV = "vulkan1.1"
 GENERATED_FAILURES = 12
-SMALLEST_GENERATED = 600  # Instructions.
+MOST_SEEDS = 2000
+FAILURES_PER_KIND = 5
 FAILURES_PER_PASS = 2
 
 
@@ -85,20 +86,19 @@ def shared_failures(wringer: Path) -> list[Failure]:
 
 
 def generated_failures(wringer: Path, folder: Path, wanted: int) -> list[Failure]:
-    """The first large failures from a fixed seed, with a few at most in any one pass."""
-    for extension in ("case", "spv"):
-        command = [str(wringer), "gen", "--seed=1", "--count=1500", "--format", extension]
-        measure([*command, "--out", extension], folder)
+    """The failures of the first seeds, with a limit on those of one pass and of one kind."""
     failures: list[Failure] = []
-    for module in sorted((folder / "spv").glob("*.spv")):
+    for seed in range(MOST_SEEDS):
+        line = measure([str(wringer.with_name("bench-reducer")), str(folder), str(seed)], folder)[0]
+        path, _, passes = line.strip().partition("\t")
+        failure = as_failure(wringer, Path(path), passes.split()) if path else None
+        if failure and all(
+            sum(other.verdict[field] == failure.verdict[field] for other in failures) < limit
+            for field, limit in (("culprit", FAILURES_PER_PASS), ("kind", FAILURES_PER_KIND))
+        ):
+            failures.append(failure)
         if len(failures) == wanted:
             break
-        if count_instructions(module) < SMALLEST_GENERATED:
-            continue
-        verdict = check(wringer, folder / "case" / f"{module.stem}.case")
-        seen = sum(other.verdict["culprit"] == verdict.get("culprit") for other in failures)
-        if verdict.get("passes") and seen < FAILURES_PER_PASS:
-            failures.extend(filter(None, [as_failure(wringer, module, verdict["passes"])]))
     return failures
 
 
@@ -114,6 +114,9 @@ def script_body(wringer: Path, failure: Failure) -> str:
             f" spirv-val --target-env {TARGET_ENV} - 2>&1 | grep -qF {shlex.quote(words)}"
         )
     judge = [str(wringer), "check", "--target-env", TARGET_ENV, "--passes", " ".join(failure.passes)]
+    for resource in failure.verdict["witness"]["input"]:
+        if resource.startswith("buffer "):
+            judge += ["--buffer", resource.split()[1]]
     finding = f"miscompile in {failure.verdict['culprit']}:"
     return f'{shlex.join(judge)} "$1" 2>/dev/null | grep -qF {shlex.quote(finding)}'
 
@@ -171,7 +174,7 @@ def compare(wringer: Path, peer: str, failures: list[Failure], folder: Path) -> 
 
 
 def padded_shader(function_count: int, seed: int) -> str:
-    """Many functions of branching arithmetic; one of them has a loop that breaks partial unrolling."""
+    """Many functions of branching arithmetic; one has two loops that crash partial unrolling."""
     draw = random.Random(seed)
     lines = [
         "#version 450",
@@ -185,7 +188,8 @@ def padded_shader(function_count: int, seed: int) -> str:
             operator, number = draw.choice("+-*^|"), draw.randrange(2, 64)
             lines.append(f"if (a > b) a = (a {operator} b) + {number}u; else b ^= a * {number}u;")
         if index == culprit:
-            lines.append("int i = 0; [[unroll]] for (; i < 4; i++) a += b; a += uint(i);")
+            lines.append("[[unroll]] for (int i = 0; i < 3; i++) a += b;")
+            lines.append("[[unroll]] for (int i = 4; i > 0; i--) a += b;")
         lines.append("return a ^ b; }")
     calls = (f"words[{index % 8}] += f{index}(words[8]);" for index in range(function_count))
     return "\n".join([*lines, "void main() {", *calls, "}"])
@@ -199,7 +203,7 @@ def scale(wringer: Path, folder: Path, seeds: int) -> None:
         for seed in range(seeds):
             source.write_text(padded_shader(function_count, seed))
             measure(["glslangValidator", "--target-env", TARGET_ENV, "-o", module.name, source.name], folder)
-            failure = as_failure(wringer, module, ["--ssa-rewrite", "--loop-unroll-partial=3"])
+            failure = as_failure(wringer, module, ["--ssa-rewrite", "--loop-unroll-partial=2"])
             if not failure:
                 print("| These tools do not fail on the padded shader. | | | |")
                 return
