@@ -1,5 +1,6 @@
 """Compares `wringer reduce` with spirv-reduce on size, processor time and test runs."""
 
+import contextlib
 import csv
 import json
 import os
@@ -38,6 +39,7 @@ class Outcome:
     seconds: float
     peak_mib: float
     runs: int = 0
+    note: str = ""
 
 
 def count_instructions(module: Path) -> int:
@@ -133,6 +135,18 @@ def reduce_by_script(reducer: list[str], wringer: Path, failure: Failure, folder
     return Outcome(count_instructions(folder / "out.spv"), seconds, peak, tally.stat().st_size)
 
 
+def reduce_by_peer(
+    peers: list[str], wringer: Path, failure: Failure, folder: Path
+) -> Outcome | None:
+    """With the first that does not crash or give up."""
+    for peer in peers:
+        with contextlib.suppress(ChildProcessError):
+            outcome = reduce_by_script([peer], wringer, failure, folder)
+            outcome.note = "" if peer == peers[0] else " (second peer)"
+            return outcome
+    return None
+
+
 def reduce_in_process(wringer: Path, failure: Failure, folder: Path) -> Outcome:
     command = [str(wringer), "reduce", str(failure.module), "-o", "out.case", "--jobs=1", "--json"]
     flags = ["--target-env", TARGET_ENV, "--passes", " ".join(failure.passes)]
@@ -143,21 +157,20 @@ def reduce_in_process(wringer: Path, failure: Failure, folder: Path) -> Outcome:
     return Outcome(json.loads(output)["size"], seconds, peak)
 
 
-def compare(wringer: Path, peer: str, failures: list[Failure], folder: Path) -> None:
+def compare(wringer: Path, peers: list[str], failures: list[Failure], folder: Path) -> None:
     print("| Failure | Instructions | Left: peer, ours, ours by script | Seconds | Script runs |")
     print("|---|---|---|---|---|")
     ratios: list[tuple[float, ...]] = []
     for failure in failures:
-        try:
-            theirs = reduce_by_script([peer], wringer, failure, folder)
-        except ChildProcessError:
+        theirs = reduce_by_peer(peers, wringer, failure, folder)
+        if not theirs:
             print(f"| {failure.name}: left out, because spirv-reduce fails on it | | | | |")
             continue
         ours = reduce_in_process(wringer, failure, folder)
         scripted = reduce_by_script([str(wringer), "reduce"], wringer, failure, folder)
         print(
             f"| {failure.name}: {failure.verdict['kind']} in {failure.verdict['culprit']}"
-            f" | {count_instructions(failure.module)}"
+            f"{theirs.note} | {count_instructions(failure.module)}"
             f" | {theirs.instructions}, {ours.instructions}, {scripted.instructions}"
             f" | {theirs.seconds:.1f}, {ours.seconds:.2f}, {scripted.seconds:.1f}"
             f" | {theirs.runs}, {scripted.runs} |",
@@ -217,13 +230,14 @@ def scale(wringer: Path, folder: Path, seeds: int) -> None:
 
 def main(build: Path, quick: bool) -> None:
     wringer = build / "wringer"
-    peer = str(NEWEST_PEER) if NEWEST_PEER.is_file() else shutil.which("spirv-reduce")
-    if not peer:
+    peers = list(filter(None, map(shutil.which, (str(NEWEST_PEER), "spirv-reduce"))))
+    if not peers:
         raise SystemExit("spirv-reduce is not installed")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        print(f"Peer: spirv-reduce, {measure([peer, '--version'], folder)[0].splitlines()[0]}\n")
+        versions = (measure([peer, "--version"], folder)[0].splitlines()[0] for peer in peers)
+        print(f"Peer: spirv-reduce of {'; where that fails, of '.join(versions)}\n")
         failures = shared_failures(wringer)[: 2 if quick else None]
         failures += generated_failures(wringer, folder, 1 if quick else GENERATED_FAILURES)
-        compare(wringer, peer, failures, folder)
+        compare(wringer, peers, failures, folder)
         scale(wringer, folder, 1 if quick else 3)

@@ -115,6 +115,7 @@ static bool finish_trial(wr_search *search, trial *current) {
   // An earlier trial of the same batch may have been the same candidate.
   if (!current->tester || wr_map_find(&search->failed, current->hash)) return false;
   wr_verdict *verdict = NULL;
+  current->tester->goal = search->best.verdict;
   bool improved = wr_tester_finish(&current->arena, current->tester, &verdict);
   current->tester = NULL;
   if (improved)

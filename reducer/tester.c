@@ -31,14 +31,15 @@ void wr_tester_start(wr_tester *tester, const wr_case *candidate) {
     tester->command_run = wr_command_test_start(tester->settings->command, candidate);
 }
 
-static bool shows_in_buffer(const wr_verdict *verdict) {
-  return verdict->witness && verdict->witness->in_buffer;
+// A wrong word in a buffer is what a device can confirm, best of all one that owes nothing to an
+// undefined value. A reduction must not trade that for an endless run.
+static int strength_of(const wr_witness *witness) {
+  return witness && witness->in_buffer ? 2 - witness->needs_undefined_value : 0;
 }
 
-// A wrong word in a buffer is what a device can confirm, so it must not turn into an endless run.
 static bool is_same_bug(const wr_tester *tester, const wr_verdict *verdict) {
   return wr_verdict_is_finding(verdict) && !strcmp(verdict->key, tester->goal->key) &&
-         (shows_in_buffer(verdict) || !shows_in_buffer(tester->goal));
+         strength_of(verdict->witness) >= strength_of(tester->goal->witness);
 }
 
 static bool fails_in_original_setup(wr_arena *arena, const wr_tester *tester) {

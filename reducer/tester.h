@@ -7,7 +7,7 @@
 typedef struct {
   const wr_reduce_settings *settings;
   const wr_case *original;
-  const wr_verdict *goal; // NULL when a command is the test.
+  const wr_verdict *goal; // To match or better. NULL when a command is the test.
   wr_worker *worker;
   const wr_case *candidate;
   pid_t command_run;

@@ -154,6 +154,7 @@ static void try_concrete_values(check *state, wr_sample original, const wr_input
     if (after->status == WR_RUN_OK) compare(state, original, after);
     if (state->found.miscompile && state->found.miscompile->witness) {
       wr_verdict *verdict = state->found.miscompile;
+      verdict->witness->needs_undefined_value = true;
       verdict->reason = wr_arena_format(
           state->arena, "%s, where the output's undefined values have the bits 0x%" PRIx64,
           verdict->reason, patterns[i]);

@@ -60,6 +60,7 @@ static const row rows[] = {
     PASS(reuse_values, POLISH, 1),
     PASS(reuse_values, POLISH, 2),
     PASS(fix_operands, POLISH, 0),
+    PASS(lower_literals, POLISH, 0),
     PASS(simplify_opcodes, POLISH, 0),
     PASS(simplify_constants, POLISH, 0),
     PASS(simplify_constants, POLISH, 1),

@@ -2,7 +2,7 @@
 // A little of everything that the reducer's passes work on.
 #extension GL_EXT_control_flow_attributes : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
-layout(local_size_x = 1) in;
+layout(local_size_x = 2) in;
 layout(constant_id = 0) const uint LIMIT = 9;
 layout(binding = 0) buffer Source { uint words[]; } source;
 layout(binding = 1) buffer Target { uint unused; uint words[]; } target;
