@@ -39,7 +39,7 @@ static const wr_pass_advice ADVICE[] = {
 
     {"--loop-unroll", 60, F(LOOPS), LOOP_SHAPES | F(PRECISE), SSA, FOLD},
     {"--loop-unroll-partial", 28, F(LOOPS), LOOP_SHAPES, SSA},
-    {"--loop-peeling", 22, F(LOOPS) | F(SELECTIONS), LOOP_SHAPES | F(PRECISE), SSA, FOLD},
+    {"--loop-peeling", 22, F(LOOPS) | F(SELECTIONS), LOOP_SHAPES, SSA, FOLD},
     {"--loop-unswitch", 18, F(LOOPS) | F(SELECTIONS) | F(UNIFORMS), LOOP_SHAPES | F(SWITCHES), SSA},
     {"--loop-invariant-code-motion", 16, F(LOOPS), LOOP_SHAPES | F(LOCALS), SSA},
     {"--loop-fusion", 26, F(ARRAY_LOOPS), 0, CLEAN_SSA},

@@ -65,14 +65,20 @@ static void name_struct(wr_gen *gen, const wr_instruction *type, bool *has_block
   add_with_string(gen, SpvOpMemberName, WR_WORDS(type->result, member), "m");
 }
 
+// What a front end would name: no debug instruction, which only marks a place.
+static bool takes_name(const wr_gen *gen, const wr_instruction *each) {
+  bool is_marker =
+      each->opcode == SpvOpExtInst && wr_module_opcode_of(gen->module, each->type) == SpvOpTypeVoid;
+  return each->result && !is_marker && wr_section_of(each->opcode) >= WR_SECTION_GLOBALS;
+}
+
 void wr_gen_add_names(wr_gen *gen) {
   bool has_block = false;
   WR_FOREACH_INSTRUCTION(each, gen->module) {
     unsigned percent = each->opcode == SpvOpVariable || each->opcode == SpvOpFunction ? 70 : 6;
     if (each->opcode == SpvOpTypeStruct)
       name_struct(gen, each, &has_block);
-    else if (each->result && wr_section_of(each->opcode) >= WR_SECTION_GLOBALS &&
-             wr_gen_chance(gen, percent))
+    else if (takes_name(gen, each) && wr_gen_chance(gen, percent))
       add_with_string(gen, SpvOpName, WR_WORDS(each->result), "x");
   }
   if (wr_gen_chance(gen, 60)) add_lines(gen);

@@ -30,6 +30,8 @@ static void declare_variables(wr_gen *gen, image *self) {
     type = wr_builder_declare(&gen->builder, SpvOpTypeArray, 0,
                               WR_WORDS(type, wr_gen_u32(gen, count)));
   self->variable = wr_gen_global_variable(gen, SpvStorageClassUniformConstant, type);
+  // --convert-to-sampled-image is given the first binding, which must be one that can be sampled.
+  if (self->kind == STORAGE && !gen->binding_count) gen->binding_count++;
   uint32_t binding = wr_gen_bind(gen, self->variable, count);
   for (uint32_t i = 0; i < count; i++)
     WR_PUSH(gen->arena, &gen->ports,
