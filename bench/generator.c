@@ -36,10 +36,13 @@ static wr_verdict *judge_and_compare(wr_arena *arena, const wr_judge *judge,
   wr_tool_request request = wr_case_tool_request(arena, test_case, WR_TOOL_OPTIMIZER);
   wr_text changed = {.arena = arena};
   for (size_t i = 0; i < test_case->n_passes; i++) {
+    // Reading and writing alone renumbers debug scopes.
+    request.passes = (wr_strings){0};
+    wr_words unchanged = wr_toolchain_run(arena, &judge->toolchain, &request).module;
     request.passes = WR_STRINGS(test_case->passes[i]);
     wr_tool_result result = wr_toolchain_run(arena, &judge->toolchain, &request);
     if (result.status != WR_TOOL_SUCCEEDED) break;
-    if (!same_instructions(request.module, result.module))
+    if (!same_instructions(unchanged, result.module))
       wr_text_format(&changed, "%s ", wr_pass_name(arena, test_case->passes[i]));
     request.module = result.module;
     if (verdict->outcome == WR_OUTCOME(FINDING)) break;

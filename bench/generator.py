@@ -3,6 +3,7 @@
 import json
 import statistics
 import subprocess
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -40,5 +41,5 @@ def main(build: Path, quick: bool) -> None:
     print_passes(report)
     print()
     for outcome in "bad-input", "internal-error", "inconclusive":
-        for reason, times in sorted(report.get(outcome, {}).items(), key=lambda row: -row[1])[:10]:
+        for reason, times in Counter[str](report.get(outcome, {})).most_common(10):
             print(f"- {outcome}, {times}: {reason}")

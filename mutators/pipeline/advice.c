@@ -44,7 +44,7 @@ static const wr_pass_advice ADVICE[] = {
     {"--loop-invariant-code-motion", 16, F(LOOPS), LOOP_SHAPES | F(LOCALS), SSA},
     {"--loop-fusion", 26, F(ARRAY_LOOPS), 0, CLEAN_SSA},
     {"--loop-fission", 16, F(ARRAY_LOOPS), 0, CLEAN_SSA},
-    {"--workaround-1209", 2, F(LOOPS), F(DEAD_CODE) | F(EXITS)},
+    {"--workaround-1209", 3, F(LOOPS) | F(DEAD_CODE), F(EXITS)},
 
     {"--eliminate-dead-code-aggressive", 40, 0, BRANCHES | F(UNUSED) | F(LOCALS) | F(DEBUG_INFO),
      INLINED},
@@ -91,7 +91,7 @@ static const wr_pass_advice ADVICE[] = {
     {"--eliminate-dead-input-components", 2, F(VERTEX)},
     {"--remove-unused-interface-variables", 2, F(UNUSED), F(VERTEX) | F(OTHER_ENVIRONMENTS)},
     {"--interpolate-fixup", 1, F(FRAGMENT), F(ILLEGAL_HLSL)},
-    {"--replace-invalid-opcode", 2, F(VERTEX) | F(UNUSED) | F(FLOATS)},
+    {"--replace-invalid-opcode", 3, F(VERTEX) | F(UNUSED) | F(FLOATS)},
     {"--spread-volatile-semantics", 2, F(RAY_TRACING)},
     {"--amd-ext-to-khr", 5, F(AMD), F(FLOATS) | F(VECTORS)},
     {"--flatten-decorations", 2, F(DECORATIONS), F(RELAXED)},

@@ -52,6 +52,7 @@ static wr_features of_instruction(const wr_module *module, const wr_instruction 
   case SpvOpVectorShuffle: return F(COMPOSITE_CHAINS);
   case SpvOpSelectionMerge: return F(SELECTIONS) | F(EXITS);
   case SpvOpLoopMerge: return F(LOOPS) | F(EXITS);
+  case SpvOpUnreachable: return F(DEAD_CODE);
   case SpvOpFunctionCall: return F(CALLS);
   case SpvOpName: return F(NAMES);
   case SpvOpDecorationGroup: return F(DECORATIONS);

@@ -43,15 +43,15 @@ static bool takes_line(const wr_instruction *instruction) {
 }
 
 static void add_lines(wr_gen *gen) {
-  uint32_t file = wr_gen_string(gen, "a.comp"), line = 0;
+  uint32_t file = wr_gen_string(gen, "a.comp"), line = 1;
   wr_builder_add_global(&gen->builder, SpvOpSource, 0, WR_WORDS(SpvSourceLanguageGLSL, 450, file));
-  for (wr_instruction *each = gen->main->definition->next; each; each = each->next) {
+  for (wr_instruction *each = gen->main->definition->next; each; each = each->next, line++) {
     if (!takes_line(each) || !wr_gen_chance(gen, 12)) continue;
     gen->builder.cursor = each;
     if (wr_gen_chance(gen, 20))
       wr_builder_emit(&gen->builder, SpvOpNoLine, 0, WR_NO_WORDS);
     else
-      wr_builder_emit(&gen->builder, SpvOpLine, 0, WR_WORDS(file, ++line, 1));
+      wr_builder_emit(&gen->builder, SpvOpLine, 0, WR_WORDS(file, line, 1));
   }
 }
 

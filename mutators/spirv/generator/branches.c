@@ -34,11 +34,11 @@ static bool may_exit(const wr_gen *gen) {
 
 static void exit_from(wr_gen *gen, const wr_gen_scope *mark) {
   wr_gen_join *target = any_exit_target(gen);
-  if (target && (!gen->site.may_return || wr_gen_chance(gen, 65))) {
-    wr_gen_leave_for(gen, mark, target);
-  } else if (gen->site.dead && wr_gen_chance(gen, 50)) {
+  if (gen->site.dead && gen->site.may_return && wr_gen_chance(gen, 45)) {
     wr_gen_flush(gen, mark);
     wr_gen_emit(gen, SpvOpUnreachable, 0, WR_NO_WORDS);
+  } else if (target && (!gen->site.may_return || wr_gen_chance(gen, 65))) {
+    wr_gen_leave_for(gen, mark, target);
   } else if (WR_HAS(gen, FRAGMENT) && wr_gen_chance(gen, 60)) {
     wr_gen_flush(gen, mark);
     kill(gen);
@@ -157,7 +157,7 @@ bool wr_gen_dead_branch(wr_gen *gen) {
   bool is_obvious = wr_gen_chance(gen, 35), on_true = !is_obvious || wr_gen_chance(gen, 50);
   uint32_t condition =
       is_obvious ? wr_builder_constant(&gen->builder, gen->bool_type, !on_true) : opaque_false(gen);
-  arm_plan dead = {4, may_exit(gen) && wr_gen_chance(gen, 30), true}, live = {1};
+  arm_plan dead = {4, may_exit(gen) && wr_gen_chance(gen, 40), true}, live = {1};
   branch(gen, condition, on_true, dead, wr_gen_chance(gen, 25) ? &live : NULL);
   return true;
 }

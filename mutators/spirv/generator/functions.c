@@ -124,8 +124,10 @@ static uint32_t pointer_argument(wr_gen *gen, uint32_t type) {
   wr_gen_place *place = wr_gen_find_place(gen, type, true);
   bool is_local = place && place->storage == SpvStorageClassFunction;
   // Only with physical addresses may an argument point into the middle of a variable.
-  if (is_local && WR_HAS(gen, KERNEL) && !wr_gen_is_aggregate(gen, type))
+  if (WR_HAS(gen, KERNEL) && !wr_gen_is_aggregate(gen, type)) {
+    if (!is_local) place = wr_gen_new_local(gen, wr_gen_array_type(gen, type, 2));
     return wr_gen_pointer(gen, place, type, true);
+  }
   if (!is_local || place->type != type) place = wr_gen_new_local(gen, type);
   place->dirty = true;
   return place->root;

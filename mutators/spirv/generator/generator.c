@@ -72,6 +72,7 @@ static void generate_main(wr_gen *gen) {
   wr_gen_return(gen, start);
   wr_gen_declare_function_type(gen, gen->main);
   gen->in_unused_function = WR_HAS(gen, UNUSED) && wr_gen_chance(gen, 50);
+  gen->budget = gen->module->instruction_count + SMALLEST_BUDGET;
   if (gen->in_unused_function) wr_gen_helper(gen, wr_gen_numeric_type(gen));
 }
 

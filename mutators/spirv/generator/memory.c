@@ -143,7 +143,7 @@ uint32_t wr_gen_pointer(wr_gen *gen, wr_gen_place *place, uint32_t part, bool fo
   return WR_EMIT(gen, CopyObject, wr_gen_type_of(gen, pointer), pointer);
 }
 
-static uint32_t access(wr_gen *gen, uint32_t opcode, uint32_t type, wr_words operands) {
+static uint32_t emit_access(wr_gen *gen, uint32_t opcode, uint32_t type, wr_words operands) {
   if (WR_HAS(gen, VOLATILE) && wr_gen_chance(gen, 12))
     WR_PUSH(gen->arena, &operands,
             WR_PICK_WORD(gen, SpvMemoryAccessVolatileMask, SpvMemoryAccessVolatileMask,
@@ -156,13 +156,13 @@ static uint32_t pointee_of(const wr_gen *gen, uint32_t pointer) {
 }
 
 uint32_t wr_gen_read(wr_gen *gen, uint32_t pointer) {
-  uint32_t value = access(gen, SpvOpLoad, pointee_of(gen, pointer), WR_WORDS(pointer));
+  uint32_t value = emit_access(gen, SpvOpLoad, pointee_of(gen, pointer), WR_WORDS(pointer));
   return wr_gen_set_span(gen, value, WR_SPAN_ROUGH);
 }
 
 void wr_gen_write(wr_gen *gen, uint32_t pointer, uint32_t value) {
   value = wr_gen_rebuild(gen, value, pointee_of(gen, pointer));
-  access(gen, SpvOpStore, 0, WR_WORDS(pointer, value));
+  emit_access(gen, SpvOpStore, 0, WR_WORDS(pointer, value));
 }
 
 static bool may_be_rough(const wr_gen *gen, uint32_t type) {

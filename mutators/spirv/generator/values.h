@@ -73,7 +73,7 @@ wr_words wr_gen_values(wr_gen *gen, wr_words types);
 // A scalar integer below the limit, from a loop's counter where that fits.
 uint32_t wr_gen_index(wr_gen *gen, uint32_t limit);
 uint32_t wr_gen_condition(wr_gen *gen);
-uint32_t wr_gen_counter_value(wr_gen *gen, const wr_gen_counter *counter);
+uint32_t wr_gen_counter_value(wr_gen *gen, const wr_gen_counter *loop);
 // A value of the same type that depends on both, where the type has arithmetic; else `second`.
 uint32_t wr_gen_combine(wr_gen *gen, uint32_t first, uint32_t second);
 
