@@ -23,10 +23,11 @@ static void run(wr_arena *arena, subject *each) {
   each->steps = result->status == WR_RUN_OK ? result->steps : 0;
 }
 
+// A plain pass, for generated modules crash the ambitious ones.
 static void optimize(wr_arena *arena, subject *each) {
   wr_tool_request request = {WR_TOOL_OPTIMIZER, each->shader->target_env,
                              .module = wr_case_words(each->shader),
-                             .passes = WR_STRINGS("--simplify-instructions")};
+                             .passes = WR_STRINGS("--eliminate-dead-const")};
   wr_toolchain_run(arena, &(wr_toolchain){0}, &request);
 }
 

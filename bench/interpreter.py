@@ -1,4 +1,4 @@
-"""The interpreter's instructions a second, and its cost for a fuzz case beside one optimiser pass."""
+"""The interpreter's speed, and its cost for a fuzz case beside one optimiser pass."""
 
 import statistics
 import subprocess
@@ -39,7 +39,7 @@ def print_cases(build: Path, quick: bool) -> None:
         )
         timings = measure(build, 0.005, sorted(Path(folder).glob("*.spv")))
     ended = [timing for timing in timings if timing.steps]
-    median = Timing(*map(statistics.median, zip(*ended)))
+    median = Timing(*[statistics.median(column) for column in zip(*ended)])
     ratio = statistics.median((2 * each.load + 6 * each.run) / each.optimize for each in ended)
     print("\n| Generated modules | Words | Load | Run | One pass | 2 loads and 6 runs, in passes |")
     print("|---|---|---|---|---|---|")

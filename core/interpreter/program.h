@@ -259,7 +259,7 @@ void wr_decode_variable(wr_program *program, const wr_instruction *instruction);
 void wr_decode_argument(wr_program *program, const wr_instruction *parameter);
 
 // stage_slots.c
-void wr_decode_stage_slots(wr_program *program, uint32_t variable);
+void wr_decode_stage_slots(wr_program *program, uint32_t index);
 
 // functions.c
 void wr_decode_functions(wr_program *program);

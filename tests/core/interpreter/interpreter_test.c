@@ -304,6 +304,7 @@ WR_TEST(an_uncertain_branch_is_followed_on_request) {
 
 static void trace_phis(void *text, uint32_t invocation, const wr_instruction *instruction,
                        wr_typed_scalars result) {
+  assert_int_equal(invocation, 0);
   if (instruction->opcode == SpvOpPhi && result.items[0].kind == WR_FIELD_UNSIGNED)
     wr_text_format(text, "%lu", result.items[0].scalar.bits);
 }
