@@ -18,7 +18,7 @@ WRONG_OPCODES = {128: 130, 130: 128, 129: 131, 131: 129, 133: 129, 136: 133}
 
 
 def check(build: Path, *arguments: str | Path) -> dict[str, Any]:
-    command = [build / "wringer", "check", *arguments, "--json"]
+    command: list[str | Path] = [build / "wringer", "check", *arguments, "--json"]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode not in (0, 1, 3):
         return {"verdict": "refused", "reason": result.stderr.strip()}
