@@ -1,13 +1,14 @@
 """Coverage of source/opt: wringer beside SPIRV-Tools' own optimiser fuzzers, for the same time.
 
 Each side fuzzes in one process against the same sanitized libraries. Its corpus is then run once
-more, and libFuzzer counts the edges of each function. WRINGER_BENCH_SECONDS sets each side's time.
+more, and its edges are counted by function. WRINGER_BENCH_SECONDS sets each side's time.
 """
 
 import json
 import os
 import re
 import shutil
+import struct
 import subprocess
 import tempfile
 import time
@@ -15,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 RECIPES = ("performance", "size", "legalization")
-FUNCTION = re.compile(r"^(?:UN)?COVERED_FUNC: hits: \d+ edges: (\d+)/(\d+) (.*) (\S+):\d+$", re.M)
+SECTION = re.compile(r"\] (\S+) +\w+ +([0-9a-f]{16}) ([0-9a-f]+) ([0-9a-f]+) ")
 QUIET = ["-detect_leaks=0", "-entropic=0", "-timeout=25"]
 
 
@@ -23,14 +24,14 @@ QUIET = ["-detect_leaks=0", "-entropic=0", "-timeout=25"]
 class Coverage:
     """Edges reached, by function, in source/opt."""
 
-    edges: dict[tuple[str, str], int]
+    edges: list[int]
 
     def row(self, name: str, runs: int) -> str:
-        functions = sum(count > 0 for count in self.edges.values())
+        functions = sum(count > 0 for count in self.edges)
         return f"| {name} | {runs:,} | {self.total():,} | {functions:,} of {len(self.edges):,} |"
 
     def total(self) -> int:
-        return sum(self.edges.values())
+        return sum(self.edges)
 
 
 def cache_value(build: Path, name: str) -> str:
@@ -48,8 +49,9 @@ def build_upstream(build: Path, prefix: Path) -> Path:
     source = prefix / "spirv-tools-source"
     sanitizers = ",".join(filter(None, [cache_value(build, "WRINGER_SANITIZERS"), "fuzzer"]))
     compiler = ["clang++", "-std=c++17", "-O1", "-gline-tables-only", "-fno-rtti"]
-    includes = [source, source / "include", prefix / "spirv-tools-objects"]
-    includes.append(Path(cache_value(prefix / "spirv-tools-objects", "SPIRV-Headers_SOURCE_DIR")) / "include")
+    objects = prefix / "spirv-tools-objects"
+    headers = Path(cache_value(objects, "SPIRV-Headers_SOURCE_DIR"))
+    includes = [source, source / "include", objects, headers / "include"]
     units = {name: f"spvtools_opt_{name}_fuzzer.cpp" for name in RECIPES}
     units |= {"common": "spvtools_opt_fuzzer_common.cpp", "random": "random_generator.cpp"}
     compiler += [f"-fsanitize={sanitizers}", "-fno-sanitize=vptr,function"]
@@ -94,28 +96,51 @@ def fuzz_wringer(build: Path, folder: Path, seconds: float) -> int:
     return int(json.loads(result.stdout)["runs"])
 
 
+def read_edge_table(program: Path) -> list[tuple[int, bool]]:
+    """Each instrumented edge's address, and whether it starts a function, in libFuzzer's order."""
+    headers = subprocess.check_output(["readelf", "-SW", program], text=True)
+    sections = {row[0]: [int(field, 16) for field in row[1:]] for row in SECTION.findall(headers)}
+    image = program.read_bytes()
+    start, offset, size = sections["__sancov_pcs"]
+    table = list(struct.unpack_from(f"<{size // 8}Q", image, offset))
+    # In a position-independent program the addresses are in the relocations.
+    _, offset, length = sections[".rela.dyn"]
+    for place, _, address in struct.iter_unpack("<QQq", image[offset:][:length]):
+        if start <= place < start + size:
+            table[(place - start) // 8] = address
+    return [(address, bool(flags & 1)) for address, flags in zip(table[::2], table[1::2])]
+
+
+def replay(program: Path, corpora: list[Path], folder: Path) -> set[int]:
+    """The edges reached. A merge lists them, and goes on past an input that crashes."""
+    with tempfile.TemporaryDirectory(dir=folder) as name:
+        control = Path(name) / "control"
+        (Path(name) / "merged").mkdir()
+        flags = [*QUIET, "-merge=1", f"-merge_control_file={control}", "merged"]
+        log = run_target([str(program), *flags, *map(str, corpora)], Path(name))
+        lines = control.read_text(encoding="utf-8").splitlines() if control.exists() else []
+    reached = {int(edge) for line in lines if line.startswith("COV ") for edge in line.split()[2:]}
+    if not reached:
+        raise SystemExit(f"{program} reached nothing:\n{log[-2000:]}")
+    return reached
+
+
 def measure(program: Path, corpora: list[Path], folder: Path) -> Coverage:
-    """An input that crashes the replay is left out, with what it would have covered."""
-    flags = [*QUIET, "-runs=0", "-print_coverage=1", "-exact_artifact_path=failed"]
-    failed = folder / "failed"
-    while True:
-        failed.unlink(missing_ok=True)
-        log = run_target([str(program), *flags, *map(str, corpora)], folder)
-        if not failed.exists():
-            break
-        contents = failed.read_bytes()
-        guilty = [f for corpus in corpora for f in corpus.iterdir() if f.read_bytes() == contents]
-        if not guilty:
-            raise SystemExit(f"{program} fails outside its corpus:\n{log[-2000:]}")
-        for file in guilty:
-            file.unlink()
-    edges: dict[tuple[str, str], int] = {}
-    for reached, _, name, path in FUNCTION.findall(log):
-        if "/source/opt/" in path:
-            edges[name, path] = edges.get((name, path), 0) + int(reached)
-    if not edges:
-        raise SystemExit(f"{program} printed no coverage:\n{log[-2000:]}")
-    return Coverage(edges)
+    """Symbolises only each function's start: -print_coverage does every edge, for minutes."""
+    reached = replay(program, corpora, folder)
+    starts: list[int] = []
+    counts: list[int] = []
+    for index, (address, is_start) in enumerate(read_edge_table(program)):
+        if is_start:
+            starts.append(address)
+            counts.append(0)
+        counts[-1] += index in reached
+    places = subprocess.check_output(
+        ["llvm-symbolizer", "--no-inlines", "--functions=none", f"--obj={program}"],
+        input="\n".join(map(hex, starts)),
+        text=True,
+    ).split("\n\n")
+    return Coverage([count for count, place in zip(counts, places) if "/source/opt/" in place])
 
 
 def main(build: Path, quick: bool) -> None:

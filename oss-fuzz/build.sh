@@ -51,7 +51,7 @@ build_targets() {
 make_seeds() {
   local seeds=$1 number file
   mkdir -p "$seeds"
-  for number in {1..24}; do
+  for number in {1..12}; do
     echo "$number" | sha512sum >"$seeds/choices-$number"
   done
   for file in "$project"/corpus/spirv/*.spvasm; do
@@ -60,22 +60,24 @@ make_seeds() {
 }
 
 ship_target() {
-  local name=$1 seed passing=()
+  local name=$1 seeds=$WORK/passing-seeds log failed
   local target=$OUT/wringer-fuzz-$name
-  cp "$build/wringer-fuzz" "$target"
+  ln -f "$build/wringer-fuzz" "$target" 2>/dev/null || cp "$build/wringer-fuzz" "$target"
   printf '[libfuzzer]\nmax_len = 65536\nlen_control = 0\nentropic = 0\n' >"$target.options"
   case $name in
   assembler) cp "$build/share/dictionaries/assembly.dict" "$target.dict" ;;
   flags | hlsl*) ;;
   *) cp "$build/share/dictionaries/binary.dict" "$target.dict" ;;
   esac
+  rm -rf "$seeds" "${target}_seed_corpus.zip"
+  cp -r "$WORK/seeds" "$seeds"
   # A seed that shows a bug would fail the build check.
-  for seed in "$WORK"/seeds/*; do
-    if timeout 25 "$target" "$seed" >/dev/null 2>&1; then passing+=("$seed"); fi
+  until log=$("$target" -timeout=25 -artifact_prefix="$WORK/" "$seeds"/* 2>&1); do
+    failed=$(sed -n 's/^Running: //p' <<<"$log" | tail -n 1)
+    [ -f "$failed" ] || { echo "$target does not start: $log" >&2 && exit 1; }
+    rm "$failed"
   done
-  [ ${#passing[@]} -gt 0 ] || { echo "$target fails on every seed" >&2 && exit 1; }
-  rm -f "${target}_seed_corpus.zip"
-  zip -qj "${target}_seed_corpus.zip" "${passing[@]}"
+  zip -qj "${target}_seed_corpus.zip" "$seeds"/*
 }
 
 [ -n "${WRINGER_PREFIX:-}" ] || build_toolchain
