@@ -17,12 +17,13 @@ from pathlib import Path
 
 RECIPES = ("performance", "size", "legalization")
 SECTION = re.compile(r"\] (\S+) +\w+ +([0-9a-f]{16}) ([0-9a-f]+) ([0-9a-f]+) ")
+OPTIMIZER = re.compile(r"/source/opt/\w+\.cpp:")
 QUIET = ["-detect_leaks=0", "-entropic=0", "-timeout=25"]
 
 
 @dataclass
 class Coverage:
-    """Edges reached, by function, in source/opt."""
+    """Edges reached, by function, in the .cpp files of source/opt."""
 
     edges: list[int]
 
@@ -111,13 +112,13 @@ def read_edge_table(program: Path) -> list[tuple[int, bool]]:
     return [(address, bool(flags & 1)) for address, flags in zip(table[::2], table[1::2])]
 
 
-def replay(program: Path, corpora: list[Path], folder: Path) -> set[int]:
+def replay(program: Path, corpus: Path) -> set[int]:
     """The edges reached. A merge lists them, and goes on past an input that crashes."""
-    with tempfile.TemporaryDirectory(dir=folder) as name:
+    with tempfile.TemporaryDirectory(dir=corpus.parent) as name:
         control = Path(name) / "control"
         (Path(name) / "merged").mkdir()
         flags = [*QUIET, "-merge=1", f"-merge_control_file={control}", "merged"]
-        log = run_target([str(program), *flags, *map(str, corpora)], Path(name))
+        log = run_target([str(program), *flags, str(corpus)], Path(name), RECIPE=corpus.name)
         lines = control.read_text(encoding="utf-8").splitlines() if control.exists() else []
     reached = {int(edge) for line in lines if line.startswith("COV ") for edge in line.split()[2:]}
     if not reached:
@@ -125,9 +126,9 @@ def replay(program: Path, corpora: list[Path], folder: Path) -> set[int]:
     return reached
 
 
-def measure(program: Path, corpora: list[Path], folder: Path) -> Coverage:
+def measure(program: Path, corpora: list[Path]) -> Coverage:
     """Symbolises only each function's start: -print_coverage does every edge, for minutes."""
-    reached = replay(program, corpora, folder)
+    reached = {edge for corpus in corpora for edge in replay(program, corpus)}
     starts: list[int] = []
     counts: list[int] = []
     for index, (address, is_start) in enumerate(read_edge_table(program)):
@@ -140,7 +141,7 @@ def measure(program: Path, corpora: list[Path], folder: Path) -> Coverage:
         input="\n".join(map(hex, starts)),
         text=True,
     ).split("\n\n")
-    return Coverage([count for count, place in zip(counts, places) if "/source/opt/" in place])
+    return Coverage([count for count, place in zip(counts, places) if OPTIMIZER.search(place)])
 
 
 def main(build: Path, quick: bool) -> None:
@@ -154,9 +155,9 @@ def main(build: Path, quick: bool) -> None:
         folder = Path(name)
         seeds = prefix / "spirv-tools-source/test/fuzzers/corpora/spv"
         their_runs = fuzz_upstream(upstream, seeds, folder, seconds)
-        theirs = measure(upstream, [folder / recipe for recipe in RECIPES], folder)
+        theirs = measure(upstream, [folder / recipe for recipe in RECIPES])
         our_runs = fuzz_wringer(build, folder / "campaign", seconds)
-        ours = measure(build / "wringer-fuzz-optimizer", [folder / "campaign/corpus"], folder)
+        ours = measure(build / "wringer-fuzz-optimizer", [folder / "campaign/corpus"])
     print(f"| Fuzzer, {seconds:g} s | Runs | Edges in source/opt | Functions |\n|---|--:|--:|--:|")
     print(theirs.row("upstream's three, from their seeds", their_runs))
     print(ours.row("wringer, from an empty corpus", our_runs))
