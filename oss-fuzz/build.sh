@@ -66,7 +66,7 @@ ship_target() {
   printf '[libfuzzer]\nmax_len = 65536\nlen_control = 0\nentropic = 0\n' >"$target.options"
   case $name in
   assembler) cp "$build/share/dictionaries/assembly.dict" "$target.dict" ;;
-  flags | hlsl*) ;;
+  flags) ;;
   *) cp "$build/share/dictionaries/binary.dict" "$target.dict" ;;
   esac
   rm -rf "$seeds" "${target}_seed_corpus.zip"
@@ -85,5 +85,6 @@ build_targets
 make_seeds "$WORK/seeds"
 cp "$project/oss-fuzz/wringer.suppressions" "$OUT"
 for link in "$build"/wringer-fuzz-*; do
-  ship_target "${link##*/wringer-fuzz-}"
+  # glslang's HLSL front end is deprecated, and takes no more bug reports.
+  [[ $link == *-hlsl ]] || ship_target "${link##*/wringer-fuzz-}"
 done
