@@ -17,6 +17,7 @@
 #include "fuzzers/harness/schedule.h"
 #include "fuzzers/harness/scout.h"
 #include "mutators/mutate.h"
+#include "mutators/tasks/grammar_walk.h"
 #include "triage/suppressions.h"
 
 #define PROGRAM_PREFIX "wringer-fuzz-"
@@ -136,9 +137,23 @@ static void apply_settings(wr_arena *arena, const wr_harness *harness, wr_case *
   test_case->n_passes = 0;
 }
 
+// An engine always starts with a byte or none. Were that a case with a bug, a target that aborts on
+// findings could never start.
+static wr_case *harmless_case(wr_arena *arena) {
+  wr_random random = wr_random_from_seed(0);
+  const char *target_env;
+  wr_case *test_case = wr_case_create(arena);
+  wr_case_set_words(test_case,
+                    wr_module_write(arena, wr_grammar_skeleton(arena, &random, &target_env)));
+  test_case->target_env = wr_arena_string(arena, target_env);
+  test_case->task = WR_TASK(VALIDATE);
+  return test_case;
+}
+
 void wr_harness_run(wr_harness *harness, wr_bytes bytes) {
   WR_SCOPED_ARENA(arena);
-  wr_case *test_case = decode(&arena, harness, bytes);
+  wr_case *test_case =
+      bytes.size > 1 || harness->scout ? decode(&arena, harness, bytes) : harmless_case(&arena);
   apply_settings(&arena, harness, test_case);
   double start = wr_clock_seconds();
   double yield = harness->scout ? wr_scout_run(harness->scout, test_case)
