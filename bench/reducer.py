@@ -1,6 +1,5 @@
 """Compares `wringer reduce` with spirv-reduce on size, processor time and test runs."""
 
-import contextlib
 import csv
 import json
 import os
@@ -39,7 +38,6 @@ class Outcome:
     seconds: float
     peak_mib: float
     runs: int = 0
-    note: str = ""
 
 
 def count_instructions(module: Path) -> int:
@@ -60,7 +58,7 @@ def measure(command: list[str], folder: Path) -> tuple[str, float, float]:
         output.seek(0)
         errors.seek(0)
         if process.returncode:
-            raise ChildProcessError(f"{shlex.join(command)} failed: {errors.read()[-500:]}")
+            raise SystemExit(f"{shlex.join(command)} failed: {errors.read()[-500:]}")
         return output.read(), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
@@ -106,7 +104,8 @@ def generated_failures(wringer: Path, folder: Path, wanted: int) -> list[Failure
 
 def script_body(wringer: Path, failure: Failure) -> str:
     """The cheapest test for the failure: the stock tools where they can tell."""
-    optimize = shlex.join(["spirv-opt", f"--target-env={TARGET_ENV}", *failure.passes])
+    # A pass after the guilty one could hide the failure.
+    optimize = shlex.join(["spirv-opt", f"--target-env={TARGET_ENV}", *failure.verdict["passes"]])
     if failure.verdict["kind"] == "crash":
         return f'timeout 5 {optimize} "$1" -o /dev/null 2>/dev/null\ntest $? -gt 128'
     if failure.verdict["kind"] == "invalid-output":
@@ -115,7 +114,8 @@ def script_body(wringer: Path, failure: Failure) -> str:
             f'timeout 5 {optimize} "$1" -o - 2>/dev/null |'
             f" spirv-val --target-env {TARGET_ENV} - 2>&1 | grep -qF {shlex.quote(words)}"
         )
-    judge = [str(wringer), "check", "--target-env", TARGET_ENV, "--passes", " ".join(failure.passes)]
+    judge = [str(wringer), "check", "--target-env", TARGET_ENV]
+    judge += ["--passes", " ".join(failure.passes)]
     for resource in failure.verdict["witness"]["input"]:
         if resource.startswith("buffer "):
             judge += ["--buffer", resource.split()[1]]
@@ -135,18 +135,6 @@ def reduce_by_script(reducer: list[str], wringer: Path, failure: Failure, folder
     return Outcome(count_instructions(folder / "out.spv"), seconds, peak, tally.stat().st_size)
 
 
-def reduce_by_peer(
-    peers: list[str], wringer: Path, failure: Failure, folder: Path
-) -> Outcome | None:
-    """With the first that does not crash or give up."""
-    for peer in peers:
-        with contextlib.suppress(ChildProcessError):
-            outcome = reduce_by_script([peer], wringer, failure, folder)
-            outcome.note = "" if peer == peers[0] else " (second peer)"
-            return outcome
-    return None
-
-
 def reduce_in_process(wringer: Path, failure: Failure, folder: Path) -> Outcome:
     command = [str(wringer), "reduce", str(failure.module), "-o", "out.case", "--jobs=1", "--json"]
     flags = ["--target-env", TARGET_ENV, "--passes", " ".join(failure.passes)]
@@ -157,20 +145,17 @@ def reduce_in_process(wringer: Path, failure: Failure, folder: Path) -> Outcome:
     return Outcome(json.loads(output)["size"], seconds, peak)
 
 
-def compare(wringer: Path, peers: list[str], failures: list[Failure], folder: Path) -> None:
+def compare(wringer: Path, peer: str, failures: list[Failure], folder: Path) -> None:
     print("| Failure | Instructions | Left: peer, ours, ours by script | Seconds | Script runs |")
     print("|---|---|---|---|---|")
     ratios: list[tuple[float, ...]] = []
     for failure in failures:
-        theirs = reduce_by_peer(peers, wringer, failure, folder)
-        if not theirs:
-            print(f"| {failure.name}: left out, because spirv-reduce fails on it | | | | |")
-            continue
+        theirs = reduce_by_script([peer], wringer, failure, folder)
         ours = reduce_in_process(wringer, failure, folder)
         scripted = reduce_by_script([str(wringer), "reduce"], wringer, failure, folder)
         print(
             f"| {failure.name}: {failure.verdict['kind']} in {failure.verdict['culprit']}"
-            f"{theirs.note} | {count_instructions(failure.module)}"
+            f" | {count_instructions(failure.module)}"
             f" | {theirs.instructions}, {ours.instructions}, {scripted.instructions}"
             f" | {theirs.seconds:.1f}, {ours.seconds:.2f}, {scripted.seconds:.1f}"
             f" | {theirs.runs}, {scripted.runs} |",
@@ -215,7 +200,8 @@ def scale(wringer: Path, folder: Path, seeds: int) -> None:
         outcomes = []
         for seed in range(seeds):
             source.write_text(padded_shader(function_count, seed))
-            measure(["glslangValidator", "--target-env", TARGET_ENV, "-o", module.name, source.name], folder)
+            compiler = ["glslangValidator", "--target-env", TARGET_ENV]
+            measure([*compiler, "-o", module.name, source.name], folder)
             failure = as_failure(wringer, module, ["--ssa-rewrite", "--loop-unroll-partial=2"])
             if not failure:
                 print("| These tools do not fail on the padded shader. | | | |")
@@ -230,14 +216,13 @@ def scale(wringer: Path, folder: Path, seeds: int) -> None:
 
 def main(build: Path, quick: bool) -> None:
     wringer = build / "wringer"
-    peers = list(filter(None, map(shutil.which, (str(NEWEST_PEER), "spirv-reduce"))))
-    if not peers:
+    peer = shutil.which(str(NEWEST_PEER)) or shutil.which("spirv-reduce")
+    if not peer:
         raise SystemExit("spirv-reduce is not installed")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        versions = (measure([peer, "--version"], folder)[0].splitlines()[0] for peer in peers)
-        print(f"Peer: spirv-reduce of {'; where that fails, of '.join(versions)}\n")
+        print(f"Peer: spirv-reduce, {measure([peer, '--version'], folder)[0].splitlines()[0]}\n")
         failures = shared_failures(wringer)[: 2 if quick else None]
         failures += generated_failures(wringer, folder, 1 if quick else GENERATED_FAILURES)
-        compare(wringer, peers, failures, folder)
+        compare(wringer, peer, failures, folder)
         scale(wringer, folder, 1 if quick else 3)

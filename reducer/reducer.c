@@ -91,9 +91,7 @@ wr_reduction wr_reduce(wr_arena *arena, const wr_case *test_case, const wr_verdi
   if (!settings->command) {
     wr_haste haste = wr_haste_for(test_case, verdict, &settings->worker);
     wr_reduction hasty = search_from(arena, test_case, verdict, settings, &haste, start_time);
-    if (!hasty.improvements || (settings->stop && *settings->stop) ||
-        confirm(arena, test_case, verdict, settings, &hasty))
-      return hasty;
+    if (!hasty.improvements || confirm(arena, test_case, verdict, settings, &hasty)) return hasty;
   }
   return search_from(arena, test_case, verdict, settings, NULL, start_time);
 }

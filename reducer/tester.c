@@ -34,7 +34,9 @@ void wr_tester_start(wr_tester *tester, const wr_case *candidate) {
 // A wrong word in a buffer is what a device can confirm, best of all one that owes nothing to an
 // undefined value. A reduction must not trade that for an endless run.
 static int strength_of(const wr_witness *witness) {
-  return witness && witness->in_buffer ? 2 - witness->needs_undefined_value : 0;
+  if (!witness || !witness->in_buffer) return 0;
+  // On a device, undefined values are mostly zero, which hides the bug if zero is right.
+  return !witness->needs_undefined_value ? 3 : witness->expected_bits ? 2 : 1;
 }
 
 static bool is_same_bug(const wr_tester *tester, const wr_verdict *verdict) {

@@ -6,6 +6,10 @@
 #include "core/spirv/module.h"
 #include "tests/reducer/fixtures.h"
 
+#define JOB(name) \
+  static wr_verdict *name(wr_arena *arena, const wr_judge *judge __attribute__((unused)), \
+                          const wr_case *test_case, void *context __attribute__((unused)))
+
 static wr_verdict *finding_if(wr_arena *arena, bool shows) {
   return shows ? wr_verdict_create_finding(arena, WR_KIND(CRASH), "--ccp", "", "made up")
                : wr_verdict_create(arena, WR_OUTCOME(OK), "fine");
@@ -16,8 +20,7 @@ static bool has_opcode(wr_arena *arena, wr_words words, uint32_t opcode) {
   return module && wr_module_find(module, opcode);
 }
 
-static wr_verdict *dislikes_bit_count(wr_arena *arena, const wr_judge *judge,
-                                      const wr_case *test_case, void *context) {
+JOB(dislikes_bit_count) {
   wr_words words = wr_case_words(test_case);
   return finding_if(arena, has_opcode(arena, words, SpvOpBitCount) &&
                                wr_strings_contain(wr_case_passes(test_case), "--ccp") &&
@@ -71,6 +74,32 @@ WR_TEST(a_target_function_leaves_the_others_alone) {
   }
 }
 
+JOB(errs_in_haste) {
+  return finding_if(arena, judge->ignores_meaning ||
+                               has_opcode(arena, wr_case_words(test_case), SpvOpBitCount));
+}
+
+JOB(weakens_without_bit_count) {
+  wr_verdict *verdict = finding_if(arena, true);
+  verdict->witness = wr_witness_create(arena);
+  verdict->witness->in_buffer = true;
+  verdict->witness->needs_undefined_value =
+      !has_opcode(arena, wr_case_words(test_case), SpvOpBitCount);
+  return verdict;
+}
+
+WR_TEST(neither_a_hasty_verdict_nor_a_weaker_witness_stands) {
+  wr_worker_job *jobs[] = {errs_in_haste, weakens_without_bit_count};
+  const wr_case *test_case = busy_case(arena);
+  for (size_t i = 0; i < WR_COUNT_OF(jobs); i++) {
+    wr_reduction result =
+        wr_reduce(arena, test_case, jobs[i](arena, &(wr_judge){0}, test_case, NULL),
+                  &(wr_reduce_settings){.worker.job = jobs[i]});
+    assert_true(has_opcode(arena, wr_case_words(result.test_case), SpvOpBitCount));
+    assert_in_range(result.size, 1, 13);
+  }
+}
+
 static bool has_word(wr_words words, uint32_t wanted) {
   WR_FOREACH(word, &words) {
     if (*word == wanted) return true;
@@ -78,8 +107,7 @@ static bool has_word(wr_words words, uint32_t wanted) {
   return false;
 }
 
-static wr_verdict *dislikes_two_words(wr_arena *arena, const wr_judge *judge,
-                                      const wr_case *test_case, void *context) {
+JOB(dislikes_two_words) {
   bool in_attachment = false;
   for (size_t i = 0; i < test_case->n_attachments; i++)
     in_attachment |= has_word(wr_field_words(test_case->attachments[i]->data), 1000);
@@ -102,8 +130,7 @@ WR_TEST(shrinks_malformed_modules_and_attachments) {
                    WR_HEADER_WORDS + 1);
 }
 
-static wr_verdict *dislikes_percent_flags(wr_arena *arena, const wr_judge *judge,
-                                          const wr_case *test_case, void *context) {
+JOB(dislikes_percent_flags) {
   return finding_if(arena, strstr(wr_strings_join(arena, wr_case_passes(test_case), " "), "=%"));
 }
 
