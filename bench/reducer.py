@@ -221,7 +221,8 @@ def main(build: Path, quick: bool) -> None:
         raise SystemExit("spirv-reduce is not installed")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        print(f"Peer: spirv-reduce, {measure([peer, '--version'], folder)[0].splitlines()[0]}\n")
+        version = subprocess.check_output([peer, "--version"], stderr=subprocess.STDOUT, text=True)
+        print(f"Peer: spirv-reduce, {version.strip()}\n")
         failures = shared_failures(wringer)[: 2 if quick else None]
         failures += generated_failures(wringer, folder, 1 if quick else GENERATED_FAILURES)
         compare(wringer, peer, failures, folder)
