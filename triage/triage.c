@@ -81,7 +81,7 @@ static wr_finding *reduce_and_confirm(wr_arena *arena, reduction_guard *guard,
     return finding;
   *opinion = wr_replay_confirm(arena, &settings->worker, guard->device, finding->reduced,
                                finding->verdict);
-  finding->confirmed = *opinion->confirmed_by;
+  finding->confirmed = *opinion->confirmed_by != '\0';
   if (finding->confirmed || guard->must_be_confirmed) return finding;
   guard->must_be_confirmed = true;
   if (!accepts(guard, original, verdict)) return finding;
