@@ -11,3 +11,4 @@ add_custom_command(
   DEPENDS "${generator}" "${SPIRV_GRAMMAR_DIR}/spirv.core.grammar.json"
   VERBATIM)
 add_custom_target(dictionaries ALL DEPENDS ${dictionaries})
+configure_file(hlsl.dict "${folder}/hlsl.dict" COPYONLY)

@@ -1,12 +1,13 @@
 # One executable holds every suite, because linking the sanitized tools is slow. Each *_test.c is
 # one suite and one CTest test, named by its path.
 wringer_dependency(cmocka_library cmocka.h cmocka)
+wringer_dependency(yaml_library yaml.h yaml)
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.c)
 file(GLOB_RECURSE support CONFIGURE_DEPENDS support/*.c)
 get_property(libraries GLOBAL PROPERTY WRINGER_LIBRARIES)
 
 add_executable(wringer-tests ${suites} ${support})
-target_link_libraries(wringer-tests PRIVATE ${libraries} cmocka_library json)
+target_link_libraries(wringer-tests PRIVATE ${libraries} cmocka_library json yaml_library)
 target_compile_options(wringer-tests PRIVATE -O0 -Wno-unused-parameter)
 set_source_files_properties(
   support/paths.c PROPERTIES COMPILE_DEFINITIONS WRINGER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -153,8 +153,26 @@ static const wr_hlsl_type *moved_type(wr_arena *arena, const wr_hlsl_node *call)
                                                 : NULL;
 }
 
+static const wr_hlsl_type *type_of_own_method(wr_hlsl_checker *checker, wr_hlsl_node *node) {
+  const wr_hlsl_node *object = wr_hlsl_child(node, 0);
+  size_t count = 0;
+  WR_FOREACH(member, &wr_hlsl_enclosing(object->type->members.items[0], WR_HLSL_STRUCT)->children) {
+    if ((*member)->kind != WR_HLSL_FUNCTION || !wr_hlsl_text_is(*member, node->text)) continue;
+    node->declaration = *member;
+    count++;
+  }
+  const wr_hlsl_node *method = node->declaration;
+  if (count == 1 && method->declaration && !method->problem &&
+      match_of(method, wr_hlsl_arguments(node)) != NO_MATCH &&
+      (!(method->flags & WR_HLSL_IS_OUT) || wr_hlsl_is_assignable(object)))
+    return method->type;
+  node->declaration = NULL;
+  return wr_hlsl_object(checker, node, "the method %s", node->text);
+}
+
 const wr_hlsl_type *wr_hlsl_type_of_method(wr_hlsl_checker *checker, wr_hlsl_node *node) {
   const wr_hlsl_type *object = wr_hlsl_child(node, 0)->type;
+  if (object->shape == WR_HLSL_SHAPE_STRUCT) return type_of_own_method(checker, node);
   const wr_hlsl_resource_kind *resource = object->resource;
   size_t count = wr_hlsl_arguments(node).count;
   node->intrinsic = resource ? wr_hlsl_intrinsic_find(node->text, count, resource) : NULL;

@@ -31,7 +31,7 @@ static const wr_hlsl_type *type_of_name(wr_hlsl_checker *checker, wr_hlsl_node *
   if (checker->initializing && wr_hlsl_text_is(node, checker->initializing))
     return wr_hlsl_object(checker, node, "%s in its own initialiser", node->text);
   wr_hlsl_node *variable = wr_hlsl_look_up(checker, node->text);
-  if (!variable || variable->flags & WR_HLSL_IS_TYPEDEF)
+  if (!variable || variable->kind != WR_HLSL_VARIABLE || variable->flags & WR_HLSL_IS_TYPEDEF)
     return wr_hlsl_object(checker, node, "the name %s", node->text);
   node->declaration = variable;
   node->problem = variable->problem;

@@ -7,6 +7,7 @@
 enum { STORAGE_SLOT_LIMIT = 4 * WR_HLSL_SLOT_LIMIT };
 
 static void check_declaration(wr_hlsl_checker *checker, wr_hlsl_node *node);
+static void check_methods(wr_hlsl_checker *checker, const wr_hlsl_node *owner);
 
 const wr_hlsl_type *wr_hlsl_object(wr_hlsl_checker *checker, wr_hlsl_node *node, const char *format,
                                    ...) {
@@ -155,11 +156,16 @@ static const wr_hlsl_type *check_struct(wr_hlsl_checker *checker, wr_hlsl_node *
     node->type = wr_hlsl_struct_type(checker->arena, node->text, members);
   node->flags = WR_HLSL_IS_TYPEDEF;
   bind(checker, node);
+  if (node->type && !checker->function) check_methods(checker, node);
   return node->type ? node->type : wr_hlsl_object(checker, node, "the struct %s", node->text);
 }
 
 const wr_hlsl_type *wr_hlsl_check_type(wr_hlsl_checker *checker, wr_hlsl_node *node) {
   if (node->kind == WR_HLSL_STRUCT) return check_struct(checker, node);
+  const wr_hlsl_token *token = &checker->program->tree->tokens.items[node->first];
+  if (node->first && wr_hlsl_token_is(token - 1, "unsigned") &&
+      wr_string_starts_with(node->text, "int"))
+    node->text = wr_arena_format(checker->arena, "u%s", node->text);
   wr_hlsl_node *named = wr_hlsl_look_up(checker, node->text);
   if (named && named->type && named->flags & WR_HLSL_IS_TYPEDEF && !node->children.count) {
     node->declaration = named;
@@ -330,6 +336,7 @@ static void check_statement(wr_hlsl_checker *checker, wr_hlsl_node *node) {
 // What a function's callers see of it: the globals that anything inside reads and writes.
 static void summarize(wr_hlsl_node *function, const wr_hlsl_node *node) {
   if (wr_hlsl_is_expression(node)) {
+    function->writes.locals |= node->writes.locals;
     function->reads.globals |= node->reads.globals;
     function->writes.globals |= node->writes.globals;
     return;
@@ -373,6 +380,26 @@ static void check_attributes(wr_hlsl_checker *checker, const wr_hlsl_node *decla
     WR_FOREACH(argument, &(*item)->children) wr_hlsl_check_expression(checker, *argument);
 }
 
+// A method's object lies at the start of its frame, where `this` and the members' names lead.
+static const wr_hlsl_node *bind_object(wr_hlsl_checker *checker, const wr_hlsl_node *owner) {
+  wr_hlsl_node *object =
+      wr_arena_copy(checker->arena, owner->type->members.items[0], sizeof *object);
+  object->text = "this";
+  object->type = owner->type;
+  object->flags = 0;
+  allocate(checker, object);
+  bind(checker, object);
+  WR_FOREACH(member, &owner->type->members) {
+    wr_hlsl_node *alias = wr_arena_copy(checker->arena, *member, sizeof *alias);
+    alias->reads = object->reads;
+    bind(checker, alias);
+  }
+  // Calls without an object are not followed, but must not reach a global of the same name.
+  WR_FOREACH(sibling, &owner->children)
+    if ((*sibling)->kind == WR_HLSL_FUNCTION) bind(checker, *sibling);
+  return object;
+}
+
 static void check_function(wr_hlsl_checker *checker, wr_hlsl_node *function) {
   check_attributes(checker, function);
   wr_hlsl_node *result = wr_hlsl_child(function, WR_HLSL_BASE_TYPE);
@@ -380,6 +407,8 @@ static void check_function(wr_hlsl_checker *checker, wr_hlsl_node *function) {
   function->problem = result->problem;
   size_t outer_bindings = checker->bindings.count;
   checker->function = function;
+  const wr_hlsl_node *object =
+      function->parent->kind == WR_HLSL_STRUCT ? bind_object(checker, function->parent) : NULL;
   for (size_t i = 0; i < wr_hlsl_parameter_count(function); i++) {
     wr_hlsl_node *parameter = wr_hlsl_parameter(function, i);
     check_declaration(checker, parameter->parent);
@@ -393,7 +422,19 @@ static void check_function(wr_hlsl_checker *checker, wr_hlsl_node *function) {
   summarize(function, wr_hlsl_child(function, WR_HLSL_BODY));
   checker->function = NULL;
   leave_scope(checker, outer_bindings);
-  register_function(checker, function);
+  if (!object) register_function(checker, function);
+  if (object && function->writes.locals & object->reads.locals) function->flags |= WR_HLSL_IS_OUT;
+}
+
+static void check_methods(wr_hlsl_checker *checker, const wr_hlsl_node *owner) {
+  WR_FOREACH(each, &owner->children) {
+    wr_hlsl_node *method = *each;
+    if (method->kind != WR_HLSL_FUNCTION || wr_hlsl_prefix_item(method, "static") ||
+        !wr_hlsl_is_present(wr_hlsl_child(method, WR_HLSL_BODY)))
+      continue;
+    check_function(checker, method);
+    method->declaration = method;
+  }
 }
 
 static void check_declaration(wr_hlsl_checker *checker, wr_hlsl_node *node) {

@@ -13,7 +13,7 @@ typedef enum {
   WR_HLSL_IS_CONSTANT = 1 << 5, // Its value is known when compiling,
   WR_HLSL_IS_FOLDED = 1 << 6,   // and is `folded_value`.
   WR_HLSL_IS_IN = 1 << 7,
-  WR_HLSL_IS_OUT = 1 << 8,
+  WR_HLSL_IS_OUT = 1 << 8, // On a method: it writes its object.
   WR_HLSL_IS_ROW_MAJOR = 1 << 9,
   WR_HLSL_IS_TYPEDEF = 1 << 10,
 } wr_hlsl_flag;

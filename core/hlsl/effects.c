@@ -88,6 +88,17 @@ static uint32_t direction_of(const wr_hlsl_node *call, size_t index) {
   return wr_hlsl_intrinsic_direction(call->intrinsic, index);
 }
 
+// The evaluator copies a struct in and out, which is wrong if anything else touches it meanwhile.
+static void note_object(wr_hlsl_node *call) {
+  wr_hlsl_variable_set contents = contents_of(wr_hlsl_child(call, 0));
+  const wr_hlsl_node *method = call->declaration;
+  bool is_written = method && method->flags & WR_HLSL_IS_OUT;
+  call->depends_on_order |= method && (meet(call->writes, contents) ||
+                                       (is_written && method->reads.globals & contents.globals));
+  add(&call->reads, contents);
+  if (is_written) add(&call->writes, contents);
+}
+
 static void note_call(wr_hlsl_node *node) {
   wr_hlsl_nodes arguments = wr_hlsl_arguments(node);
   wr_hlsl_variable_set results = {0};
@@ -107,7 +118,7 @@ static void note_call(wr_hlsl_node *node) {
     node->reads.globals |= node->declaration->reads.globals;
     node->writes.globals |= node->declaration->writes.globals;
   }
-  if (node->kind == WR_HLSL_METHOD) add(&node->reads, contents_of(wr_hlsl_child(node, 0)));
+  if (node->kind == WR_HLSL_METHOD) note_object(node);
   if (!node->intrinsic || !wr_hlsl_intrinsic_has_effect(node->intrinsic)) return;
   if (node->kind == WR_HLSL_METHOD)
     add(&node->writes, contents_of(wr_hlsl_child(node, 0)));

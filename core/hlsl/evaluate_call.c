@@ -15,37 +15,48 @@ static void copy_out(wr_hlsl_machine *machine, wr_hlsl_place place, wr_scalar *v
   wr_hlsl_write(machine, place, wr_hlsl_convert(machine, value, type, place.type));
 }
 
+// Copies an argument in. Returns where it came from, if it is to be copied out.
+static wr_hlsl_place pass(wr_hlsl_machine *machine, const wr_hlsl_node *call, size_t index,
+                          wr_scalar *frame) {
+  wr_hlsl_nodes arguments = wr_hlsl_arguments(call);
+  const wr_hlsl_node *declared = wr_hlsl_parameter(call->declaration, index);
+  const wr_hlsl_node *parameter = wr_hlsl_parameter(call->declaration->declaration, index);
+  bool is_given = index < arguments.count, is_out = parameter->flags & WR_HLSL_IS_OUT;
+  const wr_hlsl_node *argument =
+      is_given ? arguments.items[index] : wr_hlsl_child(declared, WR_HLSL_INITIAL_VALUE);
+  if ((parameter->flags ^ declared->flags) & WR_HLSL_IS_OUT ||
+      (!is_given && (is_out || argument->reads.locals || wr_hlsl_has_effects(argument))))
+    wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "the parameters of %s", call->text);
+  wr_hlsl_place own = {parameter->type, frame + parameter->slot};
+  if (!is_out) {
+    wr_hlsl_write(machine, own, wr_hlsl_value_as(machine, argument, own.type));
+    return own;
+  }
+  wr_hlsl_place place = wr_hlsl_locate(machine, argument);
+  if (parameter->flags & WR_HLSL_IS_IN)
+    copy_out(machine, own, wr_hlsl_read(machine, place), place.type);
+  return place;
+}
+
 static wr_scalar *call_function(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
-  const wr_hlsl_node *declared = node->declaration, *function = declared->declaration;
+  const wr_hlsl_node *function = node->declaration->declaration;
   if (!function) wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "%s has no body", node->text);
   size_t count = wr_hlsl_parameter_count(function);
   wr_scalar *frame = wr_hlsl_push_frame(machine, function);
-  wr_hlsl_place *places = (wr_hlsl_place *)(void *)wr_hlsl_push(
-      machine, count * sizeof(wr_hlsl_place) / sizeof(wr_scalar) + 1);
-  for (size_t i = 0; i < count; i++) {
-    const wr_hlsl_node *parameter = wr_hlsl_parameter(function, i);
-    const wr_hlsl_node *argument =
-        i < node->children.count ? wr_hlsl_child(node, i)
-                                 : wr_hlsl_child(wr_hlsl_parameter(declared, i), WR_HLSL_INITIAL_VALUE);
-    if ((parameter->flags ^ wr_hlsl_parameter(declared, i)->flags) & WR_HLSL_IS_OUT ||
-        (i >= node->children.count && (argument->reads.locals || argument->writes.locals ||
-                                       parameter->flags & WR_HLSL_IS_OUT)))
-      wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "the parameters of %s", node->text);
-    wr_hlsl_place own = {parameter->type, frame + parameter->slot};
-    if (!(parameter->flags & WR_HLSL_IS_OUT)) {
-      wr_hlsl_write(machine, own, wr_hlsl_value_as(machine, argument, own.type));
-      continue;
-    }
-    places[i] = wr_hlsl_locate(machine, argument);
-    if (parameter->flags & WR_HLSL_IS_IN)
-      copy_out(machine, own, wr_hlsl_read(machine, places[i]), argument->type);
+  wr_hlsl_place object = {0}, *places = (wr_hlsl_place *)(void *)wr_hlsl_push(
+                                  machine, count * sizeof(wr_hlsl_place) / sizeof(wr_scalar) + 1);
+  if (node->kind == WR_HLSL_METHOD) {
+    object = wr_hlsl_locate(machine, wr_hlsl_child(node, 0));
+    wr_hlsl_write(machine, (wr_hlsl_place){object.type, frame}, wr_hlsl_read(machine, object));
   }
+  for (size_t i = 0; i < count; i++) places[i] = pass(machine, node, i, frame);
   wr_scalar *result = wr_hlsl_enter(machine, function, frame);
   for (size_t i = 0; i < count; i++) {
     const wr_hlsl_node *parameter = wr_hlsl_parameter(function, i);
     if (parameter->flags & WR_HLSL_IS_OUT)
       copy_out(machine, places[i], frame + parameter->slot, parameter->type);
   }
+  if (function->flags & WR_HLSL_IS_OUT) wr_hlsl_write(machine, object, frame);
   return result;
 }
 
@@ -86,7 +97,8 @@ static wr_hlsl_place addressed_place(wr_hlsl_machine *machine, const intrinsic_c
   unsigned size = wr_hlsl_scalar_size(state->call.type->scalar);
   uint64_t offset = wr_hlsl_decide(machine, *address, "an address");
   if (size == 2 && !machine->options.has_16_bit_types)
-    wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "16-bit types, without --hlsl-enable-16bit-types");
+    wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED,
+                 "16-bit types, without --hlsl-enable-16bit-types");
   if (offset % size) wr_hlsl_stop(machine, WR_HLSL_RUN_UNDEFINED_BEHAVIOR, "an unaligned address");
   return (wr_hlsl_place){state->call.type, NULL, memory, offset, offsets[size / 4]};
 }
@@ -115,7 +127,8 @@ static void atomic(wr_hlsl_machine *machine, intrinsic_call *state) {
   size_t last = wr_hlsl_arguments(state->node).count - 1;
   bool gives_original = wr_hlsl_intrinsic_direction(intrinsic, last) == WR_HLSL_IS_OUT;
   wr_operation operation = wr_hlsl_operation_for(intrinsic->operations, place.type->scalar);
-  wr_scalar original = wr_hlsl_begin_atomic(machine, place, gives_original ? WR_OP_NONE : operation);
+  wr_scalar original =
+      wr_hlsl_begin_atomic(machine, place, gives_original ? WR_OP_NONE : operation);
   wr_arithmetic arithmetic = {(uint8_t)wr_hlsl_scalar_width(place.type->scalar)};
   wr_scalar value = *arguments[1];
   if (operation) value = wr_operate2(&arithmetic, operation, original, value);
@@ -161,7 +174,7 @@ static void prepare(wr_hlsl_machine *machine, intrinsic_call *state) {
 
 wr_scalar *wr_hlsl_call(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
   // Samples and derivatives keep their undefined results.
-  static void (*const rules[])(wr_hlsl_machine *machine, intrinsic_call *state) = {
+  static void (*const rules[])(wr_hlsl_machine * machine, intrinsic_call * state) = {
       [WR_HLSL_PURE] = compute,       [WR_HLSL_PRODUCT] = compute, [WR_HLSL_LOAD] = load,
       [WR_HLSL_DIMENSIONS] = measure, [WR_HLSL_STORE] = store,     [WR_HLSL_ATOMIC] = atomic,
       [WR_HLSL_BARRIER] = barrier,    [WR_HLSL_CLIP] = clip,

@@ -184,11 +184,23 @@ static void distance_vector(const wr_hlsl_intrinsic_call *call) {
   call->result[3] = ARGUMENT(1)[3];
 }
 
-// The reference and Microsoft's compilers disagree on the specular term.
+// The reference has a product for the specular term where compilers have a power, so it is defined
+// only where it is zero in both.
 static void lighting(const wr_hlsl_intrinsic_call *call) {
   call->result[0] = call->result[3] = real(call, 1);
   call->result[1] = OPERATE(FMax, *ARGUMENT(0), real(call, 0));
-  call->result[2] = wr_scalar_undefined(call->arithmetic->width);
+  wr_scalar is_dark =
+      OPERATE(FOrdLessThan, OPERATE(FMin, *ARGUMENT(0), *ARGUMENT(1)), real(call, 0));
+  call->result[2] =
+      OPERATE(Select, is_dark, real(call, 0), wr_scalar_undefined(call->arithmetic->width));
+}
+
+static void color_to_bytes(const wr_hlsl_intrinsic_call *call) {
+  static const uint8_t order[] = {2, 1, 0, 3};
+  EACH_COMPONENT(i) {
+    call->result[i] =
+        OPERATE(ConvertFToS, OPERATE(FMul, ARGUMENT(0)[order[i]], real(call, 255.001953125)));
+  }
 }
 
 enum {
@@ -278,6 +290,7 @@ const wr_hlsl_intrinsic wr_hlsl_intrinsics[] = {
     {"NonUniformResourceIndex", "T:T", WORDS, SCALAR, SAME(Identity)},
 
     {"cross", "T:TT", REALS, VECTOR, .compute = cross, .columns = 3},
+    {"D3DCOLORtoUBYTE4", "i:T", FLOAT, VECTOR, .compute = color_to_bytes, .columns = 4},
     {"determinant", "s:T", REALS, MATRIX, .compute = determinant},
     {"distance", "s:TT", REALS, FLAT, .compute = distance},
     {"dot", "s:TT", NUMBERS, FLAT, .compute = dot},

@@ -4,11 +4,11 @@
 #include "core/hlsl/types.h"
 
 static bool is_qualifier(const wr_hlsl_token *token) {
-  return wr_hlsl_word_in(token->text,
-                         "const static uniform extern volatile shared groupshared precise inline "
-                         "export typedef in out inout row_major column_major snorm unorm linear "
-                         "centroid nointerpolation noperspective sample globallycoherent point "
-                         "line triangle lineadj triangleadj indices vertices primitives payload");
+  return wr_hlsl_word_in(
+      token->text, "const static uniform extern volatile shared groupshared precise inline "
+                   "export typedef unsigned in out inout row_major column_major snorm unorm linear "
+                   "centroid nointerpolation noperspective sample globallycoherent point "
+                   "line triangle lineadj triangleadj indices vertices primitives payload");
 }
 
 static bool sees_word(const wr_hlsl_parser *parser, uint32_t ahead) {

@@ -9,6 +9,8 @@ typedef struct {
   wr_hlsl_token last;
   unsigned open_braces;
   bool owes_line_break; // A removed token started the line.
+  bool keeps_lines;     // Because the source mentions __LINE__.
+  uint32_t line;
 } printer;
 
 static void print_separator(printer *state, const wr_hlsl_token *token) {
@@ -27,7 +29,12 @@ static void print_separator(printer *state, const wr_hlsl_token *token) {
 
 static void print_token(printer *state, const wr_hlsl_token *token) {
   if (wr_hlsl_token_is(token, "}") && state->open_braces) state->open_braces--;
-  if (state->text.count) print_separator(state, token);
+  // The separator has the last line break.
+  bool breaks =
+      state->last.text && (token->starts_line || state->last.kind == WR_HLSL_TOKEN_DIRECTIVE);
+  for (state->line += breaks; state->keeps_lines && state->line < token->line; state->line++)
+    wr_text_append(&state->text, "\n");
+  if (state->last.text) print_separator(state, token);
   wr_text_append(&state->text, token->text);
   state->open_braces += wr_hlsl_token_is(token, "{");
   state->last = *token;
@@ -60,7 +67,8 @@ static int compare_edits(const void *left, const void *right) {
 }
 
 const char *wr_hlsl_print(wr_arena *arena, const wr_hlsl_tree *tree, wr_hlsl_edits edits) {
-  printer state = {.text = {.arena = arena}};
+  printer state = {.text = {.arena = arena}, .line = 1};
+  WR_FOREACH(token, &tree->tokens) state.keeps_lines |= !!strstr(token->text, "__LINE__");
   wr_hlsl_edits sorted = {0};
   WR_APPEND(arena, &sorted, edits.items, edits.count);
   if (sorted.count) qsort(sorted.items, sorted.count, sizeof *sorted.items, compare_edits);

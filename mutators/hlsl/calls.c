@@ -8,7 +8,7 @@ static const char *guard_for(const wr_hlsl_intrinsic *intrinsic, size_t index) {
     const char *names, *guards[3];
   } rows[] = {
       {"log log2 log10 sqrt rsqrt rcp normalize frexp", {"(abs(#) + 1.0)"}},
-      {"acos asin", {"clamp(#, -0.75, 0.75)"}},
+      {"acos asin D3DCOLORtoUBYTE4", {"clamp(#, -0.75, 0.75)"}},
       {"sin cos sincos exp exp2 sinh cosh tanh modf", {"clamp(#, -3.0, 3.0)"}},
       {"tan", {"clamp(#, -1.0, 1.0)"}},
       {"pow", {"clamp(#, 0.5, 4.0)", "clamp(#, -3.0, 3.0)"}},

@@ -1,0 +1,91 @@
+#include "core/base/file.h"
+#include "core/oracle/signature.h"
+#include "core/oracle/worker.h"
+#include "tests/core/hlsl/source_case.h"
+
+static wr_verdict *judge(wr_arena *arena, const wr_case *test_case) {
+  return wr_judge_safely(arena, &(wr_worker_settings){0}, test_case);
+}
+
+WR_TEST(each_known_bug_has_its_kind_and_a_signature_of_its_own) {
+  wr_test_rows rows = wr_test_read_table(arena, wr_test_shared_path(arena, "known-bugs/index.tsv"));
+  wr_strings signatures = {0};
+  WR_FOREACH(row, &rows) {
+    if (!wr_string_ends_with(row->items[0], ".hlsl")) continue;
+    const wr_case *bug = wr_test_import(
+        arena, wr_path_join(arena, wr_test_shared_path(arena, "known-bugs"), row->items[0]));
+    const wr_verdict *verdict = judge(arena, bug);
+    // With assertions, the compiler may stop before it has made the invalid module.
+    bool asserts = wr_test_toolchain_is("2025.1") && verdict->kind == WR_KIND(CRASH) &&
+                   !strcmp(row->items[1], "invalid-output");
+    if (!asserts && strcmp(wr_kind_name(arena, verdict->kind), row->items[1]))
+      fail_msg("%s: %s: %s", row->items[0], verdict->key, verdict->reason);
+    assert_string_equal(verdict->culprit, "glslang");
+    const char *signature = wr_signature_of(arena, bug, verdict);
+    assert_false(wr_strings_contain(signatures, signature));
+    WR_PUSH(arena, &signatures, signature);
+  }
+  assert_true(signatures.count >= 9);
+}
+
+WR_TEST(the_seeds_are_ok_from_the_source_on) {
+  wr_strings paths = {0};
+  assert_true(wr_folder_list(arena, wr_test_source_path(arena, "corpus/hlsl"), &paths, NULL));
+  assert_true(paths.count > 0);
+  WR_FOREACH(path, &paths) {
+    const wr_verdict *verdict = judge(arena, wr_test_import(arena, *path));
+    if (verdict->outcome != WR_OUTCOME(OK) || !strstr(verdict->reason, "from the source on"))
+      fail_msg("%s: %s", *path, verdict->reason);
+  }
+}
+
+WR_TEST(where_compilers_may_differ_there_is_no_finding) {
+  static const char *const bodies[] = {
+      "uint n = 0; if (src[0] > 2 && n++ == 0) n += 5; dst[0] = n;",
+      "uint n = src[0]; dst[0] = max(n++, n);",
+      "uint n = src[0]; dst[0] = n + n++;",
+      "dst[0] = -(int)src[0] % 3;",
+      "int n = src[0] & 7; n *= 1.5; dst[0] = n;",
+      "dst[0] = 0x80000000 >> (src[0] & 7);",
+      "dst[0] = asuint(16777216.0 + 1.0 + 1.0);",
+  };
+  for (size_t i = 0; i < WR_COUNT_OF(bodies); i++) {
+    const wr_verdict *verdict = judge(arena, wr_test_hlsl_main(arena, "", bodies[i]));
+    if (verdict->outcome != WR_OUTCOME(OK) && verdict->outcome != WR_OUTCOME(INCONCLUSIVE))
+      fail_msg("%s: %s", bodies[i], verdict->reason);
+  }
+}
+
+WR_TEST(an_unchecked_front_end_is_not_called_ok) {
+  const wr_verdict *verdict =
+      judge(arena,
+            wr_test_hlsl_main(arena, "namespace N { uint f() { return 1; } }", "dst[0] = N::f();"));
+  assert_int_equal(verdict->outcome, WR_OUTCOME(INCONCLUSIVE));
+  assert_contains(verdict->reason, "not compared with the source: unsupported: line 3");
+}
+
+WR_TEST(a_refusal_is_a_finding_only_for_a_program_known_to_be_valid) {
+  wr_case *source = wr_test_hlsl_main(arena, "", "dst[0] = missing;");
+  const wr_verdict *verdict = judge(arena, source);
+  assert_int_equal(verdict->outcome, WR_OUTCOME(BAD_INPUT));
+  assert_contains(verdict->reason, "'missing' : unknown variable");
+  source->valid_by_construction = true;
+  assert_string_equal(judge(arena, source)->key, "rejects-valid | glslang | unknown variable");
+}
+
+WR_TEST(includes_reach_both_the_compiler_and_the_evaluator) {
+  wr_case *source = wr_test_hlsl_main(arena, "#include \"scale.h\"", "dst[0] = SCALE(src[0]);");
+  wr_case_attach(arena, source, "scale.h", wr_string_as_bytes("#define SCALE(x) ((x) * 3)\n"));
+  assert_contains(judge(arena, source)->reason, "from the source on");
+}
+
+WR_TEST(glsl_is_judged_from_the_module_on) {
+  wr_case *source =
+      wr_test_hlsl(arena, "#version 450\nlayout(binding = 0) buffer B { uint b[]; };\n"
+                          "void main() { b[0] = b[1] * 3; }\n");
+  source->language = WR_LANGUAGE(GLSL);
+  wr_case_set_passes(source, WR_STRINGS("-O"));
+  const wr_verdict *verdict = judge(arena, source);
+  assert_int_equal(verdict->outcome, WR_OUTCOME(OK));
+  assert_contains(verdict->reason, "no reference evaluator for GLSL");
+}

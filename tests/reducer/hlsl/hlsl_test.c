@@ -1,0 +1,33 @@
+#include "core/hlsl/evaluator.h"
+#include "core/oracle/signature.h"
+#include "reducer/reducer.h"
+#include "tests/core/hlsl/source_case.h"
+
+static wr_reduction reduce(wr_arena *arena, const wr_case *failure) {
+  const wr_verdict *verdict = wr_judge_safely(arena, &(wr_worker_settings){0}, failure);
+  assert_true(wr_verdict_is_finding(verdict));
+  wr_reduction result = wr_reduce(arena, failure, verdict, &(wr_reduce_settings){0});
+  assert_string_equal(result.verdict->key, verdict->key);
+  return result;
+}
+
+WR_TEST(a_miscompile_shrinks_to_its_one_intrinsic) {
+  wr_reduction result = reduce(
+      arena, wr_test_import(arena, wr_test_source_path(arena, "tests/reducer/hlsl/buried.hlsl")));
+  if (result.size > 50)
+    fail_msg("%s", wr_string_from_bytes(arena, wr_case_shader(result.test_case)));
+  assert_string_equal(wr_signature_of(arena, result.test_case, result.verdict),
+                      "miscompile | glslang | fmod");
+}
+
+WR_TEST(a_refused_program_stays_valid_as_it_shrinks) {
+  wr_case *refused = wr_test_hlsl_main(arena, "float half_of(float x) { return x / 2.0; }",
+                                       "float2x2 m = (float2x2)half_of(src[0]);\n"
+                                       "for (int i = 0; i < 2; i++) m._m00_m11 += float2(1.0, i);\n"
+                                       "dst[0] = m[0][0];");
+  refused->valid_by_construction = true;
+  wr_reduction result = reduce(arena, refused);
+  assert_true(result.test_case->valid_by_construction);
+  assert_true(wr_hlsl_is_fully_checked(wr_hlsl_load(arena, result.test_case)));
+  assert_true(result.size * 2 < result.original_size);
+}
