@@ -2,7 +2,7 @@
 
 #include "core/hlsl/intrinsics.h"
 
-typedef enum { NOTHING, COMMON, NOTABLE, RARE } rarity;
+typedef enum { NOTHING, FILLER, COMMON, NOTABLE, RARE } rarity;
 
 typedef struct {
   rarity rank;
@@ -16,10 +16,11 @@ static bool is_matrix(const wr_hlsl_type *type) {
 static feature of_call(const wr_hlsl_node *call) {
   if (!call->intrinsic) return (feature){NOTABLE, "call"};
   bool only_moves = call->intrinsic->operations[0] == WR_OP_Identity ||
-                    call->intrinsic->role == WR_HLSL_LOAD || call->intrinsic->role == WR_HLSL_STORE;
+                    call->intrinsic->role == WR_HLSL_LOAD ||
+                    (call->intrinsic->role == WR_HLSL_STORE && call->intrinsic->columns == 1);
   // An atomic may be just how a wrong value gets out.
   bool has_effect = wr_hlsl_intrinsic_has_effect(call->intrinsic);
-  return (feature){only_moves ? COMMON : has_effect ? NOTABLE : RARE, call->text};
+  return (feature){only_moves ? FILLER : has_effect ? NOTABLE : RARE, call->text};
 }
 
 static feature of_operator(wr_arena *arena, const wr_hlsl_node *node) {
@@ -36,7 +37,7 @@ static feature of_conversion(const wr_hlsl_node *node, const wr_hlsl_node *opera
   if (!node->type || !operand->type) return (feature){NOTHING};
   if (is_matrix(node->type) || is_matrix(operand->type)) return (feature){NOTABLE, "matrix-cast"};
   if (!wr_hlsl_type_is_numeric(node->type)) return (feature){NOTABLE, "struct-cast"};
-  return (feature){COMMON, "cast"};
+  return (feature){FILLER, "cast"};
 }
 
 static feature of_variable(const wr_hlsl_node *variable) {
@@ -44,8 +45,9 @@ static feature of_variable(const wr_hlsl_node *variable) {
   if (wr_hlsl_prefix_item(variable, "static"))
     return has_value ? (feature){NOTABLE, "static"} : (feature){RARE, "static-without-value"};
   if (variable->flags & WR_HLSL_IS_SHARED) return (feature){NOTABLE, "groupshared"};
-  if (variable->flags & WR_HLSL_IS_OUT) return (feature){NOTABLE, "out"};
-  return (feature){is_matrix(variable->type) ? COMMON : NOTHING, "matrix"};
+  bool is_stage_output = wr_hlsl_child(variable, WR_HLSL_ANNOTATIONS)->children.count;
+  if (variable->flags & WR_HLSL_IS_OUT && !is_stage_output) return (feature){NOTABLE, "out"};
+  return (feature){is_matrix(variable->type) ? FILLER : NOTHING, "matrix"};
 }
 
 static feature feature_of(wr_arena *arena, const wr_hlsl_node *node) {
@@ -58,11 +60,11 @@ static feature feature_of(wr_arena *arena, const wr_hlsl_node *node) {
   case WR_HLSL_ASSIGNMENT:
   case WR_HLSL_CONDITIONAL: return of_operator(arena, node);
   case WR_HLSL_CAST: return of_conversion(node, wr_hlsl_child(node, 2));
-  case WR_HLSL_CONSTRUCTOR: return (feature){COMMON, "constructor"};
+  case WR_HLSL_CONSTRUCTOR: return (feature){FILLER, "constructor"};
   case WR_HLSL_INITIALIZER: return (feature){NOTABLE, "initializer"};
   case WR_HLSL_MEMBER:
     if (is_matrix(wr_hlsl_child(node, 0)->type)) return (feature){NOTABLE, "matrix-swizzle"};
-    return (feature){node->declaration ? NOTHING : COMMON, "swizzle"};
+    return (feature){node->declaration ? NOTHING : FILLER, "swizzle"};
   case WR_HLSL_VARIABLE: return of_variable(node);
   case WR_HLSL_SWITCH:
   case WR_HLSL_LOOP: return (feature){NOTABLE, node->text};

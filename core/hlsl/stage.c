@@ -104,7 +104,8 @@ static uint32_t location_of(interface *side, const wr_hlsl_node *declared, const
   const wr_hlsl_node *attribute = wr_hlsl_prefix_item(declared, "vk::location");
   bool is_target = side->is_output && !strcmp(stage, "frag");
   bool is_attribute = !side->is_output && !strcmp(stage, "vert");
-  if (!strcmp(stage, "comp") || (is_target && strncasecmp(semantic, "SV_Target", 9)) ||
+  if (!*semantic || !strcmp(stage, "comp") ||
+      (is_target && strncasecmp(semantic, "SV_Target", 9)) ||
       (!is_target && !strncasecmp(semantic, "SV_", 3) &&
        !(is_attribute && !strcasecmp(semantic, "SV_Position"))))
     UNSUPPORTED(side, "the semantic '%s' of %s", semantic, declared->text);
@@ -128,7 +129,8 @@ static void connect(interface *side, const wr_hlsl_node *declared, wr_scalar *sl
     return;
   }
   WR_FOREACH(item, &wr_hlsl_child(declared->kind == WR_HLSL_FUNCTION ? declared : declared->parent,
-                                  WR_HLSL_PREFIX)->children)
+                                  WR_HLSL_PREFIX)
+                        ->children)
     if (wr_hlsl_word_in((*item)->text, "uniform vk::builtin vk::index"))
       UNSUPPORTED(side, "%s on %s", (*item)->text, declared->text);
   if (connect_system_value(side, semantic, type, slots)) return;
