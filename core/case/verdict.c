@@ -69,7 +69,10 @@ static size_t variable_part_length(const char *start, bool at_word_start) {
     const char *closing = strchr(c + 1, *c);
     return closing ? (size_t)(closing + 1 - start) : 0;
   }
-  if (*c != '%' && !isdigit((unsigned char)*c)) return 0;
+  // One fault draws the same complaint about any sort of type.
+  bool is_type = wr_string_starts_with(c, "OpType") ||
+                 (wr_string_starts_with(c, "Type") && isupper((unsigned char)c[4]));
+  if (*c != '%' && !isdigit((unsigned char)*c) && !is_type) return 0;
   for (c++; isalnum((unsigned char)*c) || *c == '_';) c++;
   if (c[0] == '[' && c[1] == '%' && strchr(c, ']')) c = strchr(c, ']') + 1;
   return (size_t)(c - start);
@@ -79,8 +82,10 @@ const char *wr_verdict_generalize(wr_arena *arena, const char *message) {
   const char *line = wr_string_first_line(arena, message);
   wr_text text = {.arena = arena};
   for (const char *c = line; *c && text.count < LONGEST_DETAIL;) {
-    size_t length =
-        variable_part_length(c, c == line || !(isalnum((unsigned char)c[-1]) || c[-1] == '_'));
+    bool inside_word =
+        c > line && (isalnum((unsigned char)c[-1]) || c[-1] == '_' ||
+                     (c[-1] == '.' && c > line + 1 && isalpha((unsigned char)c[-2])));
+    size_t length = variable_part_length(c, !inside_word);
     wr_text_append_span(&text, length ? "#" : isprint((unsigned char)*c) ? c : "?", 1);
     c += length ? length : 1;
   }

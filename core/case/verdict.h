@@ -20,5 +20,6 @@ wr_exit_status wr_verdict_exit_status(const wr_verdict *verdict);
 const char *wr_outcome_name(wr_arena *arena, wr_outcome outcome);
 const char *wr_kind_name(wr_arena *arena, wr_kind kind);
 
-// The first line of a tool's message without ids, numbers and names from the shader, for a key.
+// The first line of a tool's message without ids, numbers, types and names from the shader, for a
+// key.
 const char *wr_verdict_generalize(wr_arena *arena, const char *message);

@@ -210,6 +210,8 @@ wr_run_comparison wr_runs_compare(wr_arena *arena, const wr_run *before, const w
            after->discarded ? "discarded" : "kept");
   compare_memories(&state, before, after);
   compare_outputs(&state, &before->outputs, &after->outputs);
+  bool results_differ = state.tally.difference;
   if (!before->effects_omitted && !after->effects_omitted) compare_effects(&state, before, after);
+  state.tally.only_effects_differ = state.tally.difference && !results_differ;
   return state.tally;
 }

@@ -8,6 +8,7 @@ typedef struct {
   size_t compared;        // and those of them that both runs define and agree on.
   bool has_undefined;     // The second run leaves something undefined that the first defines.
   wr_witness *difference; // The first one, without its input; NULL for none.
+  bool only_effects_differ;
 } wr_run_comparison;
 
 // Both runs must be ok. With `ignores_operands`, effects are compared only by their kind and order.

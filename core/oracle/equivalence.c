@@ -133,7 +133,8 @@ static wr_run_comparison compare(check *state, wr_sample original, const wr_run 
   wr_run_comparison comparison = wr_runs_compare(
       state->arena, original.run, after, state->terms.terms & WR_TERMS_CHANGES_MEMORY_MODEL);
   if (comparison.difference)
-    report(state, WR_KIND(MISCOMPILE), "", original, comparison.difference);
+    report(state, WR_KIND(MISCOMPILE), comparison.only_effects_differ ? "effects" : "", original,
+           comparison.difference);
   return comparison;
 }
 

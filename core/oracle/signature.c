@@ -6,57 +6,51 @@
 #include "core/case/message.h"
 #include "core/hlsl/evaluator.h"
 #include "core/hlsl/features.h"
+#include "core/oracle/marks.h"
 #include "core/passes/passes.h"
-#include "core/spirv/uses.h"
 
 enum { MOST_MARKS = 4 };
-
-// Any change drags these along, so they say nothing about the fault.
-static bool is_plumbing(uint32_t opcode) {
-  wr_opcode_class class = wr_opcode_class_of(opcode);
-  return class == WR_CLASS_DEBUG || class == WR_CLASS_ANNOTATION ||
-         class == WR_CLASS_MODE_SETTING || class == WR_CLASS_TYPE_DECLARATION ||
-         opcode == SpvOpConstant || opcode == SpvOpLabel || opcode == SpvOpBranch ||
-         opcode == SpvOpAccessChain || opcode == SpvOpStore;
-}
-
-// A pass may leave what it replaced in place, unused.
-static bool survives(const wr_instruction *instruction, const wr_module *after,
-                     const wr_uses *old_uses, const wr_uses *new_uses) {
-  if (wr_uses_any(old_uses, instruction->result) && !wr_uses_any(new_uses, instruction->result))
-    return false;
-  const wr_instruction *same = wr_module_definition(after, instruction->result);
-  return same && same->opcode == instruction->opcode &&
-         wr_words_equal(wr_instruction_operands(same), wr_instruction_operands(instruction));
-}
 
 static int compare_names(const void *first, const void *second) {
   return strcmp(*(const char *const *)first, *(const char *const *)second);
 }
 
-static wr_strings changed_opcodes(wr_arena *arena, const wr_verdict *verdict) {
-  const wr_module *before = wr_module_parse(arena, wr_field_words(verdict->before), NULL);
+static wr_strings marks_of_miscompile(wr_arena *arena, const wr_verdict *verdict,
+                                      const wr_module *before) {
   const wr_module *after = wr_module_parse(arena, wr_field_words(verdict->after), NULL);
-  wr_strings names = {0};
-  if (!before || !after) return names;
-  wr_uses old_uses = wr_uses_collect(arena, before), new_uses = wr_uses_collect(arena, after);
-  WR_FOREACH_INSTRUCTION(instruction, before) {
-    if (!instruction->result || is_plumbing(instruction->opcode) ||
-        survives(instruction, after, &old_uses, &new_uses))
-      continue;
-    const wr_opcode_info *extended = wr_instruction_extended_info(before, instruction, NULL);
-    const char *name = extended ? extended->name : wr_opcode_name(instruction->opcode);
-    if (!wr_strings_contain(names, name)) WR_PUSH(arena, &names, name);
-  }
-  return names;
+  wr_strings marks = {0};
+  // A pass that copies a loop changes all of it, so there it is the loop's form that tells.
+  if (!wr_string_starts_with(verdict->culprit, "--loop-"))
+    return after ? wr_marks_of_change(arena, before, after) : marks;
+  const char *form = wr_passes_terms(WR_STRINGS(verdict->culprit)) & WR_TERMS_COUNTS_TRIPS
+                         ? wr_mark_of_loops(before)
+                         : NULL;
+  if (form) WR_PUSH(arena, &marks, form);
+  return marks;
+}
+
+static bool names_a_place(const char *key) {
+  return wr_string_starts_with(key, "crash ") && strstr(key, " < ");
+}
+
+static wr_strings marks_of_module(wr_arena *arena, const wr_verdict *verdict) {
+  const wr_module *before = wr_module_parse(arena, wr_field_words(verdict->before), NULL);
+  bool is_miscompile = verdict->kind == WR_KIND(MISCOMPILE);
+  // The reduction of a hang is often cut short, and speculation is one finding for each opcode.
+  bool key_may_hide_causes = is_miscompile || verdict->kind == WR_KIND(INVALID_OUTPUT) ||
+                             (verdict->kind == WR_KIND(CRASH) && !names_a_place(verdict->key));
+  if (!before || !key_may_hide_causes) return (wr_strings){0};
+  wr_strings marks = wr_marks_of_features(arena, before);
+  return marks.count || !is_miscompile ? marks : marks_of_miscompile(arena, verdict, before);
 }
 
 const char *wr_signature_of(wr_arena *arena, const wr_case *reduced, const wr_verdict *verdict) {
   wr_strings marks = {0};
   bool blames_front_end = reduced->language == WR_LANGUAGE(HLSL) && !verdict->before.len;
-  if (verdict->kind == WR_KIND(MISCOMPILE) || verdict->kind == WR_KIND(REJECTS_VALID))
-    marks = blames_front_end ? wr_hlsl_telling_features(arena, wr_hlsl_load(arena, reduced))
-                             : changed_opcodes(arena, verdict);
+  if (!blames_front_end)
+    marks = marks_of_module(arena, verdict);
+  else if (verdict->kind == WR_KIND(MISCOMPILE) || verdict->kind == WR_KIND(REJECTS_VALID))
+    marks = wr_hlsl_telling_features(arena, wr_hlsl_load(arena, reduced));
   if (marks.count) qsort(marks.items, marks.count, sizeof *marks.items, compare_names);
   marks.count = WR_MIN(marks.count, MOST_MARKS);
   return marks.count
@@ -72,6 +66,10 @@ static bool share_code(const char *first_flag, const char *second_flag) {
           !strcmp(first->class_name, second->class_name));
 }
 
+static const char *trimmed(wr_arena *arena, const char *part) {
+  return wr_strings_join(arena, wr_string_split(arena, part, " "), " ");
+}
+
 bool wr_signatures_are_relatives(const char *first, const char *second) {
   WR_SCOPED_ARENA(arena);
   wr_strings one = wr_string_split(&arena, first, "|"),
@@ -80,8 +78,10 @@ bool wr_signatures_are_relatives(const char *first, const char *second) {
   for (size_t i = 0; i < one.count; i++) {
     if (!strcmp(one.items[i], other.items[i]) == (i == 1)) return false;
   }
-  // Two frames name a place in the source, whichever pass got there.
-  if (wr_string_starts_with(first, "crash ") && strstr(one.items[2], " < ")) return true;
-  return share_code(wr_strings_join(&arena, wr_string_split(&arena, one.items[1], " "), " "),
-                    wr_strings_join(&arena, wr_string_split(&arena, other.items[1], " "), " "));
+  // Two frames name a place in the source, whichever pass got there, and the same failure on the
+  // same rare feature lies in code that all passes use.
+  if (names_a_place(first) ||
+      (one.count > 3 && wr_mark_is_feature(trimmed(&arena, one.items[one.count - 1]))))
+    return true;
+  return share_code(trimmed(&arena, one.items[1]), trimmed(&arena, other.items[1]));
 }

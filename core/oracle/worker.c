@@ -30,6 +30,7 @@ struct wr_worker {
   int socket, log;
   const wr_case *submitted;
   int start_error;
+  bool is_warm;
 };
 
 static bool serve_one(const wr_worker *worker, int socket) {
@@ -122,7 +123,22 @@ void wr_worker_destroy(wr_worker *worker) {
   free(worker);
 }
 
+// glslang's first compilation of HLSL builds its tables, which takes as long as dozens more. Done
+// here, on a harmless shader, it is inherited by every worker that replaces a dead one.
+static void warm_up(wr_worker *worker, const wr_case *test_case) {
+  if (test_case->language != WR_LANGUAGE(HLSL) || worker->is_warm ||
+      worker->settings.toolchain_prefix || *test_case->compiler)
+    return;
+  WR_SCOPED_ARENA(arena);
+  wr_tool_request request = {WR_TOOL_COMPILER, WR_DEFAULT_TARGET_ENV, .is_hlsl = true,
+                             .source = wr_string_as_bytes("void main() {}")};
+  wr_toolchain_run(&arena, &(wr_toolchain){0}, &request);
+  worker->is_warm = true;
+  stop(worker);
+}
+
 void wr_worker_submit(wr_worker *worker, const wr_case *test_case, bool stepwise) {
+  warm_up(worker, test_case);
   worker->submitted = test_case;
   if (!worker->process && !start(worker)) {
     worker->start_error = errno;

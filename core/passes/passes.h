@@ -19,7 +19,9 @@ typedef enum {
   WR_TERMS_SPLITS_DESCRIPTORS = 1 << 10,    // The elements of an array get bindings of their own.
   WR_TERMS_REPLACES_INSTRUCTIONS = 1 << 11, // Vendor or misplaced ones, by others of that meaning.
   WR_TERMS_CHANGES_MEMORY_MODEL = 1 << 12,  // Barriers and atomics get other scopes and semantics.
-  WR_TERMS_FOLDS = 1 << 20, // No term: it folds with the rules that other passes use too.
+  // No terms, but they tell which findings belong together.
+  WR_TERMS_FOLDS = 1 << 20,        // It folds with the rules that other passes use too.
+  WR_TERMS_COUNTS_TRIPS = 1 << 21, // It works out how often a loop runs.
 } wr_pass_terms;
 
 typedef struct {

@@ -41,6 +41,7 @@ static const row rows[] = {
 
     PASS(drop_declarations, POLISH, 0),
     PASS(drop_options, POLISH, 0),
+    PASS(make_compute, POLISH, 0),
     PASS(bypass_blocks, POLISH, 0),
     PASS(join_blocks, POLISH, 1),
     PASS(skip_constructs, POLISH, 0, true),

@@ -25,6 +25,7 @@ void wr_pass_inline_calls(wr_editor *editor);
 void wr_pass_join_blocks(wr_editor *editor);
 void wr_pass_localize_variables(wr_editor *editor);
 void wr_pass_lower_literals(wr_editor *editor);
+void wr_pass_make_compute(wr_editor *editor);
 void wr_pass_merge_twins(wr_editor *editor);
 void wr_pass_promote_functions(wr_editor *editor);
 void wr_pass_reuse_values(wr_editor *editor);

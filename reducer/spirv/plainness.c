@@ -63,3 +63,9 @@ uint64_t wr_instruction_magnitude(const wr_instruction *instruction) {
   }
   return magnitude;
 }
+
+bool wr_stage_is_graphics(const wr_instruction *entry_point) {
+  uint32_t model = wr_instruction_operand(entry_point, 0);
+  return entry_point->operand_count && model != SpvExecutionModelGLCompute &&
+         model != SpvExecutionModelKernel;
+}

@@ -12,3 +12,5 @@ uint64_t wr_small_number(const wr_module *module, uint32_t type, unsigned number
 uint64_t wr_instruction_oddity(const wr_instruction *instruction);
 // The sum of its literal numbers.
 uint64_t wr_instruction_magnitude(const wr_instruction *instruction);
+// Whether an OpEntryPoint is neither a compute shader nor a kernel.
+bool wr_stage_is_graphics(const wr_instruction *entry_point);

@@ -1,0 +1,182 @@
+#include "core/oracle/marks.h"
+
+#include <ctype.h>
+
+#include "core/base/text.h"
+#include "core/spirv/cfg.h"
+#include "core/spirv/types.h"
+#include "core/spirv/uses.h"
+
+static bool is_decoration(const wr_instruction *instruction, uint32_t decoration) {
+  return instruction->opcode == SpvOpDecorate &&
+         wr_instruction_operand(instruction, 1) == decoration;
+}
+
+static bool is_group_decoration(const wr_instruction *each) {
+  return each->opcode == SpvOpDecorationGroup;
+}
+
+static bool is_debug_info(const wr_instruction *each) {
+  return each->opcode == SpvOpExtInstImport && strstr(wr_instruction_string(each, 0), "DebugInfo");
+}
+
+static bool is_aliasing(const wr_instruction *each) {
+  return is_decoration(each, SpvDecorationAliased);
+}
+
+static bool is_precise(const wr_instruction *each) {
+  return is_decoration(each, SpvDecorationNoContraction);
+}
+
+static const struct {
+  const char *name;
+  bool (*shows)(const wr_instruction *instruction);
+} FEATURES[] = {
+    {"decoration-group", is_group_decoration},
+    {"debug-info", is_debug_info},
+    {"aliased", is_aliasing},
+    {"no-contraction", is_precise},
+};
+
+static void add_once(wr_arena *arena, wr_strings *marks, const char *mark) {
+  if (!wr_strings_contain(*marks, mark)) WR_PUSH(arena, marks, mark);
+}
+
+wr_strings wr_marks_of_features(wr_arena *arena, const wr_module *module) {
+  wr_strings marks = {0};
+  WR_FOREACH_INSTRUCTION(instruction, module) {
+    for (size_t i = 0; i < WR_COUNT_OF(FEATURES); i++) {
+      if (FEATURES[i].shows(instruction)) add_once(arena, &marks, FEATURES[i].name);
+    }
+  }
+  return marks;
+}
+
+bool wr_mark_is_feature(const char *name) {
+  for (size_t i = 0; i < WR_COUNT_OF(FEATURES); i++) {
+    if (!strcmp(FEATURES[i].name, name)) return true;
+  }
+  return false;
+}
+
+// How much a change to the opcode says about the fault: nothing, little, or much.
+static unsigned weight_of(uint32_t opcode) {
+  if (opcode == SpvOpSpecConstantOp) return 2;
+  switch (wr_opcode_class_of(opcode)) {
+  case WR_CLASS_DEBUG:
+  case WR_CLASS_ANNOTATION:
+  case WR_CLASS_MODE_SETTING:
+  case WR_CLASS_TYPE_DECLARATION:
+  case WR_CLASS_CONSTANT_CREATION:
+  case WR_CLASS_CONTROL_FLOW:
+  case WR_CLASS_FUNCTION:
+  case WR_CLASS_MEMORY: return 0;
+  case WR_CLASS_COMPOSITE:
+  case WR_CLASS_RELATIONAL_AND_LOGICAL: return 1;
+  case WR_CLASS_MISCELLANEOUS: return 0;
+  default: return opcode == SpvOpBitcast ? 1 : opcode == SpvOpExtInstImport ? 0 : 2;
+  }
+}
+
+// A pass may leave what it replaced in place, unused.
+static bool survives(const wr_instruction *instruction, const wr_module *after,
+                     const wr_uses *old_uses, const wr_uses *new_uses) {
+  if (wr_uses_any(old_uses, instruction->result) && !wr_uses_any(new_uses, instruction->result))
+    return false;
+  const wr_instruction *same = wr_module_definition(after, instruction->result);
+  return same && same->opcode == instruction->opcode &&
+         wr_words_equal(wr_instruction_operands(same), wr_instruction_operands(instruction));
+}
+
+// One piece of code folds the signed and the unsigned form of an extended instruction.
+static const char *operation_name(const wr_module *module, const wr_instruction *instruction) {
+  if (instruction->opcode == SpvOpSpecConstantOp)
+    return wr_opcode_name(wr_instruction_operand(instruction, 0));
+  const wr_opcode_info *extended = wr_instruction_extended_info(module, instruction, NULL);
+  if (!extended) return wr_opcode_name(instruction->opcode);
+  return extended->name +
+         (strchr("SU", extended->name[0]) && isupper((unsigned char)extended->name[1]));
+}
+
+wr_strings wr_marks_of_change(wr_arena *arena, const wr_module *before, const wr_module *after) {
+  wr_uses old_uses = wr_uses_collect(arena, before), new_uses = wr_uses_collect(arena, after);
+  wr_strings names = {0};
+  unsigned heaviest = 1;
+  WR_FOREACH_INSTRUCTION(instruction, before) {
+    unsigned weight = weight_of(instruction->opcode);
+    if (!instruction->result || weight < heaviest ||
+        survives(instruction, after, &old_uses, &new_uses))
+      continue;
+    if (weight > heaviest) names.count = 0;
+    heaviest = weight;
+    add_once(arena, &names, operation_name(before, instruction));
+  }
+  return names;
+}
+
+static bool has_top_bit(const wr_module *module, uint32_t value) {
+  uint64_t bits = 0;
+  uint32_t width = wr_type_width(module, wr_type_of(module, value));
+  return width && width <= 64 && wr_constant_bits(module, value, &bits) && bits >> (width - 1);
+}
+
+static bool starts_or_ends_with_top_bit(const wr_module *module, const wr_instruction *comparison) {
+  for (size_t side = 0; side < 2; side++) {
+    const wr_instruction *value =
+        wr_module_definition(module, wr_instruction_operand(comparison, side));
+    if (value && has_top_bit(module, value->result)) return true;
+    for (size_t i = 0; value && value->opcode == SpvOpPhi && i < value->operand_count; i += 2) {
+      if (has_top_bit(module, value->operands[i])) return true;
+    }
+  }
+  return false;
+}
+
+static bool has_effect(const wr_block *block) {
+  WR_FOREACH_IN_BLOCK(instruction, block) {
+    if (instruction->opcode == SpvOpStore || instruction->opcode == SpvOpFunctionCall ||
+        wr_opcode_class_of(instruction->opcode) == WR_CLASS_ATOMIC)
+      return true;
+  }
+  return false;
+}
+
+static const char *mark_of_exit(const wr_module *module, const wr_block *header,
+                                const wr_block *test) {
+  const wr_instruction *comparison =
+      wr_module_definition(module, wr_instruction_operand(test->terminator, 0));
+  const char *name = wr_opcode_name(comparison ? comparison->opcode : SpvOpNop);
+  if (wr_instruction_operand(test->terminator, 1) == wr_instruction_operand(header->merge, 0))
+    return "exit-on-true";
+  for (const wr_block *block = test; block && wr_block_dominates(header, block);
+       block = block->dominator) {
+    if (has_effect(block)) return "effect-before-test";
+  }
+  if (comparison && starts_or_ends_with_top_bit(module, comparison))
+    return "negative-or-huge-bound";
+  if (wr_string_ends_with(name, "ThanEqual")) return "inclusive-bound";
+  if (strstr(name, "Greater")) return "counts-down";
+  return NULL;
+}
+
+static const char *mark_of_loop(const wr_module *module, const wr_cfg *cfg,
+                                const wr_block *header) {
+  const wr_block *exit = wr_cfg_block(cfg, wr_instruction_operand(header->merge, 0));
+  if (!exit || exit->predecessors.count != 1) return "other-than-one-exit";
+  const wr_block *test = exit->predecessors.items[0];
+  return test->terminator->opcode == SpvOpBranchConditional ? mark_of_exit(module, header, test)
+                                                            : NULL;
+}
+
+const char *wr_mark_of_loops(const wr_module *module) {
+  WR_SCOPED_ARENA(arena);
+  wr_cfg cfg = wr_cfg_build(&arena, module);
+  WR_FOREACH(function, &cfg.functions) {
+    WR_FOREACH(block, &(*function)->blocks) {
+      bool is_loop = (*block)->merge && (*block)->merge->opcode == SpvOpLoopMerge;
+      const char *mark = is_loop ? mark_of_loop(module, &cfg, *block) : NULL;
+      if (mark) return mark;
+    }
+  }
+  return NULL;
+}
