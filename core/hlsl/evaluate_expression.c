@@ -87,7 +87,8 @@ static bool has_certain_type(const wr_hlsl_node *node, const wr_hlsl_literal *li
   const wr_hlsl_node *user = node->parent;
   while (user->kind == WR_HLSL_GROUP) user = user->parent;
   bool is_operand = user->kind == WR_HLSL_BINARY || user->kind == WR_HLSL_CONDITIONAL ||
-                    user->kind == WR_HLSL_CALL || user->kind == WR_HLSL_UNARY || user->kind == WR_HLSL_MEMBER ||
+                    user->kind == WR_HLSL_CALL || user->kind == WR_HLSL_UNARY ||
+                    user->kind == WR_HLSL_MEMBER ||
                     (user->kind == WR_HLSL_ASSIGNMENT && user->text[1]);
   return literal->integer <= UINT32_MAX &&
          (scalar == WR_HLSL_UINT || (scalar == WR_HLSL_INT && !is_operand));
@@ -129,7 +130,10 @@ static wr_scalar *unary(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
 }
 
 static wr_operation operation_of(const char *text, size_t length, wr_hlsl_scalar scalar) {
-#define ROW(text, real, signed, unsigned) {text, {WR_OP_##real, WR_OP_##signed, WR_OP_##unsigned}}
+#define ROW(text, real, signed, unsigned) \
+  { \
+    text, { WR_OP_##real, WR_OP_##signed, WR_OP_##unsigned } \
+  }
   static const struct {
     const char *text;
     wr_operation operations[3];
@@ -201,7 +205,8 @@ static wr_scalar *conditional(wr_hlsl_machine *machine, const wr_hlsl_node *node
   wr_scalar *first = wr_hlsl_value_as(machine, wr_hlsl_child(node, 1), node->type);
   const wr_scalar *second = wr_hlsl_value_as(machine, wr_hlsl_child(node, 2), node->type);
   for (uint32_t i = 0; i < node->type->slot_count; i++) {
-    wr_arithmetic arithmetic = {(uint8_t)wr_hlsl_scalar_width(wr_hlsl_type_scalar_at(node->type, i))};
+    wr_arithmetic arithmetic = {
+        (uint8_t)wr_hlsl_scalar_width(wr_hlsl_type_scalar_at(node->type, i))};
     first[i] = wr_operate3(&arithmetic, WR_OP_Select, test[i % node->operand_type->slot_count],
                            first[i], second[i]);
   }
@@ -210,7 +215,8 @@ static wr_scalar *conditional(wr_hlsl_machine *machine, const wr_hlsl_node *node
 
 static wr_scalar *step(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
   wr_hlsl_place place = wr_hlsl_locate(machine, wr_hlsl_child(node, 0));
-  wr_scalar *before = wr_hlsl_read(machine, place), *after = wr_hlsl_read(machine, place), one = {1};
+  wr_scalar *before = wr_hlsl_read(machine, place), *after = wr_hlsl_read(machine, place),
+            one = {1};
   operate(machine, node->text, 1, node->type, after,
           wr_hlsl_convert(machine, &one, wr_hlsl_scalar_type(WR_HLSL_INT), node->type));
   wr_hlsl_write(machine, place, after);
@@ -220,7 +226,8 @@ static wr_scalar *step(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
 // Compilers differ on whether `int *= float` computes in int or in float.
 static bool computes_alike(const wr_hlsl_node *node) {
   wr_hlsl_scalar own = node->type->scalar, wider = node->operand_type->scalar;
-  return own == wider || (own == WR_HLSL_INT && wider == WR_HLSL_UINT && !strchr("/%", *node->text));
+  return own == wider ||
+         (own == WR_HLSL_INT && wider == WR_HLSL_UINT && !strchr("/%", *node->text));
 }
 
 static wr_scalar *assignment(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
@@ -229,6 +236,7 @@ static wr_scalar *assignment(wr_hlsl_machine *machine, const wr_hlsl_node *node)
   wr_scalar *value = wr_hlsl_value_as(machine, wr_hlsl_child(node, 1), type);
   wr_hlsl_place place = wr_hlsl_locate(machine, wr_hlsl_child(node, 0));
   if (is_compound && !computes_alike(node)) {
+    machine->run->is_contested = true;
     value = wr_hlsl_push_undefined(machine, node->type);
   } else if (is_compound) {
     wr_scalar *old = wr_hlsl_convert(machine, wr_hlsl_read(machine, place), node->type, type);
@@ -255,8 +263,9 @@ static uint32_t pour(wr_hlsl_machine *machine, wr_hlsl_nodes values, const wr_hl
     } else {
       const wr_scalar *value = wr_hlsl_value(machine, node);
       for (uint32_t i = 0; i < node->type->slot_count; i++, slot++)
-        result[slot] = wr_hlsl_convert_scalar(machine, value[i], wr_hlsl_type_scalar_at(node->type, i),
-                                              wr_hlsl_type_scalar_at(type, slot));
+        result[slot] =
+            wr_hlsl_convert_scalar(machine, value[i], wr_hlsl_type_scalar_at(node->type, i),
+                                   wr_hlsl_type_scalar_at(type, slot));
     }
   }
   return slot;
@@ -274,7 +283,7 @@ static wr_scalar *cast(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
 }
 
 wr_scalar *wr_hlsl_value(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
-  static wr_scalar *(*const rules[])(wr_hlsl_machine *machine, const wr_hlsl_node *node) = {
+  static wr_scalar *(*const rules[])(wr_hlsl_machine * machine, const wr_hlsl_node *node) = {
       [WR_HLSL_LITERAL] = literal,
       [WR_HLSL_NAME] = access,
       [WR_HLSL_GROUP] = access,
@@ -292,7 +301,8 @@ wr_scalar *wr_hlsl_value(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
   };
   wr_hlsl_start(machine, node);
   if (++machine->depth > DEPTH_LIMIT)
-    wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "calls and operators nested %d deep", DEPTH_LIMIT);
+    wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "calls and operators nested %d deep",
+                 DEPTH_LIMIT);
   wr_scalar *value = rules[node->kind](machine, node);
   machine->depth--;
   return value;

@@ -27,7 +27,8 @@ static void declare(wr_hlsl_machine *machine, const wr_hlsl_node *variable) {
     wr_hlsl_make_undefined(slots, variable->type);
 }
 
-static wr_hlsl_flow execute_from(wr_hlsl_machine *machine, const wr_hlsl_node *block, size_t first) {
+static wr_hlsl_flow execute_from(wr_hlsl_machine *machine, const wr_hlsl_node *block,
+                                 size_t first) {
   wr_hlsl_flow flow = WR_HLSL_NEXT;
   for (size_t i = first; i < block->children.count && flow == WR_HLSL_NEXT; i++)
     flow = execute(machine, wr_hlsl_child(block, i));
@@ -48,8 +49,8 @@ static wr_hlsl_flow loop(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
 }
 
 static uint64_t selector(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
-  return wr_hlsl_decide(machine, *wr_hlsl_value_as(machine, node, wr_hlsl_scalar_type(WR_HLSL_UINT)),
-                        "a switch");
+  return wr_hlsl_decide(
+      machine, *wr_hlsl_value_as(machine, node, wr_hlsl_scalar_type(WR_HLSL_UINT)), "a switch");
 }
 
 // A jump past a declaration leaves its variable undefined, and that of a static unsupported.

@@ -49,8 +49,9 @@ typedef struct {
   WR_VECTOR(wr_hlsl_memory *) memories; // The buffers and images that it touched.
   WR_VECTOR(wr_hlsl_output) outputs;
   bool discarded;
-  // An operator's operands affect each other, and were evaluated from left to right.
-  bool assumes_order;
+  // Another compiler's run may rightly differ in any way: operands that affect each other were
+  // evaluated from left to right, or a compound assignment mixed types.
+  bool is_contested;
   uint64_t steps;
 } wr_hlsl_run;
 

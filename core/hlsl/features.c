@@ -72,14 +72,23 @@ static feature feature_of(wr_arena *arena, const wr_hlsl_node *node) {
   }
 }
 
-wr_strings wr_hlsl_telling_features(wr_arena *arena, const wr_hlsl_program *program) {
-  wr_strings names[RARE + 1] = {0};
-  rarity highest = NOTHING;
+static wr_strings features_from(wr_arena *arena, const wr_hlsl_program *program, rarity lowest) {
+  wr_strings names = {0};
   WR_FOREACH(node, &program->tree->nodes) {
     feature found = feature_of(arena, *node);
-    if (found.rank == NOTHING || wr_strings_contain(names[found.rank], found.name)) continue;
-    WR_PUSH(arena, &names[found.rank], found.name);
-    highest = WR_MAX(highest, found.rank);
+    if (found.rank >= lowest && !wr_strings_contain(names, found.name))
+      WR_PUSH(arena, &names, found.name);
   }
-  return names[highest];
+  return names;
+}
+
+wr_strings wr_hlsl_notable_features(wr_arena *arena, const wr_hlsl_program *program) {
+  return features_from(arena, program, NOTABLE);
+}
+
+wr_strings wr_hlsl_telling_features(wr_arena *arena, const wr_hlsl_program *program) {
+  wr_strings names = {0};
+  for (rarity lowest = RARE; lowest > NOTHING && !names.count; lowest--)
+    names = features_from(arena, program, lowest);
+  return names;
 }

@@ -19,7 +19,7 @@ void wr_hlsl_start(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
   machine->node = node->problem ? NULL : node;
   if (node->problem) wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "%s", node->problem);
   if (node->depends_on_order && node->kind == WR_HLSL_BINARY)
-    machine->run->assumes_order = true;
+    machine->run->is_contested = true;
   else if (node->depends_on_order)
     wr_hlsl_stop(machine, WR_HLSL_RUN_UNDEFINED_BEHAVIOR,
                  "the result may depend on the order of evaluation");

@@ -1,5 +1,5 @@
-// What the evaluator's files share. A run that cannot go on leaves by a long jump; everything that it
-// holds lives in the arena or on the machine's stack, so nothing needs unwinding.
+// What the evaluator's files share. A run that cannot go on leaves by a long jump; everything that
+// it holds lives in the arena or on the machine's stack, so nothing needs unwinding.
 #pragma once
 
 #include <setjmp.h>
@@ -13,8 +13,9 @@ typedef struct {
   const wr_hlsl_type *type;
   wr_scalar *slots; // If it is in no memory.
   wr_hlsl_memory *memory;
-  size_t base;             // In bytes.
-  const uint32_t *offsets; // For each slot: bytes from `base`, or slots from `slots`. NULL: in a row.
+  size_t base; // In bytes.
+  const uint32_t
+      *offsets; // For each slot: bytes from `base`, or slots from `slots`. NULL: in a row.
 } wr_hlsl_place;
 
 // An invocation that waits at a barrier is run again from its start, with what it read before.

@@ -162,8 +162,9 @@ static void judge_sample(trial *state, wr_sample sample) {
   const char *difference = interface_difference(&scratch, state, evaluated);
   if (difference)
     doubt(state, true, difference);
-  else if (evaluated->assumes_order)
-    doubt(state, false, "the result may depend on the order of evaluation");
+  else if (evaluated->is_contested)
+    doubt(state, false,
+          "compilers differ on an order of evaluation or a compound assignment in it");
   else
     judge_runs(state, sample.input, wr_reference_run(&scratch, evaluated, sample.input),
                sample.run);

@@ -6,6 +6,8 @@
 #include "core/base/clock.h"
 #include "core/base/file.h"
 #include "core/base/hash.h"
+#include "core/hlsl/evaluator.h"
+#include "core/hlsl/features.h"
 #include "core/passes/passes.h"
 #include "fuzzers/harness/environment.h"
 #include "fuzzers/harness/feedback.h"
@@ -90,6 +92,16 @@ static bool sample(wr_scout *scout, const char *subfolder, const char *key, wr_k
   return false;
 }
 
+// All of a front end's miscompiles have one key, and the commonest cause would fill its samples. So
+// each feature of the source is sampled too, sparsely.
+static void sample_by_feature(wr_scout *scout, const char *key, const wr_case *source) {
+  WR_SCOPED_ARENA(arena);
+  wr_strings features = wr_hlsl_notable_features(&arena, wr_hlsl_load(&arena, source));
+  WR_FOREACH(feature, &features)
+    sample(scout, WR_QUEUE_FOLDER, wr_arena_format(&arena, "%s, with %s", key, *feature),
+           WR_KIND(NONE), source);
+}
+
 static void count_pass(wr_scout *scout, const char *flag, bool fired, bool failed) {
   const wr_pass *pass = wr_pass_find(flag);
   if (!pass) return;
@@ -106,6 +118,9 @@ static double learn(wr_scout *scout, const wr_case *test_case, const wr_verdict 
   const worker_report *report = scout->report;
   if (wr_verdict_is_finding(verdict)) {
     count_pass(scout, verdict->culprit, true, true);
+    if (verdict->kind == WR_KIND(MISCOMPILE) && test_case->language == WR_LANGUAGE(HLSL) &&
+        !verdict->before.len)
+      sample_by_feature(scout, verdict->key, test_case);
     return sample(scout, WR_QUEUE_FOLDER, verdict->key, verdict->kind, test_case) *
            YIELD_OF_NEW_KEY;
   }

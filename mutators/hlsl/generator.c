@@ -80,7 +80,7 @@ static void emit_resource(program *state, const char *kinds) {
   }
   wr_hlsl_term term = {wr_hlsl_fresh_name(builder, 'r'), type};
   emit_bound(state, WR_TEXT(builder, "%s %s", spelling, term.text),
-             type->resource->is_writable ? 'u' : 't', ";");
+             *(type->resource->is_writable ? "u" : "t"), ";");
   WR_PUSH(builder->arena, &builder->resources, term);
 }
 
@@ -111,9 +111,9 @@ static void emit_record_buffer(program *state) {
                      : is_writable ? "RWStructuredBuffer"
                                    : "StructuredBuffer";
   emit_bound(state, WR_TEXT(builder, "%s<%s> %s", kind, element, name),
-             is_constant   ? 'b'
-             : is_writable ? 'u'
-                           : 't',
+             *(is_constant   ? "b"
+               : is_writable ? "u"
+                             : "t"),
              ";");
   if (!is_constant)
     wr_hlsl_add_variable(builder, (wr_hlsl_term){WR_TEXT(builder, "%s[1]", name), type},

@@ -130,20 +130,59 @@ bool wr_hlsl_inline_variable(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
   return wr_hlsl_cut_node(cutter, node, use ? "" : wr_arena_format(cutter->arena, "%s;", text));
 }
 
-// A struct becomes its first member's type only if nothing names the member, which the checker
-// sees.
 bool wr_hlsl_simplify_type(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
   const wr_hlsl_type *type = node->type;
-  if (node->kind == WR_HLSL_LIST && node->children.count && node->parent &&
-      node->parent->kind == WR_HLSL_VARIABLE && node == wr_hlsl_child(node->parent, WR_HLSL_SIZES))
-    return wr_hlsl_take_place(cutter, node, 0) && wr_hlsl_cut_node(cutter, node, "");
   if (node->kind != WR_HLSL_TYPE || !type || !type->slot_count || type->resource) return false;
   const wr_hlsl_type *simpler[] = {wr_hlsl_scalar_type(WR_HLSL_INT),
-                                   type->members.count ? type->members.items[0]->type
-                                                       : wr_hlsl_scalar_type(type->scalar)};
+                                   wr_hlsl_scalar_type(wr_hlsl_type_scalar_at(type, 0))};
   for (size_t i = 0; i < WR_COUNT_OF(simpler); i++) {
     if (!wr_hlsl_types_equal(simpler[i], type) && wr_hlsl_take_place(cutter, node, i))
       return wr_hlsl_cut_node(cutter, node, wr_hlsl_type_name(cutter->arena, simpler[i]));
+  }
+  return false;
+}
+
+static bool picks_from(const wr_hlsl_node *node, const wr_hlsl_node *variable) {
+  return (node->kind == WR_HLSL_MEMBER || node->kind == WR_HLSL_INDEX) && node->type &&
+         wr_hlsl_child(node, 0)->kind == WR_HLSL_NAME &&
+         wr_hlsl_child(node, 0)->declaration == variable;
+}
+
+// A variable of which only a part is used becomes that part: `int4 v; v.w` becomes `int v; v`.
+bool wr_hlsl_narrow_variable(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
+  if (node->kind != WR_HLSL_VARIABLE || !node->type || node->type->resource) return false;
+  wr_hlsl_nodes parts = {0};
+  WR_FOREACH(each, &cutter->tree->nodes)
+    if (picks_from(*each, node)) WR_PUSH(cutter->arena, &parts, *each);
+  if (!parts.count || !wr_hlsl_take_place(cutter, node, 0)) return false;
+  const wr_hlsl_type *type = parts.items[0]->type;
+  const wr_hlsl_node *value = wr_hlsl_child(node, WR_HLSL_INITIAL_VALUE),
+                     *sizes = wr_hlsl_child(node, WR_HLSL_SIZES);
+  WR_FOREACH(part, &parts) wr_hlsl_cut_node(cutter, *part, node->text);
+  if (value->kind == WR_HLSL_INITIALIZER && value->children.count)
+    wr_hlsl_cut_node(cutter, value,
+                     wr_hlsl_print_node(cutter->arena, cutter->tree, wr_hlsl_child(value, 0)));
+  if (sizes->children.count)
+    return wr_hlsl_cut_tokens(cutter,
+                              (wr_hlsl_edit){sizes->first, wr_hlsl_child(sizes, 0)->end + 1, ""});
+  return wr_hlsl_cut_node(cutter, wr_hlsl_child(node->parent, WR_HLSL_BASE_TYPE),
+                          wr_hlsl_type_name(cutter->arena, type));
+}
+
+// Neighbouring arguments of a constructor become one constant vector.
+bool wr_hlsl_merge_arguments(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
+  if (node->kind != WR_HLSL_CONSTRUCTOR || !node->type) return false;
+  wr_hlsl_nodes arguments = wr_hlsl_arguments(node);
+  for (size_t first = 0; first < arguments.count; first++) {
+    size_t end = first;
+    uint32_t count = 0;
+    while (end < arguments.count && count + arguments.items[end]->type->slot_count <= 4)
+      count += arguments.items[end++]->type->slot_count;
+    if (end < first + 2 || !wr_hlsl_take_place(cutter, node, first)) continue;
+    const char *text =
+        constant_like(cutter, wr_hlsl_vector_type(cutter->arena, node->type->scalar, count), 1);
+    return wr_hlsl_cut_tokens(
+        cutter, (wr_hlsl_edit){arguments.items[first]->first, arguments.items[end - 1]->end, text});
   }
   return false;
 }

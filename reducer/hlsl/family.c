@@ -67,6 +67,9 @@ static const struct {
     {{"hlsl-inline-calls", WR_TIER_COARSE, true}, wr_hlsl_inline_call, true},
     {{"hlsl-drop-decorations", WR_TIER_FINE}, wr_hlsl_drop_decoration},
     {{"hlsl-simplify-types", WR_TIER_FINE, true}, wr_hlsl_simplify_type},
+    {{"hlsl-narrow-variables", WR_TIER_POLISH, true}, wr_hlsl_narrow_variable},
+    {{"hlsl-merge-arguments", WR_TIER_POLISH, true}, wr_hlsl_merge_arguments},
+    {{"hlsl-use-registers", WR_TIER_FINE}, wr_hlsl_use_register, true},
     {{"hlsl-shorten-names", WR_TIER_POLISH}, wr_hlsl_shorten_name, true},
 };
 

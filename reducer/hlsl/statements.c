@@ -165,3 +165,20 @@ bool wr_hlsl_drop_decoration(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
   return (is_initial_value || is_decoration) && wr_hlsl_take_place(cutter, node, 0) &&
          wr_hlsl_cut_tokens(cutter, (wr_hlsl_edit){node->first - is_initial_value, node->end, ""});
 }
+
+// `register` says the same as a vk::binding without a set, in fewer tokens.
+bool wr_hlsl_use_register(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
+  if (node->kind != WR_HLSL_VARIABLE || !node->type || !node->type->resource) return false;
+  const wr_hlsl_node *binding = wr_hlsl_prefix_item(node, "vk::binding");
+  if (!binding || binding->children.count != 1 || !wr_hlsl_take_place(cutter, node, 0))
+    return false;
+  const wr_hlsl_resource_kind *kind = node->type->resource;
+  const char *letter = kind->is_writable                              ? "u"
+                       : kind->class == WR_HLSL_CONSTANT_BUFFER       ? "b"
+                       : wr_string_starts_with(kind->name, "Sampler") ? "s"
+                                                                      : "t";
+  wr_hlsl_cut_node(cutter, binding, "");
+  return wr_hlsl_cut_node(cutter, node,
+                          wr_arena_format(cutter->arena, "%s : register(%s%s)", node->text, letter,
+                                          text_of(cutter, wr_hlsl_child(binding, 0))));
+}

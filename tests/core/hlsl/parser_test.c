@@ -121,6 +121,7 @@ WR_TEST(the_preprocessor_expands_as_in_c) {
 // Ok if the printed source gives the same module, and inconclusive if the original gives none.
 static wr_verdict *compile_both(wr_arena *arena, const wr_judge *judge, const wr_case *original,
                                 void *context) {
+  (void)context;
   wr_tool_request request = wr_case_tool_request(arena, original, WR_TOOL_COMPILER);
   wr_tool_result before = wr_toolchain_run(arena, &judge->toolchain, &request);
   if (before.status != WR_TOOL_SUCCEEDED)

@@ -46,6 +46,7 @@ WR_TEST(where_compilers_may_differ_there_is_no_finding) {
       "uint n = src[0]; dst[0] = n + n++;",
       "dst[0] = -(int)src[0] % 3;",
       "int n = src[0] & 7; n *= 1.5; dst[0] = n;",
+      "uint n = 9; n += -(float)(src[0] & 7); dst[0] = n;",
       "dst[0] = 0x80000000 >> (src[0] & 7);",
       "dst[0] = asuint(16777216.0 + 1.0 + 1.0);",
   };

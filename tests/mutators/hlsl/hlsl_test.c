@@ -47,6 +47,7 @@ WR_TEST(programs_are_well_typed_and_end_without_undefined_behaviour) {
 
 static wr_verdict *compile(wr_arena *arena, const wr_judge *judge, const wr_case *test_case,
                            void *context) {
+  (void)context;
   wr_tool_request request = wr_case_tool_request(arena, test_case, WR_TOOL_COMPILER);
   bool compiled = wr_toolchain_run(arena, &judge->toolchain, &request).status == WR_TOOL_SUCCEEDED;
   return wr_verdict_create(arena, compiled ? WR_OUTCOME(OK) : WR_OUTCOME(BAD_INPUT), "compiled");
