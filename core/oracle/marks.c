@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/spirv/cfg.h"
+#include "core/spirv/operands.h"
 #include "core/spirv/types.h"
 #include "core/spirv/uses.h"
 
@@ -110,6 +111,10 @@ wr_strings wr_marks_of_change(wr_arena *arena, const wr_module *before, const wr
     if (weight > heaviest) names.count = 0;
     heaviest = weight;
     add_once(arena, &names, operation_name(before, instruction));
+    // Reduction folds what the tool folds rightly, so this is the fault, and the rest follow from
+    // it.
+    if (weight > 1 && names.count == 1 && wr_instruction_takes_only_constants(before, instruction))
+      break;
   }
   return names;
 }
@@ -141,6 +146,18 @@ static bool has_effect(const wr_block *block) {
   return false;
 }
 
+// Whether something that the test's block computes, other than a phi, is used after the loop.
+static bool leaves_a_value(const wr_cfg *cfg, const wr_block *test, const wr_block *exit) {
+  WR_FOREACH_IN_BLOCK(instruction, exit) {
+    WR_FOREACH_ID_OPERAND(operand, instruction->module, instruction) {
+      uint32_t opcode = wr_module_opcode_of(instruction->module, *operand->words);
+      if (wr_cfg_block(cfg, *operand->words) == test && opcode != SpvOpPhi && opcode != SpvOpLabel)
+        return true;
+    }
+  }
+  return false;
+}
+
 static const char *mark_of_exit(const wr_module *module, const wr_block *header,
                                 const wr_block *test) {
   const wr_instruction *comparison =
@@ -164,8 +181,9 @@ static const char *mark_of_loop(const wr_module *module, const wr_cfg *cfg,
   const wr_block *exit = wr_cfg_block(cfg, wr_instruction_operand(header->merge, 0));
   if (!exit || exit->predecessors.count != 1) return "other-than-one-exit";
   const wr_block *test = exit->predecessors.items[0];
-  return test->terminator->opcode == SpvOpBranchConditional ? mark_of_exit(module, header, test)
-                                                            : NULL;
+  if (test->terminator->opcode != SpvOpBranchConditional) return NULL;
+  const char *mark = mark_of_exit(module, header, test);
+  return mark || !leaves_a_value(cfg, test, exit) ? mark : "value-before-test";
 }
 
 const char *wr_mark_of_loops(const wr_module *module) {

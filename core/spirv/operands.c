@@ -103,3 +103,12 @@ bool wr_operand_next_id(wr_operand *operand) {
   }
   return false;
 }
+
+bool wr_instruction_takes_only_constants(const wr_module *module,
+                                         const wr_instruction *instruction) {
+  WR_FOREACH_ID_OPERAND(operand, module, instruction) {
+    uint32_t opcode = wr_module_opcode_of(module, *operand->words);
+    if (!wr_opcode_is_constant(opcode) && opcode != SpvOpExtInstImport) return false;
+  }
+  return true;
+}

@@ -23,6 +23,9 @@ void wr_operand_start(wr_operand *operand, const wr_module *module,
 bool wr_operand_next(wr_operand *operand);
 bool wr_operand_next_id(wr_operand *operand);
 
+bool wr_instruction_takes_only_constants(const wr_module *module,
+                                         const wr_instruction *instruction);
+
 #define WR_WALK_OPERANDS_(operand, module, instruction, step) \
   for (wr_operand operand##_walk_, \
        *operand = (wr_operand_start(&operand##_walk_, (module), (instruction)), &operand##_walk_); \

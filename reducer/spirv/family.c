@@ -16,6 +16,7 @@ typedef struct {
 
 static const row rows[] = {
     PASS(drop_debug, COARSE, 0),
+    PASS(flatten_groups, COARSE, 0),
     PASS(drop_dead, COARSE, 0),
     PASS(drop_functions, COARSE, 0),
     PASS(skip_constructs, COARSE, 0),
@@ -40,6 +41,8 @@ static const row rows[] = {
     PASS(merge_twins, FINE, 0),
 
     PASS(drop_declarations, POLISH, 0),
+    PASS(flatten_groups, POLISH, 1),
+    PASS(fold_values, POLISH, 0),
     PASS(drop_options, POLISH, 0),
     PASS(make_compute, POLISH, 0),
     PASS(bypass_blocks, POLISH, 0),

@@ -19,6 +19,8 @@ void wr_pass_drop_options(wr_editor *editor);
 void wr_pass_drop_parameters(wr_editor *editor);
 void wr_pass_fix_operands(wr_editor *editor);
 void wr_pass_fix_values(wr_editor *editor);
+void wr_pass_flatten_groups(wr_editor *editor);
+void wr_pass_fold_values(wr_editor *editor);
 void wr_pass_forward_stores(wr_editor *editor);
 void wr_pass_forward_values(wr_editor *editor);
 void wr_pass_inline_calls(wr_editor *editor);
