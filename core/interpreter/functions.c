@@ -217,6 +217,7 @@ static void emit_rendezvous(decoder *decode, const wr_instruction *branch) {
   op.together = wr_run_nothing;
   op.company = WR_WITH_SUBGROUP;
   op.is_silent = true;
+  decode->program->has_groups = true;
   emit(decode, op);
 }
 

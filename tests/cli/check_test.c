@@ -61,6 +61,12 @@ WR_TEST(a_shader_that_proves_nothing_is_status_3) {
   assert_contains(json_text(arena, result.output, "reason"), "OpUnreachable");
 }
 
+WR_TEST(a_subgroup_operation_that_never_runs_changes_nothing) {
+  const char *path = shader(arena, "unused_subgroup_operation");
+  assert_contains(WR_RUN_WRINGER("run", path, "--json").output, "[3]");
+  assert_exit(WR_RUN_WRINGER("check", path, "--passes", "--eliminate-dead-functions"), 0);
+}
+
 static const char *refusal(wr_process_result result) {
   assert_exit(result, 2);
   return result.errors;
