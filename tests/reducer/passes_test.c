@@ -1,4 +1,5 @@
 #include "core/base/random.h"
+#include "core/case/verdict.h"
 #include "core/spirv/module.h"
 #include "reducer/families.h"
 #include "reducer/order.h"
@@ -9,7 +10,11 @@ static wr_case *cut(wr_arena *arena, const wr_pass_family *family, size_t pass,
                     const wr_case *test_case, size_t first, size_t count) {
   wr_chooser chooser = {.first = first, .end = first + count};
   wr_case *candidate = wr_arena_copy(arena, test_case, sizeof *test_case);
-  family->run(&(wr_attempt){arena, candidate, &chooser}, pass);
+  // A case with an input stands for a miscompile, for which some passes differ.
+  wr_verdict miscompile = {.witness = wr_witness_create(arena)};
+  family->run(&(wr_attempt){arena, candidate, &chooser,
+                            .verdict = test_case->n_inputs ? &miscompile : NULL},
+              pass);
   return chooser.offered > first ? candidate : NULL;
 }
 
@@ -22,12 +27,12 @@ static size_t find_pass(const wr_pass_family *family, const char *name) {
 }
 
 static bool has_good_cut(const wr_case *test_case, size_t pass) {
-  wr_size size = wr_size_of(test_case, false);
+  wr_size size = wr_size_of(test_case, test_case->n_inputs);
   for (size_t place = 0;; place++) {
     WR_SCOPED_ARENA(arena);
     const wr_case *candidate = cut(&arena, &wr_spirv_family, pass, test_case, place, 1);
     if (!candidate) return false;
-    wr_size new_size = wr_size_of(candidate, false);
+    wr_size new_size = wr_size_of(candidate, candidate->n_inputs);
     if (wr_size_is_smaller(&new_size, &size) &&
         !wr_test_validate(&arena, wr_case_words(candidate), WR_DEFAULT_TARGET_ENV))
       return true;
@@ -38,9 +43,13 @@ WR_TEST(each_spirv_pass_makes_a_smaller_valid_module) {
   const wr_case *busy = busy_case(arena);
   const wr_case *twins =
       wr_test_case(arena, wr_test_source_path(arena, "tests/reducer/twins.spvasm"), "");
+  wr_case *vertex =
+      wr_test_case(arena, wr_test_source_path(arena, "tests/reducer/vertex.spvasm"), "");
+  wr_case_add_input(arena, vertex, wr_input_create(arena));
   for (size_t pass = 0; wr_spirv_family.pass(pass); pass++) {
     const wr_reduction_pass *traits = wr_spirv_family.pass(pass);
-    if (traits->tier != WR_TIER_FINAL && !has_good_cut(twins, pass) && !has_good_cut(busy, pass))
+    if (traits->tier != WR_TIER_FINAL && !has_good_cut(twins, pass) &&
+        !has_good_cut(vertex, pass) && !has_good_cut(busy, pass))
       fail_msg("row %zu, %s, has no valid and smaller candidate", pass, traits->name);
   }
 }
