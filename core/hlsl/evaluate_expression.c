@@ -172,6 +172,8 @@ static wr_scalar *operate(wr_hlsl_machine *machine, const char *text, size_t len
     left[i] = wr_operate2(&arithmetic, operation, left[i], right[i]);
     if (has_negative && (operation == WR_OP_SRem || operation == WR_OP_FRem))
       left[i] = wr_scalar_undefined(arithmetic.width);
+    // Not even a comparison may rely on the width of a type that only has a minimum.
+    if (arithmetic.width == 16 && !machine->options.has_16_bit_types) left[i].unknown |= 1;
   }
   wr_hlsl_check_fault(machine, &arithmetic);
   return left;

@@ -3,6 +3,7 @@
 #include "core/hlsl/evaluator.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "core/base/text.h"
 #include "core/case/message.h"
@@ -184,11 +185,14 @@ wr_hlsl_run *wr_hlsl_evaluate(wr_arena *arena, const wr_hlsl_program *program,
   if (!options->stage || !*options->stage) machine.options.stage = "comp";
   if (!options->entry_point || !*options->entry_point) machine.options.entry_point = "main";
   if (!options->step_limit) machine.options.step_limit = DEFAULT_STEP_LIMIT;
-  // Not from the arena, which would clear all of it for a run that uses a few pages.
-  machine.stack = malloc(WR_HLSL_STACK_SLOTS * sizeof(wr_scalar));
-  if (!machine.stack) exit(WR_EXIT_INTERNAL);
+  // Mapped, because the arena or a sanitizer would go over all of it for a run that uses a few
+  // pages.
+  size_t stack_size = WR_HLSL_STACK_SLOTS * sizeof(wr_scalar);
+  machine.stack =
+      mmap(NULL, stack_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (machine.stack == MAP_FAILED) exit(WR_EXIT_INTERNAL);
   run_machine(&machine);
-  free(machine.stack);
+  munmap(machine.stack, stack_size);
   machine.run->steps = machine.steps;
   return machine.run;
 }

@@ -78,8 +78,10 @@ wr_scalar wr_hlsl_convert_scalar(wr_hlsl_machine *machine, wr_scalar value, wr_h
                                  wr_hlsl_scalar to) {
   wr_arithmetic arithmetic = {(uint8_t)wr_hlsl_scalar_width(from),
                               (uint8_t)wr_hlsl_scalar_width(to)};
-  if (arithmetic.result_width == 16 && !machine->options.has_16_bit_types)
-    return wr_scalar_undefined(16);
+  // Such a type may be wider than it says, so not even the upper bits of the result are known.
+  if ((arithmetic.width == 16 || arithmetic.result_width == 16) &&
+      !machine->options.has_16_bit_types)
+    return wr_scalar_undefined(arithmetic.result_width);
   if (from == to) return value;
   if (to == WR_HLSL_BOOL)
     return wr_operate2(&arithmetic,

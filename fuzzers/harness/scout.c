@@ -77,7 +77,8 @@ static bool sample(wr_scout *scout, const char *subfolder, const char *key, wr_k
   wr_tally *hits = wr_board_hits(scout->board, key);
   if (!hits) return false;
   uint64_t hit = ++*hits, due = 1;
-  unsigned rank = 0;
+  // A sample by feature, which has no kind, waits for the first of each real key.
+  unsigned rank = kind == WR_KIND(NONE);
   for (; due < hit; rank++) due = next_sample(kind, due);
   if (due != hit) return false;
   WR_SCOPED_ARENA(arena);

@@ -31,5 +31,6 @@ bool wr_hlsl_is_entry_point(const wr_hlsl_cutter *cutter, const wr_hlsl_node *no
 wr_hlsl_cut wr_hlsl_drop_item, wr_hlsl_unwrap_statement, wr_hlsl_inline_call,
     wr_hlsl_drop_parameter, wr_hlsl_drop_decoration, wr_hlsl_use_register;
 // expressions.c
-wr_hlsl_cut wr_hlsl_hoist_operand, wr_hlsl_use_constant, wr_hlsl_inline_variable,
-    wr_hlsl_simplify_type, wr_hlsl_narrow_variable, wr_hlsl_merge_arguments, wr_hlsl_shorten_name;
+wr_hlsl_cut wr_hlsl_hoist_operand, wr_hlsl_use_constant, wr_hlsl_use_variable,
+    wr_hlsl_inline_variable, wr_hlsl_simplify_type, wr_hlsl_narrow_variable,
+    wr_hlsl_merge_arguments, wr_hlsl_shorten_name;

@@ -110,6 +110,24 @@ bool wr_hlsl_use_constant(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
   return false;
 }
 
+// Where a constant would be folded away. Only a bug that needs no result survives it.
+bool wr_hlsl_use_variable(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
+  enum { TOKENS_ADDED = 4 };
+  const wr_verdict *verdict = cutter->attempt->verdict;
+  if ((verdict && verdict->witness) || !is_value(node) || is_written(node) ||
+      node->kind == WR_HLSL_INITIALIZER || !node->type || !wr_hlsl_type_is_numeric(node->type) ||
+      node->end - node->first <= TOKENS_ADDED || !wr_hlsl_enclosing(node, WR_HLSL_BLOCK) ||
+      !wr_hlsl_take_place(cutter, node, 0))
+    return false;
+  const wr_hlsl_node *statement = node;
+  while (statement->parent->kind != WR_HLSL_BLOCK) statement = statement->parent;
+  const char *name = wr_arena_format(cutter->arena, "any%u", node->first);
+  const char *type = wr_hlsl_type_name(cutter->arena, node->type);
+  wr_hlsl_cut_tokens(cutter, (wr_hlsl_edit){statement->first, statement->first,
+                                            wr_arena_format(cutter->arena, "%s %s;", type, name)});
+  return wr_hlsl_cut_node(cutter, node, name);
+}
+
 bool wr_hlsl_inline_variable(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
   if (node->kind != WR_HLSL_DECLARATION || node->children.count != WR_HLSL_CONTENTS + 1 ||
       (node->parent->kind != WR_HLSL_BLOCK && node->parent->parent))

@@ -69,6 +69,7 @@ static const struct {
     {{"hlsl-simplify-types", WR_TIER_FINE, true}, wr_hlsl_simplify_type},
     {{"hlsl-narrow-variables", WR_TIER_POLISH, true}, wr_hlsl_narrow_variable},
     {{"hlsl-merge-arguments", WR_TIER_POLISH, true}, wr_hlsl_merge_arguments},
+    {{"hlsl-use-variables", WR_TIER_FINE}, wr_hlsl_use_variable},
     {{"hlsl-use-registers", WR_TIER_FINE}, wr_hlsl_use_register, true},
     {{"hlsl-shorten-names", WR_TIER_POLISH}, wr_hlsl_shorten_name, true},
 };

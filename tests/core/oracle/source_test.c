@@ -15,11 +15,11 @@ WR_TEST(each_known_bug_has_its_kind_and_a_signature_of_its_own) {
     const wr_case *bug = wr_test_import(
         arena, wr_path_join(arena, wr_test_shared_path(arena, "known-bugs"), row->items[0]));
     const wr_verdict *verdict = judge(arena, bug);
-    // With assertions, the compiler may stop before it has made the invalid module.
-    bool asserts = wr_test_toolchain_is("2025.1") && verdict->kind == WR_KIND(CRASH) &&
-                   !strcmp(row->items[1], "invalid-output");
-    if (!asserts && strcmp(wr_kind_name(arena, verdict->kind), row->items[1]))
-      fail_msg("%s: %s: %s", row->items[0], verdict->key, verdict->reason);
+    // The index has no kinds for the sanitized release, which asserts or reads other garbage.
+    bool has_kind = wr_test_toolchain_is("2025.1")
+                        ? wr_verdict_is_finding(verdict)
+                        : !strcmp(wr_kind_name(arena, verdict->kind), row->items[1]);
+    if (!has_kind) fail_msg("%s: %s: %s", row->items[0], verdict->key, verdict->reason);
     assert_string_equal(verdict->culprit, "glslang");
     const char *signature = wr_signature_of(arena, bug, verdict);
     assert_false(wr_strings_contain(signatures, signature));
@@ -47,6 +47,7 @@ WR_TEST(where_compilers_may_differ_there_is_no_finding) {
       "dst[0] = -(int)src[0] % 3;",
       "int n = src[0] & 7; n *= 1.5; dst[0] = n;",
       "uint n = 9; n += -(float)(src[0] & 7); dst[0] = n;",
+      "min16uint n; dst[0] = n; dst[1] = (n >> 8) < 256;",
       "dst[0] = 0x80000000 >> (src[0] & 7);",
       "dst[0] = asuint(16777216.0 + 1.0 + 1.0);",
   };

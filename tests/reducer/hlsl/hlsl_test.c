@@ -21,12 +21,13 @@ WR_TEST(a_miscompile_shrinks_to_its_one_intrinsic) {
 }
 
 WR_TEST(a_refused_program_stays_valid_as_it_shrinks) {
-  wr_case *refused = wr_test_hlsl_main(arena, "float half_of(float x) { return x / 2.0; }",
-                                       "float2x2 m = (float2x2)half_of(src[0]);\n"
-                                       "for (int i = 0; i < 2; i++) m._m00_m11 += float2(1.0, i);\n"
-                                       "dst[0] = m[0][0];");
+  wr_case *refused = wr_test_hlsl_main(arena, "int twice(int x) { return x * 2; }",
+                                       "int4 v = int4(src[0], 1, 2, 3);\n"
+                                       "for (int i = 0; i < 2; i++) v.y += twice(v);\n"
+                                       "dst[0] = v.y;");
   refused->valid_by_construction = true;
   wr_reduction result = reduce(arena, refused);
+  assert_int_equal(result.verdict->kind, WR_KIND(REJECTS_VALID));
   assert_true(result.test_case->valid_by_construction);
   assert_true(wr_hlsl_is_fully_checked(wr_hlsl_load(arena, result.test_case)));
   assert_true(result.size * 2 < result.original_size);
