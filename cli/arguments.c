@@ -85,6 +85,13 @@ static _Noreturn void fail_usage(const wr_invocation *invocation, const char *co
               invocation->subcommand->name);
 }
 
+static void take_numeric_option(wr_invocation *invocation, const char *name, const char *value) {
+  WR_PUSH(invocation->arena, &invocation->flags, {name, value});
+  unsigned number = (unsigned)wr_flag_number(invocation, name, 0, 1, UINT32_MAX);
+  WR_PUSH(invocation->arena, &invocation->tool_options,
+          wr_arena_format(invocation->arena, "%s=%u", name, number));
+}
+
 // Returns how many arguments it took.
 static size_t take_flag(wr_invocation *invocation, const wr_flags *flags, const char *argument,
                         const char *next) {
@@ -96,10 +103,15 @@ static size_t take_flag(wr_invocation *invocation, const wr_flags *flags, const 
   const char *equals = strchr(argument, '=');
   const char *name = wr_arena_substring(arena, argument, strcspn(argument, "="));
   const wr_flag *flag = find_flag(flags, name);
-  if (!flag && invocation->subcommand->flag_groups & WR_FLAGS_INPUT &&
-      wr_tool_option_find(argument)) {
-    WR_PUSH(arena, &invocation->tool_options, argument);
-    return 1;
+  if (!flag && invocation->subcommand->flag_groups & WR_FLAGS_INPUT) {
+    if (wr_tool_option_find(wr_arena_format(arena, "%s=", name))) {
+      take_numeric_option(invocation, name, equals ? equals + 1 : next ? next : "");
+      return 1U + !equals;
+    }
+    if (wr_tool_option_find(argument)) {
+      WR_PUSH(arena, &invocation->tool_options, argument);
+      return 1;
+    }
   }
   if (!flag) fail_usage(invocation, wr_arena_format(arena, "unknown flag '%s'", name));
   if (equals && !flag->value)

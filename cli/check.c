@@ -4,7 +4,8 @@
 #include "cli/inputs.h"
 #include "cli/judging.h"
 #include "cli/known.h"
-#include "cli/output.h"
+#include "cli/run_output.h"
+#include "core/case/message.h"
 #include "core/oracle/signature.h"
 #include "core/spirv/module.h"
 
@@ -15,9 +16,7 @@ static wr_verdict *judge_pair(wr_arena *arena, const wr_judge *judge, const wr_c
 
 static wr_case *load_module(const wr_invocation *invocation, const char *path) {
   wr_case *test_case = wr_cli_load_case(invocation, path);
-  if (test_case->language != WR_LANGUAGE(SPIRV))
-    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT,
-                "%s: not SPIR-V; to compare two shaders, compile them first", path);
+  wr_cli_compile(invocation, path, test_case);
   // Here --passes only names the terms under which the second module was made.
   if (!wr_flag_given(invocation, "--passes")) test_case->n_passes = 0;
   return test_case;
@@ -37,6 +36,27 @@ static wr_case *load(const wr_invocation *invocation, wr_worker_settings *settin
   settings->job = judge_pair;
   settings->context = after;
   return before;
+}
+
+static void trace_module(const wr_invocation *invocation, const char *heading,
+                         ProtobufCBinaryData bytes, const char *entry_point,
+                         const wr_input *input) {
+  wr_arena *arena = invocation->arena;
+  wr_module *module =
+      wr_module_parse(arena, wr_words_from_bytes(arena, wr_field_bytes(bytes)), NULL);
+  if (!module) return;
+  wr_run_options options = {.trace = wr_cli_print_trace,
+                            .trace_context = wr_flag_given(invocation, "--json") ? stderr : stdout};
+  fprintf(options.trace_context, "%s:\n", heading);
+  wr_program_run(arena, wr_program_load(arena, module, entry_point), input, &options);
+}
+
+static void trace_witness(const wr_invocation *invocation, const wr_case *test_case,
+                          const wr_verdict *verdict) {
+  if (!verdict->witness) return;
+  const wr_input *input = verdict->witness->input;
+  trace_module(invocation, "before", verdict->before, test_case->entry_point, input);
+  trace_module(invocation, "after", verdict->after, test_case->entry_point, input);
 }
 
 static void print(const wr_invocation *invocation, const wr_case *test_case,
@@ -82,6 +102,7 @@ static wr_exit_status run(const wr_invocation *invocation) {
   if (status == WR_EXIT_BAD_INPUT || status == WR_EXIT_INTERNAL)
     wr_cli_fail(invocation, status, "%s: %s", invocation->operands.items[0], verdict->reason);
 
+  if (wr_flag_given(invocation, "--trace")) trace_witness(invocation, test_case, verdict);
   print(invocation, test_case, verdict, device);
   wr_device_destroy(device);
   return status;
@@ -90,6 +111,7 @@ static wr_exit_status run(const wr_invocation *invocation) {
 static const wr_flag FLAGS[] = {
     {"--seed", "N", "choose other inputs"},
     {"--twice", NULL, "also demand the same output from two runs of the optimiser"},
+    {"--trace", NULL, "print each instruction's result on the input that shows a difference"},
     {"--device", "[NAME]", "ask a Vulkan device to confirm a miscompile"},
     {0},
 };

@@ -112,14 +112,7 @@ static void print_json(const wr_campaign_result *result, wr_store_entries findin
   cJSON_AddNumberToObject(root, "runs", (double)result->runs);
   cJSON_AddNumberToObject(root, "known", (double)result->known);
   cJSON_AddNumberToObject(root, "queued", (double)result->waiting);
-  cJSON *list = cJSON_AddArrayToObject(root, "findings");
-  WR_FOREACH(finding, &findings) {
-    cJSON *item = wr_json_append_object(list);
-    wr_json_add_text(item, "id", finding->id);
-    wr_json_add_text(item, "kind", finding->kind);
-    wr_json_add_text(item, "signature", finding->signature);
-    wr_json_add_text(item, "folder", finding->folder);
-  }
+  cJSON_AddItemToObject(root, "findings", wr_reporting_json(findings));
   wr_json_print(root);
 }
 

@@ -1,19 +1,23 @@
-#include <inttypes.h>
-#include <stdio.h>
-
 #include "cli/inputs.h"
-#include "core/base/file.h"
-#include "core/base/hash.h"
-#include "core/import/export.h"
+#include "cli/series.h"
+#include "core/import/stage.h"
+#include "core/oracle/judge.h"
 #include "core/oracle/recipes.h"
+#include "core/spirv/module.h"
 #include "mutators/mutate.h"
 
-enum { MOST_CASES = 1000000 };
+typedef struct {
+  const wr_invocation *invocation;
+  wr_mutation_settings settings;
+  wr_language language;
+  const char *stage; // NULL for any.
+} request;
 
 static wr_mutation_settings settings_from(const wr_invocation *invocation, bool is_hlsl) {
   wr_mutation_settings settings = {wr_pass_flags_known(invocation->arena, &(wr_toolchain){0})};
   settings.compute_only = wr_flag_given(invocation, "--portable");
   settings.kernel_only = wr_flag_given(invocation, "--kernel");
+  settings.target_env = wr_cli_target_env(invocation);
   if (settings.kernel_only && (settings.compute_only || is_hlsl))
     wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "--kernel cannot go with %s",
                 is_hlsl ? "--lang hlsl" : "--portable");
@@ -23,32 +27,51 @@ static wr_mutation_settings settings_from(const wr_invocation *invocation, bool 
   return settings;
 }
 
-static wr_exit_status run(const wr_invocation *invocation) {
-  const char *folder = wr_flag_required(invocation, "--out");
-  bool is_hlsl = wr_flag_choice(invocation, "--lang", WR_STRINGS("spirv", "hlsl"), 0);
-  wr_strings formats = WR_STRINGS("case", "spv", "spvasm", "hlsl");
-  const char *format = formats.items[wr_flag_choice(invocation, "--format", formats, 0)];
-  if (!strcmp(format, "hlsl") && !wr_flag_given(invocation, "--lang")) is_hlsl = true;
-  uint64_t seed = wr_flag_number(invocation, "--seed", 1, 0, UINT64_MAX);
-  uint64_t count = wr_flag_number(invocation, "--count", 1, 1, MOST_CASES);
-  wr_mutation_settings settings = settings_from(invocation, is_hlsl);
-  wr_toolchain tools = {.isolated = is_hlsl};
+static const char *wanted_stage(const wr_invocation *invocation) {
+  const char *given = wr_flag_text(invocation, "--stage", NULL);
+  const char *stage = given ? wr_stage_find(given) : NULL;
+  if (given && !stage)
+    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "--stage: '%s' is not one of %s", given,
+                wr_stage_list(invocation->arena));
+  return stage;
+}
 
-  for (uint64_t i = 0; i < count; i++) {
-    WR_SCOPED_ARENA(arena);
-    wr_random random = wr_random_from_seed(wr_hash_combine(seed, i));
-    wr_case *made = wr_generate_case(&arena, &random, &settings, WR_TASK(OPTIMIZE),
-                                     is_hlsl ? WR_LANGUAGE(HLSL) : WR_LANGUAGE(SPIRV));
-    wr_cli_apply_passes(invocation, made);
-    const char *path =
-        wr_arena_format(&arena, "%s/gen-%" PRIu64 "-%04" PRIu64 ".%s", folder, seed, i, format);
-    wr_error error;
-    if (!wr_export_check_format(made, format, path, &error) || !wr_folder_create(folder, &error) ||
-        !wr_export_case(&arena, &tools, made, format, path, &error))
-      wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
-  }
-  printf("Wrote %" PRIu64 " shader%s to %s.\n", count, count == 1 ? "" : "s", folder);
-  return WR_EXIT_OK;
+static const char *stage_of(wr_arena *arena, const wr_case *made) {
+  if (made->language != WR_LANGUAGE(SPIRV)) return made->stage;
+  const wr_module *module = wr_module_parse(arena, wr_case_words(made), NULL);
+  return wr_stage_of_model(wr_instruction_operand(wr_module_entry_point(module, ""), 0));
+}
+
+static bool move_to_environment(wr_arena *arena, wr_case *made, const char *target_env) {
+  made->target_env = (char *)target_env;
+  if (made->language != WR_LANGUAGE(SPIRV)) return true;
+  wr_tool_request validation = wr_case_tool_request(arena, made, WR_TOOL_VALIDATOR);
+  return wr_toolchain_run(arena, &(wr_toolchain){0}, &validation).status == WR_TOOL_SUCCEEDED;
+}
+
+static const wr_case *attempt_shader(wr_arena *arena, wr_random *random, const void *context) {
+  const request *wanted = context;
+  wr_case *made =
+      wr_generate_case(arena, random, &wanted->settings, WR_TASK(OPTIMIZE), wanted->language);
+  if (wanted->stage && strcmp(wanted->stage, stage_of(arena, made))) return NULL;
+  const char *target_env = wanted->settings.target_env;
+  if (target_env && !move_to_environment(arena, made, target_env)) return NULL;
+  wr_cli_apply_passes(wanted->invocation, made);
+  return made;
+}
+
+static wr_exit_status run(const wr_invocation *invocation) {
+  bool is_hlsl = wr_flag_choice(invocation, "--lang", WR_STRINGS("spirv", "hlsl"),
+                                !strcmp(wr_series_format(invocation), "hlsl"));
+  request wanted = {invocation, settings_from(invocation, is_hlsl),
+                    is_hlsl ? WR_LANGUAGE(HLSL) : WR_LANGUAGE(SPIRV), wanted_stage(invocation)};
+  return wr_series_write(
+      invocation, &(wr_series){"gen",
+                               "shader",
+                               attempt_shader,
+                               &wanted,
+                               "the generator makes no shader that fits --stage and --target-env",
+                               {.isolated = is_hlsl}});
 }
 
 static const wr_flag FLAGS[] = {
@@ -57,6 +80,8 @@ static const wr_flag FLAGS[] = {
     {"--seed", "N", "for the random choices (1)"},
     {"--count", "N", "how many shaders (1)"},
     {"--format", "NAME", "case (the default), spv, spvasm or hlsl"},
+    {"--stage", "NAME", "only shaders of this stage: comp, vert, frag, ..."},
+    {"--target-env", "NAME", "only shaders for this environment: vulkan1.0, vulkan1.3, ..."},
     {"--portable", NULL, "only compute shaders whose results every Vulkan device agrees on"},
     {"--kernel", NULL, "only OpenCL kernels"},
     {0},
@@ -72,6 +97,6 @@ const wr_subcommand wr_subcommand_gen = {
         "Vulkan 1.1 that read set 0, binding 0 and write binding 1. A .case also has passes and\n"
         "inputs. With --passes, the shaders have what those passes work on.",
     .flags = FLAGS,
-    .flag_groups = WR_FLAGS_PASSES,
+    .flag_groups = WR_FLAGS_PASSES | WR_FLAGS_JSON,
     .run = run,
 };

@@ -3,6 +3,7 @@
 #include "cli/judging.h"
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/import/export.h"
 #include "core/oracle/recipes.h"
 #include "core/passes/flags.h"
 #include "core/toolchain/options.h"
@@ -18,15 +19,18 @@ static const char *checked_target_env(const wr_invocation *invocation, const cha
   return name;
 }
 
+const char *wr_cli_target_env(const wr_invocation *invocation) {
+  return checked_target_env(invocation, wr_flag_text(invocation, "--target-env", NULL));
+}
+
 wr_import_options wr_cli_import_options(const wr_invocation *invocation) {
   wr_worker_settings settings = wr_cli_worker_settings(invocation);
-  return (wr_import_options){
-      .language = wr_flag_text(invocation, "--lang", NULL),
-      .stage = wr_flag_text(invocation, "--stage", NULL),
-      .entry_point = wr_flag_text(invocation, "--entry", NULL),
-      .target_env = checked_target_env(invocation, wr_flag_text(invocation, "--target-env", NULL)),
-      .toolchain = wr_worker_toolchain(&settings),
-      .tool_options = invocation->tool_options};
+  return (wr_import_options){.language = wr_flag_text(invocation, "--lang", NULL),
+                             .stage = wr_flag_text(invocation, "--stage", NULL),
+                             .entry_point = wr_flag_text(invocation, "--entry", NULL),
+                             .target_env = wr_cli_target_env(invocation),
+                             .toolchain = wr_worker_toolchain(&settings),
+                             .tool_options = invocation->tool_options};
 }
 
 static void add_option(wr_arena *arena, wr_case *test_case, const char *option) {
@@ -118,6 +122,16 @@ wr_case *wr_cli_case_of_file(const wr_invocation *invocation, const wr_user_file
 wr_case *wr_cli_load_malformed_case(const wr_invocation *invocation, const char *path) {
   wr_user_file file = wr_cli_read_file(invocation, path);
   return load_case(invocation, &file, true);
+}
+
+void wr_cli_compile(const wr_invocation *invocation, const char *path, wr_case *test_case) {
+  wr_toolchain toolchain = wr_cli_import_options(invocation).toolchain;
+  wr_words words;
+  wr_error error;
+  if (!wr_export_module(invocation->arena, &toolchain, test_case, &words, &error))
+    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s: %s", path, error.message);
+  test_case->language = WR_LANGUAGE(SPIRV);
+  wr_case_set_words(test_case, words);
 }
 
 void wr_cli_protect_inputs(const wr_invocation *invocation, const char *output_path) {

@@ -5,6 +5,8 @@
 #include "core/case/case.h"
 #include "core/import/import.h"
 
+// From --target-env, or NULL.
+const char *wr_cli_target_env(const wr_invocation *invocation);
 // The options for core/import that WR_FLAGS_INPUT and WR_FLAGS_JUDGE give.
 wr_import_options wr_cli_import_options(const wr_invocation *invocation);
 // Loads a file and applies WR_FLAGS_INPUT and WR_FLAGS_PASSES. A file that is not a stored case
@@ -15,6 +17,8 @@ wr_case *wr_cli_load_malformed_case(const wr_invocation *invocation, const char 
 // The same in two steps.
 wr_user_file wr_cli_read_file(const wr_invocation *invocation, const char *path);
 wr_case *wr_cli_case_of_file(const wr_invocation *invocation, const wr_user_file *file);
+// Replaces source, if the case has any, with its module.
+void wr_cli_compile(const wr_invocation *invocation, const char *path, wr_case *test_case);
 // Sets the passes, and adds the tool options among them, if --passes was given.
 void wr_cli_apply_passes(const wr_invocation *invocation, wr_case *test_case);
 // The same, and the tool options and --buffer too.

@@ -88,14 +88,20 @@ void wr_cli_print_verdict(const wr_verdict *verdict) {
            verdict->compared_share * 100, verdict->reached_share * 100);
 }
 
-static void add_witness(wr_arena *arena, cJSON *object, const wr_witness *witness) {
+cJSON *wr_cli_input_json(const wr_input *input) {
+  WR_SCOPED_ARENA(arena);
+  cJSON *resources = cJSON_CreateArray();
+  for (size_t i = 0; input && i < input->n_resources; i++)
+    cJSON_AddItemToArray(resources,
+                         cJSON_CreateString(describe_resource(&arena, input->resources[i])));
+  return resources;
+}
+
+static void add_witness(cJSON *object, const wr_witness *witness) {
   wr_json_add_text(object, "place", witness->place);
   wr_json_add_text(object, "expected", witness->expected);
   wr_json_add_text(object, "actual", witness->actual);
-  cJSON *resources = cJSON_AddArrayToObject(object, "input");
-  for (size_t i = 0; witness->input && i < witness->input->n_resources; i++)
-    cJSON_AddItemToArray(
-        resources, cJSON_CreateString(describe_resource(arena, witness->input->resources[i])));
+  cJSON_AddItemToObject(object, "input", wr_cli_input_json(witness->input));
 }
 
 cJSON *wr_cli_verdict_json(const wr_verdict *verdict, const char *signature) {
@@ -115,7 +121,6 @@ cJSON *wr_cli_verdict_json(const wr_verdict *verdict, const char *signature) {
   wr_json_add_text(object, "reason", verdict->reason);
   cJSON_AddNumberToObject(object, "compared_share", verdict->compared_share);
   cJSON_AddNumberToObject(object, "reached_share", verdict->reached_share);
-  if (verdict->witness)
-    add_witness(&arena, cJSON_AddObjectToObject(object, "witness"), verdict->witness);
+  if (verdict->witness) add_witness(cJSON_AddObjectToObject(object, "witness"), verdict->witness);
   return object;
 }

@@ -117,6 +117,9 @@ static wr_exit_status evaluate_hlsl(const wr_invocation *invocation, const wr_ca
   options.has_direct3d_layout = wr_flag_given(invocation, "--direct3d-layout");
   const wr_hlsl_run *evaluated =
       wr_hlsl_evaluate(arena, wr_hlsl_load(arena, source), input, &options);
+  if (evaluated->lacks_entry_point)
+    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s: %s", invocation->operands.items[0],
+                evaluated->reason);
   wr_interface interface = wr_reference_interface(arena, evaluated);
   return report(invocation, wr_reference_run(arena, evaluated, input), &interface,
                 &(second_opinion){0});

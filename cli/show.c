@@ -1,4 +1,3 @@
-#include <inttypes.h>
 #include <stdio.h>
 
 #include "cli/inputs.h"
@@ -9,47 +8,85 @@
 #include "core/import/export.h"
 #include "core/passes/flags.h"
 
-// Comments in the shader's own language, so that the output is itself a shader.
-static void print_note(const char *comment, const char *label, const char *text) {
-  WR_SCOPED_ARENA(arena);
-  if (*text)
-    printf("%s %s: %s\n", comment, label,
-           wr_string_first_line(&arena, wr_string_printable(&arena, text)));
-}
+typedef struct {
+  const char *label, *text;
+} note;
+typedef WR_VECTOR(note) notes;
 
-static void print_settings(wr_arena *arena, const wr_case *test_case, const char *comment) {
-  print_note(comment, "language",
-             wr_message_enum_name(arena, &wringer__language__descriptor, test_case->language));
-  if (test_case->task != WR_TASK(OPTIMIZE))
-    print_note(comment, "task",
-               wr_message_enum_name(arena, &wringer__task__descriptor, test_case->task));
-  print_note(comment, "stage", test_case->stage);
-  print_note(comment, "entry point", test_case->entry_point);
-  print_note(comment, "target environment", test_case->target_env);
-  print_note(comment, "compiler", test_case->compiler);
-  print_note(comment, "passes", wr_pass_flags_print(arena, wr_case_passes(test_case)));
-  print_note(comment, "options", wr_pass_flags_print(arena, wr_case_options(test_case)));
+static void add_settings(wr_arena *arena, notes *list, const wr_case *test_case) {
+  const note settings[] = {
+      {"language",
+       wr_message_enum_name(arena, &wringer__language__descriptor, test_case->language)},
+      {"task", test_case->task == WR_TASK(OPTIMIZE)
+                   ? ""
+                   : wr_message_enum_name(arena, &wringer__task__descriptor, test_case->task)},
+      {"stage", test_case->stage},
+      {"entry point", test_case->entry_point},
+      {"target environment", test_case->target_env},
+      {"compiler", test_case->compiler},
+      {"passes", wr_pass_flags_print(arena, wr_case_passes(test_case))},
+      {"options", wr_pass_flags_print(arena, wr_case_options(test_case))}};
+  WR_APPEND(arena, list, settings, WR_COUNT_OF(settings));
   for (size_t i = 0; i < test_case->n_attachments; i++) {
     const wr_attachment *attachment = test_case->attachments[i];
-    print_note(comment, "attachment",
-               wr_arena_format(arena, "%s (%zu bytes)", attachment->name, attachment->data.len));
+    WR_PUSH(arena, list,
+            {"attachment",
+             wr_arena_format(arena, "%s (%zu bytes)", attachment->name, attachment->data.len)});
+  }
+}
+
+static void add_finding(wr_arena *arena, notes *list, const wr_finding *finding) {
+  WR_PUSH(arena, list, {"finding", finding->signature});
+  WR_PUSH(arena, list, {"reason", finding->verdict->reason});
+  WR_PUSH(arena, list, {"toolchain", finding->toolchain});
+  const wr_witness *witness = finding->verdict->witness;
+  for (size_t i = 0; i < finding->verdict->n_frames; i++)
+    WR_PUSH(arena, list, {"frame", finding->verdict->frames[i]});
+  if (!witness) return;
+  WR_PUSH(arena, list, {"place", witness->place});
+  WR_PUSH(arena, list, {"expected", witness->expected});
+  WR_PUSH(arena, list, {"actual", witness->actual});
+}
+
+// Comments in the shader's own language, so that the output is itself a shader.
+static void print_text(wr_arena *arena, const wr_case *test_case, const wr_finding *finding,
+                       const char *shader) {
+  bool is_spirv = test_case->language == WR_LANGUAGE(SPIRV) ||
+                  test_case->language == WR_LANGUAGE(SPIRV_ASSEMBLY);
+  const char *comment = is_spirv ? ";" : "//";
+  notes list = {0};
+  if (finding) add_finding(arena, &list, finding);
+  add_settings(arena, &list, test_case);
+  WR_FOREACH(each, &list) {
+    if (*each->text)
+      printf("%s %s: %s\n", comment, each->label,
+             wr_string_first_line(arena, wr_string_printable(arena, each->text)));
   }
   for (size_t i = 0; i < test_case->n_inputs; i++)
     wr_cli_print_input(test_case->inputs[i],
                        wr_arena_format(arena, "%s input %zu: ", comment, i + 1));
+  printf("%s%s", shader, wr_string_ends_with(shader, "\n") ? "" : "\n");
 }
 
-static void print_finding(const wr_finding *finding, const char *comment) {
-  print_note(comment, "finding", finding->signature);
-  print_note(comment, "reason", finding->verdict->reason);
-  print_note(comment, "toolchain", finding->toolchain);
-  const wr_witness *witness = finding->verdict->witness;
-  for (size_t i = 0; i < finding->verdict->n_frames; i++)
-    print_note(comment, "frame", finding->verdict->frames[i]);
-  if (!witness) return;
-  print_note(comment, "place", witness->place);
-  print_note(comment, "expected", witness->expected);
-  print_note(comment, "actual", witness->actual);
+static void print_json(wr_arena *arena, const wr_case *test_case, const wr_finding *finding,
+                       const char *shader) {
+  cJSON *json = cJSON_CreateObject();
+  if (finding)
+    cJSON_AddItemToObject(json, "finding",
+                          wr_cli_verdict_json(finding->verdict, finding->signature));
+  wr_json_add_text(
+      json, "language",
+      wr_message_enum_name(arena, &wringer__language__descriptor, test_case->language));
+  wr_json_add_text(json, "stage", test_case->stage);
+  wr_json_add_text(json, "entry_point", test_case->entry_point);
+  wr_json_add_text(json, "target_env", test_case->target_env);
+  wr_json_add_texts(json, "passes", wr_case_passes(test_case));
+  wr_json_add_texts(json, "options", wr_case_options(test_case));
+  cJSON *inputs = cJSON_AddArrayToObject(json, "inputs");
+  for (size_t i = 0; i < test_case->n_inputs; i++)
+    cJSON_AddItemToArray(inputs, wr_cli_input_json(test_case->inputs[i]));
+  wr_json_add_text(json, "shader", shader);
+  wr_json_print(json);
 }
 
 // A finding may be named by its folder or by its finding.json.
@@ -68,22 +105,18 @@ static wr_exit_status run(const wr_invocation *invocation) {
   const wr_case *test_case = wr_import_file(arena, path, &options, NULL, &error);
   if (!test_case) wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
 
-  bool is_spirv = test_case->language == WR_LANGUAGE(SPIRV) ||
-                  test_case->language == WR_LANGUAGE(SPIRV_ASSEMBLY);
-  const char *comment = is_spirv ? ";" : "//";
   wr_bytes contents;
-  if (wr_file_read(arena, path, &contents, NULL) && wr_finding_has_magic(contents)) {
-    const wr_finding *finding = wr_finding_decode(arena, contents, NULL);
-    if (finding) print_finding(finding, comment);
-  }
-  print_settings(arena, test_case, comment);
-  const char *text = wr_export_shader_text(arena, &options.toolchain, test_case);
-  printf("%s%s", text, wr_string_ends_with(text, "\n") ? "" : "\n");
+  bool is_finding = wr_file_read(arena, path, &contents, NULL) && wr_finding_has_magic(contents);
+  const wr_finding *finding = is_finding ? wr_finding_decode(arena, contents, NULL) : NULL;
+  (wr_flag_given(invocation, "--json") ? print_json : print_text)(
+      arena, test_case, finding, wr_export_shader_text(arena, &options.toolchain, test_case));
   return WR_EXIT_OK;
 }
 
 static const wr_flag FLAGS[] = {
     {"--lang", "NAME", "read the input as one of " WR_IMPORT_LANGUAGES},
+    {"--stage", "NAME", "the shader's stage"},
+    {"--entry", "NAME", "the entry point"},
     {"--target-env", "NAME", "the environment for which to assemble it"},
     {0},
 };
@@ -96,6 +129,7 @@ const wr_subcommand wr_subcommand_show = {
         "Prints a case, a finding's folder or any shader file as text: its settings, passes and\n"
         "inputs as comments, and then the shader.",
     .flags = FLAGS,
+    .flag_groups = WR_FLAGS_JSON,
     .fewest_operands = 1,
     .most_operands = 1,
     .run = run,

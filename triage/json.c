@@ -3,25 +3,10 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 
-// The length of the UTF-8 character that starts the bytes, or 0 if none does.
-static size_t character_length(const uint8_t *bytes, size_t size) {
-  uint8_t first = bytes[0];
-  if (first < 0x80) return 1;
-  size_t length = first < 0xc2 ? 0 : first < 0xe0 ? 2 : first < 0xf0 ? 3 : first < 0xf5 ? 4 : 0;
-  if (!length || length > size) return 0;
-  // The second byte's range rules out overlong forms, surrogates, and what lies beyond Unicode.
-  uint8_t lowest = first == 0xe0 ? 0xa0 : first == 0xf0 ? 0x90 : 0x80;
-  uint8_t highest = first == 0xed ? 0x9f : first == 0xf4 ? 0x8f : 0xbf;
-  for (size_t i = 1; i < length; i++, lowest = 0x80, highest = 0xbf) {
-    if (bytes[i] < lowest || bytes[i] > highest) return 0;
-  }
-  return length;
-}
-
 bool wr_json_is_plain_text(wr_bytes bytes) {
   for (size_t i = 0, length; i < bytes.size; i += length) {
     uint8_t byte = bytes.data[i];
-    length = character_length(bytes.data + i, bytes.size - i);
+    length = wr_character_length(bytes.data + i, bytes.size - i);
     if (!length || byte == 0x7f || (byte < ' ' && byte != '\n' && byte != '\t')) return false;
   }
   return true;
@@ -31,7 +16,7 @@ static cJSON *create_text(const char *text) {
   WR_SCOPED_ARENA(arena);
   char *copy = wr_arena_string(&arena, text);
   for (size_t i = 0, size = strlen(copy); i < size;) {
-    size_t length = character_length((const uint8_t *)copy + i, size - i);
+    size_t length = wr_character_length((const uint8_t *)copy + i, size - i);
     if (!length) copy[i] = '?';
     i += WR_MAX(length, 1);
   }

@@ -55,6 +55,7 @@ cJSON *wr_reporting_json(wr_store_entries findings) {
   cJSON *array = cJSON_CreateArray();
   WR_FOREACH(finding, &findings) {
     cJSON *item = wr_json_append_object(array);
+    wr_json_add_text(item, "id", finding->id);
     wr_json_add_text(item, "kind", finding->kind);
     wr_json_add_text(item, "culprit", finding->culprit);
     wr_json_add_text(item, "signature", finding->signature);

@@ -1,11 +1,10 @@
 #include "triage/suppressions.h"
 
-#include "core/base/file.h"
+#include "core/base/encoding.h"
 #include "core/base/text.h"
 #include "core/case/verdict.h"
 
 #define SEPARATOR " | "
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 // With `is_open`, the text may go on in any way.
 static bool covers(const char *pattern, const char *text, bool is_open) {
@@ -31,7 +30,7 @@ static bool covers(const char *pattern, const char *text, bool is_open) {
 static const char *tidy(wr_arena *arena, const char *line) {
   wr_strings parts = wr_string_split(arena, line, "|");
   WR_FOREACH(part, &parts)
-    *part = wr_strings_join(arena, wr_string_split(arena, *part, " \t\r"), " ");
+    *part = wr_strings_join(arena, wr_string_split(arena, *part, " \t"), " ");
   return wr_strings_join(arena, parts, SEPARATOR);
 }
 
@@ -46,11 +45,8 @@ static bool starts_with_a_kind(wr_arena *arena, const char *pattern) {
 
 bool wr_suppressions_read(wr_arena *arena, const char *path, wr_suppressions *suppressions,
                           wr_error *error) {
-  wr_bytes bytes;
-  if (!wr_file_read(arena, path, &bytes, error)) return false;
-  const char *rest = (const char *)bytes.data;
-  if (strlen(rest) != bytes.size) return WR_FAIL(error, "%s: not UTF-8 text", path);
-  if (wr_string_starts_with(rest, BYTE_ORDER_MARK)) rest += strlen(BYTE_ORDER_MARK);
+  const char *rest = wr_file_read_text(arena, path, error);
+  if (!rest) return false;
   for (size_t number = 1; *rest; number++) {
     size_t length = strcspn(rest, "\n");
     const char *pattern = tidy(arena, wr_arena_substring(arena, rest, length));

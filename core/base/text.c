@@ -101,19 +101,26 @@ const char *wr_string_shell_quote(wr_arena *arena, const char *string) {
   return wr_text_string(&text);
 }
 
-// The length of the well-formed, printable UTF-8 character at `c`, or 0.
+size_t wr_character_length(const uint8_t *bytes, size_t size) {
+  uint8_t first = bytes[0];
+  if (first < 0x80) return 1;
+  size_t length = first < 0xc2 ? 0 : first < 0xe0 ? 2 : first < 0xf0 ? 3 : first < 0xf5 ? 4 : 0;
+  if (!length || length > size) return 0;
+  // The second byte's range rules out overlong forms, surrogates, and what lies beyond Unicode.
+  uint8_t lowest = first == 0xe0 ? 0xa0 : first == 0xf0 ? 0x90 : 0x80;
+  uint8_t highest = first == 0xed ? 0x9f : first == 0xf4 ? 0x8f : 0xbf;
+  for (size_t i = 1; i < length; i++, lowest = 0x80, highest = 0xbf) {
+    if (bytes[i] < lowest || bytes[i] > highest) return 0;
+  }
+  return length;
+}
+
+// The length of the well-formed, printable UTF-8 character at `c`, or 0. The zero at the string's
+// end is no part of a longer character, so it needs no size.
 static size_t printable_length(const unsigned char *c) {
   if (*c < 0x80) return isprint(*c) || *c == '\t' || *c == '\n';
-  size_t length = (size_t)__builtin_clz(~((unsigned)*c << 24));
-  if (length < 2 || length > 4) return 0;
-  uint32_t code = *c & 0x7fU >> length;
-  for (size_t i = 1; i < length; i++) {
-    if ((c[i] & 0xc0) != 0x80) return 0;
-    code = code << 6 | (c[i] & 0x3f);
-  }
-  static const uint32_t lowest[] = {[2] = 0xa0, [3] = 0x800, [4] = 0x10000};
-  bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-  return code >= lowest[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
+  bool is_control = c[0] == 0xc2 && c[1] < 0xa0;
+  return is_control ? 0 : wr_character_length(c, SIZE_MAX);
 }
 
 const char *wr_string_printable(wr_arena *arena, const char *string) {

@@ -32,6 +32,8 @@ bool wr_string_split_quoted(wr_arena *arena, const char *text, wr_strings *words
 char *wr_strings_join(wr_arena *arena, wr_strings strings, const char *separator);
 // One word of a POSIX shell command that stands for exactly this string.
 const char *wr_string_shell_quote(wr_arena *arena, const char *string);
+// The length of the UTF-8 character that starts the bytes, or 0 if none does.
+size_t wr_character_length(const uint8_t *bytes, size_t size);
 // With '?' for each control character other than tab and line feed, and each byte that is not
 // UTF-8: safe for a terminal and for JSON.
 const char *wr_string_printable(wr_arena *arena, const char *string);

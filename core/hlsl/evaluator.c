@@ -155,6 +155,7 @@ static const wr_hlsl_node *find_entry_point(wr_hlsl_machine *machine) {
     found = *function;
   }
   if (found) return found;
+  machine->run->lacks_entry_point = true;
   wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "there is no function %s; --entry names another",
                machine->options.entry_point);
 }

@@ -52,6 +52,7 @@ typedef struct {
   // Another compiler's run may rightly differ in any way: operands that affect each other were
   // evaluated from left to right, or a compound assignment mixed types.
   bool is_contested;
+  bool lacks_entry_point; // Why it is unsupported.
   uint64_t steps;
 } wr_hlsl_run;
 

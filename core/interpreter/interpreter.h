@@ -193,6 +193,7 @@ typedef struct {
   // `fill_undefined` gets further.
   bool used_undefined_value;
   bool out_of_bounds; // The undefined behaviour is an access out of bounds.
+  bool raced;         // The undefined behaviour is a data race.
 
   // Every BUFFER, PUSH_CONSTANTS and IMAGE of the input, and the other resources that the run
   // touched, kernel arguments that are pointers included. One that is absent was not written.
@@ -204,6 +205,7 @@ typedef struct {
   bool effects_omitted;
   // It sampled, took a derivative, traced a ray or the like, so a device would give other results.
   bool used_made_up_values;
+  bool raced_harmlessly;   // A store that raced was let through, for it changed nothing.
   bool followed_uncertain; // So the results are those of only one of the right executions.
 
   uint64_t steps;

@@ -28,6 +28,7 @@ static bool both_happened_before(const wr_machine *machine, const stamp pair[2])
 static _Noreturn void stop_at_race(wr_machine *machine) {
   if (machine->has_contended && machine->has_fenced)
     wr_stop(machine, WR_RUN_UNSUPPORTED, "accesses that only atomics may order");
+  machine->run->raced = true;
   wr_stop(machine, WR_RUN_UNDEFINED_BEHAVIOR, "a data race");
 }
 
@@ -35,9 +36,11 @@ static void check(wr_machine *machine, history *past, wr_access access, bool cha
   stamp now = {machine->invocation->index + 1, machine->clock};
   bool after_write = happened_before(machine, past->write);
   bool after_atomics = both_happened_before(machine, past->atomics);
-  if (changes && !both_happened_before(machine, past->reads)) stop_at_race(machine);
+  bool after_reads = both_happened_before(machine, past->reads);
+  if (changes && !after_reads) stop_at_race(machine);
   if (access == WR_ACCESS_WRITE) {
     if (!after_atomics || (changes && !after_write)) stop_at_race(machine);
+    machine->run->raced_harmlessly |= !after_write || !after_reads;
     if (after_write) past->write = now;
     return;
   }

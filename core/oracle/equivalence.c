@@ -53,6 +53,10 @@ void wr_equivalence_limit_steps(wr_equivalence *equivalence, uint64_t step_limit
   equivalence->request.options.step_limit = step_limit;
 }
 
+void wr_equivalence_aim_at(wr_equivalence *equivalence, wr_words after) {
+  equivalence->request.other_module = wr_module_parse(equivalence->arena, after, NULL);
+}
+
 static bool run_original(wr_equivalence *equivalence, wr_error *error) {
   wr_arena *arena = equivalence->arena;
   const wr_case *before = equivalence->before;
@@ -183,6 +187,8 @@ static void judge_output(check *state, wr_sample original, const wr_input *input
     wr_run_comparison comparison = compare(state, original, after);
     count(state, original.run, comparison);
     is_undefined = comparison.has_undefined;
+  } else if (after->raced && original.run->raced_harmlessly) {
+    doubt(state, "the original has a data race, in which the output's stores no longer agree");
   } else if (after->status == WR_RUN_UNDEFINED_BEHAVIOR) {
     report_undefined_behavior(state, original, after, "defined behaviour");
   } else if (after->status == WR_RUN_STEP_LIMIT) {

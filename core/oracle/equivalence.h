@@ -14,6 +14,9 @@ wr_equivalence *wr_equivalence_prepare(wr_arena *arena, const wr_case *before);
 // default.
 void wr_equivalence_limit_steps(wr_equivalence *equivalence, uint64_t step_limit);
 
+// Before the first check: the inputs also take up the constants of this valid module.
+void wr_equivalence_aim_at(wr_equivalence *equivalence, wr_words after);
+
 // Judges the valid module that `passes` made of the original, holding them to their terms. The
 // verdict is OK, INCONCLUSIVE, or a MISCOMPILE or INTRODUCED_UB finding with a witness and no
 // culprit.

@@ -1,6 +1,6 @@
-// The search has four stages: find sizes and plain values that stay in bounds, go through a
-// schedule of styles, try each constant that the module compares with, and then vary inputs that
-// worked for as long as that reaches new blocks.
+// The search has five stages: find sizes and plain values that stay in bounds, go through a
+// schedule of styles, try each constant that the module compares with, vary inputs that worked for
+// as long as that reaches new blocks, and repeat the styles that need luck.
 #include "core/oracle/inputs.h"
 
 #include "core/oracle/equivalence/filling.h"
@@ -12,6 +12,7 @@ enum {
   LONG_RUN_STEPS = 30000000,
   VARIATION_LIMIT = 160,
   PATIENCE = 40, // Variations in a row that reach nothing new.
+  REPEATS = 24,
   FAILURES_KEPT = 3,
 };
 
@@ -65,8 +66,10 @@ static const wr_filling schedule[] = {
 
 static search start_search(wr_arena *arena, const wr_input_request *request) {
   size_t blocks = wr_program_interface(request->program)->block_count;
-  return (search){arena, *request, wr_value_source_create(arena, request->module, request->seed),
-                  .reached = WR_NEW_ARRAY(arena, uint8_t, blocks), .unreached = blocks};
+  wr_value_source source = wr_value_source_create(arena, request->module, request->seed);
+  if (request->other_module) wr_value_source_learn(arena, &source, request->other_module);
+  return (search){arena, *request, source, .reached = WR_NEW_ARRAY(arena, uint8_t, blocks),
+                  .unreached = blocks};
 }
 
 static wr_sample run_filling(search *state, wr_filling filling) {
@@ -134,6 +137,12 @@ static void meet_thresholds(search *state) {
   }
 }
 
+// For what shows on few inputs of a style: several conditions at once, or a rounding.
+static void repeat_style(search *state, wr_value_style style, size_t count) {
+  for (size_t i = 0; i < count && state->work < SCHEDULE_WORK; i++)
+    keep(state, run_filling(state, (wr_filling){style, style}));
+}
+
 // Half are fresh inputs of moderate values, and half are a few changes to one that worked.
 static wr_filling variation(search *state) {
   static const wr_value_style moderate[] = {WR_STYLE_TINY, WR_STYLE_TINY, WR_STYLE_SMALL,
@@ -185,6 +194,8 @@ wr_samples wr_inputs_choose(wr_arena *arena, const wr_input_request *request) {
       keep(&state, run_filling(&state, schedule[i]));
     meet_thresholds(&state);
     vary(&state);
+    if (state.source.thresholds.count > 1) repeat_style(&state, WR_STYLE_ANY_THRESHOLD, REPEATS);
+    if (state.source.forbids_regrouping) repeat_style(&state, WR_STYLE_ANY_BITS, REPEATS);
   }
   WR_APPEND(arena, &state.good, state.failed.items, state.failed.count);
   return state.good;

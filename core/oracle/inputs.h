@@ -14,6 +14,7 @@ typedef struct {
   wr_program *program; // Loaded from `module`.
   uint64_t seed;
   wr_run_options options;
+  const wr_module *other_module; // NULL, or one whose constants are worth trying too.
 } wr_input_request;
 
 // Inputs with their runs, never none. Those whose run is ok come first, the plainest first of all.

@@ -272,8 +272,11 @@ wr_verdict *wr_judge_pair(wr_arena *arena, const wr_judge *judge, const wr_case 
   if (verdict) return verdict;
   wr_strings passes = wr_case_passes(before);
   verdict = validate(&current, after, false, wr_passes_terms(passes));
-  if (!verdict)
-    verdict = wr_equivalence_check(arena, wr_equivalence_prepare(arena, before), after, passes);
+  if (!verdict) {
+    wr_equivalence *equivalence = wr_equivalence_prepare(arena, before);
+    wr_equivalence_aim_at(equivalence, after);
+    verdict = wr_equivalence_check(arena, equivalence, after, passes);
+  }
   if (wr_verdict_is_finding(verdict) && !*verdict->culprit)
     wr_verdict_blame(arena, verdict, "the second module");
   return accuse(&current, verdict, (wr_strings){0}, current.request.module, after);

@@ -106,6 +106,11 @@ wr_verdict *wr_judge_source(wr_arena *arena, const wr_judge *judge, const wr_cas
   if (result.status == WR_TOOL_DECLINED) return judge_refusal(arena, source, result.log);
   wr_verdict *verdict = wr_tool_failure_verdict(arena, request.tool, &result);
   if (verdict) return verdict;
+  // glslang only warns, and makes an empty shader.
+  if (strstr(result.log, "Entry point not found"))
+    return wr_verdict_create(arena, WR_OUTCOME(BAD_INPUT),
+                             "there is no function %s; --entry names another",
+                             *source->entry_point ? source->entry_point : "main");
   wr_case *compiled = compiled_case(arena, source, result.module);
   verdict = judge_validity(arena, judge, compiled, request.is_hlsl);
   if (verdict) {

@@ -113,3 +113,69 @@ WR_TEST(a_shown_case_has_its_passes_and_is_itself_a_shader) {
       WR_RUN_WRINGER("check", path, wr_test_write(arena, "shown.spvasm", wr_string_as_bytes(text))),
       0);
 }
+
+static const char *glsl(wr_arena *arena, const char *name, const char *body) {
+  const char *text =
+      wr_arena_format(arena,
+                      "#version 450\n"
+                      "layout(binding = 0) buffer In { uint a, b; float x, y, z; };\n"
+                      "layout(binding = 1) buffer Out { uint result; float number; };\n"
+                      "void main() { %s }\n",
+                      body);
+  return wr_test_write(arena, name, wr_string_as_bytes(text));
+}
+
+static wr_process_result check_bodies(wr_arena *arena, const char *before, const char *after) {
+  return WR_RUN_WRINGER("check", glsl(arena, "before.comp", before),
+                        glsl(arena, "after.comp", after));
+}
+
+WR_TEST(inputs_meet_the_conditions_of_both_modules) {
+  assert_exit(check_bodies(arena, "result = a;", "result = a == 12345 ? 1 : a;"), 1);
+  assert_exit(check_bodies(arena, "result = uint(a > 1000);", "result = uint(a > 1001);"), 1);
+  assert_exit(check_bodies(arena, "result = uint((a * 3 ^ 85) + 5 == 3058);", "result = 0;"), 1);
+  assert_exit(check_bodies(arena, "result = uint(a == 1234 && b == 777);", "result = 0;"), 1);
+}
+
+WR_TEST(only_precise_floats_may_not_be_regrouped) {
+  assert_exit(check_bodies(arena, "number = x + y + z;", "number = x + (y + z);"), 0);
+  assert_exit(check_bodies(arena, "precise float sum = x + y + z; number = sum;",
+                           "precise float sum = x + (y + z); number = sum;"),
+              1);
+}
+
+WR_TEST(a_race_that_the_original_has_too_is_no_finding) {
+  assert_exit(check_bodies(arena, "result = a > 1 ? 7 : 0;", "result = 0; if (a > 1) result = 7;"),
+              0);
+  assert_exit(
+      check_bodies(arena, "if (gl_WorkGroupID.x == 0) result = 7;", "result = 0; result = 7;"), 1);
+}
+
+WR_TEST(a_trace_shows_both_modules_on_the_witness) {
+  wr_process_result result = WR_RUN_WRINGER("check", glsl(arena, "before.comp", "result = a + 2;"),
+                                            glsl(arena, "after.comp", "result = a * 2;"),
+                                            "--buffer", "0:0=u32:21,0,0,0,0", "--trace");
+  assert_exit(result, 1);
+  assert_contains(result.output, "OpIAdd -> 23");
+  assert_contains(result.output, "OpIMul -> 42");
+}
+
+WR_TEST(a_missing_hlsl_entry_point_is_bad_input) {
+  const char *path = wr_test_write(arena, "pixel.hlsl",
+                                   wr_string_as_bytes("float4 Pixel() : SV_Target { return 1; }"));
+  assert_exit(WR_RUN_WRINGER("check", path, "--entry", "Pixel"), 0);
+  assert_contains(refusal(WR_RUN_WRINGER("check", path)), "pixel.hlsl: there is no function main");
+  assert_contains(refusal(WR_RUN_WRINGER("run", path, "--entry", "Other")), "no function Other");
+}
+
+WR_TEST(an_option_takes_its_number_in_either_way) {
+  const char *good = shader(arena, "double");
+  assert_exit(WR_RUN_WRINGER("check", good, "--max-id-bound", "5000"), 0);
+  assert_contains(refusal(WR_RUN_WRINGER("check", good, "--max-id-bound=many")), "'many' is not");
+}
+
+WR_TEST(show_has_a_json_form) {
+  wr_process_result result = WR_RUN_WRINGER("show", shader(arena, "double"), "--json");
+  assert_string_equal(json_text(arena, result.output, "language"), "spirv");
+  assert_contains(json_text(arena, result.output, "shader"), "OpIMul");
+}

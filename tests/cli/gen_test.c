@@ -37,3 +37,13 @@ WR_TEST(bad_usage_writes_nothing) {
   assert_exit(WR_RUN_WRINGER("gen", "--count", "0", "--out", "made"), 2);
   assert_false(wr_folder_exists(wr_test_scratch_path(arena, "made")));
 }
+
+WR_TEST(a_shader_has_the_stage_and_environment_that_were_given) {
+  wr_process_result result = WR_RUN_WRINGER("gen", "--stage", "pixel", "--target-env", "vulkan1.0",
+                                            "--format", "spv", "--out", "made", "--json");
+  assert_exit(result, 0);
+  assert_string_equal(result.output, "{\"files\":[\"made/gen-1-0000.spv\"]}\n");
+  wr_words module = wr_words_from_bytes(arena, written(arena, "made/gen-1-0000.spv"));
+  assert_null(wr_test_validate(arena, module, "vulkan1.0"));
+  assert_contains(wr_test_disassemble(arena, module), "OpEntryPoint Fragment");
+}

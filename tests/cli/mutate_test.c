@@ -31,3 +31,14 @@ WR_TEST(bad_usage_writes_nothing) {
   assert_exit(WR_RUN_WRINGER("mutate", "missing.spv", "--out", "out"), 2);
   assert_false(wr_folder_exists(wr_test_scratch_path(arena, "out")));
 }
+
+WR_TEST(a_mutant_that_does_not_compile_is_replaced) {
+  const char *source = "RWStructuredBuffer<uint> a : register(u0);\n"
+                       "RWStructuredBuffer<float> b : register(u1);\n"
+                       "[numthreads(2, 1, 1)] void main(uint3 id : SV_DispatchThreadID) {\n"
+                       "  b[id.x] = a[id.x] * 0.5 - 1;\n"
+                       "}\n";
+  const char *path = wr_test_write(arena, "scale.hlsl", wr_string_as_bytes(source));
+  assert_exit(WR_RUN_WRINGER("mutate", path, "--count", "5", "--format", "spv", "--out", "out"), 0);
+  assert_true(mutant_in(arena, "out", 4).size);
+}

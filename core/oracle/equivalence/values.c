@@ -26,6 +26,53 @@ static bool read_constant(const wr_module *module, uint32_t id, wr_threshold *co
   return true;
 }
 
+// An operand for which the operation with `constant` gives `*value`, where there is one.
+static bool undo(uint32_t opcode, uint64_t constant, bool constant_is_first, uint64_t *value) {
+  bool is_shift_count = !constant_is_first && constant < 64;
+  switch (opcode) {
+  case SpvOpIAdd: *value -= constant; return true;
+  case SpvOpISub: *value = constant_is_first ? constant - *value : *value + constant; return true;
+  case SpvOpBitwiseXor: *value ^= constant; return true;
+  case SpvOpIMul:
+    if ((int64_t)constant > 0) *value = (uint64_t)((int64_t)*value / (int64_t)constant);
+    return (int64_t)constant > 0;
+  case SpvOpUDiv:
+  case SpvOpSDiv: *value *= constant; return !constant_is_first;
+  case SpvOpShiftLeftLogical: *value >>= constant % 64; return is_shift_count;
+  case SpvOpShiftRightLogical:
+  case SpvOpShiftRightArithmetic: *value <<= constant % 64; return is_shift_count;
+  default: return false;
+  }
+}
+
+// Follows `id` back through integer arithmetic with constants, to what makes it equal `threshold`.
+static void add_origin(wr_arena *arena, wr_value_source *source, const wr_module *module,
+                       uint32_t id, wr_threshold threshold) {
+  enum { LONGEST_CHAIN = 8 };
+  for (int i = 0; i < LONGEST_CHAIN; i++) {
+    const wr_instruction *step = wr_module_definition(module, id);
+    wr_threshold constant;
+    if (!step || step->operand_count != 2) break;
+    bool is_first = read_constant(module, step->operands[0], &constant);
+    uint64_t value = threshold.bits;
+    if (!is_first && !read_constant(module, step->operands[1], &constant)) break;
+    if (!undo(step->opcode, constant.bits, is_first, &value)) break;
+    threshold = integer_threshold(value, 64);
+    id = step->operands[is_first];
+  }
+  add_threshold(arena, source, threshold);
+}
+
+static void collect_comparison(wr_arena *arena, wr_value_source *source, const wr_module *module,
+                               const wr_instruction *comparison) {
+  for (size_t i = 0; i < 2; i++) {
+    wr_threshold constant;
+    if (!read_constant(module, comparison->operands[i], &constant)) continue;
+    add_threshold(arena, source, constant);
+    add_origin(arena, source, module, comparison->operands[!i], constant);
+  }
+}
+
 static void collect_cases(wr_arena *arena, wr_value_source *source, const wr_module *module,
                           const wr_instruction *branch) {
   unsigned width = wr_type_width(module, wr_type_of(module, wr_instruction_operand(branch, 0)));
@@ -41,12 +88,11 @@ static void collect(wr_arena *arena, wr_value_source *source, const wr_module *m
   wr_threshold constant;
   if (instruction->opcode == SpvOpSwitch) collect_cases(arena, source, module, instruction);
   if (wr_opcode_class_of(instruction->opcode) == WR_CLASS_RELATIONAL_AND_LOGICAL &&
-      instruction->operand_count == 2) {
-    for (size_t i = 0; i < 2; i++) {
-      if (read_constant(module, instruction->operands[i], &constant))
-        add_threshold(arena, source, constant);
-    }
-  }
+      instruction->operand_count == 2)
+    collect_comparison(arena, source, module, instruction);
+  source->forbids_regrouping |=
+      instruction->opcode == SpvOpDecorate &&
+      wr_instruction_operand(instruction, 1) == SpvDecorationNoContraction;
   if (!read_constant(module, instruction->result, &constant)) return;
   if (wr_type_is_integer(module, instruction->type))
     WR_PUSH(arena, &source->integers, constant.bits);
@@ -54,12 +100,16 @@ static void collect(wr_arena *arena, wr_value_source *source, const wr_module *m
     WR_PUSH(arena, &source->floats, constant.number);
 }
 
+void wr_value_source_learn(wr_arena *arena, wr_value_source *source, const wr_module *module) {
+  WR_FOREACH_INSTRUCTION(instruction, module) collect(arena, source, module, instruction);
+  WR_FOREACH(threshold, &source->thresholds) WR_PUSH(arena, &source->integers, threshold->bits);
+}
+
 wr_value_source wr_value_source_create(wr_arena *arena, const wr_module *module, uint64_t seed) {
   wr_value_source source = {wr_random_from_seed(seed)};
   WR_PUSH(arena, &source.integers, 0);
   WR_PUSH(arena, &source.floats, 0);
-  WR_FOREACH_INSTRUCTION(instruction, module) collect(arena, &source, module, instruction);
-  WR_FOREACH(threshold, &source.thresholds) WR_PUSH(arena, &source.integers, threshold->bits);
+  wr_value_source_learn(arena, &source, module);
   return source;
 }
 
@@ -125,6 +175,11 @@ static uint64_t draw_integer(wr_value_source *source, wr_value_style style, unsi
 
 uint64_t wr_value_draw(wr_value_source *source, wr_value_style style, wr_field field) {
   if (style == WR_STYLE_MIXED) style = wr_random_below(&source->random, WR_STYLE_MIXED);
+  if (style == WR_STYLE_ANY_THRESHOLD) {
+    source->threshold =
+        source->thresholds.items[wr_random_below(&source->random, source->thresholds.count)];
+    style = WR_STYLE_THRESHOLD;
+  }
   switch (field.kind) {
   case WR_FIELD_FLOAT: return wr_float_encode(draw_float(source, style), field.width);
   case WR_FIELD_BOOL: return draw_integer(source, style, 32) & 1;

@@ -16,15 +16,16 @@ typedef enum {
   WR_STYLE_MINUS_ONE,
   WR_STYLE_LOWEST,
   WR_STYLE_HIGHEST,
-  WR_STYLE_CONSTANT,    // One of the module's own, or a neighbour.
-  WR_STYLE_POWER,       // A power of two, or a neighbour.
-  WR_STYLE_FLOAT_WORDS, // Integers hold floats, for shaders that reinterpret raw words.
-  WR_STYLE_ANY_BITS,    // Floats have every bit of their significand, and may be no number.
-  WR_STYLE_MIXED,       // Another of the styles above for each value.
-  WR_STYLE_THRESHOLD,   // The source's `threshold`, as a number.
+  WR_STYLE_CONSTANT,      // One of the module's own, or a neighbour.
+  WR_STYLE_POWER,         // A power of two, or a neighbour.
+  WR_STYLE_FLOAT_WORDS,   // Integers hold floats, for shaders that reinterpret raw words.
+  WR_STYLE_ANY_BITS,      // Floats have every bit of their significand, and may be no number.
+  WR_STYLE_MIXED,         // Another of the styles above for each value.
+  WR_STYLE_THRESHOLD,     // The source's `threshold`, as a number.
+  WR_STYLE_ANY_THRESHOLD, // Another of its `thresholds` for each value.
 } wr_value_style;
 
-// A constant that the module compares something with.
+// A value at which a comparison in the module may change its answer.
 typedef struct {
   uint64_t bits;
   double number;
@@ -36,9 +37,12 @@ typedef struct {
   WR_VECTOR(double) floats;
   WR_VECTOR(wr_threshold) thresholds; // Distinct.
   wr_threshold threshold;
+  bool forbids_regrouping; // So the way in which a float is rounded can show.
 } wr_value_source;
 
 enum { WR_CHOSEN_PHYSICAL_BUFFERS = 4, WR_THRESHOLD_LIMIT = 64 };
 
 wr_value_source wr_value_source_create(wr_arena *arena, const wr_module *module, uint64_t seed);
+// Adds the constants of another module.
+void wr_value_source_learn(wr_arena *arena, wr_value_source *source, const wr_module *module);
 uint64_t wr_value_draw(wr_value_source *source, wr_value_style style, wr_field field);

@@ -36,10 +36,14 @@ static const environment *choose_environment(wr_random *random, wr_features feat
                                              const wr_mutation_settings *settings) {
   bool is_kernel = features & WR_FEATURE(KERNEL);
   uint32_t lowest = lowest_minor_version(features);
-  if (!is_kernel && !(features & WR_FEATURE(OTHER_ENVIRONMENTS)) && lowest <= 3)
-    return &SHADER_ENVIRONMENTS[0];
   const environment *all = is_kernel ? KERNEL_ENVIRONMENTS : SHADER_ENVIRONMENTS;
   size_t count = is_kernel ? WR_COUNT_OF(KERNEL_ENVIRONMENTS) : WR_COUNT_OF(SHADER_ENVIRONMENTS);
+  for (size_t i = 0; settings->target_env && i < count; i++) {
+    if (!strcmp(all[i].name, settings->target_env) && all[i].minor_version >= lowest)
+      return &all[i];
+  }
+  if (!is_kernel && !(features & WR_FEATURE(OTHER_ENVIRONMENTS)) && lowest <= 3)
+    return &SHADER_ENVIRONMENTS[0];
   uint32_t weights[WR_COUNT_OF(SHADER_ENVIRONMENTS)];
   for (size_t i = 0; i < count; i++) {
     bool runs = is_kernel || !settings->compute_only || all[i].name[0] == 'v';

@@ -1,0 +1,22 @@
+// Numbered files of random cases, as `gen` and `mutate` write them.
+#pragma once
+
+#include "cli/command.h"
+#include "core/base/random.h"
+#include "core/case/case.h"
+#include "core/toolchain/toolchain.h"
+
+typedef struct {
+  const char *prefix; // Of the files' names.
+  const char *noun;   // For one file.
+  // NULL asks for another attempt. After too many, the program ends with `complaint`.
+  const wr_case *(*attempt)(wr_arena *arena, wr_random *random, const void *context);
+  const void *context;
+  const char *complaint;
+  wr_toolchain tools;
+} wr_series;
+
+// From --format.
+const char *wr_series_format(const wr_invocation *invocation);
+// As --out, --seed, --count, --format and --json ask.
+wr_exit_status wr_series_write(const wr_invocation *invocation, const wr_series *series);
