@@ -3,6 +3,7 @@
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
+#include <malloc.h>
 #include <string>
 #include <vector>
 
@@ -114,7 +115,12 @@ wr_tool_result wr_glslang_run(wr_arena *arena, const wr_tool_request *request) {
   static const bool initialized = glslang::InitializeProcess();
   std::vector<uint32_t> module;
   std::string log;
+  // glslang can fold constants from memory that it never set. While the allocator hands out zeros,
+  // the module does not depend on what the process did before.
+  constexpr int complement_of_zero = 0xff;
+  mallopt(M_PERTURB, complement_of_zero);
   bool compiled = initialized && compile(*request, module, log);
+  mallopt(M_PERTURB, 0);
   wr_bytes bytes = {reinterpret_cast<const uint8_t *>(module.data()),
                     module.size() * sizeof(uint32_t)};
   return {compiled ? WR_TOOL_SUCCEEDED : WR_TOOL_DECLINED, wr_words_from_bytes(arena, bytes), "",
