@@ -2,6 +2,7 @@
 
 #include "core/base/file.h"
 #include "core/case/message.h"
+#include "core/hlsl/evaluator.h"
 #include "core/oracle/signature.h"
 #include "reducer/reducer.h"
 #include "triage/finding_files.h"
@@ -25,14 +26,23 @@ const char *wr_triage_outcome_name(wr_triage_outcome outcome) {
 typedef struct {
   const wr_triage_settings *settings;
   wr_device *device;
+  bool must_stay_well_formed;
   bool must_be_confirmed;
 } reduction_guard;
+
+// glslang takes much that is not HLSL, and what it makes of that is no news to anyone.
+static bool is_well_formed_hlsl(const wr_case *test_case) {
+  WR_SCOPED_ARENA(arena);
+  return test_case->language == WR_LANGUAGE(HLSL) &&
+         wr_hlsl_is_fully_checked(wr_hlsl_load(&arena, test_case));
+}
 
 static bool accepts(void *context, const wr_case *candidate, const wr_verdict *verdict) {
   WR_SCOPED_ARENA(arena);
   const reduction_guard *guard = context;
   const wr_worker_settings *worker = &guard->settings->worker;
-  return !wr_known_in_baseline(&guard->settings->known, worker, candidate, verdict) &&
+  return (!guard->must_stay_well_formed || is_well_formed_hlsl(candidate)) &&
+         !wr_known_in_baseline(&guard->settings->known, worker, candidate, verdict) &&
          (!guard->must_be_confirmed ||
           *wr_replay_confirm(&arena, worker, guard->device, candidate, verdict).confirmed_by);
 }
@@ -124,7 +134,8 @@ static wr_triage_result triage_verdict(wr_arena *arena, const wr_triage_settings
 static wr_triage_result reduce_and_store(wr_arena *arena, const wr_triage_settings *settings,
                                          const wr_case *test_case, wr_verdict *verdict,
                                          wr_triage_result result) {
-  reduction_guard guard = {settings, wr_device_create(settings->device, 0)};
+  reduction_guard guard = {settings, wr_device_create(settings->device, 0),
+                           is_well_formed_hlsl(test_case)};
   wr_second_opinion opinion = {0};
   wr_finding *finding = reduce_and_confirm(arena, &guard, test_case, verdict, &opinion);
   wr_device_destroy(guard.device);

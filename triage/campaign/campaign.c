@@ -67,6 +67,13 @@ static void finish_round(campaign *running, const char *phase) {
   running->last_save = now;
 }
 
+// More fuzzing is of little use while what it has found waits.
+static unsigned reducer_count(const campaign *running) {
+  enum { BACKLOG_PER_JOB = 8 };
+  unsigned jobs = running->settings->jobs;
+  return wr_queue_length(running->queue) > BACKLOG_PER_JOB * jobs ? jobs : WR_MAX(jobs / 2, 1);
+}
+
 static void fuzz(campaign *running, wr_fuzzers *fuzzers) {
   const wr_campaign_settings *settings = running->settings;
   double start = running->last_line = wr_clock_seconds();
@@ -74,7 +81,7 @@ static void fuzz(campaign *running, wr_fuzzers *fuzzers) {
          (settings->seconds <= 0 || running->fuzzed_seconds < settings->seconds)) {
     // With a fixed number of runs, the order of triage must not depend on timing either.
     if (!settings->runs || settings->jobs > 1)
-      wr_queue_tend(running->queue, WR_MAX(settings->jobs / 2, 1), false);
+      wr_queue_tend(running->queue, reducer_count(running), false);
     finish_round(running, "fuzzing");
     running->fuzzed_seconds = wr_clock_seconds() - start;
   }
