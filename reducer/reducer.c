@@ -40,6 +40,16 @@ static bool run_tiers(wr_search *search, schedule passes, bool hopeful) {
   return improved;
 }
 
+// A large shader often shows several miscompiles under one key, and the commonest would take over.
+// So the first cuts must keep the very wrong value, which leaves only the code that makes it.
+static void isolate_wrong_value(wr_search *search) {
+  schedule passes = plan(search->arena, search->best.test_case);
+  WR_FOREACH(tester, &search->testers) tester->holds_values = true;
+  run_tier(search, passes, WR_TIER_COARSE, true);
+  WR_FOREACH(tester, &search->testers) tester->holds_values = false;
+  search->failed = (wr_map){0};
+}
+
 // A place that failed may succeed once others are gone, so it ends only after a round that
 // remembers no refusals gains nothing.
 static void run_schedule(wr_search *search) {
@@ -64,6 +74,7 @@ static wr_reduction search_from(wr_arena *arena, const wr_case *test_case,
   wr_search_adopt(&search, test_case, verdict);
   search.best.original_size = search.best.size;
   search.best.unit = test_case->language == WR_LANGUAGE(SPIRV) ? "instructions" : "tokens";
+  if (search.needs_input && verdict->kind == WR_KIND(MISCOMPILE)) isolate_wrong_value(&search);
   run_schedule(&search);
   WR_FOREACH(tester, &search.testers) wr_tester_destroy(tester);
 

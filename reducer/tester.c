@@ -39,9 +39,14 @@ static int strength_of(const wr_witness *witness) {
   return !witness->needs_undefined_value ? 3 : witness->expected_bits ? 2 : 1;
 }
 
+static bool has_same_values(const wr_witness *found, const wr_witness *goal) {
+  return found && !strcmp(found->expected, goal->expected) && !strcmp(found->actual, goal->actual);
+}
+
 static bool is_same_bug(const wr_tester *tester, const wr_verdict *verdict) {
   return wr_verdict_is_finding(verdict) && !strcmp(verdict->key, tester->goal->key) &&
-         strength_of(verdict->witness) >= strength_of(tester->goal->witness);
+         strength_of(verdict->witness) >= strength_of(tester->goal->witness) &&
+         (!tester->holds_values || has_same_values(verdict->witness, tester->goal->witness));
 }
 
 static bool fails_in_original_setup(wr_arena *arena, const wr_tester *tester) {

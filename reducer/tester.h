@@ -11,6 +11,7 @@ typedef struct {
   wr_worker *worker;
   const wr_case *candidate;
   pid_t command_run;
+  bool holds_values; // A miscompile must also keep the goal's expected and actual value.
 } wr_tester;
 
 // `haste` may be NULL, and must outlive the tester.

@@ -165,19 +165,20 @@ static void list_recipe(wr_text *names, const char *help, const char *flag) {
   }
 }
 
+#define NO_INPUT "/dev/null/no-such-module.spv"
+
 // spirv-opt checks its flags before it reads its input, and shows its help as soon as it is asked.
 static wr_tool_result list_passes(wr_arena *arena, const wr_toolchain *toolchain,
                                   const wr_tool_request *request) {
   wr_error error;
   wr_process_result check, help;
-  wr_strings arguments = wr_toolchain_command(arena, request, "/dev/null", "/dev/null");
+  wr_strings arguments = wr_toolchain_command(arena, request, NO_INPUT, "/dev/null");
   if (!run_program(arena, toolchain, request->tool, arguments, NULL, &check, &error) ||
       !run_program(arena, toolchain, request->tool, WR_STRINGS("", "--help"), NULL, &help, &error))
     return unavailable(arena, &error);
   wr_tool_result result = {
       .status = wr_stock_status(&check), .log = plain_log(arena, &check), .signal = check.signal};
-  if (result.status != WR_TOOL_DECLINED || !strstr(result.log, "SPIR-V magic number"))
-    return result;
+  if (result.status != WR_TOOL_DECLINED || !strstr(result.log, NO_INPUT)) return result;
   wr_text names = {.arena = arena};
   WR_FOREACH(flag, &request->passes) list_recipe(&names, help.output, *flag);
   return (wr_tool_result){.status = WR_TOOL_SUCCEEDED, .text = wr_text_string(&names)};

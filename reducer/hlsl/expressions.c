@@ -84,7 +84,15 @@ static const char *constant_like(const wr_hlsl_cutter *cutter, const wr_hlsl_typ
   const char *number = wr_arena_format(cutter->arena, "%d%s", value, suffix);
   if (!type || type->shape == WR_HLSL_SHAPE_SCALAR) return number;
   if (!wr_hlsl_type_is_numeric(type) && type->shape != WR_HLSL_SHAPE_STRUCT) return NULL;
-  return wr_arena_format(cutter->arena, "(%s)%s", wr_hlsl_type_name(cutter->arena, type), number);
+  const char *name = wr_hlsl_type_name(cutter->arena, type);
+  if (type->shape != WR_HLSL_SHAPE_MATRIX)
+    return wr_arena_format(cutter->arena, "(%s)%s", name, number);
+  // A cast to a matrix is work that the compiler could get wrong, and the bug would become that
+  // one.
+  wr_strings elements = {0};
+  while (elements.count < type->rows * type->columns) WR_PUSH(cutter->arena, &elements, number);
+  return wr_arena_format(cutter->arena, "%s(%s)", name,
+                         wr_strings_join(cutter->arena, elements, ", "));
 }
 
 bool wr_hlsl_use_constant(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {

@@ -112,7 +112,7 @@ WR_TEST(the_memory_limit_makes_an_out_of_memory) {
 }
 
 WR_TEST(stock_binaries_are_held_to_the_same_limits) {
-  wr_worker_settings stock = {wr_toolchain_prefix(&(wr_toolchain){0}), 600, 400};
+  wr_worker_settings stock = {wr_toolchain_prefix(&(wr_toolchain){0}), 600, 150};
   assert_string_equal(unroll_without_end(arena, &stock)->key, "out-of-memory | --loop-unroll");
   stock.timeout_seconds = 0.3;
   stock.memory_limit_mib = 4096;
