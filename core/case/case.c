@@ -1,5 +1,7 @@
 #include "core/case/case.h"
 
+#include "core/base/hash.h"
+#include "core/base/map.h"
 #include "core/case/message.h"
 
 // The first byte is not ASCII, so that no text file is taken for one of ours.
@@ -37,12 +39,34 @@ static bool check_version(uint32_t version, wr_error *error) {
                  WR_FORMAT_VERSION);
 }
 
+// Two memories in one place would be compared with each other, and look like a miscompile.
+static bool check_input(const wr_input *input, wr_error *error) {
+  WR_SCOPED_ARENA(scratch);
+  wr_map places = {0};
+  for (size_t i = 0; i < input->n_resources; i++) {
+    const wr_resource *resource = input->resources[i];
+    if (!protobuf_c_enum_descriptor_get_value(&wringer__resource__kind__descriptor, resource->kind))
+      return WR_FAIL(error, "unknown kind of resource %d", (int)resource->kind);
+    if (resource->kind > WR_RESOURCE(IMAGE) && resource->kind != WR_RESOURCE(ARGUMENT)) continue;
+    uint32_t place[] = {resource->kind, resource->set, resource->binding, resource->array_element};
+    uint64_t key = wr_hash_bytes((wr_bytes){(const uint8_t *)place, sizeof place});
+    if (wr_map_insert(&scratch, &places, key)->number++)
+      return WR_FAIL(error, "binding %u:%u is given twice", resource->set, resource->binding);
+  }
+  return true;
+}
+
 static bool check_case(const wr_case *test_case, wr_error *error) {
   if (!check_version(test_case->format_version, error)) return false;
   if (!protobuf_c_enum_descriptor_get_value(&wringer__language__descriptor, test_case->language))
     return WR_FAIL(error, "unknown language %d", (int)test_case->language);
   if (!protobuf_c_enum_descriptor_get_value(&wringer__task__descriptor, test_case->task))
     return WR_FAIL(error, "unknown task %d", (int)test_case->task);
+  for (size_t i = 0; i < test_case->n_inputs; i++) {
+    if (check_input(test_case->inputs[i], error)) continue;
+    wr_error_locate(error, "input %zu", i + 1);
+    return false;
+  }
   return *test_case->target_env ||
          WR_FAIL(error, "the case is cut short: it has no target environment");
 }

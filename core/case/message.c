@@ -2,9 +2,22 @@
 
 #include <ctype.h>
 
-static void *allocate(void *arena, size_t size) { return wr_arena_allocate(arena, size, 1); }
+// Two bytes can stand for a message of a hundred, so a stranger's bytes get only so much memory.
+enum { SPARE_BYTES = 64 << 20 };
 
-static void keep(void *arena, void *memory) { (void)arena, (void)memory; }
+typedef struct {
+  wr_arena *arena;
+  size_t bytes_left;
+} budget;
+
+static void *allocate(void *context, size_t size) {
+  budget *memory = context;
+  if (size > memory->bytes_left) return NULL;
+  memory->bytes_left -= size;
+  return wr_arena_allocate(memory->arena, size, 1);
+}
+
+static void keep(void *context, void *memory) { (void)context, (void)memory; }
 
 void *wr_message_create(wr_arena *arena, const ProtobufCMessageDescriptor *type) {
   void *message = wr_arena_allocate(arena, 1, type->sizeof_message);
@@ -21,14 +34,19 @@ wr_bytes wr_message_pack(wr_arena *arena, const char *prefix, const ProtobufCMes
   return (wr_bytes){data, size};
 }
 
-void *wr_message_unpack(wr_arena *arena, const ProtobufCMessageDescriptor *type, wr_bytes bytes) {
-  ProtobufCAllocator allocator = {allocate, keep, arena};
+static void *unpack(budget memory, const ProtobufCMessageDescriptor *type, wr_bytes bytes) {
+  ProtobufCAllocator allocator = {allocate, keep, &memory};
   return protobuf_c_message_unpack(type, &allocator, bytes.size, bytes.data);
+}
+
+void *wr_message_unpack(wr_arena *arena, const ProtobufCMessageDescriptor *type, wr_bytes bytes) {
+  return unpack((budget){arena, bytes.size + SPARE_BYTES}, type, bytes);
 }
 
 void *wr_message_clone(wr_arena *arena, const ProtobufCMessage *message) {
   WR_SCOPED_ARENA(scratch);
-  return wr_message_unpack(arena, message->descriptor, wr_message_pack(&scratch, "", message));
+  return unpack((budget){arena, SIZE_MAX}, message->descriptor,
+                wr_message_pack(&scratch, "", message));
 }
 
 const char *wr_message_enum_name(wr_arena *arena, const ProtobufCEnumDescriptor *type, int value) {

@@ -8,7 +8,7 @@
 void *wr_message_create(wr_arena *arena, const ProtobufCMessageDescriptor *type);
 // The prefix, which may be empty, and then the message.
 wr_bytes wr_message_pack(wr_arena *arena, const char *prefix, const ProtobufCMessage *message);
-// NULL when the bytes are no such message.
+// NULL when the bytes are no such message, or would unpack to 64 MiB more than their own size.
 void *wr_message_unpack(wr_arena *arena, const ProtobufCMessageDescriptor *type, wr_bytes bytes);
 void *wr_message_clone(wr_arena *arena, const ProtobufCMessage *message);
 // An enumerator as users see it: "invalid-output" for INVALID_OUTPUT.

@@ -33,6 +33,20 @@ WR_TEST(a_case_that_is_cut_inside_its_shader_is_refused) {
     assert_null(wr_case_decode(arena, (wr_bytes){whole.data, size}, NULL));
 }
 
+WR_TEST(an_input_with_a_doubled_or_unknown_resource_is_refused) {
+  wr_case *damaged = sample(arena);
+  wr_resource *extra =
+      wr_input_add(arena, damaged->inputs[0], WR_RESOURCE(BUFFER), 0, 1, wr_string_as_bytes("x"));
+  wr_error error;
+  assert_null(wr_case_decode(arena, wr_case_encode(arena, damaged), &error));
+  assert_string_equal(error.message, "input 1: binding 0:1 is given twice");
+  extra->array_element = 1;
+  assert_non_null(wr_case_decode(arena, wr_case_encode(arena, damaged), &error));
+  extra->kind = (wr_resource_kind)99;
+  assert_null(wr_case_decode(arena, wr_case_encode(arena, damaged), &error));
+  assert_string_equal(error.message, "input 1: unknown kind of resource 99");
+}
+
 WR_TEST(a_key_keeps_its_detail_when_the_blame_moves) {
   wr_verdict *verdict =
       wr_verdict_create_finding(arena, WR_KIND(INVALID_OUTPUT), "", "a | b", "why");
