@@ -5,6 +5,8 @@
 #include "core/hlsl/constants.h"
 
 enum { STORAGE_SLOT_LIMIT = 4 * WR_HLSL_SLOT_LIMIT };
+// Functions and a struct's members are searched one by one, at every use.
+enum { FUNCTION_LIMIT = 4096, MEMBER_LIMIT = 4096 };
 
 static void check_declaration(wr_hlsl_checker *checker, wr_hlsl_node *node);
 static void check_methods(wr_hlsl_checker *checker, const wr_hlsl_node *owner);
@@ -152,7 +154,10 @@ static bool check_members(wr_hlsl_checker *checker, wr_hlsl_node *list, wr_hlsl_
 
 static const wr_hlsl_type *check_struct(wr_hlsl_checker *checker, wr_hlsl_node *node) {
   wr_hlsl_nodes members = {0};
-  if (check_members(checker, node, &members))
+  bool understood = check_members(checker, node, &members);
+  if (members.count > MEMBER_LIMIT)
+    wr_hlsl_object(checker, node, "a struct of more than %d members", MEMBER_LIMIT);
+  else if (understood)
     node->type = wr_hlsl_struct_type(checker->arena, node->text, members);
   node->flags = WR_HLSL_IS_TYPEDEF;
   bind(checker, node);
@@ -173,8 +178,10 @@ const wr_hlsl_type *wr_hlsl_check_type(wr_hlsl_checker *checker, wr_hlsl_node *n
   }
   wr_hlsl_type *type = WR_NEW(checker->arena, wr_hlsl_type);
   if (!wr_hlsl_type_from_name(node->text, type) ||
-      (node->children.count && !apply_template(checker, node, type)))
+      (node->children.count && !apply_template(checker, node, type))) {
+    if (named && named->kind == WR_HLSL_STRUCT) node->problem = named->problem;
     return wr_hlsl_object(checker, node, "the type %s", node->text);
+  }
   return node->type = type;
 }
 
@@ -445,6 +452,11 @@ static void check_declaration(wr_hlsl_checker *checker, wr_hlsl_node *node) {
 }
 
 static void check_global(wr_hlsl_checker *checker, wr_hlsl_node *node) {
+  if (node->kind == WR_HLSL_FUNCTION && checker->program->functions.count == FUNCTION_LIMIT) {
+    wr_hlsl_object(checker, node, "more than %d functions", FUNCTION_LIMIT);
+    if (!checker->program->problem) checker->program->problem = node->problem;
+    return;
+  }
   switch (node->kind) {
   case WR_HLSL_DECLARATION: check_declaration(checker, node); return;
   case WR_HLSL_BUFFER: check_buffer(checker, node); return;

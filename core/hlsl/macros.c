@@ -5,7 +5,9 @@
 #include "core/base/hash.h"
 #include "core/base/text.h"
 
-enum { EXPANSION_LIMIT = 1 << 20, DEPTH_LIMIT = 100 };
+enum { EXPANSION_LIMIT = 1 << 20, DEPTH_LIMIT = 100, PARAMETER_LIMIT = 256 };
+// A long token counts as several, for each copy of it is read again.
+enum { CHARACTERS_PER_TOKEN = 32 };
 
 typedef struct {
   bool has_parameters, is_variadic, is_expanding;
@@ -47,10 +49,17 @@ bool wr_hlsl_macros_define(wr_hlsl_macros *macros, wr_hlsl_tokens definition, wr
     if (tokens[next].kind == WR_HLSL_TOKEN_WORD)
       WR_PUSH(macros->arena, &defined->parameters, tokens[next].text);
   }
+  if (defined->parameters.count > PARAMETER_LIMIT)
+    return WR_FAIL(error, "a macro has more than %d parameters", PARAMETER_LIMIT);
   if (defined->is_variadic) WR_PUSH(macros->arena, &defined->parameters, "__VA_ARGS__");
   defined->body = (wr_hlsl_tokens){definition.items + next, definition.count - next, 0};
   wr_map_insert(macros->arena, &macros->by_name, wr_hash_string(tokens[0].text))->pointer = defined;
   return true;
+}
+
+static bool charge(wr_hlsl_macros *macros, size_t token_count, wr_error *error) {
+  return (macros->tokens_made += token_count) <= EXPANSION_LIMIT ||
+         WR_FAIL(error, "the source and its macros expand to more than %d tokens", EXPANSION_LIMIT);
 }
 
 // The next token, or NULL. It stays on the input.
@@ -110,6 +119,8 @@ static bool paste(wr_arena *arena, wr_hlsl_tokens *tokens, size_t joint, wr_erro
 
 static bool substitute(wr_hlsl_macros *macros, const macro *called, argument_list arguments,
                        wr_hlsl_tokens *result, wr_error *error) {
+  // The body counts even where it comes to nothing.
+  if (!charge(macros, called->body.count, error)) return false;
   size_t left_operand = 0;
   for (size_t i = 0; i < called->body.count; i++) {
     if (is_paste_at(called, i)) continue;
@@ -124,8 +135,7 @@ static bool substitute(wr_hlsl_macros *macros, const macro *called, argument_lis
       WR_APPEND(macros->arena, result, argument->items, argument->count);
     else if (!wr_hlsl_macros_expand(macros, *argument, result, error))
       return false;
-    if ((macros->tokens_made += result->count - joint) > EXPANSION_LIMIT)
-      return WR_FAIL(error, "macros expand to more than %d tokens", EXPANSION_LIMIT);
+    if (argument && !charge(macros, result->count - joint, error)) return false;
     if (joint > left_operand && joint < result->count &&
         !paste(macros->arena, result, joint, error))
       return false;
@@ -152,12 +162,12 @@ bool wr_hlsl_macros_expand(wr_hlsl_macros *macros, wr_hlsl_tokens input, wr_hlsl
                            wr_error *error) {
   if (++macros->depth > DEPTH_LIMIT)
     return WR_FAIL(error, "macro calls nest more than %d deep", DEPTH_LIMIT);
-  if ((macros->tokens_made += input.count) > EXPANSION_LIMIT)
-    return WR_FAIL(error, "macros expand to more than %d tokens", EXPANSION_LIMIT);
+  if (!charge(macros, input.count, error)) return false;
   pending_tokens pending = {0};
   push_back(macros->arena, &pending, input);
   while (peek(&pending)) {
     wr_hlsl_token token = pending.items[--pending.count].token;
+    if (!charge(macros, strlen(token.text) / CHARACTERS_PER_TOKEN, error)) return false;
     macro *called = token.kind == WR_HLSL_TOKEN_WORD ? find(macros, token.text) : NULL;
     if (called && called->is_expanding) called = NULL;
     const wr_hlsl_token *after = called && called->has_parameters ? peek(&pending) : NULL;

@@ -150,8 +150,9 @@ wr_hlsl_scalar wr_hlsl_type_scalar_at(const wr_hlsl_type *type, uint32_t slot) {
   type = wr_hlsl_type_without_arrays(type);
   if (type->shape != WR_HLSL_SHAPE_STRUCT) return type->scalar;
   slot %= type->slot_count;
-  wr_hlsl_node *const *member = &type->members.items[type->members.count - 1];
-  while ((*member)->slot > slot) member--;
+  wr_hlsl_node *const *member = type->members.items;
+  for (size_t count = type->members.count; count > 1; count -= count / 2)
+    if (member[count / 2]->slot <= slot) member += count / 2;
   return wr_hlsl_type_scalar_at((*member)->type, slot - (*member)->slot);
 }
 
