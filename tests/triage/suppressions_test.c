@@ -49,6 +49,14 @@ WR_TEST(a_file_from_windows_with_comments_is_read) {
   assert_string_equal(list.items[0], "hang | --ccp");
 }
 
+WR_TEST(a_file_in_utf_16_with_carriage_returns_alone_is_read) {
+  static const uint8_t saved[] = "\xff\xfe#\0\r\0h\0a\0n\0g\0\r";
+  const char *path = wr_test_write(arena, "known", (wr_bytes){saved, sizeof saved});
+  wr_suppressions list = {0};
+  assert_true(wr_suppressions_read(arena, path, &list, NULL));
+  assert_non_null(wr_suppressions_match(list, "hang | --ccp"));
+}
+
 WR_TEST(a_line_that_can_match_nothing_is_refused_with_its_number) {
   const char *path = wr_test_write(arena, "known", wr_string_as_bytes("crash\n\ncrsh | --ccp\n"));
   wr_error error;
