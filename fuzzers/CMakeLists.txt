@@ -14,3 +14,9 @@ foreach(file IN LISTS target_files)
   string(REPLACE "_" "-" name "${name}")
   file(CREATE_LINK wringer-fuzz "${PROJECT_BINARY_DIR}/wringer-fuzz-${name}" SYMBOLIC)
 endforeach()
+
+if(WRINGER_FUZZ_OWN)
+  add_executable(wringer-fuzz-own EXCLUDE_FROM_ALL engines/own_inputs.c ../triage/suppressions.c)
+  target_link_libraries(wringer-fuzz-own PRIVATE wringer_oracle wringer_import wringer_mutators
+                                                 ${WRINGER_FUZZING_ENGINE})
+endif()

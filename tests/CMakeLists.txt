@@ -20,7 +20,8 @@ endforeach()
 
 target_link_libraries(wringer-tests PRIVATE libwringer_interface)
 set_source_files_properties(
-  cmake/install_test.c PROPERTIES COMPILE_DEFINITIONS WRINGER_SANITIZERS="${WRINGER_SANITIZERS}")
+  cli/limits_test.c cmake/install_test.c
+  PROPERTIES COMPILE_DEFINITIONS WRINGER_SANITIZERS="${WRINGER_SANITIZERS}")
 
 # A suite runs a slice of this benchmark.
 add_dependencies(wringer-tests bench-device)
