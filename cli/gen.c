@@ -1,7 +1,7 @@
 #include "cli/inputs.h"
 #include "cli/series.h"
+#include "core/import/request.h"
 #include "core/import/stage.h"
-#include "core/oracle/judge.h"
 #include "core/oracle/recipes.h"
 #include "core/spirv/module.h"
 #include "mutators/mutate.h"

@@ -8,6 +8,8 @@
 #include "core/base/text.h"
 #include "core/device/compare.h"
 #include "core/import/export.h"
+#include "core/import/module.h"
+#include "core/import/request.h"
 #include "core/oracle/reference.h"
 
 enum { DEFAULT_STEPS = 200000000 };
@@ -52,10 +54,17 @@ static second_opinion ask_device(wr_arena *arena, wr_device *device, const wr_ca
                           WR_EXIT_OK};
 }
 
-static void print_json(const wr_run *run, const second_opinion *opinion) {
+static const char *reason_and_place(wr_arena *arena, const wr_run *run) {
+  const wr_instruction *place = run->instruction;
+  if (!place || run->status != WR_RUN_UNDEFINED_BEHAVIOR) return run->reason;
+  const char *result = place->result ? wr_arena_format(arena, "%%%u = ", place->result) : "";
+  return wr_arena_format(arena, "%s, at %s%s", run->reason, result, wr_opcode_name(place->opcode));
+}
+
+static void print_json(wr_arena *arena, const wr_run *run, const second_opinion *opinion) {
   cJSON *object = cJSON_CreateObject();
   wr_json_add_text(object, "status", wr_cli_run_status(run->status));
-  if (run->status != WR_RUN_OK) wr_json_add_text(object, "reason", run->reason);
+  if (run->status != WR_RUN_OK) wr_json_add_text(object, "reason", reason_and_place(arena, run));
   wr_cli_add_run_json(object, run);
   if (run->used_made_up_values) cJSON_AddTrueToObject(object, "made_up_values");
   if (run->followed_uncertain) cJSON_AddTrueToObject(object, "depends_on_rounding");
@@ -74,7 +83,8 @@ static void print_text(wr_arena *arena, const wr_run *run, const wr_interface *i
     puts("ok");
     wr_cli_print_run(run, interface);
   } else {
-    printf("%s: %s\n", wr_cli_run_status(run->status), wr_string_printable(arena, run->reason));
+    printf("%s: %s\n", wr_cli_run_status(run->status),
+           wr_string_printable(arena, reason_and_place(arena, run)));
   }
   if (run->used_made_up_values) puts("samples, derivatives and rays have made-up values");
   if (run->followed_uncertain) puts("a branch or an index depends on how floats are rounded");
@@ -84,7 +94,7 @@ static void print_text(wr_arena *arena, const wr_run *run, const wr_interface *i
 static wr_exit_status report(const wr_invocation *invocation, const wr_run *run,
                              const wr_interface *interface, const second_opinion *opinion) {
   if (wr_flag_given(invocation, "--json"))
-    print_json(run, opinion);
+    print_json(invocation->arena, run, opinion);
   else
     print_text(invocation->arena, run, interface, opinion);
   return run->status == WR_RUN_OK ? opinion->status : WR_EXIT_INCONCLUSIVE;
@@ -109,6 +119,18 @@ static wr_exit_status run_module(const wr_invocation *invocation, const wr_case 
   return report(invocation, run, wr_program_interface(program), &opinion);
 }
 
+// The evaluator cannot tell a mistake in the source from what it lacks, but the compiler can.
+static void refuse_mistakes(const wr_invocation *invocation, const wr_case *source) {
+  wr_toolchain toolchain = wr_cli_import_options(invocation).toolchain;
+  wr_tool_request request = wr_case_tool_request(invocation->arena, source, WR_TOOL_COMPILER);
+  wr_tool_result result = wr_toolchain_run(invocation->arena, &toolchain, &request);
+  if (result.status != WR_TOOL_DECLINED) return;
+  wr_error error;
+  wr_import_tool_failure(request.tool, &result, &error);
+  wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s: %s", invocation->operands.items[0],
+              error.message);
+}
+
 static wr_exit_status evaluate_hlsl(const wr_invocation *invocation, const wr_case *source) {
   wr_arena *arena = invocation->arena;
   const wr_input *input = source->n_inputs ? source->inputs[0] : NULL;
@@ -120,6 +142,7 @@ static wr_exit_status evaluate_hlsl(const wr_invocation *invocation, const wr_ca
   if (evaluated->lacks_entry_point)
     wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s: %s", invocation->operands.items[0],
                 evaluated->reason);
+  if (evaluated->status == WR_HLSL_RUN_UNSUPPORTED) refuse_mistakes(invocation, source);
   wr_interface interface = wr_reference_interface(arena, evaluated);
   return report(invocation, wr_reference_run(arena, evaluated, input), &interface,
                 &(second_opinion){0});

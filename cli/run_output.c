@@ -14,6 +14,12 @@ static bool is_undefined(wr_typed_scalar value) {
          !(value.kind == WR_FIELD_FLOAT && wr_scalar_error(value.scalar, value.width) == 0);
 }
 
+// Unless it was only moved, Vulkan promises neither an infinity nor a NaN.
+static bool has_no_number(wr_typed_scalar value) {
+  return is_undefined(value) || (value.kind == WR_FIELD_FLOAT && value.scalar.unknown &&
+                                 !isfinite(wr_float_decode(value.scalar.bits, value.width)));
+}
+
 static const char *number_text(wr_arena *arena, wr_typed_scalar value) {
   uint64_t bits = value.scalar.bits;
   if (value.kind == WR_FIELD_SIGNED)
@@ -54,7 +60,8 @@ cJSON *wr_cli_memory_json(const wr_memory *memory) {
   wr_text text = {.arena = &arena};
   for (size_t offset = 0; offset < memory->size; offset += WORD_SIZE) {
     wr_typed_scalar word = word_at(memory, offset, WR_FIELD_UNSIGNED);
-    if (is_undefined(word))
+    const wr_typed_scalar *stored = word.scalar.unknown ? wr_memory_inexact(memory, offset) : NULL;
+    if (is_undefined(word) || (stored && has_no_number(*stored)))
       wr_text_append(&text, ",null");
     else
       wr_text_format(&text, ",%" PRIu64, word.scalar.bits);
@@ -77,7 +84,7 @@ static const char *output_name(wr_arena *arena, const wr_output *output) {
 }
 
 static cJSON *scalar_json(wr_arena *arena, wr_typed_scalar value) {
-  if (is_undefined(value)) return cJSON_CreateNull();
+  if (has_no_number(value)) return cJSON_CreateNull();
   bool is_number =
       value.kind != WR_FIELD_FLOAT || isfinite(wr_float_decode(value.scalar.bits, value.width));
   return (is_number ? cJSON_CreateRaw : cJSON_CreateString)(number_text(arena, value));

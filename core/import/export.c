@@ -2,18 +2,18 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
-#include "core/case/message.h"
 #include "core/import/format.h"
 #include "core/import/hex.h"
 #include "core/import/module.h"
+#include "core/import/request.h"
 #include "core/import/stage.h"
 
 static bool run_tool(wr_arena *arena, const wr_toolchain *toolchain, const wr_tool_request *request,
                      wr_words *module, wr_error *error) {
   wr_tool_result result = wr_toolchain_run(arena, toolchain, request);
   *module = result.module;
-  return result.status == WR_TOOL_SUCCEEDED ||
-         wr_import_tool_failure(request->tool, &result, error);
+  return result.status == WR_TOOL_SUCCEEDED ? wr_import_found_entry_point(request, &result, error)
+                                            : wr_import_tool_failure(request->tool, &result, error);
 }
 
 bool wr_export_module(wr_arena *arena, const wr_toolchain *toolchain, const wr_case *test_case,
@@ -22,20 +22,9 @@ bool wr_export_module(wr_arena *arena, const wr_toolchain *toolchain, const wr_c
   wr_language language = test_case->language;
   if (language == WR_LANGUAGE(SPIRV)) return true;
   if (language == WR_LANGUAGE(OPENCL_C)) return WR_FAIL(error, "glslang cannot compile OpenCL C");
-  wr_tool_file *files = WR_NEW_ARRAY(arena, wr_tool_file, test_case->n_attachments);
-  for (size_t i = 0; i < test_case->n_attachments; i++)
-    files[i] = (wr_tool_file){test_case->attachments[i]->name,
-                              wr_field_bytes(test_case->attachments[i]->data)};
-  wr_tool_request request = {.tool = language == WR_LANGUAGE(SPIRV_ASSEMBLY) ? WR_TOOL_ASSEMBLER
-                                                                             : WR_TOOL_COMPILER,
-                             .target_env = test_case->target_env,
-                             .options = wr_case_options(test_case),
-                             .source = wr_case_shader(test_case),
-                             .files = files,
-                             .file_count = test_case->n_attachments,
-                             .is_hlsl = language == WR_LANGUAGE(HLSL),
-                             .stage = test_case->stage,
-                             .entry_point = test_case->entry_point};
+  wr_tool_request request = wr_case_tool_request(
+      arena, test_case,
+      language == WR_LANGUAGE(SPIRV_ASSEMBLY) ? WR_TOOL_ASSEMBLER : WR_TOOL_COMPILER);
   if (!run_tool(arena, toolchain, &request, module, error)) return false;
   wr_tool_request legalize = {WR_TOOL_OPTIMIZER, request.target_env, request.options, *module,
                               .passes = WR_STRINGS("--legalize-hlsl")};

@@ -15,7 +15,17 @@ bool wr_import_tool_failure(wr_tool tool, const wr_tool_result *result, wr_error
   if (result->status == WR_TOOL_TIMED_OUT) return WR_FAIL(error, "%s hangs on it", program);
   const char *cause = strstr(result->log, "ERROR: ");
   cause = cause ? cause + strlen("ERROR: ") : result->log;
-  return WR_FAIL(error, "%.*s", (int)strcspn(cause, "\n"), cause);
+  // glslang numbers its strings, and there is only one.
+  bool has_line = tool == WR_TOOL_COMPILER && wr_string_starts_with(cause, "0:");
+  if (has_line) cause += strlen("0:");
+  return WR_FAIL(error, "%s%.*s", has_line ? "line " : "", (int)strcspn(cause, "\n"), cause);
+}
+
+bool wr_import_found_entry_point(const wr_tool_request *request, const wr_tool_result *result,
+                                 wr_error *error) {
+  return request->tool != WR_TOOL_COMPILER || !strstr(result->log, "Entry point not found") ||
+         WR_FAIL(error, "there is no function %s; --entry names another",
+                 *request->entry_point ? request->entry_point : "main");
 }
 
 // A validator that crashes is the judge's to report, so only a refusal counts.

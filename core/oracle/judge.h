@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/case/verdict.h"
-#include "core/toolchain/toolchain.h"
+#include "core/import/request.h"
 
 // What a judging process is doing, kept where its parent can read it after a crash.
 typedef struct {
@@ -38,8 +38,6 @@ wr_verdict *wr_judge_case(wr_arena *arena, const wr_judge *judge, const wr_case 
 wr_verdict *wr_judge_pair(wr_arena *arena, const wr_judge *judge, const wr_case *before,
                           wr_words after);
 
-// A request with the case's shader, environment, options and attachments, and no passes.
-wr_tool_request wr_case_tool_request(wr_arena *arena, const wr_case *test_case, wr_tool tool);
 // The finding for a tool in another process that crashed or timed out, or the internal error for
 // one that could not be started. NULL when it succeeded or declined.
 wr_verdict *wr_tool_failure_verdict(wr_arena *arena, wr_tool tool, const wr_tool_result *result);

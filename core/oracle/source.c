@@ -2,20 +2,18 @@
 
 #include "core/base/text.h"
 #include "core/case/message.h"
+#include "core/import/module.h"
 #include "core/oracle/front_end.h"
 #include "core/oracle/pipeline.h"
 
 #define FRONT_END "glslang"
 #define SCALAR_LAYOUT "--scalar-block-layout"
 
-// The first error of a compiler's log, without the prefix that all of them have.
-static const char *first_error(wr_arena *arena, const char *log) {
-  const char *error = strstr(log, "ERROR: ");
-  return wr_string_first_line(arena, error ? error + strlen("ERROR: ") : log);
-}
-
-static wr_verdict *judge_refusal(wr_arena *arena, const wr_case *source, const char *log) {
-  const char *message = first_error(arena, log);
+static wr_verdict *judge_refusal(wr_arena *arena, const wr_case *source,
+                                 const wr_tool_result *result) {
+  wr_error error;
+  wr_import_tool_failure(WR_TOOL_COMPILER, result, &error);
+  const char *message = wr_arena_string(arena, error.message);
   // glslang says "PLACE: 'TOKEN' : CAUSE".
   const char *cause = strstr(message, "' : ");
   wr_verdict *verdict =
@@ -24,7 +22,7 @@ static wr_verdict *judge_refusal(wr_arena *arena, const wr_case *source, const c
                 arena, WR_KIND(REJECTS_VALID), FRONT_END,
                 wr_verdict_generalize(arena, cause ? cause + strlen("' : ") : message), message)
           : wr_verdict_create(arena, WR_OUTCOME(BAD_INPUT), FRONT_END " refuses it: %s", message);
-  verdict->log = (char *)log;
+  verdict->log = (char *)result->log;
   return verdict;
 }
 
@@ -103,14 +101,12 @@ static wr_verdict *judge_meaning(wr_arena *arena, const wr_judge *judge, const w
 wr_verdict *wr_judge_source(wr_arena *arena, const wr_judge *judge, const wr_case *source) {
   wr_tool_request request = wr_case_tool_request(arena, source, WR_TOOL_COMPILER);
   wr_tool_result result = wr_toolchain_run(arena, &judge->toolchain, &request);
-  if (result.status == WR_TOOL_DECLINED) return judge_refusal(arena, source, result.log);
+  if (result.status == WR_TOOL_DECLINED) return judge_refusal(arena, source, &result);
   wr_verdict *verdict = wr_tool_failure_verdict(arena, request.tool, &result);
   if (verdict) return verdict;
-  // glslang only warns, and makes an empty shader.
-  if (strstr(result.log, "Entry point not found"))
-    return wr_verdict_create(arena, WR_OUTCOME(BAD_INPUT),
-                             "there is no function %s; --entry names another",
-                             *source->entry_point ? source->entry_point : "main");
+  wr_error error;
+  if (!wr_import_found_entry_point(&request, &result, &error))
+    return wr_verdict_create(arena, WR_OUTCOME(BAD_INPUT), "%s", error.message);
   wr_case *compiled = compiled_case(arena, source, result.module);
   verdict = judge_validity(arena, judge, compiled, request.is_hlsl);
   if (verdict) {

@@ -149,10 +149,6 @@ void wr_worker_submit(wr_worker *worker, const wr_case *test_case, bool stepwise
   wr_channel_send(worker->socket, &test_case->base);
 }
 
-int wr_worker_file(const wr_worker *worker) {
-  return worker->process ? worker->socket : worker->log;
-}
-
 static wr_verdict *own_error(wr_arena *arena, const wr_death *death) {
   wr_verdict *verdict = wr_death_verdict(arena, death, "wringer");
   wr_verdict *error = wr_verdict_create(arena, WR_OUTCOME(INTERNAL_ERROR),

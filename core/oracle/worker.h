@@ -31,8 +31,6 @@ wr_verdict *wr_worker_judge(wr_arena *arena, wr_worker *worker, const wr_case *t
 // guilty.
 void wr_worker_submit(wr_worker *worker, const wr_case *test_case, bool stepwise);
 wr_verdict *wr_worker_collect(wr_arena *arena, wr_worker *worker);
-// Becomes readable when collecting would no longer wait for the submitted case.
-int wr_worker_file(const wr_worker *worker);
 
 // The settings with a part of the time limit, to tell cheaply what may be a hang.
 wr_worker_settings wr_worker_impatient(const wr_worker_settings *settings);

@@ -166,6 +166,7 @@ WR_TEST(a_missing_hlsl_entry_point_is_bad_input) {
   assert_exit(WR_RUN_WRINGER("check", path, "--entry", "Pixel"), 0);
   assert_contains(refusal(WR_RUN_WRINGER("check", path)), "pixel.hlsl: there is no function main");
   assert_contains(refusal(WR_RUN_WRINGER("run", path, "--entry", "Other")), "no function Other");
+  assert_contains(refusal(WR_RUN_WRINGER("check", path, path)), "no function main");
 }
 
 WR_TEST(an_option_takes_its_number_in_either_way) {

@@ -21,6 +21,27 @@ WR_TEST(json_has_null_for_what_is_undefined) {
                                      "\"0:1\":[4294967294,null,7]},\"outputs\":{}}\n");
 }
 
+WR_TEST(an_infinity_is_null_unless_it_was_only_moved) {
+  const char *source = "#version 450\nlayout(binding = 0) buffer B { float x, moved, doubled; };\n"
+                       "layout(location = 0) out float result;\n"
+                       "void main() { moved = x; result = doubled = x * 2; }";
+  const char *path = wr_test_write(arena, "x.frag", wr_string_as_bytes(source));
+  assert_contains(WR_RUN_WRINGER("run", path, "--json", "--buffer", "0:0=f32:inf,0,0").output,
+                  "[2139095040,2139095040,null]},\"outputs\":{\"0\":[null]}");
+}
+
+WR_TEST(a_mistake_in_hlsl_is_bad_input) {
+  const char *source = "float main() : SV_Target {\n  return nothing;\n}";
+  const char *path = wr_test_write(arena, "x.hlsl", wr_string_as_bytes(source));
+  wr_strings commands = WR_STRINGS("run", "check");
+  WR_FOREACH(command, &commands) {
+    wr_process_result result = WR_RUN_WRINGER(*command, path);
+    assert_exit(result, 2);
+    assert_contains(result.errors, "x.hlsl");
+    assert_contains(result.errors, "line 2: 'nothing'");
+  }
+}
+
 WR_TEST(the_trace_shows_results_and_passes_change_it) {
   wr_process_result result =
       WR_RUN_WRINGER("run", doubler(arena), "--trace", "--buffer", "0:0=u32:21");
@@ -36,6 +57,7 @@ WR_TEST(a_run_that_does_not_end_well_exits_with_3) {
       WR_RUN_WRINGER("run", doubler(arena), "--json", "--buffer", "0:1=zero:1");
   assert_exit(result, 3);
   assert_contains(result.output, "\"status\":\"undefined-behavior\"");
+  assert_contains(result.output, "out of bounds, at OpStore");
   assert_exit(WR_RUN_WRINGER("run", changed(arena, doubler(arena), "OpIAdd", "OpFAdd")), 2);
 }
 
