@@ -8,7 +8,7 @@ get_property(libraries GLOBAL PROPERTY WRINGER_LIBRARIES)
 
 add_executable(wringer-tests ${suites} ${support})
 target_link_libraries(wringer-tests PRIVATE ${libraries} cmocka_library json yaml_library)
-target_compile_options(wringer-tests PRIVATE -O0 -Wno-unused-parameter)
+target_compile_options(wringer-tests PRIVATE -O0)
 set_source_files_properties(
   support/paths.c PROPERTIES COMPILE_DEFINITIONS WRINGER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

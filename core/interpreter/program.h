@@ -42,7 +42,7 @@ typedef struct wr_type {
   uint32_t storage_class;    // Of a pointer,
   wr_layout layout;          // and how what it points to is laid out.
   bool is_unsupported;
-  bool has_volatile_member; // At any depth.
+  bool has_volatile_member;      // At any depth.
   const struct wr_type **leaves; // See wr_type_leaves.
 } wr_type;
 

@@ -23,6 +23,7 @@ const char *wr_test_scratch_path(wr_arena *arena, const char *name) {
 static void call_test(void **state) { ((const wr_test *)*state)->run(&test_arena); }
 
 static int clean_up(void **state) {
+  (void)state;
   if (scratch_folder) wr_folder_remove(scratch_folder);
   scratch_folder = NULL;
   wr_arena_release(&test_arena);

@@ -46,8 +46,9 @@ static wr_strings harness_environment(wr_arena *arena, const wr_campaign_setting
                       worker->toolchain_prefix ? worker->toolchain_prefix : ""),
       wr_arena_format(arena, WR_ENV_TIMEOUT "=%f", wr_worker_impatient(worker).timeout_seconds),
       wr_arena_format(arena, WR_ENV_MEMORY_LIMIT "=%u", worker->memory_limit_mib),
-      settings->run_twice ? WR_ENV_TWICE "=1" : WR_ENV_TWICE "=",
-      settings->runs ? WR_ENV_REPEATABLE "=1" : WR_ENV_REPEATABLE "=", WR_ENV_SUPPRESSIONS "=",
+      wr_arena_format(arena, WR_ENV_TWICE "=%s", settings->run_twice ? "1" : ""),
+      wr_arena_format(arena, WR_ENV_REPEATABLE "=%s", settings->runs ? "1" : ""),
+      wr_arena_format(arena, "%s=", WR_ENV_SUPPRESSIONS),
       // The tools spend a quarter of their time in malloc, and far less with a deep cache. Triage
       // runs without it, so that a memory bug behaves there as in the stock binaries.
       "GLIBC_TUNABLES=glibc.malloc.tcache_count=8192:glibc.malloc.trim_threshold=67108864");

@@ -135,6 +135,7 @@ WR_TEST(only_faults_in_shared_code_are_one_across_passes) {
 
 static wr_verdict *die(wr_arena *arena, const wr_judge *judge, const wr_case *test_case,
                        void *context) {
+  (void)arena, (void)judge, (void)test_case, (void)context;
   raise(SIGSEGV);
   return NULL;
 }
