@@ -15,8 +15,8 @@ static int compare_names(const void *first, const void *second) {
   return strcmp(*(const char *const *)first, *(const char *const *)second);
 }
 
-static wr_strings marks_of_miscompile(wr_arena *arena, const wr_verdict *verdict,
-                                      const wr_module *before) {
+static wr_strings marks_of_rewrite(wr_arena *arena, const wr_verdict *verdict,
+                                   const wr_module *before) {
   const wr_module *after = wr_module_parse(arena, wr_field_words(verdict->after), NULL);
   wr_strings marks = {0};
   // A pass that copies a loop changes all of it, so there it is the loop's form that tells.
@@ -41,7 +41,10 @@ static wr_strings marks_of_module(wr_arena *arena, const wr_verdict *verdict) {
                              (verdict->kind == WR_KIND(CRASH) && !names_a_place(verdict->key));
   if (!before || !key_may_hide_causes) return (wr_strings){0};
   wr_strings marks = wr_marks_of_features(arena, before);
-  return marks.count || !is_miscompile ? marks : marks_of_miscompile(arena, verdict, before);
+  bool misfolded = verdict->kind == WR_KIND(INVALID_OUTPUT) &&
+                   wr_passes_terms(WR_STRINGS(verdict->culprit)) & WR_TERMS_FOLDS;
+  return marks.count || !(is_miscompile || misfolded) ? marks
+                                                      : marks_of_rewrite(arena, verdict, before);
 }
 
 const char *wr_signature_of(wr_arena *arena, const wr_case *reduced, const wr_verdict *verdict) {
@@ -66,22 +69,33 @@ static bool share_code(const char *first_flag, const char *second_flag) {
           !strcmp(first->class_name, second->class_name));
 }
 
-static const char *trimmed(wr_arena *arena, const char *part) {
-  return wr_strings_join(arena, wr_string_split(arena, part, " "), " ");
+// KIND | PASS | DETAIL | MARKS, where either of the last two may be missing.
+static wr_strings parts_of(wr_arena *arena, const char *signature) {
+  wr_strings parts = wr_string_split(arena, signature, "|");
+  WR_FOREACH(part, &parts) *part = wr_strings_join(arena, wr_string_split(arena, *part, " "), " ");
+  return parts;
+}
+
+static bool agree_from(wr_strings one, wr_strings other, size_t first) {
+  for (size_t i = first; i < one.count; i++) {
+    if (strcmp(one.items[i], other.items[i])) return false;
+  }
+  return true;
 }
 
 bool wr_signatures_are_relatives(const char *first, const char *second) {
+  enum { KIND, PASS, DETAIL, MARKS };
   WR_SCOPED_ARENA(arena);
-  wr_strings one = wr_string_split(&arena, first, "|"),
-             other = wr_string_split(&arena, second, "|");
-  if (one.count < 3 || one.count != other.count) return false;
-  for (size_t i = 0; i < one.count; i++) {
-    if (!strcmp(one.items[i], other.items[i]) == (i == 1)) return false;
-  }
+  wr_strings one = parts_of(&arena, first), other = parts_of(&arena, second);
+  if (one.count <= DETAIL || one.count != other.count ||
+      strcmp(one.items[KIND], other.items[KIND]) || !strcmp(first, second))
+    return false;
+  bool has_marks = one.count > MARKS, shared = share_code(one.items[PASS], other.items[PASS]);
+  bool has_feature = has_marks && wr_mark_is_feature(one.items[MARKS]);
   // Two frames name a place in the source, whichever pass got there, and the same failure on the
   // same rare feature lies in code that all passes use.
-  if (names_a_place(first) ||
-      (one.count > 3 && wr_mark_is_feature(trimmed(&arena, one.items[one.count - 1]))))
-    return true;
-  return share_code(trimmed(&arena, one.items[1]), trimmed(&arena, other.items[1]));
+  if (agree_from(one, other, DETAIL)) return shared || has_feature || names_a_place(first);
+  // What the validator says of a wrongly folded value depends on what uses it.
+  return shared && has_marks && !has_feature && !strcmp(one.items[KIND], "invalid-output") &&
+         agree_from(one, other, MARKS);
 }

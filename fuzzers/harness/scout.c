@@ -71,21 +71,30 @@ static uint64_t next_sample(wr_kind kind, uint64_t hit) {
   }
 }
 
+// Lower goes first, and 0 is the first case of each key. The others are worth most where one key
+// hides many causes; samples by feature, which have no kind, are many and slow to reduce.
+static unsigned urgency_of(wr_kind kind, unsigned rank, const wr_case *test_case) {
+  enum { LATER = 8, LAST = 999 };
+  if (kind == WR_KIND(NONE)) return WR_MIN((rank + 1) * LATER, LAST);
+  bool is_promising = kind == WR_KIND(MISCOMPILE) && test_case->language == WR_LANGUAGE(SPIRV);
+  return WR_MIN(is_promising ? rank : rank * LATER, LAST);
+}
+
 // Returns whether the key is new.
 static bool sample(wr_scout *scout, const char *subfolder, const char *key, wr_kind kind,
                    const wr_case *test_case) {
   wr_tally *hits = wr_board_hits(scout->board, key);
   if (!hits) return false;
   uint64_t hit = ++*hits, due = 1;
-  // A sample by feature, which has no kind, waits for the first of each real key.
-  unsigned rank = kind == WR_KIND(NONE);
+  unsigned rank = 0;
   for (; due < hit; rank++) due = next_sample(kind, due);
   if (due != hit) return false;
   WR_SCOPED_ARENA(arena);
   bool is_slow = kind == WR_KIND(HANG) || kind == WR_KIND(OUT_OF_MEMORY);
   wr_bytes encoded = wr_case_encode(&arena, test_case);
   const char *folder = wr_path_join(&arena, scout->folder, subfolder);
-  const char *path = wr_arena_format(&arena, "%s/%03u-%s%016" PRIx64 ".case", folder, rank,
+  const char *path = wr_arena_format(&arena, "%s/%03u-%s%016" PRIx64 ".case", folder,
+                                     urgency_of(kind, rank, test_case),
                                      is_slow ? WR_SLOW_SAMPLE : "", wr_hash_bytes(encoded));
   if (wr_folder_create(folder, NULL) && wr_file_write(path, encoded, NULL)) return hit == 1;
   // On a full disk, the next hit gets this one's turn.

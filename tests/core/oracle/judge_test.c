@@ -120,6 +120,10 @@ WR_TEST(stock_binaries_are_held_to_the_same_limits) {
 }
 
 WR_TEST(only_faults_in_shared_code_are_one_across_passes) {
+  assert_true(wr_signatures_are_relatives("invalid-output | --ccp | bad store | OpIAdd",
+                                          "invalid-output | --ccp | bad phi | OpIAdd"));
+  assert_false(wr_signatures_are_relatives("invalid-output | --ccp | bad store | OpIAdd",
+                                           "invalid-output | --ccp | bad store | OpUDiv"));
   assert_true(wr_signatures_are_relatives("crash | --loop-fusion | A < B",
                                           "crash | --loop-fission | A < B"));
   assert_true(wr_signatures_are_relatives("miscompile | --ccp | OpSMod",
