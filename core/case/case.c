@@ -29,7 +29,10 @@ static void *decode(wr_arena *arena, wr_bytes bytes, const char *magic,
   if (!has_magic(bytes, magic)) return WR_FAIL_NULL(error, "byte 0: not a wringer %s", noun);
   wr_bytes body = {bytes.data + MAGIC_SIZE, bytes.size - MAGIC_SIZE};
   void *message = wr_message_unpack(arena, type, body);
-  return message ? message : WR_FAIL_NULL(error, "the %s is cut short or damaged", noun);
+  // protobuf-c lets some malformed tags in, and then cannot read what it writes for them.
+  WR_SCOPED_ARENA(scratch);
+  if (message && wr_message_clone(&scratch, message)) return message;
+  return WR_FAIL_NULL(error, "the %s is cut short or damaged", noun);
 }
 
 static bool check_version(uint32_t version, wr_error *error) {

@@ -47,6 +47,15 @@ WR_TEST(an_input_with_a_doubled_or_unknown_resource_is_refused) {
   assert_string_equal(error.message, "input 1: unknown kind of resource 99");
 }
 
+WR_TEST(a_case_with_a_field_numbered_zero_is_refused) {
+  static const uint8_t field[] = {0x80, 0x00, 0x01};
+  wr_bytes whole = wr_case_encode(arena, sample(arena));
+  WR_VECTOR(uint8_t) damaged = {0};
+  WR_APPEND(arena, &damaged, whole.data, whole.size);
+  WR_APPEND(arena, &damaged, field, sizeof field);
+  assert_null(wr_case_decode(arena, (wr_bytes){damaged.items, damaged.count}, NULL));
+}
+
 WR_TEST(a_key_keeps_its_detail_when_the_blame_moves) {
   wr_verdict *verdict =
       wr_verdict_create_finding(arena, WR_KIND(INVALID_OUTPUT), "", "a | b", "why");
