@@ -142,7 +142,9 @@ static wr_exit_status evaluate_hlsl(const wr_invocation *invocation, const wr_ca
   if (evaluated->lacks_entry_point)
     wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s: %s", invocation->operands.items[0],
                 evaluated->reason);
-  if (evaluated->status == WR_HLSL_RUN_UNSUPPORTED) refuse_mistakes(invocation, source);
+  // What is beyond one of our limits, such as a macro bomb, would keep glslang busy for long.
+  if (evaluated->status == WR_HLSL_RUN_UNSUPPORTED && !strstr(evaluated->reason, "more than "))
+    refuse_mistakes(invocation, source);
   wr_interface interface = wr_reference_interface(arena, evaluated);
   return report(invocation, wr_reference_run(arena, evaluated, input), &interface,
                 &(second_opinion){0});
