@@ -79,6 +79,10 @@ static wr_verdict *judge_output(wr_arena *arena, const wr_judge *judge, const wr
                                         wr_string_first_line(arena, log));
     verdict->log = (char *)log;
   }
+  // A language on the way may have no words for a single volatile access.
+  if (wr_string_ends_with(verdict->key, " | effects"))
+    return wr_verdict_create(arena, WR_OUTCOME(INCONCLUSIVE), "the results agree, but %s",
+                             verdict->reason);
   if (verdict->outcome == WR_OUTCOME(OK) && test_case->language != WR_LANGUAGE(SPIRV) &&
       !compiler->has_reference)
     return wr_verdict_create(arena, WR_OUTCOME(INCONCLUSIVE),

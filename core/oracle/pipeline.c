@@ -4,6 +4,7 @@
 #include "core/case/message.h"
 #include "core/oracle/equivalence.h"
 #include "core/oracle/recipes.h"
+#include "core/oracle/spec_operations.h"
 #include "core/passes/passes.h"
 
 #define LEGALIZE "--legalize-hlsl"
@@ -96,13 +97,23 @@ static bool is_complaint(const wr_verdict *verdict) {
   return verdict && verdict->kind == WR_KIND(INVALID_OUTPUT);
 }
 
+static wr_verdict *check_spec_operations(const trial *current) {
+  wr_words exposed = wr_spec_operations_expose(current->arena, current->request.module);
+  const wr_verdict *verdict =
+      exposed.count ? validate(current, exposed, current->needs_legalization, WR_TERMS_NONE) : NULL;
+  if (!is_complaint(verdict)) return NULL;
+  return wr_verdict_create(current->arena, WR_OUTCOME(INCONCLUSIVE),
+                           "an OpSpecConstantOp is invalid, although the validator passes it: %s",
+                           verdict->reason);
+}
+
 static wr_verdict *check_input(trial *current) {
   wr_verdict *verdict = validate(current, current->request.module, false, WR_TERMS_NONE);
   if (is_complaint(verdict) && wr_strings_contain(wr_case_passes(current->test_case), LEGALIZE)) {
     current->needs_legalization = true;
     verdict = validate(current, current->request.module, true, WR_TERMS_NONE);
   }
-  if (!is_complaint(verdict)) return verdict;
+  if (!is_complaint(verdict)) return verdict ? verdict : check_spec_operations(current);
   wr_verdict *refusal =
       wr_verdict_create(current->arena, WR_OUTCOME(BAD_INPUT), "the module is not valid for %s: %s",
                         current->request.target_env, verdict->reason);

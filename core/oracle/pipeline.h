@@ -3,7 +3,7 @@
 
 #include "core/oracle/judge.h"
 
-// NULL when the SPIR-V case is valid; otherwise BAD_INPUT, or a finding in the validator.
+// NULL when the SPIR-V case is valid; otherwise the verdict to give.
 wr_verdict *wr_judge_input(wr_arena *arena, const wr_judge *judge, const wr_case *test_case);
 
 // With --legalize-hlsl among the passes, the module need only be valid by the rules before

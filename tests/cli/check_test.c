@@ -67,6 +67,18 @@ WR_TEST(a_subgroup_operation_that_never_runs_changes_nothing) {
   assert_exit(WR_RUN_WRINGER("check", path, "--passes", "--eliminate-dead-functions"), 0);
 }
 
+WR_TEST(an_ill_typed_specialisation_proves_nothing_although_it_validates) {
+  const char *path = edited_copy(
+      arena, "%words =", "%odd = OpSpecConstantOp %uint CompositeInsert %two %two 1\n%words =");
+  wr_process_result result = WR_RUN_WRINGER("check", path, "--passes", "--eliminate-dead-members");
+  assert_exit(result, 3);
+  assert_contains(result.output, "an OpSpecConstantOp is invalid");
+  assert_exit(WR_RUN_WRINGER("check",
+                             edited_copy(arena, "%words =",
+                                         "%sum = OpSpecConstantOp %uint IAdd %two %two\n%words =")),
+              0);
+}
+
 static const char *refusal(wr_process_result result) {
   assert_exit(result, 2);
   return result.errors;

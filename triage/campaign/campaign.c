@@ -1,6 +1,7 @@
 #include "triage/campaign/campaign.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/base/clock.h"
@@ -110,6 +111,17 @@ static bool create_folders(const char *folder, wr_error *error) {
   return true;
 }
 
+// An engine that writes to a full disk leaves empty files.
+static void remove_empty_cases(const char *folder) {
+  WR_SCOPED_ARENA(arena);
+  wr_strings paths = {0};
+  wr_folder_list(&arena, wr_path_join(&arena, folder, "corpus"), &paths, NULL);
+  WR_FOREACH(path, &paths) {
+    struct stat status;
+    if (!stat(*path, &status) && !status.st_size) unlink(*path);
+  }
+}
+
 static void conclude(campaign *running, uint64_t errors_at_start) {
   wr_campaign_result *result = running->result;
   const char *folder = running->settings->triage.folder;
@@ -146,6 +158,7 @@ bool wr_campaign_run(const wr_campaign_settings *settings, wr_campaign_result *r
   wr_fuzzers *fuzzers = wr_fuzzers_start(&arena, settings, board_path, board, result, error);
   if (fuzzers) {
     fuzz(running, fuzzers);
+    remove_empty_cases(folder);
     reduce_the_rest(running);
     conclude(running, errors_at_start);
   }
