@@ -1,4 +1,10 @@
 cmake_minimum_required(VERSION 3.20)
+
+# libFuzzer comes with clang.
+if(NOT CMAKE_C_COMPILER AND NOT DEFINED ENV{CC})
+  set(CMAKE_C_COMPILER clang)
+  set(CMAKE_CXX_COMPILER clang++)
+endif()
 project(wringer VERSION 0.1.0 DESCRIPTION "Finds, shrinks and reports shader compiler bugs"
         LANGUAGES C CXX)
 
@@ -12,9 +18,7 @@ include(Library)
 foreach(folder IN ITEMS core/base core/case core/spirv core/numeric core/hlsl core/interpreter
                         core/passes core/toolchain core/import core/device core/oracle mutators
                         library reducer fuzzers triage dictionaries cli bench)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 include(Install)
 

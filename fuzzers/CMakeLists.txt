@@ -2,9 +2,9 @@ wringer_library(fuzzing FOLDERS targets harness PUBLIC wringer_oracle wringer_im
 
 set(WRINGER_FUZZING_ENGINE "-fsanitize=fuzzer" CACHE STRING "What links the engine's main()")
 add_executable(wringer-fuzz engines/libfuzzer.c)
-target_link_libraries(wringer-fuzz PRIVATE wringer_fuzzing wringer_triage ${WRINGER_FUZZING_ENGINE})
+target_link_libraries(wringer-fuzz PRIVATE wringer_fuzzing ${WRINGER_FUZZING_ENGINE})
 add_executable(wringer-afl engines/afl.c)
-target_link_libraries(wringer-afl PRIVATE wringer_fuzzing wringer_triage)
+target_link_libraries(wringer-afl PRIVATE wringer_fuzzing)
 
 # One program serves every target, and knows which by its name.
 file(GLOB target_files CONFIGURE_DEPENDS targets/*.c)
@@ -16,7 +16,7 @@ foreach(file IN LISTS target_files)
 endforeach()
 
 if(WRINGER_FUZZ_OWN)
-  add_executable(wringer-fuzz-own EXCLUDE_FROM_ALL engines/own_inputs.c ../triage/suppressions.c)
+  add_executable(wringer-fuzz-own EXCLUDE_FROM_ALL engines/own_inputs.c)
   target_link_libraries(wringer-fuzz-own PRIVATE wringer_oracle wringer_import wringer_mutators
                                                  ${WRINGER_FUZZING_ENGINE})
 endif()

@@ -1,5 +1,4 @@
-get_property(libraries_so_far GLOBAL PROPERTY WRINGER_LIBRARIES)
-wringer_library(triage PUBLIC ${libraries_so_far} json)
+wringer_library(triage PUBLIC wringer_device wringer_fuzzing wringer_reducer json)
 
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share")
 foreach(folder IN ITEMS reports corpus)

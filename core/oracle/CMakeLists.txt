@@ -1,2 +1,2 @@
-get_property(libraries_so_far GLOBAL PROPERTY WRINGER_LIBRARIES)
-wringer_library(oracle PUBLIC ${libraries_so_far} elfutils)
+wringer_library(oracle PUBLIC wringer_case wringer_hlsl wringer_interpreter wringer_passes
+                              wringer_toolchain elfutils)

@@ -18,6 +18,7 @@
 #include "core/oracle/inputs.h"
 #include "core/oracle/judge.h"
 #include "core/oracle/reference.h"
+#include "core/oracle/suppressions.h"
 #include "core/passes/flags.h"
 #include "core/spirv/cfg.h"
 #include "core/spirv/decorations.h"
@@ -25,7 +26,6 @@
 #include "core/spirv/uses.h"
 #include "core/toolchain/compiler.h"
 #include "mutators/mutate.h"
-#include "triage/suppressions.h"
 
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -9,6 +9,7 @@
 #include "core/base/text.h"
 #include "core/oracle/external.h"
 #include "core/oracle/recipes.h"
+#include "core/oracle/suppressions.h"
 #include "core/passes/flags.h"
 #include "fuzzers/harness/decode.h"
 #include "fuzzers/harness/environment.h"
@@ -18,7 +19,6 @@
 #include "fuzzers/harness/scout.h"
 #include "mutators/mutate.h"
 #include "mutators/tasks/grammar_walk.h"
-#include "triage/suppressions.h"
 
 #define PROGRAM_PREFIX "wringer-fuzz-"
 

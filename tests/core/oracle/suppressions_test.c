@@ -1,4 +1,4 @@
-#include "triage/suppressions.h"
+#include "core/oracle/suppressions.h"
 
 #include "tests/support/test.h"
 
