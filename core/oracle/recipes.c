@@ -41,7 +41,9 @@ wr_strings wr_recipe_expand(wr_arena *arena, const wr_toolchain *toolchain, cons
   wr_strings flags = {0};
   WR_FOREACH(name, &names) {
     const char *flag = wr_arena_format(arena, "--%s", *name);
-    if (wr_pass_find(flag)) WR_PUSH(arena, &flags, flag);
+    const wr_pass *pass = wr_pass_find(flag);
+    // After one that replaces resources, no difference could be blamed on a later pass.
+    if (pass && !(pass->terms & WR_TERMS_REPLACES_RESOURCES)) WR_PUSH(arena, &flags, flag);
   }
   return flags;
 }
