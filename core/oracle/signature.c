@@ -39,7 +39,9 @@ static wr_strings marks_of_module(wr_arena *arena, const wr_verdict *verdict) {
   // The reduction of a hang is often cut short, and speculation is one finding for each opcode.
   bool key_may_hide_causes = is_miscompile || verdict->kind == WR_KIND(INVALID_OUTPUT) ||
                              (verdict->kind == WR_KIND(CRASH) && !names_a_place(verdict->key));
-  if (!before || !key_may_hide_causes) return (wr_strings){0};
+  // A pass that ignores Volatile does so whatever the value is used for.
+  if (!before || !key_may_hide_causes || wr_string_ends_with(verdict->key, " | effects"))
+    return (wr_strings){0};
   wr_strings marks = wr_marks_of_features(arena, before);
   bool misfolded = verdict->kind == WR_KIND(INVALID_OUTPUT) &&
                    wr_passes_terms(WR_STRINGS(verdict->culprit)) & WR_TERMS_FOLDS;
