@@ -169,9 +169,9 @@ static const char *mark_of_exit(const wr_module *module, const wr_block *header,
        block = block->dominator) {
     if (has_effect(block)) return "effect-before-test";
   }
+  if (wr_string_ends_with(name, "ThanEqual")) return "inclusive-bound";
   if (comparison && starts_or_ends_with_top_bit(module, comparison))
     return "negative-or-huge-bound";
-  if (wr_string_ends_with(name, "ThanEqual")) return "inclusive-bound";
   if (strstr(name, "Greater")) return "counts-down";
   return NULL;
 }
