@@ -40,6 +40,14 @@ void wr_counters_take(wr_counter_list *list) {
   take_region(features, sizeof features, wr_counters_edge_count(), list);
 }
 
+void wr_counters_drop_edges(wr_counter_list *list) {
+  size_t kept = 0;
+  for (size_t i = 0; i < list->count; i++) {
+    if (list->items[i] >> 8 >= wr_counters_edge_count()) list->items[kept++] = list->items[i];
+  }
+  list->count = kept;
+}
+
 UNSANITIZED void wr_counters_restore(const wr_counter_list *list) {
   size_t edge_count = wr_counters_edge_count();
   for (size_t i = 0; i < list->count; i++) {

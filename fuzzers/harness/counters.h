@@ -17,5 +17,7 @@ size_t wr_counters_edge_count(void);
 void wr_counters_set_feature(uint64_t feature);
 // Moves this process's counts into the list, and leaves zeros.
 void wr_counters_take(wr_counter_list *list);
+// Leaves only the features in the list.
+void wr_counters_drop_edges(wr_counter_list *list);
 // Sets this process's counters from a list that it or a fork of it took.
 void wr_counters_restore(const wr_counter_list *list);

@@ -67,7 +67,8 @@ static bool choose_compiler(wr_harness *harness, wr_error *error) {
 static bool join_campaign(wr_harness *harness, const wr_worker_settings *worker, wr_error *error) {
   wr_board *board = wr_board_open(setting(WR_ENV_BOARD, ""), error);
   if (!board) return false;
-  harness->scout = wr_scout_create(&harness->arena, setting(WR_ENV_CAMPAIGN, ""), board, *worker);
+  harness->scout = wr_scout_create(&harness->arena, setting(WR_ENV_CAMPAIGN, ""), board, *worker,
+                                   harness->repeatable);
   if (!harness->scout) return WR_FAIL(error, "cannot share memory with a worker");
   harness->mutation.pass_weights = wr_scout_pass_weights(harness->scout);
   return true;

@@ -24,6 +24,7 @@ struct wr_scout {
   wr_board *board;
   wr_worker *worker;
   worker_report *report;
+  bool repeatable;
   uint8_t pass_weights[WR_BOARD_PASS_LIMIT];
 };
 
@@ -44,14 +45,14 @@ static void weigh_pass(wr_scout *scout, size_t pass) {
 }
 
 wr_scout *wr_scout_create(wr_arena *arena, const char *folder, wr_board *board,
-                          wr_worker_settings worker) {
+                          wr_worker_settings worker, bool repeatable) {
   void *report =
       mmap(NULL, sizeof(worker_report), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (report == MAP_FAILED) return NULL;
   worker.job = judge_and_report;
   worker.context = report;
   wr_scout *scout = WR_NEW(arena, wr_scout);
-  *scout = (wr_scout){folder, board, wr_worker_create(&worker), report};
+  *scout = (wr_scout){folder, board, wr_worker_create(&worker), report, repeatable};
   for (size_t i = 0; i < wr_pass_count; i++) weigh_pass(scout, i);
   return scout;
 }
@@ -125,7 +126,7 @@ static void count_pass(wr_scout *scout, const char *flag, bool fired, bool faile
 // A failing case gives the engine no coverage: kept in the corpus, it would breed the same failure.
 static double learn(wr_scout *scout, const wr_case *test_case, const wr_verdict *verdict,
                     size_t target) {
-  const worker_report *report = scout->report;
+  worker_report *report = scout->report;
   if (wr_verdict_is_finding(verdict)) {
     count_pass(scout, verdict->culprit, true, true);
     if (verdict->kind == WR_KIND(MISCOMPILE) && test_case->language == WR_LANGUAGE(HLSL) &&
@@ -142,10 +143,12 @@ static double learn(wr_scout *scout, const wr_case *test_case, const wr_verdict 
     return 0;
   if (report->last_pass.optimized && test_case->n_passes)
     count_pass(scout, test_case->passes[test_case->n_passes - 1], report->last_pass.changed, false);
-  wr_counters_restore(&report->counters);
   size_t fresh = wr_board_count_coverage(scout->board, &report->counters);
   scout->board->targets[target].coverage += fresh;
-  return (double)fresh;
+  // The tools hash addresses, so their edges differ a little from run to run.
+  if (scout->repeatable) wr_counters_drop_edges(&report->counters);
+  wr_counters_restore(&report->counters);
+  return scout->repeatable && wr_counters_edge_count() ? 0 : (double)fresh;
 }
 
 double wr_scout_run(wr_scout *scout, const wr_case *test_case) {

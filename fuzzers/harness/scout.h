@@ -7,8 +7,9 @@
 
 typedef struct wr_scout wr_scout;
 
+// A `repeatable` scout counts edges, but lets only features guide the engine.
 wr_scout *wr_scout_create(wr_arena *arena, const char *folder, wr_board *board,
-                          wr_worker_settings worker);
+                          wr_worker_settings worker, bool repeatable);
 // Returns the case's yield: how much it showed that the campaign had not seen.
 double wr_scout_run(wr_scout *scout, const wr_case *test_case);
 // By index in wr_passes: lower for passes that fail so often that they hide their other bugs.

@@ -47,7 +47,8 @@ static wr_strings harness_environment(wr_arena *arena, const wr_campaign_setting
       wr_arena_format(arena, WR_ENV_TIMEOUT "=%f", wr_worker_impatient(worker).timeout_seconds),
       wr_arena_format(arena, WR_ENV_MEMORY_LIMIT "=%u", worker->memory_limit_mib),
       wr_arena_format(arena, WR_ENV_TWICE "=%s", settings->run_twice ? "1" : ""),
-      wr_arena_format(arena, WR_ENV_REPEATABLE "=%s", settings->runs ? "1" : ""),
+      wr_arena_format(arena, WR_ENV_REPEATABLE "=%s",
+                      settings->runs && settings->jobs == 1 ? "1" : ""),
       wr_arena_format(arena, "%s=", WR_ENV_SUPPRESSIONS),
       // The tools spend a quarter of their time in malloc, and far less with a deep cache. Triage
       // runs without it, so that a memory bug behaves there as in the stock binaries.
