@@ -33,12 +33,6 @@ wr_import_options wr_cli_import_options(const wr_invocation *invocation) {
                              .tool_options = invocation->tool_options};
 }
 
-static void add_option(wr_arena *arena, wr_case *test_case, const char *option) {
-  wr_strings options = wr_case_options(test_case);
-  if (!wr_strings_contain(options, option)) WR_PUSH(arena, &options, option);
-  wr_case_set_options(test_case, options);
-}
-
 void wr_cli_apply_passes(const wr_invocation *invocation, wr_case *test_case) {
   if (!wr_flag_given(invocation, "--passes")) return;
   wr_arena *arena = invocation->arena;
@@ -50,7 +44,7 @@ void wr_cli_apply_passes(const wr_invocation *invocation, wr_case *test_case) {
     wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "--passes: %s", error.message);
   WR_FOREACH(flag, &flags) {
     if (wr_tool_option_find(*flag))
-      add_option(arena, test_case, *flag);
+      wr_case_add_option(arena, test_case, *flag);
     else if (wr_string_starts_with(*flag, TARGET_ENV_FLAG))
       test_case->target_env =
           (char *)checked_target_env(invocation, *flag + strlen(TARGET_ENV_FLAG));
@@ -82,7 +76,8 @@ void wr_cli_apply_flags(const wr_invocation *invocation, wr_case *test_case) {
   const wr_compiler *compiler = wr_cli_compiler(invocation);
   if (compiler) test_case->compiler = (char *)compiler->name;
   if (compiler) test_case->n_passes = 0;
-  WR_FOREACH(option, &invocation->tool_options) add_option(invocation->arena, test_case, *option);
+  WR_FOREACH(option, &invocation->tool_options)
+    wr_case_add_option(invocation->arena, test_case, *option);
   wr_cli_apply_passes(invocation, test_case);
   apply_buffers(invocation, test_case);
 }

@@ -1,5 +1,6 @@
 #include "triage/reproduction.h"
 
+#include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/case/message.h"
 #include "core/import/export.h"
@@ -114,19 +115,12 @@ static void add_optimization(planner *plan, wr_tool_request request, const char 
   }
 }
 
-static size_t count_climbs(wr_arena *arena, const char *name) {
-  wr_strings parts = wr_string_split(arena, name, "/");
-  size_t climbs = 0;
-  WR_FOREACH(part, &parts) climbs += !strcmp(*part, "..");
-  return climbs;
-}
-
 // Includes go into a folder so deep that none can climb out of it, onto the user's own files.
 static const char *add_source_files(planner *plan) {
   const wr_case *source = plan->test_case;
   size_t depth = 0;
   for (size_t i = 0; i < source->n_attachments; i++)
-    depth = WR_MAX(depth, count_climbs(plan->arena, source->attachments[i]->name) + 1);
+    depth = WR_MAX(depth, wr_path_climbs(source->attachments[i]->name) + 1);
   const char *folder = "";
   while (depth--) folder = wr_arena_format(plan->arena, "%ssource/", folder);
   for (size_t i = 0; i < source->n_attachments; i++) {

@@ -124,10 +124,6 @@ char *wr_folder_create_temporary(wr_arena *arena, wr_error *error) {
   return NULL;
 }
 
-static int compare_paths(const void *first, const void *second) {
-  return strcmp(*(const char *const *)first, *(const char *const *)second);
-}
-
 bool wr_folder_list(wr_arena *arena, const char *path, wr_strings *paths, wr_error *error) {
   DIR *folder = opendir(path);
   if (!folder) return fail_with_errno(path, "open", error);
@@ -137,7 +133,7 @@ bool wr_folder_list(wr_arena *arena, const char *path, wr_strings *paths, wr_err
   }
   closedir(folder);
   if (paths->count > first)
-    qsort(paths->items + first, paths->count - first, sizeof *paths->items, compare_paths);
+    wr_strings_sort((wr_strings){paths->items + first, paths->count - first, 0});
   return true;
 }
 
@@ -192,6 +188,14 @@ char *wr_path_folder(wr_arena *arena, const char *path) {
 const char *wr_path_extension(const char *path) {
   const char *dot = strrchr(wr_path_name(path), '.');
   return dot ? dot + 1 : "";
+}
+
+size_t wr_path_climbs(const char *path) {
+  WR_SCOPED_ARENA(arena);
+  wr_strings parts = wr_string_split(&arena, path, "/");
+  size_t climbs = 0;
+  WR_FOREACH(part, &parts) climbs += !strcmp(*part, "..");
+  return climbs;
 }
 
 char *wr_path_absolute(wr_arena *arena, const char *path) {

@@ -33,5 +33,7 @@ const char *wr_path_name(const char *path);
 char *wr_path_folder(wr_arena *arena, const char *path);
 // What follows the name's last dot, or "".
 const char *wr_path_extension(const char *path);
+// How many of its parts are "..": the most folders that it can climb.
+size_t wr_path_climbs(const char *path);
 // The path from the root; the file need not exist.
 char *wr_path_absolute(wr_arena *arena, const char *path);

@@ -1,5 +1,7 @@
 #include "core/base/vector.h"
 
+#include <stdlib.h>
+
 void *wr_vector_grow(wr_arena *arena, const void *items, size_t count, size_t *capacity,
                      size_t needed, size_t item_size) {
   *capacity = WR_MAX(WR_MAX(needed, count * 2), 4);
@@ -26,4 +28,16 @@ bool wr_strings_contain(wr_strings strings, const char *wanted) {
     if (!strcmp(*string, wanted)) return true;
   }
   return false;
+}
+
+void wr_strings_add_once(wr_arena *arena, wr_strings *strings, const char *string) {
+  if (!wr_strings_contain(*strings, string)) WR_PUSH(arena, strings, string);
+}
+
+static int compare_strings(const void *first, const void *second) {
+  return strcmp(*(const char *const *)first, *(const char *const *)second);
+}
+
+void wr_strings_sort(wr_strings strings) {
+  if (strings.count) qsort(strings.items, strings.count, sizeof *strings.items, compare_strings);
 }

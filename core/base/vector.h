@@ -83,3 +83,5 @@ wr_words wr_words_from_bytes(wr_arena *arena, wr_bytes bytes);
 bool wr_bytes_equal(wr_bytes first, wr_bytes second);
 bool wr_words_equal(wr_words first, wr_words second);
 bool wr_strings_contain(wr_strings strings, const char *wanted);
+void wr_strings_add_once(wr_arena *arena, wr_strings *strings, const char *string);
+void wr_strings_sort(wr_strings strings);

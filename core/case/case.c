@@ -105,12 +105,10 @@ wr_bytes wr_case_shader(const wr_case *test_case) { return wr_field_bytes(test_c
 
 wr_words wr_case_words(const wr_case *test_case) { return wr_field_words(test_case->shader); }
 
-wr_strings wr_case_passes(const wr_case *test_case) {
-  return (wr_strings){(const char **)test_case->passes, test_case->n_passes, 0};
-}
+wr_strings wr_case_passes(const wr_case *test_case) { return WR_FIELD_STRINGS(test_case, passes); }
 
 wr_strings wr_case_options(const wr_case *test_case) {
-  return (wr_strings){(const char **)test_case->options, test_case->n_options, 0};
+  return WR_FIELD_STRINGS(test_case, options);
 }
 
 void wr_case_set_shader(wr_case *test_case, wr_bytes shader) {
@@ -129,6 +127,12 @@ void wr_case_set_passes(wr_case *test_case, wr_strings passes) {
 void wr_case_set_options(wr_case *test_case, wr_strings options) {
   test_case->options = (char **)options.items;
   test_case->n_options = options.count;
+}
+
+void wr_case_add_option(wr_arena *arena, wr_case *test_case, const char *option) {
+  wr_strings options = wr_case_options(test_case);
+  wr_strings_add_once(arena, &options, option);
+  wr_case_set_options(test_case, options);
 }
 
 void wr_case_add_input(wr_arena *arena, wr_case *test_case, wr_input *input) {

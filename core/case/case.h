@@ -49,6 +49,7 @@ void wr_case_set_shader(wr_case *test_case, wr_bytes shader);
 void wr_case_set_words(wr_case *test_case, wr_words words);
 void wr_case_set_passes(wr_case *test_case, wr_strings passes);
 void wr_case_set_options(wr_case *test_case, wr_strings options);
+void wr_case_add_option(wr_arena *arena, wr_case *test_case, const char *option);
 void wr_case_add_input(wr_arena *arena, wr_case *test_case, wr_input *input);
 void wr_case_attach(wr_arena *arena, wr_case *test_case, const char *name, wr_bytes data);
 

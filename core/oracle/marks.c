@@ -39,15 +39,11 @@ static const struct {
     {"no-contraction", is_precise},
 };
 
-static void add_once(wr_arena *arena, wr_strings *marks, const char *mark) {
-  if (!wr_strings_contain(*marks, mark)) WR_PUSH(arena, marks, mark);
-}
-
 wr_strings wr_marks_of_features(wr_arena *arena, const wr_module *module) {
   wr_strings marks = {0};
   WR_FOREACH_INSTRUCTION(instruction, module) {
     for (size_t i = 0; i < WR_COUNT_OF(FEATURES); i++) {
-      if (FEATURES[i].shows(instruction)) add_once(arena, &marks, FEATURES[i].name);
+      if (FEATURES[i].shows(instruction)) wr_strings_add_once(arena, &marks, FEATURES[i].name);
     }
   }
   return marks;
@@ -110,7 +106,7 @@ wr_strings wr_marks_of_change(wr_arena *arena, const wr_module *before, const wr
       continue;
     if (weight > heaviest) names.count = 0;
     heaviest = weight;
-    add_once(arena, &names, operation_name(before, instruction));
+    wr_strings_add_once(arena, &names, operation_name(before, instruction));
     // Reduction folds what the tool folds rightly, so this is the fault, and the rest follow from
     // it.
     if (weight > 1 && names.count == 1 && wr_instruction_takes_only_constants(before, instruction))

@@ -1,7 +1,5 @@
 #include "core/oracle/signature.h"
 
-#include <stdlib.h>
-
 #include "core/base/text.h"
 #include "core/case/message.h"
 #include "core/hlsl/evaluator.h"
@@ -10,10 +8,6 @@
 #include "core/passes/passes.h"
 
 enum { MOST_MARKS = 4 };
-
-static int compare_names(const void *first, const void *second) {
-  return strcmp(*(const char *const *)first, *(const char *const *)second);
-}
 
 static wr_strings marks_of_rewrite(wr_arena *arena, const wr_verdict *verdict,
                                    const wr_module *before) {
@@ -56,7 +50,7 @@ const char *wr_signature_of(wr_arena *arena, const wr_case *reduced, const wr_ve
     marks = marks_of_module(arena, verdict);
   else if (verdict->kind == WR_KIND(MISCOMPILE) || verdict->kind == WR_KIND(REJECTS_VALID))
     marks = wr_hlsl_telling_features(arena, wr_hlsl_load(arena, reduced));
-  if (marks.count) qsort(marks.items, marks.count, sizeof *marks.items, compare_names);
+  wr_strings_sort(marks);
   marks.count = WR_MIN(marks.count, MOST_MARKS);
   return marks.count
              ? wr_arena_format(arena, "%s | %s", verdict->key, wr_strings_join(arena, marks, " "))

@@ -66,13 +66,6 @@ wr_strings wr_toolchain_command(wr_arena *arena, const wr_tool_request *request,
 #define SOURCE_FOLDER "a/b/c/d"
 enum { SOURCE_FOLDER_DEPTH = 4 };
 
-static bool stays_inside(wr_arena *arena, const char *name) {
-  wr_strings parts = wr_string_split(arena, name, "/");
-  size_t climbs = 0;
-  WR_FOREACH(part, &parts) climbs += !strcmp(*part, "..");
-  return climbs <= SOURCE_FOLDER_DEPTH;
-}
-
 const char *wr_stock_working_folder(wr_arena *arena, const char *folder,
                                     const wr_tool_request *request) {
   return request->file_count ? wr_path_join(arena, folder, SOURCE_FOLDER) : folder;
@@ -83,7 +76,7 @@ bool wr_stock_write_inputs(wr_arena *arena, const char *folder, const wr_tool_re
   for (size_t i = 0; i < request->file_count; i++) {
     const char *name =
         request->tool == WR_TOOL_LINKER ? linked_module_name(arena, i) : request->files[i].name;
-    if (!stays_inside(arena, name))
+    if (wr_path_climbs(name) > SOURCE_FOLDER_DEPTH)
       return WR_FAIL(error, "%s: the include climbs too many folders", name);
     const char *path = wr_path_join(arena, folder, name);
     if (!wr_folder_create(wr_path_folder(arena, path), error) ||

@@ -128,11 +128,7 @@ static double run_alone(wr_arena *arena, const wr_harness *harness, const wr_cas
 
 static void apply_settings(wr_arena *arena, const wr_harness *harness, wr_case *test_case) {
   test_case->run_twice |= harness->run_twice;
-  wr_strings options = wr_case_options(test_case);
-  WR_FOREACH(option, &harness->options) {
-    if (!wr_strings_contain(options, *option)) WR_PUSH(arena, &options, *option);
-  }
-  wr_case_set_options(test_case, options);
+  WR_FOREACH(option, &harness->options) wr_case_add_option(arena, test_case, *option);
   if (!harness->compiler) return;
   test_case->compiler = (char *)harness->compiler;
   test_case->n_passes = 0;
