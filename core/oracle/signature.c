@@ -2,9 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/case/message.h"
-#include "core/hlsl/evaluator.h"
-#include "core/hlsl/features.h"
 #include "core/oracle/marks.h"
+#include "core/oracle/source_signature.h"
 #include "core/passes/passes.h"
 
 enum { MOST_MARKS = 4 };
@@ -44,12 +43,9 @@ static wr_strings marks_of_module(wr_arena *arena, const wr_verdict *verdict) {
 }
 
 const char *wr_signature_of(wr_arena *arena, const wr_case *reduced, const wr_verdict *verdict) {
-  wr_strings marks = {0};
-  bool blames_front_end = reduced->language == WR_LANGUAGE(HLSL) && !verdict->before.len;
-  if (!blames_front_end)
-    marks = marks_of_module(arena, verdict);
-  else if (verdict->kind == WR_KIND(MISCOMPILE) || verdict->kind == WR_KIND(REJECTS_VALID))
-    marks = wr_hlsl_telling_features(arena, wr_hlsl_load(arena, reduced));
+  const char *of_source = wr_source_signature_of(arena, reduced, verdict);
+  if (of_source) return of_source;
+  wr_strings marks = marks_of_module(arena, verdict);
   wr_strings_sort(marks);
   marks.count = WR_MIN(marks.count, MOST_MARKS);
   return marks.count
@@ -81,6 +77,7 @@ static bool agree_from(wr_strings one, wr_strings other, size_t first) {
 
 bool wr_signatures_are_relatives(const char *first, const char *second) {
   enum { KIND, PASS, DETAIL, MARKS };
+  if (wr_source_signature_joins(first, second)) return true;
   WR_SCOPED_ARENA(arena);
   wr_strings one = parts_of(&arena, first), other = parts_of(&arena, second);
   if (one.count <= DETAIL || one.count != other.count ||
