@@ -1,0 +1,93 @@
+// The program behind scripts/findings, which describes its commands.
+#include <stdio.h>
+
+#include "core/base/file.h"
+#include "core/base/text.h"
+#include "core/import/export.h"
+#include "core/oracle/judge.h"
+#include "tests/findings/records/page.h"
+
+static const char *affected_releases(wr_arena *arena, const wr_record *record,
+                                     wr_strings prefixes) {
+  wr_strings releases = {0};
+  WR_FOREACH(prefix, &prefixes) {
+    const wr_verdict *verdict = wr_record_replay(arena, record, *prefix);
+    const char *release = wr_record_release(arena, record, *prefix);
+    printf("%-7s %s\n", release, verdict->reason);
+    if (verdict->memory_unsafe) return NULL;
+    if (!wr_verdict_is_finding(verdict)) continue;
+    if (!wr_record_matches(arena, record, verdict))
+      release = wr_arena_format(arena, "%s (%s)", release, wr_kind_name(arena, verdict->kind));
+    WR_PUSH(arena, &releases, release);
+  }
+  return wr_strings_join(arena, releases, ", ");
+}
+
+// Whether the record, printed and read again, still shows the bug.
+static bool survives_printing(wr_arena *arena, const wr_record *record, bool raw_ids,
+                              wr_record *again) {
+  return wr_record_parse(arena, wr_record_print(arena, record, raw_ids), again, NULL) &&
+         wr_record_matches(arena, record, wr_record_replay(arena, again, NULL));
+}
+
+static bool store(wr_arena *arena, wr_record *record, wr_strings prefixes, wr_error *error) {
+  wr_record again;
+  bool raw_ids = !survives_printing(arena, record, false, &again);
+  if (raw_ids && !survives_printing(arena, record, true, &again))
+    return WR_FAIL(error, "the case no longer fails once it is text");
+  record->releases = affected_releases(arena, &again, prefixes);
+  if (!record->releases) return WR_FAIL(error, "it corrupts memory, so report it privately");
+  return wr_folder_create(wr_path_folder(arena, record->path), error) &&
+         wr_file_write(record->path, wr_string_as_bytes(wr_record_print(arena, record, raw_ids)),
+                       error);
+}
+
+static bool add(wr_arena *arena, const char *source, const char *stem, const char *cause,
+                wr_strings prefixes, wr_error *error) {
+  wr_record record = {.cause = cause, .kind = "", .releases = ""};
+  record.test_case = wr_import_file(arena, source, &(wr_import_options){0}, NULL, error);
+  if (!record.test_case) return false;
+  const wr_verdict *verdict = wr_record_replay(arena, &record, NULL);
+  if (!wr_verdict_is_finding(verdict))
+    return WR_FAIL(error, "%s shows no bug: %s", source, verdict->reason);
+  if (verdict->witness && verdict->witness->input) {
+    record.test_case->n_inputs = 0;
+    wr_case_add_input(arena, record.test_case, verdict->witness->input);
+  }
+  record.kind = wr_kind_name(arena, verdict->kind);
+  record.culprit = verdict->culprit;
+  record.path = wr_arena_format(arena, "%s.%s", stem, wr_export_text_extension(record.test_case));
+  return store(arena, &record, prefixes, error);
+}
+
+static bool write_case(wr_arena *arena, const char *path, const char *output, wr_error *error) {
+  wr_records records = {0};
+  if (!wr_records_read(arena, path, &records, error)) return false;
+  if (records.count != 1 || !records.items[0].test_case)
+    return WR_FAIL(error, "%s: not a record that these tools can read", path);
+  return wr_file_write(output, wr_case_encode(arena, records.items[0].test_case), error);
+}
+
+static bool write_page(wr_arena *arena, const char *root, wr_error *error) {
+  const char *page = wr_findings_page(arena, root, error);
+  return page && wr_file_write(wr_path_join(arena, root, WR_FINDINGS_PAGE),
+                               wr_string_as_bytes(page), error);
+}
+
+static bool run(wr_arena *arena, size_t count, const char **words, wr_error *error) {
+  const char *command = count ? words[0] : "";
+  if (!strcmp(command, "add") && count > 4)
+    return add(arena, words[1], words[2], words[3], (wr_strings){words + 4, count - 4}, error);
+  if (!strcmp(command, "case") && count == 3) return write_case(arena, words[1], words[2], error);
+  if (!strcmp(command, "page") && count == 2) return write_page(arena, words[1], error);
+  return WR_FAIL(error, "run scripts/findings instead");
+}
+
+int main(int count, const char **arguments) {
+  WR_SCOPED_ARENA(arena);
+  wr_error error;
+  setvbuf(stdout, NULL, _IOLBF, 0); // Workers are forked, and would repeat what is buffered.
+  if (run(&arena, (size_t)count - 1, arguments + 1, &error)) return WR_EXIT_OK;
+  fprintf(stderr, "findings: %s\n", error.message);
+  return WR_EXIT_BAD_INPUT;
+}
