@@ -70,7 +70,9 @@ static void print(const wr_invocation *invocation, const wr_case *test_case,
     if (opinion.summary) printf("  %-10s%s\n", "device", opinion.summary);
     return;
   }
-  cJSON *object = wr_cli_verdict_json(verdict, wr_signature_of(arena, test_case, verdict));
+  wr_worker_settings tested = wr_cli_worker_settings(invocation);
+  cJSON *object =
+      wr_cli_verdict_json(verdict, wr_signature_trace(arena, &tested, test_case, verdict));
   if (opinion.summary) {
     cJSON *member = cJSON_AddObjectToObject(object, "device");
     wr_json_add_text(member, "name", opinion.device_name);

@@ -15,14 +15,14 @@ bool wr_known_in_baseline(const wr_known *known, const wr_worker_settings *teste
 static const char *match_signature(wr_arena *arena, const wr_known *known,
                                    const wr_worker_settings *tested, const wr_case *test_case,
                                    const wr_verdict *verdict) {
-  const char *pattern =
-      wr_suppressions_match(known->suppressions, wr_signature_of(arena, test_case, verdict));
+  const char *pattern = wr_suppressions_match(
+      known->suppressions, wr_signature_trace(arena, tested, test_case, verdict));
   // A job of its own judges more than the case, which is all that the reducer can shrink.
   if (pattern || tested->job) return pattern;
   wr_reduction reduced =
       wr_reduce(arena, test_case, verdict, &(wr_reduce_settings){.worker = *tested});
-  return wr_suppressions_match(known->suppressions,
-                               wr_signature_of(arena, reduced.test_case, reduced.verdict));
+  return wr_suppressions_match(
+      known->suppressions, wr_signature_trace(arena, tested, reduced.test_case, reduced.verdict));
 }
 
 const char *wr_known_explain(wr_arena *arena, const wr_known *known,

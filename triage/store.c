@@ -17,6 +17,7 @@
 #include "core/base/file.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
+#include "core/oracle/fault.h"
 #include "core/spirv/module.h"
 #include "triage/json.h"
 
@@ -27,6 +28,7 @@
 enum { LONGEST_SLUG = 56, MOST_COUNTED_CASES = 10000, ABANDONED_AFTER_SECONDS = 3600 };
 
 const char *wr_store_id(wr_arena *arena, const char *signature) {
+  signature = wr_fault_of(arena, signature);
   const char *first = strstr(signature, " | ");
   const char *second = first ? strstr(first + 1, " | ") : NULL;
   wr_text slug = {.arena = arena};

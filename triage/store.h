@@ -1,4 +1,4 @@
-// The findings under DIR/findings, a folder for each signature. A change is atomic: neither other
+// The findings under DIR/findings, a folder for each fault. A change is atomic: neither other
 // processes nor kill -9 nor a full disk can leave a folder half written.
 #pragma once
 
@@ -19,7 +19,7 @@ typedef struct {
 } wr_store_entry;
 typedef WR_VECTOR(wr_store_entry) wr_store_entries;
 
-// A readable slug and a short hash of the signature.
+// A readable slug and a short hash, the same for all signatures of one fault.
 const char *wr_store_id(wr_arena *arena, const char *signature);
 // What "smaller" counts first, and its unit.
 size_t wr_store_case_size(const wr_case *test_case, const char **unit);

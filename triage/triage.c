@@ -4,6 +4,7 @@
 #include "core/case/message.h"
 #include "core/hlsl/evaluator.h"
 #include "core/oracle/signature.h"
+#include "core/oracle/source_signature.h"
 #include "reducer/reducer.h"
 #include "triage/finding_files.h"
 #include "triage/replay.h"
@@ -62,15 +63,17 @@ static wr_finding *reduce(wr_arena *arena, reduction_guard *guard, const wr_case
   finding->original = wr_case_clone(arena, original);
   finding->reduced = reduction.test_case;
   finding->verdict = reduction.verdict;
-  finding->signature = (char *)wr_signature_of(arena, finding->reduced, finding->verdict);
+  finding->signature =
+      (char *)wr_signature_trace(arena, &settings->worker, finding->reduced, finding->verdict);
   return finding;
 }
 
-// A fault in code that several passes share is counted under the pass that showed it first.
+// A front end's fault also shows in programs that have more constructs than it needs.
 static bool joins_relative(wr_arena *arena, const char *folder, wr_finding *finding) {
+  if (finding->reduced->language != WR_LANGUAGE(HLSL)) return false;
   wr_store_entries stored = wr_store_list(arena, folder);
   WR_FOREACH(entry, &stored) {
-    if (!*entry->confirmed_by || !wr_signatures_are_relatives(entry->signature, finding->signature))
+    if (!*entry->confirmed_by || !wr_source_signature_joins(entry->signature, finding->signature))
       continue;
     finding->signature = (char *)entry->signature;
     return true;

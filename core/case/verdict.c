@@ -78,8 +78,17 @@ static size_t variable_part_length(const char *start, bool at_word_start) {
   return (size_t)(c - start);
 }
 
+// The validator ends some complaints with the environment, and others with ": Opcode".
+static const char *without_circumstances(wr_arena *arena, const char *line) {
+  const char *end = strstr(line, " (under "), *colon = strrchr(line, ':');
+  if (!end && colon && wr_string_starts_with(line, "Expected ") && colon[1] == ' ' &&
+      isupper((unsigned char)colon[2]))
+    end = colon;
+  return end ? wr_arena_substring(arena, line, (size_t)(end - line)) : line;
+}
+
 const char *wr_verdict_generalize(wr_arena *arena, const char *message) {
-  const char *line = wr_string_first_line(arena, message);
+  const char *line = without_circumstances(arena, wr_string_first_line(arena, message));
   wr_text text = {.arena = arena};
   for (const char *c = line; *c && text.count < LONGEST_DETAIL;) {
     bool inside_word =

@@ -239,11 +239,12 @@ void wr_region_undefine(wr_machine *machine, wr_region *region) {
 
 // Passes may renumber bindings and split arrays of descriptors, so the data counts where there is
 // any.
+// Passes move resources to other sets, and give an array's elements the bindings after its own.
 uint64_t wr_region_seed(wr_region *region) {
   const wr_memory *memory = &region->memory;
   if (!region->seed)
     region->seed = region->source && region->source->data.len
                        ? wr_hash_bytes(wr_field_bytes(region->source->data))
-                       : wr_hash_combine(memory->set, memory->binding + memory->array_element);
+                       : wr_hash_number(memory->binding + memory->array_element + 1);
   return region->seed;
 }

@@ -29,24 +29,46 @@ static bool is_precise(const wr_instruction *each) {
   return is_decoration(each, SpvDecorationNoContraction);
 }
 
+static bool is_volatile(const wr_instruction *each) {
+  switch (each->opcode) {
+  case SpvOpLoad: return wr_instruction_operand(each, 1) & SpvMemoryAccessVolatileMask;
+  case SpvOpStore:
+  case SpvOpCopyMemory: return wr_instruction_operand(each, 2) & SpvMemoryAccessVolatileMask;
+  case SpvOpMemberDecorate: return wr_instruction_operand(each, 2) == SpvDecorationVolatile;
+  default: return is_decoration(each, SpvDecorationVolatile);
+  }
+}
+
+static bool has_null_component(const wr_instruction *each) {
+  if (each->opcode != SpvOpConstantComposite) return false;
+  for (size_t i = 0; i < each->operand_count; i++) {
+    const wr_instruction *part = wr_module_definition(each->module, each->operands[i]);
+    if (part && part->opcode == SpvOpConstantNull && wr_type_is_scalar(each->module, part->type))
+      return true;
+  }
+  return false;
+}
+
+// The rarest first. A case that needs one often needs a commoner one only as the way to it.
 static const struct {
   const char *name;
   bool (*shows)(const wr_instruction *instruction);
 } FEATURES[] = {
-    {"decoration-group", is_group_decoration},
+    {WR_MARK_DECORATION_GROUP, is_group_decoration},
     {"debug-info", is_debug_info},
     {"aliased", is_aliasing},
+    {"volatile", is_volatile},
     {"no-contraction", is_precise},
+    {"null-component", has_null_component},
 };
 
-wr_strings wr_marks_of_features(wr_arena *arena, const wr_module *module) {
-  wr_strings marks = {0};
-  WR_FOREACH_INSTRUCTION(instruction, module) {
-    for (size_t i = 0; i < WR_COUNT_OF(FEATURES); i++) {
-      if (FEATURES[i].shows(instruction)) wr_strings_add_once(arena, &marks, FEATURES[i].name);
+const char *wr_mark_of_features(const wr_module *module) {
+  for (size_t i = 0; i < WR_COUNT_OF(FEATURES); i++) {
+    WR_FOREACH_INSTRUCTION(instruction, module) {
+      if (FEATURES[i].shows(instruction)) return FEATURES[i].name;
     }
   }
-  return marks;
+  return NULL;
 }
 
 bool wr_mark_is_feature(const char *name) {
@@ -85,10 +107,14 @@ static bool survives(const wr_instruction *instruction, const wr_module *after,
          wr_words_equal(wr_instruction_operands(same), wr_instruction_operands(instruction));
 }
 
-// One piece of code folds the signed and the unsigned form of an extended instruction.
+// One piece of code folds the signed and the unsigned form of a conversion or extended instruction.
 static const char *operation_name(const wr_module *module, const wr_instruction *instruction) {
   if (instruction->opcode == SpvOpSpecConstantOp)
     return wr_opcode_name(wr_instruction_operand(instruction, 0));
+  if (instruction->opcode == SpvOpConvertSToF || instruction->opcode == SpvOpConvertUToF)
+    return "ConvertToF";
+  if (instruction->opcode == SpvOpConvertFToS || instruction->opcode == SpvOpConvertFToU)
+    return "ConvertFTo";
   const wr_opcode_info *extended = wr_instruction_extended_info(module, instruction, NULL);
   if (!extended) return wr_opcode_name(instruction->opcode);
   return extended->name +
@@ -109,8 +135,7 @@ wr_strings wr_marks_of_change(wr_arena *arena, const wr_module *before, const wr
     wr_strings_add_once(arena, &names, operation_name(before, instruction));
     // Reduction folds what the tool folds rightly, so this is the fault, and the rest follow from
     // it.
-    if (weight > 1 && names.count == 1 && wr_instruction_takes_only_constants(before, instruction))
-      break;
+    if (names.count == 1 && wr_instruction_takes_only_constants(before, instruction)) break;
   }
   return names;
 }

@@ -5,6 +5,7 @@
 #include "core/oracle/equivalence.h"
 #include "core/oracle/recipes.h"
 #include "core/oracle/spec_operations.h"
+#include "core/oracle/unchecked_rules.h"
 #include "core/passes/passes.h"
 
 #define LEGALIZE "--legalize-hlsl"
@@ -97,7 +98,11 @@ static bool is_complaint(const wr_verdict *verdict) {
   return verdict && verdict->kind == WR_KIND(INVALID_OUTPUT);
 }
 
-static wr_verdict *check_spec_operations(const trial *current) {
+static wr_verdict *check_what_the_validator_skips(const trial *current) {
+  const char *breach = wr_unchecked_rule_broken(current->request.module);
+  if (breach)
+    return wr_verdict_create(current->arena, WR_OUTCOME(INCONCLUSIVE),
+                             "%s, although the validator passes it", breach);
   wr_words exposed = wr_spec_operations_expose(current->arena, current->request.module);
   const wr_verdict *verdict =
       exposed.count ? validate(current, exposed, current->needs_legalization, WR_TERMS_NONE) : NULL;
@@ -113,7 +118,7 @@ static wr_verdict *check_input(trial *current) {
     current->needs_legalization = true;
     verdict = validate(current, current->request.module, true, WR_TERMS_NONE);
   }
-  if (!is_complaint(verdict)) return verdict ? verdict : check_spec_operations(current);
+  if (!is_complaint(verdict)) return verdict ? verdict : check_what_the_validator_skips(current);
   wr_verdict *refusal =
       wr_verdict_create(current->arena, WR_OUTCOME(BAD_INPUT), "the module is not valid for %s: %s",
                         current->request.target_env, verdict->reason);

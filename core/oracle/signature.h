@@ -1,9 +1,15 @@
 // Tells findings apart.
 #pragma once
 
-#include "core/case/case.h"
+#include "core/oracle/worker.h"
+
+#define WR_SIGNATURE_AFTER "after "
 
 // The verdict's key, and what only the reduced case shows, so that two faults of one pass differ.
 const char *wr_signature_of(wr_arena *arena, const wr_case *reduced, const wr_verdict *verdict);
-// Whether two different signatures are of one fault, in code that both their passes use.
-bool wr_signatures_are_relatives(const char *first, const char *second);
+// The same, and "after PASS" if the guilty pass fails only in the run in which its input was made.
+// To find that out, it runs the pass alone.
+const char *wr_signature_trace(wr_arena *arena, const wr_worker_settings *tested,
+                               const wr_case *reduced, const wr_verdict *verdict);
+// Whether a key, or its detail, has two frames.
+bool wr_signature_names_a_place(const char *text);

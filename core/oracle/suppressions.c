@@ -3,6 +3,7 @@
 #include "core/base/encoding.h"
 #include "core/base/text.h"
 #include "core/case/verdict.h"
+#include "core/oracle/fault.h"
 
 #define SEPARATOR " | "
 
@@ -65,8 +66,10 @@ bool wr_suppressions_read(wr_arena *arena, const char *path, wr_suppressions *su
 const char *wr_suppressions_match(wr_suppressions suppressions, const char *signature) {
   WR_SCOPED_ARENA(arena);
   const char *text = suppressions.count ? tidy(&arena, signature) : "";
+  const char *fault = wr_fault_of(&arena, text);
   WR_FOREACH(pattern, &suppressions) {
-    if (covers(*pattern, text, false)) return *pattern;
+    if (covers(*pattern, text, false) || !strcmp(wr_fault_of(&arena, *pattern), fault))
+      return *pattern;
   }
   return NULL;
 }
@@ -75,7 +78,9 @@ bool wr_suppressions_may_match(wr_suppressions suppressions, const char *key) {
   WR_SCOPED_ARENA(arena);
   const char *start = wr_arena_format(&arena, "%s" SEPARATOR, tidy(&arena, key));
   WR_FOREACH(pattern, &suppressions) {
-    if (covers(*pattern, start, true)) return true;
+    if (covers(*pattern, start, true) ||
+        wr_string_starts_with(wr_fault_of(&arena, *pattern), wr_fault_of(&arena, key)))
+      return true;
   }
   return false;
 }

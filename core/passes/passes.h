@@ -19,9 +19,6 @@ typedef enum {
   WR_TERMS_SPLITS_DESCRIPTORS = 1 << 10,    // The elements of an array get bindings of their own.
   WR_TERMS_REPLACES_INSTRUCTIONS = 1 << 11, // Vendor or misplaced ones, by others of that meaning.
   WR_TERMS_CHANGES_MEMORY_MODEL = 1 << 12,  // Barriers and atomics get other scopes and semantics.
-  // No terms, but they tell which findings belong together.
-  WR_TERMS_FOLDS = 1 << 20,        // It folds with the rules that other passes use too.
-  WR_TERMS_COUNTS_TRIPS = 1 << 21, // It works out how often a loop runs.
 } wr_pass_terms;
 
 typedef struct {
@@ -31,6 +28,7 @@ typedef struct {
   const char *arguments;
   unsigned terms;
   const char *class_name; // In SPIRV-Tools' source, for regression tests; NULL for no single class.
+  const char *family;     // Names the code that it shares with other passes; NULL for none.
 } wr_pass;
 
 extern const wr_pass wr_passes[];
@@ -38,6 +36,8 @@ extern const size_t wr_pass_count;
 
 // The row for a flag, which may have its argument attached; NULL when there is none.
 const wr_pass *wr_pass_find(const char *flag);
+// Whether it folds with the rules that other passes use too. False for NULL.
+bool wr_pass_folds(const wr_pass *pass);
 // The union of the terms of all the flags.
 unsigned wr_passes_terms(wr_strings flags);
 // The flag without its argument.

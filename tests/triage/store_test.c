@@ -56,7 +56,7 @@ static wr_store_entry only_entry(wr_arena *arena, const char *folder) {
 }
 
 WR_TEST(an_id_is_readable_and_stays_in_its_folder) {
-  assert_true(wr_string_starts_with(wr_store_id(arena, SIGNATURE), "crash-ccp-"));
+  assert_true(wr_string_starts_with(wr_store_id(arena, SIGNATURE), "crash-folding-"));
   assert_string_not_equal(wr_store_id(arena, SIGNATURE), wr_store_id(arena, SIGNATURE "er"));
   assert_true(wr_string_starts_with(wr_store_id(arena, "../.. | /etc/\xff$(x)"), "etc-x-"));
 }

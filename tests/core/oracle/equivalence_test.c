@@ -187,3 +187,17 @@ WR_TEST(robust_access_must_bound_every_access) {
   assert_verdict(judge_in(arena, "compute", body, body, "--graphics-robust-access"), FINDING,
                  INTRODUCED_UB, "clamped");
 }
+
+WR_TEST(what_only_the_validator_allows_proves_nothing) {
+  wr_case *barrier = case_of(arena, "compute", "OpControlBarrier %u2 %u2 %u1;" COPY);
+  assert_inconclusive(wr_judge_case(arena, &(wr_judge){0}, barrier), "a bit that means nothing");
+}
+
+WR_TEST(a_sampler_filters_alike_in_another_set) {
+  wr_case *test_case =
+      wr_test_case(arena, wr_test_source_path(arena, "tests/shaders/separate_sampler.spvasm"),
+                   "--switch-descriptorset=0:5");
+  wr_verdict *verdict = wr_judge_case(arena, &(wr_judge){0}, test_case);
+  if (verdict->outcome == WR_OUTCOME(BAD_INPUT)) skip(); // 2023.1 lacks the pass.
+  assert_ok(verdict);
+}

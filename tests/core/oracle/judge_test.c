@@ -119,24 +119,6 @@ WR_TEST(stock_binaries_are_held_to_the_same_limits) {
   assert_string_equal(unroll_without_end(arena, &stock)->key, "hang | --loop-unroll");
 }
 
-WR_TEST(only_faults_in_shared_code_are_one_across_passes) {
-  assert_true(wr_signatures_are_relatives("invalid-output | --ccp | bad store | OpIAdd",
-                                          "invalid-output | --ccp | bad phi | OpIAdd"));
-  assert_false(wr_signatures_are_relatives("invalid-output | --ccp | bad store | OpIAdd",
-                                           "invalid-output | --ccp | bad store | OpUDiv"));
-  assert_true(wr_signatures_are_relatives("crash | --loop-fusion | A < B",
-                                          "crash | --loop-fission | A < B"));
-  assert_true(wr_signatures_are_relatives("miscompile | --ccp | OpSMod",
-                                          "miscompile | --simplify-instructions | OpSMod"));
-  assert_false(wr_signatures_are_relatives("miscompile | --ccp | OpSMod",
-                                           "miscompile | --simplify-instructions | OpSRem"));
-  assert_false(wr_signatures_are_relatives("invalid-output | --ccp | no id",
-                                           "invalid-output | --loop-unroll | no id"));
-  assert_false(
-      wr_signatures_are_relatives("crash | --ccp | SIGSEGV", "crash | --loop-unroll | SIGSEGV"));
-  assert_false(wr_signatures_are_relatives("crash | --ccp | A < B", "crash | --ccp | A < B"));
-}
-
 static wr_verdict *die(wr_arena *arena, const wr_judge *judge, const wr_case *test_case,
                        void *context) {
   (void)arena, (void)judge, (void)test_case, (void)context;

@@ -1,0 +1,8 @@
+// One fault can have several signatures: several passes run the same code, and one wrong value
+// draws many complaints.
+#pragma once
+
+#include "core/base/arena.h"
+
+// What all the signatures of one fault have in common, in parts as a signature is.
+const char *wr_fault_of(wr_arena *arena, const char *signature);

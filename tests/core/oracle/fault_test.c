@@ -1,0 +1,37 @@
+#include "core/oracle/fault.h"
+
+#include "tests/support/test.h"
+
+#define assert_one(first, second) \
+  assert_string_equal(wr_fault_of(arena, first), wr_fault_of(arena, second))
+#define assert_two(first, second) \
+  assert_string_not_equal(wr_fault_of(arena, first), wr_fault_of(arena, second))
+
+WR_TEST(passes_that_share_code_share_its_faults) {
+  assert_one("miscompile | --ccp | OpSMod", "miscompile | --simplify-instructions | OpSMod");
+  assert_two("miscompile | --ccp | OpSMod", "miscompile | --simplify-instructions | OpSRem");
+  assert_two("invalid-output | --ccp | no id", "invalid-output | --loop-unroll | no id");
+  assert_two("invalid-output | --strip-debug | no id | debug-info",
+             "invalid-output | --merge-blocks | no id | debug-info");
+}
+
+WR_TEST(two_frames_are_one_place_whichever_pass_gets_there) {
+  assert_one("crash | --loop-fusion | A < B", "crash | --loop-fission | A < B");
+  assert_two("crash | --ccp | A < B", "crash | --ccp | C < B");
+  assert_two("crash | --ccp | SIGSEGV", "crash | --loop-unroll | SIGSEGV");
+}
+
+WR_TEST(what_notices_a_wrong_value_makes_no_new_fault) {
+  assert_one("invalid-output | --ccp | bad store | OpIAdd",
+             "invalid-output | --ccp | bad phi | OpIAdd");
+  assert_two("invalid-output | --ccp | bad store | OpIAdd",
+             "invalid-output | --ccp | bad store | OpUDiv");
+  assert_one("miscompile | --ccp | effects | Min", "miscompile | --ccp | Min");
+  assert_two("miscompile | --ccp | effects | volatile", "miscompile | --ccp");
+}
+
+WR_TEST(all_that_follows_from_stale_state_is_one_fault) {
+  assert_one("crash | --ccp | A < B | after --loop-fusion",
+             "invalid-output | --merge-blocks | no id | after --loop-fusion");
+  assert_two("crash | --ccp | A < B | after --loop-fusion", "crash | --ccp | A < B");
+}
