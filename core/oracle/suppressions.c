@@ -63,12 +63,17 @@ bool wr_suppressions_read(wr_arena *arena, const char *path, wr_suppressions *su
   return true;
 }
 
+// A line that stops at the pass means that pass alone.
+static const char *fault_named_by(wr_arena *arena, const char *pattern) {
+  return strchr(pattern, '|') == strrchr(pattern, '|') ? "" : wr_fault_of(arena, pattern);
+}
+
 const char *wr_suppressions_match(wr_suppressions suppressions, const char *signature) {
   WR_SCOPED_ARENA(arena);
   const char *text = suppressions.count ? tidy(&arena, signature) : "";
   const char *fault = wr_fault_of(&arena, text);
   WR_FOREACH(pattern, &suppressions) {
-    if (covers(*pattern, text, false) || !strcmp(wr_fault_of(&arena, *pattern), fault))
+    if (covers(*pattern, text, false) || !strcmp(fault_named_by(&arena, *pattern), fault))
       return *pattern;
   }
   return NULL;
@@ -79,7 +84,7 @@ bool wr_suppressions_may_match(wr_suppressions suppressions, const char *key) {
   const char *start = wr_arena_format(&arena, "%s" SEPARATOR, tidy(&arena, key));
   WR_FOREACH(pattern, &suppressions) {
     if (covers(*pattern, start, true) ||
-        wr_string_starts_with(wr_fault_of(&arena, *pattern), wr_fault_of(&arena, key)))
+        wr_string_starts_with(fault_named_by(&arena, *pattern), wr_fault_of(&arena, key)))
       return true;
   }
   return false;

@@ -20,6 +20,7 @@ WR_TEST(a_pattern_covers_whole_parts_of_a_signature) {
       {"crash | --ccp", "crash | --ccp | Fold", true},
       {"crash | --ccp | Fold", "crash | --ccp", false},
       {"crash | --loop-unroll", "crash | --loop-unroll-partial", false},
+      {"miscompile | --ccp | Min", "miscompile | --simplify-instructions | Min", true},
       {"crash | --loop-*", "crash | --loop-unroll-partial | Fold", true},
       {"* | --ccp", "hang | --ccp", true},
       {"* | --ccp", "hang | --cfg-cleanup", false},
