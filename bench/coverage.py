@@ -1,38 +1,41 @@
 """Coverage of source/opt: wringer beside SPIRV-Tools' own optimiser fuzzers, for the same time.
 
-Each side fuzzes in one process against the same sanitized libraries. Its corpus is then run once
-more, and its edges are counted by function. WRINGER_BENCH_SECONDS sets each side's time.
+Both sides fuzz at once, on a core each, against the same sanitized libraries, and neither reduces
+what it finds. Each corpus is then run once more, and its edges are counted by function.
+WRINGER_BENCH_SECONDS sets the time. The corpora and what they leave unreached stay in
+BUILD/coverage.
 """
 
-import json
 import os
 import re
 import shutil
-import struct
 import subprocess
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from coverage_counts import Function, count, describe_gaps
+
 RECIPES = ("performance", "size", "legalization")
-SECTION = re.compile(r"\] (\S+) +\w+ +([0-9a-f]{16}) ([0-9a-f]+) ([0-9a-f]+) ")
-OPTIMIZER = re.compile(r"/source/opt/\w+\.cpp:")
 QUIET = ["-detect_leaks=0", "-entropic=0", "-timeout=25"]
+# As in a campaign, where the worker that judges has the limits.
+CAMPAIGN_FLAGS = ["-max_len=65536", "-len_control=0", "-timeout=0", "-rss_limit_mb=0"]
 
 
 @dataclass
-class Coverage:
-    """Edges reached, by function, in the .cpp files of source/opt."""
+class Side:
+    runs: int
+    functions: list[Function]
 
-    edges: list[int]
+    def edges(self) -> int:
+        return sum(function.reached for function in self.functions)
 
-    def row(self, name: str, runs: int) -> str:
-        functions = sum(count > 0 for count in self.edges)
-        return f"| {name} | {runs:,} | {self.total():,} | {functions:,} of {len(self.edges):,} |"
-
-    def total(self) -> int:
-        return sum(self.edges)
+    def row(self, name: str) -> str:
+        reached = sum(function.reached > 0 for function in self.functions)
+        share = f"{reached:,} of {len(self.functions):,}"
+        return f"| {name} | {self.runs:,} | {self.edges():,} | {share} |"
 
 
 def cache_value(build: Path, name: str) -> str:
@@ -74,42 +77,15 @@ def run_target(arguments: list[str], folder: Path, **environment: str) -> str:
     return result.stderr.decode(errors="replace")
 
 
-def fuzz_upstream(program: Path, seeds: Path, folder: Path, seconds: float) -> int:
+def fuzz(command: list[str], folder: Path, seconds: float, **environment: str) -> int:
     """Returns the number of runs. A fuzzer that crashes starts again."""
     runs = 0
-    for recipe in RECIPES:
-        shutil.copytree(seeds, folder / recipe)
-        deadline = time.monotonic() + seconds / len(RECIPES)
-        while (left := round(deadline - time.monotonic())) > 0:
-            limits = [f"-max_total_time={left}", "-print_final_stats=1"]
-            log = run_target([str(program), *QUIET, *limits, recipe], folder, RECIPE=recipe)
-            runs += sum(map(int, re.findall(r"number_of_executed_units: (\d+)", log)))
+    deadline = time.monotonic() + seconds
+    while (left := round(deadline - time.monotonic())) > 0:
+        limits = [f"-max_total_time={left}", "-print_final_stats=1", "-print_funcs=0"]
+        log = run_target([*command, *limits], folder, **environment)
+        runs += sum(map(int, re.findall(r"number_of_executed_units: (\d+)", log)))
     return runs
-
-
-def fuzz_wringer(build: Path, folder: Path, seconds: float) -> int:
-    flags = ["--target", "optimizer", "--jobs", "1", "--time", str(seconds), "--json"]
-    result = subprocess.run(
-        [build / "wringer", "fuzz", *flags, "--out", folder], capture_output=True, check=False
-    )
-    if result.returncode not in (0, 1):
-        raise SystemExit(f"wringer fuzz failed:\n{result.stderr.decode(errors='replace')}")
-    return int(json.loads(result.stdout)["runs"])
-
-
-def read_edge_table(program: Path) -> list[tuple[int, bool]]:
-    """Each instrumented edge's address, and whether it starts a function, in libFuzzer's order."""
-    headers = subprocess.check_output(["readelf", "-SW", program], text=True)
-    sections = {row[0]: [int(field, 16) for field in row[1:]] for row in SECTION.findall(headers)}
-    image = program.read_bytes()
-    start, offset, size = sections["__sancov_pcs"]
-    table = list(struct.unpack_from(f"<{size // 8}Q", image, offset))
-    # In a position-independent program the addresses are in the relocations.
-    _, offset, length = sections[".rela.dyn"]
-    for place, _, address in struct.iter_unpack("<QQq", image[offset:][:length]):
-        if start <= place < start + size:
-            table[(place - start) // 8] = address
-    return [(address, bool(flags & 1)) for address, flags in zip(table[::2], table[1::2])]
 
 
 def replay(program: Path, corpus: Path) -> set[int]:
@@ -126,22 +102,21 @@ def replay(program: Path, corpus: Path) -> set[int]:
     return reached
 
 
-def measure(program: Path, corpora: list[Path]) -> Coverage:
-    """Symbolises only each function's start: -print_coverage does every edge, for minutes."""
-    reached = {edge for corpus in corpora for edge in replay(program, corpus)}
-    starts: list[int] = []
-    counts: list[int] = []
-    for index, (address, is_start) in enumerate(read_edge_table(program)):
-        if is_start:
-            starts.append(address)
-            counts.append(0)
-        counts[-1] += index in reached
-    places = subprocess.check_output(
-        ["llvm-symbolizer", "--no-inlines", "--functions=none", f"--obj={program}"],
-        input="\n".join(map(hex, starts)),
-        text=True,
-    ).split("\n\n")
-    return Coverage([count for count, place in zip(counts, places) if OPTIMIZER.search(place)])
+def measure_upstream(program: Path, seeds: Path, folder: Path, seconds: float) -> Side:
+    runs = 0
+    for recipe in RECIPES:
+        shutil.copytree(seeds, folder / recipe)
+        runs += fuzz([str(program), *QUIET, recipe], folder, seconds / len(RECIPES), RECIPE=recipe)
+    reached = {edge for recipe in RECIPES for edge in replay(program, folder / recipe)}
+    return Side(runs, count(program, reached))
+
+
+def measure_wringer(program: Path, folder: Path, seconds: float) -> Side:
+    """The engine of a default campaign, with all targets. What it finds stays in the queue."""
+    (folder / "corpus").mkdir(parents=True)
+    campaign = {"WRINGER_CAMPAIGN": str(folder), "WRINGER_BOARD": str(folder / ".board-bench")}
+    runs = fuzz([str(program), *QUIET, *CAMPAIGN_FLAGS, "corpus"], folder, seconds, **campaign)
+    return Side(runs, count(program, replay(program, folder / "corpus")))
 
 
 def main(build: Path, quick: bool) -> None:
@@ -151,14 +126,18 @@ def main(build: Path, quick: bool) -> None:
     seconds = float(os.environ.get("WRINGER_BENCH_SECONDS", 30 if quick else 1800))
     prefix = Path(cache_value(build, "CMAKE_PREFIX_PATH"))
     upstream = build_upstream(build, prefix)
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        seeds = prefix / "spirv-tools-source/test/fuzzers/corpora/spv"
-        their_runs = fuzz_upstream(upstream, seeds, folder, seconds)
-        theirs = measure(upstream, [folder / recipe for recipe in RECIPES])
-        our_runs = fuzz_wringer(build, folder / "campaign", seconds)
-        ours = measure(build / "wringer-fuzz-optimizer", [folder / "campaign/corpus"])
+    seeds = prefix / "spirv-tools-source/test/fuzzers/corpora/spv"
+    folder = build / "coverage"
+    shutil.rmtree(folder, ignore_errors=True)
+    # Each side keeps one process busy. With a single core, they take turns.
+    with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), 2)) as pool:
+        first = pool.submit(measure_upstream, upstream, seeds, folder / "upstream", seconds)
+        second = pool.submit(measure_wringer, build / "wringer-fuzz", folder / "wringer", seconds)
+        theirs, ours = first.result(), second.result()
+    for name, side in ("upstream", theirs), ("wringer", ours):
+        (folder / f"unreached-{name}.md").write_text(describe_gaps(side.functions), "utf-8")
     print(f"| Fuzzer, {seconds:g} s | Runs | Edges in source/opt | Functions |\n|---|--:|--:|--:|")
-    print(theirs.row("upstream's three, from their seeds", their_runs))
-    print(ours.row("wringer, from an empty corpus", our_runs))
-    print(f"\nwringer reaches {ours.total() / theirs.total():.2f} times their edges.")
+    print(theirs.row("upstream's three, from their seeds"))
+    print(ours.row("wringer's targets, from an empty corpus"))
+    print(f"\nwringer reaches {ours.edges() / theirs.edges():.2f} times their edges.")
+    print(f"What each leaves unreached is listed in {folder}.")
