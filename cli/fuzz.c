@@ -163,7 +163,7 @@ static const wr_flag FLAGS[] = {
     {"--engine", "NAME", "libfuzzer (the default) or afl"},
     {"--time", "SECONDS", "stop fuzzing after that long"},
     {"--runs", "N", "stop after about N cases; with --jobs 1 the result repeats"},
-    {"--jobs", "N", "engine processes (one for each core)"},
+    {"--jobs", "N", "cores to use, for fuzzing and reducing together (all)"},
     {"--seed", "N", "for the random choices (a new one each time)"},
     {"--passes", "\"FLAGS\"", "aim the campaign at these passes of spirv-opt"},
     {"--twice", NULL, "also demand the same output from two runs of the optimiser"},

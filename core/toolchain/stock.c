@@ -158,16 +158,24 @@ static void list_recipe(wr_text *names, const char *help, const char *flag) {
   }
 }
 
+static bool has_recipe(wr_strings flags) {
+  WR_FOREACH(flag, &flags) {
+    if (wr_string_starts_with(*flag, "-O") || !strcmp(*flag, "--legalize-hlsl")) return true;
+  }
+  return false;
+}
+
 #define NO_INPUT "/dev/null/no-such-module.spv"
 
 // spirv-opt checks its flags before it reads its input, and shows its help as soon as it is asked.
 static wr_tool_result list_passes(wr_arena *arena, const wr_toolchain *toolchain,
                                   const wr_tool_request *request) {
   wr_error error;
-  wr_process_result check, help;
+  wr_process_result check, help = {.output = ""};
   wr_strings arguments = wr_toolchain_command(arena, request, NO_INPUT, "/dev/null");
   if (!run_program(arena, toolchain, request->tool, arguments, NULL, &check, &error) ||
-      !run_program(arena, toolchain, request->tool, WR_STRINGS("", "--help"), NULL, &help, &error))
+      (has_recipe(request->passes) && !run_program(arena, toolchain, request->tool,
+                                                   WR_STRINGS("", "--help"), NULL, &help, &error)))
     return unavailable(arena, &error);
   wr_tool_result result = {
       .status = wr_stock_status(&check), .log = plain_log(arena, &check), .signal = check.signal};

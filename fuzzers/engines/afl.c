@@ -36,6 +36,11 @@ static _Noreturn void run_cases(wr_harness *harness, uint8_t *map) {
     map[0] = 1;
     for (size_t i = 0; i < counters.count; i++)
       map[1 + (counters.items[i] >> 8)] = (uint8_t)counters.items[i];
+    // AFL++ shares its own queue among the jobs. This is for keeping the corpus minimal.
+    wr_bytes imported = wr_harness_next_import(&arena, harness, SIZE_MAX);
+    if (!imported.size) continue;
+    wr_harness_run(harness, imported);
+    wr_counters_take(&counters);
   }
 }
 

@@ -19,6 +19,15 @@ const char *wr_board_path(wr_arena *arena, const char *folder, const char *toolc
   return wr_arena_format(arena, "%s/.board-%016" PRIx64, folder, layout);
 }
 
+static void weigh_pass(wr_board *board, size_t pass) {
+  // A hang takes as long as hundreds of cases, but the pass may have other bugs too.
+  enum { RUNS_ASSUMED_GOOD = 100, PENALTY = 10, FAILURES_PER_RUNAWAY = 50, LOWEST_WEIGHT = 16 };
+  uint64_t failures =
+      board->passes[pass].failed + FAILURES_PER_RUNAWAY * board->passes[pass].ran_away;
+  double rate = (double)failures / (double)(board->passes[pass].ran + RUNS_ASSUMED_GOOD);
+  board->pass_weights[pass] = (uint8_t)WR_MAX(UINT8_MAX / (1 + PENALTY * rate), LOWEST_WEIGHT);
+}
+
 wr_board *wr_board_open(const char *path, wr_error *error) {
   int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
   // With its blocks allocated now, a disk that fills up later cannot fault a write to the mapping.
@@ -28,7 +37,9 @@ wr_board *wr_board_open(const char *path, wr_error *error) {
   if (board == MAP_FAILED)
     wr_error_set(error, "%s: cannot map: %s", path, strerror(cause ? cause : errno));
   if (file >= 0) close(file);
-  return board == MAP_FAILED ? NULL : board;
+  if (board == MAP_FAILED) return NULL;
+  for (size_t i = 0; i < wr_pass_count; i++) weigh_pass(board, i);
+  return board;
 }
 
 void wr_board_close(wr_board *board) {
@@ -47,6 +58,30 @@ wr_tally *wr_board_hits(wr_board *board, const char *key) {
     return &slot->hits;
   }
   return NULL;
+}
+
+void wr_board_count_pass(wr_board *board, const char *flag, bool fired, wr_kind failure) {
+  const wr_pass *pass = wr_pass_find(flag);
+  if (!pass) return;
+  size_t index = (size_t)(pass - wr_passes);
+  board->passes[index].ran++;
+  board->passes[index].fired += fired;
+  board->passes[index].failed += failure != WR_KIND(NONE);
+  board->passes[index].ran_away += failure == WR_KIND(HANG) || failure == WR_KIND(OUT_OF_MEMORY);
+  weigh_pass(board, index);
+}
+
+void wr_board_count_module(wr_board *board, size_t words) {
+  board->module_sizes[WR_MIN(words / WR_BOARD_SIZE_STEP, WR_BOARD_SIZE_CLASSES - 1)]++;
+}
+
+size_t wr_board_median_words(const wr_board *board) {
+  uint64_t total = 0, so_far = 0;
+  for (size_t i = 0; i < WR_BOARD_SIZE_CLASSES; i++) total += board->module_sizes[i];
+  size_t median = 0;
+  while (median + 1 < WR_BOARD_SIZE_CLASSES && 2 * (so_far += board->module_sizes[median]) < total)
+    median++;
+  return median * WR_BOARD_SIZE_STEP;
 }
 
 size_t wr_board_count_coverage(wr_board *board, const wr_counter_list *list) {

@@ -9,6 +9,7 @@
 #include "fuzzers/targets/target.h"
 
 enum { WR_BOARD_PASS_LIMIT = 256, WR_BOARD_KEY_LIMIT = 4096, WR_BOARD_KEY_LENGTH = 256 };
+enum { WR_BOARD_SIZE_STEP = 8, WR_BOARD_SIZE_CLASSES = 2048 };
 
 typedef _Atomic uint64_t wr_tally;
 
@@ -18,6 +19,8 @@ typedef struct {
 } wr_board_key;
 
 typedef struct {
+  // As wr_mutation_settings takes them. They come first, where the AFL++ plug-in looks for them.
+  uint8_t pass_weights[WR_BOARD_PASS_LIMIT];
   wr_tally runs, edges, features;
   wr_tally outcomes[WR_OUTCOME(INTERNAL_ERROR) + 1];
   struct {
@@ -25,8 +28,9 @@ typedef struct {
   } targets[WR_FUZZ_TARGET_LIMIT];
   // By index in wr_passes. A pass counts as run where it is the last of a case, or the guilty one.
   struct {
-    wr_tally ran, fired, failed;
+    wr_tally ran, fired, failed, ran_away;
   } passes[WR_BOARD_PASS_LIMIT];
+  wr_tally module_sizes[WR_BOARD_SIZE_CLASSES]; // Of the optimiser's cases, in steps of words.
   wr_board_key keys[WR_BOARD_KEY_LIMIT];
   _Atomic uint8_t seen[WR_COUNTER_LIMIT / 8];
 } wr_board;
@@ -39,5 +43,11 @@ void wr_board_close(wr_board *board);
 
 // The key's hits, which start at 0. NULL when the board has no room for another key.
 wr_tally *wr_board_hits(wr_board *board, const char *key);
+// Counts a run of the pass, and lowers its weight if it fails so often that it wastes the time.
+// `failure` is NONE for a case without a bug.
+void wr_board_count_pass(wr_board *board, const char *flag, bool fired, wr_kind failure);
+void wr_board_count_module(wr_board *board, size_t words);
+// Rounded down to a step; 0 when no module was counted.
+size_t wr_board_median_words(const wr_board *board);
 // Returns how many of the counters no case had set before.
 size_t wr_board_count_coverage(wr_board *board, const wr_counter_list *list);

@@ -10,6 +10,9 @@ extern uint8_t __start___sancov_cntrs[] __attribute__((weak)),
     __stop___sancov_cntrs[] __attribute__((weak));
 // NOLINTEND(bugprone-reserved-identifier)
 
+// fuzzer::RunningUserCallback. Other engines have none.
+extern bool libfuzzer_is_watching __asm__("_ZN6fuzzer19RunningUserCallbackE") __attribute__((weak));
+
 #define UNSANITIZED __attribute__((no_sanitize("address", "memory", "undefined")))
 
 size_t wr_counters_edge_count(void) {
@@ -18,6 +21,10 @@ size_t wr_counters_edge_count(void) {
 }
 
 void wr_counters_set_feature(uint64_t feature) { features[feature % WR_FEATURE_COUNTERS] = 1; }
+
+void wr_counters_ignore_comparisons(void) {
+  if (&libfuzzer_is_watching) libfuzzer_is_watching = false;
+}
 
 UNSANITIZED static void take_region(uint8_t *counters, size_t count, size_t first_index,
                                     wr_counter_list *list) {

@@ -15,6 +15,8 @@ typedef struct {
 // Indices below it are edges.
 size_t wr_counters_edge_count(void);
 void wr_counters_set_feature(uint64_t feature);
+// For a worker: ends libFuzzer's watch on memcmp and its kin, which only its own mutations use.
+void wr_counters_ignore_comparisons(void);
 // Moves this process's counts into the list, and leaves zeros.
 void wr_counters_take(wr_counter_list *list);
 // Leaves only the features in the list.

@@ -9,6 +9,7 @@
 // From `wringer fuzz`. With a campaign, findings go to its queue and the target runs on.
 #define WR_ENV_CAMPAIGN "WRINGER_CAMPAIGN"
 #define WR_ENV_BOARD "WRINGER_BOARD"
+#define WR_ENV_PAUSE "WRINGER_PAUSE" // While this file exists, triage has the engine's core.
 #define WR_ENV_TOOLCHAIN "WRINGER_TOOLCHAIN"
 #define WR_ENV_COMPILER "WRINGER_COMPILER"
 #define WR_ENV_OPTIONS "WRINGER_OPTIONS" // Tool options for every case.
@@ -19,7 +20,9 @@
 
 // Folders in the campaign's. Cases in the queue sort by urgency, and the names of those that are
 // the first of their key start with WR_FIRST_SAMPLE.
+#define WR_CORPUS_FOLDER "corpus"
 #define WR_QUEUE_FOLDER "queue"
 #define WR_ERRORS_FOLDER "errors"
 #define WR_FIRST_SAMPLE "000-"
-#define WR_SLOW_SAMPLE "slow-" // In the name of a case that runs into a limit.
+#define WR_LATER_SAMPLES "008-" // Those that sort before it are likely to show a new bug.
+#define WR_SLOW_SAMPLE "slow-"  // In the name of a case that runs into a limit.

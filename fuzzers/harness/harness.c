@@ -2,15 +2,18 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "core/base/clock.h"
 #include "core/base/file.h"
+#include "core/base/hash.h"
 #include "core/base/process.h"
 #include "core/base/text.h"
 #include "core/oracle/external.h"
 #include "core/oracle/recipes.h"
 #include "core/oracle/suppressions.h"
 #include "core/passes/flags.h"
+#include "fuzzers/harness/corpus.h"
 #include "fuzzers/harness/decode.h"
 #include "fuzzers/harness/environment.h"
 #include "fuzzers/harness/failure.h"
@@ -23,7 +26,7 @@
 #define PROGRAM_PREFIX "wringer-fuzz-"
 
 // The engine mutates a result a few times more before it goes back to its corpus.
-enum { PERCENT_GENERATED = 35 };
+enum { PERCENT_GENERATED = 35, MICROSECONDS_PER_PAUSE = 20000 };
 
 struct wr_harness {
   wr_arena arena;
@@ -34,7 +37,10 @@ struct wr_harness {
   wr_mutation_settings mutation;
   wr_suppressions suppressions;
   wr_schedule schedule;
-  wr_scout *scout; // NULL outside a campaign.
+  wr_scout *scout; // NULL outside a campaign, as are the next two.
+  wr_corpus *corpus;
+  const char *pause_path;
+  uint64_t dead_end; // The hash of the last case that failed.
 };
 
 static const char *setting(const char *name, const char *otherwise) {
@@ -64,13 +70,27 @@ static bool choose_compiler(wr_harness *harness, wr_error *error) {
   return true;
 }
 
+// The board's name stands for the toolchain.
+static uint64_t corpus_setup(const wr_harness *harness) {
+  WR_SCOPED_ARENA(arena);
+  return wr_hash_string(wr_arena_format(
+      &arena, "%s %s %s %d", wr_path_name(setting(WR_ENV_BOARD, "")), setting(WR_ENV_COMPILER, ""),
+      setting(WR_ENV_OPTIONS, ""), wr_counters_edge_count() && !harness->repeatable));
+}
+
 static bool join_campaign(wr_harness *harness, const wr_worker_settings *worker, wr_error *error) {
   wr_board *board = wr_board_open(setting(WR_ENV_BOARD, ""), error);
   if (!board) return false;
   harness->scout = wr_scout_create(&harness->arena, setting(WR_ENV_CAMPAIGN, ""), board, *worker,
                                    harness->repeatable);
   if (!harness->scout) return WR_FAIL(error, "cannot share memory with a worker");
-  harness->mutation.pass_weights = wr_scout_pass_weights(harness->scout);
+  harness->mutation.pass_weights = board->pass_weights;
+  harness->pause_path = setting(WR_ENV_PAUSE, NULL);
+  // Taking in other processes' cases would make the results depend on timing.
+  harness->corpus =
+      wr_corpus_open(&harness->arena,
+                     wr_path_join(&harness->arena, setting(WR_ENV_CAMPAIGN, ""), WR_CORPUS_FOLDER),
+                     corpus_setup(harness), !harness->repeatable);
   return true;
 }
 
@@ -147,13 +167,24 @@ static wr_case *harmless_case(wr_arena *arena) {
   return test_case;
 }
 
+static double run_in_campaign(wr_harness *harness, const wr_case *test_case, wr_bytes bytes) {
+  double yield = wr_scout_run(harness->scout, test_case);
+  const wr_counter_list *counters = wr_scout_counters(harness->scout);
+  if (!counters)
+    harness->dead_end = wr_hash_bytes(bytes);
+  else if (bytes.size > 1)
+    wr_corpus_offer(harness->corpus, bytes, counters);
+  return yield;
+}
+
 void wr_harness_run(wr_harness *harness, wr_bytes bytes) {
+  while (harness->pause_path && wr_file_exists(harness->pause_path)) usleep(MICROSECONDS_PER_PAUSE);
   WR_SCOPED_ARENA(arena);
   wr_case *test_case =
       bytes.size > 1 || harness->scout ? decode(&arena, harness, bytes) : harmless_case(&arena);
   apply_settings(&arena, harness, test_case);
   double start = wr_clock_seconds();
-  double yield = harness->scout ? wr_scout_run(harness->scout, test_case)
+  double yield = harness->scout ? run_in_campaign(harness, test_case, bytes)
                                 : run_alone(&arena, harness, test_case);
   // libFuzzer gives up at the start if no input sets a counter, as when all of them fail.
   wr_counters_set_feature(0);
@@ -184,15 +215,28 @@ static wr_bytes vary(wr_arena *arena, const wr_harness *harness, const wr_case *
   return encoded.size <= size_limit ? encoded : (wr_bytes){0};
 }
 
+// An engine with an empty corpus starts from a byte or none, which would always be the same case.
+// And it goes on mutating a case that has just failed, whose mutants mostly show the same bug.
+static const wr_case *parent_of(wr_arena *arena, const wr_harness *harness, wr_bytes bytes) {
+  bool is_barren = bytes.size <= 1 || wr_hash_bytes(bytes) == harness->dead_end;
+  return is_barren ? NULL : decode(arena, harness, bytes);
+}
+
+wr_bytes wr_harness_next_import(wr_arena *arena, wr_harness *harness, size_t size_limit) {
+  return harness->corpus ? wr_corpus_next(arena, harness->corpus, size_limit) : (wr_bytes){0};
+}
+
 wr_bytes wr_harness_mutate(wr_arena *arena, wr_harness *harness, wr_bytes bytes, size_t size_limit,
                            uint64_t seed) {
-  // An engine with an empty corpus starts from a byte or none, which would always be the same case.
-  return vary(arena, harness, bytes.size > 1 ? decode(arena, harness, bytes) : NULL, NULL,
-              size_limit, seed);
+  wr_bytes imported = wr_harness_next_import(arena, harness, size_limit);
+  if (imported.size) return imported;
+  return vary(arena, harness, parent_of(arena, harness, bytes), NULL, size_limit, seed);
 }
 
 wr_bytes wr_harness_cross(wr_arena *arena, wr_harness *harness, wr_bytes receiver, wr_bytes donor,
                           size_t size_limit, uint64_t seed) {
-  const wr_case *original = decode(arena, harness, receiver);
-  return vary(arena, harness, original, decode(arena, harness, donor), size_limit, seed);
+  wr_bytes imported = wr_harness_next_import(arena, harness, size_limit);
+  if (imported.size) return imported;
+  const wr_case *original = parent_of(arena, harness, receiver);
+  return vary(arena, harness, original, parent_of(arena, harness, donor), size_limit, seed);
 }

@@ -8,11 +8,10 @@
 #include "core/base/hash.h"
 #include "core/hlsl/evaluator.h"
 #include "core/hlsl/features.h"
-#include "core/passes/passes.h"
 #include "fuzzers/harness/environment.h"
 #include "fuzzers/harness/feedback.h"
 
-enum { YIELD_OF_NEW_KEY = 100, LOWEST_WEIGHT = 24 };
+enum { YIELD_OF_NEW_KEY = 100 };
 
 typedef struct {
   wr_last_pass last_pass;
@@ -24,24 +23,16 @@ struct wr_scout {
   wr_board *board;
   wr_worker *worker;
   worker_report *report;
-  bool repeatable;
-  uint8_t pass_weights[WR_BOARD_PASS_LIMIT];
+  bool repeatable, has_counters;
 };
 
 static wr_verdict *judge_and_report(wr_arena *arena, const wr_judge *judge,
                                     const wr_case *test_case, void *context) {
   worker_report *report = context;
+  wr_counters_ignore_comparisons();
   wr_verdict *verdict = wr_judge_with_feedback(arena, judge, test_case, &report->last_pass);
   wr_counters_take(&report->counters);
   return verdict;
-}
-
-static void weigh_pass(wr_scout *scout, size_t pass) {
-  enum { RUNS_ASSUMED_GOOD = 100, PENALTY = 10 };
-  double failure_rate = (double)scout->board->passes[pass].failed /
-                        (double)(scout->board->passes[pass].ran + RUNS_ASSUMED_GOOD);
-  scout->pass_weights[pass] =
-      (uint8_t)WR_MAX(UINT8_MAX / (1 + PENALTY * failure_rate), LOWEST_WEIGHT);
 }
 
 wr_scout *wr_scout_create(wr_arena *arena, const char *folder, wr_board *board,
@@ -53,11 +44,12 @@ wr_scout *wr_scout_create(wr_arena *arena, const char *folder, wr_board *board,
   worker.context = report;
   wr_scout *scout = WR_NEW(arena, wr_scout);
   *scout = (wr_scout){folder, board, wr_worker_create(&worker), report, repeatable};
-  for (size_t i = 0; i < wr_pass_count; i++) weigh_pass(scout, i);
   return scout;
 }
 
-const uint8_t *wr_scout_pass_weights(const wr_scout *scout) { return scout->pass_weights; }
+const wr_counter_list *wr_scout_counters(const wr_scout *scout) {
+  return scout->has_counters ? &scout->report->counters : NULL;
+}
 
 // One miscompile key may hide many causes, so it is sampled densely; a crash's frames tell its
 // cause, and each sample of a hang takes long.
@@ -113,22 +105,12 @@ static void sample_by_feature(wr_scout *scout, const char *key, const wr_case *s
            WR_KIND(NONE), source);
 }
 
-static void count_pass(wr_scout *scout, const char *flag, bool fired, bool failed) {
-  const wr_pass *pass = wr_pass_find(flag);
-  if (!pass) return;
-  size_t index = (size_t)(pass - wr_passes);
-  scout->board->passes[index].ran++;
-  scout->board->passes[index].fired += fired;
-  scout->board->passes[index].failed += failed;
-  weigh_pass(scout, index);
-}
-
 // A failing case gives the engine no coverage: kept in the corpus, it would breed the same failure.
 static double learn(wr_scout *scout, const wr_case *test_case, const wr_verdict *verdict,
                     size_t target) {
   worker_report *report = scout->report;
   if (wr_verdict_is_finding(verdict)) {
-    count_pass(scout, verdict->culprit, true, true);
+    wr_board_count_pass(scout->board, verdict->culprit, true, verdict->kind);
     if (verdict->kind == WR_KIND(MISCOMPILE) && test_case->language == WR_LANGUAGE(HLSL) &&
         !verdict->before.len)
       sample_by_feature(scout, verdict->key, test_case);
@@ -142,12 +124,14 @@ static double learn(wr_scout *scout, const wr_case *test_case, const wr_verdict 
   if (verdict->outcome == WR_OUTCOME(BAD_INPUT) && test_case->language == WR_LANGUAGE(SPIRV))
     return 0;
   if (report->last_pass.optimized && test_case->n_passes)
-    count_pass(scout, test_case->passes[test_case->n_passes - 1], report->last_pass.changed, false);
+    wr_board_count_pass(scout->board, test_case->passes[test_case->n_passes - 1],
+                        report->last_pass.changed, WR_KIND(NONE));
   size_t fresh = wr_board_count_coverage(scout->board, &report->counters);
   scout->board->targets[target].coverage += fresh;
   // The tools hash addresses, so their edges differ a little from run to run.
   if (scout->repeatable) wr_counters_drop_edges(&report->counters);
   wr_counters_restore(&report->counters);
+  scout->has_counters = true;
   return scout->repeatable && wr_counters_edge_count() ? 0 : (double)fresh;
 }
 
@@ -155,6 +139,7 @@ double wr_scout_run(wr_scout *scout, const wr_case *test_case) {
   WR_SCOPED_ARENA(arena);
   double start = wr_clock_seconds();
   scout->report->counters.count = 0;
+  scout->has_counters = false;
   const wr_verdict *verdict = wr_worker_judge(&arena, scout->worker, test_case);
   size_t target = wr_fuzz_target_of(test_case);
   wr_board *board = scout->board;
@@ -162,5 +147,7 @@ double wr_scout_run(wr_scout *scout, const wr_case *test_case) {
   board->outcomes[WR_MIN((size_t)verdict->outcome, WR_COUNT_OF(board->outcomes) - 1)]++;
   board->targets[target].runs++;
   board->targets[target].microseconds += (uint64_t)((wr_clock_seconds() - start) * 1e6);
+  if (test_case->task == WR_TASK(OPTIMIZE) && test_case->language == WR_LANGUAGE(SPIRV))
+    wr_board_count_module(board, test_case->shader.len / sizeof(uint32_t));
   return learn(scout, test_case, verdict, target);
 }

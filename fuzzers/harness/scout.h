@@ -12,5 +12,5 @@ wr_scout *wr_scout_create(wr_arena *arena, const char *folder, wr_board *board,
                           wr_worker_settings worker, bool repeatable);
 // Returns the case's yield: how much it showed that the campaign had not seen.
 double wr_scout_run(wr_scout *scout, const wr_case *test_case);
-// By index in wr_passes: lower for passes that fail so often that they hide their other bugs.
-const uint8_t *wr_scout_pass_weights(const wr_scout *scout);
+// The counters of the last case; NULL if it failed or was refused, and so is not worth mutating.
+const wr_counter_list *wr_scout_counters(const wr_scout *scout);

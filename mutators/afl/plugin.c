@@ -1,12 +1,13 @@
 #include "mutators/afl/plugin.h"
 
-#include <inttypes.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-#include "core/base/file.h"
-#include "core/base/hash.h"
 #include "core/passes/flags.h"
+#include "core/passes/passes.h"
 #include "mutators/afl/trim.h"
 #include "mutators/mutate.h"
 
@@ -30,6 +31,19 @@ static wr_strings flags_from(wr_arena *arena, const char *variable) {
   exit(WR_EXIT_BAD_INPUT);
 }
 
+static const uint8_t *map_pass_weights(void) {
+  const char *path = getenv(WR_ENV_PASS_WEIGHTS);
+  if (!path) return NULL;
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  void *weights = file < 0 || lseek(file, 0, SEEK_END) < (off_t)wr_pass_count
+                      ? MAP_FAILED
+                      : mmap(NULL, wr_pass_count, PROT_READ, MAP_SHARED, file, 0);
+  if (file >= 0) close(file);
+  if (weights != MAP_FAILED) return weights;
+  fprintf(stderr, WR_ENV_PASS_WEIGHTS ": %s: cannot read %zu weights\n", path, wr_pass_count);
+  exit(WR_EXIT_BAD_INPUT);
+}
+
 wr_afl_plugin *afl_custom_init(void *afl, unsigned seed) {
   (void)afl;
   wr_arena arena = {0};
@@ -37,6 +51,7 @@ wr_afl_plugin *afl_custom_init(void *afl, unsigned seed) {
   plugin->random = wr_random_from_seed(seed);
   plugin->settings.aimed_passes = flags_from(&arena, WR_ENV_AIMED_PASSES);
   plugin->settings.known_passes = flags_from(&arena, WR_ENV_KNOWN_PASSES);
+  plugin->settings.pass_weights = map_pass_weights();
   plugin->fixed_passes = flags_from(&arena, WR_ENV_FIXED_PASSES);
   const char *only = getenv(WR_ENV_ONLY);
   plugin->settings.compute_only = only && !strcmp(only, "compute");
@@ -46,6 +61,7 @@ wr_afl_plugin *afl_custom_init(void *afl, unsigned seed) {
 }
 
 void afl_custom_deinit(wr_afl_plugin *plugin) {
+  if (plugin->settings.pass_weights) munmap((void *)plugin->settings.pass_weights, wr_pass_count);
   wr_arena_release(&plugin->mutant);
   wr_arena_release(&plugin->trimming);
   wr_arena lasting = plugin->lasting;
@@ -87,18 +103,6 @@ size_t afl_custom_fuzz(wr_afl_plugin *plugin, const uint8_t *data, size_t size,
   wr_bytes encoded = wr_case_encode(arena, mutant);
   *result = encoded.data;
   return encoded.size <= size_limit ? encoded.size : 0;
-}
-
-// A campaign's corpus is the same folder whatever the engine. Seeds have no parent.
-uint8_t afl_custom_queue_new_entry(wr_afl_plugin *plugin, const char *path, const char *parent) {
-  (void)plugin;
-  WR_SCOPED_ARENA(arena);
-  const char *corpus = getenv(WR_ENV_CORPUS);
-  wr_bytes entry;
-  if (corpus && parent && wr_file_read(&arena, path, &entry, NULL))
-    wr_file_write(wr_arena_format(&arena, "%s/%016" PRIx64, corpus, wr_hash_bytes(entry)), entry,
-                  NULL);
-  return 0;
 }
 
 // Moves on to the first step that makes the case smaller.

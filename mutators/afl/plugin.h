@@ -9,8 +9,9 @@
 #define WR_ENV_AIMED_PASSES "WRINGER_PASSES"
 #define WR_ENV_KNOWN_PASSES "WRINGER_KNOWN_PASSES" // The flags that the optimiser has.
 #define WR_ENV_FIXED_PASSES "WRINGER_FIXED_PASSES" // The pass list of every case.
-#define WR_ENV_ONLY "WRINGER_ONLY"     // "compute" or "kernel": the only modules to generate.
-#define WR_ENV_CORPUS "WRINGER_CORPUS" // A folder that gets each new queue entry.
+#define WR_ENV_ONLY "WRINGER_ONLY" // "compute" or "kernel": the only modules to generate.
+// A file that starts with the pass weights of wr_mutation_settings, which may change at any time.
+#define WR_ENV_PASS_WEIGHTS "WRINGER_PASS_WEIGHTS"
 
 typedef struct wr_afl_plugin wr_afl_plugin;
 
@@ -20,7 +21,6 @@ unsigned afl_custom_fuzz_count(wr_afl_plugin *plugin, const uint8_t *data, size_
 size_t afl_custom_fuzz(wr_afl_plugin *plugin, const uint8_t *data, size_t size,
                        const uint8_t **result, const uint8_t *other, size_t other_size,
                        size_t size_limit);
-uint8_t afl_custom_queue_new_entry(wr_afl_plugin *plugin, const char *path, const char *parent);
 
 // The first gives the number of steps, and the last the index of the next.
 int32_t afl_custom_init_trim(wr_afl_plugin *plugin, const uint8_t *data, size_t size);

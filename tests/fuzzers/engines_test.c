@@ -39,6 +39,21 @@ WR_TEST(afl_runs_persistently_with_the_plugin_and_trims) {
   assert_null(strstr(log, "_trim' not found"));
 }
 
+WR_TEST(two_afl_jobs_go_on_from_a_corpus_and_leave_nothing_behind) {
+  run_campaign(arena, "libfuzzer", "assembler", "20");
+  size_t before = count_files(arena, "assembler/corpus", "seed-");
+  assert_exit(WR_RUN_WRINGER("fuzz", "--engine", "afl", "--target", "assembler", "--runs", "1000",
+                             "--jobs", "2", "--seed", "1", "--suppressions", "known", "--out",
+                             "assembler"),
+              0);
+  wr_strings logs = WR_STRINGS("assembler/logs/engine-0.log", "assembler/logs/engine-1.log");
+  WR_FOREACH(log, &logs)
+    assert_contains(wr_test_read_text(arena, wr_test_scratch_path(arena, *log)),
+                    "Fuzzing test case");
+  assert_true(count_files(arena, "assembler/corpus", "seed-") > before);
+  assert_int_equal(count_files(arena, "assembler/engines", "seed-"), 0);
+}
+
 WR_TEST(a_campaign_under_afl_finds_a_real_bug) {
   assert_exit(WR_RUN_WRINGER("fuzz", "--engine", "afl", "--passes", "--loop-unroll-partial=2",
                              "--runs", "100", "--jobs", "1", "--seed", "1", "--out", "out"),

@@ -1,5 +1,6 @@
 #include <inttypes.h>
 #include <signal.h>
+#include <unistd.h>
 
 #include "core/base/file.h"
 #include "core/base/text.h"
@@ -9,7 +10,6 @@
 #include "fuzzers/harness/decode.h"
 #include "fuzzers/harness/environment.h"
 #include "mutators/afl/plugin.h"
-#include "triage/campaign/campaign.h"
 #include "triage/campaign/engine.h"
 #include "triage/installation.h"
 
@@ -24,15 +24,35 @@ static const char *setting(wr_arena *arena, const wr_command *command, const cha
   return "";
 }
 
+static const char *seed_folder(wr_arena *arena, const wr_engine_job *job) {
+  return wr_arena_format(arena, "%s/seeds%u", job->workspace, job->index);
+}
+
+// afl-fuzz gives up if a seed goes away while it starts, as a file of the corpus may.
+static void link_corpus(wr_arena *arena, const wr_engine_job *job, const char *seeds) {
+  WR_FOREACH(path, &job->corpus) {
+    WR_SCOPED_ARENA(scratch);
+    const char *seed = wr_path_join(arena, seeds, wr_path_name(*path));
+    wr_bytes bytes;
+    if (link(*path, seed) && wr_file_read(&scratch, *path, &bytes, NULL))
+      wr_file_write(seed, bytes, NULL);
+  }
+}
+
 // The plug-in stays with an entry's task, so each target needs seeds of its own.
 static bool add_seeds(wr_arena *arena, const wr_engine_job *job, size_t chosen,
                       const wr_mutation_settings *settings, wr_error *error) {
+  const char *seeds = seed_folder(arena, job);
+  wr_folder_remove(seeds);
+  if (!wr_folder_create(seeds, error)) return false;
+  link_corpus(arena, job, seeds);
   for (size_t i = 0; i < wr_fuzz_target_count; i++) {
     if (chosen < wr_fuzz_target_count && i != chosen) continue;
     wr_random random = wr_random_from_seed(job->seed + i);
     for (unsigned count = 0; count <= wr_fuzz_targets[i]->share / SHARE_PER_SEED; count++) {
       const wr_case *seed = wr_target_generate(arena, &random, wr_fuzz_targets[i], settings);
-      if (!wr_campaign_add_seed(job->folder, seed, error)) return false;
+      const char *path = wr_arena_format(arena, "%s/%s%u", seeds, wr_fuzz_targets[i]->name, count);
+      if (!wr_file_write(path, wr_case_encode(arena, seed), error)) return false;
     }
   }
   return true;
@@ -70,14 +90,15 @@ static bool set_up_plugin(wr_arena *arena, const wr_engine_job *job, wr_command 
                       wr_pass_flags_print(arena, settings.known_passes)),
       wr_arena_format(arena, WR_ENV_FIXED_PASSES "=%s", recipe ? recipe : ""),
       wr_arena_format(arena, WR_ENV_ONLY "=%s", only),
-      wr_arena_format(arena, WR_ENV_CORPUS "=%s", job->corpus), "AFL_NO_UI=1", "AFL_FAST_CAL=1",
-      "AFL_NO_AFFINITY=1", "AFL_SKIP_CPUFREQ=1", "AFL_FORKSRV_INIT_TMOUT=60000",
+      wr_arena_format(arena, WR_ENV_PASS_WEIGHTS "=%s", setting(arena, command, WR_ENV_BOARD)),
+      "AFL_NO_UI=1", "AFL_FAST_CAL=1", "AFL_NO_AFFINITY=1", "AFL_SKIP_CPUFREQ=1",
+      "AFL_FORKSRV_INIT_TMOUT=60000",
       // The worker catches crashes, so it does not matter where the kernel sends core dumps.
       "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1",
       // afl-fuzz demands the first two, and its defaults would keep signals from the sanitizer.
       "ASAN_OPTIONS=abort_on_error=1:symbolize=0:detect_leaks=0");
   WR_APPEND(arena, &command->environment, added.items, added.count);
-  return job->index || add_seeds(arena, job, target, &settings, error);
+  return add_seeds(arena, job, target, &settings, error);
 }
 
 static bool prepare(wr_arena *arena, const wr_engine_job *job, wr_command *command,
@@ -88,12 +109,12 @@ static bool prepare(wr_arena *arena, const wr_engine_job *job, wr_command *comma
     return WR_FAIL(error, "wringer-afl or its plug-in is missing from this installation");
   if (!wr_process_find_program(arena, "afl-fuzz"))
     return WR_FAIL(error, "--engine afl needs afl-fuzz on PATH: install the package afl++");
-  const char *shared = wr_path_join(arena, job->folder, "afl");
+  const char *shared = wr_path_join(arena, job->workspace, "afl");
   const char *name = wr_arena_format(arena, "job%u", job->index);
   // All that an earlier run found is in the corpus.
   wr_folder_remove(wr_path_join(arena, shared, name));
-  wr_strings arguments = WR_STRINGS("afl-fuzz", "-i", job->corpus, "-o", shared, "-S", name, "-s",
-                                    wr_arena_format(arena, "%" PRIu32, job->seed), "-G",
+  wr_strings arguments = WR_STRINGS("afl-fuzz", "-i", seed_folder(arena, job), "-o", shared, "-S",
+                                    name, "-s", wr_arena_format(arena, "%" PRIu32, job->seed), "-G",
                                     wr_arena_format(arena, "%d", WR_LARGEST_FUZZED_CASE),
                                     // The worker has a time limit of its own.
                                     "-t", "600000");

@@ -1,7 +1,6 @@
 #include "triage/campaign/campaign.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/base/clock.h"
@@ -9,12 +8,15 @@
 #include "core/base/hash.h"
 #include "fuzzers/harness/environment.h"
 #include "triage/campaign/fuzzers.h"
+#include "triage/campaign/housekeeping.h"
 #include "triage/campaign/queue.h"
 #include "triage/campaign/statistics.h"
 
 enum { MICROSECONDS_PER_ROUND = 40000, SECONDS_PER_LOG_LINE = 10, SECONDS_PER_SAVE = 5 };
 // After the fuzzing, for further samples of keys that have been reduced before.
 static const double SHARE_OF_TIME_TO_FINISH = 0.1;
+// While it fuzzes, triage may have had this much of all the jobs' time when it starts on a case.
+static const double SHARE_FOR_PROMISING_CASES = 0.5, SHARE_FOR_OTHER_CASES = 0.3;
 
 typedef struct {
   const wr_campaign_settings *settings;
@@ -24,11 +26,12 @@ typedef struct {
   wr_statistics statistics;
   uint64_t runs_at_start;
   double fuzzed_seconds, last_line, last_save;
+  double triage_seconds; // Summed over its processes.
 } campaign;
 
 bool wr_campaign_add_seed(const char *folder, const wr_case *seed, wr_error *error) {
   WR_SCOPED_ARENA(arena);
-  const char *corpus = wr_path_join(&arena, folder, "corpus");
+  const char *corpus = wr_path_join(&arena, folder, WR_CORPUS_FOLDER);
   wr_bytes encoded = wr_case_encode(&arena, seed);
   return wr_folder_create(corpus, error) &&
          wr_file_write(
@@ -63,30 +66,37 @@ static void finish_round(campaign *running, const char *phase) {
     running->last_line = now;
   }
   if (now - running->last_save < SECONDS_PER_SAVE) return;
+  wr_housekeeping_trim(running->settings->triage.folder);
   // A full disk may have room again at the next save.
   wr_statistics_write(&running->statistics, NULL);
   running->last_save = now;
 }
 
-// More fuzzing is of little use while what it has found waits.
-static unsigned reducer_count(const campaign *running) {
-  enum { BACKLOG_PER_JOB = 8 };
-  unsigned jobs = running->settings->jobs;
-  return wr_queue_length(running->queue) > BACKLOG_PER_JOB * jobs ? jobs : WR_MAX(jobs / 2, 1);
+static wr_queue_reach affordable_reach(const campaign *running) {
+  const wr_campaign_settings *settings = running->settings;
+  // With a fixed number of runs, the order of triage must not depend on timing either.
+  if (settings->runs && settings->jobs == 1) return WR_QUEUE_NOTHING;
+  double all_seconds = running->fuzzed_seconds * settings->jobs;
+  if (running->triage_seconds <= all_seconds * SHARE_FOR_OTHER_CASES) return WR_QUEUE_EVERYTHING;
+  return running->triage_seconds <= all_seconds * SHARE_FOR_PROMISING_CASES ? WR_QUEUE_PROMISING
+                                                                            : WR_QUEUE_NOTHING;
 }
 
+// Each job is one core, which its engine gives up while a case is reduced there.
 static void fuzz(campaign *running, wr_fuzzers *fuzzers) {
   const wr_campaign_settings *settings = running->settings;
   double start = running->last_line = wr_clock_seconds();
   while (!*settings->interruptions && wr_fuzzers_tend(fuzzers) &&
          (settings->seconds <= 0 || running->fuzzed_seconds < settings->seconds)) {
-    // With a fixed number of runs, the order of triage must not depend on timing either.
-    if (!settings->runs || settings->jobs > 1)
-      wr_queue_tend(running->queue, reducer_count(running), false);
+    size_t reducers = wr_queue_tend(running->queue, affordable_reach(running));
+    wr_fuzzers_pause(fuzzers, reducers);
     finish_round(running, "fuzzing");
-    running->fuzzed_seconds = wr_clock_seconds() - start;
+    double seconds = wr_clock_seconds() - start;
+    running->triage_seconds += (double)reducers * (seconds - running->fuzzed_seconds);
+    running->fuzzed_seconds = seconds;
   }
   wr_fuzzers_stop(fuzzers);
+  wr_housekeeping_trim(settings->triage.folder);
 }
 
 static void reduce_the_rest(campaign *running) {
@@ -95,31 +105,10 @@ static void reduce_the_rest(campaign *running) {
   while (*settings->interruptions < 2) {
     bool hurry =
         *settings->interruptions || (settings->seconds > 0 && wr_clock_seconds() > deadline);
-    if (!wr_queue_tend(running->queue, settings->jobs, hurry)) break;
+    if (!wr_queue_tend(running->queue, hurry ? WR_QUEUE_NEW_KEYS : WR_QUEUE_EVERYTHING)) break;
     finish_round(running, "reducing");
   }
   wr_queue_stop(running->queue);
-}
-
-static bool create_folders(const char *folder, wr_error *error) {
-  WR_SCOPED_ARENA(arena);
-  wr_strings names = WR_STRINGS("corpus", "findings", "logs", WR_QUEUE_FOLDER, WR_ERRORS_FOLDER);
-  if (!wr_folder_create(folder, error)) return false;
-  WR_FOREACH(name, &names) {
-    if (!wr_folder_create(wr_path_join(&arena, folder, *name), error)) return false;
-  }
-  return true;
-}
-
-// An engine that writes to a full disk leaves empty files.
-static void remove_empty_cases(const char *folder) {
-  WR_SCOPED_ARENA(arena);
-  wr_strings paths = {0};
-  wr_folder_list(&arena, wr_path_join(&arena, folder, "corpus"), &paths, NULL);
-  WR_FOREACH(path, &paths) {
-    struct stat status;
-    if (!stat(*path, &status) && !status.st_size) unlink(*path);
-  }
 }
 
 static void conclude(campaign *running, uint64_t errors_at_start) {
@@ -138,16 +127,15 @@ static void conclude(campaign *running, uint64_t errors_at_start) {
       !wr_statistics_write(&running->statistics, result->own_errors ? NULL : &result->own_error);
 }
 
-bool wr_campaign_run(const wr_campaign_settings *settings, wr_campaign_result *result,
-                     wr_error *error) {
+static bool run_in(const wr_workspace *workspace, const wr_campaign_settings *settings,
+                   wr_campaign_result *result, wr_error *error) {
   WR_SCOPED_ARENA(arena);
-  *result = (wr_campaign_result){0};
   const char *folder = settings->triage.folder;
   wr_toolchain toolchain = wr_worker_toolchain(&settings->triage.worker);
   const char *version = wr_toolchain_version(&arena, &toolchain);
   const char *board_path = wr_board_path(
       &arena, folder, wr_arena_format(&arena, "%s %s", version, wr_toolchain_prefix(&toolchain)));
-  wr_board *board = create_folders(folder, error) ? wr_board_open(board_path, error) : NULL;
+  wr_board *board = wr_board_open(board_path, error);
   if (!board) return false;
 
   campaign *running = WR_NEW(&arena, campaign);
@@ -155,13 +143,24 @@ bool wr_campaign_run(const wr_campaign_settings *settings, wr_campaign_result *r
                         .runs_at_start = board->runs};
   wr_statistics_start(&running->statistics, settings, board, version);
   uint64_t errors_at_start = board->outcomes[WR_OUTCOME(INTERNAL_ERROR)];
-  wr_fuzzers *fuzzers = wr_fuzzers_start(&arena, settings, board_path, board, result, error);
+  wr_fuzzers *fuzzers =
+      wr_fuzzers_start(&arena, settings, workspace->path, board_path, board, result, error);
   if (fuzzers) {
     fuzz(running, fuzzers);
-    remove_empty_cases(folder);
     reduce_the_rest(running);
     conclude(running, errors_at_start);
   }
   wr_board_close(board);
   return fuzzers;
+}
+
+bool wr_campaign_run(const wr_campaign_settings *settings, wr_campaign_result *result,
+                     wr_error *error) {
+  WR_SCOPED_ARENA(arena);
+  *result = (wr_campaign_result){0};
+  wr_workspace workspace;
+  if (!wr_workspace_create(&arena, settings->triage.folder, &workspace, error)) return false;
+  bool started = run_in(&workspace, settings, result, error);
+  wr_workspace_remove(&workspace);
+  return started;
 }

@@ -7,8 +7,10 @@ enum { WR_LARGEST_FUZZED_CASE = 64 << 10 };
 
 // One process's part of a campaign.
 typedef struct {
-  const char *folder, *corpus; // Absolute paths.
-  unsigned index, job_count;
+  const char *folder;    // An absolute path.
+  const char *workspace; // Shared by the jobs, and removed when they end.
+  wr_strings corpus;     // The paths of its files.
+  unsigned index;
   uint32_t seed; // Never 0.
   uint64_t runs; // It exits with status 0 after that many; 0 for no limit.
 } wr_engine_job;

@@ -18,6 +18,7 @@ typedef struct {
   pid_t process; // 0 when it has finished.
   uint64_t runs_at_start;
   unsigned fruitless_starts;
+  bool is_paused;
 } slot;
 
 struct wr_fuzzers {
@@ -25,7 +26,7 @@ struct wr_fuzzers {
   const wr_board *board;
   wr_campaign_result *result;
   wr_strings environment;
-  const char *folder;
+  const char *folder, *workspace;
   uint64_t runs_at_start, start_count;
   slot *slots;
 };
@@ -62,6 +63,10 @@ static const char *log_path(wr_arena *arena, const wr_fuzzers *fuzzers, unsigned
   return wr_arena_format(arena, "%s/logs/engine-%u.log", fuzzers->folder, index);
 }
 
+static const char *pause_path(wr_arena *arena, const wr_fuzzers *fuzzers, unsigned index) {
+  return wr_arena_format(arena, "%s/pause%u", fuzzers->workspace, index);
+}
+
 // The job's share of the runs that are left, or 0 for no limit.
 static uint64_t runs_for(const wr_fuzzers *fuzzers, unsigned index, uint64_t done) {
   uint64_t left = fuzzers->settings->runs - WR_MIN(done, fuzzers->settings->runs);
@@ -74,15 +79,15 @@ static bool start_one(wr_fuzzers *fuzzers, unsigned index, uint64_t runs_done, w
   // A campaign that goes on must not repeat the cases with which it began.
   uint64_t seed = wr_hash_combine(wr_hash_combine(settings->seed, fuzzers->runs_at_start),
                                   fuzzers->start_count++);
-  wr_engine_job job = {fuzzers->folder,
-                       wr_path_join(&arena, fuzzers->folder, "corpus"),
-                       index,
-                       settings->jobs,
-                       (uint32_t)(seed >> 33) | 1,
-                       runs_for(fuzzers, index, runs_done)};
+  wr_engine_job job = {fuzzers->folder, fuzzers->workspace, .index = index,
+                       .seed = (uint32_t)(seed >> 33) | 1,
+                       .runs = runs_for(fuzzers, index, runs_done)};
   if (settings->runs && !job.runs) return true;
+  wr_folder_list(&arena, wr_path_join(&arena, job.folder, WR_CORPUS_FOLDER), &job.corpus, NULL);
   wr_command command = {.environment = fuzzers->environment};
   command.environment.capacity = 0;
+  WR_PUSH(&arena, &command.environment,
+          wr_arena_format(&arena, WR_ENV_PAUSE "=%s", pause_path(&arena, fuzzers, index)));
   if (!settings->engine->prepare(&arena, &job, &command, error)) return false;
   const char *path = log_path(&arena, fuzzers, index);
   int log = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
@@ -95,17 +100,13 @@ static bool start_one(wr_fuzzers *fuzzers, unsigned index, uint64_t runs_done, w
 }
 
 wr_fuzzers *wr_fuzzers_start(wr_arena *arena, const wr_campaign_settings *settings,
-                             const char *board_path, const wr_board *board,
+                             const char *workspace, const char *board_path, const wr_board *board,
                              wr_campaign_result *result, wr_error *error) {
   wr_fuzzers *fuzzers = WR_NEW(arena, wr_fuzzers);
   const char *folder = wr_path_absolute(arena, settings->triage.folder);
-  *fuzzers = (wr_fuzzers){settings,
-                          board,
-                          result,
-                          harness_environment(arena, settings, folder, board_path),
-                          folder,
-                          board->runs,
-                          .slots = WR_NEW_ARRAY(arena, slot, settings->jobs)};
+  *fuzzers = (wr_fuzzers){
+      settings, board,     result,      harness_environment(arena, settings, folder, board_path),
+      folder,   workspace, board->runs, .slots = WR_NEW_ARRAY(arena, slot, settings->jobs)};
   for (unsigned i = 0; i < settings->jobs; i++) {
     unlink(log_path(arena, fuzzers, i));
     if (start_one(fuzzers, i, 0, error)) continue;
@@ -146,7 +147,21 @@ bool wr_fuzzers_tend(wr_fuzzers *fuzzers) {
   return any;
 }
 
+void wr_fuzzers_pause(wr_fuzzers *fuzzers, size_t count) {
+  WR_SCOPED_ARENA(arena);
+  for (unsigned i = 0; i < fuzzers->settings->jobs; i++) {
+    bool pauses = i + count >= fuzzers->settings->jobs;
+    if (fuzzers->slots[i].is_paused == pauses) continue;
+    fuzzers->slots[i].is_paused = pauses;
+    if (pauses)
+      wr_file_write(pause_path(&arena, fuzzers, i), (wr_bytes){0}, NULL);
+    else
+      unlink(pause_path(&arena, fuzzers, i));
+  }
+}
+
 void wr_fuzzers_stop(wr_fuzzers *fuzzers) {
+  wr_fuzzers_pause(fuzzers, 0);
   double deadline = wr_clock_seconds() + SECONDS_TO_STOP;
   for (unsigned i = 0; i < fuzzers->settings->jobs; i++) {
     if (fuzzers->slots[i].process)

@@ -9,8 +9,9 @@ static bool prepare(wr_arena *arena, const wr_engine_job *job, wr_command *comma
                     wr_error *error) {
   const char *program = wr_installation_find(arena, "wringer-fuzz");
   if (!program) return WR_FAIL(error, "the program wringer-fuzz is missing from this installation");
+  // It gets no corpus folder, which it would fill. The harness brings the cases in and out.
   wr_strings arguments =
-      WR_STRINGS(program, job->corpus, wr_arena_format(arena, "-seed=%" PRIu32, job->seed),
+      WR_STRINGS(program, wr_arena_format(arena, "-seed=%" PRIu32, job->seed),
                  wr_arena_format(arena, "-max_len=%d", WR_LARGEST_FUZZED_CASE), "-len_control=0",
                  // With this many counters, the entropic schedule would take most of the time.
                  "-entropic=0",
@@ -18,12 +19,12 @@ static bool prepare(wr_arena *arena, const wr_engine_job *job, wr_command *comma
                  "-timeout=0", "-rss_limit_mb=0", "-malloc_limit_mb=0", "-detect_leaks=0",
                  "-report_slow_units=100000",
                  wr_arena_format(arena, "-artifact_prefix=%s/" WR_ERRORS_FOLDER "/", job->folder),
-                 // Taking in other processes' cases would make one job's results depend on timing.
-                 wr_arena_format(arena, "-reload=%d", job->job_count > 1 || !job->runs ? 20 : 0),
                  "-verbosity=0", "-print_funcs=0");
   WR_APPEND(arena, &command->arguments, arguments.items, arguments.count);
+  // It counts the two empty inputs with which it starts, and the corpus.
+  uint64_t runs = WR_MIN(WR_MAX(job->runs, 2) + job->corpus.count, INT32_MAX);
   if (job->runs)
-    WR_PUSH(arena, &command->arguments, wr_arena_format(arena, "-runs=%" PRIu64, job->runs));
+    WR_PUSH(arena, &command->arguments, wr_arena_format(arena, "-runs=%" PRIu64, runs));
   return true;
 }
 

@@ -87,29 +87,29 @@ static wr_strings waiting_cases(wr_arena *arena, const wr_queue *queue) {
   return paths;
 }
 
-static bool is_slow(const char *path) { return strstr(wr_path_name(path), WR_SLOW_SAMPLE); }
-
-// Hangs have places of their own, or one would hold up all the quick cases behind it.
-static size_t count_tasks(const wr_queue *queue, bool slow) {
-  size_t count = 0;
-  WR_FOREACH(running, &queue->tasks) count += is_slow(running->path) == slow;
-  return count;
+static wr_queue_reach reach_needed(const char *path) {
+  const char *name = wr_path_name(path);
+  if (wr_string_starts_with(name, WR_FIRST_SAMPLE)) return WR_QUEUE_NEW_KEYS;
+  return strcmp(name, WR_LATER_SAMPLES) < 0 ? WR_QUEUE_PROMISING : WR_QUEUE_EVERYTHING;
 }
 
-bool wr_queue_tend(wr_queue *queue, unsigned process_limit, bool only_new_keys) {
+static void start_tasks(wr_queue *queue, wr_queue_reach reach) {
+  WR_SCOPED_ARENA(arena);
+  wr_strings paths = waiting_cases(&arena, queue);
+  WR_FOREACH(path, &paths) {
+    if (queue->tasks.count >= queue->settings->jobs || reach_needed(*path) > reach) return;
+    if (!wr_map_find(&queue->failed, wr_hash_string(*path))) claim(queue, *path);
+  }
+}
+
+size_t wr_queue_tend(wr_queue *queue, wr_queue_reach reach) {
   for (size_t i = queue->tasks.count; i--;) {
     if (!wr_process_has_ended(queue->tasks.items[i].process)) continue;
     collect(queue, &queue->tasks.items[i]);
     WR_REMOVE_AT(&queue->tasks, i);
   }
-  WR_SCOPED_ARENA(arena);
-  wr_strings paths = waiting_cases(&arena, queue);
-  WR_FOREACH(path, &paths) {
-    bool slow = is_slow(*path);
-    if (count_tasks(queue, slow) >= process_limit) continue;
-    if (only_new_keys && !wr_string_starts_with(wr_path_name(*path), WR_FIRST_SAMPLE)) break;
-    if (!wr_map_find(&queue->failed, wr_hash_string(*path))) claim(queue, *path);
-  }
+  if (reach != WR_QUEUE_NOTHING && queue->tasks.count < queue->settings->jobs)
+    start_tasks(queue, reach);
   return queue->tasks.count;
 }
 

@@ -6,11 +6,19 @@
 
 typedef struct wr_queue wr_queue;
 
+// How far down the queue work is started.
+typedef enum {
+  WR_QUEUE_NOTHING,
+  WR_QUEUE_NEW_KEYS,
+  WR_QUEUE_PROMISING, // Also the first few cases of a key that may hide many causes.
+  WR_QUEUE_EVERYTHING,
+} wr_queue_reach;
+
 // Known findings and failures are counted in `result`.
 wr_queue *wr_queue_create(wr_arena *arena, const wr_campaign_settings *settings,
                           wr_campaign_result *result);
-// Collects finished work, and starts more, the most urgent first, until `process_limit` are at it.
-// `only_new_keys` leaves further samples of a key waiting. Returns whether any work is under way.
-bool wr_queue_tend(wr_queue *queue, unsigned process_limit, bool only_new_keys);
+// Collects finished work, and starts more, the most urgent first, until a process is at it for each
+// job. Returns how many are.
+size_t wr_queue_tend(wr_queue *queue, wr_queue_reach reach);
 void wr_queue_stop(wr_queue *queue);
 size_t wr_queue_length(const wr_queue *queue);

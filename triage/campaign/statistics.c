@@ -116,6 +116,7 @@ bool wr_statistics_write(const wr_statistics *statistics, wr_error *error) {
   add_moment(root, &statistics->now);
   wr_json_add_text(root, "coverage_unit", wr_statistics_coverage_unit(statistics));
   add_count(root, "corpus", count_entries(statistics, "corpus"));
+  add_count(root, "median_words", wr_board_median_words(board));
   cJSON *outcomes = cJSON_AddObjectToObject(root, "outcomes");
   for (size_t i = 0; i < WR_COUNT_OF(board->outcomes); i++)
     add_count(outcomes, wr_outcome_name(&arena, (wr_outcome)i), board->outcomes[i]);

@@ -1,7 +1,9 @@
 #include "mutators/afl/plugin.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
 
+#include "core/passes/passes.h"
 #include "mutators/mutate.h"
 #include "tests/support/test.h"
 
@@ -42,6 +44,29 @@ WR_TEST(mutants_keep_their_task_and_other_bytes_become_cases) {
   }
   assert_int_equal(CALL(afl_custom_init_trim, plugin, text.data, text.size), 0);
   CALL(afl_custom_deinit, plugin);
+}
+
+static unsigned count_cases_with(wr_arena *arena, const char *flag) {
+  wr_afl_plugin *plugin = CALL(afl_custom_init, NULL, 1);
+  unsigned count = 0;
+  for (int round = 0; round < 20; round++) {
+    wr_bytes mutant;
+    mutant.size = CALL(afl_custom_fuzz, plugin, NULL, 0, &mutant.data, NULL, 0, 1 << 16);
+    count += wr_strings_contain(wr_case_passes(wr_case_decode(arena, mutant, NULL)), flag);
+  }
+  CALL(afl_custom_deinit, plugin);
+  return count;
+}
+
+WR_TEST(passes_are_drawn_by_the_weights_in_a_file) {
+  assert_in_range(count_cases_with(arena, "--strip-debug"), 0, 5);
+  uint8_t *weights = WR_NEW_ARRAY(arena, uint8_t, wr_pass_count);
+  weights[wr_pass_find("--strip-debug") - wr_passes] = UINT8_MAX;
+  setenv(WR_ENV_PASS_WEIGHTS, wr_test_write(arena, "weights", (wr_bytes){weights, wr_pass_count}),
+         1);
+  unsigned count = count_cases_with(arena, "--strip-debug");
+  unsetenv(WR_ENV_PASS_WEIGHTS);
+  assert_in_range(count, 15, 20);
 }
 
 WR_TEST(trimming_offers_smaller_valid_cases_and_builds_on_those_accepted) {
