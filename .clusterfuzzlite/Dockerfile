@@ -1,4 +1,4 @@
-FROM gcr.io/oss-fuzz-base/base-builder
+FROM gcr.io/oss-fuzz-base/base-builder:ubuntu-24-04
 COPY oss-fuzz/fetch.sh $SRC/
 RUN $SRC/fetch.sh
 COPY . $SRC/wringer

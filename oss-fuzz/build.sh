@@ -4,14 +4,17 @@
 set -euo pipefail
 project=$SRC/wringer
 build=$WORK/wringer
+seeds=$WORK/seeds
 prefix=${WRINGER_PREFIX:-$WORK/prefix}
 
 install_project() {
-  local name=$1
+  local name=$1 rtti=OFF
   shift
+  # UBSan's vptr check does not compile without it.
+  [ "$SANITIZER" != undefined ] || rtti=ON
   # No build type, so that assertions stay on.
   cmake -G Ninja -S "$SRC/$name" -B "$WORK/$name" -DCMAKE_BUILD_TYPE=Fuzz \
-    -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_LIBDIR=lib "$@"
+    -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_LIBDIR=lib -DENABLE_RTTI="$rtti" "$@"
   cmake --build "$WORK/$name" --target install
 }
 
@@ -24,34 +27,43 @@ build_toolchain() {
 }
 
 # Coverage of wringer's own code would fill the corpus with cases that tell nothing about the tools.
-own_flags() { echo "${1//-fsanitize=fuzzer-no-link/}"; }
+# Its hashes wrap round on purpose, and protobuf-c calls functions through pointers of other types.
+own_flags() {
+  echo "${1//-fsanitize=fuzzer-no-link/} -fno-sanitize=function,vptr,unsigned-integer-overflow"
+}
+
+# MemorySanitizer needs every library that runs to be instrumented.
+build_library() {
+  local name=$1 source=$2 flags
+  read -r -a flags <<<"$(own_flags "$CFLAGS")"
+  "$CC" "${flags[@]}" -c "$source" -o "$WORK/$name.o"
+  ar rcs "$WORK/lib$name.a" "$WORK/$name.o"
+}
 
 build_targets() {
-  local c_flags static_libraries=() name
-  read -r -a c_flags <<<"$(own_flags "$CFLAGS")"
-  # MemorySanitizer needs every library that runs to be instrumented.
-  "$CC" "${c_flags[@]}" -c "$SRC/protobuf-c/protobuf-c/protobuf-c.c" -o "$WORK/protobuf-c.o"
-  "$CC" "${c_flags[@]}" -c "$SRC/cJSON/cJSON.c" -o "$WORK/cJSON.o"
-  ar rcs "$WORK/libruntime.a" "$WORK/protobuf-c.o" "$WORK/cJSON.o"
-  # Only a campaign calls these, but the runner's image could not load them as shared libraries.
+  local static_libraries=() name
+  build_library protobuf-c "$SRC/protobuf-c/protobuf-c/protobuf-c.c"
+  build_library cjson "$SRC/cJSON/cJSON.c"
+  # These name a crash's frames, and the runner's image lacks their shared libraries.
   for name in dw elf z lzma bz2 zstd; do
     name=$("$CC" -print-file-name="lib$name.a")
     [ ! -f "$name" ] || static_libraries+=("$name")
   done
   cmake -G Ninja -S "$project" -B "$build" -DCMAKE_BUILD_TYPE=Fuzz -DWRINGER_TESTS=OFF \
-    -DCMAKE_C_FLAGS="${c_flags[*]}" -DCMAKE_CXX_FLAGS="$(own_flags "$CXXFLAGS")" \
+    -DCMAKE_C_FLAGS="$(own_flags "$CFLAGS")" -DCMAKE_CXX_FLAGS="$(own_flags "$CXXFLAGS")" \
     -DCMAKE_EXE_LINKER_FLAGS="-Wl,--as-needed ${LDFLAGS:-}" -DCMAKE_PREFIX_PATH="$prefix" \
     -DWRINGER_FUZZING_ENGINE="$LIB_FUZZING_ENGINE" -Dprotobuf_c_INCLUDE_DIR="$SRC/protobuf-c" \
-    -Dprotobuf-c_LIBRARY="$WORK/libruntime.a" -Dcjson_LIBRARY="$WORK/libruntime.a" \
+    -Dprotobuf-c_LIBRARY="$WORK/libprotobuf-c.a" -Dcjson_LIBRARY="$WORK/libcjson.a" \
     -Ddw_LIBRARY="$(IFS=';' && echo "${static_libraries[*]}")"
   cmake --build "$build" --target wringer-fuzz dictionaries
 }
 
 # Bytes that are no case are the generator's choices, so any bytes are a seed for any target.
 make_seeds() {
-  local seeds=$1 number file
+  local number file
+  rm -rf "$seeds"
   mkdir -p "$seeds"
-  for number in {1..12}; do
+  for number in {1..6}; do
     echo "$number" | sha512sum >"$seeds/choices-$number"
   done
   for file in "$project"/corpus/spirv/*.spvasm; do
@@ -59,9 +71,21 @@ make_seeds() {
   done
 }
 
+# A seed that shows a bug would stop every run at its start, so it is left out.
+zip_passing_seeds() {
+  local target=$1 log
+  if ! log=$(WRINGER_RECORD=$WORK/recorded "$target" -artifact_prefix="$WORK/" "$seeds"/* 2>&1); then
+    echo "$target fails on a seed: $log" >&2
+    exit 1
+  fi
+  rm -f "${target}_seed_corpus.zip"
+  awk '/^Running: / { seed = substr($0, 10) }
+       /^Recorded: / { print "Left out " seed ": " substr($0, 11) >"/dev/stderr"; seed = "" }
+       /^Executed / && seed { print seed }' <<<"$log" | zip -qj "${target}_seed_corpus.zip" -@
+}
+
 ship_target() {
-  local name=$1 seeds=$WORK/passing-seeds log failed
-  local target=$OUT/wringer-fuzz-$name
+  local name=$1 target=$OUT/wringer-fuzz-$1
   ln -f "$build/wringer-fuzz" "$target" 2>/dev/null || cp "$build/wringer-fuzz" "$target"
   printf '[libfuzzer]\nmax_len = 65536\nlen_control = 0\nentropic = 0\n' >"$target.options"
   case $name in
@@ -69,20 +93,12 @@ ship_target() {
   flags) ;;
   *) cp "$build/share/dictionaries/binary.dict" "$target.dict" ;;
   esac
-  rm -rf "$seeds" "${target}_seed_corpus.zip"
-  cp -r "$WORK/seeds" "$seeds"
-  # A seed that shows a bug would fail the build check.
-  until log=$("$target" -timeout=25 -artifact_prefix="$WORK/" "$seeds"/* 2>&1); do
-    failed=$(sed -n 's/^Running: //p' <<<"$log" | tail -n 1)
-    [ -f "$failed" ] || { echo "$target does not start: $log" >&2 && exit 1; }
-    rm "$failed"
-  done
-  zip -qj "${target}_seed_corpus.zip" "$seeds"/*
+  zip_passing_seeds "$target"
 }
 
 [ -n "${WRINGER_PREFIX:-}" ] || build_toolchain
 build_targets
-make_seeds "$WORK/seeds"
+make_seeds
 cp "$project/oss-fuzz/wringer.suppressions" "$OUT"
 for link in "$build"/wringer-fuzz-*; do
   # glslang's HLSL front end is deprecated, and takes no more bug reports.

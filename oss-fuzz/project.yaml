@@ -1,7 +1,8 @@
-# Whoever submits the project fills in the three values in capitals.
+# Whoever submits the project fills in the values in capitals, here and in the Dockerfile.
 homepage: "REPOSITORY_ADDRESS"
 main_repo: "REPOSITORY_ADDRESS"
 primary_contact: "MAINTAINER_ADDRESS"
+base_os_version: ubuntu-24-04
 language: c++
 sanitizers:
   - address

@@ -33,3 +33,12 @@ target_link_libraries(finding_records PUBLIC wringer_import wringer_oracle)
 target_link_libraries(wringer-tests PRIVATE finding_records)
 add_executable(wringer-findings EXCLUDE_FROM_ALL findings/records/main.c)
 target_link_libraries(wringer-findings PRIVATE finding_records)
+
+# OSS-Fuzz's AddressSanitizer build needs tools that were compiled likewise.
+if(WRINGER_COVERAGE AND WRINGER_SANITIZERS MATCHES address)
+  add_test(NAME oss-fuzz/check COMMAND "${PROJECT_SOURCE_DIR}/oss-fuzz/check"
+                                       "${PROJECT_BINARY_DIR}/oss-fuzz")
+  # The cost makes CTest start it first.
+  set_tests_properties(oss-fuzz/check PROPERTIES TIMEOUT 1800 COST 1000
+                       ENVIRONMENT "WRINGER_PREFIX=${WRINGER_TOOLCHAIN_PREFIX}")
+endif()

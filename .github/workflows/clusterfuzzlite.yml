@@ -1,5 +1,8 @@
 name: ClusterFuzzLite
-on: pull_request
+on:
+  pull_request:
+  push:
+    branches: [main]
 permissions: read-all
 jobs:
   fuzz:
@@ -10,7 +13,10 @@ jobs:
           language: c++
           sanitizer: address
           github-token: ${{ secrets.GITHUB_TOKEN }}
+          # With main's build to compare, only a crash that is new fails a pull request.
+          upload-build: ${{ github.event_name == 'push' }}
       - uses: google/clusterfuzzlite/actions/run_fuzzers@v1
+        if: github.event_name == 'pull_request'
         with:
           mode: code-change
           sanitizer: address

@@ -5,6 +5,7 @@
 #define WR_ENV_TARGET "WRINGER_TARGET" // Overrides the end of the program's name.
 #define WR_ENV_PASSES "WRINGER_PASSES" // As --passes.
 #define WR_ENV_SUPPRESSIONS "WRINGER_SUPPRESSIONS"
+#define WR_ENV_RECORD "WRINGER_RECORD" // A folder. A finding is saved there, and ends nothing.
 
 // From `wringer fuzz`. With a campaign, findings go to its queue and the target runs on.
 #define WR_ENV_CAMPAIGN "WRINGER_CAMPAIGN"

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/base/hash.h"
 #include "core/case/message.h"
 #include "core/import/export.h"
 #include "core/oracle/judge.h"
@@ -44,18 +45,30 @@ static void print_commands(wr_arena *arena, const wr_case *test_case, const wr_v
   }
 }
 
-void wr_fail_target(const wr_case *test_case, const wr_verdict *verdict) {
+void wr_print_failure(const wr_case *test_case, const wr_verdict *verdict) {
   WR_SCOPED_ARENA(arena);
   const char *file = wr_arena_format(&arena, "shader.%s", wr_export_text_extension(test_case));
-  fprintf(stderr, "%s\n%s\n%s:\n%s\nCommands:\n", verdict->reason, verdict->log, file,
+  fprintf(stderr, "%s:\n%s\nCommands:\n", file,
           wr_export_shader_text(&arena, &(wr_toolchain){.isolated = true}, test_case));
   print_commands(&arena, test_case, verdict, file);
   if (verdict->witness)
     fprintf(stderr, "At %s, expected %s but got %s.\n", verdict->witness->place,
             verdict->witness->expected, verdict->witness->actual);
-  fprintf(stderr,
-          "'wringer triage' reduces this test case and writes a report.\n"
-          "wringer: judge: Assertion `%s' failed.\n",
-          *verdict->key ? verdict->key : verdict->reason);
+  fputs("'wringer triage' reduces this test case and writes a report.\n", stderr);
+  if (*verdict->key) fprintf(stderr, "Key: %s\n", verdict->key);
+}
+
+// ClusterFuzz keeps 80 characters of an assertion, blanks out its numbers, and groups crashes that
+// share two frames, as all of these do. Only a "FuzzerHash=" makes it compare them exactly.
+void wr_fail_target(const wr_case *test_case, const wr_verdict *verdict) {
+  enum { HASH_LETTERS = 8, ALPHABET = 26 };
+  fprintf(stderr, "%s\n%s\n", verdict->reason, verdict->log);
+  wr_print_failure(test_case, verdict);
+  const char *name = *verdict->key ? verdict->key : verdict->reason;
+  char letters[HASH_LETTERS + 1] = "";
+  uint64_t hash = wr_hash_string(name);
+  for (size_t i = 0; i < HASH_LETTERS; i++, hash /= ALPHABET)
+    letters[i] = (char)('a' + hash % ALPHABET);
+  fprintf(stderr, "wringer: judge: Assertion `FuzzerHash=%s %s' failed.\n", letters, name);
   abort();
 }

@@ -11,13 +11,11 @@
 #include "core/base/text.h"
 #include "core/oracle/external.h"
 #include "core/oracle/recipes.h"
-#include "core/oracle/suppressions.h"
 #include "core/passes/flags.h"
 #include "fuzzers/harness/corpus.h"
 #include "fuzzers/harness/decode.h"
 #include "fuzzers/harness/environment.h"
-#include "fuzzers/harness/failure.h"
-#include "fuzzers/harness/feedback.h"
+#include "fuzzers/harness/lone.h"
 #include "fuzzers/harness/schedule.h"
 #include "fuzzers/harness/scout.h"
 #include "mutators/mutate.h"
@@ -35,8 +33,8 @@ struct wr_harness {
   const char *compiler; // NULL for the toolchain.
   wr_strings options;
   wr_mutation_settings mutation;
-  wr_suppressions suppressions;
   wr_schedule schedule;
+  wr_lone *lone;   // NULL in a campaign.
   wr_scout *scout; // NULL outside a campaign, as are the next two.
   wr_corpus *corpus;
   const char *pause_path;
@@ -80,10 +78,10 @@ static uint64_t corpus_setup(const wr_harness *harness) {
 
 static bool join_campaign(wr_harness *harness, const wr_worker_settings *worker, wr_error *error) {
   wr_board *board = wr_board_open(setting(WR_ENV_BOARD, ""), error);
-  if (!board) return false;
-  harness->scout = wr_scout_create(&harness->arena, setting(WR_ENV_CAMPAIGN, ""), board, *worker,
+  wr_probe probe;
+  if (!board || !wr_probe_start(&probe, *worker, error)) return false;
+  harness->scout = wr_scout_create(&harness->arena, setting(WR_ENV_CAMPAIGN, ""), board, probe,
                                    harness->repeatable);
-  if (!harness->scout) return WR_FAIL(error, "cannot share memory with a worker");
   harness->mutation.pass_weights = board->pass_weights;
   harness->pause_path = setting(WR_ENV_PAUSE, NULL);
   // Taking in other processes' cases would make the results depend on timing.
@@ -95,9 +93,12 @@ static bool join_campaign(wr_harness *harness, const wr_worker_settings *worker,
 }
 
 // ClusterFuzz lets a project set no variables, but keeps the files that lie beside a target.
-static const char *suppressions_path(wr_arena *arena) {
+static bool stand_alone(wr_harness *harness, wr_error *error) {
+  wr_arena *arena = &harness->arena;
   const char *beside = wr_path_join(arena, wr_process_own_folder(arena), "wringer.suppressions");
-  return setting(WR_ENV_SUPPRESSIONS, wr_file_exists(beside) ? beside : NULL);
+  const char *suppressions = setting(WR_ENV_SUPPRESSIONS, wr_file_exists(beside) ? beside : NULL);
+  harness->lone = wr_lone_create(arena, suppressions, setting(WR_ENV_RECORD, NULL), error);
+  return harness->lone;
 }
 
 static bool configure(wr_harness *harness, const char *program, wr_error *error) {
@@ -109,15 +110,13 @@ static bool configure(wr_harness *harness, const char *program, wr_error *error)
   harness->repeatable = setting(WR_ENV_REPEATABLE, NULL) || !setting(WR_ENV_CAMPAIGN, NULL);
   harness->run_twice = setting(WR_ENV_TWICE, NULL);
   harness->mutation.known_passes = wr_pass_flags_known(arena, &toolchain);
-  const char *suppressions = suppressions_path(arena);
   return choose_target(harness, program, error) && choose_compiler(harness, error) &&
          wr_pass_flags_parse(arena, setting(WR_ENV_OPTIONS, ""), &harness->options, error) &&
          wr_pass_flags_parse(arena, setting(WR_ENV_PASSES, ""), &harness->mutation.aimed_passes,
                              error) &&
          wr_pass_flags_check(&toolchain, harness->mutation.aimed_passes, error) &&
-         (!suppressions ||
-          wr_suppressions_read(arena, suppressions, &harness->suppressions, error)) &&
-         (!setting(WR_ENV_CAMPAIGN, NULL) || join_campaign(harness, &worker, error));
+         (setting(WR_ENV_CAMPAIGN, NULL) ? join_campaign(harness, &worker, error)
+                                         : stand_alone(harness, error));
 }
 
 wr_harness *wr_harness_create(const char *program) {
@@ -135,15 +134,6 @@ static wr_case *decode(wr_arena *arena, const wr_harness *harness, wr_bytes byte
   wr_mutation_settings fixed = harness->mutation;
   fixed.pass_weights = NULL;
   return wr_target_decode(arena, wr_fuzz_targets[harness->target], &fixed, bytes);
-}
-
-static double run_alone(wr_arena *arena, const wr_harness *harness, const wr_case *test_case) {
-  wr_last_pass last_pass;
-  const wr_verdict *verdict = wr_judge_with_feedback(arena, &(wr_judge){0}, test_case, &last_pass);
-  bool is_news =
-      wr_verdict_is_finding(verdict) && !wr_suppressions_match(harness->suppressions, verdict->key);
-  if (is_news || verdict->outcome == WR_OUTCOME(INTERNAL_ERROR)) wr_fail_target(test_case, verdict);
-  return 0;
 }
 
 static void apply_settings(wr_arena *arena, const wr_harness *harness, wr_case *test_case) {
@@ -184,8 +174,11 @@ void wr_harness_run(wr_harness *harness, wr_bytes bytes) {
       bytes.size > 1 || harness->scout ? decode(&arena, harness, bytes) : harmless_case(&arena);
   apply_settings(&arena, harness, test_case);
   double start = wr_clock_seconds();
-  double yield = harness->scout ? run_in_campaign(harness, test_case, bytes)
-                                : run_alone(&arena, harness, test_case);
+  double yield = 0;
+  if (harness->scout)
+    yield = run_in_campaign(harness, test_case, bytes);
+  else if (!wr_lone_run(harness->lone, test_case))
+    harness->dead_end = wr_hash_bytes(bytes);
   // libFuzzer gives up at the start if no input sets a counter, as when all of them fail.
   wr_counters_set_feature(0);
   double milliseconds = harness->repeatable ? 1 : (wr_clock_seconds() - start) * 1000;

@@ -1,7 +1,6 @@
 #include "fuzzers/harness/scout.h"
 
 #include <inttypes.h>
-#include <sys/mman.h>
 
 #include "core/base/clock.h"
 #include "core/base/file.h"
@@ -9,46 +8,25 @@
 #include "core/hlsl/evaluator.h"
 #include "core/hlsl/features.h"
 #include "fuzzers/harness/environment.h"
-#include "fuzzers/harness/feedback.h"
 
 enum { YIELD_OF_NEW_KEY = 100 };
-
-typedef struct {
-  wr_last_pass last_pass;
-  wr_counter_list counters;
-} worker_report;
 
 struct wr_scout {
   const char *folder;
   wr_board *board;
-  wr_worker *worker;
-  worker_report *report;
+  wr_probe probe;
   bool repeatable, has_counters;
 };
 
-static wr_verdict *judge_and_report(wr_arena *arena, const wr_judge *judge,
-                                    const wr_case *test_case, void *context) {
-  worker_report *report = context;
-  wr_counters_ignore_comparisons();
-  wr_verdict *verdict = wr_judge_with_feedback(arena, judge, test_case, &report->last_pass);
-  wr_counters_take(&report->counters);
-  return verdict;
-}
-
-wr_scout *wr_scout_create(wr_arena *arena, const char *folder, wr_board *board,
-                          wr_worker_settings worker, bool repeatable) {
-  void *report =
-      mmap(NULL, sizeof(worker_report), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (report == MAP_FAILED) return NULL;
-  worker.job = judge_and_report;
-  worker.context = report;
+wr_scout *wr_scout_create(wr_arena *arena, const char *folder, wr_board *board, wr_probe probe,
+                          bool repeatable) {
   wr_scout *scout = WR_NEW(arena, wr_scout);
-  *scout = (wr_scout){folder, board, wr_worker_create(&worker), report, repeatable};
+  *scout = (wr_scout){folder, board, probe, repeatable};
   return scout;
 }
 
 const wr_counter_list *wr_scout_counters(const wr_scout *scout) {
-  return scout->has_counters ? &scout->report->counters : NULL;
+  return scout->has_counters ? &scout->probe.report->counters : NULL;
 }
 
 // One miscompile key may hide many causes, so it is sampled densely; a crash's frames tell its
@@ -108,7 +86,7 @@ static void sample_by_feature(wr_scout *scout, const char *key, const wr_case *s
 // A failing case gives the engine no coverage: kept in the corpus, it would breed the same failure.
 static double learn(wr_scout *scout, const wr_case *test_case, const wr_verdict *verdict,
                     size_t target) {
-  worker_report *report = scout->report;
+  wr_probe_report *report = scout->probe.report;
   if (wr_verdict_is_finding(verdict)) {
     wr_board_count_pass(scout->board, verdict->culprit, true, verdict->kind);
     if (verdict->kind == WR_KIND(MISCOMPILE) && test_case->language == WR_LANGUAGE(HLSL) &&
@@ -138,9 +116,8 @@ static double learn(wr_scout *scout, const wr_case *test_case, const wr_verdict 
 double wr_scout_run(wr_scout *scout, const wr_case *test_case) {
   WR_SCOPED_ARENA(arena);
   double start = wr_clock_seconds();
-  scout->report->counters.count = 0;
   scout->has_counters = false;
-  const wr_verdict *verdict = wr_worker_judge(&arena, scout->worker, test_case);
+  const wr_verdict *verdict = wr_probe_judge(&arena, &scout->probe, test_case);
   size_t target = wr_fuzz_target_of(test_case);
   wr_board *board = scout->board;
   board->runs++;

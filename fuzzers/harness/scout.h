@@ -2,14 +2,14 @@
 // costs one fork and not a restart of the engine. A sample of the failing ones goes to the queue.
 #pragma once
 
-#include "core/oracle/worker.h"
 #include "fuzzers/harness/board.h"
+#include "fuzzers/harness/probe.h"
 
 typedef struct wr_scout wr_scout;
 
 // A `repeatable` scout counts edges, but lets only features guide the engine.
-wr_scout *wr_scout_create(wr_arena *arena, const char *folder, wr_board *board,
-                          wr_worker_settings worker, bool repeatable);
+wr_scout *wr_scout_create(wr_arena *arena, const char *folder, wr_board *board, wr_probe probe,
+                          bool repeatable);
 // Returns the case's yield: how much it showed that the campaign had not seen.
 double wr_scout_run(wr_scout *scout, const wr_case *test_case);
 // The counters of the last case; NULL if it failed or was refused, and so is not worth mutating.

@@ -100,7 +100,7 @@ WR_TEST(a_target_on_its_own_aborts_with_the_key_and_the_commands) {
   wr_process_result result =
       wr_test_run(arena, WR_STRINGS(wr_test_build_path(arena, "wringer-fuzz-optimizer"), "input"));
   assert_int_not_equal(result.exit_status, 0);
-  assert_contains(result.errors, "Assertion `miscompile | --loop-unroll' failed.");
+  assert_contains(result.errors, " miscompile | --loop-unroll' failed.");
   assert_contains(result.errors,
                   "spirv-opt --target-env=vulkan1.1 --loop-unroll before.spv -o after.spv");
   assert_contains(result.errors, "OpLoopMerge");

@@ -75,15 +75,3 @@ WR_TEST(libfuzzer_reads_the_dictionaries) {
     assert_contains(result.errors, "Dictionary: ");
   }
 }
-
-WR_TEST(a_target_takes_suppressions_from_beside_itself) {
-  const char *shader = wr_test_source_path(arena, "tests/shaders/unroll_header_store.spvasm");
-  wr_test_write(arena, "input",
-                wr_case_encode(arena, wr_test_case(arena, shader, "--loop-unroll")));
-  assert_exit(wr_test_run(arena, WR_STRINGS("cp", wr_test_build_path(arena, "wringer-fuzz"), ".")),
-              0);
-  const char *copy = wr_test_scratch_path(arena, "wringer-fuzz");
-  assert_int_not_equal(wr_test_run(arena, WR_STRINGS(copy, "input")).exit_status, 0);
-  wr_test_write(arena, "wringer.suppressions", wr_string_as_bytes("miscompile | --loop-unroll\n"));
-  assert_exit(wr_test_run(arena, WR_STRINGS(copy, "input")), 0);
-}
