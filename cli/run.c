@@ -6,18 +6,13 @@
 #include "cli/inputs.h"
 #include "cli/run_output.h"
 #include "core/base/text.h"
-#include "core/device/compare.h"
 #include "core/import/export.h"
 #include "core/import/module.h"
 #include "core/import/request.h"
+#include "core/interpreter/clspv.h"
 #include "core/oracle/reference.h"
 
 enum { DEFAULT_STEPS = 200000000 };
-
-typedef struct {
-  const char *outcome, *name, *detail;
-  wr_exit_status status;
-} second_opinion;
 
 wr_run_options wr_cli_run_options(const wr_invocation *invocation) {
   return (wr_run_options){.step_limit =
@@ -32,28 +27,6 @@ const char *wr_cli_run_status(wr_run_status status) {
   return wr_run_status_name(status == WR_RUN_UNCERTAIN ? WR_RUN_UNSUPPORTED : status);
 }
 
-// Only a run that is known to be harmless goes to a driver.
-static second_opinion ask_device(wr_arena *arena, wr_device *device, const wr_case *shader,
-                                 const wr_input *input, const wr_run *run) {
-  second_opinion opinion = {"could-not-run", wr_device_name(device),
-                            .status = WR_EXIT_INCONCLUSIVE};
-  opinion.detail = "the interpreter has no results that a device must match";
-  if (run->status != WR_RUN_OK || run->used_made_up_values) return opinion;
-  wr_device_result result =
-      wr_device_run(arena, device, wr_case_words(shader), shader->entry_point, input);
-  opinion.detail = result.reason;
-  if (result.status != WR_DEVICE_RAN) return opinion;
-  wr_device_comparison comparison = wr_device_compare(arena, run, result.after);
-  if (comparison.difference_count)
-    return (second_opinion){"differs", opinion.name, comparison.first_difference, WR_EXIT_FINDING};
-  if (!comparison.compared_bytes)
-    return (second_opinion){"nothing-compared", opinion.name, "the shader wrote nothing defined",
-                            WR_EXIT_INCONCLUSIVE};
-  return (second_opinion){"agrees", opinion.name,
-                          wr_arena_format(arena, "%zu written bytes", comparison.compared_bytes),
-                          WR_EXIT_OK};
-}
-
 static const char *reason_and_place(wr_arena *arena, const wr_run *run) {
   const wr_instruction *place = run->instruction;
   if (!place || run->status != WR_RUN_UNDEFINED_BEHAVIOR) return run->reason;
@@ -61,7 +34,7 @@ static const char *reason_and_place(wr_arena *arena, const wr_run *run) {
   return wr_arena_format(arena, "%s, at %s%s", run->reason, result, wr_opcode_name(place->opcode));
 }
 
-static void print_json(wr_arena *arena, const wr_run *run, const second_opinion *opinion) {
+static void print_json(wr_arena *arena, const wr_run *run, const wr_device_opinion *opinion) {
   cJSON *object = cJSON_CreateObject();
   wr_json_add_text(object, "status", wr_cli_run_status(run->status));
   if (run->status != WR_RUN_OK) wr_json_add_text(object, "reason", reason_and_place(arena, run));
@@ -78,7 +51,7 @@ static void print_json(wr_arena *arena, const wr_run *run, const second_opinion 
 }
 
 static void print_text(wr_arena *arena, const wr_run *run, const wr_interface *interface,
-                       const second_opinion *opinion) {
+                       const wr_device_opinion *opinion) {
   if (run->status == WR_RUN_OK) {
     puts("ok");
     wr_cli_print_run(run, interface);
@@ -92,7 +65,7 @@ static void print_text(wr_arena *arena, const wr_run *run, const wr_interface *i
 }
 
 static wr_exit_status report(const wr_invocation *invocation, const wr_run *run,
-                             const wr_interface *interface, const second_opinion *opinion) {
+                             const wr_interface *interface, const wr_device_opinion *opinion) {
   if (wr_flag_given(invocation, "--json"))
     print_json(invocation->arena, run, opinion);
   else
@@ -110,12 +83,19 @@ static wr_exit_status run_module(const wr_invocation *invocation, const wr_case 
   if (!module)
     wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s: %s", invocation->operands.items[0],
                 error.message);
-  const wr_input *input = shader->n_inputs ? shader->inputs[0] : NULL;
+  if (wr_flag_given(invocation, "--test-device"))
+    return wr_cli_test_device(arena, device, shader, module);
+  wr_input *input = shader->n_inputs ? shader->inputs[0] : wr_input_create(arena);
   wr_program *program = wr_program_load(arena, module, shader->entry_point);
+  const wr_clspv_kernel *kernel = wr_clspv_read(arena, program);
+  if (kernel && kernel->unsupported)
+    return report(invocation, &(wr_run){WR_RUN_UNSUPPORTED, kernel->unsupported}, NULL,
+                  &(wr_device_opinion){0});
+  if (kernel) wr_clspv_bind(arena, kernel, input);
   wr_run_options options = wr_cli_run_options(invocation);
   const wr_run *run = wr_program_run(arena, program, input, &options);
-  second_opinion opinion = {0};
-  if (device) opinion = ask_device(arena, device, shader, input, run);
+  wr_device_opinion opinion = {0};
+  if (device) opinion = wr_cli_ask_device(arena, device, shader, input, run);
   return report(invocation, run, wr_program_interface(program), &opinion);
 }
 
@@ -147,7 +127,7 @@ static wr_exit_status evaluate_hlsl(const wr_invocation *invocation, const wr_ca
     refuse_mistakes(invocation, source);
   wr_interface interface = wr_reference_interface(arena, evaluated);
   return report(invocation, wr_reference_run(arena, evaluated, input), &interface,
-                &(second_opinion){0});
+                &(wr_device_opinion){0});
 }
 
 static wr_exit_status run_shader(const wr_invocation *invocation, const wr_user_file *file,
@@ -163,6 +143,11 @@ static wr_exit_status run_shader(const wr_invocation *invocation, const wr_user_
 
 static wr_exit_status run(const wr_invocation *invocation) {
   wr_user_file file = wr_cli_read_file(invocation, invocation->operands.items[0]);
+  if (wr_flag_given(invocation, "--test-device") &&
+      (!wr_flag_given(invocation, "--device") || wr_flag_given(invocation, "--json") ||
+       file.format == WR_FORMAT_AMBER))
+    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT,
+                "--test-device needs --device, and takes neither --json nor an Amber script");
   wr_device *device = wr_cli_device(invocation);
   wr_exit_status status = file.format == WR_FORMAT_AMBER
                               ? wr_cli_run_amber(invocation, file.text, device)
@@ -175,6 +160,8 @@ static const wr_flag FLAGS[] = {
     {"--trace", NULL, "print each instruction's result"},
     {"--steps", "N", "give up after this many instructions (200000000)"},
     {"--device", "[NAME]", "also run it on a Vulkan device, and compare"},
+    {"--test-device", NULL,
+     "with --device: try all the case's inputs, and fail if the driver crashes"},
     {"--direct3d-layout", NULL, "evaluate HLSL with buffers packed as Direct3D packs them"},
     {0},
 };

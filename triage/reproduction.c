@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/case/message.h"
 #include "core/import/export.h"
+#include "core/oracle/external.h"
 #include "core/spirv/module.h"
 #include "core/toolchain/compiler.h"
 #include "triage/json.h"
@@ -217,6 +218,8 @@ static void plan_module(planner *plan) {
 }
 
 static void plan_other_compiler(planner *plan, const wr_compiler *compiler) {
+  if (compiler->takes_case)
+    add_file(plan, WR_COMPILER_CASE_FILE, wr_external_case_file(plan->arena, plan->test_case));
   if (plan->test_case->language == WR_LANGUAGE(SPIRV))
     add_module(plan);
   else
@@ -228,7 +231,10 @@ static void plan_other_compiler(planner *plan, const wr_compiler *compiler) {
   if (plan->verdict->kind == WR_KIND(INVALID_OUTPUT))
     add_tool(plan, WR_TOOL_VALIDATOR, "output.spv", NULL, "fails");
   else
-    add_step(plan, WR_STRINGS("spirv-dis", "output.spv"), "shows the wrong code");
+    add_step(plan,
+             compiler->via ? WR_STRINGS("cat", compiler->via)
+                           : WR_STRINGS("spirv-dis", "output.spv"),
+             "shows the wrong code");
 }
 
 wr_reproduction wr_reproduction_plan(wr_arena *arena, const wr_worker_settings *tested,

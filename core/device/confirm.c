@@ -83,6 +83,8 @@ static wr_confirmation conclude(wr_arena *arena, const char *device_name, observ
 wr_confirmation wr_device_confirm(wr_arena *arena, wr_device *device, const wr_case *test_case,
                                   const wr_verdict *verdict) {
   const wr_witness *witness = verdict->witness;
+  if (*test_case->compiler && !witness)
+    return could_not_run(arena, "", "the command that found it hands back no module");
   if (verdict->kind != WR_KIND(MISCOMPILE) || !witness || !witness->input || !verdict->after.len)
     return could_not_run(arena, "", "only a miscompile with a witness has values to compare");
   wr_words modules[] = {wr_field_words(verdict->before), wr_field_words(verdict->after)};

@@ -21,6 +21,7 @@ struct wr_device {
   double timeout_seconds;
   pid_t process; // 0 while there is none.
   int socket;
+  int signal;              // That ended the last process, if it crashed.
   const char *unavailable; // Why it did not open, which would not change on a second try.
 };
 
@@ -87,7 +88,7 @@ static void set_timeout(int socket, double seconds) {
 
 // Sends the request, if there is one. A child that gives no answer is ended, and gets one made up.
 static reply exchange(wr_arena *arena, wr_device *device, const wr_case *request) {
-  errno = 0;
+  errno = device->signal = 0;
   const reply *received =
       !request || wr_channel_send(device->socket, &request->base)
           ? wr_channel_receive(arena, device->socket, &wringer__device_reply__descriptor)
@@ -96,11 +97,12 @@ static reply exchange(wr_arena *arena, wr_device *device, const wr_case *request
   bool timed_out = errno == EAGAIN;
   int status = stop(device);
   reply failure = {.status = WR_DEVICE_FAILED, .text = "the driver ended its process"};
+  device->signal = !timed_out && WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   if (timed_out)
     failure.text = "the driver did not answer in time";
-  else if (WIFSIGNALED(status))
+  else if (device->signal)
     failure.text = wr_arena_format(arena, "the driver crashed with %s",
-                                   wr_process_signal_name(arena, WTERMSIG(status)));
+                                   wr_process_signal_name(arena, device->signal));
   return failure;
 }
 
@@ -168,7 +170,7 @@ wr_device_result wr_device_run(wr_arena *arena, wr_device *device, wr_words modu
   reply response = exchange(arena, device, request);
   // A lost device stays lost until it is opened again.
   if (response.status == WR_DEVICE_FAILED) stop(device);
-  return (wr_device_result){(wr_device_status)response.status, response.text,
-                            wr_arena_string(arena, device->name),
-                            response.status == WR_DEVICE_RAN ? response.after : NULL};
+  return (wr_device_result){
+      (wr_device_status)response.status, response.text, wr_arena_string(arena, device->name),
+      response.status == WR_DEVICE_RAN ? response.after : NULL, device->signal};
 }

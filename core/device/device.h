@@ -20,6 +20,7 @@ typedef struct {
   const char *reason;      // "" when it ran.
   const char *device_name; // "" when there is none.
   wr_input *after;         // When it ran: the input, with its resources as the shader left them.
+  int signal;              // If the driver crashed.
 } wr_device_result;
 
 // `name` is part of a device's name, in any letter case, or its index; NULL or "" takes the first.

@@ -84,18 +84,19 @@ bool wr_import_buffer_flag(wr_arena *arena, wr_input *input, const char *value, 
   char *binding_text = strsep(&contents, "=");
   const char *set_text = strsep(&binding_text, ":");
   uint32_t set = 0, binding = 0;
-  if (!contents || !binding_text || !parse_unsigned(set_text, &set) ||
+  bool is_argument = !strcmp(set_text, "arg");
+  if (!contents || !binding_text || !(is_argument || parse_unsigned(set_text, &set)) ||
       !parse_unsigned(binding_text, &binding))
     return WR_FAIL(error, "--buffer: '%.60s' is not of the form SET:BINDING=u32:1,2,3", value);
   wr_bytes data;
   if (!parse_contents(arena, contents, &data, error)) {
-    wr_error_locate(error, "--buffer %u:%u", set, binding);
+    wr_error_locate(error, "--buffer %s:%u", set_text, binding);
     return false;
   }
-  wr_resource *resource = wr_input_find(input, WR_RESOURCE(BUFFER), set, binding, 0);
+  wr_resource_kind kind = is_argument ? WR_RESOURCE(ARGUMENT) : WR_RESOURCE(BUFFER);
+  wr_resource *resource = wr_input_find(input, kind, set, binding, 0);
   if (!resource)
-    resource =
-        wr_input_add(arena, input, WR_RESOURCE(BUFFER), set, binding, (wr_bytes){data.data, 0});
+    resource = wr_input_add(arena, input, kind, set, binding, (wr_bytes){data.data, 0});
   resource->data = wr_field_of_bytes(data);
   resource->memory = resource->offset = 0;
   return true;

@@ -218,7 +218,7 @@ static void judge_sample(check *state, wr_sample sample) {
   wr_run_options options = {WR_MAX(2 * sample.run->steps, WR_DEFAULT_STEP_LIMIT),
                             .relax_floats = terms->terms & WR_TERMS_RELAXES_FLOATS};
   if (original.input != sample.input || options.relax_floats)
-    original.run = wr_program_run(&scratch, terms->before, original.input, &options);
+    original.run = wr_terms_run_original(&scratch, terms, original.input, &options);
   // Only constants that are frozen must not be given values.
   const wr_input *input =
       terms->terms & WR_TERMS_FIXES_SPEC_CONSTANTS ? original.input : sample.input;
@@ -263,7 +263,7 @@ static wr_verdict *judge_samples(wr_arena *arena, wr_equivalence *equivalence, w
     wr_error error;
     const wr_module *module = wr_module_parse(&scratch, after, &error);
     if (!module) return wr_verdict_create(arena, WR_OUTCOME(INCONCLUSIVE), "%s", error.message);
-    state.terms.after = wr_program_load(&scratch, module, equivalence->before->entry_point);
+    wr_terms_load_output(&scratch, &state.terms, module, equivalence->before->entry_point);
   }
   for (size_t i = 0; i < equivalence->samples.count && !state.found.miscompile; i++)
     judge_sample(&state, equivalence->samples.items[i]);

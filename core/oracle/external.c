@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/case/message.h"
+#include "core/oracle/external_crash.h"
+#include "core/oracle/external_via.h"
 #include "core/oracle/pipeline.h"
 #include "core/oracle/source.h"
 #include "core/spirv/module.h"
@@ -29,25 +31,19 @@ static bool takes_module(const wr_compiler *compiler, const wr_case *test_case) 
          wr_string_starts_with(test_case->target_env, "vulkan");
 }
 
-static const char *first_complaint(wr_arena *arena, const char *log) {
-  wr_strings lines = wr_string_split(arena, log, "\r\n");
-  WR_FOREACH(line, &lines) {
-    if (strcasestr(*line, "error")) return *line;
-  }
-  return lines.count ? lines.items[lines.count - 1] : "it gives no reason";
-}
-
 // NULL when all its steps succeeded.
 static wr_verdict *judge_exit(wr_arena *arena, const wr_compiler *compiler,
                               const wr_compiler_result *run) {
   if (run->result.status == WR_TOOL_UNAVAILABLE)
     return wr_verdict_create(arena, WR_OUTCOME(BAD_INPUT), "%s", run->result.log);
-  if (run->result.status != WR_TOOL_DECLINED)
-    return wr_tool_failure_verdict(arena, WR_TOOL_COMPILER, &run->result);
-  const char *complaint = first_complaint(arena, run->result.log);
+  if (run->result.status == WR_TOOL_SUCCEEDED) return NULL;
+  if (run->result.status != WR_TOOL_DECLINED) return wr_external_death(arena, compiler, run);
+  const char *complaint = wr_external_complaint(arena, run->result.log);
   wr_verdict *verdict =
       run->meaning == WR_EXIT_MEANS_REFUSED
-          ? wr_verdict_create(arena, WR_OUTCOME(INCONCLUSIVE), "%s declined: %s", compiler->name,
+          ? wr_verdict_create(arena, WR_OUTCOME(INCONCLUSIVE), "%s declined: %s",
+                              run->last_step->is_way_back ? run->last_step->arguments.items[0]
+                                                          : compiler->name,
                               complaint)
       : run->meaning == WR_EXIT_MEANS_WRONG
           ? wr_verdict_create_finding(arena, WR_KIND(MISCOMPILE), compiler->name, "", complaint)
@@ -55,6 +51,12 @@ static wr_verdict *judge_exit(wr_arena *arena, const wr_compiler *compiler,
                                       wr_verdict_generalize(arena, complaint), complaint);
   verdict->log = (char *)run->result.log;
   return verdict;
+}
+
+wr_bytes wr_external_case_file(wr_arena *arena, const wr_case *test_case) {
+  wr_case plain = *test_case;
+  plain.compiler = "";
+  return wr_case_encode(arena, &plain);
 }
 
 static wr_verdict *judge_output(wr_arena *arena, const wr_judge *judge, const wr_compiler *compiler,
@@ -101,12 +103,22 @@ static wr_verdict *judge_steps(wr_arena *arena, const wr_judge *judge, const wr_
                                                                 : "compute shaders for Vulkan");
   wr_tool_request request =
       wr_case_tool_request(arena, test_case, is_module ? WR_TOOL_OPTIMIZER : WR_TOOL_COMPILER);
+  wr_tool_file stored = {WR_COMPILER_CASE_FILE};
+  if (compiler->takes_case) {
+    stored.data = wr_external_case_file(arena, test_case);
+    request.files = &stored;
+    request.file_count = 1;
+  }
   wr_compiler_result run = wr_compiler_run(arena, compiler, &request, judge->toolchain.limits);
   verdict = judge_exit(arena, compiler, &run);
   if (!verdict && !compiler->emits_spirv)
     return wr_verdict_create(arena, WR_OUTCOME(OK),
                              "%s accepted it, and gives no output to compare", compiler->name);
-  if (!verdict) verdict = judge_output(arena, judge, compiler, test_case, &run);
+  if (!verdict) {
+    verdict = judge_output(arena, judge, compiler, test_case, &run);
+    if (compiler->has_way_back)
+      verdict = wr_external_apportion(arena, compiler, test_case, run.via, verdict);
+  }
   if (wr_verdict_is_finding(verdict) &&
       strcmp(verdict->culprit, wr_tool_culprit(WR_TOOL_VALIDATOR))) {
     wr_verdict_blame(arena, verdict, compiler->name);
@@ -124,9 +136,13 @@ static wr_verdict *judge_front_end(wr_arena *arena, const wr_judge *judge,
   wr_case source = *test_case;
   source.valid_by_construction = false;
   wr_verdict *verdict = wr_judge_source(arena, &replaced, &source);
-  if (!strcmp(verdict->culprit, wr_tool_culprit(WR_TOOL_COMPILER)))
-    wr_verdict_blame(arena, verdict, compiler->name);
-  return verdict;
+  if (strcmp(verdict->culprit, wr_tool_culprit(WR_TOOL_COMPILER))) return verdict;
+  wr_verdict_blame(arena, verdict, compiler->name);
+  if (verdict->kind != WR_KIND(CRASH)) return verdict;
+  // Only a run of our own gives the stack.
+  wr_tool_request request = wr_case_tool_request(arena, test_case, WR_TOOL_COMPILER);
+  wr_compiler_result run = wr_compiler_run(arena, compiler, &request, judge->toolchain.limits);
+  return run.result.status == WR_TOOL_CRASHED ? wr_external_death(arena, compiler, &run) : verdict;
 }
 
 wr_verdict *wr_judge_external(wr_arena *arena, const wr_judge *judge, const wr_case *test_case) {

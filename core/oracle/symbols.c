@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/base/text.h"
+#include "core/toolchain/compiler_stack.h"
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the C++ runtime's, which has no C header
 char *__cxa_demangle(const char *mangled, char *buffer, size_t *size, int *status);
@@ -14,22 +15,9 @@ typedef struct {
   bool in_tool;
 } symbol;
 
-// The standard search would ask debug-information servers on the network.
-static int find_no_debug_file(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
-                              const char *file, const char *link, GElf_Word sum, char **path) {
-  (void)module, (void)data, (void)name, (void)base, (void)file, (void)link, (void)sum, (void)path;
-  return -1;
-}
-
 static const char *symbol_at(wr_symbols *symbols, uintptr_t address) {
-  static const Dwfl_Callbacks callbacks = {dwfl_linux_proc_find_elf, find_no_debug_file, NULL,
-                                           NULL};
-  if (!symbols->session) {
-    symbols->session = dwfl_begin(&callbacks);
-    if (!symbols->session) return NULL;
-    dwfl_linux_proc_report(symbols->session, getpid());
-    dwfl_report_end(symbols->session, NULL, NULL);
-  }
+  if (!symbols->session) symbols->session = wr_process_image_open(getpid());
+  if (!symbols->session) return NULL;
   Dwfl_Module *module = dwfl_addrmodule(symbols->session, address);
   return module ? dwfl_module_addrname(module, address) : NULL;
 }
@@ -77,17 +65,22 @@ const char *wr_symbol_shorten(wr_arena *arena, const char *demangled) {
   return wr_strings_join(arena, kept, "::");
 }
 
+const char *wr_symbol_demangle(wr_arena *arena, const char *raw) {
+  char *demangled = __cxa_demangle(raw, NULL, NULL, NULL);
+  const char *full = wr_arena_string(arena, demangled ? demangled : raw);
+  free(demangled);
+  return full;
+}
+
 static symbol describe(wr_symbols *symbols, uintptr_t address) {
   const char *raw = symbol_at(symbols, address);
   if (!raw) return (symbol){"?", false};
-  char *demangled = __cxa_demangle(raw, NULL, NULL, NULL);
-  const char *full = demangled ? demangled : raw;
+  const char *full = wr_symbol_demangle(&symbols->arena, raw);
   const char *name = wr_symbol_shorten(&symbols->arena, full);
   bool in_tool =
       (strstr(full, "spv") || strstr(full, "glslang::") || strstr(full, "GlslangToSpv")) &&
       !wr_string_starts_with(name, "std::") && !wr_string_starts_with(name, "__") &&
       !wr_string_starts_with(name, "wr_");
-  free(demangled);
   return (symbol){name, in_tool};
 }
 

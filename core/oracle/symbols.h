@@ -15,5 +15,6 @@ typedef struct {
 wr_strings wr_symbols_frames(wr_arena *arena, wr_symbols *symbols, void *const *addresses,
                              size_t count, bool tool_only);
 void wr_symbols_release(wr_symbols *symbols);
+const char *wr_symbol_demangle(wr_arena *arena, const char *raw);
 // "Loop::GetPreHeader" for a demangled name with namespaces, template arguments and parameters.
 const char *wr_symbol_shorten(wr_arena *arena, const char *demangled);

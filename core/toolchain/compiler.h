@@ -1,10 +1,14 @@
 // Other compilers, as commands that a small file describes. docs/compilers.md has the format.
 #pragma once
 
+#include "core/toolchain/compiler_stack.h"
 #include "core/toolchain/toolchain.h"
 
 // Description files, separated by ':', that come before the shipped ones.
 #define WR_ENV_COMPILERS "WRINGER_COMPILERS"
+
+// The file that {case} stands for.
+#define WR_COMPILER_CASE_FILE "shader.case"
 
 typedef enum {
   WR_TAKES_SPIRV,
@@ -26,13 +30,15 @@ typedef enum {
 typedef struct {
   wr_strings arguments;
   bool is_reference; // It writes the module against which the output is judged.
+  bool is_way_back;  // It only turns the output into SPIR-V again, and is not under test.
   uint8_t meanings[256];
 } wr_compiler_step;
 
 typedef struct wr_compiler {
   const char *name;
   wr_compiler_input takes;
-  bool emits_spirv, has_reference;
+  bool emits_spirv, has_reference, has_way_back, takes_case;
+  const char *via; // NULL, or the source file that the way back starts from.
   WR_VECTOR(wr_compiler_step) steps;
 } wr_compiler;
 
@@ -51,9 +57,13 @@ wr_strings wr_compiler_command(wr_arena *arena, const wr_compiler *compiler,
                                const wr_compiler_step *step, const wr_tool_request *request);
 
 typedef struct {
-  wr_tool_result result;   // DECLINED for any exit that a step lists,
-  wr_exit_meaning meaning; // and then what that means.
+  wr_tool_result result;             // DECLINED for any exit that a step lists,
+  wr_exit_meaning meaning;           // and then what that means.
+  const wr_compiler_step *last_step; // The last that ran,
+  int exit_status;                   // how it exited,
+  wr_command_stack stack;            // and where, if it crashed.
   wr_words reference;
+  wr_bytes via;
 } wr_compiler_result;
 
 // Runs the steps on the request's module or source, in a temporary folder.

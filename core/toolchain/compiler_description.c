@@ -38,11 +38,33 @@ static bool read_statuses(wr_compiler *compiler, wr_exit_meaning meaning, wr_str
   return true;
 }
 
+static bool read_via(wr_compiler *compiler, wr_strings values, wr_error *error) {
+  compiler->via = values.items[0];
+  return (values.count == 1 && !strchr(compiler->via, '/')) ||
+         WR_FAIL(error, "'via' takes the name of one file, without a folder");
+}
+
+static void add_step(wr_arena *arena, wr_compiler *compiler, const char *key, wr_strings values) {
+  wr_compiler_step step = {values, !strcmp(key, "reference"), !strcmp(key, "back")};
+  compiler->has_reference |= step.is_reference;
+  compiler->has_way_back |= step.is_way_back;
+  WR_FOREACH(word, &values) compiler->takes_case |= strstr(*word, "{case}") != NULL;
+  WR_PUSH(arena, &compiler->steps, step);
+}
+
+static bool tests_something(const wr_compiler *compiler) {
+  WR_FOREACH(step, &compiler->steps) {
+    if (!step->is_reference && !step->is_way_back) return true;
+  }
+  return false;
+}
+
 static bool read_setting(wr_arena *arena, wr_compiler *compiler, const char *key, wr_strings values,
                          wr_error *error) {
   size_t choice = 0;
   if (!values.count) return WR_FAIL(error, "'%s' has no value", key);
   if (!strcmp(key, "name")) return read_name(compiler, values, error);
+  if (!strcmp(key, "via")) return read_via(compiler, values, error);
   if (!strcmp(key, "refuses")) return read_statuses(compiler, WR_EXIT_MEANS_REFUSED, values, error);
   if (!strcmp(key, "invalid")) return read_statuses(compiler, WR_EXIT_MEANS_INVALID, values, error);
   if (!strcmp(key, "wrong")) return read_statuses(compiler, WR_EXIT_MEANS_WRONG, values, error);
@@ -54,10 +76,8 @@ static bool read_setting(wr_arena *arena, wr_compiler *compiler, const char *key
   } else if (!strcmp(key, "emits")) {
     if (!read_choice(values, WR_STRINGS("nothing", "spirv"), &choice, error)) return false;
     compiler->emits_spirv = choice;
-  } else if (!strcmp(key, "run") || !strcmp(key, "reference")) {
-    bool is_reference = strcmp(key, "run");
-    compiler->has_reference |= is_reference;
-    WR_PUSH(arena, &compiler->steps, {values, is_reference});
+  } else if (wr_strings_contain(WR_STRINGS("run", "reference", "back"), key)) {
+    add_step(arena, compiler, key, values);
   } else {
     return WR_FAIL(error, "unknown key '%s'", key);
   }
@@ -83,10 +103,12 @@ wr_compiler *wr_compiler_parse(wr_arena *arena, const char *text, wr_error *erro
     return NULL;
   }
   if (!compiler->name) return WR_FAIL_NULL(error, "there is no 'name:' line");
-  if (compiler->steps.count <= compiler->has_reference)
-    return WR_FAIL_NULL(error, "there is no 'run:' line");
-  if (compiler->has_reference && !compiler->emits_spirv)
-    return WR_FAIL_NULL(error, "'reference:' needs 'emits: spirv'");
+  if (!tests_something(compiler)) return WR_FAIL_NULL(error, "there is no 'run:' line");
+  if ((compiler->has_reference || compiler->has_way_back) && !compiler->emits_spirv)
+    return WR_FAIL_NULL(error, "'reference:' and 'back:' need 'emits: spirv'");
+  bool takes_module = compiler->takes <= WR_TAKES_KERNEL;
+  if ((compiler->has_way_back || compiler->via || compiler->takes_case) && !takes_module)
+    return WR_FAIL_NULL(error, "'back:', 'via:' and {case} are for compilers that take SPIR-V");
   return compiler;
 }
 

@@ -46,12 +46,12 @@ static const char *fill(wr_arena *arena, const char *word, wr_strings names, wr_
 wr_strings wr_compiler_command(wr_arena *arena, const wr_compiler *compiler,
                                const wr_compiler_step *step, const wr_tool_request *request) {
   const struct stage *stage = find_stage(request->stage);
-  wr_strings names =
-      WR_STRINGS("{input}", "{output}", "{entry}", "{stage}", "{stage-name}", "{profile}", "{env}");
-  wr_strings values =
-      WR_STRINGS(wr_compiler_input_name(compiler), step->is_reference ? REFERENCE : OUTPUT,
-                 request->entry_point && *request->entry_point ? request->entry_point : "main",
-                 stage->name, stage->long_name, stage->profile, request->target_env);
+  wr_strings names = WR_STRINGS("{input}", "{output}", "{entry}", "{stage}", "{stage-name}",
+                                "{profile}", "{env}", "{case}");
+  wr_strings values = WR_STRINGS(
+      wr_compiler_input_name(compiler), step->is_reference ? REFERENCE : OUTPUT,
+      request->entry_point && *request->entry_point ? request->entry_point : "main", stage->name,
+      stage->long_name, stage->profile, request->target_env, WR_COMPILER_CASE_FILE);
   wr_strings command = {0};
   WR_FOREACH(word, &step->arguments) WR_PUSH(arena, &command, fill(arena, *word, names, values));
   return command;
@@ -87,7 +87,9 @@ static wr_compiler_result outcome_of(wr_arena *arena, const wr_compiler_step *st
                                      const wr_process_result *run) {
   wr_compiler_result outcome = {{wr_stock_status(run), .text = "",
                                  .log = wr_arena_format(arena, "%s%s", run->errors, run->output),
-                                 .signal = run->signal}};
+                                 .signal = run->signal},
+                                .last_step = step,
+                                .exit_status = run->exit_status};
   if (outcome.result.status != WR_TOOL_DECLINED) return outcome;
   outcome.meaning = (wr_exit_meaning)step->meanings[(uint8_t)run->exit_status];
   if (outcome.meaning == WR_EXIT_MEANS_CRASH) outcome.result.status = WR_TOOL_CRASHED;
@@ -115,8 +117,12 @@ static wr_compiler_result run_in(wr_arena *arena, const wr_compiler *compiler,
     wr_process_result run;
     if (!wr_process_run(arena, &command, &run, &error)) return unavailable(arena, &error);
     outcome = outcome_of(arena, step, &run);
-    if (outcome.result.status != WR_TOOL_SUCCEEDED) return outcome;
+    if (outcome.result.status == WR_TOOL_CRASHED && !step->is_way_back)
+      outcome.stack = wr_command_trace(arena, &command);
+    if (outcome.result.status != WR_TOOL_SUCCEEDED) break;
   }
+  if (compiler->via)
+    wr_file_read(arena, wr_path_join(arena, folder, compiler->via), &outcome.via, NULL);
   outcome.result.module = read_module(arena, folder, OUTPUT);
   outcome.reference = read_module(arena, folder, REFERENCE);
   return outcome;

@@ -84,3 +84,84 @@ WR_TEST(mistakes_in_a_description_are_named) {
   assert_contains(mistake(arena, "name: a\nrun: no-such-program\n"),
                   "no-such-program, which is not installed");
 }
+
+static wr_process_result check_with(wr_arena *arena, const char *path, const char *lines) {
+  wr_test_write(arena, "a.compiler",
+                wr_string_as_bytes(wr_arena_format(arena, "name: a\n%s\n", lines)));
+  return WR_RUN_WRINGER("check", path, "--compiler", "a.compiler", "--json");
+}
+
+static const char *crash_of(wr_arena *arena, const char *command) {
+  wr_process_result result =
+      check_with(arena, shader(arena, "double"), wr_arena_format(arena, "run: %s", command));
+  assert_exit(result, 1);
+  return result.output;
+}
+
+WR_TEST(crashes_are_told_apart_by_their_frames) {
+  wr_test_write(
+      arena, "faulty.c",
+      wr_string_as_bytes(
+          "#include <signal.h>\n#include <stdlib.h>\n#include <sys/wait.h>\n#include <unistd.h>\n"
+          "void hide(int signal) { abort(); }\n"
+          "void lower(int *p) { *p = 1; }\nvoid fold(int *p) { *p = 2; }\n"
+          "void descend(void) { descend(); }\n"
+          "int main(int count, char **words) {\n"
+          "  if (*words[1] == 'c' && fork()) return wait(0), 9;\n"
+          "  if (*words[1] == 'd') descend();\n"
+          "  signal(SIGSEGV, hide);\n"
+          "  *words[1] == 'l' ? lower(0) : fold(0);\n}\n"));
+  assert_exit(wr_test_run(arena, WR_STRINGS("clang", "-w", "faulty.c", "-o", "faulty")), 0);
+  assert_contains(crash_of(arena, "./faulty lower"), "crash | a | lower < main\"");
+  assert_contains(crash_of(arena, "./faulty fold"), "SIGSEGV in fold < main\"");
+  assert_contains(crash_of(arena, "./faulty child"), "crash | a | fold < main\"");
+  assert_contains(crash_of(arena, "./faulty descend"), "crash | a | endless recursion in descend");
+}
+
+WR_TEST(a_fatal_message_names_a_crash_without_numbers_and_paths) {
+  assert_contains(
+      crash_of(arena, "sh -c 'echo LLVM ERROR: no register 12 in /tmp/x1; kill -ABRT $$'"),
+      "crash | a | LLVM ERROR: no register # in #\"");
+  assert_contains(crash_of(arena, "sh -c 'echo error: bad phi 7; exit 9'"),
+                  "crash | a | exit status 9: error: bad phi #\"");
+}
+
+// The real chain, with a fault put in by sed before or after the HLSL is final.
+static wr_process_result through_hlsl(wr_arena *arena, const char *translation,
+                                      const char *way_back) {
+  return check_with(
+      arena, shader(arena, "double"),
+      wr_arena_format(arena,
+                      "takes: compute\nemits: spirv\nvia: a.hlsl\n"
+                      "run: spirv-cross {input} --hlsl --shader-model 60 --output a.hlsl\nrun: sed "
+                      "-i '%s' a.hlsl\n"
+                      "back: cp a.hlsl b.hlsl\nback: sed -i '%s' b.hlsl\n"
+                      "back: glslangValidator -D -V -S comp -e main b.hlsl -o {output}",
+                      translation, way_back));
+}
+
+WR_TEST(a_translator_is_not_blamed_for_the_way_back) {
+  const char *fault = "s/Store(0, /&1 + /";
+  wr_process_result result = through_hlsl(arena, fault, "");
+  assert_exit(result, 1);
+  assert_contains(result.output, "the HLSL itself gives");
+  result = through_hlsl(arena, "", fault);
+  assert_exit(result, 3);
+  assert_contains(result.output, "the way back may be at fault");
+  result = through_hlsl(arena, "", "s/main/+/");
+  assert_exit(result, 3);
+  assert_contains(result.output, "glslangValidator, which is not under test");
+}
+
+// The index is out of bounds for the given input alone, and then the driver is not asked.
+WR_TEST(lavapipe_gets_the_cases_inputs) {
+  wr_test_write(
+      arena, "a.comp",
+      wr_string_as_bytes("#version 450\nlayout(binding = 0) buffer B { uint at; uint words[2]; };\n"
+                         "void main() { words[at] = 1; }\n"));
+  assert_exit(wr_test_run(arena, WR_STRINGS("glslangValidator", "-V", "a.comp", "-o", "a.spv")), 0);
+  assert_exit(
+      WR_RUN_WRINGER("check", "a.spv", "--compiler", "lavapipe", "--buffer", "0:0=u32:1,0,0"), 0);
+  assert_exit(
+      WR_RUN_WRINGER("check", "a.spv", "--compiler", "lavapipe", "--buffer", "0:0=u32:2,0,0"), 3);
+}

@@ -1,6 +1,7 @@
 #include "core/oracle/equivalence/filling.h"
 
 #include "core/case/message.h"
+#include "core/interpreter/clspv.h"
 
 enum {
   DISTINCT_ELEMENTS = 251, // Then they repeat. A prime, so that rows of an image differ.
@@ -172,6 +173,8 @@ wr_input *wr_input_fill(wr_arena *arena, wr_program *program, wr_value_source *s
     points |= has_addresses(port->fields) || has_addresses(port->element_fields);
   }
   if (points) fill_physical_buffers(&state);
+  const wr_clspv_kernel *kernel = wr_clspv_read(arena, program);
+  if (kernel) wr_clspv_bind(arena, kernel, input);
   return input;
 }
 

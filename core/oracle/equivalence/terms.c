@@ -66,8 +66,32 @@ static wr_input *copy_input(wr_arena *arena, const wr_input *input, bool keeps_s
   return copy;
 }
 
+void wr_terms_load_output(wr_arena *arena, wr_terms *terms, const wr_module *module,
+                          const char *entry_point) {
+  const wr_clspv_kernel *kernel = terms->passes.count ? NULL : wr_clspv_read(arena, terms->before);
+  // Kernels need not keep their order.
+  if (kernel) entry_point = wr_program_interface(terms->before)->entry_point;
+  terms->after = wr_program_load(arena, module, entry_point);
+  terms->kernel_after = kernel ? wr_clspv_read(arena, terms->after) : NULL;
+  terms->kernel_before = terms->kernel_after ? kernel : NULL;
+}
+
+wr_run *wr_terms_run_original(wr_arena *arena, const wr_terms *terms, const wr_input *input,
+                              const wr_run_options *options) {
+  wr_run *run = wr_program_run(arena, terms->before, input, options);
+  if (terms->kernel_before) wr_clspv_keep_arguments(terms->kernel_before, run);
+  return run;
+}
+
+static wr_input *bound_input(wr_arena *arena, const wr_terms *terms, const wr_input *input) {
+  wr_input *copy = copy_input(arena, input, true);
+  wr_clspv_bind(arena, terms->kernel_before, copy);
+  return copy;
+}
+
 const wr_input *wr_terms_original_input(wr_arena *arena, const wr_terms *terms,
                                         const wr_input *input) {
+  if (terms->kernel_before) return bound_input(arena, terms, input);
   if (!(terms->terms & (WR_TERMS_FIXES_SPEC_CONSTANTS | WR_TERMS_SETS_SPEC_DEFAULTS))) return input;
   size_t open = 0; // The passes that run while the constants can still change.
   while (open < terms->passes.count &&
@@ -133,6 +157,9 @@ static bool move_back(wr_memory *memory, const wr_input *input, const wr_input *
 
 wr_run *wr_terms_run(wr_arena *arena, const wr_terms *terms, const wr_input *input,
                      const wr_run_options *options) {
+  if (terms->kernel_before)
+    return wr_clspv_run_other(arena, terms->kernel_before, terms->kernel_after,
+                              bound_input(arena, terms, input), options);
   if (!(terms->terms & (WR_TERMS_SWITCHES_SET | WR_TERMS_SPLITS_DESCRIPTORS)))
     return wr_program_run(arena, terms->after, input, options);
   wr_input *moved = copy_input(arena, input, true);

@@ -1,13 +1,22 @@
 // What a pass list is allowed to change, as changes to the inputs and results of the two modules.
 #pragma once
 
-#include "core/interpreter/interpreter.h"
+#include "core/interpreter/clspv.h"
 
 typedef struct {
   wr_strings passes;
   unsigned terms; // wr_pass_terms
   wr_program *before, *after;
+  // Set for two compilations by clspv, each of which takes its arguments in its own way.
+  const wr_clspv_kernel *kernel_before, *kernel_after;
 } wr_terms;
+
+// Sets `after`.
+void wr_terms_load_output(wr_arena *arena, wr_terms *terms, const wr_module *module,
+                          const char *entry_point);
+// Runs the original, on what wr_terms_original_input gave.
+wr_run *wr_terms_run_original(wr_arena *arena, const wr_terms *terms, const wr_input *input,
+                              const wr_run_options *options);
 
 // The input on which the original must do what the output does on `input`: `input` itself unless
 // the passes set or fix specialisation constants. NULL when a new default cannot be read.
