@@ -10,22 +10,7 @@ typedef struct {
   const wr_invocation *invocation;
   wr_mutation_settings settings;
   wr_language language;
-  const char *stage; // NULL for any.
 } request;
-
-static wr_mutation_settings settings_from(const wr_invocation *invocation, bool is_hlsl) {
-  wr_mutation_settings settings = {wr_pass_flags_known(invocation->arena, &(wr_toolchain){0})};
-  settings.compute_only = wr_flag_given(invocation, "--portable");
-  settings.kernel_only = wr_flag_given(invocation, "--kernel");
-  settings.target_env = wr_cli_target_env(invocation);
-  if (settings.kernel_only && (settings.compute_only || is_hlsl))
-    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "--kernel cannot go with %s",
-                is_hlsl ? "--lang hlsl" : "--portable");
-  wr_case *aim = wr_case_create(invocation->arena);
-  wr_cli_apply_passes(invocation, aim);
-  settings.aimed_passes = wr_case_passes(aim);
-  return settings;
-}
 
 static const char *wanted_stage(const wr_invocation *invocation) {
   const char *given = wr_flag_text(invocation, "--stage", NULL);
@@ -34,6 +19,21 @@ static const char *wanted_stage(const wr_invocation *invocation) {
     wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "--stage: '%s' is not one of %s", given,
                 wr_stage_list(invocation->arena));
   return stage;
+}
+
+static wr_mutation_settings settings_from(const wr_invocation *invocation, bool is_hlsl) {
+  wr_mutation_settings settings = {wr_pass_flags_known(invocation->arena, &(wr_toolchain){0})};
+  settings.compute_only = wr_flag_given(invocation, "--portable");
+  settings.kernel_only = wr_flag_given(invocation, "--kernel");
+  settings.stage = wanted_stage(invocation);
+  settings.target_env = wr_cli_target_env(invocation);
+  if (settings.kernel_only && (settings.compute_only || is_hlsl))
+    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "--kernel cannot go with %s",
+                is_hlsl ? "--lang hlsl" : "--portable");
+  wr_case *aim = wr_case_create(invocation->arena);
+  wr_cli_apply_passes(invocation, aim);
+  settings.aimed_passes = wr_case_passes(aim);
+  return settings;
 }
 
 static const char *stage_of(wr_arena *arena, const wr_case *made) {
@@ -53,7 +53,8 @@ static const wr_case *attempt_shader(wr_arena *arena, wr_random *random, const v
   const request *wanted = context;
   wr_case *made =
       wr_generate_case(arena, random, &wanted->settings, WR_TASK(OPTIMIZE), wanted->language);
-  if (wanted->stage && strcmp(wanted->stage, stage_of(arena, made))) return NULL;
+  const char *stage = wanted->settings.stage;
+  if (stage && strcmp(stage, stage_of(arena, made))) return NULL;
   const char *target_env = wanted->settings.target_env;
   if (target_env && !move_to_environment(arena, made, target_env)) return NULL;
   wr_cli_apply_passes(wanted->invocation, made);
@@ -64,7 +65,7 @@ static wr_exit_status run(const wr_invocation *invocation) {
   bool is_hlsl = wr_flag_choice(invocation, "--lang", WR_STRINGS("spirv", "hlsl"),
                                 !strcmp(wr_series_format(invocation), "hlsl"));
   request wanted = {invocation, settings_from(invocation, is_hlsl),
-                    is_hlsl ? WR_LANGUAGE(HLSL) : WR_LANGUAGE(SPIRV), wanted_stage(invocation)};
+                    is_hlsl ? WR_LANGUAGE(HLSL) : WR_LANGUAGE(SPIRV)};
   return wr_series_write(
       invocation, &(wr_series){"gen",
                                "shader",

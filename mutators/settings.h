@@ -13,5 +13,6 @@ typedef struct {
   size_t size_limit; // Of the encoded case; 0 for none.
   bool compute_only; // Only what a Vulkan device can run, and what is fully defined there.
   bool kernel_only;
+  const char *stage;      // NULL, or the one for new SPIR-V modules: "comp", "vert", ...
   const char *target_env; // NULL, or the one to prefer for new modules.
 } wr_mutation_settings;

@@ -24,6 +24,8 @@ static wr_features of_entry_point(const wr_instruction *entry_point) {
   case SpvExecutionModelFragment: return F(FRAGMENT);
   case SpvExecutionModelVertex: return F(VERTEX);
   case SpvExecutionModelKernel: return F(KERNEL);
+  case SpvExecutionModelClosestHitKHR:
+  case SpvExecutionModelMissKHR:
   case SpvExecutionModelRayGenerationKHR: return F(RAY_TRACING);
   default: return 0;
   }
@@ -42,6 +44,9 @@ static wr_features of_instruction(const wr_module *module, const wr_instruction 
   case SpvOpDecorate:
     return wr_instruction_operand(each, 1) == SpvDecorationRelaxedPrecision ? F(RELAXED) : 0;
   case SpvOpTypeFloat: return F(FLOATS);
+  case SpvOpCopyObject:
+  case SpvOpInBoundsAccessChain:
+  case SpvOpPtrAccessChain: return F(POINTER_CHAINS);
   case SpvOpTypeImage: return F(IMAGES);
   case SpvOpTypeArray:
   case SpvOpTypeStruct: return F(AGGREGATES);

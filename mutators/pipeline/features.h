@@ -40,6 +40,7 @@ typedef enum {
   WR_FEATURE_UNIFORMS,
   WR_FEATURE_SMALL_STORAGE,
   WR_FEATURE_VARIABLE_POINTERS,
+  WR_FEATURE_ADDRESSES, // Physical storage buffers.
   WR_FEATURE_VOLATILE,
   WR_FEATURE_ATOMICS,
   // Control flow.
@@ -60,19 +61,26 @@ typedef enum {
   WR_FEATURE_IMAGES,
   WR_FEATURE_DESCRIPTOR_ARRAYS,
   WR_FEATURE_SUBGROUPS,
+  WR_FEATURE_INVOCATIONS, // Several, which exchange values.
   WR_FEATURE_AMD,
   WR_FEATURE_FRAGMENT,
   WR_FEATURE_VERTEX,
   WR_FEATURE_RAY_TRACING,
+  WR_FEATURE_RAY_QUERIES,
+  WR_FEATURE_MESH,
   WR_FEATURE_OTHER_STAGES,
   WR_FEATURE_KERNEL,
   WR_FEATURE_OTHER_ENVIRONMENTS,
+  WR_FEATURE_UNIVERSAL,    // What SPIR-V allows, and Vulkan or OpenCL does not.
   WR_FEATURE_ILLEGAL_HLSL, // What a front end leaves to legalisation.
   WR_FEATURE_COUNT
 } wr_feature;
 
 typedef uint64_t wr_features;
 #define WR_FEATURE(name) ((wr_features)1 << WR_FEATURE_##name)
+#define WR_GRAPHICS_STAGES \
+  (WR_FEATURE(FRAGMENT) | WR_FEATURE(VERTEX) | WR_FEATURE(RAY_TRACING) | WR_FEATURE(MESH) | \
+   WR_FEATURE(OTHER_STAGES))
 _Static_assert(WR_FEATURE_COUNT <= 64, "a feature is one bit of wr_features");
 
 // Those of the features that passes need which a quick look finds in any module.

@@ -1,5 +1,6 @@
 // Operations that are not component-wise: products of vectors and matrices, reductions, and those
 // with two results.
+#include "mutators/spirv/generator/memory.h"
 #include "mutators/spirv/generator/values.h"
 
 static uint32_t rough(wr_gen *gen, uint32_t opcode, uint32_t type, wr_words operand_types) {
@@ -105,12 +106,23 @@ static uint32_t pair_of(wr_gen *gen, uint32_t type) {
   return wr_builder_add_global(&gen->builder, SpvOpTypeStruct, 0, WR_WORDS(type, type));
 }
 
+// The older form, which stores its second result.
+static uint32_t split_through_pointer(wr_gen *gen, uint32_t value) {
+  uint32_t type = wr_gen_type_of(gen, value), whole = wr_gen_local_variable(gen, type);
+  if (wr_gen_chance(gen, 50)) wr_gen_write(gen, whole, wr_gen_constant(gen, type));
+  uint32_t fraction =
+      wr_gen_emit_extended(gen, WR_GLSL_SET, GLSLstd450Modf, type, WR_WORDS(value, whole));
+  return wr_gen_chance(gen, 70) ? wr_gen_read(gen, whole)
+                                : wr_gen_set_span(gen, fraction, WR_SPAN_ROUGH);
+}
+
 uint32_t wr_gen_paired_result(wr_gen *gen, uint32_t type) {
   if (!wr_type_component_count(gen->module, type) || wr_type_is_bool(gen->module, type)) return 0;
   uint32_t pair;
   if (wr_type_is_float(gen->module, type)) {
     if (WR_HAS(gen, KERNEL) || gen->mode.exact) return 0;
     uint32_t value = wr_gen_exact_value(gen, type);
+    if (wr_gen_chance(gen, 40)) return split_through_pointer(gen, value);
     pair = wr_gen_emit_extended(gen, WR_GLSL_SET, GLSLstd450ModfStruct, pair_of(gen, type),
                                 WR_WORDS(value));
   } else {

@@ -7,14 +7,10 @@ void wr_gen_return(wr_gen *gen, const wr_gen_scope *mark) {
   uint32_t type = gen->site.function->return_type;
   uint32_t value = type ? wr_gen_values(gen, WR_WORDS(type)).items[0] : 0;
   wr_gen_flush(gen, mark);
-  wr_gen_emit(gen, type ? SpvOpReturnValue : SpvOpReturn, 0, type ? WR_WORDS(value) : WR_NO_WORDS);
-}
-
-static void kill(wr_gen *gen) {
-  uint32_t opcode = wr_gen_chance(gen, 70) ? SpvOpKill : SpvOpTerminateInvocation;
-  if (opcode == SpvOpTerminateInvocation && !wr_gen_version_from(gen, 6))
-    wr_builder_extension(&gen->builder, "SPV_KHR_terminate_invocation");
-  wr_gen_emit(gen, opcode, 0, WR_NO_WORDS);
+  if (type)
+    WR_EMIT(gen, ReturnValue, 0, value);
+  else
+    wr_gen_end_function(gen);
 }
 
 // A break's or continue's target, or NULL.
@@ -39,9 +35,9 @@ static void exit_from(wr_gen *gen, const wr_gen_scope *mark) {
     wr_gen_emit(gen, SpvOpUnreachable, 0, WR_NO_WORDS);
   } else if (target && (!gen->site.may_return || wr_gen_chance(gen, 65))) {
     wr_gen_leave_for(gen, mark, target);
-  } else if (WR_HAS(gen, FRAGMENT) && wr_gen_chance(gen, 60)) {
+  } else if (wr_gen_can_abort(gen) && wr_gen_chance(gen, 60)) {
     wr_gen_flush(gen, mark);
-    kill(gen);
+    wr_gen_abort(gen);
   } else {
     // Or a run that ends here might have nothing to show.
     if (gen->site.function == gen->main) wr_gen_output(gen, wr_gen_value(gen, gen->uint_type));
@@ -61,6 +57,8 @@ static void arm(wr_gen *gen, wr_gen_join *start, wr_gen_join *next, arm_plan pla
   const wr_gen_scope *mark = start->scope;
   wr_gen_join_open(gen, start);
   size_t budget = wr_gen_share_budget(gen, plan.dead || plan.exits ? 35 : 60);
+  // Only there can constants meet for which an operation is undefined.
+  if (plan.dead && wr_gen_chance(gen, 40)) wr_gen_constant_operations(gen);
   if (plan.most_statements) wr_gen_statements(gen, plan.most_statements);
   gen->budget = budget;
   if (plan.exits)

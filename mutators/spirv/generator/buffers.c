@@ -30,10 +30,16 @@ static uint32_t narrowest_width(const wr_gen *gen, uint32_t type) {
 static bool admits_widths(wr_gen *gen, uint32_t storage, uint32_t type) {
   uint32_t narrowest = narrowest_width(gen, type);
   if (narrowest >= 32) return true;
-  if (!narrowest || !WR_HAS(gen, SMALL_STORAGE) || storage != SpvStorageClassStorageBuffer)
-    return false;
-  wr_gen_require(gen, SpvCapabilityStorageBuffer16BitAccess);
-  if (narrowest == 8) wr_gen_require(gen, SpvCapabilityStorageBuffer8BitAccess);
+  if (!narrowest || !WR_HAS(gen, SMALL_STORAGE)) return false;
+  if (storage == SpvStorageClassStorageBuffer) {
+    wr_gen_require(gen, SpvCapabilityStorageBuffer16BitAccess);
+    if (narrowest == 8) wr_gen_require(gen, SpvCapabilityStorageBuffer8BitAccess);
+    return true;
+  }
+  if (narrowest == 8) return false;
+  wr_gen_require(gen, storage == SpvStorageClassUniform
+                          ? SpvCapabilityUniformAndStorageBuffer16BitAccess
+                          : SpvCapabilityStoragePushConstant16);
   return true;
 }
 
@@ -91,7 +97,7 @@ uint32_t wr_gen_buffer_variable(wr_gen *gen, wr_gen_buffer *buffer, bool for_wri
 }
 
 // The member's index is known only when the block is declared.
-uint32_t wr_gen_array_length(wr_gen *gen, uint32_t type) {
+uint32_t wr_gen_runtime_array_value(wr_gen *gen, uint32_t type) {
   wr_gen_buffer *buffer = &gen->buffers[WR_BUFFER_INPUT];
   if (type != gen->uint_type || gen->is_guest || WR_HAS(gen, KERNEL)) return 0;
   if (!buffer->runtime_array) {
@@ -100,7 +106,11 @@ uint32_t wr_gen_array_length(wr_gen *gen, uint32_t type) {
     wr_builder_decorate(&gen->builder, buffer->runtime_array,
                         WR_WORDS(SpvDecorationArrayStride, 4));
   }
-  return WR_EMIT(gen, ArrayLength, type, wr_gen_buffer_variable(gen, buffer, false), 0);
+  uint32_t variable = wr_gen_buffer_variable(gen, buffer, false);
+  if (wr_gen_chance(gen, 50)) return WR_EMIT(gen, ArrayLength, type, variable, 0);
+  uint32_t pointer = wr_builder_type_pointer(&gen->builder, wr_gen_buffer_storage(gen), type);
+  uint32_t index = wr_gen_index(gen, WR_RUNTIME_LENGTH);
+  return wr_gen_read(gen, WR_EMIT(gen, AccessChain, pointer, variable, 0, index));
 }
 
 void wr_gen_decorate_binding(wr_gen *gen, uint32_t variable, uint32_t binding) {
@@ -117,8 +127,11 @@ uint32_t wr_gen_bind(wr_gen *gen, uint32_t variable, uint32_t descriptor_count) 
 }
 
 static void append_runtime_array(wr_gen *gen, wr_gen_buffer *buffer) {
+  uint32_t member = (uint32_t)buffer->members.count;
   WR_FOREACH_INSTRUCTION(each, gen->module) {
-    if (each->opcode == SpvOpArrayLength) each->operands[1] = (uint32_t)buffer->members.count;
+    if (each->opcode == SpvOpArrayLength) each->operands[1] = member;
+    if (each->opcode == SpvOpAccessChain && each->operand_count == 3 && !each->operands[1])
+      each->operands[1] = wr_gen_u32(gen, member);
   }
   WR_PUSH(gen->arena, &buffer->members, buffer->runtime_array);
 }
@@ -149,7 +162,11 @@ static void declare_buffer(wr_gen *gen, wr_gen_buffer_role role) {
   wr_gen_decorate(gen, block,
                   is_storage && gen->uses_buffer_blocks ? SpvDecorationBufferBlock
                                                         : SpvDecorationBlock);
-  if (is_storage && WR_HAS(gen, VOLATILE)) qualify_members(gen, role, block);
+  // Invocations see each other's writes only in coherent memory.
+  if (role == WR_BUFFER_OUTPUT && gen->invocations > 1)
+    wr_builder_decorate_member(&gen->builder, block, 0, WR_WORDS(SpvDecorationCoherent));
+  else if (is_storage && WR_HAS(gen, VOLATILE))
+    qualify_members(gen, role, block);
   if (!buffer->variable) buffer->variable = wr_module_fresh_id(gen->module);
   declare_view(gen, role, block, buffer->variable);
   if (buffer->alias) declare_view(gen, role, block, buffer->alias);

@@ -11,7 +11,8 @@ static uint64_t edge_bits(wr_gen *gen, uint32_t width) {
 }
 
 uint64_t wr_gen_integer_bits(wr_gen *gen, uint32_t width) {
-  if (gen->site.dead && wr_gen_chance(gen, 60)) return edge_bits(gen, width);
+  if ((gen->site.dead || gen->mode.edges) && wr_gen_chance(gen, gen->site.dead ? 70 : 40))
+    return edge_bits(gen, width);
   switch (wr_gen_below(gen, 12)) {
   case 0:
   case 1: return edge_bits(gen, width);
@@ -34,7 +35,7 @@ double wr_gen_small_float(wr_gen *gen) {
 
 // Where rounding, overflow or a narrower type shows.
 static double edge_float(wr_gen *gen, uint32_t width) {
-  static const double odd[] = {0.1, 1.0 / 3, 65504, 65520, -0.0, INFINITY, NAN, 1e-40, 3e38};
+  static const double odd[] = {0.1, 1.0 / 3, 2.5, 65504, 65520, -0.0, INFINITY, NAN, 1e-40, 3e38};
   double sign = wr_gen_chance(gen, 25) ? -1 : 1;
   int precision = width == 16 ? 11 : width == 32 ? 24 : 53;
   switch (wr_gen_below(gen, WR_HAS(gen, PRECISE) ? 8 : 4)) {
@@ -71,7 +72,8 @@ static uint32_t scalar_constant(wr_gen *gen, uint32_t type) {
   if (wr_type_is_integer(gen->module, type))
     return constant_of_bits(gen, type, wr_gen_integer_bits(gen, width));
   bool edges = WR_HAS(gen, EDGE_FLOATS) || WR_HAS(gen, PRECISE);
-  bool is_edge = edges && !gen->mode.exact && wr_gen_chance(gen, 35);
+  bool is_edge = gen->mode.edges ? wr_gen_chance(gen, 60)
+                                 : edges && !gen->mode.exact && wr_gen_chance(gen, 35);
   return wr_gen_float_constant(gen, type,
                                is_edge ? edge_float(gen, width) : wr_gen_small_float(gen));
 }

@@ -69,6 +69,7 @@ typedef struct wr_gen_counter {
   uint32_t variable; // It holds the counter where `value` is 0.
   int64_t lowest, highest;
   uint32_t uniform, uniform_condition; // Computed before the loop; 0 for none.
+  uint32_t shift;                      // Likewise, and of the counter's type: it is 0 or 1.
 } wr_gen_counter;
 
 typedef struct {
@@ -93,6 +94,7 @@ typedef struct {
   uint32_t depth;
   uint32_t family; // Prefer an operation of this family; 0 for none.
   bool constant, exact;
+  bool edges; // Any constant will do, for the result goes straight to an output.
 } wr_gen_mode;
 
 // Something for which a case's inputs need data.
@@ -112,7 +114,7 @@ typedef struct {
   wr_features emphasis; // What the case is for.
   uint64_t salt;        // Gives each table row a weight of its own in this module.
   size_t budget;        // In instructions.
-  uint32_t stage;
+  uint32_t stage, invocations;
   bool is_guest; // In someone else's module: no inputs, outputs or global variables.
   bool uses_buffer_blocks;
   bool in_unused_function;
@@ -130,6 +132,9 @@ typedef struct {
   WR_VECTOR(wr_gen_function *) functions; // The finished ones, so that none recurses.
   wr_gen_function *main;
   uint32_t input_locations, output_locations;
+  uint32_t scene, task_payload; // Variables; 0 until they are used.
+  uint32_t physical_buffer_count;
+  bool has_interlock;
 
   uint32_t block;
   const wr_gen_scope *scope;
@@ -141,6 +146,7 @@ typedef struct {
 #define WR_OPENCL_SET "OpenCL.std"
 
 #define WR_HAS(gen, name) (((gen)->features & WR_FEATURE(name)) != 0)
+#define WR_IS_FOR(gen, name) (((gen)->emphasis & WR_FEATURE(name)) != 0)
 #define WR_PICK_ITEM(gen, vector) ((vector).items[wr_gen_below((gen), (vector).count)])
 #define WR_PICK_WORD(gen, ...) wr_gen_pick_word((gen), WR_WORDS(__VA_ARGS__))
 

@@ -99,7 +99,9 @@ uint32_t wr_gen_bitcast(wr_gen *gen, uint32_t type) {
   uint32_t source = type_with_bits(gen, WR_PICK_ITEM(gen, gen->integer_types), bits);
   if (!source || source == type)
     source = wr_gen_integer_type(gen, width, !wr_type_is_signed(gen->module, type), bits / width);
-  return WR_EMIT(gen, Bitcast, type, wr_gen_value(gen, source));
+  bool chains = WR_HAS(gen, CHAINS) && wr_gen_has_room(gen) && wr_gen_chance(gen, 40);
+  return WR_EMIT(gen, Bitcast, type,
+                 chains ? wr_gen_bitcast(gen, source) : wr_gen_value(gen, source));
 }
 
 uint32_t wr_gen_packing(wr_gen *gen, uint32_t type) {

@@ -54,7 +54,7 @@ static void add_image(wr_gen *gen, wr_input *input, const wr_gen_port *port) {
                                     data_of(gen, port, texel_count));
   image->array_element = port->array_element;
   image->format =
-      wr_type_is_float(gen->module, port->type) ? SpvImageFormatRgba32f : SpvImageFormatRgba32ui;
+      wr_type_is_float(gen->module, port->type) ? SpvImageFormatRgba32f : SpvImageFormatR32ui;
   image->n_extent = axis_count;
   image->extent = WR_NEW_ARRAY(gen->arena, uint32_t, axis_count);
   for (uint32_t i = 0; i < axis_count; i++) image->extent[i] = WR_IMAGE_EXTENT;

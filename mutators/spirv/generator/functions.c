@@ -84,7 +84,8 @@ static void return_from_both_arms(wr_gen *gen, const wr_gen_scope *start) {
 static void helper_body(wr_gen *gen) {
   // The caller looks at what its pointer argument points to.
   const wr_gen_scope *start = gen->scope;
-  if (WR_HAS(gen, EXITS) && wr_gen_chance(gen, 35)) wr_gen_conditional_exit(gen);
+  if (WR_HAS(gen, EXITS) && wr_gen_chance(gen, WR_IS_FOR(gen, EXITS) ? 75 : 35))
+    wr_gen_conditional_exit(gen);
   // State that outlives the call.
   if ((WR_HAS(gen, PRIVATES) || wr_gen_find_place(gen, 0, true)) && wr_gen_chance(gen, 55))
     wr_gen_update(gen);

@@ -1,6 +1,7 @@
 // A whole case: first the pass that it is for, then features to match, then the module.
 #include "mutators/spirv/generator/generator.h"
 
+#include "core/base/text.h"
 #include "mutators/pipeline/pipeline.h"
 #include "mutators/spirv/generator/memory.h"
 #include "mutators/spirv/generator/statements.h"
@@ -27,9 +28,14 @@ static const environment KERNEL_ENVIRONMENTS[] = {
 };
 
 static uint32_t lowest_minor_version(wr_features features) {
-  if (features & WR_FEATURE(RAY_TRACING)) return 4;
-  wr_features recent = WR_FEATURE(SUBGROUPS) | WR_FEATURE(VARIABLE_POINTERS) | WR_FEATURE(AMD);
+  if (features & (WR_FEATURE(RAY_TRACING) | WR_FEATURE(RAY_QUERIES) | WR_FEATURE(MESH))) return 4;
+  wr_features recent = WR_FEATURE(SUBGROUPS) | WR_FEATURE(VARIABLE_POINTERS) | WR_FEATURE(AMD) |
+                       WR_FEATURE(ADDRESSES);
   return features & recent ? 3 : 0;
+}
+
+static bool is_universal(const environment *target) {
+  return wr_string_starts_with(target->name, "spv");
 }
 
 static const environment *choose_environment(wr_random *random, wr_features features,
@@ -42,11 +48,13 @@ static const environment *choose_environment(wr_random *random, wr_features feat
     if (!strcmp(all[i].name, settings->target_env) && all[i].minor_version >= lowest)
       return &all[i];
   }
-  if (!is_kernel && !(features & WR_FEATURE(OTHER_ENVIRONMENTS)) && lowest <= 3)
+  bool wants_universal = features & WR_FEATURE(UNIVERSAL);
+  if (!is_kernel && !wants_universal && !(features & WR_FEATURE(OTHER_ENVIRONMENTS)) && lowest <= 3)
     return &SHADER_ENVIRONMENTS[0];
   uint32_t weights[WR_COUNT_OF(SHADER_ENVIRONMENTS)];
   for (size_t i = 0; i < count; i++) {
     bool runs = is_kernel || !settings->compute_only || all[i].name[0] == 'v';
+    if (wants_universal) runs = is_universal(&all[i]);
     weights[i] = runs && all[i].minor_version >= lowest ? all[i].weight : 0;
   }
   return &all[wr_random_weighted(random, weights, count)];
@@ -54,17 +62,35 @@ static const environment *choose_environment(wr_random *random, wr_features feat
 
 static wr_features choose_features(wr_random *random, const wr_mutation_settings *settings,
                                    wr_features wanted) {
-  wr_features stages = WR_FEATURE(FRAGMENT) | WR_FEATURE(VERTEX) | WR_FEATURE(OTHER_STAGES) |
-                       WR_FEATURE(RAY_TRACING) | WR_FEATURE(ILLEGAL_HLSL);
+  wr_features stages = WR_GRAPHICS_STAGES | WR_FEATURE(ILLEGAL_HLSL);
   if (settings->kernel_only) return wr_swarm_choose(random, wanted | WR_FEATURE(KERNEL), stages);
   wr_features unportable = stages | WR_FEATURE(KERNEL) | WR_FEATURE(AMD) | WR_FEATURE(IMAGES) |
-                           WR_FEATURE(SUBGROUPS) | WR_FEATURE(NEGATIVE_REMAINDERS);
-  return wr_swarm_choose(random, wanted, settings->compute_only ? unportable : 0);
+                           WR_FEATURE(SUBGROUPS) | WR_FEATURE(NEGATIVE_REMAINDERS) |
+                           WR_FEATURE(ADDRESSES) | WR_FEATURE(RAY_QUERIES) | WR_FEATURE(UNIVERSAL);
+  wr_features forbidden = settings->compute_only ? unportable : 0;
+  if (settings->stage) {
+    wr_features stage = wr_gen_stage_feature(settings->stage);
+    wanted |= stage;
+    forbidden |= (WR_GRAPHICS_STAGES | WR_FEATURE(KERNEL)) & ~stage;
+  }
+  return wr_swarm_choose(random, wanted, forbidden);
+}
+
+// A library keeps what it exports.
+static void generate_uncalled(wr_gen *gen) {
+  const wr_gen_function *function = wr_gen_helper(gen, wr_gen_numeric_type(gen));
+  if (!WR_HAS(gen, UNIVERSAL) || wr_gen_chance(gen, 50)) return;
+  wr_gen_require(gen, SpvCapabilityLinkage);
+  wr_words decoration = WR_WORDS(SpvDecorationLinkageAttributes);
+  wr_words_append_string(gen->arena, &decoration, "f");
+  WR_PUSH(gen->arena, &decoration, SpvLinkageTypeExport);
+  wr_builder_decorate(&gen->builder, function->id, decoration);
 }
 
 static void generate_main(wr_gen *gen) {
   gen->main = wr_gen_open_function(gen, 0, WR_NO_WORDS);
   const wr_gen_scope *start = gen->scope;
+  wr_gen_begin_stage(gen);
   wr_gen_offer(gen, wr_gen_input(gen, gen->uint_type));
   do wr_gen_statement(gen);
   while (wr_gen_has_room(gen));
@@ -75,15 +101,17 @@ static void generate_main(wr_gen *gen) {
 
   wr_gen_return(gen, start);
   wr_gen_declare_function_type(gen, gen->main);
-  gen->in_unused_function = WR_HAS(gen, UNUSED) && wr_gen_chance(gen, 50);
+  gen->in_unused_function =
+      WR_HAS(gen, UNUSED) && wr_gen_chance(gen, WR_IS_FOR(gen, UNUSED) ? 90 : 50);
   gen->budget = gen->module->instruction_count + SMALLEST_BUDGET;
-  if (gen->in_unused_function) wr_gen_helper(gen, wr_gen_numeric_type(gen));
+  if (gen->in_unused_function) generate_uncalled(gen);
 }
 
-static void generate_module(wr_gen *gen) {
-  wr_gen_choose_stage(gen);
+static void generate_module(wr_gen *gen, const char *stage) {
+  wr_gen_choose_stage(gen, stage);
   generate_main(gen);
   if (WR_HAS(gen, UNUSED)) wr_gen_add_unused_declarations(gen);
+  if (WR_HAS(gen, UNIVERSAL) && wr_gen_chance(gen, 60)) wr_gen_add_rare_types(gen);
   wr_gen_declare_buffers(gen);
   wr_gen_declare_entry_point(gen);
   if (WR_HAS(gen, DEBUG_INFO)) wr_gen_add_debug_info(gen);
@@ -96,13 +124,16 @@ static wr_case *generate_case(wr_arena *arena, wr_random *random,
   wr_pipeline_aim aim = wr_pipeline_choose_aim(arena, random, settings);
   wr_features features = choose_features(random, settings, aim.wanted);
   const environment *target = choose_environment(random, features, settings);
+  features =
+      (features & ~WR_FEATURE(UNIVERSAL)) | (is_universal(target) ? WR_FEATURE(UNIVERSAL) : 0);
   wr_module *module = wr_module_create(arena, WR_SPIRV_VERSION(1, target->minor_version));
   wr_gen *gen = wr_gen_create(module, random, features);
   gen->budget = budget;
   // These are rarely on, so they get their turn when they are.
   gen->emphasis = aim.needed | WR_FEATURE(IMAGES) | WR_FEATURE(SUBGROUPS) | WR_FEATURE(ATOMICS) |
-                  WR_FEATURE(AMD) | WR_FEATURE(FRAGMENT);
-  generate_module(gen);
+                  WR_FEATURE(AMD) | WR_FEATURE(FRAGMENT) | WR_FEATURE(RAY_TRACING) |
+                  WR_FEATURE(RAY_QUERIES);
+  generate_module(gen, settings->stage);
 
   wr_case *test_case = wr_case_create(arena);
   test_case->target_env = wr_arena_string(arena, target->name);

@@ -1,15 +1,15 @@
 // Two-dimensional images: sampled ones, with a sampler of their own or combined with one, and
-// storage images. Each may be one of an array of descriptors.
+// storage images of floats or of counters. Each may be one of an array of descriptors.
 #include "mutators/spirv/generator/memory.h"
 #include "mutators/spirv/generator/values.h"
 
-typedef enum { COMBINED, SEPARATE, STORAGE } image_kind;
+typedef enum { COMBINED, SEPARATE, STORAGE, COUNTERS } image_kind;
 
 typedef struct wr_gen_image {
   image_kind kind;
   uint32_t image_type, descriptor_type;
   uint32_t variable, sampler;
-  uint32_t length; // 0 for no array.
+  wr_words lengths; // Of the arrays around it, the outermost first.
 } image;
 
 static uint32_t float_type(wr_gen *gen, uint32_t count) {
@@ -25,24 +25,39 @@ static uint32_t combined_type(wr_gen *gen, const image *self) {
 }
 
 static void declare_variables(wr_gen *gen, image *self) {
-  uint32_t type = self->descriptor_type, count = WR_MAX(self->length, 1);
-  if (self->length)
+  uint32_t type = self->descriptor_type, count = 1;
+  for (size_t i = self->lengths.count; i--; count *= self->lengths.items[i])
     type = wr_builder_declare(&gen->builder, SpvOpTypeArray, 0,
-                              WR_WORDS(type, wr_gen_u32(gen, count)));
+                              WR_WORDS(type, wr_gen_u32(gen, self->lengths.items[i])));
+  uint32_t texel = self->kind == COUNTERS ? gen->uint_type : float_type(gen, 4);
   self->variable = wr_gen_global_variable(gen, SpvStorageClassUniformConstant, type);
   // --convert-to-sampled-image is given the first binding, which must be one that can be sampled.
-  if (self->kind == STORAGE && !gen->binding_count) gen->binding_count++;
+  if (self->kind >= STORAGE && !gen->binding_count) gen->binding_count++;
   uint32_t binding = wr_gen_bind(gen, self->variable, count);
   for (uint32_t i = 0; i < count; i++)
     WR_PUSH(gen->arena, &gen->ports,
-            (wr_gen_port){WR_RESOURCE(IMAGE), 0, binding, i, float_type(gen, 4), .axis_count = 2});
+            (wr_gen_port){WR_RESOURCE(IMAGE), 0, binding, i, texel, .axis_count = 2});
   if (self->kind != SEPARATE) return;
   self->sampler = wr_gen_global_variable(gen, SpvStorageClassUniformConstant, sampler_type(gen));
   // On the image's binding, the two are one combined descriptor.
-  if (self->length || wr_gen_chance(gen, 50))
+  if (self->lengths.count || wr_gen_chance(gen, 50))
     wr_gen_bind(gen, self->sampler, 1);
   else
     wr_gen_decorate_binding(gen, self->sampler, binding);
+}
+
+static uint32_t image_type(wr_gen *gen, image_kind kind) {
+  uint32_t format = kind == COUNTERS ? SpvImageFormatR32ui : SpvImageFormatUnknown;
+  if (kind == STORAGE && wr_gen_chance(gen, 65)) {
+    format = SpvImageFormatRgba32f;
+  } else if (kind == STORAGE) {
+    wr_gen_require(gen, SpvCapabilityStorageImageReadWithoutFormat);
+    wr_gen_require(gen, SpvCapabilityStorageImageWriteWithoutFormat);
+  }
+  uint32_t component = kind == COUNTERS ? gen->uint_type : float_type(gen, 1);
+  return wr_builder_declare(
+      &gen->builder, SpvOpTypeImage, 0,
+      WR_WORDS(component, SpvDim2D, 0, 0, 0, kind >= STORAGE ? 2 : 1, format));
 }
 
 static const image *image_of_kind(wr_gen *gen, image_kind kind) {
@@ -51,28 +66,36 @@ static const image *image_of_kind(wr_gen *gen, image_kind kind) {
   }
   image *self = WR_NEW(gen->arena, image);
   self->kind = kind;
-  self->length = WR_HAS(gen, DESCRIPTOR_ARRAYS) && wr_gen_chance(gen, 70) ? 2 : 0;
-  self->image_type =
-      wr_builder_declare(&gen->builder, SpvOpTypeImage, 0,
-                         WR_WORDS(float_type(gen, 1), SpvDim2D, 0, 0, 0, kind == STORAGE ? 2 : 1,
-                                  kind == STORAGE ? SpvImageFormatRgba32f : SpvImageFormatUnknown));
+  // Vulkan has no arrays of arrays of descriptors.
+  while (WR_HAS(gen, DESCRIPTOR_ARRAYS) && self->lengths.count <= WR_HAS(gen, UNIVERSAL) &&
+         wr_gen_chance(gen, 70))
+    WR_PUSH(gen->arena, &self->lengths, 2 + (uint32_t)self->lengths.count);
+  self->image_type = image_type(gen, kind);
   self->descriptor_type = kind == COMBINED ? combined_type(gen, self) : self->image_type;
   declare_variables(gen, self);
   WR_PUSH(gen->arena, &gen->images, self);
   return self;
 }
 
+static uint32_t descriptor_pointer(wr_gen *gen, const image *self) {
+  if (!self->lengths.count) return self->variable;
+  wr_gen_require(gen, self->kind >= STORAGE ? SpvCapabilityStorageImageArrayDynamicIndexing
+                                            : SpvCapabilitySampledImageArrayDynamicIndexing);
+  wr_words operands = WR_WORDS(self->variable);
+  WR_FOREACH(length, &self->lengths)
+    WR_PUSH(gen->arena, &operands, wr_gen_descriptor_index(gen, *length));
+  uint32_t type =
+      wr_builder_type_pointer(&gen->builder, SpvStorageClassUniformConstant, self->descriptor_type);
+  return wr_gen_emit(gen, SpvOpAccessChain, type, operands);
+}
+
 static uint32_t load_descriptor(wr_gen *gen, const image *self) {
-  uint32_t pointer = self->variable;
-  if (self->length) {
-    wr_gen_require(gen, self->kind == STORAGE ? SpvCapabilityStorageImageArrayDynamicIndexing
-                                              : SpvCapabilitySampledImageArrayDynamicIndexing);
-    uint32_t index = wr_gen_descriptor_index(gen, self->length);
-    uint32_t type = wr_builder_type_pointer(&gen->builder, SpvStorageClassUniformConstant,
-                                            self->descriptor_type);
-    pointer = WR_EMIT(gen, AccessChain, type, pointer, index);
-  }
-  return WR_EMIT(gen, Load, self->descriptor_type, pointer);
+  if (self->lengths.count != 1 || !WR_HAS(gen, UNIVERSAL) || wr_gen_chance(gen, 60))
+    return WR_EMIT(gen, Load, self->descriptor_type, descriptor_pointer(gen, self));
+  uint32_t array = wr_type_pointee(gen->module, wr_gen_type_of(gen, self->variable));
+  uint32_t all = WR_EMIT(gen, Load, array, self->variable);
+  return WR_EMIT(gen, CompositeExtract, self->descriptor_type, all,
+                 wr_gen_below(gen, self->lengths.items[0]));
 }
 
 uint32_t wr_gen_texture_type(wr_gen *gen) { return image_of_kind(gen, COMBINED)->descriptor_type; }
@@ -185,8 +208,19 @@ static uint32_t query(wr_gen *gen) {
   return WR_EMIT(gen, CompositeExtract, gen->uint_type, size, wr_gen_below(gen, 2));
 }
 
+static uint32_t count_texel(wr_gen *gen) {
+  uint32_t coordinate = texel_coordinate(gen), zero = wr_gen_u32(gen, 0);
+  uint32_t value = wr_gen_value(gen, gen->uint_type);
+  uint32_t counters = descriptor_pointer(gen, image_of_kind(gen, COUNTERS));
+  uint32_t type = wr_builder_type_pointer(&gen->builder, SpvStorageClassImage, gen->uint_type);
+  uint32_t pointer = WR_EMIT(gen, ImageTexelPointer, type, counters, coordinate, zero);
+  return WR_EMIT(gen, AtomicIAdd, gen->uint_type, pointer, wr_gen_u32(gen, SpvScopeDevice), zero,
+                 value);
+}
+
 uint32_t wr_gen_image_value(wr_gen *gen, uint32_t type) {
-  if (type == gen->uint_type) return wr_gen_chance(gen, 25) ? query(gen) : 0;
+  if (type == gen->uint_type && wr_gen_chance(gen, 75)) return 0;
+  if (type == gen->uint_type) return wr_gen_chance(gen, 25) ? count_texel(gen) : query(gen);
   uint32_t count = wr_type_component_count(gen->module, type);
   if (!count || wr_type_scalar(gen->module, type) != float_type(gen, 1) || gen->mode.exact)
     return 0;

@@ -151,10 +151,33 @@ static uint32_t amd_ballot(wr_gen *gen, uint32_t type) {
   return amd_instruction(gen, set, instructions[choice], type, operands);
 }
 
+// In the order of their opcodes: two sums, and then float, unsigned and signed limits.
+static uint32_t amd_reduction(wr_gen *gen, uint32_t type, uint32_t kind) {
+  wr_builder_capability(&gen->builder, SpvCapabilityGroups);
+  wr_builder_extension(&gen->builder, "SPV_AMD_shader_ballot");
+  uint32_t opcode =
+      WR_PICK_WORD(gen, SpvOpGroupIAddNonUniformAMD + !kind, SpvOpGroupFMinNonUniformAMD + kind,
+                   SpvOpGroupFMaxNonUniformAMD + kind);
+  uint32_t value = wr_gen_value(gen, type);
+  wr_words operands = WR_WORDS(wr_gen_u32(gen, SpvScopeSubgroup), SpvGroupOperationReduce, value);
+  return wr_gen_set_span(gen, wr_gen_emit(gen, opcode, type, operands), WR_SPAN_ROUGH);
+}
+
+// The time is undefined, so it goes straight to an output.
+static uint32_t amd_lane_count(wr_gen *gen) {
+  uint32_t wide = wr_gen_integer_type(gen, 64, false, 1);
+  if (wr_gen_chance(gen, 40))
+    wr_gen_output(
+        gen, amd_instruction(gen, "SPV_AMD_gcn_shader", AMD_gcn_shaderTimeAMD, wide, WR_NO_WORDS));
+  return amd_instruction(gen, "SPV_AMD_shader_ballot", AMD_shader_ballotMbcntAMD, gen->uint_type,
+                         WR_WORDS(wr_gen_constant(gen, wide)));
+}
+
 uint32_t wr_gen_amd_value(wr_gen *gen, uint32_t type) {
   unsigned classes = classes_of(gen, type);
   if (!(classes & (INTEGERS | FLOATS)) || (classes & FLOATS && gen->mode.exact)) return 0;
   if (wr_gen_chance(gen, 15)) return amd_ballot(gen, type);
+  if (classes & ONE_WORD && wr_gen_chance(gen, 12)) return amd_lane_count(gen);
   if (classes & FLOATS && wr_type_width(gen->module, type) == 32 && wr_gen_chance(gen, 25)) {
     uint32_t count = wr_type_component_count(gen->module, type);
     uint32_t instruction =
@@ -166,6 +189,7 @@ uint32_t wr_gen_amd_value(wr_gen *gen, uint32_t type) {
   }
   // Float, unsigned and signed, for each of minimum, maximum and median.
   uint32_t kind = classes & FLOATS ? 0 : 1 + wr_type_is_signed(gen->module, type);
+  if (wr_gen_chance(gen, 35)) return amd_reduction(gen, type, kind);
   uint32_t instruction = AMD_shader_trinary_minmaxFMin3AMD + kind + 3 * wr_gen_below(gen, 3);
   return amd_instruction(gen, "SPV_AMD_shader_trinary_minmax", instruction, type,
                          wr_gen_values(gen, WR_WORDS(type, type, type)));

@@ -95,8 +95,10 @@ wr_gen_loop_plan wr_gen_plan_loop(wr_gen *gen, bool over_array) {
     wr_gen_loop_plan plan = {.type = gen->integer_types.items[wr_gen_chance(gen, 70)]};
     if (wr_gen_chance(gen, is_odd ? 40 : 10)) plan.type = WR_PICK_ITEM(gen, gen->integer_types);
     draw_shape(gen, &plan, is_odd);
+    // The passes that analyse dependences give up on most other shapes.
+    if (over_array && wr_gen_chance(gen, 70)) plan.position = WR_TEST_IN_OWN_BLOCK;
     draw_counting(gen, &plan, over_array, is_odd);
-    plan.dynamic_bound = !over_array && allows_dynamic_bound(&plan) && wr_gen_chance(gen, 25);
+    plan.dynamic_bound = allows_dynamic_bound(&plan) && wr_gen_chance(gen, over_array ? 15 : 25);
     if (plan.dynamic_bound) plan.bound = 3;
     if (!run(&plan, wr_type_width(gen->module, plan.type))) continue;
     uint64_t range = (uint64_t)plan.highest - (uint64_t)plan.lowest;

@@ -15,6 +15,7 @@ typedef struct {
   size_t carried_count;
   wr_words updates;      // For the back edge.
   wr_gen_place **arrays; // The body only works on these; NULL for any body.
+  bool nests;            // It does so in loops of its own.
 } loop;
 
 static uint32_t counter_constant(wr_gen *gen, const loop *self, int64_t number) {
@@ -31,14 +32,19 @@ static void read_uniform(wr_gen *gen, wr_gen_counter *counter) {
       WR_EMIT(gen, ULessThan, gen->bool_type, counter->uniform, wr_gen_u32(gen, 2));
 }
 
-static loop prepare(wr_gen *gen, wr_gen_loop_plan plan, wr_words carried, wr_words merged) {
-  loop self = {.plan = plan, .carried_count = carried.count};
+static uint32_t bound_of(wr_gen *gen, const wr_gen_loop_plan *plan) {
+  return plan->dynamic_bound
+             ? wr_gen_masked_value(gen, plan->type, (uint64_t)plan->bound, 0)
+             : wr_builder_constant(&gen->builder, plan->type, (uint64_t)plan->bound);
+}
+
+static loop prepare(wr_gen *gen, wr_gen_loop_plan plan, uint32_t bound, wr_words carried,
+                    wr_words merged) {
+  loop self = {.plan = plan, .bound = bound, .carried_count = carried.count};
   self.counter = (wr_gen_counter){.outer = gen->site.counter,
                                   .type = plan.type,
                                   .lowest = plan.lowest,
                                   .highest = plan.highest};
-  self.bound = plan.dynamic_bound ? wr_gen_masked_value(gen, plan.type, (uint64_t)plan.bound, 0)
-                                  : counter_constant(gen, &self, plan.bound);
   if (plan.in_variable) {
     self.counter.variable = wr_gen_local_variable(gen, plan.type);
     WR_EMIT(gen, Store, 0, self.counter.variable, counter_constant(gen, &self, plan.start));
@@ -102,7 +108,9 @@ static void update_carried(wr_gen *gen, loop *self) {
 
 static uint32_t element_pointer(wr_gen *gen, const loop *self, bool for_writing) {
   wr_gen_place *array = self->arrays[wr_gen_below(gen, ARRAY_COUNT)];
-  return wr_gen_pointer(gen, array, wr_type_element(gen->module, array->type, 0), for_writing);
+  uint32_t element = array->type;
+  while (wr_gen_is_aggregate(gen, element)) element = wr_type_element(gen->module, element, 0);
+  return wr_gen_pointer(gen, array, element, for_writing);
 }
 
 // a[f(i)] = b[g(i)], perhaps plus something.
@@ -117,18 +125,23 @@ static void array_statement(wr_gen *gen, const loop *self) {
   wr_gen_write(gen, element_pointer(gen, self, true), value);
 }
 
+static void loops_over(wr_gen *gen, wr_gen_place **arrays, bool nests);
+
 // A continue construct, like a loop of one block, has no way out but its end.
 static void body(wr_gen *gen, loop *self, bool is_continue_construct) {
   gen->site.counter = &self->counter;
   gen->site.may_return &= !is_continue_construct;
   gen->site.loop_merge = is_continue_construct ? NULL : self->merge;
   gen->site.loop_continue = is_continue_construct ? NULL : self->latch;
-  if (self->arrays) {
+  if (self->nests && self->plan.position != WR_TEST_IN_ONLY_BLOCK && wr_gen_has_room(gen)) {
+    loops_over(gen, self->arrays, false);
+  } else if (self->arrays) {
     for (int count = 1 + wr_gen_chance(gen, 45); count; count--) array_statement(gen, self);
   } else if (self->plan.position == WR_TEST_IN_ONLY_BLOCK) {
     wr_gen_simple_statement(gen);
   } else {
-    if (WR_HAS(gen, SELECTIONS) && wr_gen_chance(gen, 35)) wr_gen_if(gen);
+    if (WR_HAS(gen, SELECTIONS) && wr_gen_chance(gen, WR_IS_FOR(gen, SELECTIONS) ? 85 : 35))
+      wr_gen_if(gen);
     wr_gen_statements(gen, 2);
   }
 }
@@ -274,7 +287,8 @@ bool wr_gen_loop(wr_gen *gen) {
   if (!has_time_for_loop(gen)) return false;
   wr_gen_loop_plan plan = wr_gen_plan_loop(gen, false);
   wr_words carried = wr_gen_phi_types(gen, 70);
-  loop self = prepare(gen, plan, carried, wr_gen_phi_types(gen, 15));
+  uint32_t bound = bound_of(gen, &plan);
+  loop self = prepare(gen, plan, bound, carried, wr_gen_phi_types(gen, 15));
   if (WR_HAS(gen, UNIFORMS) && wr_gen_chance(gen, 70)) read_uniform(gen, &self.counter);
   bool is_odd = WR_HAS(gen, ODD_LOOPS) && wr_gen_chance(gen, 20);
   if (is_odd && wr_gen_chance(gen, 60)) {
@@ -291,33 +305,50 @@ bool wr_gen_loop(wr_gen *gen) {
 
 static wr_gen_place *array_for_loops(wr_gen *gen, uint32_t element, size_t index) {
   // With one element, it carries a value from one pass to the next.
-  uint32_t length = index && wr_gen_chance(gen, 40) ? 1 : ARRAY_LENGTH + wr_gen_below(gen, 2);
-  uint32_t type = wr_gen_array_type(gen, element, length);
-  wr_gen_place *place =
-      wr_gen_chance(gen, index ? 35 : 60) ? wr_gen_buffer_place(gen, WR_BUFFER_OUTPUT, type) : NULL;
+  uint32_t length = index && wr_gen_chance(gen, 30) ? 1 : ARRAY_LENGTH + wr_gen_below(gen, 2);
+  wr_gen_place *place = NULL;
+  if (wr_gen_chance(gen, index ? 35 : 60)) {
+    // Only a buffer can be large at no cost in instructions.
+    bool is_table = wr_gen_chance(gen, 35);
+    uint32_t row = is_table ? wr_gen_array_type(gen, element, ARRAY_LENGTH + 1) : element;
+    uint32_t rows = length + (length > 1 && !is_table ? wr_gen_below(gen, 5) : 0);
+    place = wr_gen_buffer_place(gen, WR_BUFFER_OUTPUT, wr_gen_array_type(gen, row, rows));
+  }
   if (place) return place;
   gen->mode.constant = true;
-  place = wr_gen_new_local(gen, type);
+  place = wr_gen_new_local(gen, wr_gen_array_type(gen, element, length));
   gen->mode.constant = false;
   return place;
 }
 
-// Loops that count alike, one straight after the other, and that read and write a few arrays.
+// Loops that count alike, one straight after the other.
+static void loops_over(wr_gen *gen, wr_gen_place **arrays, bool nests) {
+  wr_gen_loop_plan plan = wr_gen_plan_loop(gen, true);
+  uint32_t bound = bound_of(gen, &plan);
+  uint32_t shift = wr_gen_chance(gen, 20) ? wr_gen_masked_value(gen, plan.type, 1, 0) : 0;
+  for (int count = wr_gen_chance(gen, nests ? 35 : 75) ? 2 : 1; count; count--) {
+    wr_words carried = wr_gen_chance(gen, 15) ? WR_WORDS(gen->uint_type) : WR_NO_WORDS;
+    loop self = prepare(gen, plan, bound, carried, WR_NO_WORDS);
+    self.arrays = arrays;
+    self.nests = nests;
+    self.counter.shift = shift;
+    WR_EMIT(gen, Branch, 0, entry_edge(gen, &self));
+    emit_loop(gen, &self);
+    if (count == 1 || wr_gen_chance(gen, 92)) continue;
+    plan = wr_gen_plan_loop(gen, true);
+    bound = bound_of(gen, &plan);
+    shift = 0;
+  }
+}
+
+// Such loops, which read and write a few arrays.
 bool wr_gen_array_loops(wr_gen *gen) {
   if (!has_time_for_loop(gen)) return false;
   uint32_t element = wr_gen_chance(gen, 70) ? gen->uint_type : wr_gen_numeric_type(gen);
-
   wr_gen_place *arrays[ARRAY_COUNT];
   for (size_t i = 0; i < ARRAY_COUNT; i++)
-    arrays[i] = i == 2 && wr_gen_chance(gen, 50) ? arrays[0] : array_for_loops(gen, element, i);
-  wr_gen_loop_plan plan = wr_gen_plan_loop(gen, true);
-  for (int count = wr_gen_chance(gen, 65) ? 2 : 1; count; count--) {
-    loop self =
-        prepare(gen, plan, wr_gen_chance(gen, 15) ? WR_WORDS(element) : WR_NO_WORDS, WR_NO_WORDS);
-    self.arrays = arrays;
-    WR_EMIT(gen, Branch, 0, entry_edge(gen, &self));
-    emit_loop(gen, &self);
-    if (wr_gen_chance(gen, 8)) plan = wr_gen_plan_loop(gen, true);
-  }
+    arrays[i] =
+        i && wr_gen_chance(gen, i == 2 ? 50 : 20) ? arrays[0] : array_for_loops(gen, element, i);
+  loops_over(gen, arrays, gen->site.repeats == 1 && wr_gen_chance(gen, 30));
   return true;
 }

@@ -22,7 +22,7 @@ uint32_t wr_gen_local_variable(wr_gen *gen, uint32_t type) {
   return add_local(gen, type, WR_WORDS(SpvStorageClassFunction));
 }
 
-static wr_gen_place *variable_place(wr_gen *gen, uint32_t variable) {
+wr_gen_place *wr_gen_variable_place(wr_gen *gen, uint32_t variable) {
   uint32_t pointer = wr_gen_type_of(gen, variable);
   wr_gen_place *place = WR_NEW(gen->arena, wr_gen_place);
   *place = (wr_gen_place){.root = variable,
@@ -32,32 +32,40 @@ static wr_gen_place *variable_place(wr_gen *gen, uint32_t variable) {
   return place;
 }
 
-static wr_gen_place *initialised_by_store(wr_gen *gen, uint32_t variable) {
-  wr_gen_place *place = variable_place(gen, variable);
+// The type without a layout, as values in scope have it.
+static uint32_t plain_type(wr_gen *gen, uint32_t type) {
+  WR_FOREACH(known, &gen->aggregate_types) {
+    if (*known == type) return type;
+  }
+  return wr_gen_twin_type(gen, type);
+}
+
+wr_gen_place *wr_gen_initialise(wr_gen *gen, uint32_t variable) {
+  wr_gen_place *place = wr_gen_variable_place(gen, variable);
   gen->mode.depth++;
-  wr_gen_write(gen, variable, wr_gen_value(gen, place->type));
+  wr_gen_write(gen, variable, wr_gen_value(gen, plain_type(gen, place->type)));
   gen->mode.depth--;
   wr_gen_offer_place(gen, place);
   return place;
 }
 
 wr_gen_place *wr_gen_new_local(wr_gen *gen, uint32_t type) {
-  if (wr_gen_chance(gen, 70)) return initialised_by_store(gen, wr_gen_local_variable(gen, type));
+  if (wr_gen_chance(gen, 70)) return wr_gen_initialise(gen, wr_gen_local_variable(gen, type));
   uint32_t initial = wr_gen_constant(gen, type);
   wr_gen_place *place =
-      variable_place(gen, add_local(gen, type, WR_WORDS(SpvStorageClassFunction, initial)));
+      wr_gen_variable_place(gen, add_local(gen, type, WR_WORDS(SpvStorageClassFunction, initial)));
   wr_gen_offer_place(gen, place);
   return place;
 }
 
 static wr_gen_place *new_private(wr_gen *gen, uint32_t type) {
   if (wr_gen_chance(gen, 35))
-    return initialised_by_store(gen, wr_gen_global_variable(gen, SpvStorageClassPrivate, type));
+    return wr_gen_initialise(gen, wr_gen_global_variable(gen, SpvStorageClassPrivate, type));
   uint32_t initial = wr_gen_constant(gen, type);
   uint32_t pointer = wr_builder_type_pointer(&gen->builder, SpvStorageClassPrivate, type);
   wr_gen_place *place =
-      variable_place(gen, wr_builder_add_global(&gen->builder, SpvOpVariable, pointer,
-                                                WR_WORDS(SpvStorageClassPrivate, initial)));
+      wr_gen_variable_place(gen, wr_builder_add_global(&gen->builder, SpvOpVariable, pointer,
+                                                       WR_WORDS(SpvStorageClassPrivate, initial)));
   // One that a single function uses is like a static local.
   if (wr_gen_chance(gen, 55))
     wr_gen_offer_place(gen, place);
@@ -74,12 +82,15 @@ static wr_gen_place *new_state(wr_gen *gen, uint32_t type) {
 
 wr_gen_place *wr_gen_new_place(wr_gen *gen, uint32_t type) {
   wr_gen_place *place = NULL;
-  if (WR_HAS(gen, BUFFER_STATE) && wr_gen_chance(gen, WR_HAS(gen, ALIASING) ? 75 : 45))
+  if (WR_HAS(gen, ADDRESSES) && wr_gen_chance(gen, 70)) place = wr_gen_addressed_place(gen, type);
+  if (!place && WR_HAS(gen, VARIABLE_POINTERS) && wr_gen_chance(gen, 50))
+    place = wr_gen_chosen_place(gen, type);
+  if (!place && WR_HAS(gen, BUFFER_STATE) && wr_gen_chance(gen, WR_HAS(gen, ALIASING) ? 75 : 45))
     place = new_state(gen, type);
   if (place) return place;
   if (WR_HAS(gen, PRIVATES) && wr_gen_chance(gen, 55)) return new_private(gen, type);
   if (WR_HAS(gen, WORKGROUP) && wr_gen_chance(gen, 40))
-    return initialised_by_store(gen, wr_gen_global_variable(gen, SpvStorageClassWorkgroup, type));
+    return wr_gen_initialise(gen, wr_gen_global_variable(gen, SpvStorageClassWorkgroup, type));
   return wr_gen_new_local(gen, type);
 }
 
@@ -144,10 +155,13 @@ uint32_t wr_gen_pointer(wr_gen *gen, wr_gen_place *place, uint32_t part, bool fo
 }
 
 static uint32_t emit_access(wr_gen *gen, uint32_t opcode, uint32_t type, wr_words operands) {
-  if (WR_HAS(gen, VOLATILE) && wr_gen_chance(gen, 12))
-    WR_PUSH(gen->arena, &operands,
-            WR_PICK_WORD(gen, SpvMemoryAccessVolatileMask, SpvMemoryAccessVolatileMask,
-                         SpvMemoryAccessMaskNone));
+  uint32_t storage = wr_type_storage_class(gen->module, wr_gen_type_of(gen, operands.items[0]));
+  bool is_physical = storage == SpvStorageClassPhysicalStorageBuffer;
+  bool has_mask = WR_HAS(gen, VOLATILE) && wr_gen_chance(gen, 12);
+  uint32_t mask = has_mask && wr_gen_chance(gen, 67) ? SpvMemoryAccessVolatileMask : 0;
+  if (has_mask || is_physical)
+    WR_PUSH(gen->arena, &operands, mask | (is_physical ? SpvMemoryAccessAlignedMask : 0));
+  if (is_physical) WR_PUSH(gen->arena, &operands, sizeof(uint32_t));
   return wr_gen_emit(gen, opcode, type, operands);
 }
 
@@ -170,7 +184,8 @@ static bool may_be_rough(const wr_gen *gen, uint32_t type) {
 }
 
 uint32_t wr_gen_read_part(wr_gen *gen, wr_gen_place *place, uint32_t type) {
-  if (wr_gen_is_aggregate(gen, place->type) && wr_gen_chance(gen, 25)) {
+  if (wr_gen_is_aggregate(gen, place->type) &&
+      wr_gen_chance(gen, WR_IS_FOR(gen, UNIFORMS) ? 50 : 25)) {
     // All of it, for the sake of one part.
     wr_words operands = WR_WORDS(wr_gen_read(gen, wr_gen_pointer(gen, place, place->type, false)));
     uint32_t part = wr_gen_path(gen, place->type, type, &operands);
@@ -186,34 +201,11 @@ uint32_t wr_gen_load(wr_gen *gen, uint32_t type) {
   return place ? wr_gen_read_part(gen, place, type) : 0;
 }
 
-uint32_t wr_gen_load_through_choice(wr_gen *gen, uint32_t type) {
-  if (!wr_type_component_count(gen->module, type) || !may_be_rough(gen, type)) return 0;
-  wr_gen_place *place = wr_gen_buffer_place(gen, WR_BUFFER_INPUT, wr_gen_array_type(gen, type, 2));
-  if (!place) return 0;
-  wr_gen_require(gen, SpvCapabilityVariablePointersStorageBuffer);
-  uint32_t first = wr_gen_pointer(gen, place, type, false);
-  uint32_t second = wr_gen_pointer(gen, place, type, false);
-  uint32_t condition = wr_gen_value(gen, gen->bool_type);
-  if (wr_gen_version_from(gen, 4) && wr_gen_chance(gen, 50))
-    wr_gen_offer(gen, wr_gen_emit(gen, WR_PICK_WORD(gen, SpvOpPtrEqual, SpvOpPtrNotEqual),
-                                  gen->bool_type, WR_WORDS(first, second)));
-  return wr_gen_read(gen,
-                     WR_EMIT(gen, Select, wr_gen_type_of(gen, first), condition, first, second));
-}
-
 static wr_gen_place *place_to_write(wr_gen *gen) {
   wr_gen_place *place = wr_gen_chance(gen, 70) ? wr_gen_find_place(gen, 0, true) : NULL;
   if (place) return place;
   bool is_aggregate = WR_HAS(gen, AGGREGATES) && wr_gen_chance(gen, 55);
   return wr_gen_new_place(gen, is_aggregate ? wr_gen_aggregate_type(gen) : wr_gen_any_type(gen));
-}
-
-// The type without a layout, as values in scope have it.
-static uint32_t plain_type(wr_gen *gen, uint32_t type) {
-  WR_FOREACH(known, &gen->aggregate_types) {
-    if (*known == type) return type;
-  }
-  return wr_gen_twin_type(gen, type);
 }
 
 static void store_into(wr_gen *gen, wr_gen_place *place, uint32_t part) {
@@ -266,10 +258,10 @@ bool wr_gen_copy(wr_gen *gen) {
   wr_gen_place *source = place_to_copy(gen);
   uint32_t type = plain_type(gen, source->type);
   if (WR_HAS(gen, TWINS) && wr_gen_chance(gen, 50)) type = wr_gen_twin_type(gen, type);
-  wr_gen_place *copy = variable_place(gen, wr_gen_local_variable(gen, type));
+  wr_gen_place *copy = wr_gen_variable_place(gen, wr_gen_local_variable(gen, type));
   uint32_t pointer = wr_gen_pointer(gen, source, source->type, false);
   if (source->type == type && wr_gen_chance(gen, 25))
-    WR_EMIT(gen, CopyMemory, 0, copy->root, pointer);
+    emit_access(gen, SpvOpCopyMemory, 0, WR_WORDS(copy->root, pointer));
   else
     wr_gen_write(gen, copy->root, wr_gen_read(gen, pointer));
   if (source->writable && wr_gen_chance(gen, 50)) store_into(gen, source, 0);

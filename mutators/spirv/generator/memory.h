@@ -28,7 +28,8 @@ uint32_t wr_gen_laid_out_struct(wr_gen *gen, wr_words members, bool std140);
 wr_gen_place *wr_gen_buffer_place(wr_gen *gen, wr_gen_buffer_role role, uint32_t type);
 // The variable through which to reach the buffer this time.
 uint32_t wr_gen_buffer_variable(wr_gen *gen, wr_gen_buffer *buffer, bool for_writing);
-uint32_t wr_gen_array_length(wr_gen *gen, uint32_t type);
+// The length of the input's runtime array, or one of its elements.
+uint32_t wr_gen_runtime_array_value(wr_gen *gen, uint32_t type);
 // The storage class of storage buffers.
 uint32_t wr_gen_buffer_storage(wr_gen *gen);
 void wr_gen_decorate_binding(wr_gen *gen, uint32_t variable, uint32_t binding);
@@ -42,6 +43,10 @@ void wr_gen_declare_buffers(wr_gen *gen);
 uint32_t wr_gen_global_variable(wr_gen *gen, uint32_t storage, uint32_t type);
 // An uninitialised Function variable, which is not in scope.
 uint32_t wr_gen_local_variable(wr_gen *gen, uint32_t type);
+// What a variable or other pointer points to, as a writable place that is not in scope.
+wr_gen_place *wr_gen_variable_place(wr_gen *gen, uint32_t variable);
+// The same, once a value is stored there, and in scope.
+wr_gen_place *wr_gen_initialise(wr_gen *gen, uint32_t variable);
 // A Function variable in scope.
 wr_gen_place *wr_gen_new_local(wr_gen *gen, uint32_t type);
 // A variable or buffer member of a kind that the features allow, in scope.
@@ -57,11 +62,19 @@ uint32_t wr_gen_read_part(wr_gen *gen, wr_gen_place *place, uint32_t type);
 void wr_gen_write(wr_gen *gen, uint32_t pointer, uint32_t value);
 
 uint32_t wr_gen_load(wr_gen *gen, uint32_t type);
-uint32_t wr_gen_load_through_choice(wr_gen *gen, uint32_t type);
 // Statements return false, having done nothing, where they do not apply.
 bool wr_gen_store(wr_gen *gen);
 bool wr_gen_update(wr_gen *gen);
 bool wr_gen_copy(wr_gen *gen);
+
+// pointers.c
+// ---------------------------------------------------------------------------------------
+
+uint32_t wr_gen_load_through_choice(wr_gen *gen, uint32_t type);
+// Places in scope, or NULL for a type that does not fit: one of two elements of an array, and the
+// contents of a physical storage buffer.
+wr_gen_place *wr_gen_chosen_place(wr_gen *gen, uint32_t type);
+wr_gen_place *wr_gen_addressed_place(wr_gen *gen, uint32_t type);
 
 // ports.c
 // ------------------------------------------------------------------------------------------

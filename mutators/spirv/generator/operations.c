@@ -1,43 +1,9 @@
 // Component-wise operations. A row says how to get operands for which the operation is defined.
+#include "mutators/spirv/generator/operations.h"
+
 #include <spirv/unified1/OpenCL.std.h>
 
 #include "mutators/spirv/generator/values.h"
-
-typedef enum {
-  INTEGER = 1 << 0,
-  UNSIGNED = 1 << 1,
-  WORD = 1 << 2, // A 32-bit integer.
-  FLOAT = 1 << 3,
-  NARROW_FLOAT = 1 << 4, // At most 32 bits.
-  SINGLE = 1 << 5,
-  BOOL = 1 << 6,
-} result_class;
-
-// Folding rules join operations of one family.
-typedef enum { NO_FAMILY, ARITHMETIC, BITS, LOGIC, LIMITS } family;
-typedef enum { KEEPS, ADDS, MULTIPLIES, ROUGHENS } span_rule;
-typedef enum { CORE, SHADER_CORE, KERNEL_CORE, GLSL, OPENCL } instruction_set;
-
-// The letters for operands:
-//   s  the result's type          i  that, of either signedness
-//   d  an unsigned divisor        D  a signed divisor
-//   r  a remainder's dividend     R  a remainder's divisor
-//   h  a shift count              o  a bit field's offset or size
-//   I  any integer                J  one as wide as the previous operand
-//   X  any exact float            Y  one of the previous operand's type
-//   e  an exact float             q  a float divisor
-//   p  a positive float           u  a float from 0 to 1
-//   n  a small exponent
-//   S, U, F  two ordered bounds: signed, unsigned, float
-typedef struct {
-  instruction_set set;
-  uint32_t opcode;
-  result_class result;
-  const char *operands;
-  uint32_t weight;
-  family family;
-  span_rule span;
-} operation;
 
 static const operation OPERATIONS[] = {
     {CORE, SpvOpIAdd, INTEGER, "ii", 16, ARITHMETIC},
@@ -46,6 +12,7 @@ static const operation OPERATIONS[] = {
     {CORE, SpvOpSNegate, INTEGER, "i", 10, ARITHMETIC},
     {CORE, SpvOpUDiv, UNSIGNED, "sd", 7, ARITHMETIC},
     {CORE, SpvOpSDiv, INTEGER, "iD", 7, ARITHMETIC},
+    {CORE, SpvOpSDiv, INTEGER, "Od", 3, ARITHMETIC},
     {CORE, SpvOpUMod, UNSIGNED, "sd", 3, ARITHMETIC},
     {CORE, SpvOpSRem, INTEGER, "rR", 2, ARITHMETIC},
     {CORE, SpvOpSMod, INTEGER, "rR", 2, ARITHMETIC},
@@ -119,6 +86,8 @@ static const operation OPERATIONS[] = {
     {GLSL, GLSLstd450Atan, NARROW_FLOAT, "s", 1, NO_FAMILY, ROUGHENS},
     {GLSL, GLSLstd450Atan2, NARROW_FLOAT, "sp", 1, NO_FAMILY, ROUGHENS},
     {GLSL, GLSLstd450Tanh, NARROW_FLOAT, "u", 1, NO_FAMILY, ROUGHENS},
+    {GLSL, GLSLstd450Sinh, NARROW_FLOAT, "u", 1, NO_FAMILY, ROUGHENS},
+    {GLSL, GLSLstd450Cosh, NARROW_FLOAT, "u", 1, NO_FAMILY, ROUGHENS},
     {GLSL, GLSLstd450Exp, NARROW_FLOAT, "u", 1, NO_FAMILY, ROUGHENS},
     {GLSL, GLSLstd450Exp2, NARROW_FLOAT, "e", 1, NO_FAMILY, ROUGHENS},
     {GLSL, GLSLstd450Log, NARROW_FLOAT, "p", 1, NO_FAMILY, ROUGHENS},
@@ -178,7 +147,7 @@ static unsigned classes_of(const wr_gen *gen, uint32_t type) {
 static bool applies(const wr_gen *gen, const operation *row) {
   bool is_for_kernels = row->set == KERNEL_CORE || row->set == OPENCL;
   if (row->set != CORE && is_for_kernels != WR_HAS(gen, KERNEL)) return false;
-  if (row->set >= GLSL && !WR_HAS(gen, EXTENDED)) return false;
+  if (row->set >= GLSL && !WR_HAS(gen, EXTENDED) && !gen->mode.edges) return false;
   if (row->operands[0] == 'X' && !WR_HAS(gen, FLOATS)) return false;
   if (gen->mode.exact && row->span == ROUGHENS) return false;
   return !gen->mode.family || row->family == gen->mode.family;
@@ -213,6 +182,7 @@ static uint32_t float_among(wr_gen *gen, uint32_t type, const double *numbers, s
 static uint32_t float_operand(wr_gen *gen, char letter, uint32_t type) {
   static const double divisors[] = {2, 2, 4, 0.5, -2, 1, -1, 0.25, 3, -5};
   static const double positives[] = {0.25, 1, 2, 4, 6.25}, units[] = {0, 0, 1, 1, 0.25, 0.5};
+  if (gen->mode.edges && wr_gen_chance(gen, 60)) return wr_gen_constant(gen, type);
   if (letter == 'p') return float_among(gen, type, positives, WR_COUNT_OF(positives));
   if (letter == 'u') return float_among(gen, type, units, WR_COUNT_OF(units));
   // A division by zero spoils only what is computed from it.
@@ -220,13 +190,14 @@ static uint32_t float_operand(wr_gen *gen, char letter, uint32_t type) {
   return float_among(gen, type, divisors, WR_COUNT_OF(divisors));
 }
 
-static uint32_t operand(wr_gen *gen, char letter, uint32_t type, uint32_t previous) {
+uint32_t wr_gen_operand(wr_gen *gen, char letter, uint32_t type, uint32_t previous) {
   uint32_t width = wr_type_width(gen->module, type);
   uint64_t positive = width ? (UINT64_C(1) << (width - 1)) - 1 : 0;
   bool any_sign = WR_HAS(gen, NEGATIVE_REMAINDERS);
   switch (letter) {
   case 's': return wr_gen_value(gen, type);
   case 'i': return wr_gen_value(gen, wr_gen_either_sign(gen, type));
+  case 'O': return bounded_integer(gen, type, UINT64_MAX, 1);
   case 'd': return unsigned_divisor(gen, type);
   case 'D': return signed_divisor(gen, wr_gen_either_sign(gen, type));
   case 'r': return any_sign ? wr_gen_value(gen, type) : bounded_integer(gen, type, positive, 0);
@@ -249,22 +220,34 @@ static uint32_t operand(wr_gen *gen, char letter, uint32_t type, uint32_t previo
   }
 }
 
-static void append_bounds(wr_gen *gen, char letter, uint32_t type, wr_words *operands) {
+// A bound, and a key that sorts as the letter's comparison does.
+typedef struct {
+  uint32_t constant;
+  int64_t key;
+} bound;
+
+static bound any_bound(wr_gen *gen, char letter, uint32_t type) {
   if (letter == 'F') {
-    double first = wr_gen_small_float(gen), second = wr_gen_small_float(gen);
-    WR_PUSH(gen->arena, operands, wr_gen_float_constant(gen, type, WR_MIN(first, second)));
-    WR_PUSH(gen->arena, operands, wr_gen_float_constant(gen, type, WR_MAX(first, second)));
-    return;
+    double number = wr_gen_small_float(gen);
+    return (bound){wr_gen_float_constant(gen, type, number), (int64_t)(number * 4)};
   }
   uint32_t width = wr_type_width(gen->module, type);
-  uint64_t bits[2], order[2];
-  for (size_t i = 0; i < 2; i++) {
-    bits[i] = wr_gen_integer_bits(gen, width);
-    order[i] = (bits[i] << (64 - width)) ^ (letter == 'S' ? UINT64_C(1) << 63 : 0);
+  uint64_t bits = wr_gen_integer_bits(gen, width);
+  uint64_t key = (bits << (64 - width)) ^ (letter == 'U' ? UINT64_C(1) << 63 : 0);
+  return (bound){wr_builder_constant(&gen->builder, type, bits), (int64_t)key};
+}
+
+// One of the two may be known only at run time: it is then either of them.
+static void append_bounds(wr_gen *gen, char letter, uint32_t type, wr_words *operands) {
+  bound first = any_bound(gen, letter, type), second = any_bound(gen, letter, type);
+  bool swapped = first.key > second.key;
+  uint32_t bounds[] = {(swapped ? second : first).constant, (swapped ? first : second).constant};
+  if (!gen->mode.constant && wr_gen_chance(gen, 50)) {
+    uint32_t condition = wr_gen_value(gen, wr_gen_shaped_like(gen, gen->bool_type, type));
+    uint32_t either = WR_EMIT(gen, Select, type, condition, bounds[0], bounds[1]);
+    bounds[wr_gen_below(gen, 2)] = either;
   }
-  bool swapped = order[0] > order[1];
-  WR_PUSH(gen->arena, operands, wr_builder_constant(&gen->builder, type, bits[swapped]));
-  WR_PUSH(gen->arena, operands, wr_builder_constant(&gen->builder, type, bits[!swapped]));
+  WR_APPEND(gen->arena, operands, bounds, 2);
 }
 
 // A chain has a constant on one side and a relative of the operation on the other, or relatives
@@ -287,7 +270,7 @@ static wr_words operands_for(wr_gen *gen, const operation *row, uint32_t type) {
       append_bounds(gen, row->operands[i], type, &operands);
       continue;
     }
-    uint32_t value = operand(gen, row->operands[i], type, i ? operands.items[i - 1] : 0);
+    uint32_t value = wr_gen_operand(gen, row->operands[i], type, i ? operands.items[i - 1] : 0);
     wr_gen_facts_of(gen, value)->used = true;
     WR_PUSH(gen->arena, &operands, value);
   }
@@ -305,20 +288,22 @@ static unsigned span_of(wr_gen *gen, span_rule rule, wr_words operands) {
   return spans[rule];
 }
 
-// NULL when none applies.
-static const operation *choose_row(wr_gen *gen, uint32_t type) {
+const operation *wr_gen_choose_operation(wr_gen *gen, uint32_t type) {
   uint32_t weights[WR_COUNT_OF(OPERATIONS)];
   unsigned classes = classes_of(gen, type);
   for (size_t i = 0; i < WR_COUNT_OF(OPERATIONS); i++) {
     const operation *row = &OPERATIONS[i];
-    weights[i] =
-        row->result & classes && applies(gen, row) ? wr_gen_weight(gen, i, row->weight, 0) : 0;
+    weights[i] = row->result & classes && applies(gen, row);
+    // Each operation has a constant folder of its own, so there the rare ones count as much.
+    if (weights[i])
+      weights[i] = gen->mode.edges ? 3 + row->weight : wr_gen_weight(gen, i, row->weight, 0);
   }
   size_t index = wr_random_weighted(gen->random, weights, WR_COUNT_OF(weights));
   return index < WR_COUNT_OF(weights) ? &OPERATIONS[index] : NULL;
 }
 
-static uint32_t emit_row(wr_gen *gen, const operation *row, uint32_t type, wr_words operands) {
+uint32_t wr_gen_emit_operation(wr_gen *gen, const operation *row, uint32_t type,
+                               wr_words operands) {
   const char *set = row->set == GLSL ? WR_GLSL_SET : WR_OPENCL_SET;
   uint32_t result = row->set < GLSL ? wr_gen_emit(gen, row->opcode, type, operands)
                                     : wr_gen_emit_extended(gen, set, row->opcode, type, operands);
@@ -326,43 +311,6 @@ static uint32_t emit_row(wr_gen *gen, const operation *row, uint32_t type, wr_wo
 }
 
 uint32_t wr_gen_operation(wr_gen *gen, uint32_t type) {
-  const operation *row = choose_row(gen, type);
-  return row ? emit_row(gen, row, type, operands_for(gen, row, type)) : 0;
-}
-
-// The operation on the value and constants, or now and then on an earlier link of its chain.
-static uint32_t add_link(wr_gen *gen, const operation *row, uint32_t value, uint32_t earlier) {
-  uint32_t type = wr_gen_type_of(gen, value);
-  size_t count = strlen(row->operands);
-  // Only where any value will do may it be the second operand.
-  size_t place = count == 2 && strchr("siq", row->operands[1]) && wr_gen_chance(gen, 40);
-  if (!strchr("siq", row->operands[place])) return value;
-  wr_words operands = {0};
-  gen->mode = (wr_gen_mode){.depth = 3, .constant = true};
-  for (size_t i = 0; i < count; i++) {
-    bool reuses = strchr("si", row->operands[i]) && wr_gen_chance(gen, 15);
-    WR_PUSH(gen->arena, &operands,
-            i == place ? value
-            : reuses   ? earlier
-                       : operand(gen, row->operands[i], type, 0));
-  }
-  return emit_row(gen, row, type, operands);
-}
-
-bool wr_gen_chain(wr_gen *gen) {
-  wr_gen_mode outer = gen->mode;
-  uint32_t type = wr_gen_chance(gen, 8) ? gen->bool_type : wr_gen_numeric_type(gen);
-  gen->mode.depth = 3;
-  uint32_t start = wr_gen_value(gen, type), value = start;
-  bool is_integer = wr_type_is_integer(gen->module, type);
-  family kind = type == gen->bool_type                 ? LOGIC
-                : is_integer && wr_gen_chance(gen, 35) ? BITS
-                                                       : ARITHMETIC;
-  for (int count = wr_gen_between(gen, 2, 3); count; count--) {
-    gen->mode = (wr_gen_mode){.family = kind == BITS && wr_gen_chance(gen, 20) ? ARITHMETIC : kind};
-    value = add_link(gen, choose_row(gen, type), value, start);
-  }
-  gen->mode = outer;
-  wr_gen_offer(gen, value);
-  return true;
+  const operation *row = wr_gen_choose_operation(gen, type);
+  return row ? wr_gen_emit_operation(gen, row, type, operands_for(gen, row, type)) : 0;
 }

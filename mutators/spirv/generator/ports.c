@@ -76,12 +76,6 @@ uint32_t wr_gen_built_in_variable(wr_gen *gen, uint32_t built_in, uint32_t stora
 uint32_t wr_gen_built_in(wr_gen *gen, uint32_t type) {
   if (type != gen->uint_type || gen->is_guest) return 0;
   bool traces_rays = WR_HAS(gen, RAY_TRACING);
-  if (traces_rays && wr_gen_chance(gen, 70)) {
-    wr_gen_require(gen, SpvCapabilityGroupNonUniform);
-    uint32_t variable = wr_gen_built_in_variable(gen, SpvBuiltInSubgroupLocalInvocationId,
-                                                 SpvStorageClassInput, type);
-    return WR_EMIT(gen, Load, type, variable);
-  }
   if (gen->stage != SpvExecutionModelGLCompute && !traces_rays) return 0;
   uint32_t built_in = traces_rays
                           ? SpvBuiltInLaunchIdKHR
@@ -132,15 +126,26 @@ static uint32_t widened(wr_gen *gen, uint32_t value) {
 
 static bool has_output_locations(const wr_gen *gen) {
   return (WR_HAS(gen, FRAGMENT) || WR_HAS(gen, VERTEX) ||
-          gen->stage == SpvExecutionModelTessellationEvaluation) &&
+          gen->stage == SpvExecutionModelTessellationEvaluation ||
+          gen->stage == SpvExecutionModelMeshEXT) &&
          gen->output_locations < 8;
+}
+
+// A mesh shader's outputs are arrays, with an element for its one vertex.
+static uint32_t output_location(wr_gen *gen, uint32_t type) {
+  bool is_arrayed = gen->stage == SpvExecutionModelMeshEXT;
+  uint32_t variable =
+      add_location(gen, SpvStorageClassOutput, is_arrayed ? wr_gen_array_type(gen, type, 1) : type,
+                   &gen->output_locations);
+  if (!is_arrayed) return variable;
+  uint32_t pointer = wr_builder_type_pointer(&gen->builder, SpvStorageClassOutput, type);
+  return WR_EMIT(gen, AccessChain, pointer, variable, wr_gen_u32(gen, 0));
 }
 
 static void output_leaf(wr_gen *gen, uint32_t value) {
   uint32_t type = wr_gen_type_of(gen, value);
   if (has_output_locations(gen) && fits_location(gen, type) && wr_gen_chance(gen, 60)) {
-    wr_gen_write(gen, add_location(gen, SpvStorageClassOutput, type, &gen->output_locations),
-                 value);
+    wr_gen_write(gen, output_location(gen, type), value);
     return;
   }
   wr_gen_place *place = wr_gen_buffer_place(gen, WR_BUFFER_OUTPUT, type);

@@ -1,12 +1,11 @@
-// Execution models: what each must declare, and the statements that only it may have.
-#include "mutators/spirv/generator/memory.h"
+// Execution models, and what each must declare.
 #include "mutators/spirv/generator/statements.h"
-#include "mutators/spirv/generator/values.h"
 
 typedef struct {
+  const char *name;
   uint32_t model;
   wr_features feature;
-  uint32_t capability, lowest_minor_version;
+  uint32_t capability;
   // Each is an execution mode's word count, and then those words.
   uint32_t modes[16];
 } stage;
@@ -15,66 +14,80 @@ typedef struct {
 
 // The last row is for a module that asks for no other.
 static const stage STAGES[] = {
-    {SpvExecutionModelKernel, WR_FEATURE(KERNEL), SpvCapabilityKernel},
-    {SpvExecutionModelFragment,
+    {"", SpvExecutionModelKernel, WR_FEATURE(KERNEL), SpvCapabilityKernel},
+    {"frag",
+     SpvExecutionModelFragment,
      WR_FEATURE(FRAGMENT),
      SpvCapabilityShader,
-     0,
      {1, SpvExecutionModeOriginUpperLeft}},
-    {SpvExecutionModelVertex, WR_FEATURE(VERTEX), SpvCapabilityShader},
-    {SpvExecutionModelRayGenerationKHR, WR_FEATURE(RAY_TRACING), SpvCapabilityRayTracingKHR},
-    {SpvExecutionModelClosestHitKHR, WR_FEATURE(RAY_TRACING), SpvCapabilityRayTracingKHR},
-    {SpvExecutionModelMissKHR, WR_FEATURE(RAY_TRACING), SpvCapabilityRayTracingKHR},
-    {SpvExecutionModelAnyHitKHR, WR_FEATURE(RAY_TRACING), SpvCapabilityRayTracingKHR},
-    {SpvExecutionModelIntersectionKHR, WR_FEATURE(RAY_TRACING), SpvCapabilityRayTracingKHR},
-    {SpvExecutionModelCallableKHR, WR_FEATURE(RAY_TRACING), SpvCapabilityRayTracingKHR},
-    {SpvExecutionModelGeometry,
+    {"vert", SpvExecutionModelVertex, WR_FEATURE(VERTEX), SpvCapabilityShader},
+    {"rgen", SpvExecutionModelRayGenerationKHR, WR_FEATURE(RAY_TRACING),
+     SpvCapabilityRayTracingKHR},
+    {"rchit", SpvExecutionModelClosestHitKHR, WR_FEATURE(RAY_TRACING), SpvCapabilityRayTracingKHR},
+    {"rmiss", SpvExecutionModelMissKHR, WR_FEATURE(RAY_TRACING), SpvCapabilityRayTracingKHR},
+    {"rahit", SpvExecutionModelAnyHitKHR, WR_FEATURE(RAY_TRACING), SpvCapabilityRayTracingKHR},
+    {"rint", SpvExecutionModelIntersectionKHR, WR_FEATURE(RAY_TRACING), SpvCapabilityRayTracingKHR},
+    {"rcall", SpvExecutionModelCallableKHR, WR_FEATURE(RAY_TRACING), SpvCapabilityRayTracingKHR},
+    {"geom",
+     SpvExecutionModelGeometry,
      WR_FEATURE(OTHER_STAGES),
      SpvCapabilityGeometry,
-     0,
      {1, SpvExecutionModeInputPoints, 1, SpvExecutionModeOutputPoints, 2,
       SpvExecutionModeInvocations, 1, 2, SpvExecutionModeOutputVertices, 256}},
-    {SpvExecutionModelTessellationControl,
+    {"tesc",
+     SpvExecutionModelTessellationControl,
      WR_FEATURE(OTHER_STAGES),
      SpvCapabilityTessellation,
-     0,
      {2, SpvExecutionModeOutputVertices, 1}},
-    {SpvExecutionModelTessellationEvaluation,
+    {"tese",
+     SpvExecutionModelTessellationEvaluation,
      WR_FEATURE(OTHER_STAGES),
      SpvCapabilityTessellation,
-     0,
      {1, SpvExecutionModeTriangles, 1, SpvExecutionModeSpacingEqual}},
-    {SpvExecutionModelTaskEXT,
-     WR_FEATURE(OTHER_STAGES),
+    {"task",
+     SpvExecutionModelTaskEXT,
+     WR_FEATURE(MESH),
      SpvCapabilityMeshShadingEXT,
-     4,
      {ONE_INVOCATION}},
-    {SpvExecutionModelMeshEXT,
-     WR_FEATURE(OTHER_STAGES),
+    {"mesh",
+     SpvExecutionModelMeshEXT,
+     WR_FEATURE(MESH),
      SpvCapabilityMeshShadingEXT,
-     4,
      {ONE_INVOCATION, 1, SpvExecutionModeOutputPoints, 2, SpvExecutionModeOutputVertices, 1, 2,
       SpvExecutionModeOutputPrimitivesEXT, 1}},
-    {SpvExecutionModelGLCompute, 0, SpvCapabilityShader, 0, {ONE_INVOCATION}},
+    {"comp", SpvExecutionModelGLCompute, 0, SpvCapabilityShader},
 };
 
-static const stage *choose_row(wr_gen *gen) {
+wr_features wr_gen_stage_feature(const char *name) {
+  for (size_t i = 0; i < WR_COUNT_OF(STAGES); i++) {
+    if (!strcmp(STAGES[i].name, name)) return STAGES[i].feature;
+  }
+  return 0;
+}
+
+static const stage *choose_row(wr_gen *gen, const char *name) {
   uint32_t weights[WR_COUNT_OF(STAGES) - 1];
   for (size_t i = 0; i < WR_COUNT_OF(weights); i++)
     weights[i] = gen->features & STAGES[i].feature &&
-                 wr_gen_version_from(gen, STAGES[i].lowest_minor_version);
+                 (!name || WR_HAS(gen, KERNEL) || !strcmp(name, STAGES[i].name));
   return &STAGES[wr_random_weighted(gen->random, weights, WR_COUNT_OF(weights))];
 }
 
 static void declare_memory_model(wr_gen *gen) {
   wr_words models = WR_WORDS(SpvAddressingModelLogical, SpvMemoryModelGLSL450);
-  // Vulkan's model has no Volatile decoration, which the last two features need.
+  // Vulkan's model has no Volatile decoration.
   bool may_be_vulkan =
-      wr_gen_version_from(gen, 5) && !WR_HAS(gen, VOLATILE) && !WR_HAS(gen, RAY_TRACING);
+      wr_gen_version_from(gen, 5) && !WR_HAS(gen, VOLATILE) && !WR_HAS(gen, INVOCATIONS);
+  if (WR_HAS(gen, ADDRESSES)) {
+    wr_builder_capability(&gen->builder, SpvCapabilityPhysicalStorageBufferAddresses);
+    if (!wr_gen_version_from(gen, 5))
+      wr_builder_extension(&gen->builder, "SPV_KHR_physical_storage_buffer");
+    models.items[0] = SpvAddressingModelPhysicalStorageBuffer64;
+  }
   if (WR_HAS(gen, KERNEL)) {
     models.items[0] = SpvAddressingModelPhysical64;
     models.items[1] = SpvMemoryModelOpenCL;
-  } else if (may_be_vulkan && wr_gen_chance(gen, 30)) {
+  } else if (may_be_vulkan && wr_gen_chance(gen, WR_HAS(gen, UNIVERSAL) ? 70 : 35)) {
     wr_gen_require(gen, SpvCapabilityVulkanMemoryModel);
     wr_gen_require(gen, SpvCapabilityVulkanMemoryModelDeviceScope);
     models.items[1] = SpvMemoryModelVulkan;
@@ -82,44 +95,17 @@ static void declare_memory_model(wr_gen *gen) {
   wr_builder_add_global(&gen->builder, SpvOpMemoryModel, 0, models);
 }
 
-void wr_gen_choose_stage(wr_gen *gen) {
-  const stage *row = choose_row(gen);
+void wr_gen_choose_stage(wr_gen *gen, const char *name) {
+  const stage *row = choose_row(gen, name);
   bool is_kernel = WR_HAS(gen, KERNEL);
   gen->stage = row->model;
+  gen->invocations = WR_HAS(gen, INVOCATIONS) ? (uint32_t)wr_gen_between(gen, 2, 4) : 1;
   gen->uses_buffer_blocks =
       !wr_gen_version_from(gen, 3) ||
       (!wr_gen_version_from(gen, 4) && !WR_HAS(gen, VARIABLE_POINTERS) && wr_gen_chance(gen, 12));
   wr_gen_require(gen, is_kernel ? SpvCapabilityAddresses : SpvCapabilityShader);
   wr_gen_require(gen, row->capability);
   declare_memory_model(gen);
-}
-
-static bool write_built_in(wr_gen *gen, uint32_t built_in, uint32_t type) {
-  uint32_t variable = wr_gen_built_in_variable(gen, built_in, SpvStorageClassOutput, type);
-  wr_gen_write(gen, variable, wr_gen_value(gen, type));
-  return true;
-}
-
-static bool demote(wr_gen *gen) {
-  if (!gen->site.nesting) return false;
-  wr_gen_require_demotion(gen);
-  wr_gen_emit(gen, SpvOpDemoteToHelperInvocation, 0, WR_NO_WORDS);
-  return true;
-}
-
-bool wr_gen_stage_statement(wr_gen *gen) {
-  if (gen->is_guest) return false;
-  switch (gen->stage) {
-  case SpvExecutionModelVertex:
-    return write_built_in(gen, SpvBuiltInPosition, wr_gen_float_type(gen, 32, 4));
-  case SpvExecutionModelFragment: return demote(gen);
-  case SpvExecutionModelGeometry:
-    write_built_in(gen, SpvBuiltInPrimitiveId, gen->uint_type);
-    wr_gen_emit(gen, SpvOpEmitVertex, 0, WR_NO_WORDS);
-    if (wr_gen_chance(gen, 50)) wr_gen_emit(gen, SpvOpEndPrimitive, 0, WR_NO_WORDS);
-    return true;
-  default: return false;
-  }
 }
 
 static wr_words entry_point_operands(wr_gen *gen, const char *name) {
@@ -140,6 +126,10 @@ static wr_words entry_point_operands(wr_gen *gen, const char *name) {
 
 void wr_gen_declare_entry_point(wr_gen *gen) {
   wr_builder_add_global(&gen->builder, SpvOpEntryPoint, 0, entry_point_operands(gen, "main"));
+  if (gen->stage == SpvExecutionModelGLCompute)
+    wr_builder_add_global(
+        &gen->builder, SpvOpExecutionMode, 0,
+        WR_WORDS(gen->main->id, SpvExecutionModeLocalSize, gen->invocations, 1, 1));
   if (WR_HAS(gen, UNUSED) && wr_gen_chance(gen, 10))
     wr_builder_add_global(&gen->builder, SpvOpEntryPoint, 0, entry_point_operands(gen, "other"));
   if (WR_HAS(gen, EDGE_FLOATS) && !WR_HAS(gen, KERNEL) && wr_gen_version_from(gen, 4) &&

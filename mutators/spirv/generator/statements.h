@@ -50,15 +50,43 @@ bool wr_gen_call(wr_gen *gen);
 // stages.c
 // -----------------------------------------------------------------------------------------
 
-// Sets the stage, and declares what a module for it starts with.
-void wr_gen_choose_stage(wr_gen *gen);
-bool wr_gen_stage_statement(wr_gen *gen);
+// The feature that a stage of this name needs; none for compute.
+wr_features wr_gen_stage_feature(const char *name);
+// Sets the stage, and declares what a module for it starts with. `name` is NULL for any that fits.
+void wr_gen_choose_stage(wr_gen *gen, const char *name);
 void wr_gen_declare_entry_point(wr_gen *gen);
 
-// annotations.c and debug_info.c: these go over a finished module.
+// stage_effects.c
+// ----------------------------------------------------------------------------------
+
+// What the entry point does first.
+void wr_gen_begin_stage(wr_gen *gen);
+bool wr_gen_stage_statement(wr_gen *gen);
+// The terminator of a function without a result.
+void wr_gen_end_function(wr_gen *gen);
+// Whether the stage has a terminator that ends the invocation from any function.
+bool wr_gen_can_abort(const wr_gen *gen);
+void wr_gen_abort(wr_gen *gen);
+
+// rays.c
+// -------------------------------------------------------------------------------------------
+
+// Brings into scope the payload, attributes and built-ins that the stage is given.
+void wr_gen_declare_ray_interface(wr_gen *gen);
+bool wr_gen_shader_call(wr_gen *gen);
+bool wr_gen_ray_query(wr_gen *gen);
+
+// invocations.c
+// ------------------------------------------------------------------------------------
+
+// All invocations trade values through memory. The first goes on, with the outcome in scope.
+void wr_gen_exchange_values(wr_gen *gen);
+
+// annotations.c, rare_types.c and debug_info.c: these go over a finished module.
 // ---------------------------------
 
 void wr_gen_add_unused_declarations(wr_gen *gen);
+void wr_gen_add_rare_types(wr_gen *gen);
 void wr_gen_add_names(wr_gen *gen);
 void wr_gen_add_decorations(wr_gen *gen);
 void wr_gen_add_debug_info(wr_gen *gen);

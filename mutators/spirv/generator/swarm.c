@@ -1,7 +1,7 @@
 #include "mutators/spirv/generator/swarm.h"
 
 #define F(name) WR_FEATURE(name)
-#define GRAPHICS (F(FRAGMENT) | F(VERTEX) | F(OTHER_STAGES) | F(RAY_TRACING))
+#define OTHER_THAN(stage) ((WR_GRAPHICS_STAGES & ~F(stage)) | F(WORKGROUP) | F(INVOCATIONS))
 
 // An earlier row wins over a later one that it excludes.
 static const struct {
@@ -10,13 +10,20 @@ static const struct {
   wr_features needs, excludes;
 } FEATURES[] = {
     {F(KERNEL), 3, 0,
-     GRAPHICS | F(MATRICES) | F(PRECISE) | F(RELAXED) | F(PRIVATES) | F(ALIASING) | F(UNIFORMS) |
-         F(SMALL_STORAGE) | F(VARIABLE_POINTERS) | F(IMAGES) | F(DESCRIPTOR_ARRAYS) | F(AMD) |
-         F(HALF) | F(SUBGROUPS) | F(MIXED_SIGNS) | F(ILLEGAL_HLSL) | F(DEBUG_INFO)},
-    {F(FRAGMENT), 5, F(FLOATS), (GRAPHICS & ~F(FRAGMENT)) | F(WORKGROUP)},
-    {F(VERTEX), 2, F(FLOATS), F(OTHER_STAGES) | F(RAY_TRACING) | F(WORKGROUP)},
-    {F(RAY_TRACING), 1, 0, F(OTHER_STAGES) | F(WORKGROUP)},
-    {F(OTHER_STAGES), 2, 0, F(WORKGROUP)},
+     WR_GRAPHICS_STAGES | F(MATRICES) | F(PRECISE) | F(RELAXED) | F(PRIVATES) | F(ALIASING) |
+         F(UNIFORMS) | F(SMALL_STORAGE) | F(VARIABLE_POINTERS) | F(IMAGES) | F(DESCRIPTOR_ARRAYS) |
+         F(AMD) | F(HALF) | F(SUBGROUPS) | F(MIXED_SIGNS) | F(ILLEGAL_HLSL) | F(DEBUG_INFO) |
+         F(ADDRESSES) | F(RAY_QUERIES) | F(INVOCATIONS)},
+    {F(FRAGMENT), 5, F(FLOATS), OTHER_THAN(FRAGMENT)},
+    {F(VERTEX), 2, F(FLOATS), OTHER_THAN(VERTEX)},
+    {F(RAY_TRACING), 2, F(FLOATS), OTHER_THAN(RAY_TRACING)},
+    {F(MESH), 1, 0, OTHER_THAN(MESH)},
+    {F(OTHER_STAGES), 2, 0, OTHER_THAN(OTHER_STAGES)},
+    // Only the first invocation runs to the end, so the rest of the code must not wait for others.
+    {F(INVOCATIONS), 2, 0, F(ATOMICS) | F(SUBGROUPS) | F(AMD)},
+    {F(RAY_QUERIES), 1, F(FLOATS)},
+    {F(ADDRESSES), 2},
+    {F(UNIVERSAL), 1},
     {F(ILLEGAL_HLSL), 0},
     {F(OTHER_ENVIRONMENTS), 12},
     {F(IMAGES), 5, F(FLOATS) | F(VECTORS)},

@@ -6,12 +6,22 @@
 
 enum { DEPTH_LIMIT = 3 };
 
-static uint32_t selection(wr_gen *gen, uint32_t type) {
+uint32_t wr_gen_selection(wr_gen *gen, uint32_t type, bool of_constants) {
   bool is_leaf = wr_type_component_count(gen->module, type);
   if (!is_leaf && !wr_gen_version_from(gen, 4)) return 0;
   bool is_whole = !is_leaf || (wr_gen_version_from(gen, 4) && wr_gen_chance(gen, 40));
   uint32_t condition = is_whole ? gen->bool_type : wr_gen_shaped_like(gen, gen->bool_type, type);
-  return wr_gen_emit(gen, SpvOpSelect, type, wr_gen_values(gen, WR_WORDS(condition, type, type)));
+  wr_words operands = wr_gen_values(gen, WR_WORDS(condition));
+  for (int arm = 0; arm < 2; arm++)
+    WR_PUSH(gen->arena, &operands,
+            arm && wr_gen_chance(gen, 5) ? operands.items[1]
+            : of_constants               ? wr_gen_constant(gen, type)
+                                         : wr_gen_values(gen, WR_WORDS(type)).items[0]);
+  return wr_gen_emit(gen, SpvOpSelect, type, operands);
+}
+
+static uint32_t selection(wr_gen *gen, uint32_t type) {
+  return wr_gen_selection(gen, type, wr_gen_chance(gen, 30));
 }
 
 static uint32_t copy(wr_gen *gen, uint32_t type) {
@@ -70,10 +80,12 @@ static const struct {
     {counter, 20, 0},
     {undefined_where_dead, 8, WR_FEATURE(UNDEFINED), true},
     {wr_gen_input, 8, 0},
+    {wr_gen_input, 6, WR_FEATURE(UNIFORMS)},
+    {wr_gen_input, 6, WR_FEATURE(VERTEX)},
     {wr_gen_load, 25, 0},
     {wr_gen_load_through_choice, 15, WR_FEATURE(VARIABLE_POINTERS)},
     {wr_gen_atomic, 12, WR_FEATURE(ATOMICS)},
-    {wr_gen_array_length, 2, WR_FEATURE(BUFFER_STATE)},
+    {wr_gen_runtime_array_value, 4, WR_FEATURE(BUFFER_STATE)},
     {wr_gen_call_for_value, 12, WR_FEATURE(CALLS)},
     {wr_gen_descriptor_load, 20, WR_FEATURE(DESCRIPTOR_ARRAYS)},
     {wr_gen_image_value, 20, WR_FEATURE(IMAGES)},
@@ -82,7 +94,6 @@ static const struct {
     {wr_gen_fragment_value, 8, WR_FEATURE(FRAGMENT)},
     {wr_gen_fragment_value, 30, WR_FEATURE(VERTEX) | WR_FEATURE(UNUSED)},
     {wr_gen_built_in, 2, 0},
-    {wr_gen_built_in, 15, WR_FEATURE(RAY_TRACING)},
 };
 
 static uint32_t produce(wr_gen *gen, uint32_t type) {
@@ -151,6 +162,7 @@ wr_words wr_gen_values(wr_gen *gen, wr_words types) {
 }
 
 uint32_t wr_gen_exact_value(wr_gen *gen, uint32_t type) {
+  if (gen->mode.edges) return wr_gen_constant(gen, type);
   wr_gen_mode outer = gen->mode;
   gen->mode.exact = true;
   uint32_t value = wr_gen_value(gen, type);
@@ -198,9 +210,23 @@ static uint32_t affine_index(wr_gen *gen, const wr_gen_counter *loop, uint32_t l
                 : index;
 }
 
+// That, sometimes plus the next loop's counter or a term that the loop does not change; or 0.
+static uint32_t subscript(wr_gen *gen, const wr_gen_counter *loop, uint32_t limit) {
+  const wr_gen_counter *outer = loop->outer;
+  int64_t spare = (int64_t)limit - 1 - (loop->highest - loop->lowest);
+  bool adds_outer = outer && outer->type == loop->type && outer->lowest >= 0 &&
+                    outer->highest <= spare && wr_gen_chance(gen, 35);
+  bool adds_shift = !adds_outer && loop->shift && spare > 0 && wr_gen_chance(gen, 50);
+  uint32_t index =
+      affine_index(gen, loop, limit - (adds_outer ? (uint32_t)outer->highest : adds_shift));
+  if (!index || !(adds_outer || adds_shift)) return index;
+  uint32_t term = adds_outer ? wr_gen_counter_value(gen, outer) : loop->shift;
+  return WR_EMIT(gen, IAdd, loop->type, index, term);
+}
+
 uint32_t wr_gen_index(wr_gen *gen, uint32_t limit) {
   for (const wr_gen_counter *loop = gen->site.counter; loop; loop = loop->outer) {
-    uint32_t index = wr_gen_chance(gen, 70) ? affine_index(gen, loop, limit) : 0;
+    uint32_t index = wr_gen_chance(gen, 70) ? subscript(gen, loop, limit) : 0;
     if (index) return index;
   }
   uint32_t type = wr_gen_chance(gen, 70) ? gen->uint_type : WR_PICK_ITEM(gen, gen->integer_types);
@@ -230,7 +256,8 @@ static uint32_t counter_condition(wr_gen *gen, const wr_gen_counter *loop) {
 uint32_t wr_gen_condition(wr_gen *gen) {
   const wr_gen_counter *loop = gen->site.counter;
   if (loop && loop->uniform_condition && wr_gen_chance(gen, 60)) return loop->uniform_condition;
-  if (loop && wr_gen_chance(gen, 50)) return counter_condition(gen, loop);
+  if (loop && wr_gen_chance(gen, WR_IS_FOR(gen, LOOPS) ? 75 : 50))
+    return counter_condition(gen, loop);
   if (wr_gen_chance(gen, WR_HAS(gen, DEAD_CODE) ? 25 : 3))
     return wr_gen_constant(gen, gen->bool_type);
   uint32_t found = wr_gen_chance(gen, 30) ? wr_gen_find(gen, gen->bool_type, false) : 0;

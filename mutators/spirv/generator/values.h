@@ -70,6 +70,8 @@ uint32_t wr_gen_exact_value(wr_gen *gen, uint32_t type);
 uint32_t wr_gen_masked_value(wr_gen *gen, uint32_t type, uint64_t keep, uint64_t set);
 // A value of each type.
 wr_words wr_gen_values(wr_gen *gen, wr_words types);
+// OpSelect, or 0 where this version has none for the type.
+uint32_t wr_gen_selection(wr_gen *gen, uint32_t type, bool of_constants);
 // A scalar integer below the limit, from a loop's counter where that fits.
 uint32_t wr_gen_index(wr_gen *gen, uint32_t limit);
 uint32_t wr_gen_condition(wr_gen *gen);
@@ -81,8 +83,16 @@ uint32_t wr_gen_combine(wr_gen *gen, uint32_t first, uint32_t second);
 // -------------------------------------------------------------------------------------
 
 uint32_t wr_gen_operation(wr_gen *gen, uint32_t type);
-// A statement: two or three related operations in a row, on a value that is not constant.
+
+// chains.c: statements that give folding its work.
+// -------------------------------------------------
+
+// Two or three related operations in a row, on a value that is not constant.
 bool wr_gen_chain(wr_gen *gen);
+// An operation on the results of two others, which are often alike or share an operand.
+bool wr_gen_tree(wr_gen *gen);
+// A few operations of any kind on constants alone, most of them at an edge of their type.
+bool wr_gen_constant_operations(wr_gen *gen);
 
 // conversions.c
 // ------------------------------------------------------------------------------------
