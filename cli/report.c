@@ -6,7 +6,7 @@
 static wr_exit_status run(const wr_invocation *invocation) {
   wr_arena *arena = invocation->arena;
   const char *folder = invocation->operands.items[0];
-  if (!wr_folder_exists(wr_path_join(arena, folder, "findings")) &&
+  if (!wr_folder_exists(wr_path_join(arena, folder, WR_FINDINGS_FOLDER)) &&
       !wr_file_exists(wr_path_join(arena, folder, "stats.json")))
     wr_cli_fail(invocation, WR_EXIT_BAD_INPUT,
                 "%s: not the --out folder of 'fuzz' or 'triage': it has no findings/ or stats.json",

@@ -163,7 +163,7 @@ static wr_triage_result merge_finding(wr_arena *scratch, const wr_triage_setting
                                   finding->verdict)) {
     result.outcome = WR_TRIAGE_IN_BASELINE;
   } else {
-    result.id = wr_store_id(scratch, finding->signature);
+    result.id = wr_fault_id(scratch, finding->signature);
     if (wr_store_load(scratch, settings->folder, result.id)) result.outcome = WR_TRIAGE_DUPLICATE;
     if (!wr_store_copy(settings->folder, entry, &error))
       return (wr_triage_result){WR_TRIAGE_FAILED,
@@ -248,7 +248,7 @@ static bool write_statistics(const batch *run, wr_error *error) {
 bool wr_batch_run(wr_arena *arena, const wr_batch_settings *settings, wr_crash_files inputs,
                   wr_batch_items *items, wr_error *error) {
   batch run = {arena, settings, items};
-  if (!wr_folder_create(wr_path_join(arena, settings->triage.folder, "findings"), error))
+  if (!wr_folder_create(wr_path_join(arena, settings->triage.folder, WR_FINDINGS_FOLDER), error))
     return false;
   WR_FOREACH(source, &inputs.campaigns) {
     if (!merge_campaign(&run, *source, error)) return false;

@@ -118,7 +118,7 @@ static cJSON *describe(wr_arena *arena, const wr_finding *finding, const wr_work
                        const wr_second_opinion *opinion) {
   cJSON *json = cJSON_CreateObject();
   cJSON_AddNumberToObject(json, "format_version", WR_FORMAT_VERSION);
-  wr_json_add_text(json, "id", wr_store_id(arena, finding->signature));
+  wr_json_add_text(json, "id", wr_fault_id(arena, finding->signature));
   wr_json_add_text(json, "signature", finding->signature);
   wr_json_add_text(json, "toolchain", finding->toolchain);
   wr_json_add_text(json, "sanitizers", tested->toolchain_prefix ? "" : WRINGER_SANITIZERS);

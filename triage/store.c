@@ -2,7 +2,6 @@
 // is filled under a hidden name and then renamed.
 #include "triage/store.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -17,7 +16,6 @@
 #include "core/base/file.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
-#include "core/oracle/fault.h"
 #include "core/spirv/module.h"
 #include "triage/json.h"
 
@@ -25,24 +23,7 @@
 #define REPLACED_PREFIX ".replaced-"
 // A hash a line, so that the same case, or the same merge, never counts twice.
 #define CASES_FILE "cases.txt"
-enum { LONGEST_SLUG = 56, MOST_COUNTED_CASES = 10000, ABANDONED_AFTER_SECONDS = 3600 };
-
-const char *wr_store_id(wr_arena *arena, const char *signature) {
-  signature = wr_fault_of(arena, signature);
-  const char *first = strstr(signature, " | ");
-  const char *second = first ? strstr(first + 1, " | ") : NULL;
-  wr_text slug = {.arena = arena};
-  for (const char *c = signature; *c && c != second && slug.count < LONGEST_SLUG; c++) {
-    char letter = (char)tolower((unsigned char)*c);
-    if (isalnum((unsigned char)letter))
-      wr_text_append_span(&slug, &letter, 1);
-    else if (slug.count && slug.items[slug.count - 1] != '-')
-      wr_text_append(&slug, "-");
-  }
-  if (slug.count && slug.items[slug.count - 1] != '-') wr_text_append(&slug, "-");
-  wr_text_format(&slug, "%08" PRIx32, (uint32_t)wr_hash_string(signature));
-  return wr_text_string(&slug);
-}
+enum { MOST_COUNTED_CASES = 10000, ABANDONED_AFTER_SECONDS = 3600 };
 
 size_t wr_store_case_size(const wr_case *test_case, const char **unit) {
   WR_SCOPED_ARENA(arena);
@@ -72,11 +53,11 @@ static bool is_better(const wr_finding *first, const wr_finding *second) {
 }
 
 static const char *findings_path(wr_arena *arena, const char *folder) {
-  return wr_path_join(arena, folder, "findings");
+  return wr_path_join(arena, folder, WR_FINDINGS_FOLDER);
 }
 
 static const char *finding_path(wr_arena *arena, const char *folder, const wr_finding *finding) {
-  return wr_path_join(arena, findings_path(arena, folder), wr_store_id(arena, finding->signature));
+  return wr_path_join(arena, findings_path(arena, folder), wr_fault_id(arena, finding->signature));
 }
 
 static wr_finding *load_from(wr_arena *arena, const char *path) {

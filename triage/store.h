@@ -5,6 +5,7 @@
 #include <cjson/cJSON.h>
 
 #include "core/case/case.h"
+#include "core/oracle/fault.h"
 
 // What a table needs of a finding. No string is NULL.
 typedef struct {
@@ -19,8 +20,6 @@ typedef struct {
 } wr_store_entry;
 typedef WR_VECTOR(wr_store_entry) wr_store_entries;
 
-// A readable slug and a short hash, the same for all signatures of one fault.
-const char *wr_store_id(wr_arena *arena, const char *signature);
 // What "smaller" counts first, and its unit.
 size_t wr_store_case_size(const wr_case *test_case, const char **unit);
 // In the order in which to read them: the gravest first, introduced-ub last. A DIR without

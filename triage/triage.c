@@ -153,7 +153,7 @@ static wr_triage_result reduce_and_store(wr_arena *arena, const wr_triage_settin
   bool is_new = false;
   if (!store(arena, settings, finding, &opinion, &is_new, &error))
     return conclude(result, WR_TRIAGE_FAILED, wr_arena_string(arena, error.message));
-  result.id = wr_store_id(arena, finding->signature);
+  result.id = wr_fault_id(arena, finding->signature);
   return conclude(result, is_new ? WR_TRIAGE_NEW : WR_TRIAGE_DUPLICATE, finding->verdict->reason);
 }
 

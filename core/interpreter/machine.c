@@ -53,8 +53,12 @@ void wr_switch_to(wr_machine *machine, wr_invocation *invocation) {
   machine->registers = invocation->registers;
 }
 
-static _Noreturn void stop_at_fault(wr_machine *machine, const wr_op *op) {
-  const wr_arithmetic *arithmetic = &machine->arithmetic;
+static void meet_fault(wr_machine *machine, const wr_op *op) {
+  wr_arithmetic *arithmetic = &machine->arithmetic;
+  if (arithmetic->fault == WR_FAULT_UNDEFINED_BEHAVIOR && machine->options->survives_arithmetic) {
+    arithmetic->fault = WR_FAULT_NONE;
+    return;
+  }
   if (arithmetic->fault == WR_FAULT_UNCERTAIN)
     wr_stop(machine, WR_RUN_UNCERTAIN, "%s, depending on how floats are rounded",
             arithmetic->fault_reason);
@@ -81,7 +85,7 @@ static inline void step(wr_machine *machine, const wr_op *op) {
   machine->op = op;
   machine->next = op + 1;
   op->run(machine, op);
-  if (machine->arithmetic.fault) stop_at_fault(machine, op);
+  if (machine->arithmetic.fault) meet_fault(machine, op);
   wr_charge_steps(machine, op->cost);
 }
 

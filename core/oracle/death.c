@@ -9,10 +9,27 @@ enum { FRAMES_IN_KEY = 2, LONGEST_LOG = 16 << 10 };
 
 // Containers and accessors die of their caller's mistake, so they do not tell faults apart.
 static const char *const ACCESSORS[] = {
-    "Instruction::", "InstructionList::", "Operand::",  "BasicBlock::",    "Function::",
-    "Module::",      "IRContext::",       "CFG::",      "DefUseManager::", "UserEntryLess::",
-    "SmallVector::", "Intrusive",         "UptrVector", "Pass::",          "PassManager::",
-    "Optimizer::",   "TIntermTyped::",    "TType::",    "TVector::",       "TIntermNode::",
+    "Instruction::",
+    "InstructionList::",
+    "Operand::",
+    "BasicBlock::",
+    "Function::",
+    "Module::",
+    "IRContext::",
+    "CFG::",
+    "DefUseManager::",
+    "UserEntryLess::",
+    "SmallVector::",
+    "Intrusive",
+    "UptrVector",
+    "Pass::",
+    "PassManager::",
+    "Optimizer::",
+    "TIntermTyped::",
+    "TType::",
+    "TVector::",
+    "TIntermNode::",
+    "ScalarEvolutionAnalysis::Create",
 };
 
 static bool is_accessor(const char *frame) {
@@ -62,8 +79,9 @@ static const char *last_words(wr_arena *arena, const char *log) {
 
 static bool is_memory_unsafe(const wr_death *death) {
   static const char *const signs[] = {
-      "use-after-",  "-buffer-overflow", "-buffer-underflow", "container-overflow", "double-free",
-      "double free", "bad-free",         "free(): ",          "malloc(): ",         "corrupted "};
+      "use-after-",  "-buffer-overflow", "-buffer-underflow", "container-overflow",
+      "double-free", "double free",      "bad-free",          "free(): ",
+      "malloc(): ",  "corrupted ",       "0xbebebebe",        "high value address"};
   for (size_t i = 0; i < WR_COUNT_OF(signs); i++) {
     if (strstr(death->log, signs[i])) return true;
   }

@@ -167,6 +167,15 @@ static void try_concrete_values(check *state, wr_sample original, const wr_input
   }
 }
 
+// A wrong constant may make a division or conversion undefined on its way to a wrong result.
+static void look_past_arithmetic(check *state, wr_sample original, const wr_input *input) {
+  WR_SCOPED_ARENA(scratch);
+  wr_run_options options = options_after(state, original);
+  options.survives_arithmetic = true;
+  const wr_run *after = wr_terms_run(&scratch, &state->terms, input, &options);
+  if (after->status == WR_RUN_OK) compare(state, original, after);
+}
+
 static void count(check *state, const wr_run *before, wr_run_comparison comparison) {
   evidence *found = &state->found;
   found->results += comparison.results;
@@ -191,6 +200,7 @@ static void judge_output(check *state, wr_sample original, const wr_input *input
     doubt(state, "the original has a data race, in which the output's stores no longer agree");
   } else if (after->status == WR_RUN_UNDEFINED_BEHAVIOR) {
     report_undefined_behavior(state, original, after, "defined behaviour");
+    look_past_arithmetic(state, original, input);
   } else if (after->status == WR_RUN_STEP_LIMIT) {
     judge_endless_run(state, original, after);
   } else {

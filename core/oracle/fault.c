@@ -1,5 +1,9 @@
 #include "core/oracle/fault.h"
 
+#include <ctype.h>
+#include <inttypes.h>
+
+#include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/oracle/marks.h"
 #include "core/oracle/signature.h"
@@ -18,12 +22,15 @@ static bool part_is(wr_strings parts, size_t index, const char *text) {
   return index < parts.count && !strcmp(parts.items[index], text);
 }
 
-// Two frames name a place in the source, whichever pass got there. So does one failure on a
-// decoration group, which only the managers that all passes share know of.
-static bool is_apart_from_culprit(wr_strings parts) {
-  return (part_is(parts, KIND, "crash") && parts.count > DETAIL &&
-          wr_signature_names_a_place(parts.items[DETAIL])) ||
-         part_is(parts, MARKS, WR_MARK_DECORATION_GROUP);
+// The top frame names the place, whichever pass got there. But what all passes lean on mostly dies
+// of its caller's mistake.
+static const char *place_of_crash(wr_arena *arena, const char *frames) {
+  const char *top = wr_arena_substring(arena, frames, (size_t)(strstr(frames, " < ") - frames));
+  static const char *const helpers[] = {"Manager::", "Builder::", "Constant::", "Type::", "Tree::"};
+  for (size_t i = 0; i < WR_COUNT_OF(helpers); i++) {
+    if (strstr(top, helpers[i])) return frames;
+  }
+  return top;
 }
 
 // What the validator says of a wrongly folded value depends on what uses it.
@@ -39,12 +46,32 @@ const char *wr_fault_of(wr_arena *arena, const char *signature) {
   const char *last = parts.items[parts.count - 1];
   // Stale analyses trip up whichever pass comes next, in any way.
   if (wr_string_starts_with(last, WR_SIGNATURE_AFTER)) return last;
+  if (part_is(parts, KIND, "crash") && parts.count > DETAIL &&
+      wr_signature_names_a_place(parts.items[DETAIL]))
+    return wr_arena_format(arena, "crash | %s", place_of_crash(arena, parts.items[DETAIL]));
+  // Only the managers that all passes share know of groups.
+  if (part_is(parts, MARKS, WR_MARK_DECORATION_GROUP))
+    return wr_arena_format(arena, "%s | %s | %s", parts.items[KIND], last, parts.items[DETAIL]);
   const wr_pass *pass = wr_pass_find(parts.items[CULPRIT]);
-  if (!pass) return wr_strings_join(arena, parts, " | ");
-  if (pass->family) parts.items[CULPRIT] = pass->family;
-  if (is_apart_from_culprit(parts))
-    WR_REMOVE_AT(&parts, CULPRIT);
-  else if (detail_is_chance(parts, pass))
-    WR_REMOVE_AT(&parts, DETAIL);
+  if (pass && pass->family) parts.items[CULPRIT] = pass->family;
+  if (pass && detail_is_chance(parts, pass)) WR_REMOVE_AT(&parts, DETAIL);
   return wr_strings_join(arena, parts, " | ");
+}
+
+const char *wr_fault_id(wr_arena *arena, const char *signature) {
+  enum { LONGEST_SLUG = 56 };
+  const char *fault = wr_fault_of(arena, signature);
+  const char *first = strstr(fault, " | ");
+  const char *second = first ? strstr(first + 1, " | ") : NULL;
+  wr_text slug = {.arena = arena};
+  for (const char *c = fault; *c && c != second && slug.count < LONGEST_SLUG; c++) {
+    char letter = (char)tolower((unsigned char)*c);
+    if (isalnum((unsigned char)letter))
+      wr_text_append_span(&slug, &letter, 1);
+    else if (slug.count && slug.items[slug.count - 1] != '-')
+      wr_text_append(&slug, "-");
+  }
+  if (slug.count && slug.items[slug.count - 1] != '-') wr_text_append(&slug, "-");
+  wr_text_format(&slug, "%08" PRIx32, (uint32_t)wr_hash_string(fault));
+  return wr_text_string(&slug);
 }

@@ -4,5 +4,9 @@
 
 #include "core/base/arena.h"
 
+#define WR_FINDINGS_FOLDER "findings"
+
 // What all the signatures of one fault have in common, in parts as a signature is.
 const char *wr_fault_of(wr_arena *arena, const char *signature);
+// The name of the fault's folder there: a readable slug and a short hash.
+const char *wr_fault_id(wr_arena *arena, const char *signature);

@@ -3,7 +3,6 @@
 #include <ctype.h>
 
 #include "core/base/text.h"
-#include "core/spirv/cfg.h"
 #include "core/spirv/operands.h"
 #include "core/spirv/types.h"
 #include "core/spirv/uses.h"
@@ -62,13 +61,14 @@ static const struct {
     {"null-component", has_null_component},
 };
 
-const char *wr_mark_of_features(const wr_module *module) {
+wr_strings wr_marks_of_features(wr_arena *arena, const wr_module *module) {
+  wr_strings marks = {0};
   for (size_t i = 0; i < WR_COUNT_OF(FEATURES); i++) {
     WR_FOREACH_INSTRUCTION(instruction, module) {
-      if (FEATURES[i].shows(instruction)) return FEATURES[i].name;
+      if (FEATURES[i].shows(instruction)) wr_strings_add_once(arena, &marks, FEATURES[i].name);
     }
   }
-  return NULL;
+  return marks;
 }
 
 bool wr_mark_is_feature(const char *name) {
@@ -97,14 +97,34 @@ static unsigned weight_of(uint32_t opcode) {
   }
 }
 
+typedef struct {
+  const wr_module *before, *after;
+  wr_uses old_uses, new_uses;
+} change;
+
+static change change_between(wr_arena *arena, const wr_module *before, const wr_module *after) {
+  return (change){before, after, wr_uses_collect(arena, before), wr_uses_collect(arena, after)};
+}
+
 // A pass may leave what it replaced in place, unused.
-static bool survives(const wr_instruction *instruction, const wr_module *after,
-                     const wr_uses *old_uses, const wr_uses *new_uses) {
-  if (wr_uses_any(old_uses, instruction->result) && !wr_uses_any(new_uses, instruction->result))
-    return false;
-  const wr_instruction *same = wr_module_definition(after, instruction->result);
-  return same && same->opcode == instruction->opcode &&
-         wr_words_equal(wr_instruction_operands(same), wr_instruction_operands(instruction));
+static bool lost_its_uses(const change *made, uint32_t id) {
+  return wr_uses_any(&made->old_uses, id) && !wr_uses_any(&made->new_uses, id);
+}
+
+// Not if it only takes what stands in for a value that was replaced.
+static bool is_rewritten(const change *made, const wr_instruction *instruction) {
+  if (!instruction->result || !weight_of(instruction->opcode)) return false;
+  const wr_instruction *now = wr_module_definition(made->after, instruction->result);
+  if (lost_its_uses(made, instruction->result) || !now || now->opcode != instruction->opcode ||
+      now->operand_count != instruction->operand_count)
+    return true;
+  WR_FOREACH_OPERAND(operand, made->before, instruction) {
+    uint32_t old = *operand->words;
+    bool is_computed = operand->category == WR_OPERAND_ID &&
+                       !wr_opcode_is_constant(wr_module_opcode_of(made->before, old));
+    if (!is_computed && now->operands[operand->index] != old) return true;
+  }
+  return false;
 }
 
 // One piece of code folds the signed and the unsigned form of a conversion or extended instruction.
@@ -122,100 +142,28 @@ static const char *operation_name(const wr_module *module, const wr_instruction 
 }
 
 wr_strings wr_marks_of_change(wr_arena *arena, const wr_module *before, const wr_module *after) {
-  wr_uses old_uses = wr_uses_collect(arena, before), new_uses = wr_uses_collect(arena, after);
+  change made = change_between(arena, before, after);
   wr_strings names = {0};
   unsigned heaviest = 1;
   WR_FOREACH_INSTRUCTION(instruction, before) {
     unsigned weight = weight_of(instruction->opcode);
-    if (!instruction->result || weight < heaviest ||
-        survives(instruction, after, &old_uses, &new_uses))
-      continue;
+    if (weight < heaviest || !is_rewritten(&made, instruction)) continue;
     if (weight > heaviest) names.count = 0;
     heaviest = weight;
     wr_strings_add_once(arena, &names, operation_name(before, instruction));
-    // Reduction folds what the tool folds rightly, so this is the fault, and the rest follow from
-    // it.
+    // Reduction folds what the tool folds rightly, so this is the fault, and the rest follow.
     if (names.count == 1 && wr_instruction_takes_only_constants(before, instruction)) break;
   }
   return names;
 }
 
-static bool has_top_bit(const wr_module *module, uint32_t value) {
-  uint64_t bits = 0;
-  uint32_t width = wr_type_width(module, wr_type_of(module, value));
-  return width && width <= 64 && wr_constant_bits(module, value, &bits) && bits >> (width - 1);
-}
-
-static bool starts_or_ends_with_top_bit(const wr_module *module, const wr_instruction *comparison) {
-  for (size_t side = 0; side < 2; side++) {
-    const wr_instruction *value =
-        wr_module_definition(module, wr_instruction_operand(comparison, side));
-    if (value && has_top_bit(module, value->result)) return true;
-    for (size_t i = 0; value && value->opcode == SpvOpPhi && i < value->operand_count; i += 2) {
-      if (has_top_bit(module, value->operands[i])) return true;
-    }
+wr_strings wr_marks_of_any_change(wr_arena *arena, const wr_module *before,
+                                  const wr_module *after) {
+  change made = change_between(arena, before, after);
+  wr_strings names = {0};
+  WR_FOREACH_INSTRUCTION(instruction, before) {
+    if (is_rewritten(&made, instruction))
+      wr_strings_add_once(arena, &names, operation_name(before, instruction));
   }
-  return false;
-}
-
-static bool has_effect(const wr_block *block) {
-  WR_FOREACH_IN_BLOCK(instruction, block) {
-    if (instruction->opcode == SpvOpStore || instruction->opcode == SpvOpFunctionCall ||
-        wr_opcode_class_of(instruction->opcode) == WR_CLASS_ATOMIC)
-      return true;
-  }
-  return false;
-}
-
-// Whether something that the test's block computes, other than a phi, is used after the loop.
-static bool leaves_a_value(const wr_cfg *cfg, const wr_block *test, const wr_block *exit) {
-  WR_FOREACH_IN_BLOCK(instruction, exit) {
-    WR_FOREACH_ID_OPERAND(operand, instruction->module, instruction) {
-      uint32_t opcode = wr_module_opcode_of(instruction->module, *operand->words);
-      if (wr_cfg_block(cfg, *operand->words) == test && opcode != SpvOpPhi && opcode != SpvOpLabel)
-        return true;
-    }
-  }
-  return false;
-}
-
-static const char *mark_of_exit(const wr_module *module, const wr_block *header,
-                                const wr_block *test) {
-  const wr_instruction *comparison =
-      wr_module_definition(module, wr_instruction_operand(test->terminator, 0));
-  const char *name = wr_opcode_name(comparison ? comparison->opcode : SpvOpNop);
-  if (wr_instruction_operand(test->terminator, 1) == wr_instruction_operand(header->merge, 0))
-    return "exit-on-true";
-  for (const wr_block *block = test; block && wr_block_dominates(header, block);
-       block = block->dominator) {
-    if (has_effect(block)) return "effect-before-test";
-  }
-  if (wr_string_ends_with(name, "ThanEqual")) return "inclusive-bound";
-  if (comparison && starts_or_ends_with_top_bit(module, comparison))
-    return "negative-or-huge-bound";
-  if (strstr(name, "Greater")) return "counts-down";
-  return NULL;
-}
-
-static const char *mark_of_loop(const wr_module *module, const wr_cfg *cfg,
-                                const wr_block *header) {
-  const wr_block *exit = wr_cfg_block(cfg, wr_instruction_operand(header->merge, 0));
-  if (!exit || exit->predecessors.count != 1) return "other-than-one-exit";
-  const wr_block *test = exit->predecessors.items[0];
-  if (test->terminator->opcode != SpvOpBranchConditional) return NULL;
-  const char *mark = mark_of_exit(module, header, test);
-  return mark || !leaves_a_value(cfg, test, exit) ? mark : "value-before-test";
-}
-
-const char *wr_mark_of_loops(const wr_module *module) {
-  WR_SCOPED_ARENA(arena);
-  wr_cfg cfg = wr_cfg_build(&arena, module);
-  WR_FOREACH(function, &cfg.functions) {
-    WR_FOREACH(block, &(*function)->blocks) {
-      bool is_loop = (*block)->merge && (*block)->merge->opcode == SpvOpLoopMerge;
-      const char *mark = is_loop ? mark_of_loop(module, &cfg, *block) : NULL;
-      if (mark) return mark;
-    }
-  }
-  return NULL;
+  return names;
 }

@@ -2,43 +2,61 @@
 
 #include "core/base/text.h"
 #include "core/case/message.h"
+#include "core/oracle/loop_marks.h"
 #include "core/oracle/marks.h"
 #include "core/oracle/source_signature.h"
 #include "core/passes/passes.h"
 
 enum { MOST_MARKS = 4 };
 
-static wr_strings marks_of_rewrite(wr_arena *arena, const wr_verdict *verdict,
-                                   const wr_module *before) {
-  const wr_module *after = wr_module_parse(arena, wr_field_words(verdict->after), NULL);
-  wr_strings marks = {0};
-  // A pass that copies a loop changes all of it, so there it is the loop's form that tells.
-  if (!wr_string_starts_with(verdict->culprit, "--loop-"))
-    return after ? wr_marks_of_change(arena, before, after) : marks;
-  bool counts_trips = wr_string_starts_with(verdict->culprit, "--loop-unroll") ||
-                      !strcmp(verdict->culprit, "--loop-peeling");
-  const char *form = counts_trips ? wr_mark_of_loops(before) : NULL;
-  if (form) WR_PUSH(arena, &marks, form);
-  return marks;
-}
-
 bool wr_signature_names_a_place(const char *text) { return strstr(text, " < "); }
 
-static wr_strings marks_of_module(wr_arena *arena, const wr_verdict *verdict) {
-  const wr_module *before = wr_module_parse(arena, wr_field_words(verdict->before), NULL);
-  bool is_miscompile = verdict->kind == WR_KIND(MISCOMPILE);
-  // The reduction of a hang is often cut short, and speculation is one finding for each opcode.
-  bool key_may_hide_causes =
-      is_miscompile || verdict->kind == WR_KIND(INVALID_OUTPUT) ||
+// The module that went into the guilty pass, or NULL where the key says all that can be said. The
+// reduction of a hang is often cut short, and speculation is one finding for each opcode.
+static const wr_module *module_to_mark(wr_arena *arena, const wr_verdict *verdict) {
+  bool may_hide_causes =
+      verdict->kind == WR_KIND(MISCOMPILE) || verdict->kind == WR_KIND(INVALID_OUTPUT) ||
       (verdict->kind == WR_KIND(CRASH) && !wr_signature_names_a_place(verdict->key));
-  if (!before || !key_may_hide_causes) return (wr_strings){0};
-  wr_strings marks = {0};
-  const char *feature = wr_mark_of_features(before);
-  if (feature) WR_PUSH(arena, &marks, feature);
-  bool misfolded =
-      verdict->kind == WR_KIND(INVALID_OUTPUT) && wr_pass_folds(wr_pass_find(verdict->culprit));
-  return marks.count || !(is_miscompile || misfolded) ? marks
-                                                      : marks_of_rewrite(arena, verdict, before);
+  return may_hide_causes ? wr_module_parse(arena, wr_field_words(verdict->before), NULL) : NULL;
+}
+
+static wr_strings first_of(wr_strings marks) {
+  return (wr_strings){marks.items, WR_MIN(marks.count, 1), 0};
+}
+
+static wr_strings marks_of_rewrite(wr_arena *arena, const wr_verdict *verdict,
+                                   const wr_module *before, bool is_reduced) {
+  if (verdict->kind != WR_KIND(MISCOMPILE) &&
+      (verdict->kind != WR_KIND(INVALID_OUTPUT) || !wr_pass_folds(wr_pass_find(verdict->culprit))))
+    return (wr_strings){0};
+  if (wr_string_starts_with(verdict->culprit, "--loop-")) {
+    wr_strings forms = wr_marks_of_loops(arena, before, verdict->culprit);
+    return is_reduced ? first_of(forms) : forms;
+  }
+  const wr_module *after = wr_module_parse(arena, wr_field_words(verdict->after), NULL);
+  if (!after) return (wr_strings){0};
+  return (is_reduced ? wr_marks_of_change : wr_marks_of_any_change)(arena, before, after);
+}
+
+static wr_strings marks_of_module(wr_arena *arena, const wr_verdict *verdict) {
+  const wr_module *before = module_to_mark(arena, verdict);
+  if (!before) return (wr_strings){0};
+  wr_strings features = wr_marks_of_features(arena, before);
+  return features.count ? first_of(features) : marks_of_rewrite(arena, verdict, before, true);
+}
+
+wr_strings wr_signature_guesses(wr_arena *arena, const wr_verdict *verdict) {
+  const wr_module *before = module_to_mark(arena, verdict);
+  wr_strings guesses = {0};
+  if (before) {
+    guesses = wr_marks_of_features(arena, before);
+    wr_strings more = marks_of_rewrite(arena, verdict, before, false);
+    WR_APPEND(arena, &guesses, more.items, more.count);
+  }
+  WR_FOREACH(mark, &guesses) *mark = wr_arena_format(arena, "%s | %s", verdict->key, *mark);
+  // A wrong fold always leaves a mark.
+  if (!wr_pass_folds(wr_pass_find(verdict->culprit))) WR_PUSH(arena, &guesses, verdict->key);
+  return guesses;
 }
 
 const char *wr_signature_of(wr_arena *arena, const wr_case *reduced, const wr_verdict *verdict) {

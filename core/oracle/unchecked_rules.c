@@ -32,12 +32,83 @@ static bool has_reserved_semantics(const wr_instruction *instruction) {
   return false;
 }
 
+static bool follows_its_group(const wr_instruction *instruction) {
+  uint32_t target = wr_instruction_operand(instruction, 0);
+  if (instruction->opcode != SpvOpDecorate ||
+      wr_module_opcode_of(instruction->module, target) != SpvOpDecorationGroup)
+    return false;
+  while (instruction && instruction->result != target) instruction = instruction->previous;
+  return instruction;
+}
+
+static bool makes_members_precise(const wr_instruction *instruction) {
+  if (instruction->opcode != SpvOpGroupMemberDecorate) return false;
+  WR_FOREACH_INSTRUCTION(each, instruction->module) {
+    if (each->opcode == SpvOpDecorate &&
+        wr_instruction_operand(each, 0) == wr_instruction_operand(instruction, 0) &&
+        wr_instruction_operand(each, 1) == SpvDecorationNoContraction)
+      return true;
+  }
+  return false;
+}
+
+static bool imports_without_extension(const wr_instruction *instruction) {
+  if (instruction->opcode != SpvOpExtInstImport) return false;
+  const char *name = wr_instruction_string(instruction, 0);
+  if (!wr_string_starts_with(name, "SPV_")) return false;
+  WR_FOREACH_INSTRUCTION(each, instruction->module) {
+    if (each->opcode == SpvOpExtension && !strcmp(wr_instruction_string(each, 0), name))
+      return false;
+  }
+  return true;
+}
+
+// '=' is the result's type, '3' and '4' a constant of that many integers, 'i' one integer, and 'v'
+// three floats.
+static bool has_shape(const wr_instruction *instruction, uint32_t value, char shape) {
+  const wr_module *module = instruction->module;
+  uint32_t type = wr_type_of(module, value), count = wr_type_component_count(module, type);
+  if (shape == '=') return type == instruction->type;
+  if (shape == 'v') return wr_type_is_float(module, type) && count == 3;
+  if (!wr_type_is_integer(module, type)) return false;
+  return shape == 'i' ? count == 1
+                      : count == (uint32_t)(shape - '0') &&
+                            wr_opcode_is_constant(wr_module_opcode_of(module, value));
+}
+
+static const char *shapes_of_amd_operands(const char *name) {
+  static const struct {
+    const char *ending, *shapes;
+  } rows[] = {{"3AMD", "==="},          {"SwizzleInvocationsAMD", "=4"},
+              {"MaskedAMD", "=3"},      {"WriteInvocationAMD", "==i"},
+              {"MbcntAMD", "i"},        {"CubeFaceIndexAMD", "v"},
+              {"CubeFaceCoordAMD", "v"}};
+  for (size_t i = 0; i < WR_COUNT_OF(rows); i++) {
+    if (wr_string_ends_with(name, rows[i].ending)) return rows[i].shapes;
+  }
+  return "";
+}
+
+static bool has_ill_typed_amd_operand(const wr_instruction *instruction) {
+  if (instruction->opcode != SpvOpExtInst) return false;
+  const wr_opcode_info *info = wr_instruction_extended_info(instruction->module, instruction, NULL);
+  const char *shapes = info ? shapes_of_amd_operands(info->name) : "";
+  for (size_t i = 0; shapes[i]; i++) {
+    if (!has_shape(instruction, wr_instruction_operand(instruction, 2 + i), shapes[i])) return true;
+  }
+  return false;
+}
+
 static const struct {
   bool (*is_broken_by)(const wr_instruction *instruction);
   const char *breach;
 } RULES[] = {
     {lacks_level_of_detail, "an explicit-lod instruction has neither Lod nor Grad"},
     {has_reserved_semantics, "memory semantics have a bit that means nothing"},
+    {follows_its_group, "a decoration of a group comes after the group"},
+    {makes_members_precise, "a group puts NoContraction on a member"},
+    {imports_without_extension, "an extension's instructions are imported without the extension"},
+    {has_ill_typed_amd_operand, "an AMD instruction has an operand of the wrong type"},
 };
 
 const char *wr_unchecked_rule_broken(wr_words words) {

@@ -19,6 +19,8 @@ typedef enum {
   WR_TERMS_SPLITS_DESCRIPTORS = 1 << 10,    // The elements of an array get bindings of their own.
   WR_TERMS_REPLACES_INSTRUCTIONS = 1 << 11, // Vendor or misplaced ones, by others of that meaning.
   WR_TERMS_CHANGES_MEMORY_MODEL = 1 << 12,  // Barriers and atomics get other scopes and semantics.
+  WR_TERMS_RAISES_VERSION = 1 << 13,        // To SPIR-V 1.3, whatever the environment takes.
+  WR_TERMS_NEEDS_SHADER = 1 << 14,          // It adds what only the Shader capability allows.
 } wr_pass_terms;
 
 typedef struct {

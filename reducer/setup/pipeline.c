@@ -76,7 +76,9 @@ static void drop_options(const wr_attempt *attempt) {
 static void apply_leading_passes(const wr_attempt *attempt) {
   wr_strings passes = wr_case_passes(attempt->candidate);
   if (!may_replace_module(attempt)) return;
-  for (size_t count = passes.count; count-- > 1;) {
+  // A validator that dies of what the passes make needs none of them.
+  bool needs_a_pass = !wr_string_starts_with(attempt->verdict->key, "crash | spirv-val");
+  for (size_t count = passes.count + !needs_a_pass; count-- > 1;) {
     uint64_t key = wr_hash_combine(wr_hash_string(passes.items[count - 1]), passes.count - count);
     if (!wr_chooser_take_keyed(attempt->chooser, key)) continue;
     wr_tool_request request =

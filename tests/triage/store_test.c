@@ -56,9 +56,9 @@ static wr_store_entry only_entry(wr_arena *arena, const char *folder) {
 }
 
 WR_TEST(an_id_is_readable_and_stays_in_its_folder) {
-  assert_true(wr_string_starts_with(wr_store_id(arena, SIGNATURE), "crash-folding-"));
-  assert_string_not_equal(wr_store_id(arena, SIGNATURE), wr_store_id(arena, SIGNATURE "er"));
-  assert_true(wr_string_starts_with(wr_store_id(arena, "../.. | /etc/\xff$(x)"), "etc-x-"));
+  assert_true(wr_string_starts_with(wr_fault_id(arena, SIGNATURE), "crash-folding-"));
+  assert_string_not_equal(wr_fault_id(arena, SIGNATURE), wr_fault_id(arena, SIGNATURE "er"));
+  assert_true(wr_string_starts_with(wr_fault_id(arena, "../.. | /etc/\xff$(x)"), "etc-x-"));
 }
 
 WR_TEST(the_smaller_case_is_kept_and_each_case_counts_once) {

@@ -11,6 +11,7 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/oracle/fault.h"
 #include "fuzzers/harness/environment.h"
 
 #define WORKSPACES_FOLDER "engines"
@@ -54,7 +55,7 @@ static void remove_partial_files(wr_arena *arena, const char *folder) {
 }
 
 static bool create_folders(wr_arena *arena, const char *folder, wr_error *error) {
-  wr_strings names = WR_STRINGS("", WR_CORPUS_FOLDER, "findings", "logs", WR_QUEUE_FOLDER,
+  wr_strings names = WR_STRINGS("", WR_CORPUS_FOLDER, WR_FINDINGS_FOLDER, "logs", WR_QUEUE_FOLDER,
                                 WR_ERRORS_FOLDER, WORKSPACES_FOLDER);
   WR_FOREACH(name, &names) {
     const char *path = **name ? wr_path_join(arena, folder, *name) : folder;

@@ -115,6 +115,12 @@ WR_TEST(undefined_behaviour_counts_only_where_the_original_has_none) {
                     "");
 }
 
+WR_TEST(undefined_behavior_does_not_hide_a_wrong_result) {
+  assert_miscompile(
+      judge(arena, COPY, "%unused = OpUDiv %uint %u7 %u0; %result = OpIAdd %uint %x %u1"),
+      "word 2");
+}
+
 WR_TEST(a_run_that_no_longer_ends_is_a_miscompile) {
   assert_miscompile(judge(arena, COPY,
                           "OpBranch %loop; %loop = OpLabel; %again = OpIEqual %bool %x %x;"
@@ -189,8 +195,8 @@ WR_TEST(robust_access_must_bound_every_access) {
 }
 
 WR_TEST(what_only_the_validator_allows_proves_nothing) {
-  wr_case *barrier = case_of(arena, "compute", "OpControlBarrier %u2 %u2 %u1;" COPY);
-  assert_inconclusive(wr_judge_case(arena, &(wr_judge){0}, barrier), "a bit that means nothing");
+  assert_inconclusive(optimize(arena, "OpControlBarrier %u2 %u2 %u1;" COPY, "--ccp"),
+                      "a bit that means nothing");
 }
 
 WR_TEST(a_sampler_filters_alike_in_another_set) {

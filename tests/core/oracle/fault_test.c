@@ -15,9 +15,11 @@ WR_TEST(passes_that_share_code_share_its_faults) {
              "invalid-output | --merge-blocks | no id | debug-info");
 }
 
-WR_TEST(two_frames_are_one_place_whichever_pass_gets_there) {
+WR_TEST(a_frame_is_one_place_whichever_pass_gets_there) {
   assert_one("crash | --loop-fusion | A < B", "crash | --loop-fission | A < B");
+  assert_one("crash | --ccp | A < B", "crash | --ccp | A < C");
   assert_two("crash | --ccp | A < B", "crash | --ccp | C < B");
+  assert_two("crash | --ccp | TypeManager::Get < B", "crash | --ccp | TypeManager::Get < C");
   assert_two("crash | --ccp | SIGSEGV", "crash | --loop-unroll | SIGSEGV");
 }
 

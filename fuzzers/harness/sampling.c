@@ -1,0 +1,104 @@
+#include "fuzzers/harness/sampling.h"
+
+#include <inttypes.h>
+
+#include "core/base/file.h"
+#include "core/base/hash.h"
+#include "core/hlsl/evaluator.h"
+#include "core/hlsl/features.h"
+#include "core/oracle/fault.h"
+#include "core/oracle/signature.h"
+#include "core/passes/passes.h"
+#include "fuzzers/harness/environment.h"
+
+// How a series of like failures is thinned out, and how soon its samples are reduced.
+typedef struct {
+  unsigned growth_percent;              // Of the count of hits, from one sample to the next.
+  unsigned first_urgency, urgency_step; // Lower goes first.
+  const char *subfolder, *tag;
+} series;
+
+static const series UNEXPLAINED = {5, 1, 1, WR_QUEUE_FOLDER, ""};
+static const series BY_FEATURE = {700, 8, 8, WR_QUEUE_FOLDER, ""};
+static const series OWN_ERRORS = {3100, 0, 8, WR_ERRORS_FOLDER, ""};
+
+// A crash's frames tell its cause, and each sample of a hang takes long.
+static series series_of_key(wr_kind kind) {
+  switch (kind) {
+  case WR_KIND(MISCOMPILE): return (series){50, 0, 8, WR_QUEUE_FOLDER, ""};
+  case WR_KIND(INVALID_OUTPUT):
+  case WR_KIND(REJECTS_VALID): return (series){200, 0, 8, WR_QUEUE_FOLDER, ""};
+  case WR_KIND(HANG):
+  case WR_KIND(OUT_OF_MEMORY): return (series){3100, 0, 8, WR_QUEUE_FOLDER, WR_SLOW_SAMPLE};
+  default: return (series){700, 0, 8, WR_QUEUE_FOLDER, ""};
+  }
+}
+
+// Counts a hit. Returns its number if the case was queued, and otherwise 0.
+static uint64_t sample(const wr_sampler *sampler, const char *name, series kind,
+                       const wr_case *test_case) {
+  enum { LEAST_URGENT = 999 };
+  wr_tally *hits = wr_board_hits(sampler->board, name);
+  if (!hits) return 0;
+  uint64_t hit = ++*hits, due = 1;
+  unsigned urgency = kind.first_urgency;
+  for (; due < hit; urgency += kind.urgency_step) due += WR_MAX(due * kind.growth_percent / 100, 1);
+  if (due != hit) return 0;
+  WR_SCOPED_ARENA(arena);
+  wr_bytes encoded = wr_case_encode(&arena, test_case);
+  const char *folder = wr_path_join(&arena, sampler->folder, kind.subfolder);
+  const char *path =
+      wr_arena_format(&arena, "%s/%03u-%s%016" PRIx64 ".case", folder,
+                      WR_MIN(urgency, LEAST_URGENT), kind.tag, wr_hash_bytes(encoded));
+  if (wr_folder_create(folder, NULL) && wr_file_write(path, encoded, NULL)) return hit;
+  // On a full disk, the next hit gets this one's turn.
+  --*hits;
+  return 0;
+}
+
+// All of a front end's miscompiles have one key, and the commonest cause would fill its samples.
+static void sample_by_feature(const wr_sampler *sampler, const wr_case *source, const char *key) {
+  WR_SCOPED_ARENA(arena);
+  wr_strings features = wr_hlsl_notable_features(&arena, wr_hlsl_load(&arena, source));
+  WR_FOREACH(feature, &features)
+    sample(sampler, wr_arena_format(&arena, "%s, with %s", key, *feature), BY_FEATURE, source);
+}
+
+static bool may_be_stored(wr_arena *arena, const wr_sampler *sampler, const wr_verdict *verdict) {
+  wr_strings guesses = wr_signature_guesses(arena, verdict);
+  WR_FOREACH(guess, &guesses) {
+    if (wr_file_exists(wr_arena_format(arena, "%s/" WR_FINDINGS_FOLDER "/%s", sampler->folder,
+                                       wr_fault_id(arena, *guess))))
+      return true;
+  }
+  return false;
+}
+
+// So it is with a pass's wrong code. But a case that lacks the marks of all the stored findings has
+// another cause, and those cases are few enough to reduce most of them.
+static void sample_if_unexplained(const wr_sampler *sampler, const wr_case *test_case,
+                                  const wr_verdict *verdict) {
+  WR_SCOPED_ARENA(arena);
+  if (!sampler->repeatable && may_be_stored(&arena, sampler, verdict)) return;
+  sample(sampler,
+         wr_arena_format(&arena, "%s | %s, with no known mark", wr_kind_name(&arena, verdict->kind),
+                         verdict->culprit),
+         UNEXPLAINED, test_case);
+}
+
+bool wr_sample_finding(const wr_sampler *sampler, const wr_case *test_case,
+                       const wr_verdict *verdict) {
+  uint64_t queued = sample(sampler, verdict->key, series_of_key(verdict->kind), test_case);
+  if (queued) return queued == 1;
+  const wr_pass *pass = wr_pass_find(verdict->culprit);
+  bool is_miscompile = verdict->kind == WR_KIND(MISCOMPILE);
+  if (pass && (is_miscompile || (verdict->kind == WR_KIND(INVALID_OUTPUT) && wr_pass_folds(pass))))
+    sample_if_unexplained(sampler, test_case, verdict);
+  else if (is_miscompile && test_case->language == WR_LANGUAGE(HLSL))
+    sample_by_feature(sampler, test_case, verdict->key);
+  return false;
+}
+
+void wr_sample_own_error(const wr_sampler *sampler, const wr_case *test_case, const char *reason) {
+  sample(sampler, reason, OWN_ERRORS, test_case);
+}
