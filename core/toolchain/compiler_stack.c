@@ -42,16 +42,11 @@ Dwfl *wr_process_image_open(pid_t process) {
   return session;
 }
 
-static int note_frame(Dwfl_Frame *frame, void *context) {
-  record *seen = context;
-  Dwarf_Addr address = 0, start = 0;
-  bool was_interrupted = false;
-  if (!dwfl_frame_pc(frame, &address, &was_interrupted)) return DWARF_CB_ABORT;
-  // A return address lies just past its call.
-  address -= !was_interrupted;
-  Dwfl_Module *module = dwfl_addrmodule(dwfl_thread_dwfl(dwfl_frame_thread(frame)), address);
-  // Code that was made at run time is at another place each time.
-  if (!module) return DWARF_CB_ABORT;
+// False for code that was made at run time, which is at another place each time.
+static bool note_address(Dwfl *session, Dwarf_Addr address, record *seen) {
+  Dwfl_Module *module = dwfl_addrmodule(session, address);
+  if (!module) return false;
+  Dwarf_Addr start = 0;
   const char *path = dwfl_module_info(module, NULL, &start, NULL, NULL, NULL, NULL, NULL);
   GElf_Off into = 0;
   GElf_Sym symbol;
@@ -61,7 +56,18 @@ static int note_frame(Dwfl_Frame *frame, void *context) {
   snprintf(noted->function, sizeof noted->function, "%s",
            name && into < symbol.st_size ? name : "");
   noted->offset = address - start;
-  return seen->count < MOST_FRAMES ? DWARF_CB_OK : DWARF_CB_ABORT;
+  return true;
+}
+
+static int note_frame(Dwfl_Frame *frame, void *context) {
+  record *seen = context;
+  Dwarf_Addr address = 0;
+  bool was_interrupted = false;
+  // A return address lies just past its call.
+  bool noted =
+      dwfl_frame_pc(frame, &address, &was_interrupted) &&
+      note_address(dwfl_thread_dwfl(dwfl_frame_thread(frame)), address - !was_interrupted, seen);
+  return noted && seen->count < MOST_FRAMES ? DWARF_CB_OK : DWARF_CB_ABORT;
 }
 
 // The file has the number of a system call or -1, any arguments, the stack pointer and the counter.
@@ -81,6 +87,10 @@ static void note_stack(pid_t thread, record *seen) {
   Dwfl *session = wr_process_image_open(thread);
   if (session && !dwfl_linux_proc_attach(session, thread, true))
     dwfl_getthread_frames(session, thread, note_frame, seen);
+  // After a call through a bad pointer, x86 has the return address on top of the stack.
+  if (session && !seen->count)
+    note_address(session,
+                 (Dwarf_Addr)ptrace(PTRACE_PEEKDATA, thread, seen->stack_pointer, NULL) - 1, seen);
   dwfl_end(session);
 }
 
@@ -115,8 +125,10 @@ static void follow(const wr_command *command, record *seen) {
     // Tracing itself makes events, and stops each new thread once.
     int signal = status >> 16 || WSTOPSIG(status) == SIGSTOP ? 0 : WSTOPSIG(status);
     if (WIFSTOPPED(status) && is_fatal(signal)) {
-      note_stack(thread, seen);
-      return;
+      if (!seen->fault.si_signo) note_stack(thread, seen);
+      // The loop goes on until the command is reaped, for nobody else may do that.
+      kill(thread, SIGKILL);
+      kill(first, SIGKILL);
     }
     ptrace(PTRACE_CONT, thread, NULL, (long)signal);
   }
