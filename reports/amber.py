@@ -152,7 +152,7 @@ def declare_shader(text: str, module: list[Instruction]) -> list[str]:
 
 def shader_and_passes(finding: Finding) -> tuple[str, list[str]]:
     """Amber runs spirv-opt itself, but compiles HLSL with another compiler than ours."""
-    if finding.language == "spirv":
+    if finding.language == "spirv" and finding.passes:
         return finding.shader, finding.passes
     if finding.blames_a_pass:
         return finding.before, finding.passes[-1:] or [finding.culprit]

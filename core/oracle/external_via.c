@@ -75,7 +75,9 @@ wr_verdict *wr_external_apportion(wr_arena *arena, const wr_compiler *compiler,
                                   const wr_case *test_case, wr_bytes via, wr_verdict *verdict) {
   if (verdict->kind == WR_KIND(INVALID_OUTPUT))
     return acquit(arena, verdict, "the way back wrote that module");
-  if (!verdict->witness || !compiler->via || !wr_string_ends_with(compiler->via, ".hlsl"))
-    return verdict;
-  return ask_evaluator(arena, test_case, via, verdict);
+  if (!verdict->witness || !compiler->via) return verdict;
+  if (wr_string_ends_with(compiler->via, ".hlsl"))
+    verdict = ask_evaluator(arena, test_case, via, verdict);
+  if (verdict->witness) verdict->log = wr_string_from_bytes(arena, via);
+  return verdict;
 }
