@@ -161,6 +161,8 @@ def shader_and_passes(finding: Finding) -> tuple[str, list[str]]:
 
 def script(finding: Finding) -> str:
     text, passes = shader_and_passes(finding)
+    if "ClspvReflection" in text:
+        raise Inexpressible("Amber does not read a module's reflection")
     if not text or "buffer" not in finding.witness:
         raise Inexpressible("the difference is not in a buffer")
     if any(len(flag.split()) != 1 for flag in passes):

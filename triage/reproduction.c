@@ -226,7 +226,8 @@ static void plan_other_compiler(planner *plan, const wr_compiler *compiler) {
     add_file(plan, wr_compiler_input_name(compiler), wr_case_shader(plan->test_case));
   wr_tool_request request = request_for(plan, WR_TOOL_COMPILER);
   WR_FOREACH(step, &compiler->steps)
-    add_step(plan, wr_compiler_command(plan->arena, compiler, step, &request), compiler->steps.count == 1 ? symptom(plan) : "");
+    add_step(plan, wr_compiler_command(plan->arena, compiler, step, &request),
+             compiler->steps.count == 1 ? symptom(plan) : "");
   if (!plan->verdict->after.len) return;
   if (plan->verdict->kind == WR_KIND(INVALID_OUTPUT))
     add_tool(plan, WR_TOOL_VALIDATOR, "output.spv", NULL, "fails");

@@ -5,6 +5,7 @@
 #include "core/case/message.h"
 #include "core/device/compare.h"
 #include "core/device/device.h"
+#include "core/interpreter/clspv.h"
 
 typedef struct {
   bool is_right;
@@ -61,6 +62,24 @@ static const wr_run *interpret(wr_arena *arena, wr_words words, const char *entr
   return run->status == WR_RUN_OK && !run->used_made_up_values ? run : NULL;
 }
 
+static const wr_clspv_kernel *kernel_in(wr_arena *arena, wr_words words, const char *entry_point) {
+  wr_module *module = words.count ? wr_module_parse(arena, words, NULL) : NULL;
+  return module ? wr_clspv_read(arena, wr_program_load(arena, module, entry_point)) : NULL;
+}
+
+// The input and the results are in the terms of the module before, from which clspv may depart.
+static wr_device_result run_as_before(wr_arena *arena, wr_device *device, wr_words before,
+                                      wr_words module, const char *entry_point,
+                                      const wr_input *input) {
+  const wr_clspv_kernel *kernel = kernel_in(arena, before, entry_point);
+  if (kernel) entry_point = wr_program_interface(kernel->program)->entry_point;
+  const wr_clspv_kernel *other = kernel ? kernel_in(arena, module, entry_point) : NULL;
+  if (other) input = wr_clspv_translate(arena, kernel, other, input);
+  wr_device_result result = wr_device_run(arena, device, module, entry_point, input);
+  if (other && result.after) result.after = wr_clspv_translate(arena, other, kernel, result.after);
+  return result;
+}
+
 static wr_confirmation could_not_run(wr_arena *arena, const char *device_name, const char *reason) {
   return (wr_confirmation){WR_DEVICE_COULD_NOT_RUN, device_name, "", "",
                            wr_arena_format(arena, "could not run on %s: %s",
@@ -92,8 +111,8 @@ wr_confirmation wr_device_confirm(wr_arena *arena, wr_device *device, const wr_c
   observation seen[] = {{true, ""}, {true, ""}};
   const char *device_name = "";
   for (size_t i = !modules[0].count; i < WR_COUNT_OF(modules); i++) {
-    wr_device_result result =
-        wr_device_run(arena, device, modules[i], test_case->entry_point, witness->input);
+    wr_device_result result = run_as_before(arena, device, modules[0], modules[i],
+                                            test_case->entry_point, witness->input);
     device_name = result.device_name;
     if (result.status != WR_DEVICE_RAN) return could_not_run(arena, device_name, result.reason);
     if (observe_place(arena, witness, result.after, &seen[i])) continue;

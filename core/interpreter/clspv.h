@@ -48,8 +48,12 @@ wr_clspv_kernel *wr_clspv_read(wr_arena *arena, wr_program *program);
 // harmless.
 void wr_clspv_bind(wr_arena *arena, const wr_clspv_kernel *kernel, wr_input *input);
 
-// Runs `other`, another compilation of the kernel, on the arguments that a bound input gives
-// `kernel`. The run's memories are those of the arguments, under `kernel`'s bindings.
+// The input on which `other`, another compilation of the kernel, has the arguments that a bound
+// input gives `kernel`. It shares data with that input.
+wr_input *wr_clspv_translate(wr_arena *arena, const wr_clspv_kernel *kernel,
+                             const wr_clspv_kernel *other, const wr_input *input);
+// Runs `other` on that input. The run's memories are those of the arguments, under `kernel`'s
+// bindings.
 wr_run *wr_clspv_run_other(wr_arena *arena, const wr_clspv_kernel *kernel,
                            const wr_clspv_kernel *other, const wr_input *input,
                            const wr_run_options *options);

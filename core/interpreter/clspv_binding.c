@@ -145,12 +145,12 @@ static void bind_item(binder *state, const wr_clspv_item *item) {
   }
 }
 
-static binder bind(wr_arena *arena, const wr_clspv_kernel *kernel, wr_input *input,
-                   const uint32_t *local_size) {
+static wr_input *bind(wr_arena *arena, const wr_clspv_kernel *kernel, wr_input *input,
+                      const uint32_t *local_size) {
   binder state = {arena, kernel, input};
   settle_local_size(&state, local_size);
   WR_FOREACH(item, &kernel->items) bind_item(&state, item);
-  return state;
+  return input;
 }
 
 void wr_clspv_bind(wr_arena *arena, const wr_clspv_kernel *kernel, wr_input *input) {
@@ -234,17 +234,27 @@ static const char *mismatch(wr_arena *arena, const wr_clspv_kernel *kernel,
   return NULL;
 }
 
+static const uint32_t *local_size_of(wr_arena *arena, const wr_clspv_kernel *kernel,
+                                     const wr_input *input) {
+  return wr_program_interface(wr_program_specialize(arena, kernel->program, input))->workgroup_size;
+}
+
+wr_input *wr_clspv_translate(wr_arena *arena, const wr_clspv_kernel *kernel,
+                             const wr_clspv_kernel *other, const wr_input *input) {
+  return bind(arena, other, arguments_in(arena, kernel, input),
+              local_size_of(arena, kernel, input));
+}
+
 wr_run *wr_clspv_run_other(wr_arena *arena, const wr_clspv_kernel *kernel,
                            const wr_clspv_kernel *other, const wr_input *input,
                            const wr_run_options *options) {
-  const uint32_t *local_size =
-      wr_program_interface(wr_program_specialize(arena, kernel->program, input))->workgroup_size;
   const char *reason = mismatch(arena, kernel, other);
-  binder bound = bind(arena, other, arguments_in(arena, kernel, input), local_size);
-  if (!reason && memcmp(bound.local_size, local_size, sizeof bound.local_size))
+  const wr_input *translated = wr_clspv_translate(arena, kernel, other, input);
+  if (!reason && memcmp(local_size_of(arena, kernel, input),
+                        local_size_of(arena, other, translated), AXES * sizeof(uint32_t)))
     reason = "the two kernels have different workgroup sizes";
   if (reason) return wr_arena_copy(arena, &(wr_run){WR_RUN_UNSUPPORTED, reason}, sizeof(wr_run));
-  wr_run *run = wr_program_run(arena, other->program, bound.input, options);
+  wr_run *run = wr_program_run(arena, other->program, translated, options);
   wr_clspv_keep_arguments(other, run);
   WR_FOREACH(memory, &run->memories) {
     const wr_clspv_item *argument = argument_at(other, *memory);

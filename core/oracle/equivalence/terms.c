@@ -199,7 +199,8 @@ const char *wr_terms_excuse(const wr_terms *terms, const wr_input *input, const 
   if (terms->terms & WR_TERMS_REPLACES_RESOURCES) return "a pass replaces or renumbers resources";
   if ((terms->terms & WR_TERMS_REPLACES_INSTRUCTIONS) && before->used_made_up_values)
     return "a pass replaces instructions whose results the interpreter makes up";
-  if (has_undeclared_alias(terms->before, input))
+  // clspv's kernels share bindings, and it is their source that a compiler reasons about.
+  if (!terms->kernel_before && has_undeclared_alias(terms->before, input))
     return "two variables share memory without being declared Aliased";
   return NULL;
 }

@@ -57,6 +57,15 @@ WR_TEST(each_part_of_the_interface_can_show_a_difference) {
   }
 }
 
+WR_TEST(a_device_confirms_a_difference_across_layouts) {
+  const char *wrong = changed(arena, "uniform.spvasm", "0a000000", "0b000000");
+  wr_process_result result =
+      WR_RUN_WRINGER("check", sample(arena, "pushed.spvasm"), wrong, "--entry", "mirror",
+                     "--device", "--buffer", "arg:1=zero:64", "--buffer", "arg:3=u32:500");
+  assert_exit(result, 1);
+  assert_contains(result.output, "gives 511 (0x000001ff) before, and 512 (0x00000200) after");
+}
+
 WR_TEST(what_cannot_be_matched_is_inconclusive) {
   wr_process_result result =
       compare(arena, sample(arena, "uniform.spvasm"),
