@@ -64,7 +64,9 @@ static uint64_t weigh_input(const wr_input *input) {
   return weight;
 }
 
-static bool is_graphics_module(const wr_case *test_case) {
+static bool is_graphics_shader(const wr_case *test_case) {
+  if (test_case->language == WR_LANGUAGE(HLSL))
+    return *test_case->stage && strcmp(test_case->stage, "comp");
   wr_words words =
       test_case->language == WR_LANGUAGE(SPIRV) ? wr_case_words(test_case) : WR_NO_WORDS;
   WR_SCOPED_ARENA(arena);
@@ -87,7 +89,7 @@ wr_size wr_size_of(const wr_case *test_case, bool needs_input) {
     measures[WR_MEASURE_DATA] += weigh_input(test_case->inputs[i]);
   measures[WR_MEASURE_ATTACHMENTS] = test_case->n_attachments;
   measure_shader(test_case->language, wr_case_shader(test_case), measures);
-  measures[WR_MEASURE_STAGE] = needs_input && is_graphics_module(test_case);
+  measures[WR_MEASURE_STAGE] = needs_input && is_graphics_shader(test_case);
   for (size_t i = 0; i < test_case->n_attachments; i++)
     measure_shader(test_case->language, wr_field_bytes(test_case->attachments[i]->data), measures);
   return size;

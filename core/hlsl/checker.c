@@ -475,13 +475,13 @@ static void check_global(wr_hlsl_checker *checker, wr_hlsl_node *node) {
 
 wr_hlsl_program *wr_hlsl_check(wr_arena *arena, wr_hlsl_tree *tree) {
   wr_hlsl_checker checker = {arena, WR_NEW(arena, wr_hlsl_program)};
-  checker.program->tree = tree;
+  *checker.program = (wr_hlsl_program){tree, .stage = "comp", .entry_point = "main"};
   WR_FOREACH(node, &tree->root->children) check_global(&checker, *node);
   return checker.program;
 }
 
-bool wr_hlsl_is_fully_checked(const wr_hlsl_program *program) {
+const char *wr_hlsl_first_problem(const wr_hlsl_program *program) {
   WR_FOREACH(node, &program->tree->nodes)
-    if ((*node)->problem || (*node)->depends_on_order) return false;
-  return true;
+    if ((*node)->problem) return (*node)->problem;
+  return program->problem;
 }

@@ -26,6 +26,7 @@ typedef struct {
   wr_hlsl_nodes functions;
   uint32_t static_slot_count;
   const char *problem; // Something outside all functions that may change what any of them means.
+  const char *stage, *entry_point;
 } wr_hlsl_program;
 
 wr_hlsl_program *wr_hlsl_check(wr_arena *arena, wr_hlsl_tree *tree);
@@ -38,5 +39,5 @@ bool wr_hlsl_is_assignable(const wr_hlsl_node *expression);
 static inline bool wr_hlsl_has_effects(const wr_hlsl_node *expression) {
   return expression->writes.globals || expression->writes.locals;
 }
-// Whether the checker vouches for everything in the program, and finds no effects out of order.
-bool wr_hlsl_is_fully_checked(const wr_hlsl_program *program);
+// NULL if the checker could follow everything in the program.
+const char *wr_hlsl_first_problem(const wr_hlsl_program *program);

@@ -24,10 +24,12 @@ wr_hlsl_program *wr_hlsl_load(wr_arena *arena, const wr_case *source) {
   wr_hlsl_tree *tree = wr_hlsl_preprocess(arena, wr_case_shader(source), files, &tokens, &error)
                            ? wr_hlsl_parse_tokens(arena, tokens, &error)
                            : NULL;
-  if (tree) return wr_hlsl_check(arena, tree);
-  wr_hlsl_program *empty = wr_hlsl_check(arena, wr_hlsl_parse(arena, (wr_bytes){0}, NULL));
-  empty->problem = wr_arena_string(arena, error.message);
-  return empty;
+  wr_hlsl_program *program =
+      wr_hlsl_check(arena, tree ? tree : wr_hlsl_parse(arena, (wr_bytes){0}, NULL));
+  if (!tree) program->problem = wr_arena_string(arena, error.message);
+  if (*source->stage) program->stage = source->stage;
+  if (*source->entry_point) program->entry_point = source->entry_point;
+  return program;
 }
 
 wr_hlsl_options wr_hlsl_options_of(const wr_case *source) {

@@ -5,6 +5,7 @@
 #include "core/case/case.h"
 #include "core/hlsl/checker.h"
 #include "core/hlsl/layout.h"
+#include "core/hlsl/rules.h"
 #include "core/numeric/scalar.h"
 
 typedef enum {

@@ -1,94 +1,244 @@
 #include "core/hlsl/features.h"
 
+#include "core/base/text.h"
 #include "core/hlsl/intrinsics.h"
 
-typedef enum { NOTHING, FILLER, COMMON, NOTABLE, RARE } rarity;
+// By how seldom shaders have it.
+typedef enum { NOTHING, EVERYWHERE, COMMON, USUAL, NOTABLE, ODD_TYPE, RARE } rarity;
 
 typedef struct {
   rarity rank;
   const char *name;
+  bool is_operation;
+  wr_strings traits; // Of an operation's operands.
 } feature;
 
-static bool is_matrix(const wr_hlsl_type *type) {
-  return type && type->shape == WR_HLSL_SHAPE_MATRIX;
+static bool is_matrix(const wr_hlsl_type *type) { return type->shape == WR_HLSL_SHAPE_MATRIX; }
+
+static bool is_constant(const wr_hlsl_node *node) {
+  return !node->reads.globals && !node->reads.locals && !wr_hlsl_has_effects(node);
 }
 
-static feature of_call(const wr_hlsl_node *call) {
-  if (!call->intrinsic) return (feature){NOTABLE, "call"};
-  bool only_moves = call->intrinsic->operations[0] == WR_OP_Identity ||
-                    call->intrinsic->role == WR_HLSL_LOAD ||
-                    (call->intrinsic->role == WR_HLSL_STORE && call->intrinsic->columns == 1);
-  // An atomic may be just how a wrong value gets out.
-  bool has_effect = wr_hlsl_intrinsic_has_effect(call->intrinsic);
-  return (feature){only_moves ? FILLER : has_effect ? NOTABLE : RARE, call->text};
+static feature operation(rarity rank, const char *name) { return (feature){rank, name, true}; }
+
+static void add_trait(wr_arena *arena, feature *found, bool applies, const char *trait) {
+  if (applies) wr_strings_add_once(arena, &found->traits, trait);
+}
+
+// Floats are the plain case.
+static void add_scalar(wr_arena *arena, feature *found, const wr_hlsl_type *type) {
+  bool is_any_integer = is_matrix(type) && !wr_hlsl_scalar_is_float(type->scalar);
+  add_trait(arena, found, wr_hlsl_type_is_numeric(type) && type->scalar != WR_HLSL_FLOAT,
+            is_any_integer ? "int" : wr_hlsl_type_name(arena, wr_hlsl_scalar_type(type->scalar)));
+}
+
+static void add_arguments(wr_arena *arena, feature *found, const wr_hlsl_node *call) {
+  wr_hlsl_nodes arguments = wr_hlsl_arguments(call);
+  for (size_t i = 0; i < arguments.count; i++) {
+    const wr_hlsl_node *own = call->intrinsic ? NULL : wr_hlsl_parameter(call->declaration, i);
+    const wr_hlsl_type *given = arguments.items[i]->type;
+    const wr_hlsl_type *taken = own ? own->type : wr_hlsl_intrinsic_parameter_type(arena, call, i);
+    bool is_out =
+        (own ? own->flags : wr_hlsl_intrinsic_direction(call->intrinsic, i)) & WR_HLSL_IS_OUT;
+    add_trait(arena, found, wr_hlsl_has_effects(arguments.items[i]), "effect");
+    add_trait(arena, found, is_out && !wr_hlsl_types_equal(given, taken), "converted-out");
+    add_trait(arena, found, given->slot_count > taken->slot_count, "truncated");
+  }
+}
+
+static rarity rarity_of(const wr_hlsl_intrinsic *intrinsic) {
+  bool only_moves = intrinsic->role == WR_HLSL_LOAD || intrinsic->role == WR_HLSL_STORE;
+  // A store or an atomic may be just how a wrong value gets out.
+  return only_moves ? EVERYWHERE : wr_hlsl_intrinsic_has_effect(intrinsic) ? USUAL : RARE;
+}
+
+// Those that work on each component are all spread over a matrix by the same code.
+static bool is_spread_over_matrix(const wr_hlsl_node *call) {
+  const wr_hlsl_intrinsic *intrinsic = call->intrinsic;
+  return !intrinsic->resources && is_matrix(call->operand_type) &&
+         intrinsic->role != WR_HLSL_PRODUCT && intrinsic->shapes >> WR_HLSL_SHAPE_SCALAR & 1 &&
+         *intrinsic->signature != 'B';
+}
+
+static feature of_call(wr_arena *arena, const wr_hlsl_node *call) {
+  const wr_hlsl_intrinsic *intrinsic = call->intrinsic;
+  feature found =
+      intrinsic ? operation(rarity_of(intrinsic), call->text) : operation(USUAL, "call");
+  add_arguments(arena, &found, call);
+  if (found.traits.count) found.rank = RARE;
+  if (!intrinsic || intrinsic->resources || found.traits.count) return found;
+  if (is_spread_over_matrix(call))
+    found.name =
+        call->children.count == 1 ? WR_HLSL_FAMILY "unary-intrinsic" : WR_HLSL_FAMILY "intrinsic";
+  add_trait(arena, &found, is_matrix(call->operand_type), "matrix");
+  if (!wr_hlsl_intrinsic_has_effect(intrinsic) && *intrinsic->signature != 'B')
+    add_scalar(arena, &found, call->operand_type);
+  return found;
+}
+
+// Operators that a compiler treats alike have one name.
+static const char *operator_name(wr_arena *arena, const wr_hlsl_node *node, bool is_on_matrix) {
+  static const char *const families[][2] = {{"+ - /", "arithmetic"},
+                                            {"& | ^ ~", "bitwise"},
+                                            {"<< >>", "shift"},
+                                            {"== != < > <= >=", "comparison"},
+                                            {"&& || !", "logic"}};
+  if (node->kind == WR_HLSL_STEP) return "++";
+  if (node->kind == WR_HLSL_CONDITIONAL) return "?:";
+  const char *symbol = wr_arena_substring(arena, node->text,
+                                          strlen(node->text) - (node->kind == WR_HLSL_ASSIGNMENT));
+  for (size_t i = 0; is_on_matrix && i < WR_COUNT_OF(families); i++)
+    if (wr_hlsl_word_in(symbol, families[i][0]))
+      return wr_arena_format(arena, WR_HLSL_FAMILY "%s", families[i][1]);
+  return symbol;
 }
 
 static feature of_operator(wr_arena *arena, const wr_hlsl_node *node) {
-  size_t length = strlen(node->text) - (node->kind == WR_HLSL_ASSIGNMENT);
-  const wr_hlsl_type *type = node->operand_type ? node->operand_type : node->type;
-  if (!length) return (feature){NOTHING};
-  const char *name =
-      node->kind == WR_HLSL_STEP ? "++" : wr_arena_substring(arena, node->text, length);
-  if (is_matrix(type)) return (feature){RARE, wr_arena_format(arena, "matrix%s", name)};
-  return (feature){COMMON, name};
+  bool has_own_type = !node->operand_type || node->kind == WR_HLSL_CONDITIONAL;
+  const wr_hlsl_type *type = has_own_type ? node->type : node->operand_type;
+  bool is_sign = node->kind == WR_HLSL_UNARY && wr_hlsl_child(node, 0)->kind == WR_HLSL_LITERAL;
+  feature found = operation(is_matrix(type) ? RARE
+                            : is_sign       ? EVERYWHERE
+                                            : COMMON,
+                            operator_name(arena, node, is_matrix(type)));
+  add_trait(arena, &found, is_matrix(type), "matrix");
+  add_scalar(arena, &found, type);
+  return found;
 }
 
-static feature of_conversion(const wr_hlsl_node *node, const wr_hlsl_node *operand) {
-  if (!node->type || !operand->type) return (feature){NOTHING};
-  if (is_matrix(node->type) || is_matrix(operand->type)) return (feature){NOTABLE, "matrix-cast"};
-  if (!wr_hlsl_type_is_numeric(node->type)) return (feature){NOTABLE, "struct-cast"};
-  return (feature){FILLER, "cast"};
+static const char *shape_name(const wr_hlsl_type *type) {
+  static const char *const names[] = {"void",  "scalar", "vector",  "matrix",
+                                      "array", "struct", "resource"};
+  return names[type->shape];
 }
 
-static feature of_variable(const wr_hlsl_node *variable) {
-  bool has_value = wr_hlsl_is_present(wr_hlsl_child(variable, WR_HLSL_INITIAL_VALUE));
+static feature of_conversion(wr_arena *arena, const wr_hlsl_type *from, const wr_hlsl_type *to) {
+  if (!from || wr_hlsl_types_equal(from, to)) return (feature){NOTHING};
+  feature found = operation(to->shape >= WR_HLSL_SHAPE_MATRIX ? NOTABLE : EVERYWHERE,
+                            wr_arena_format(arena, "%s-to-%s", shape_name(from), shape_name(to)));
+  add_trait(arena, &found, wr_hlsl_type_is_numeric(to) && from->scalar != to->scalar, "converted");
+  // Reduction leaves such a constant wherever it needs a matrix.
+  if (is_matrix(to) && from->shape == WR_HLSL_SHAPE_SCALAR && !found.traits.count)
+    found.rank = EVERYWHERE;
+  return found;
+}
+
+static feature of_construction(wr_arena *arena, const wr_hlsl_node *node, wr_hlsl_nodes parts) {
+  bool is_list = node->kind == WR_HLSL_INITIALIZER;
+  if (!is_list && parts.count == 1) return of_conversion(arena, parts.items[0]->type, node->type);
+  feature found = is_list ? operation(USUAL, "initializer") : operation(EVERYWHERE, "constructor");
+  WR_FOREACH(part, &parts) add_trait(arena, &found, is_matrix((*part)->type), "matrix");
+  if (found.traits.count) found.rank = USUAL;
+  return found;
+}
+
+static feature of_member(wr_arena *arena, const wr_hlsl_node *node) {
+  if (node->declaration) return (feature){NOTHING};
+  if (!is_matrix(wr_hlsl_child(node, 0)->type)) return operation(EVERYWHERE, "swizzle");
+  if (node->type->slot_count == 1) return operation(COMMON, "matrix-element");
+  feature found = operation(RARE, "matrix-swizzle");
+  add_trait(arena, &found,
+            node->parent->kind == WR_HLSL_ASSIGNMENT && node == wr_hlsl_child(node->parent, 0),
+            "assigned");
+  return found;
+}
+
+static feature of_variable(wr_arena *arena, const wr_hlsl_node *variable) {
+  const wr_hlsl_node *value = wr_hlsl_child(variable, WR_HLSL_INITIAL_VALUE);
+  feature found =
+      of_conversion(arena, value->kind == WR_HLSL_INITIALIZER ? NULL : value->type, variable->type);
+  if (found.rank >= NOTABLE) return found;
+  if (variable->type->resource && wr_hlsl_enclosing(variable, WR_HLSL_BUFFER))
+    return (feature){NOTABLE, "resource-in-cbuffer"};
   if (wr_hlsl_prefix_item(variable, "static"))
-    return has_value ? (feature){NOTABLE, "static"} : (feature){RARE, "static-without-value"};
-  if (variable->flags & WR_HLSL_IS_SHARED) return (feature){NOTABLE, "groupshared"};
-  bool is_stage_output = wr_hlsl_child(variable, WR_HLSL_ANNOTATIONS)->children.count;
-  if (variable->flags & WR_HLSL_IS_OUT && !is_stage_output) return (feature){NOTABLE, "out"};
-  return (feature){is_matrix(variable->type) ? FILLER : NOTHING, "matrix"};
+    return (feature){USUAL, value->type ? "static" : "static-without-value"};
+  if (wr_hlsl_prefix_item(variable, "row_major")) return (feature){NOTABLE, "row_major"};
+  if (variable->flags & WR_HLSL_IS_SHARED) return (feature){COMMON, "groupshared"};
+  return found;
+}
+
+static feature of_type(const wr_hlsl_type *type) {
+  if (type->resource && type->resource->class == WR_HLSL_CONSTANT_BUFFER)
+    return (feature){ODD_TYPE, type->resource->name};
+  if (!wr_hlsl_type_is_numeric(type)) return (feature){NOTHING};
+  if (is_matrix(type) && (type->rows == 1 || type->columns == 1))
+    return (feature){ODD_TYPE, "thin-matrix"};
+  if (is_matrix(type) && !wr_hlsl_scalar_is_float(type->scalar))
+    return (feature){ODD_TYPE, "integer-matrix"};
+  return (feature){NOTHING};
 }
 
 static feature feature_of(wr_arena *arena, const wr_hlsl_node *node) {
+  if (node->kind == WR_HLSL_SWITCH || node->kind == WR_HLSL_LOOP)
+    return (feature){USUAL, node->text};
+  if (!node->type || node->problem) return (feature){NOTHING};
   switch (node->kind) {
+  case WR_HLSL_TYPE: return of_type(node->type);
+  case WR_HLSL_VARIABLE: return of_variable(arena, node);
   case WR_HLSL_CALL:
-  case WR_HLSL_METHOD: return of_call(node);
+  case WR_HLSL_METHOD: return of_call(arena, node);
+  case WR_HLSL_ASSIGNMENT:
+    return node->text[1] ? of_operator(arena, node)
+                         : of_conversion(arena, node->operand_type, node->type);
   case WR_HLSL_UNARY:
   case WR_HLSL_STEP:
   case WR_HLSL_BINARY:
-  case WR_HLSL_ASSIGNMENT:
   case WR_HLSL_CONDITIONAL: return of_operator(arena, node);
-  case WR_HLSL_CAST: return of_conversion(node, wr_hlsl_child(node, 2));
-  case WR_HLSL_CONSTRUCTOR: return (feature){FILLER, "constructor"};
-  case WR_HLSL_INITIALIZER: return (feature){NOTABLE, "initializer"};
-  case WR_HLSL_MEMBER:
-    if (is_matrix(wr_hlsl_child(node, 0)->type)) return (feature){NOTABLE, "matrix-swizzle"};
-    return (feature){node->declaration ? NOTHING : FILLER, "swizzle"};
-  case WR_HLSL_VARIABLE: return of_variable(node);
-  case WR_HLSL_SWITCH:
-  case WR_HLSL_LOOP: return (feature){NOTABLE, node->text};
+  case WR_HLSL_CAST: return of_conversion(arena, wr_hlsl_child(node, 2)->type, node->type);
+  case WR_HLSL_CONSTRUCTOR: return of_construction(arena, node, wr_hlsl_arguments(node));
+  case WR_HLSL_INITIALIZER: return of_construction(arena, node, node->children);
+  case WR_HLSL_MEMBER: return of_member(arena, node);
   default: return (feature){NOTHING};
   }
 }
 
-static wr_strings features_from(wr_arena *arena, const wr_hlsl_program *program, rarity lowest) {
-  wr_strings names = {0};
-  WR_FOREACH(node, &program->tree->nodes) {
-    feature found = feature_of(arena, *node);
-    if (found.rank >= lowest && !wr_strings_contain(names, found.name))
-      WR_PUSH(arena, &names, found.name);
+typedef struct {
+  wr_arena *arena;
+  wr_hlsl_depth depth;
+  rarity rank;
+  wr_strings marks; // Those of that rank.
+} collection;
+
+static const char *spell(wr_arena *arena, feature found, const wr_hlsl_node *node,
+                         wr_hlsl_depth depth) {
+  if (!found.is_operation) return found.name;
+  // Reduction makes constants of all that it can, which tells something only where they are folded.
+  add_trait(arena, &found,
+            depth == WR_HLSL_AT_ANY_DEPTH && wr_hlsl_is_expression(node) && is_constant(node),
+            "constant");
+  return wr_arena_format(arena, "%s(%s)", found.name, wr_strings_join(arena, found.traits, ","));
+}
+
+// Returns the highest rank in the node and its parts.
+static rarity collect(collection *state, const wr_hlsl_node *node) {
+  rarity inner = NOTHING;
+  WR_FOREACH(child, &node->children) {
+    rarity rank = collect(state, *child);
+    inner = WR_MAX(inner, rank);
   }
-  return names;
+  feature found = feature_of(state->arena, node);
+  if (found.rank > state->rank) *state = (collection){state->arena, state->depth, found.rank};
+  if (found.rank && found.rank == state->rank &&
+      (found.rank > inner || state->depth == WR_HLSL_AT_ANY_DEPTH))
+    wr_strings_add_once(state->arena, &state->marks,
+                        spell(state->arena, found, node, state->depth));
+  return WR_MAX(inner, found.rank);
+}
+
+wr_strings wr_hlsl_marks(wr_arena *arena, const wr_hlsl_program *program, wr_hlsl_depth depth) {
+  collection state = {arena, depth};
+  // Without a wrong result there is a message, which says more than an everyday construct does.
+  if (collect(&state, program->tree->root) < USUAL && depth == WR_HLSL_INNERMOST)
+    return (wr_strings){0};
+  wr_strings_sort(state.marks);
+  return state.marks;
 }
 
 wr_strings wr_hlsl_notable_features(wr_arena *arena, const wr_hlsl_program *program) {
-  return features_from(arena, program, NOTABLE);
-}
-
-wr_strings wr_hlsl_telling_features(wr_arena *arena, const wr_hlsl_program *program) {
   wr_strings names = {0};
-  for (rarity lowest = RARE; lowest > NOTHING && !names.count; lowest--)
-    names = features_from(arena, program, lowest);
+  WR_FOREACH(node, &program->tree->nodes) {
+    feature found = feature_of(arena, *node);
+    if (found.rank >= USUAL) wr_strings_add_once(arena, &names, found.name);
+  }
   return names;
 }

@@ -2,30 +2,9 @@
 // locations go in the order of declaration, the result first.
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #include "core/hlsl/machine.h"
-
-typedef struct {
-  const char *semantic, *stage;
-  bool is_output;
-  uint32_t built_in;
-  wr_hlsl_scalar scalar;
-  uint32_t count;
-} system_value;
-
-static const system_value system_values[] = {
-    {"SV_DispatchThreadID", "comp", false, SpvBuiltInGlobalInvocationId, WR_HLSL_UINT, 3},
-    {"SV_GroupID", "comp", false, SpvBuiltInWorkgroupId, WR_HLSL_UINT, 3},
-    {"SV_GroupThreadID", "comp", false, SpvBuiltInLocalInvocationId, WR_HLSL_UINT, 3},
-    {"SV_GroupIndex", "comp", false, SpvBuiltInLocalInvocationIndex, WR_HLSL_UINT, 1},
-    {"SV_VertexID", "vert", false, SpvBuiltInVertexIndex, WR_HLSL_UINT, 1},
-    {"SV_InstanceID", "vert", false, SpvBuiltInInstanceIndex, WR_HLSL_UINT, 1},
-    {"SV_Position", "vert", true, SpvBuiltInPosition, WR_HLSL_FLOAT, 4},
-    {"SV_Position", "frag", false, SpvBuiltInFragCoord, WR_HLSL_FLOAT, 4},
-    {"SV_IsFrontFace", "frag", false, SpvBuiltInFrontFacing, WR_HLSL_BOOL, 1},
-    {"SV_Depth", "frag", true, SpvBuiltInFragDepth, WR_HLSL_FLOAT, 1},
-};
+#include "core/hlsl/system_values.h"
 
 // One direction of the interface.
 typedef struct {
@@ -82,32 +61,22 @@ static void write_output(const interface *side, bool is_built_in, uint32_t numbe
 
 static bool connect_system_value(const interface *side, const char *semantic,
                                  const wr_hlsl_type *type, wr_scalar *slots) {
-  for (size_t i = 0; i < WR_COUNT_OF(system_values); i++) {
-    const system_value *row = &system_values[i];
-    if (strcasecmp(semantic, row->semantic) || strcmp(row->stage, side->machine->options.stage) ||
-        row->is_output != side->is_output)
-      continue;
-    if (type->shape > WR_HLSL_SHAPE_VECTOR || type->slot_count > row->count ||
-        (type->scalar == WR_HLSL_INT ? WR_HLSL_UINT : type->scalar) != row->scalar)
-      UNSUPPORTED(side, "%s of this type", semantic);
-    if (side->is_output)
-      write_output(side, true, row->built_in, type, slots);
-    else
-      read_built_in(side, row->built_in, type, slots);
-    return true;
-  }
-  return false;
+  const wr_hlsl_system_value *value =
+      wr_hlsl_system_value_find(semantic, side->machine->options.stage, side->is_output);
+  if (!value) return false;
+  if (!wr_hlsl_system_value_takes(value, type)) UNSUPPORTED(side, "%s of this type", semantic);
+  if (side->is_output)
+    write_output(side, true, value->built_in, type, slots);
+  else
+    read_built_in(side, value->built_in, type, slots);
+  return true;
 }
 
 static uint32_t location_of(interface *side, const wr_hlsl_node *declared, const char *semantic) {
   const char *stage = side->machine->options.stage;
   const wr_hlsl_node *attribute = wr_hlsl_prefix_item(declared, "vk::location");
   bool is_target = side->is_output && !strcmp(stage, "frag");
-  bool is_attribute = !side->is_output && !strcmp(stage, "vert");
-  if (!*semantic || !strcmp(stage, "comp") ||
-      (is_target && strncasecmp(semantic, "SV_Target", 9)) ||
-      (!is_target && !strncasecmp(semantic, "SV_", 3) &&
-       !(is_attribute && !strcasecmp(semantic, "SV_Position"))))
+  if (!wr_hlsl_has_location(semantic, stage, side->is_output))
     UNSUPPORTED(side, "the semantic '%s' of %s", semantic, declared->text);
   uint32_t target = is_target ? (uint32_t)strtoul(semantic + 9, NULL, 10) : 0;
   uint32_t named = attribute ? wr_hlsl_attribute_number(side->machine, attribute, 0, 0) : target;
@@ -119,9 +88,7 @@ static uint32_t location_of(interface *side, const wr_hlsl_node *declared, const
 
 static void connect(interface *side, const wr_hlsl_node *declared, wr_scalar *slots) {
   const wr_hlsl_type *type = declared->type;
-  const wr_hlsl_node *annotations = wr_hlsl_child(
-      declared, declared->kind == WR_HLSL_FUNCTION ? WR_HLSL_SUFFIX : WR_HLSL_ANNOTATIONS);
-  const char *semantic = annotations->children.count ? wr_hlsl_child(annotations, 0)->text : "";
+  const char *semantic = wr_hlsl_semantic(declared);
   if (!type->slot_count) return;
   if (type->shape == WR_HLSL_SHAPE_STRUCT && !*semantic &&
       !wr_hlsl_prefix_item(declared, "vk::location")) {

@@ -57,6 +57,12 @@ unsigned wr_hlsl_scalar_width(wr_hlsl_scalar scalar) {
   return widths[scalar];
 }
 
+char wr_hlsl_register_class(const wr_hlsl_resource_kind *kind) {
+  if (kind->is_writable) return 'u';
+  if (kind->class == WR_HLSL_CONSTANT_BUFFER) return 'b';
+  return wr_string_starts_with(kind->name, "Sampler") ? 's' : 't';
+}
+
 static bool is_dimension(char digit) { return digit >= '1' && digit <= '4'; }
 
 static bool numeric_from_suffix(wr_hlsl_scalar scalar, const char *suffix, wr_hlsl_type *type) {

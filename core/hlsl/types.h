@@ -71,6 +71,9 @@ static inline bool wr_hlsl_type_is_numeric(const wr_hlsl_type *type) {
   return type->shape >= WR_HLSL_SHAPE_SCALAR && type->shape <= WR_HLSL_SHAPE_MATRIX;
 }
 
+// The letter of its registers.
+char wr_hlsl_register_class(const wr_hlsl_resource_kind *kind);
+
 // A built-in type, with the template arguments that it has by default.
 bool wr_hlsl_type_from_name(const char *name, wr_hlsl_type *type);
 const wr_hlsl_type *wr_hlsl_void_type(void);

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/case/message.h"
+#include "core/hlsl/evaluator.h"
 #include "core/import/module.h"
 #include "core/oracle/front_end.h"
 #include "core/oracle/pipeline.h"
@@ -9,11 +10,18 @@
 #define FRONT_END "glslang"
 #define SCALAR_LAYOUT "--scalar-block-layout"
 
+static bool admits_a_limit(const char *message) {
+  return strstr(message, "not implemented") || strstr(message, "unimplemented") ||
+         strstr(message, " is supported") || strstr(message, "not supported");
+}
+
 static wr_verdict *judge_refusal(wr_arena *arena, const wr_case *source,
                                  const wr_tool_result *result) {
   wr_error error;
   wr_import_tool_failure(WR_TOOL_COMPILER, result, &error);
   const char *message = wr_arena_string(arena, error.message);
+  if (source->valid_by_construction && admits_a_limit(message))
+    return wr_verdict_create(arena, WR_OUTCOME(INCONCLUSIVE), FRONT_END " declines: %s", message);
   // glslang says "PLACE: 'TOKEN' : CAUSE".
   const char *cause = strstr(message, "' : ");
   wr_verdict *verdict =
@@ -98,6 +106,20 @@ static wr_verdict *judge_meaning(wr_arena *arena, const wr_judge *judge, const w
   return verdict;
 }
 
+// A compiler owes nothing but to stay alive on what is not its language. Source that a user gives
+// is taken on trust, because the checker knows only a part of HLSL.
+static wr_verdict *unless_ill_formed(wr_arena *arena, const wr_case *source, wr_verdict *verdict) {
+  if (!source->may_be_ill_formed || !wr_verdict_is_finding(verdict) ||
+      strcmp(verdict->culprit, FRONT_END))
+    return verdict;
+  WR_SCOPED_ARENA(scratch);
+  const char *doubt = wr_hlsl_doubt(&scratch, wr_hlsl_load(&scratch, source));
+  if (!doubt) return verdict;
+  return wr_verdict_create(arena, WR_OUTCOME(INCONCLUSIVE),
+                           "the output is wrong, but the mutated source may not be HLSL: %s",
+                           doubt);
+}
+
 wr_verdict *wr_judge_source(wr_arena *arena, const wr_judge *judge, const wr_case *source) {
   wr_tool_request request = wr_case_tool_request(arena, source, WR_TOOL_COMPILER);
   wr_tool_result result = wr_toolchain_run(arena, &judge->toolchain, &request);
@@ -109,9 +131,9 @@ wr_verdict *wr_judge_source(wr_arena *arena, const wr_judge *judge, const wr_cas
     return wr_verdict_create(arena, WR_OUTCOME(BAD_INPUT), "%s", error.message);
   wr_case *compiled = compiled_case(arena, source, result.module);
   verdict = judge_validity(arena, judge, compiled, request.is_hlsl);
-  if (verdict) {
+  if (verdict)
     verdict->after = wr_field_of_words(result.module);
-    return verdict;
-  }
-  return judge_meaning(arena, judge, source, compiled);
+  else
+    verdict = judge_meaning(arena, judge, source, compiled);
+  return unless_ill_formed(arena, source, verdict);
 }

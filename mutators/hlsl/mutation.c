@@ -58,6 +58,7 @@ static bool finish(const wr_hlsl_mutation *mutation, wr_case *test_case, bool ke
   const char *source = wr_hlsl_print(mutation->builder.arena, mutation->tree, mutation->edits);
   wr_case_set_shader(test_case, wr_string_as_bytes(source));
   test_case->valid_by_construction &= keeps_validity;
+  test_case->may_be_ill_formed |= !keeps_validity;
   return true;
 }
 

@@ -11,7 +11,8 @@ typedef struct {
   const wr_attempt *attempt;
   const wr_hlsl_tree *tree;
   wr_hlsl_edits edits;
-  wr_map mentions; // For each word, how often it stands outside what has been cut.
+  wr_map mentions;   // For each word, how often it stands outside what has been cut.
+  const char *stage; // If not NULL, the stage that the edits make it a shader of.
 } wr_hlsl_cutter;
 
 // Returns true when it has changed the node, whose parts are then not visited.
@@ -28,9 +29,11 @@ bool wr_hlsl_is_mentioned_outside(const wr_hlsl_cutter *cutter, const char *word
 bool wr_hlsl_is_entry_point(const wr_hlsl_cutter *cutter, const wr_hlsl_node *node);
 
 // statements.c
-wr_hlsl_cut wr_hlsl_drop_item, wr_hlsl_unwrap_statement, wr_hlsl_inline_call,
-    wr_hlsl_drop_parameter, wr_hlsl_drop_decoration, wr_hlsl_use_register;
+wr_hlsl_cut wr_hlsl_drop_item, wr_hlsl_unwrap_statement, wr_hlsl_isolate_expression,
+    wr_hlsl_inline_call, wr_hlsl_drop_parameter, wr_hlsl_drop_decoration, wr_hlsl_use_register;
 // expressions.c
-wr_hlsl_cut wr_hlsl_hoist_operand, wr_hlsl_use_constant, wr_hlsl_use_variable,
+wr_hlsl_cut wr_hlsl_hoist_operand, wr_hlsl_use_constant, wr_hlsl_use_number, wr_hlsl_use_variable,
     wr_hlsl_inline_variable, wr_hlsl_simplify_type, wr_hlsl_narrow_variable,
     wr_hlsl_merge_arguments, wr_hlsl_shorten_name;
+// stage.c
+wr_hlsl_cut wr_hlsl_use_compute_stage;

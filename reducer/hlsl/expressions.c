@@ -118,6 +118,26 @@ bool wr_hlsl_use_constant(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
   return false;
 }
 
+// Code that only supplies an unusual value, or a shape, would pass for a part of the bug.
+bool wr_hlsl_use_number(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
+  static const char *const numbers[WR_HLSL_HANDLE + 1] = {
+      [WR_HLSL_BOOL] = "true false",
+      [WR_HLSL_INT] = "1 5 -3",
+      [WR_HLSL_UINT] = "1u 5u 4294967295u",
+      [WR_HLSL_FLOAT] = "1.0 5.25 -0.75",
+  };
+  if (!is_value(node) || is_written(node) || node->end - node->first < 3 || !node->type ||
+      node->kind == WR_HLSL_INITIALIZER || node->parent->kind == WR_HLSL_STATEMENT ||
+      !wr_hlsl_type_is_numeric(node->type) || !numbers[node->type->scalar])
+    return false;
+  wr_strings choices = wr_string_split(cutter->arena, numbers[node->type->scalar], " ");
+  const wr_verdict *verdict = cutter->attempt->verdict;
+  for (size_t i = 0; i < (verdict && verdict->witness ? choices.count : 1); i++)
+    if (wr_hlsl_take_place(cutter, node, i))
+      return wr_hlsl_cut_node(cutter, node, choices.items[i]);
+  return false;
+}
+
 // Where a constant would be folded away. Only a bug that needs no result survives it.
 bool wr_hlsl_use_variable(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
   enum { TOKENS_ADDED = 4 };

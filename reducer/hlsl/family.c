@@ -65,11 +65,14 @@ static const struct {
     {{"hlsl-drop-parameters", WR_TIER_COARSE}, wr_hlsl_drop_parameter, true},
     {{"hlsl-inline-variables", WR_TIER_COARSE}, wr_hlsl_inline_variable, true},
     {{"hlsl-inline-calls", WR_TIER_COARSE, true}, wr_hlsl_inline_call, true},
+    {{"hlsl-isolate-expressions", WR_TIER_FINE, true}, wr_hlsl_isolate_expression, true},
+    {{"hlsl-use-compute-stage", WR_TIER_FINE, true}, wr_hlsl_use_compute_stage},
     {{"hlsl-drop-decorations", WR_TIER_FINE}, wr_hlsl_drop_decoration},
     {{"hlsl-simplify-types", WR_TIER_FINE, true}, wr_hlsl_simplify_type},
     {{"hlsl-narrow-variables", WR_TIER_POLISH, true}, wr_hlsl_narrow_variable},
     {{"hlsl-merge-arguments", WR_TIER_POLISH, true}, wr_hlsl_merge_arguments},
     {{"hlsl-use-variables", WR_TIER_FINE}, wr_hlsl_use_variable},
+    {{"hlsl-use-numbers", WR_TIER_POLISH, true}, wr_hlsl_use_number, true},
     {{"hlsl-use-registers", WR_TIER_FINE}, wr_hlsl_use_register, true},
     {{"hlsl-shorten-names", WR_TIER_POLISH}, wr_hlsl_shorten_name, true},
 };
@@ -80,26 +83,12 @@ static void visit(wr_hlsl_cutter *cutter, wr_hlsl_cut *cut, const wr_hlsl_node *
   for (size_t i = node->children.count; i--;) visit(cutter, cut, wr_hlsl_child(node, i));
 }
 
-static bool lacks_result(const wr_hlsl_node *function) {
-  const wr_hlsl_node *body = wr_hlsl_child(function, WR_HLSL_BODY);
-  if (!function->type || !function->type->slot_count || !wr_hlsl_is_present(body)) return false;
-  return !body->children.count ||
-         wr_hlsl_child(body, body->children.count - 1)->kind != WR_HLSL_JUMP;
-}
+typedef enum { NOT_UNDERSTOOD, WELL_TYPED, WELL_FORMED } standing;
 
-// What compilers refuse, though the evaluator could give it a meaning.
-static bool is_malformed(const wr_hlsl_node *node) {
-  if (node->kind == WR_HLSL_FUNCTION) return lacks_result(node);
-  if (node->kind != WR_HLSL_JUMP || !wr_hlsl_word_in(node->text, "break continue")) return false;
-  return !wr_hlsl_enclosing(node, WR_HLSL_LOOP) &&
-         (*node->text == 'c' || !wr_hlsl_enclosing(node, WR_HLSL_SWITCH));
-}
-
-static bool is_understood(wr_arena *arena, const wr_case *test_case) {
+static standing standing_of(wr_arena *arena, const wr_case *test_case) {
   const wr_hlsl_program *program = wr_hlsl_load(arena, test_case);
-  WR_FOREACH(node, &program->tree->nodes)
-    if ((*node)->problem || is_malformed(*node)) return false;
-  return !program->problem;
+  if (wr_hlsl_first_problem(program)) return NOT_UNDERSTOOD;
+  return wr_hlsl_doubt(arena, program) ? WELL_TYPED : WELL_FORMED;
 }
 
 static void run(const wr_attempt *attempt, size_t index) {
@@ -116,8 +105,10 @@ static void run(const wr_attempt *attempt, size_t index) {
   wr_case_set_shader(&changed,
                      wr_string_as_bytes(wr_hlsl_print(attempt->arena, tree, cutter.edits)));
   changed.valid_by_construction = must_stay_valid;
-  if (is_understood(attempt->arena, &changed) ||
-      (!must_stay_valid && !is_understood(attempt->arena, candidate)))
+  if (cutter.stage) changed.stage = (char *)cutter.stage;
+  standing reached = standing_of(attempt->arena, &changed);
+  if (reached == WELL_FORMED ||
+      (reached >= standing_of(attempt->arena, candidate) && (reached || !must_stay_valid)))
     *candidate = changed;
 }
 

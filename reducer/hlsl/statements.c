@@ -6,10 +6,18 @@ static const char *text_of(const wr_hlsl_cutter *cutter, const wr_hlsl_node *nod
   return wr_hlsl_print_node(cutter->arena, cutter->tree, node);
 }
 
+// Its name is also that of its overloads.
+static bool is_never_called(const wr_hlsl_cutter *cutter, const wr_hlsl_node *function) {
+  WR_FOREACH(each, &cutter->tree->nodes)
+    if ((*each)->problem || ((*each)->declaration == function && *each != function)) return false;
+  return !wr_hlsl_is_entry_point(cutter, function);
+}
+
 static bool declares_something_used(const wr_hlsl_cutter *cutter, const wr_hlsl_node *node,
                                     const wr_hlsl_node *item) {
   bool names_something = node->kind == WR_HLSL_VARIABLE || node->kind == WR_HLSL_STRUCT ||
                          node->kind == WR_HLSL_FUNCTION;
+  if (node->kind == WR_HLSL_FUNCTION && is_never_called(cutter, node)) return false;
   if (names_something)
     return wr_hlsl_is_entry_point(cutter, node) ||
            (*node->text && wr_hlsl_is_mentioned_outside(cutter, node->text, item));
@@ -89,6 +97,26 @@ bool wr_hlsl_unwrap_statement(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) 
   if (node->kind != WR_HLSL_IF || !wr_hlsl_is_present(wr_hlsl_child(node, 2))) return false;
   return wr_hlsl_take_place(cutter, node, node->children.count) &&
          wr_hlsl_cut_tokens(cutter, (wr_hlsl_edit){wr_hlsl_child(node, 1)->end, node->end, ""});
+}
+
+static bool isolate_among(wr_hlsl_cutter *cutter, const wr_hlsl_node *statement,
+                          const wr_hlsl_node *node) {
+  WR_FOREACH(child, &node->children)
+    if (isolate_among(cutter, statement, *child)) return true;
+  if (!wr_hlsl_is_expression(node) || !node->children.count || node->kind == WR_HLSL_GROUP ||
+      node->kind == WR_HLSL_INITIALIZER || node->parent == statement ||
+      !wr_hlsl_take_place(cutter, node, 0))
+    return false;
+  return wr_hlsl_cut_node(cutter, statement,
+                          wr_arena_format(cutter->arena, "%s;", text_of(cutter, node)));
+}
+
+// A part from any depth takes the place of its whole statement, so that it loses its consumers.
+bool wr_hlsl_isolate_expression(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
+  const wr_verdict *verdict = cutter->attempt->verdict;
+  return !(verdict && verdict->witness) &&
+         (node->kind == WR_HLSL_STATEMENT || node->kind == WR_HLSL_DECLARATION) &&
+         wr_hlsl_is_statement(node) && isolate_among(cutter, node, node);
 }
 
 // The body of a function that is called once goes before the statement with the call.
@@ -172,13 +200,9 @@ bool wr_hlsl_use_register(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
   const wr_hlsl_node *binding = wr_hlsl_prefix_item(node, "vk::binding");
   if (!binding || binding->children.count != 1 || !wr_hlsl_take_place(cutter, node, 0))
     return false;
-  const wr_hlsl_resource_kind *kind = node->type->resource;
-  const char *letter = kind->is_writable                              ? "u"
-                       : kind->class == WR_HLSL_CONSTANT_BUFFER       ? "b"
-                       : wr_string_starts_with(kind->name, "Sampler") ? "s"
-                                                                      : "t";
   wr_hlsl_cut_node(cutter, binding, "");
   return wr_hlsl_cut_node(cutter, node,
-                          wr_arena_format(cutter->arena, "%s : register(%s%s)", node->text, letter,
+                          wr_arena_format(cutter->arena, "%s : register(%c%s)", node->text,
+                                          wr_hlsl_register_class(node->type->resource),
                                           text_of(cutter, wr_hlsl_child(binding, 0))));
 }

@@ -1,5 +1,6 @@
 #include "core/base/file.h"
 #include "core/oracle/signature.h"
+#include "core/oracle/source_signature.h"
 #include "core/oracle/worker.h"
 #include "tests/core/hlsl/source_case.h"
 
@@ -90,4 +91,49 @@ WR_TEST(glsl_is_judged_from_the_module_on) {
   const wr_verdict *verdict = judge(arena, source);
   assert_int_equal(verdict->outcome, WR_OUTCOME(OK));
   assert_contains(verdict->reason, "no reference evaluator for GLSL");
+}
+
+static const char *signature_of_body(wr_arena *arena, const char *body) {
+  const wr_case *source = wr_test_hlsl_main(arena, "", body);
+  const wr_verdict *verdict = judge(arena, source);
+  if (!wr_verdict_is_finding(verdict)) fail_msg("%s: %s", body, verdict->reason);
+  return wr_signature_of(arena, source, verdict);
+}
+
+WR_TEST(one_fault_is_one_finding_whatever_uses_its_result) {
+  static const char *const bodies[] = {"float2x2 m; abs(m._11_22);", "float2x2 m; 1 * m._11_22;",
+                                       "float2x2 m; length(m._11_22);"};
+  const char *first = signature_of_body(arena, bodies[0]);
+  assert_contains(first, " | in matrix-swizzle()");
+  for (size_t i = 1; i < WR_COUNT_OF(bodies); i++) {
+    const char *other = signature_of_body(arena, bodies[i]);
+    assert_true(!strcmp(first, other) || wr_source_signature_joins(first, other));
+  }
+}
+
+WR_TEST(two_faults_with_one_message_are_two_findings) {
+  const char *integer = signature_of_body(arena, "int i; mad(i, i, i);");
+  const char *matrix = signature_of_body(arena, "float2x2 m; mad(m, m, m);");
+  assert_string_not_equal(integer, matrix);
+  assert_false(wr_source_signature_joins(integer, matrix));
+  assert_false(wr_source_signature_joins("invalid-output | glslang | bad | in sign(uint)",
+                                         "miscompile | glslang | in sign(uint)"));
+  assert_false(wr_source_signature_joins("invalid-output | glslang | bad | in thin-matrix",
+                                         "rejects-valid | glslang | no | in thin-matrix"));
+}
+
+WR_TEST(wrong_output_from_a_mutant_that_is_not_hlsl_is_no_finding) {
+  wr_case *source =
+      wr_test_hlsl_main(arena, "", "float4 v = float4(1); dst[0] = fmod(-v.x, 4) + 2;");
+  assert_int_equal(judge(arena, source)->kind, WR_KIND(MISCOMPILE));
+  source->may_be_ill_formed = true;
+  const wr_verdict *verdict = judge(arena, source);
+  assert_int_equal(verdict->outcome, WR_OUTCOME(INCONCLUSIVE));
+  assert_contains(verdict->reason, "too few values");
+}
+
+WR_TEST(a_limit_that_the_compiler_states_is_no_finding) {
+  wr_case *source = wr_test_hlsl_main(arena, "", "asdouble((uint2)0, (uint2)0);");
+  source->valid_by_construction = true;
+  assert_int_equal(judge(arena, source)->outcome, WR_OUTCOME(INCONCLUSIVE));
 }

@@ -16,8 +16,8 @@ WR_TEST(a_miscompile_shrinks_to_its_one_intrinsic) {
       arena, wr_test_import(arena, wr_test_source_path(arena, "tests/reducer/hlsl/buried.hlsl")));
   if (result.size > 50)
     fail_msg("%s", wr_string_from_bytes(arena, wr_case_shader(result.test_case)));
-  assert_string_equal(wr_signature_of(arena, result.test_case, result.verdict),
-                      "miscompile | glslang | fmod");
+  assert_contains(wr_signature_of(arena, result.test_case, result.verdict),
+                  "miscompile | glslang | in fmod(");
 }
 
 WR_TEST(a_refused_program_stays_valid_as_it_shrinks) {
@@ -31,4 +31,13 @@ WR_TEST(a_refused_program_stays_valid_as_it_shrinks) {
   assert_true(result.test_case->valid_by_construction);
   assert_true(wr_hlsl_is_fully_checked(wr_hlsl_load(arena, result.test_case)));
   assert_true(result.size * 2 < result.original_size);
+}
+
+WR_TEST(a_wrong_result_of_another_stage_moves_to_a_compute_shader) {
+  wr_case *fragment = wr_test_hlsl(
+      arena, "float4 main(float2 at : TEXCOORD0) : SV_Target0 { return fmod(-0.75, 2.0); }");
+  fragment->stage = "frag";
+  wr_reduction result = reduce(arena, fragment);
+  assert_string_equal(result.test_case->stage, "comp");
+  assert_true(result.verdict->witness->in_buffer);
 }

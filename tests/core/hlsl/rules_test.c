@@ -1,0 +1,57 @@
+#include "core/hlsl/evaluator.h"
+#include "mutators/hlsl/hlsl.h"
+#include "tests/core/hlsl/source_case.h"
+
+static void assert_doubt(wr_arena *arena, const wr_case *source, const char *expected) {
+  const char *doubt = wr_hlsl_doubt(arena, wr_hlsl_load(arena, source));
+  if (!doubt || !strstr(doubt, expected))
+    fail_msg("expected '%s', got '%s'", expected, doubt ? doubt : "no doubt");
+}
+
+WR_TEST(what_only_glslang_takes_is_doubted) {
+  static const char *const rows[][3] = {
+      {"", "float4 v = float4(1);", "too few values"},
+      {"", "int v; v | 1.0;", "do not fit"},
+      {"", "int v; InterlockedAdd(v, 1);", "not shared"},
+      {"", "dst[-2] = 1;", "out of range"},
+      {"", "float2 v; dst[v] = 1;", "another shape"},
+      {"", "uniform int v;", "qualifier"},
+      {"", "int v; int v;", "twice"},
+      {"", "break;", "jump"},
+      {"", "ddx(1.0);", "another stage"},
+      {"", "switch (1) { case 0: case 0: break; }", "twice"},
+      {"static const sample int g = 1;", "", "qualifier"},
+      {"cbuffer { int u; }", "", "without a name"},
+      {"RWBuffer<int> b : register(t3);", "", "wrong class"},
+      {"int f() { }", "", "returning"},
+      {"void f(bool) { }", "", "without a name"},
+  };
+  for (size_t i = 0; i < WR_COUNT_OF(rows); i++)
+    assert_doubt(arena, wr_test_hlsl_main(arena, rows[i][0], rows[i][1]), rows[i][2]);
+}
+
+WR_TEST(an_entry_point_needs_what_its_stage_demands) {
+  static const char *const rows[][3] = {
+      {"comp", "void main() { }", "numthreads"},
+      {"frag", "void main(float4 g) { }", "semantics"},
+      {"frag", "void main(int a : SV_IsFrontFace) { }", "semantics"},
+      {"vert", "void main(float a : A, float b : a0) { }", "semantics"},
+      {"vert", "int main() : SV_Position { return 1; }", "semantics"},
+      {"vert", "void other() { }", "no entry point"},
+  };
+  for (size_t i = 0; i < WR_COUNT_OF(rows); i++) {
+    wr_case *source = wr_test_hlsl(arena, rows[i][1]);
+    source->stage = (char *)rows[i][0];
+    assert_doubt(arena, source, rows[i][2]);
+  }
+}
+
+WR_TEST(generated_programs_break_no_rule) {
+  for (uint64_t seed = 0; seed < 1000; seed++) {
+    WR_SCOPED_ARENA(scratch);
+    wr_random random = wr_random_from_seed(seed);
+    const wr_case *source = wr_generate_hlsl_case(&scratch, &random, &(wr_mutation_settings){0});
+    const char *doubt = wr_hlsl_doubt(&scratch, wr_hlsl_load(&scratch, source));
+    if (doubt) fail_msg("%s\n%s", doubt, wr_string_from_bytes(arena, wr_case_shader(source)));
+  }
+}
