@@ -18,7 +18,7 @@ const wr_pass wr_passes[] = {
     {"--compact-ids", NULL, 0, "CompactIdsPass"},
     {"--convert-local-access-chains", NULL, 0, "LocalAccessChainConvertPass"},
     {"--convert-relaxed-to-half", NULL, 0, "ConvertToHalfPass"},
-    {"--convert-to-sampled-image", "0:3|0:3 0:4|0:2 0:3|1:0", WR_TERMS_REPLACES_RESOURCES,
+    {"--convert-to-sampled-image", "0:3|0:2 0:3|1:0", WR_TERMS_REPLACES_RESOURCES,
      "ConvertToSampledImagePass"},
     {"--copy-propagate-arrays", NULL, 0, "CopyPropagateArrays"},
     {"--descriptor-array-scalar-replacement", NULL, WR_TERMS_SPLITS_DESCRIPTORS,

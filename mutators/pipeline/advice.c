@@ -22,7 +22,7 @@ static const wr_pass_advice ADVICE[] = {
     {"--simplify-instructions", 220, 0, FOLDING, SSA},
     {"--eliminate-insert-extract", 50, F(COMPOSITE_CHAINS), COMPOSITES, SSA},
     {"--ccp", 70, 0, FOLDING | F(SELECTIONS) | F(AGGREGATES), SSA},
-    {"--strength-reduction", 5, 0, F(CHAINS) | F(MIXED_SIGNS)},
+    {"--strength-reduction", 5, F(CHAINS), F(MIXED_SIGNS)},
     {"--redundancy-elimination", 14, 0, F(REPEATS) | F(SELECTIONS) | F(BUFFER_STATE), SSA},
     {"--local-redundancy-elimination", 8, 0, F(REPEATS) | F(BUFFER_STATE) | F(ALIASING)},
     {"--eliminate-dead-inserts", 22, F(COMPOSITE_CHAINS), COMPOSITES, SSA},
@@ -60,7 +60,7 @@ static const wr_pass_advice ADVICE[] = {
     {"--wrap-opkill", 6, F(FRAGMENT) | F(EXITS) | F(CALLS) | F(LOOPS), F(ODD_LOOPS), NULL,
      "--inline-entry-points-exhaustive"},
     {"--remove-dont-inline", 1, F(CALLS)},
-    {"--eliminate-dead-functions", 3, 0, F(UNUSED) | F(CALLS) | F(DEBUG_INFO), INLINED},
+    {"--eliminate-dead-functions", 3, F(UNUSED), F(UNIVERSAL) | F(CALLS) | F(DEBUG_INFO), INLINED},
     {"--fix-func-call-param", 3, F(CALLS) | F(LOCALS) | F(KERNEL), F(VECTORS)},
 
     {"--ssa-rewrite", 20, F(LOCALS), BRANCHES | F(DEBUG_INFO), "--scalar-replacement"},

@@ -43,6 +43,7 @@ static wr_features of_instruction(const wr_module *module, const wr_instruction 
   case SpvOpExtInstImport: return of_import(wr_instruction_string(each, 0));
   case SpvOpDecorate:
     return wr_instruction_operand(each, 1) == SpvDecorationRelaxedPrecision ? F(RELAXED) : 0;
+  case SpvOpIMul: return F(CHAINS);
   case SpvOpTypeFloat: return F(FLOATS);
   case SpvOpCopyObject:
   case SpvOpInBoundsAccessChain:

@@ -7,6 +7,9 @@
 #include "mutators/spirv/generator/statements.h"
 #include "mutators/spirv/generator/values.h"
 
+// Newer than some of the headers that we build with.
+enum { EXT_INST_WITH_FORWARD_REFS = 4433 };
+
 #define DEBUG(name) NonSemanticShaderDebugInfo100Debug##name
 
 typedef struct {
@@ -15,6 +18,7 @@ typedef struct {
   uint32_t set, void_type, name, source, unit, expression;
   wr_map types;
   uint32_t function, scope; // Of the code that is being described.
+  uint32_t inlined_at;      // Where that code claims to have been inlined, or 0.
 } describer;
 
 static uint32_t number(describer *self, uint32_t value) {
@@ -41,6 +45,18 @@ static void local(describer *self, uint32_t instruction, wr_words operands) {
 
 static uint32_t debug_type(describer *self, uint32_t type);
 
+// A member function names its struct before that is declared, which takes another opcode.
+static uint32_t add_method(describer *self, uint32_t parent) {
+  wr_gen *gen = self->gen;
+  uint32_t one = number(self, 1);
+  wr_builder_extension(&gen->builder, "SPV_KHR_relaxed_extended_instruction");
+  uint32_t type = global(self, DEBUG(TypeFunction), WR_WORDS(one, self->void_type));
+  wr_words operands =
+      WR_WORDS(self->name, type, self->source, one, one, parent, self->name, one, one);
+  return wr_builder_add_global(&gen->builder, EXT_INST_WITH_FORWARD_REFS, self->void_type,
+                               instruction_words(self, DEBUG(Function), operands));
+}
+
 static uint32_t struct_type(describer *self, uint32_t type) {
   wr_gen *gen = self->gen;
   uint32_t one = number(self, 1), size = wr_gen_u32(gen, 32);
@@ -53,7 +69,13 @@ static uint32_t struct_type(describer *self, uint32_t type) {
             global(self, DEBUG(TypeMember),
                    WR_WORDS(self->name, member, self->source, one, one, size, size, one)));
   }
-  return global(self, DEBUG(TypeComposite), operands);
+  uint32_t result = wr_module_fresh_id(gen->module);
+  if (self->is_non_semantic && wr_opcode_find(EXT_INST_WITH_FORWARD_REFS) && wr_gen_chance(gen, 30))
+    WR_PUSH(gen->arena, &operands, add_method(self, result));
+  wr_module_add_global(
+      gen->module, wr_instruction_create(gen->module, SpvOpExtInst, self->void_type, result,
+                                         instruction_words(self, DEBUG(TypeComposite), operands)));
+  return result;
 }
 
 static uint32_t new_debug_type(describer *self, uint32_t type) {
@@ -99,6 +121,30 @@ static void describe_function(describer *self, const wr_instruction *definition)
   if (wr_gen_chance(self->gen, 50))
     self->scope =
         global(self, DEBUG(LexicalBlock), WR_WORDS(self->source, one, one, self->function));
+  self->inlined_at = 0;
+  while (wr_gen_chance(self->gen, 35))
+    self->inlined_at = global(self, DEBUG(InlinedAt),
+                              self->inlined_at ? WR_WORDS(one, self->function, self->inlined_at)
+                                               : WR_WORDS(one, self->function));
+}
+
+static void open_scope(describer *self, uint32_t scope, bool may_be_inlined) {
+  bool is_inlined = may_be_inlined && self->inlined_at && wr_gen_chance(self->gen, 70);
+  local(self, DEBUG(Scope), is_inlined ? WR_WORDS(scope, self->inlined_at) : WR_WORDS(scope));
+}
+
+// A variable may also be described as a value that is to be dereferenced.
+static void describe_local(describer *self, const wr_instruction *value, uint32_t pointee) {
+  uint32_t variable = local_variable(self, pointee ? pointee : value->type);
+  bool dereferences = pointee && wr_gen_chance(self->gen, 20);
+  uint32_t expression = self->expression;
+  if (dereferences) {
+    uint32_t operation =
+        global(self, DEBUG(Operation), WR_WORDS(number(self, NonSemanticShaderDebugInfo100Deref)));
+    expression = global(self, DEBUG(Expression), WR_WORDS(operation));
+  }
+  local(self, pointee && !dereferences ? DEBUG(Declare) : DEBUG(Value),
+        WR_WORDS(variable, value->result, expression));
 }
 
 // Opens a scope after the block's phis and variables, and describes those.
@@ -110,16 +156,14 @@ static wr_instruction *describe_block_start(describer *self, wr_instruction *lab
   gen->builder.cursor = body;
   bool is_entry = !wr_opcode_is_terminator(label->previous->opcode);
   if (is_entry || wr_gen_chance(gen, 70))
-    local(self, DEBUG(Scope), WR_WORDS(is_entry ? self->function : self->scope));
+    open_scope(self, is_entry ? self->function : self->scope, !is_entry);
   if (is_entry && self->is_non_semantic)
     local(self, DEBUG(FunctionDefinition), WR_WORDS(self->function, definition->result));
   for (wr_instruction *each = is_entry ? definition->next : label; each != body;
        each = each->next) {
     uint32_t pointee = wr_type_pointee(gen->module, each->type);
     if ((!pointee && each->opcode != SpvOpPhi) || wr_gen_chance(gen, 20)) continue;
-    uint32_t variable = local_variable(self, pointee ? pointee : each->type);
-    local(self, pointee ? DEBUG(Declare) : DEBUG(Value),
-          WR_WORDS(variable, each->result, self->expression));
+    describe_local(self, each, pointee);
   }
   return body;
 }
@@ -129,11 +173,12 @@ static void describe_instruction(describer *self, wr_instruction *each) {
   if (!each->type || !wr_type_component_count(gen->module, each->type) || wr_gen_chance(gen, 88))
     return;
   gen->builder.cursor = each->next;
-  uint32_t choice = wr_gen_below(gen, 6), one = number(self, 1);
+  uint32_t choice = wr_gen_below(gen, 7), one = number(self, 1);
   if (choice < 3) {
-    uint32_t variable = local_variable(self, each->type);
-    local(self, DEBUG(Value), WR_WORDS(variable, each->result, self->expression));
-  } else if (choice < 5 && self->is_non_semantic) {
+    describe_local(self, each, 0);
+  } else if (choice == 3) {
+    open_scope(self, self->scope, true);
+  } else if (choice < 6 && self->is_non_semantic) {
     local(self, DEBUG(Line), WR_WORDS(self->source, one, one, one, one));
   } else if (self->is_non_semantic && wr_gen_chance(gen, 50)) {
     uint32_t set = wr_builder_import(&gen->builder, "NonSemantic.DebugPrintf");

@@ -16,9 +16,7 @@ static void add_parameter(wr_gen *gen, uint32_t type) {
     wr_gen_offer(gen, wr_gen_set_span(gen, parameter, WR_SPAN_ROUGH));
     return;
   }
-  wr_gen_place *place = WR_NEW(gen->arena, wr_gen_place);
-  *place = (wr_gen_place){parameter, pointee, SpvStorageClassFunction, .writable = true};
-  wr_gen_offer_place(gen, place);
+  wr_gen_offer_place(gen, wr_gen_variable_place(gen, parameter));
 }
 
 wr_gen_function *wr_gen_open_function(wr_gen *gen, uint32_t return_type, wr_words parameter_types) {
@@ -56,7 +54,9 @@ static wr_words choose_parameters(wr_gen *gen) {
     WR_PUSH(gen->arena, &types, wr_gen_any_type(gen));
   if (wr_gen_chance(gen, WR_HAS(gen, LOCALS) ? 55 : 15)) {
     uint32_t pointee = wr_gen_any_type(gen);
-    uint32_t pointer = wr_builder_type_pointer(&gen->builder, SpvStorageClassFunction, pointee);
+    uint32_t storage = WR_HAS(gen, PRIVATES) && wr_gen_chance(gen, 40) ? SpvStorageClassPrivate
+                                                                       : SpvStorageClassFunction;
+    uint32_t pointer = wr_builder_type_pointer(&gen->builder, storage, pointee);
     WR_INSERT_AT(gen->arena, &types, wr_gen_below(gen, types.count + 1), pointer);
   }
   if (WR_HAS(gen, IMAGES) && wr_gen_chance(gen, 60))
@@ -137,7 +137,14 @@ static uint32_t pointer_argument(wr_gen *gen, uint32_t type) {
 static uint32_t argument(wr_gen *gen, uint32_t type) {
   if (wr_module_opcode_of(gen->module, type) == SpvOpTypeSampledImage) return wr_gen_texture(gen);
   uint32_t pointee = wr_type_pointee(gen->module, type);
-  return pointee ? pointer_argument(gen, pointee) : wr_gen_value(gen, type);
+  if (!pointee) return wr_gen_value(gen, type);
+  if (wr_type_storage_class(gen->module, type) == SpvStorageClassFunction)
+    return pointer_argument(gen, pointee);
+  // A new variable, so that the callee has no other name for it.
+  wr_gen_place *place =
+      wr_gen_initialise(gen, wr_gen_global_variable(gen, SpvStorageClassPrivate, pointee));
+  place->dirty = true;
+  return place->root;
 }
 
 static uint32_t call(wr_gen *gen, const wr_gen_function *callee) {

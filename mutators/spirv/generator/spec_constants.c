@@ -106,12 +106,23 @@ static uint32_t composite_operation(wr_gen *gen, uint32_t type, int depth) {
   return operation(gen, SpvOpCompositeExtract, type, WR_WORDS(container), indices, depth);
 }
 
+// The two that shaders may have: a change of width, and rounding to half precision.
+static uint32_t float_operation(wr_gen *gen, uint32_t type, int depth) {
+  uint32_t source = wr_gen_shaped_like(gen, WR_PICK_ITEM(gen, gen->float_types), type);
+  if (source == type && (wr_type_width(gen->module, type) != 32 || WR_HAS(gen, KERNEL)))
+    return expression(gen, type, 0);
+  return operation(gen, source == type ? SpvOpQuantizeToF16 : SpvOpFConvert, type, WR_WORDS(source),
+                   WR_NO_WORDS, depth);
+}
+
 static uint32_t specialised(wr_gen *gen, uint32_t type, int depth) {
   bool is_leaf = wr_type_component_count(gen->module, type);
   if (depth <= 0 || wr_gen_chance(gen, 25))
     return wr_type_is_scalar(gen->module, type) ? settable_scalar(gen, type)
                                                 : composite(gen, type, depth);
   if (!is_leaf || wr_gen_chance(gen, 20)) return composite_operation(gen, type, depth);
+  if (wr_type_is_float(gen->module, type) && wr_gen_chance(gen, 50))
+    return float_operation(gen, type, depth);
   if (wr_type_is_float(gen->module, type) || wr_gen_chance(gen, 12)) {
     uint32_t condition = wr_gen_shaped_like(gen, gen->bool_type, type);
     return operation(gen, SpvOpSelect, type, WR_WORDS(condition, type, type), WR_NO_WORDS, depth);

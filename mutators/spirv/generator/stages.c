@@ -124,12 +124,32 @@ static wr_words entry_point_operands(wr_gen *gen, const char *name) {
   return operands;
 }
 
-void wr_gen_declare_entry_point(wr_gen *gen) {
-  wr_builder_add_global(&gen->builder, SpvOpEntryPoint, 0, entry_point_operands(gen, "main"));
-  if (gen->stage == SpvExecutionModelGLCompute)
+// As literals, as constants, or as literals that a built-in constant overrides.
+static void declare_local_size(wr_gen *gen) {
+  bool is_indirect = WR_HAS(gen, SPEC_CONSTANTS) || WR_HAS(gen, DECORATIONS) || WR_HAS(gen, UNUSED);
+  if (!is_indirect || wr_gen_chance(gen, 50)) {
     wr_builder_add_global(
         &gen->builder, SpvOpExecutionMode, 0,
         WR_WORDS(gen->main->id, SpvExecutionModeLocalSize, gen->invocations, 1, 1));
+    return;
+  }
+  uint32_t width = wr_gen_u32(gen, gen->invocations), one = wr_gen_u32(gen, 1);
+  if (wr_gen_version_from(gen, 6)) {
+    wr_builder_add_global(&gen->builder, SpvOpExecutionModeId, 0,
+                          WR_WORDS(gen->main->id, SpvExecutionModeLocalSizeId, width, one, one));
+    return;
+  }
+  wr_builder_add_global(&gen->builder, SpvOpExecutionMode, 0,
+                        WR_WORDS(gen->main->id, SpvExecutionModeLocalSize, 1, 1, 1));
+  uint32_t vector = wr_builder_type_vector(&gen->builder, gen->uint_type, 3);
+  uint32_t size = wr_builder_add_global(&gen->builder, SpvOpConstantComposite, vector,
+                                        WR_WORDS(width, one, one));
+  wr_builder_decorate(&gen->builder, size, WR_WORDS(SpvDecorationBuiltIn, SpvBuiltInWorkgroupSize));
+}
+
+void wr_gen_declare_entry_point(wr_gen *gen) {
+  wr_builder_add_global(&gen->builder, SpvOpEntryPoint, 0, entry_point_operands(gen, "main"));
+  if (gen->stage == SpvExecutionModelGLCompute) declare_local_size(gen);
   if (WR_HAS(gen, UNUSED) && wr_gen_chance(gen, 10))
     wr_builder_add_global(&gen->builder, SpvOpEntryPoint, 0, entry_point_operands(gen, "other"));
   if (WR_HAS(gen, EDGE_FLOATS) && !WR_HAS(gen, KERNEL) && wr_gen_version_from(gen, 4) &&
