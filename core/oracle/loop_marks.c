@@ -35,8 +35,12 @@ static bool has_effect(const wr_block *block) {
 // Whether something that is computed before the test, other than a phi, is used after the loop.
 static bool leaves_a_value(const wr_cfg *cfg, const wr_block *header, const wr_block *test,
                            const wr_block *exit) {
-  for (const wr_instruction *user = exit->label; user && user->opcode != SpvOpFunctionEnd;
-       user = user->next) {
+  bool is_inside = false;
+  WR_FOREACH_INSTRUCTION(user, header->label->module) {
+    if (user == header->label || user == exit->label) is_inside = user == header->label;
+    if (is_inside || wr_opcode_class_of(user->opcode) == WR_CLASS_ANNOTATION ||
+        user->opcode == SpvOpName)
+      continue;
     WR_FOREACH_ID_OPERAND(operand, user->module, user) {
       uint32_t opcode = wr_module_opcode_of(user->module, *operand->words);
       const wr_block *home = wr_cfg_block(cfg, *operand->words);
