@@ -62,8 +62,8 @@ def runs_away(paste: Paste) -> bool:
 
 
 def wording(message: str) -> str:
-    """Without ids, their names and positions."""
-    return " ".join(re.findall("[A-Za-z]+", re.sub(r"\S*[%\d]\S*", "", message)))
+    """Without ids, positions and types."""
+    return " ".join(re.findall("[A-Za-z]+", re.sub(r"\S*[%\d]\S*|Type[A-Z]\w*", "", message)))
 
 
 def gives_the_same_message(paste: Paste) -> bool:

@@ -1,8 +1,8 @@
 """How many of a campaign's own cases the optimizer target judges in a processor second.
 
-All that the campaign's processes use counts: generating, mutating, judging, the engine and the
-corpus. Findings are suppressed, so that none is reduced, and no report is written. The peer is the
-same judging done with the stock programs, a process for each call.
+All that the campaign's processes use counts, apart from triage and reports: generating, mutating,
+judging, crashes, hangs, the engine and the corpus. The peer is the same campaign on the stock
+programs, which costs a process for each call.
 """
 
 import ctypes
@@ -30,15 +30,17 @@ def measure(build: Path, name: str, runs: int, flags: list[str]) -> float:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "known").write_text("*\n", encoding="utf-8")
         command = [str(build / "wringer"), "fuzz", "--target", "optimizer", "--runs", str(runs)]
-        command += ["--jobs", "1", "--seed", "1", "--suppressions", "known", "--out", "out", *flags]
+        command += ["--jobs", "1", "--seed", "1", "--suppressions", "known", "--out", "out"]
+        command += ["--json", *flags]
         start = children_seconds()
         environment = {**os.environ, "WRINGER_PYTHON": "true"}
-        subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=True)
-        seconds = children_seconds() - start
+        run = subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=True)
+        seconds = children_seconds() - start - json.loads(run.stdout)["triage_seconds"]
         stats = json.loads(Path(folder, "out/stats.json").read_text(encoding="utf-8"))
     judged = stats["runs"] - stats["outcomes"]["bad-input"]
     rate: float = judged / seconds
-    print(f"| {name} | {judged} | {stats['median_words']} | {seconds:.1f} | {rate:.0f} |", flush=True)
+    median = stats["median_words"]
+    print(f"| {name} | {judged} | {median} | {seconds:.1f} | {rate:.0f} |", flush=True)
     return rate
 
 

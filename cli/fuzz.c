@@ -112,6 +112,7 @@ static void print_json(const wr_campaign_result *result, wr_store_entries findin
   cJSON_AddNumberToObject(root, "runs", (double)result->runs);
   cJSON_AddNumberToObject(root, "known", (double)result->known);
   cJSON_AddNumberToObject(root, "queued", (double)result->waiting);
+  cJSON_AddNumberToObject(root, "triage_seconds", result->triage_seconds);
   cJSON_AddItemToObject(root, "findings", wr_reporting_json(findings));
   wr_json_print(root);
 }

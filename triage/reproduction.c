@@ -18,6 +18,7 @@ typedef struct {
   const wr_case *test_case;
   const wr_verdict *verdict;
   wr_reproduction result;
+  wr_words module; // What the steps so far leave in MODULE, where that is known.
 } planner;
 
 static void add_file(planner *plan, const char *name, wr_bytes data) {
@@ -39,7 +40,11 @@ static void add_step(planner *plan, wr_strings arguments, const char *remark) {
 
 static wr_tool_request request_for(const planner *plan, wr_tool tool) {
   wr_tool_request request = wr_case_tool_request(plan->arena, plan->test_case, tool);
-  if (tool == WR_TOOL_OPTIMIZER) request.passes = wr_case_passes(plan->test_case);
+  if (tool != WR_TOOL_OPTIMIZER) return request;
+  // The verdict's passes end with the guilty one, and those after it could hide what it did.
+  request.passes = plan->verdict->n_passes ? WR_FIELD_STRINGS(plan->verdict, passes)
+                                           : wr_case_passes(plan->test_case);
+  return request;
   return request;
 }
 
@@ -93,25 +98,56 @@ static bool add_module_as_text(planner *plan, wr_strings disassembler_options) {
   if (assembled.status != WR_TOOL_SUCCEEDED || !shows_the_bug(plan, assembled.module)) return false;
   add_file(plan, "shader.spvasm", request.source);
   add_request(plan, request, "shader.spvasm", MODULE, "");
+  plan->module = assembled.module;
   return true;
 }
 
 static void add_module(planner *plan) {
+  plan->module = wr_case_words(plan->test_case);
   if (!add_module_as_text(plan, WR_STRINGS("--no-header")) &&
       !add_module_as_text(plan, WR_STRINGS("--no-header", "--raw-id")))
     add_file(plan, MODULE, wr_case_shader(plan->test_case));
 }
 
+static bool passes_validation(const planner *plan, const wr_tool_request *validation) {
+  wr_toolchain toolchain = wr_worker_toolchain(plan->tested);
+  return wr_toolchain_run(plan->arena, &toolchain, validation).status == WR_TOOL_SUCCEEDED;
+}
+
+// What a pass does with freed memory depends on whether the validator used the heap before it.
+static bool depends_on_validation(const planner *plan, wr_tool_request request) {
+  if (plan->verdict->kind == WR_KIND(HANG) || plan->verdict->kind == WR_KIND(OUT_OF_MEMORY))
+    return false;
+  wr_toolchain stock = wr_worker_toolchain(plan->tested);
+  stock.prefix = wr_toolchain_prefix(&stock);
+  request.module = plan->module;
+  wr_tool_status as_judged = wr_toolchain_run(plan->arena, &stock, &request).status;
+  request.validates_first = true;
+  return wr_toolchain_run(plan->arena, &stock, &request).status != as_judged;
+}
+
+// By the optimiser's own rules, which may be lenient, unless only the case's show the fault.
+static void add_output_validation(planner *plan, wr_strings lenient_options) {
+  wr_tool_request strict = request_for(plan, WR_TOOL_VALIDATOR), lenient = strict;
+  lenient.options = lenient_options;
+  lenient.module = wr_field_words(plan->verdict->after);
+  add_request(plan, passes_validation(plan, &lenient) ? strict : lenient, OPTIMIZED, NULL,
+              *symptom(plan) ? symptom(plan) : "fails");
+}
+
 // The steps from a valid module on.
-static void add_optimization(planner *plan, wr_tool_request request, const char *input) {
-  add_request(plan, request, input, OPTIMIZED, symptom(plan));
-  if (*symptom(plan)) return;
-  if (plan->verdict->kind == WR_KIND(NONDETERMINISM)) {
-    add_request(plan, request, input, "again.spv", "");
+static void add_optimization(planner *plan, wr_tool_request request) {
+  bool blames_validator = blames(plan, WR_TOOL_VALIDATOR);
+  request.passes.capacity = 0;
+  if (depends_on_validation(plan, request))
+    WR_INSERT_AT(plan->arena, &request.passes, 0, "--skip-validation");
+  add_request(plan, request, MODULE, OPTIMIZED, blames_validator ? "" : symptom(plan));
+  if (blames_validator || plan->verdict->kind == WR_KIND(INVALID_OUTPUT)) {
+    add_output_validation(plan, request.options);
+  } else if (plan->verdict->kind == WR_KIND(NONDETERMINISM)) {
+    add_request(plan, request, MODULE, "again.spv", "");
     add_step(plan, WR_STRINGS("cmp", OPTIMIZED, "again.spv"), "may differ");
-  } else if (plan->verdict->kind == WR_KIND(INVALID_OUTPUT)) {
-    add_tool(plan, WR_TOOL_VALIDATOR, OPTIMIZED, NULL, "fails");
-  } else {
+  } else if (!*symptom(plan)) {
     add_step(plan, WR_STRINGS("spirv-dis", OPTIMIZED), "shows the wrong code");
   }
 }
@@ -132,11 +168,6 @@ static const char *add_source_files(planner *plan) {
       wr_arena_format(plan->arena, "%sshader.%s", folder, wr_export_text_extension(source));
   add_file(plan, name, wr_case_shader(source));
   return name;
-}
-
-static bool passes_validation(const planner *plan, const wr_tool_request *validation) {
-  wr_toolchain toolchain = wr_worker_toolchain(plan->tested);
-  return wr_toolchain_run(plan->arena, &toolchain, validation).status == WR_TOOL_SUCCEEDED;
 }
 
 // The rules under which the judge validates the compiler's output.
@@ -166,10 +197,11 @@ static void plan_source(planner *plan) {
   }
   wr_tool_request optimization = request_for(plan, WR_TOOL_OPTIMIZER);
   optimization.options = validation.options;
-  if (validation.is_hlsl &&
+  plan->module = validation.module;
+  if (validation.is_hlsl && !plan->verdict->n_passes &&
       !(optimization.passes.count && !strcmp(optimization.passes.items[0], "--legalize-hlsl")))
     WR_INSERT_AT(plan->arena, &optimization.passes, 0, "--legalize-hlsl");
-  add_optimization(plan, optimization, MODULE);
+  add_optimization(plan, optimization);
 }
 
 static void plan_round_trip(planner *plan) {
@@ -202,7 +234,8 @@ static void plan_module(planner *plan) {
     add_file(plan, MODULE, wr_case_shader(test_case));
   else
     add_module(plan);
-  if (blames(plan, WR_TOOL_VALIDATOR)) {
+  // With passes, it is their output on which the validator fails.
+  if (blames(plan, WR_TOOL_VALIDATOR) && !plan->verdict->n_passes) {
     add_tool(plan, WR_TOOL_VALIDATOR, MODULE, NULL, symptom(plan));
   } else if (plan->verdict->kind == WR_KIND(ROUND_TRIP) || blames(plan, WR_TOOL_ASSEMBLER)) {
     plan_round_trip(plan);
@@ -213,7 +246,7 @@ static void plan_module(planner *plan) {
   } else {
     if (test_case->task == WR_TASK(OPTIMIZE))
       add_tool(plan, WR_TOOL_VALIDATOR, MODULE, NULL, "passes");
-    add_optimization(plan, request_for(plan, WR_TOOL_OPTIMIZER), MODULE);
+    add_optimization(plan, request_for(plan, WR_TOOL_OPTIMIZER));
   }
 }
 

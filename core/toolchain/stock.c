@@ -131,7 +131,8 @@ static wr_tool_result run_in(wr_arena *arena, const wr_toolchain *toolchain,
   wr_error error;
   wr_process_result run;
   wr_strings arguments = wr_toolchain_command(arena, request, "input", "output");
-  if (request->tool == WR_TOOL_OPTIMIZER) WR_PUSH(arena, &arguments, "--skip-validation");
+  if (request->tool == WR_TOOL_OPTIMIZER && !request->validates_first)
+    WR_PUSH(arena, &arguments, "--skip-validation");
   if (!wr_stock_write_inputs(arena, folder, request, "input", &error) ||
       !run_program(arena, toolchain, request->tool, arguments, folder, &run, &error))
     return unavailable(arena, &error);

@@ -31,6 +31,7 @@ typedef struct {
   size_t file_count;
   bool is_hlsl; // Or else GLSL.
   const char *stage, *entry_point;
+  bool validates_first; // The stock optimiser then validates its input, as it does for its users.
 } wr_tool_request;
 
 typedef enum {

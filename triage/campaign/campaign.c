@@ -26,7 +26,7 @@ typedef struct {
   wr_statistics statistics;
   uint64_t runs_at_start;
   double fuzzed_seconds, last_line, last_save;
-  double triage_seconds; // Summed over its processes.
+  double seconds_lent; // By the engines to triage, summed over the jobs.
 } campaign;
 
 bool wr_campaign_add_seed(const char *folder, const wr_case *seed, wr_error *error) {
@@ -77,9 +77,9 @@ static wr_queue_reach affordable_reach(const campaign *running) {
   // With a fixed number of runs, the order of triage must not depend on timing either.
   if (settings->runs && settings->jobs == 1) return WR_QUEUE_NOTHING;
   double all_seconds = running->fuzzed_seconds * settings->jobs;
-  if (running->triage_seconds <= all_seconds * SHARE_FOR_OTHER_CASES) return WR_QUEUE_EVERYTHING;
-  return running->triage_seconds <= all_seconds * SHARE_FOR_PROMISING_CASES ? WR_QUEUE_PROMISING
-                                                                            : WR_QUEUE_NOTHING;
+  if (running->seconds_lent <= all_seconds * SHARE_FOR_OTHER_CASES) return WR_QUEUE_EVERYTHING;
+  return running->seconds_lent <= all_seconds * SHARE_FOR_PROMISING_CASES ? WR_QUEUE_PROMISING
+                                                                          : WR_QUEUE_NOTHING;
 }
 
 // Each job is one core, which its engine gives up while a case is reduced there.
@@ -92,7 +92,7 @@ static void fuzz(campaign *running, wr_fuzzers *fuzzers) {
     wr_fuzzers_pause(fuzzers, reducers);
     finish_round(running, "fuzzing");
     double seconds = wr_clock_seconds() - start;
-    running->triage_seconds += (double)reducers * (seconds - running->fuzzed_seconds);
+    running->seconds_lent += (double)reducers * (seconds - running->fuzzed_seconds);
     running->fuzzed_seconds = seconds;
   }
   wr_fuzzers_stop(fuzzers);

@@ -24,10 +24,11 @@ typedef struct {
 
 typedef struct {
   uint64_t runs;
-  size_t known;       // Reduced cases that were suppressed or in the baseline.
-  size_t waiting;     // Cases left in the queue for the next campaign on the folder.
-  size_t own_errors;  // Failures of wringer itself,
-  wr_error own_error; // and the first of them.
+  double triage_seconds; // Of processor time.
+  size_t known;          // Reduced cases that were suppressed or in the baseline.
+  size_t waiting;        // Cases left in the queue for the next campaign on the folder.
+  size_t own_errors;     // Failures of wringer itself,
+  wr_error own_error;    // and the first of them.
 } wr_campaign_result;
 
 // Adds a case to the folder's corpus.

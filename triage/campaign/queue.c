@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -70,8 +71,17 @@ static void claim(wr_queue *queue, const char *path) {
     WR_PUSH(queue->arena, &queue->tasks, {process, wr_arena_string(queue->arena, path)});
 }
 
+static double seconds_of_ended_children(void) {
+  struct rusage usage = {0};
+  getrusage(RUSAGE_CHILDREN, &usage);
+  return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+         (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
+}
+
 static void collect(wr_queue *queue, const task *finished) {
+  double before = seconds_of_ended_children();
   int status = wr_process_stop(finished->process);
+  queue->result->triage_seconds += seconds_of_ended_children() - before;
   int outcome = WIFEXITED(status) ? WEXITSTATUS(status) - FIRST_OUTCOME_STATUS : -1;
   wr_campaign_result *result = queue->result;
   result->known += outcome == WR_TRIAGE_SUPPRESSED || outcome == WR_TRIAGE_IN_BASELINE;
