@@ -5,7 +5,7 @@
 #include "core/spirv/types.h"
 #include "fuzzers/harness/counters.h"
 
-typedef enum { REMOVED, ADDED, REWRITTEN, ACCEPTED, MESSAGE } event;
+typedef enum { REMOVED, ADDED, REWRITTEN, ACCEPTED, MESSAGE, CONCLUSIVE } event;
 
 static void note(uint64_t subject, event what, uint64_t first, uint64_t second) {
   wr_counters_set_feature(
@@ -79,5 +79,7 @@ wr_verdict *wr_judge_with_feedback(wr_arena *arena, const wr_judge *judge, const
         wr_verdict_generalize(arena, *verdict->log ? verdict->log : verdict->reason);
     note((uint64_t)test_case->task << 8 | test_case->language, MESSAGE, wr_hash_string(message), 0);
   }
+  // Or an engine that trims cases would take away the results that the oracle compares.
+  if (verdict->outcome == WR_OUTCOME(OK)) note(0, CONCLUSIVE, 0, 0);
   return verdict;
 }

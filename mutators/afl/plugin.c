@@ -1,23 +1,31 @@
 #include "mutators/afl/plugin.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "core/base/text.h"
 #include "core/passes/flags.h"
 #include "core/passes/passes.h"
 #include "mutators/afl/trim.h"
 #include "mutators/mutate.h"
 
-enum { PERCENT_GENERATED = 20, PERCENT_CROSSED = 15 };
+enum { PERCENT_GENERATED = 30, PERCENT_CROSSED = 15 };
+
+typedef struct {
+  wr_task task;
+  wr_language language;
+} case_kind;
 
 struct wr_afl_plugin {
   wr_arena lasting, mutant, trimming; // AFL++ reads a result until it asks for the next.
   wr_random random;
   wr_mutation_settings settings;
   wr_strings fixed_passes;
+  WR_VECTOR(case_kind) mix; // Each as often as its weight says.
   const wr_case *trimmed, *candidate;
   int32_t step;
 };
@@ -44,6 +52,25 @@ static const uint8_t *map_pass_weights(void) {
   exit(WR_EXIT_BAD_INPUT);
 }
 
+static void read_mix(wr_arena *arena, wr_afl_plugin *plugin) {
+  enum { TASK, LANGUAGE, WEIGHT, FIELDS };
+  static const unsigned long limits[] = {WR_TASK(PARSE_FLAGS), WR_LANGUAGE(SPIRV_ASSEMBLY), 1000};
+  const char *text = getenv(WR_ENV_MIX);
+  wr_strings items = wr_string_split(arena, text ? text : "", " ");
+  WR_FOREACH(item, &items) {
+    wr_strings fields = wr_string_split(arena, *item, ":");
+    unsigned long numbers[FIELDS];
+    for (size_t i = 0; i < FIELDS; i++) {
+      numbers[i] = fields.count == FIELDS ? strtoul(fields.items[i], NULL, 10) : ULONG_MAX;
+      if (numbers[i] <= limits[i]) continue;
+      fprintf(stderr, WR_ENV_MIX ": '%s' is not TASK:LANGUAGE:WEIGHT\n", *item);
+      exit(WR_EXIT_BAD_INPUT);
+    }
+    while (numbers[WEIGHT]--)
+      WR_PUSH(arena, &plugin->mix, (case_kind){numbers[TASK], numbers[LANGUAGE]});
+  }
+}
+
 wr_afl_plugin *afl_custom_init(void *afl, unsigned seed) {
   (void)afl;
   wr_arena arena = {0};
@@ -53,6 +80,7 @@ wr_afl_plugin *afl_custom_init(void *afl, unsigned seed) {
   plugin->settings.known_passes = flags_from(&arena, WR_ENV_KNOWN_PASSES);
   plugin->settings.pass_weights = map_pass_weights();
   plugin->fixed_passes = flags_from(&arena, WR_ENV_FIXED_PASSES);
+  read_mix(&arena, plugin);
   const char *only = getenv(WR_ENV_ONLY);
   plugin->settings.compute_only = only && !strcmp(only, "compute");
   plugin->settings.kernel_only = only && !strcmp(only, "kernel");
@@ -76,13 +104,21 @@ unsigned afl_custom_fuzz_count(wr_afl_plugin *plugin, const uint8_t *data, size_
   return entry && entry->task != WR_TASK(OPTIMIZE) ? 32 : 128;
 }
 
+// Left to the queue alone, a task whose few seeds AFL++ seldom picks would never get going.
+static wr_case *generate(wr_afl_plugin *plugin, const wr_case *entry) {
+  case_kind kind = {WR_TASK(OPTIMIZE), WR_LANGUAGE(SPIRV)};
+  if (plugin->mix.count)
+    kind = plugin->mix.items[wr_random_below(&plugin->random, plugin->mix.count)];
+  else if (entry)
+    kind = (case_kind){entry->task, entry->language};
+  return wr_generate_case(&plugin->mutant, &plugin->random, &plugin->settings, kind.task,
+                          kind.language);
+}
+
 static wr_case *vary(wr_afl_plugin *plugin, const wr_case *entry, const wr_case *other) {
   wr_arena *arena = &plugin->mutant;
   wr_random *random = &plugin->random;
-  if (!entry || wr_random_percent(random, PERCENT_GENERATED))
-    return wr_generate_case(arena, random, &plugin->settings,
-                            entry ? entry->task : WR_TASK(OPTIMIZE),
-                            entry ? entry->language : WR_LANGUAGE(SPIRV));
+  if (!entry || wr_random_percent(random, PERCENT_GENERATED)) return generate(plugin, entry);
   if (other && other->language == entry->language && wr_random_percent(random, PERCENT_CROSSED))
     return wr_cross_cases(arena, random, &plugin->settings, entry, other);
   wr_case *mutant = wr_mutate_case(arena, random, &plugin->settings, entry);

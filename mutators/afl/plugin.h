@@ -1,5 +1,5 @@
-// AFL++'s custom-mutator interface. The plug-in makes cases of the same task and language as the
-// queue entry that it is given, so the seeds decide what is tested.
+// AFL++'s custom-mutator interface. Unless it is given a mix, the plug-in makes cases of the same
+// task and language as the queue entry, so the seeds decide what is tested.
 #pragma once
 
 #include <stddef.h>
@@ -10,6 +10,8 @@
 #define WR_ENV_KNOWN_PASSES "WRINGER_KNOWN_PASSES" // The flags that the optimiser has.
 #define WR_ENV_FIXED_PASSES "WRINGER_FIXED_PASSES" // The pass list of every case.
 #define WR_ENV_ONLY "WRINGER_ONLY" // "compute" or "kernel": the only modules to generate.
+// What to generate, as numbers from wringer.proto: "TASK:LANGUAGE:WEIGHT ...".
+#define WR_ENV_MIX "WRINGER_MIX"
 // A file that starts with the pass weights of wr_mutation_settings, which may change at any time.
 #define WR_ENV_PASS_WEIGHTS "WRINGER_PASS_WEIGHTS"
 

@@ -39,7 +39,7 @@ static void link_corpus(wr_arena *arena, const wr_engine_job *job, const char *s
   }
 }
 
-// The plug-in stays with an entry's task, so each target needs seeds of its own.
+// AFL++ cannot start from nothing.
 static bool add_seeds(wr_arena *arena, const wr_engine_job *job, size_t chosen,
                       const wr_mutation_settings *settings, wr_error *error) {
   const char *seeds = seed_folder(arena, job);
@@ -77,6 +77,16 @@ static bool read_aim(wr_arena *arena, const wr_command *command, size_t *target,
                              error);
 }
 
+static const char *mix_of(wr_arena *arena, size_t chosen) {
+  wr_text mix = {.arena = arena};
+  for (size_t i = 0; i < wr_fuzz_target_count; i++) {
+    const wr_fuzz_target *target = wr_fuzz_targets[i];
+    if (chosen == wr_fuzz_target_count || i == chosen)
+      wr_text_format(&mix, "%d:%d:%u ", target->task, target->language, target->share);
+  }
+  return wr_text_string(&mix);
+}
+
 static bool set_up_plugin(wr_arena *arena, const wr_engine_job *job, wr_command *command,
                           const char *plugin, wr_error *error) {
   size_t target;
@@ -89,9 +99,10 @@ static bool set_up_plugin(wr_arena *arena, const wr_engine_job *job, wr_command 
       wr_arena_format(arena, WR_ENV_KNOWN_PASSES "=%s",
                       wr_pass_flags_print(arena, settings.known_passes)),
       wr_arena_format(arena, WR_ENV_FIXED_PASSES "=%s", recipe ? recipe : ""),
+      wr_arena_format(arena, WR_ENV_MIX "=%s", mix_of(arena, target)),
       wr_arena_format(arena, WR_ENV_ONLY "=%s", only),
       wr_arena_format(arena, WR_ENV_PASS_WEIGHTS "=%s", setting(arena, command, WR_ENV_BOARD)),
-      "AFL_NO_UI=1", "AFL_FAST_CAL=1", "AFL_NO_AFFINITY=1", "AFL_SKIP_CPUFREQ=1",
+      "AFL_NO_UI=1", "AFL_FAST_CAL=1", "AFL_SYNC_TIME=1", "AFL_NO_AFFINITY=1", "AFL_SKIP_CPUFREQ=1",
       "AFL_FORKSRV_INIT_TMOUT=60000",
       // The worker catches crashes, so it does not matter where the kernel sends core dumps.
       "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1",

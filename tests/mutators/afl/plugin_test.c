@@ -46,6 +46,21 @@ WR_TEST(mutants_keep_their_task_and_other_bytes_become_cases) {
   CALL(afl_custom_deinit, plugin);
 }
 
+WR_TEST(with_a_mix_an_entry_also_leads_to_other_tasks) {
+  setenv(WR_ENV_MIX, wr_arena_format(arena, "%d:%d:1", WR_TASK(LINK), WR_LANGUAGE(SPIRV)), 1);
+  wr_afl_plugin *plugin = CALL(afl_custom_init, NULL, 1);
+  unsetenv(WR_ENV_MIX);
+  wr_bytes entry = generate(arena, WR_TASK(PARSE_FLAGS), 1), mutant;
+  unsigned links = 0;
+  for (int round = 0; round < 30; round++) {
+    mutant.size =
+        CALL(afl_custom_fuzz, plugin, entry.data, entry.size, &mutant.data, NULL, 0, 1 << 16);
+    links += wr_case_decode(arena, mutant, NULL)->task == WR_TASK(LINK);
+  }
+  assert_in_range(links, 1, 20);
+  CALL(afl_custom_deinit, plugin);
+}
+
 static unsigned count_cases_with(wr_arena *arena, const char *flag) {
   wr_afl_plugin *plugin = CALL(afl_custom_init, NULL, 1);
   unsigned count = 0;
