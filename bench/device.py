@@ -24,7 +24,7 @@ def main(build: Path, quick: bool) -> None:
     programs = 300 if quick else 10_000
     runs, complaints = measure(build, "agree", programs)
     if not runs:
-        print(f"Skipped: {complaints[0]}")
+        print(f"Skipped: {complaints[0]} (lavapipe is in mesa-vulkan-drivers)")
         return
     changes, misses = measure(build, "changes", programs // 10)
     rows = {

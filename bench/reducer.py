@@ -16,7 +16,9 @@ from statistics import geometric_mean
 from typing import Any
 
 SHARED_CASES = Path(__file__).resolve().parents[2] / "shared" / "reduce-cases"
-NEWEST_PEER = Path.home() / ".cache/wringer/newest/bin/spirv-reduce"
+USER_CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+CACHE = Path(os.environ.get("WRINGER_CACHE") or USER_CACHE / "wringer")
+NEWEST_PEER = CACHE / "newest/bin/spirv-reduce"
 TARGET_ENV = "vulkan1.1"
 GENERATED_FAILURES = 12
 MOST_SEEDS = 2000
@@ -218,7 +220,9 @@ def main(build: Path, quick: bool) -> None:
     wringer = build / "wringer"
     peer = shutil.which(str(NEWEST_PEER)) or shutil.which("spirv-reduce")
     if not peer:
-        raise SystemExit("spirv-reduce is not installed")
+        raise SystemExit("spirv-reduce is not installed: run scripts/install-packages build")
+    if peer != str(NEWEST_PEER):
+        print("For the newest spirv-reduce as the peer, run scripts/install-newest-toolchain.\n")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         version = subprocess.check_output([peer, "--version"], stderr=subprocess.STDOUT, text=True)

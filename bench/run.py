@@ -1,15 +1,21 @@
 """Runs the benchmarks: each bench/NAME.py that has a `main(build, quick)`, which prints a table."""
 
 import argparse
+import ast
 import importlib
 import os
 import platform
 import re
 import sys
+import textwrap
 import traceback
 from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parent
+EXAMPLES = """examples:
+  ./dev bench reducer --quick         one benchmark, roughly
+  ./dev bench --sanitize coverage     this one needs the toolchain with coverage
+  ./dev bench                         all of them, one after another"""
 
 
 def benchmark_names() -> list[str]:
@@ -19,6 +25,20 @@ def benchmark_names() -> list[str]:
         for path in FOLDER.glob("*.py")
         if re.search(r"^def main\(\s*build", path.read_text(encoding="utf-8"), re.MULTILINE)
     )
+
+
+def summary_of(name: str) -> str:
+    """The first paragraph of its docstring."""
+    text = ast.get_docstring(ast.parse((FOLDER / f"{name}.py").read_text(encoding="utf-8")))
+    return " ".join((text or "").split("\n\n")[0].split())
+
+
+def describe_benchmarks(names: list[str]) -> str:
+    rows = [
+        textwrap.fill(summary_of(name), 100, initial_indent=f"  {name:16}", subsequent_indent=" " * 18)
+        for name in names
+    ]
+    return "\n".join(["benchmarks:", *rows, "", EXAMPLES])
 
 
 def describe_machine() -> str:
@@ -42,9 +62,14 @@ def run_benchmark(name: str, build: Path, quick: bool) -> bool:
 
 def run_all() -> int:
     known = benchmark_names()
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of: {', '.join(known)}")
-    parser.add_argument("--build", type=Path, default=FOLDER.parent / "build")
+    parser = argparse.ArgumentParser(
+        prog="./dev bench",
+        description="Runs benchmarks, and prints their figures as Markdown.",
+        epilog=describe_benchmarks(known),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("names", nargs="*", metavar="NAME", help="which to run; by default all")
+    parser.add_argument("--build", type=Path, default=FOLDER.parent / "build", help="build folder")
     parser.add_argument("--quick", action="store_true", help="short runs, for a rough figure")
     arguments = parser.parse_args()
     for name in arguments.names:

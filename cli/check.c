@@ -6,6 +6,7 @@
 #include "cli/known.h"
 #include "cli/run_output.h"
 #include "core/case/message.h"
+#include "core/import/stage.h"
 #include "core/oracle/signature.h"
 #include "core/spirv/module.h"
 
@@ -27,11 +28,37 @@ static uint32_t version_of(const wr_case *test_case) {
   return words.count > 1 ? words.items[1] : 0;
 }
 
+static const char *stage_of(const wr_instruction *entry_point) {
+  uint32_t model = wr_instruction_operand(entry_point, 0);
+  const char *stage = model == SpvExecutionModelKernel ? "kernel" : wr_stage_of_model(model);
+  return *stage ? stage : "another";
+}
+
+// No tool changes a shader's stage, so such modules are not a before and an after. One that does
+// not parse, or has lost an entry point, is left to the judge.
+static void refuse_other_stages(const wr_invocation *invocation, const wr_case *before,
+                                const wr_case *after) {
+  const wr_module *first = wr_module_parse(invocation->arena, wr_case_words(before), NULL);
+  const wr_module *second = wr_module_parse(invocation->arena, wr_case_words(after), NULL);
+  const wr_instruction *entry = first ? wr_module_entry_point(first, "") : NULL;
+  const wr_instruction *other = second ? wr_module_entry_point(second, "") : NULL;
+  if (!entry || !other) return;
+  WR_FOREACH_INSTRUCTION(each, first) {
+    if (each->opcode == SpvOpEntryPoint &&
+        wr_instruction_operand(each, 0) == wr_instruction_operand(other, 0))
+      return;
+  }
+  wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s and %s are of different stages: %s and %s",
+              invocation->operands.items[0], invocation->operands.items[1], stage_of(entry),
+              stage_of(other));
+}
+
 static wr_case *load(const wr_invocation *invocation, wr_worker_settings *settings) {
   if (invocation->operands.count == 1)
     return wr_cli_load_case(invocation, invocation->operands.items[0]);
   wr_case *before = load_module(invocation, invocation->operands.items[0]);
   wr_case *after = load_module(invocation, invocation->operands.items[1]);
+  refuse_other_stages(invocation, before, after);
   if (version_of(after) > version_of(before)) before->target_env = after->target_env;
   settings->job = judge_pair;
   settings->context = after;

@@ -6,8 +6,10 @@
 #include "cli/output.h"
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/case/message.h"
 #include "core/import/export.h"
 #include "core/import/format.h"
+#include "core/passes/flags.h"
 #include "core/spirv/module.h"
 #include "reducer/command.h"
 #include "reducer/reducer.h"
@@ -114,6 +116,10 @@ static wr_verdict *judge_as_invalid(wr_arena *arena, const wr_worker_settings *s
   return NULL;
 }
 
+static const char *passes_of(wr_arena *arena, const wr_case *test_case) {
+  return wr_pass_flags_print(arena, wr_case_passes(test_case));
+}
+
 static const wr_verdict *find_bug(const wr_invocation *invocation,
                                   const wr_worker_settings *settings, wr_case *test_case) {
   const char *path = invocation->operands.items[0];
@@ -131,7 +137,8 @@ static const wr_verdict *find_bug(const wr_invocation *invocation,
   if (wr_file_exists(path)) wr_cli_load_case(invocation, path);
   wr_cli_fail(invocation,
               verdict->outcome == WR_OUTCOME(INTERNAL_ERROR) ? WR_EXIT_INTERNAL : WR_EXIT_BAD_INPUT,
-              "%s: there is no bug to keep: %s", path, verdict->reason);
+              "%s: there is no bug to keep: %s (with --passes \"%s\")", path, verdict->reason,
+              passes_of(invocation->arena, test_case));
 }
 
 static uint32_t target_function_of(const wr_invocation *invocation, const wr_case *test_case) {
@@ -181,9 +188,11 @@ static void print_summary(const output *out, const wr_reduction *result) {
          result->unit, result->original_size, result->candidates, result->seconds,
          result->finished ? "" : "; stopped early, so it may shrink further");
   if (!result->verdict) return;
-  if (result->test_case->n_passes)
-    printf("passes: %s\n",
-           wr_strings_join(out->invocation->arena, wr_case_passes(result->test_case), " "));
+  // The verdict lists the passes only up to the guilty one, with recipes expanded.
+  const char *passes = passes_of(out->invocation->arena, result->test_case);
+  wr_strings blamed = WR_FIELD_STRINGS(result->verdict, passes);
+  if (*passes && strcmp(passes, wr_pass_flags_print(out->invocation->arena, blamed)))
+    printf("passes: %s\n", passes);
   wr_cli_print_verdict(result->verdict);
 }
 

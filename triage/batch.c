@@ -2,10 +2,12 @@
 
 #include <stdlib.h>
 
+#include "core/base/clock.h"
 #include "core/base/file.h"
 #include "core/base/hash.h"
 #include "core/base/map.h"
 #include "core/base/text.h"
+#include "core/passes/flags.h"
 #include "triage/json.h"
 #include "triage/replay.h"
 #include "triage/store.h"
@@ -13,12 +15,14 @@
 // How many reductions in a row may repeat a signature before the rest of a group is left. A stack
 // or a validator's message already tells causes apart; a wrong result does not.
 enum { PATIENCE = 3, MISCOMPILE_PATIENCE = 12 };
+enum { PROGRESS_SECONDS = 5 };
 
 typedef struct {
   const char *path, *key;
   const wr_case *test_case;
   const char *prefix; // Of the toolchain with which it fails.
   unsigned patience;
+  bool is_generated; // The file's bytes were only a generator's choices.
 } failure;
 
 typedef struct {
@@ -48,49 +52,72 @@ static void add_failure(batch *run, size_t first_of_file, failure found,
 
 // Returns NULL if the file fails, or else the verdict that best says why not.
 static const wr_verdict *try_cases(wr_arena *scratch, batch *run, wr_worker *worker,
-                                   const char *prefix, const char *path, wr_cases cases) {
+                                   const char *prefix, const char *path,
+                                   const wr_crash_file *file) {
   size_t first = run->failures.count;
   const wr_verdict *telling = NULL;
-  WR_FOREACH(test_case, &cases) {
-    const wr_verdict *verdict = wr_worker_judge(scratch, worker, *test_case);
-    if (wr_verdict_is_finding(verdict))
-      add_failure(run, first, (failure){path, .test_case = *test_case, .prefix = prefix}, verdict);
+  for (size_t i = 0; i < file->cases.count; i++) {
+    failure tried = {path, .test_case = file->cases.items[i], .prefix = prefix,
+                     .is_generated = i >= file->read};
+    const wr_verdict *verdict = wr_worker_judge(scratch, worker, tried.test_case);
+    if (wr_verdict_is_finding(verdict)) add_failure(run, first, tried, verdict);
     if (!telling || verdict->outcome == WR_OUTCOME(INTERNAL_ERROR)) telling = verdict;
   }
   return run->failures.count > first ? NULL : telling;
 }
 
-static wr_triage_result not_reproduced(wr_arena *arena, const wr_verdict *verdict) {
+// A file that brings no passes of its own may well need others than those that were tried.
+static const char *describe_absence(wr_arena *arena, const wr_crash_file *file) {
+  if (file->read < file->cases.count) return "no shader, and no bug as a generator's choices";
+  wr_strings lists = {0};
+  WR_FOREACH(test_case, &file->cases) {
+    const char *list = wr_pass_flags_print(arena, wr_case_passes(*test_case));
+    if (*list && (*test_case)->task == WR_TASK(OPTIMIZE) && !wr_strings_contain(lists, list))
+      WR_PUSH(arena, &lists, list);
+  }
+  return lists.count > 1 ? wr_arena_format(arena, "no bug with %s (--passes names others)",
+                                           wr_strings_join(arena, lists, ", "))
+                         : "no bug";
+}
+
+static wr_triage_result not_reproduced(wr_arena *arena, const wr_crash_file *file,
+                                       const wr_verdict *verdict) {
   bool failed = verdict->outcome == WR_OUTCOME(INTERNAL_ERROR);
   const char *reason =
       verdict->outcome == WR_OUTCOME(OK)
-          ? "no bug"
+          ? describe_absence(arena, file)
           : wr_arena_format(arena, "%s: %s", wr_outcome_name(arena, verdict->outcome),
                             verdict->reason);
   return (wr_triage_result){failed ? WR_TRIAGE_FAILED : WR_TRIAGE_NOT_REPRODUCED, .reason = reason};
 }
 
+static const char *without_path(wr_arena *arena, const char *message, const char *path) {
+  const char *prefix = wr_arena_format(arena, "%s: ", path);
+  return wr_string_starts_with(message, prefix) ? message + strlen(prefix) : message;
+}
+
 static void reproduce(batch *run, wr_worker *worker, const char *path) {
   WR_SCOPED_ARENA(scratch);
   const wr_batch_settings *settings = run->settings;
-  wr_cases cases = {0};
+  wr_crash_file file = {0};
   wr_error error;
-  if (!wr_crash_file_read(&scratch, path, &settings->import, &cases, &error)) {
-    add_item(run, path, (wr_triage_result){WR_TRIAGE_NOT_REPRODUCED, .reason = error.message});
+  if (!wr_crash_file_read(&scratch, path, &settings->import, &file, &error)) {
+    const char *reason = without_path(&scratch, error.message, path);
+    add_item(run, path, (wr_triage_result){WR_TRIAGE_NOT_REPRODUCED, .reason = reason});
     return;
   }
-  for (size_t i = 0; settings->adjust && i < cases.count; i++)
-    settings->adjust(settings->context, cases.items[i]);
+  for (size_t i = 0; settings->adjust && i < file.cases.count; i++)
+    settings->adjust(settings->context, file.cases.items[i]);
   wr_worker_settings release = settings->triage.worker;
   const wr_verdict *verdict =
-      try_cases(&scratch, run, worker, release.toolchain_prefix, path, cases);
+      try_cases(&scratch, run, worker, release.toolchain_prefix, path, &file);
   for (size_t i = 0; verdict && i < settings->releases.count; i++) {
     release.toolchain_prefix = settings->releases.items[i];
     wr_worker *other = wr_worker_create(&release);
-    if (!try_cases(&scratch, run, other, release.toolchain_prefix, path, cases)) verdict = NULL;
+    if (!try_cases(&scratch, run, other, release.toolchain_prefix, path, &file)) verdict = NULL;
     wr_worker_destroy(other);
   }
-  if (verdict) add_item(run, path, not_reproduced(&scratch, verdict));
+  if (verdict) add_item(run, path, not_reproduced(&scratch, &file, verdict));
 }
 
 // By key, and the smallest first.
@@ -107,9 +134,10 @@ static wr_triage_result triage(wr_arena *scratch, const batch *run, const failur
   settings.worker.toolchain_prefix = found->prefix;
   wr_triage_result result = wr_triage_case(scratch, &settings, found->test_case);
   if (run->settings->progress) {
-    const char *line =
-        wr_arena_format(scratch, "%s: %s: %s", found->path, wr_triage_outcome_name(result.outcome),
-                        *result.signature ? result.signature : found->key);
+    const char *line = wr_arena_format(scratch, "%s%s: %s: %s", found->path,
+                                       found->is_generated ? " (as a generator's choices)" : "",
+                                       wr_triage_outcome_name(result.outcome),
+                                       *result.signature ? result.signature : found->key);
     fprintf(run->settings->progress, "%s\n", wr_string_printable(scratch, line));
   }
   return result;
@@ -139,10 +167,20 @@ static size_t reduce_group(batch *run, const failure *first, const failure *end)
   return (size_t)(found - first);
 }
 
-static void reproduce_and_reduce(batch *run, wr_strings files) {
+static void reproduce_all(batch *run, wr_strings files) {
   wr_worker *worker = wr_worker_create(&run->settings->triage.worker);
-  WR_FOREACH(path, &files) reproduce(run, worker, *path);
+  double last_line = wr_clock_seconds();
+  for (size_t i = 0; i < files.count; i++) {
+    reproduce(run, worker, files.items[i]);
+    if (!run->settings->progress || wr_clock_seconds() < last_line + PROGRESS_SECONDS) continue;
+    fprintf(run->settings->progress, "%zu of %zu files tried; %zu failures to group and reduce\n",
+            i + 1, files.count, run->failures.count);
+    last_line = wr_clock_seconds();
+  }
   wr_worker_destroy(worker);
+}
+
+static void reduce_all(batch *run) {
   failure *failures = run->failures.items;
   size_t count = run->failures.count;
   if (count) qsort(failures, count, sizeof *failures, compare_failures);
@@ -253,6 +291,7 @@ bool wr_batch_run(wr_arena *arena, const wr_batch_settings *settings, wr_crash_f
   WR_FOREACH(source, &inputs.campaigns) {
     if (!merge_campaign(&run, *source, error)) return false;
   }
-  reproduce_and_reduce(&run, inputs.files);
+  reproduce_all(&run, inputs.files);
+  reduce_all(&run);
   return replay_on_releases(&run, error) && write_statistics(&run, error);
 }

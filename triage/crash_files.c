@@ -103,12 +103,15 @@ static void add_generated(wr_arena *arena, const wr_import_options *options, wr_
 }
 
 bool wr_crash_file_read(wr_arena *arena, const char *path, const wr_import_options *options,
-                        wr_cases *cases, wr_error *error) {
+                        wr_crash_file *file, wr_error *error) {
+  wr_cases *cases = &file->cases;
   wr_bytes bytes;
   if (!wr_file_read(arena, path, &bytes, error)) return false;
+  if (!bytes.size) return WR_FAIL(error, "%s: the file is empty", path);
   wr_case *shader = wr_import_file(arena, path, options, NULL, error);
   if (wr_case_has_magic(bytes) || wr_finding_has_magic(bytes)) {
     if (shader) WR_PUSH(arena, cases, shader);
+    file->read = cases->count;
     return shader;
   }
   wr_words words = wr_words_from_bytes(arena, bytes);
@@ -124,6 +127,7 @@ bool wr_crash_file_read(wr_arena *arena, const char *path, const wr_import_optio
     add_variant(arena, cases, raw_case(arena, options, WR_LANGUAGE(SPIRV_ASSEMBLY), bytes),
                 WR_TASK(ASSEMBLE));
   }
+  file->read = cases->count;
   if (!shader && !is_binary) add_generated(arena, options, cases, bytes);
   return true;
 }

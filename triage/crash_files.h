@@ -15,7 +15,12 @@ bool wr_crash_files_collect(wr_arena *arena, const char *path, const char *outpu
 
 typedef WR_VECTOR(wr_case *) wr_cases;
 
-// Each case that a fuzz target, ours or upstream's, could have made of the file, the likeliest
-// first. Fails only when the file cannot be read, or is a stored case that is damaged.
+// Each case that a fuzz target, ours or upstream's, could have made of a file.
+typedef struct {
+  wr_cases cases; // The likeliest first.
+  size_t read;    // So many come from its contents; for the others, it was a generator's choices.
+} wr_crash_file;
+
+// Fails only when the file cannot be read, is empty, or is a stored case that is damaged.
 bool wr_crash_file_read(wr_arena *arena, const char *path, const wr_import_options *options,
-                        wr_cases *cases, wr_error *error);
+                        wr_crash_file *file, wr_error *error);

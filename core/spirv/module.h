@@ -7,7 +7,7 @@
 #include "core/base/vector.h"
 #include "core/spirv/grammar.h"
 
-enum { WR_HEADER_WORDS = 5, WR_ID_LIMIT = 0x3fffff, WR_INSTRUCTION_WORD_LIMIT = 0xffff };
+enum { WR_HEADER_WORDS = 5, WR_ID_LIMIT = 0x3fffff };
 
 typedef struct wr_instruction {
   struct wr_instruction *previous, *next;

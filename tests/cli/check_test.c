@@ -53,6 +53,13 @@ WR_TEST(two_modules_that_differ_give_a_witness) {
               0);
 }
 
+WR_TEST(modules_of_different_stages_are_not_compared) {
+  wr_process_result result = WR_RUN_WRINGER(
+      "check", shader(arena, "double"), wr_test_source_path(arena, "tests/reducer/vertex.spvasm"));
+  assert_exit(result, 2);
+  assert_contains(result.errors, "different stages: comp and vert");
+}
+
 WR_TEST(a_shader_that_proves_nothing_is_status_3) {
   wr_process_result result =
       WR_RUN_WRINGER("check", edited_copy(arena, "OpReturn", "OpUnreachable"), "--json");

@@ -79,6 +79,15 @@ WR_TEST(an_afl_folder_gives_one_finding_for_one_cause_and_lists_the_rest) {
   assert_true(pasted.signal || pasted.exit_status > 128 || strstr(pasted.errors, "runtime error"));
 }
 
+WR_TEST(each_file_without_a_bug_is_listed_once_with_what_was_tried) {
+  wr_test_write(arena, "files/empty", wr_string_as_bytes(""));
+  wr_test_write(arena, "files/plain.spv", wr_case_shader(bug(arena, "double")));
+  wr_process_result result = WR_RUN_WRINGER("triage", "files", QUICKLY);
+  assert_exit(result, 0);
+  assert_contains(result.output, "not reproduced: files/empty: the file is empty\n");
+  assert_contains(result.output, "files/plain.spv: no bug with -O, -Os, --legalize-hlsl (");
+}
+
 WR_TEST(the_commands_of_a_raw_module_show_its_invalid_output) {
   wr_test_write(arena, "clusterfuzz-testcase-1", wr_case_shader(bug(arena, INVALID)));
   assert_exit(WR_RUN_WRINGER("triage", "clusterfuzz-testcase-1", "--passes=--loop-unroll", QUICKLY),

@@ -54,6 +54,18 @@ WR_TEST(each_spirv_pass_makes_a_smaller_valid_module) {
   }
 }
 
+WR_TEST(a_function_that_is_called_twice_is_inlined_and_computes_the_same) {
+  const char *path = wr_test_source_path(arena, "tests/reducer/called_twice.spvasm");
+  const wr_case *original = wr_test_case(arena, path, "");
+  size_t pass = find_pass(&wr_spirv_family, "inline_calls");
+  assert_true(has_good_cut(original, pass));
+  const wr_case *inlined = cut(arena, &wr_spirv_family, pass, original, 0, 1);
+  assert_null(strstr(wr_test_disassemble(arena, wr_case_words(inlined)), "OpFunctionCall"));
+  assert_exit(
+      WR_RUN_WRINGER("check", path, wr_test_write(arena, "inlined.spv", wr_case_shader(inlined))),
+      0);
+}
+
 WR_TEST(numbering_is_the_same_whatever_the_ids_were) {
   wr_case *first = busy_case(arena), *second = wr_case_clone(arena, first);
   // The assembler numbers ids by first mention, which is not how the compiler did.
