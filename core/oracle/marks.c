@@ -56,7 +56,7 @@ static const struct {
     {WR_MARK_DECORATION_GROUP, is_group_decoration},
     {"debug-info", is_debug_info},
     {"aliased", is_aliasing},
-    {"volatile", is_volatile},
+    {WR_MARK_VOLATILE, is_volatile},
     {"no-contraction", is_precise},
     {"null-component", has_null_component},
 };

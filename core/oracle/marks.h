@@ -6,6 +6,7 @@
 #include "core/spirv/module.h"
 
 #define WR_MARK_DECORATION_GROUP "decoration-group"
+#define WR_MARK_VOLATILE "volatile"
 
 // The seldom-used parts of the language that it has, the rarest first: "debug-info".
 wr_strings wr_marks_of_features(wr_arena *arena, const wr_module *module);

@@ -3,11 +3,11 @@
 #include "core/base/text.h"
 #include "core/case/message.h"
 #include "core/oracle/equivalence.h"
+#include "core/oracle/equivalence/terms.h"
 #include "core/oracle/recipes.h"
 #include "core/oracle/spec_operations.h"
 #include "core/oracle/unchecked_rules.h"
 #include "core/passes/passes.h"
-#include "core/spirv/module.h"
 
 #define LEGALIZE "--legalize-hlsl"
 #define BEFORE_LEGALIZATION "--before-hlsl-legalization"
@@ -136,18 +136,6 @@ static wr_verdict *blame_front_end(const trial *current, wr_verdict *complaint) 
   return complaint;
 }
 
-// Why the passes' terms let the output be invalid, or NULL.
-static const char *excuse_complaint(const trial *current, unsigned terms, const char *complaint) {
-  if (terms & WR_TERMS_RAISES_VERSION && strstr(complaint, "Invalid SPIR-V binary version"))
-    return "a pass needs an environment that takes SPIR-V 1.3";
-  const wr_module *input = terms & WR_TERMS_NEEDS_SHADER
-                               ? wr_module_parse(current->arena, current->request.module, NULL)
-                               : NULL;
-  return input && wr_module_has_capability(input, SpvCapabilityKernel)
-             ? "a pass is only for shaders"
-             : NULL;
-}
-
 static wr_verdict *check_output(const trial *current, const plan *list, size_t count,
                                 wr_words output) {
   wr_strings passes = first_flags(list, count);
@@ -161,7 +149,7 @@ static wr_verdict *check_output(const trial *current, const plan *list, size_t c
     if (is_complaint(verdict) && first_chance) return blame_front_end(current, verdict);
   }
   const char *excuse =
-      is_complaint(verdict) ? excuse_complaint(current, terms, verdict->reason) : NULL;
+      is_complaint(verdict) ? wr_terms_excuse_complaint(terms, verdict->reason) : NULL;
   if (excuse) return wr_verdict_create(current->arena, WR_OUTCOME(INCONCLUSIVE), "%s", excuse);
   if (verdict) return verdict;
   if (current->judge->ignores_meaning)

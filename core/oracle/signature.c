@@ -38,11 +38,25 @@ static wr_strings marks_of_rewrite(wr_arena *arena, const wr_verdict *verdict,
   return (is_reduced ? wr_marks_of_change : wr_marks_of_any_change)(arena, before, after);
 }
 
+// Until a case is reduced, a rare feature may just happen to be there.
+static bool looks_reduced(const wr_module *module) {
+  enum { MOST_INSTRUCTIONS_IN_FUNCTIONS = 50 };
+  size_t count = 0;
+  for (const wr_instruction *each = wr_module_find(module, SpvOpFunction); each; each = each->next)
+    count++;
+  return count <= MOST_INSTRUCTIONS_IN_FUNCTIONS;
+}
+
 static wr_strings marks_of_module(wr_arena *arena, const wr_verdict *verdict) {
   const wr_module *before = module_to_mark(arena, verdict);
   if (!before) return (wr_strings){0};
   wr_strings features = wr_marks_of_features(arena, before);
-  return features.count ? first_of(features) : marks_of_rewrite(arena, verdict, before, true);
+  wr_strings rewrite = marks_of_rewrite(arena, verdict, before, true);
+  if (!features.count || !looks_reduced(before)) return rewrite;
+  // A volatile access may be no more than what shows how often a loop ran.
+  bool is_only_witness = !strcmp(features.items[0], WR_MARK_VOLATILE) && rewrite.count &&
+                         wr_string_starts_with(verdict->culprit, "--loop-");
+  return is_only_witness ? rewrite : first_of(features);
 }
 
 wr_strings wr_signature_guesses(wr_arena *arena, const wr_verdict *verdict) {

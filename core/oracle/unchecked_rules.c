@@ -99,12 +99,42 @@ static bool has_ill_typed_amd_operand(const wr_instruction *instruction) {
   return false;
 }
 
+static bool is_buffer_block(const wr_module *module, uint32_t type) {
+  while (wr_module_opcode_of(module, type) == SpvOpTypeArray ||
+         wr_module_opcode_of(module, type) == SpvOpTypeRuntimeArray)
+    type = wr_type_element(module, type, 0);
+  WR_FOREACH_INSTRUCTION(each, module) {
+    if (each->opcode == SpvOpFunction) break;
+    uint32_t target = wr_instruction_operand(each, 0);
+    if (each->opcode == SpvOpDecorate &&
+        wr_instruction_operand(each, 1) == SpvDecorationBufferBlock &&
+        (target == type || wr_module_opcode_of(module, target) == SpvOpDecorationGroup))
+      return true;
+  }
+  return false;
+}
+
+// Every client API makes it read-only, but the validator knows that only of Vulkan.
+static bool stores_to_uniform(const wr_instruction *instruction) {
+  const wr_module *module = instruction->module;
+  uint32_t pointer = wr_instruction_operand(instruction, 0);
+  if (instruction->opcode != SpvOpStore ||
+      wr_type_storage_class(module, wr_type_of(module, pointer)) != SpvStorageClassUniform)
+    return false;
+  const wr_instruction *base = wr_module_definition(module, pointer);
+  while (base && (base->opcode == SpvOpAccessChain || base->opcode == SpvOpInBoundsAccessChain))
+    base = wr_module_definition(module, wr_instruction_operand(base, 0));
+  return base && base->opcode == SpvOpVariable &&
+         !is_buffer_block(module, wr_type_pointee(module, base->type));
+}
+
 static const struct {
   bool (*is_broken_by)(const wr_instruction *instruction);
   const char *breach;
 } RULES[] = {
     {lacks_level_of_detail, "an explicit-lod instruction has neither Lod nor Grad"},
     {has_reserved_semantics, "memory semantics have a bit that means nothing"},
+    {stores_to_uniform, "a store goes to uniform memory that is no BufferBlock"},
     {follows_its_group, "a decoration of a group comes after the group"},
     {makes_members_precise, "a group puts NoContraction on a member"},
     {imports_without_extension, "an extension's instructions are imported without the extension"},

@@ -48,6 +48,7 @@ wr_row wr_unknown_row(uint32_t opcode) {
   switch (info->opcode_class) {
   case WR_CLASS_EXTENSION:
   case WR_CLASS_IMAGE:
+  case WR_CLASS_COMPOSITE:
   case WR_CLASS_CONVERSION:
   case WR_CLASS_ARITHMETIC:
   case WR_CLASS_BIT:

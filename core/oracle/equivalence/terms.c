@@ -205,6 +205,26 @@ const char *wr_terms_excuse(const wr_terms *terms, const wr_input *input, const 
   return NULL;
 }
 
+const char *wr_terms_excuse_complaint(unsigned terms, const char *complaint) {
+  static const struct {
+    unsigned term;
+    const char *complaint, *excuse;
+  } rows[] = {
+      {WR_TERMS_RAISES_VERSION, "Invalid SPIR-V binary version",
+       "a pass needs an environment that takes SPIR-V 1.3"},
+      {WR_TERMS_NEEDS_SHADER, "Decorate requires one of these capabilities: Shader",
+       "a pass is only for shaders"},
+      {WR_TERMS_NEEDS_SAMPLED_IMAGE, "Sampled image type requires an image type with",
+       "a pass was given the binding of a storage image"},
+      {WR_TERMS_NEEDS_SAMPLED_IMAGE, "sampled image dimension must not be Buffer",
+       "a pass was given the binding of a texel buffer"},
+  };
+  for (size_t i = 0; i < WR_COUNT_OF(rows); i++) {
+    if (terms & rows[i].term && strstr(complaint, rows[i].complaint)) return rows[i].excuse;
+  }
+  return NULL;
+}
+
 // Clamping cannot help where a buffer has no room for even one element.
 static bool every_buffer_fits(wr_program *program, const wr_input *input) {
   WR_FOREACH(port, &wr_program_interface(program)->ports) {

@@ -144,3 +144,11 @@ WR_TEST(frames_lose_namespaces_templates_and_parameters) {
                                "namespace)::MergeNegate()::{lambda(int, int)#1}>::_M_invoke(int)"),
       "MergeNegate");
 }
+
+WR_TEST(a_pass_that_is_given_what_it_is_not_for_is_no_finding) {
+  wr_case *kernel = load(arena, "float_kernel", "--relax-float-ops");
+  kernel->target_env = "spv1.3";
+  wr_verdict *verdict = wr_judge_case(arena, &(wr_judge){0}, kernel);
+  assert_int_equal(verdict->outcome, WR_OUTCOME(INCONCLUSIVE));
+  assert_contains(verdict->reason, "only for shaders");
+}

@@ -7,6 +7,9 @@
   "%uint = OpTypeInt 32 0; %float = OpTypeFloat 32; %uvec4 = OpTypeVector %uint 4;" \
   "%two = OpConstant %uint 2; %one = OpConstant %uint 1; %zero = OpConstant %float 0;" \
   "%offsets = OpConstantNull %uvec4;"
+#define STORE \
+  TYPES "%s = OpTypeStruct %uint; %p = OpTypePointer Uniform %s; %null = OpConstantNull %s;" \
+        "%v = OpVariable %p Uniform; OpStore %v %null"
 #define BALLOT "%set = OpExtInstImport \"SPV_AMD_shader_ballot\";"
 #define WITH_BALLOT "OpExtension \"SPV_AMD_shader_ballot\";" BALLOT TYPES
 
@@ -27,6 +30,7 @@ WR_TEST(each_rule_tells_its_breach_from_the_nearest_right_module) {
       {"OpDecorate %g NoContraction; %g = OpDecorationGroup; OpGroupDecorate %g %sum",
        "OpDecorate %g NoContraction; %g = OpDecorationGroup; OpGroupMemberDecorate %g %s 0",
        "on a member"},
+      {"OpDecorate %s BufferBlock;" STORE, STORE, "no BufferBlock"},
       {WITH_BALLOT, BALLOT, "without the extension"},
       {WITH_BALLOT "%r = OpExtInst %uint %set SwizzleInvocationsAMD %one %offsets",
        WITH_BALLOT "%r = OpExtInst %uint %set SwizzleInvocationsAMD %one %one", "wrong type"},
