@@ -27,8 +27,9 @@ static void add_trait(wr_arena *arena, feature *found, bool applies, const char 
 
 // Floats are the plain case.
 static void add_scalar(wr_arena *arena, feature *found, const wr_hlsl_type *type) {
+  if (!wr_hlsl_type_is_numeric(type)) return;
   bool is_any_integer = is_matrix(type) && !wr_hlsl_scalar_is_float(type->scalar);
-  add_trait(arena, found, wr_hlsl_type_is_numeric(type) && type->scalar != WR_HLSL_FLOAT,
+  add_trait(arena, found, type->scalar != WR_HLSL_FLOAT,
             is_any_integer ? "int" : wr_hlsl_type_name(arena, wr_hlsl_scalar_type(type->scalar)));
 }
 
@@ -70,9 +71,13 @@ static feature of_call(wr_arena *arena, const wr_hlsl_node *call) {
   if (is_spread_over_matrix(call))
     found.name =
         call->children.count == 1 ? WR_HLSL_FAMILY "unary-intrinsic" : WR_HLSL_FAMILY "intrinsic";
-  add_trait(arena, &found, is_matrix(call->operand_type), "matrix");
+  const wr_hlsl_type *type = call->operand_type;
+  WR_FOREACH(argument, &call->children)
+    if (intrinsic->role == WR_HLSL_PRODUCT && is_matrix((*argument)->type))
+      type = (*argument)->type;
+  add_trait(arena, &found, is_matrix(type), "matrix");
   if (!wr_hlsl_intrinsic_has_effect(intrinsic) && *intrinsic->signature != 'B')
-    add_scalar(arena, &found, call->operand_type);
+    add_scalar(arena, &found, type);
   return found;
 }
 
@@ -159,7 +164,7 @@ static feature of_variable(wr_arena *arena, const wr_hlsl_node *variable) {
 
 static feature of_type(const wr_hlsl_type *type) {
   if (type->resource && type->resource->class == WR_HLSL_CONSTANT_BUFFER)
-    return (feature){ODD_TYPE, type->resource->name};
+    return operation(ODD_TYPE, type->resource->name);
   if (!wr_hlsl_type_is_numeric(type)) return (feature){NOTHING};
   if (is_matrix(type) && (type->rows == 1 || type->columns == 1))
     return (feature){ODD_TYPE, "thin-matrix"};

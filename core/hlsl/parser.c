@@ -105,7 +105,8 @@ static wr_hlsl_node *opaque(wr_hlsl_parser *parser) {
   return wr_hlsl_close(parser, node);
 }
 
-wr_hlsl_node *wr_hlsl_tolerate(wr_hlsl_parser *parser, wr_hlsl_rule *rule) {
+// Applies a rule, falling back on a directive or opaque tokens.
+static wr_hlsl_node *tolerate(wr_hlsl_parser *parser, wr_hlsl_rule *rule) {
   if (at_end(parser) || wr_hlsl_sees(parser, "}")) {
     parser->failed = true;
     return wr_hlsl_open(parser, WR_HLSL_EMPTY);
@@ -126,7 +127,7 @@ wr_hlsl_node *wr_hlsl_tolerate(wr_hlsl_parser *parser, wr_hlsl_rule *rule) {
 void wr_hlsl_add_braced(wr_hlsl_parser *parser, wr_hlsl_node *node, wr_hlsl_rule *item) {
   wr_hlsl_expect(parser, "{");
   while (!at_end(parser) && !wr_hlsl_sees(parser, "}"))
-    wr_hlsl_add(parser, node, wr_hlsl_tolerate(parser, item));
+    wr_hlsl_add(parser, node, tolerate(parser, item));
   wr_hlsl_expect(parser, "}");
 }
 
@@ -151,7 +152,7 @@ wr_hlsl_tree *wr_hlsl_parse_tokens(wr_arena *arena, wr_hlsl_tokens tokens, wr_er
   while (!at_end(&parser))
     wr_hlsl_add(&parser, root,
                 wr_hlsl_sees(&parser, "}") ? opaque(&parser)
-                                           : wr_hlsl_tolerate(&parser, wr_hlsl_parse_declaration));
+                                           : tolerate(&parser, wr_hlsl_parse_declaration));
   if (parser.too_deep_line)
     return WR_FAIL_NULL(error, "line %u: nested more than %d deep", parser.too_deep_line,
                         WR_HLSL_NESTING_LIMIT);

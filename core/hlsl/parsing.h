@@ -35,8 +35,6 @@ void wr_hlsl_add(wr_hlsl_parser *parser, wr_hlsl_node *node, wr_hlsl_node *child
 
 // Applies a rule under the nesting limit.
 wr_hlsl_node *wr_hlsl_descend(wr_hlsl_parser *parser, wr_hlsl_rule *rule);
-// The same, falling back on a directive or opaque tokens.
-wr_hlsl_node *wr_hlsl_tolerate(wr_hlsl_parser *parser, wr_hlsl_rule *rule);
 // "{" item* "}"
 void wr_hlsl_add_braced(wr_hlsl_parser *parser, wr_hlsl_node *node, wr_hlsl_rule *item);
 // (item ("," item)*)? closer

@@ -50,7 +50,7 @@ static const char *qualifiers_of(const wr_hlsl_node *declaration) {
   if (!declaration->parent->parent) return "static const groupshared typedef";
   if (is_parameter(declaration)) return "in out inout const nointerpolation";
   if (declaration->parent->kind == WR_HLSL_STRUCT) return "nointerpolation";
-  return wr_hlsl_enclosing(declaration, WR_HLSL_FUNCTION) ? "static const precise" : "";
+  return wr_hlsl_enclosing(declaration, WR_HLSL_FUNCTION) ? "static const precise typedef" : "";
 }
 
 static const char *qualifier(inspection *state, const wr_hlsl_node *node) {
@@ -97,9 +97,10 @@ static const char *attribute(inspection *state, const wr_hlsl_node *node) {
 
 static const char *annotation(inspection *state, const wr_hlsl_node *node) {
   const wr_hlsl_node *owner = node->parent->parent;
-  if (is_repeated(state, node->parent, "annotation")) return "two annotations";
-  const wr_hlsl_resource_kind *kind =
-      owner->type ? wr_hlsl_type_without_arrays(owner->type)->resource : NULL;
+  if (is_repeated(state, node->parent, "annotation")) return "an annotation too many";
+  // A cbuffer without data has no type.
+  if (!owner->type) return NULL;
+  const wr_hlsl_resource_kind *kind = wr_hlsl_type_without_arrays(owner->type)->resource;
   if (!kind) {
     bool takes_semantic = owner->kind == WR_HLSL_FUNCTION || is_parameter(owner->parent) ||
                           owner->parent->parent->kind == WR_HLSL_STRUCT;
@@ -292,6 +293,12 @@ static const char *constructor(inspection *state, const wr_hlsl_node *node) {
              : NULL;
 }
 
+static const char *conditional(inspection *state, const wr_hlsl_node *node) {
+  (void)state;
+  return wr_hlsl_type_is_numeric(node->type) ? NULL
+                                             : "a choice between structs, arrays or resources";
+}
+
 static const char *subscript(inspection *state, const wr_hlsl_node *node) {
   (void)state;
   const wr_hlsl_type *whole = wr_hlsl_child(node, 0)->type;
@@ -300,9 +307,11 @@ static const char *subscript(inspection *state, const wr_hlsl_node *node) {
       (index->type->shape == WR_HLSL_SHAPE_SCALAR) != (index->type->slot_count == 1))
     return "an index of another shape";
   int64_t value, length = whole->resource ? INT32_MAX : whole->slot_count / node->type->slot_count;
-  return wr_hlsl_fold_integer(index, &value) && (value < 0 || value >= length)
-             ? "an index out of range"
-             : NULL;
+  bool may_be_negative = !index->reads.globals && !index->reads.locals &&
+                         index->type->slot_count == 1 && index->type->scalar != WR_HLSL_UINT;
+  bool is_outside =
+      wr_hlsl_fold_integer(index, &value) ? value < 0 || value >= length : may_be_negative;
+  return is_outside ? "a constant index that may be out of range" : NULL;
 }
 
 static const char *call(inspection *state, const wr_hlsl_node *node) {
@@ -352,6 +361,7 @@ const char *wr_hlsl_doubt(wr_arena *arena, const wr_hlsl_program *program) {
       [WR_HLSL_CALL] = call,
       [WR_HLSL_METHOD] = call,
       [WR_HLSL_INDEX] = subscript,
+      [WR_HLSL_CONDITIONAL] = conditional,
   };
   const char *problem = wr_hlsl_first_problem(program);
   if (problem) return problem;

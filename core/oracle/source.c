@@ -12,7 +12,8 @@
 
 static bool admits_a_limit(const char *message) {
   return strstr(message, "not implemented") || strstr(message, "unimplemented") ||
-         strstr(message, " is supported") || strstr(message, "not supported");
+         strstr(message, " is supported") || strstr(message, "not supported") ||
+         strstr(message, "unsupported");
 }
 
 static wr_verdict *judge_refusal(wr_arena *arena, const wr_case *source,

@@ -13,8 +13,8 @@
 // X(NAME, the percentage of programs that have it)
 #define WR_HLSL_FEATURES(X) \
   X(FLOATS, 65) X(BOOLS, 50) X(DOUBLES, 8) X(SMALL_TYPES, 2) X(VECTORS, 60) X(MATRICES, 30) \
-  X(OTHER_MATRICES, 8) X(THIN_SHAPES, 3) X(MATRIX_OPERATORS, 40) X(MATRIX_SWIZZLES, 25) \
-  X(MATRIX_CASTS, 25) X(MATRIX_INTRINSICS, 25) X(IMPLICIT_SCALARS, 35) X(IMPLICIT_SHAPES, 20) \
+  X(OTHER_MATRICES, 5) X(THIN_SHAPES, 2) X(MATRIX_OPERATORS, 30) X(MATRIX_SWIZZLES, 12) \
+  X(MATRIX_CASTS, 25) X(MATRIX_INTRINSICS, 15) X(IMPLICIT_SCALARS, 35) X(IMPLICIT_SHAPES, 14) \
   X(SHAPE_CASTS, 30) X(SCALAR_SWIZZLES, 8) X(DYNAMIC_INDICES, 30) X(CONDITIONALS, 35) \
   X(VECTOR_LOGIC, 20) X(SIDE_EFFECTS, 35) X(STRUCTS, 30) X(STRUCT_CASTS, 15) X(ARRAYS, 30) \
   X(TYPEDEFS, 10) X(MACROS, 10) X(FUNCTIONS, 45) X(OVERLOADS, 25) X(DEFAULT_ARGUMENTS, 15) \
@@ -22,7 +22,7 @@
   X(ZEROED_STATICS, 6) X(BRANCHES, 45) X(LOOPS, 35) X(SWITCHES, 20) X(JUMPS, 50) \
   X(ATTRIBUTES, 40) X(CONSTANT_BUFFERS, 25) X(RESOURCES_IN_BLOCKS, 8) X(MATRIX_ORDERS, 40) \
   X(RECORD_BUFFERS, 20) X(BYTE_BUFFERS, 15) X(TEXTURES, 20) X(GROUPSHARED, 20) X(ATOMICS, 12) \
-  X(INVOCATIONS, 12)
+  X(INVOCATIONS, 12) X(IDIOMS, 25)
 // clang-format on
 
 typedef enum {
@@ -134,6 +134,10 @@ wr_hlsl_term wr_hlsl_call_function(wr_hlsl_builder *builder, bool is_statement, 
 wr_hlsl_term wr_hlsl_read_resource(wr_hlsl_builder *builder, unsigned depth);
 bool wr_hlsl_emit_resource_statement(wr_hlsl_builder *builder);
 bool wr_hlsl_emit_atomic(wr_hlsl_builder *builder);
+
+// idioms.c. Both decline where no idiom fits.
+const char *wr_hlsl_idiom(wr_hlsl_builder *builder, const wr_hlsl_type *type, unsigned depth);
+bool wr_hlsl_emit_idiom(wr_hlsl_builder *builder, unsigned depth);
 
 // statements.c
 static inline bool wr_hlsl_may_have_effects(const wr_hlsl_builder *builder) {

@@ -192,9 +192,10 @@ const char *wr_hlsl_expression(wr_hlsl_builder *builder, const wr_hlsl_type *typ
     const char *(*write)(wr_hlsl_builder *builder, const wr_hlsl_type *type, unsigned depth);
     uint32_t weight;
   } rules[] = {
-      {wr_hlsl_leaf, 10}, {arithmetic, 16}, {remainder_of, 1}, {chain, 2},      {unary, 3},
-      {comparison, 24},   {logic, 8},       {conditional, 4},  {conversion, 5}, {constructor, 5},
-      {intrinsic, 10},    {call, 8},        {resource, 8},
+      {wr_hlsl_leaf, 10}, {arithmetic, 16},    {remainder_of, 1}, {chain, 2},
+      {unary, 3},         {comparison, 24},    {logic, 8},        {conditional, 4},
+      {conversion, 5},    {constructor, 5},    {intrinsic, 10},   {call, 8},
+      {resource, 8},      {wr_hlsl_idiom, 10},
   };
   if (!wr_hlsl_type_is_numeric(type)) return aggregate(builder, type);
   if (builder->reserved_type && WR_CHANCE(builder, 30)) return side_effect(builder, type, depth);

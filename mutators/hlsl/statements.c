@@ -229,11 +229,17 @@ void wr_hlsl_emit_statement(wr_hlsl_builder *builder, unsigned depth) {
   static const struct {
     bool (*emit)(wr_hlsl_builder *builder, unsigned depth);
     uint32_t weight;
-  } rules[] = {{declaration, 10}, {special_declaration, 2},
-               {assignment, 10},  {intrinsic, 10},
-               {call, 10},        {resource, 12},
-               {branch, 6},       {loop, 6},
-               {choice, 5},       {jump, 5}};
+  } rules[] = {{declaration, 10},
+               {special_declaration, 2},
+               {assignment, 10},
+               {intrinsic, 10},
+               {call, 10},
+               {resource, 12},
+               {branch, 6},
+               {loop, 6},
+               {choice, 5},
+               {jump, 5},
+               {wr_hlsl_emit_idiom, 10}};
   uint32_t weights[WR_COUNT_OF(rules)];
   for (size_t i = 0; i < WR_COUNT_OF(rules); i++) weights[i] = rules[i].weight;
   for (bool done = false; !done;) {

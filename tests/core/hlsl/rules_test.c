@@ -1,4 +1,5 @@
 #include "core/hlsl/evaluator.h"
+#include "core/hlsl/features.h"
 #include "mutators/hlsl/hlsl.h"
 #include "tests/core/hlsl/source_case.h"
 
@@ -14,6 +15,7 @@ WR_TEST(what_only_glslang_takes_is_doubted) {
       {"", "int v; v | 1.0;", "do not fit"},
       {"", "int v; InterlockedAdd(v, 1);", "not shared"},
       {"", "dst[-2] = 1;", "out of range"},
+      {"", "dst[-1.0] = 1;", "out of range"},
       {"", "float2 v; dst[v] = 1;", "another shape"},
       {"", "uniform int v;", "qualifier"},
       {"", "int v; int v;", "twice"},
@@ -54,4 +56,24 @@ WR_TEST(generated_programs_break_no_rule) {
     const char *doubt = wr_hlsl_doubt(&scratch, wr_hlsl_load(&scratch, source));
     if (doubt) fail_msg("%s\n%s", doubt, wr_string_from_bytes(arena, wr_case_shader(source)));
   }
+}
+
+WR_TEST(any_mutant_can_be_inspected_and_one_that_claims_to_be_valid_breaks_no_rule) {
+  for (uint64_t seed = 0; seed < 500; seed++) {
+    WR_SCOPED_ARENA(scratch);
+    wr_random random = wr_random_from_seed(seed);
+    wr_case *mutant = wr_generate_hlsl_case(&scratch, &random, &(wr_mutation_settings){0});
+    for (int step = 0; step < 6 && wr_mutate_hlsl_source(&scratch, &random, mutant); step++) {
+      const wr_hlsl_program *program = wr_hlsl_load(&scratch, mutant);
+      const char *doubt = wr_hlsl_doubt(&scratch, program);
+      if (doubt && !mutant->may_be_ill_formed)
+        fail_msg("%s\n%s", doubt, wr_string_from_bytes(arena, wr_case_shader(mutant)));
+      assert_true(wr_hlsl_marks(&scratch, program, WR_HLSL_AT_ANY_DEPTH).count || doubt);
+    }
+  }
+}
+
+WR_TEST(an_empty_cbuffer_may_have_a_register) {
+  assert_true(wr_hlsl_is_fully_checked(
+      wr_hlsl_load(arena, wr_test_hlsl_main(arena, "cbuffer B : register(b4) { };", ""))));
 }
