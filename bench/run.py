@@ -35,7 +35,7 @@ def summary_of(name: str) -> str:
 
 def describe_benchmarks(names: list[str]) -> str:
     rows = [
-        textwrap.fill(summary_of(name), 100, initial_indent=f"  {name:16}", subsequent_indent=" " * 18)
+        textwrap.fill(f"  {name:16}{summary_of(name)}", 100, subsequent_indent=" " * 18)
         for name in names
     ]
     return "\n".join(["benchmarks:", *rows, "", EXAMPLES])

@@ -96,6 +96,21 @@ static const char *without_path(wr_arena *arena, const char *message, const char
   return wr_string_starts_with(message, prefix) ? message + strlen(prefix) : message;
 }
 
+// With --passes, the cases for the recipes become one and the same.
+static void adjust(wr_arena *arena, const wr_batch_settings *settings, wr_crash_file *file) {
+  wr_crash_file distinct = {0};
+  wr_map seen = {0};
+  for (size_t i = 0; i < file->cases.count; i++) {
+    wr_case *test_case = file->cases.items[i];
+    settings->adjust(settings->context, test_case);
+    if (wr_map_insert(arena, &seen, wr_hash_bytes(wr_case_encode(arena, test_case)))->number++)
+      continue;
+    WR_PUSH(arena, &distinct.cases, test_case);
+    distinct.read += i < file->read;
+  }
+  *file = distinct;
+}
+
 static void reproduce(batch *run, wr_worker *worker, const char *path) {
   WR_SCOPED_ARENA(scratch);
   const wr_batch_settings *settings = run->settings;
@@ -106,8 +121,7 @@ static void reproduce(batch *run, wr_worker *worker, const char *path) {
     add_item(run, path, (wr_triage_result){WR_TRIAGE_NOT_REPRODUCED, .reason = reason});
     return;
   }
-  for (size_t i = 0; settings->adjust && i < file.cases.count; i++)
-    settings->adjust(settings->context, file.cases.items[i]);
+  if (settings->adjust) adjust(&scratch, settings, &file);
   wr_worker_settings release = settings->triage.worker;
   const wr_verdict *verdict =
       try_cases(&scratch, run, worker, release.toolchain_prefix, path, &file);

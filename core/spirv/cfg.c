@@ -158,3 +158,13 @@ wr_instruction *wr_block_body_start(const wr_block *block) {
   }
   return start;
 }
+
+void wr_block_rename_in_phis(const wr_block *block, uint32_t label) {
+  WR_FOREACH(successor, &block->successors) {
+    WR_FOREACH_IN_BLOCK(each, *successor) {
+      for (uint32_t i = 1; each->opcode == SpvOpPhi && i < each->operand_count; i += 2) {
+        if (each->operands[i] == block->label->result) each->operands[i] = label;
+      }
+    }
+  }
+}

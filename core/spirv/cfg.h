@@ -40,6 +40,8 @@ wr_function *wr_cfg_function(const wr_cfg *cfg, uint32_t id);
 bool wr_block_dominates(const wr_block *dominator, const wr_block *block);
 // The first instruction after the label, phis and variables.
 wr_instruction *wr_block_body_start(const wr_block *block);
+// Has its successors' phis name another label, for when its terminator moves to another block.
+void wr_block_rename_in_phis(const wr_block *block, uint32_t label);
 // Where code at the block's end goes: before its merge instruction or terminator.
 static inline wr_instruction *wr_block_body_end(const wr_block *block) {
   return block->merge ? block->merge : block->terminator;

@@ -34,22 +34,12 @@ static const wr_block *redirect_early_returns(wr_editor *editor, const wr_functi
   return last;
 }
 
-static void rename_parent(const wr_block *block, uint32_t label) {
-  WR_FOREACH(successor, &block->successors) {
-    WR_FOREACH_IN_BLOCK(each, *successor) {
-      for (uint32_t i = 1; each->opcode == SpvOpPhi && i < each->operand_count; i += 2) {
-        if (each->operands[i] == block->label->result) each->operands[i] = label;
-      }
-    }
-  }
-}
-
 static void inline_call(wr_editor *editor, wr_instruction *call, const wr_block *site,
                         const wr_function *callee) {
   wr_module *module = editor->module;
   const wr_block *entry = callee->blocks.items[0];
   const wr_block *exit = redirect_early_returns(editor, callee, site->function);
-  rename_parent(site, exit->label->result);
+  wr_block_rename_in_phis(site, exit->label->result);
   for (size_t i = 0; i < callee->parameters.count; i++)
     wr_editor_replace(editor, callee->parameters.items[i], wr_instruction_operand(call, i + 1));
   move(module, entry->label->next, wr_block_body_start(entry),
