@@ -5,6 +5,7 @@
 
 #include "core/base/text.h"
 #include "core/import/import.h"
+#include "core/passes/passes.h"
 #include "core/toolchain/options.h"
 
 static const struct {
@@ -113,6 +114,9 @@ static size_t take_flag(wr_invocation *invocation, const wr_flags *flags, const 
       return 1;
     }
   }
+  if (!flag && wr_pass_find(name) && find_flag(flags, "--passes"))
+    fail_usage(invocation,
+               wr_arena_format(arena, "spirv-opt's flags go in --passes \"%s\"", argument));
   if (!flag) fail_usage(invocation, wr_arena_format(arena, "unknown flag '%s'", name));
   if (equals && !flag->value)
     fail_usage(invocation, wr_arena_format(arena, "%s takes no value", name));

@@ -68,6 +68,7 @@ static const wr_verdict *try_cases(wr_arena *scratch, batch *run, wr_worker *wor
 
 // A file that brings no passes of its own may well need others than those that were tried.
 static const char *describe_absence(wr_arena *arena, const wr_crash_file *file) {
+  if (file->why_no_shader) return wr_arena_format(arena, "no shader: %s", file->why_no_shader);
   if (file->read < file->cases.count) return "no shader, and no bug as a generator's choices";
   wr_strings lists = {0};
   WR_FOREACH(test_case, &file->cases) {
@@ -98,7 +99,7 @@ static const char *without_path(wr_arena *arena, const char *message, const char
 
 // With --passes, the cases for the recipes become one and the same.
 static void adjust(wr_arena *arena, const wr_batch_settings *settings, wr_crash_file *file) {
-  wr_crash_file distinct = {0};
+  wr_crash_file distinct = {.why_no_shader = file->why_no_shader};
   wr_map seen = {0};
   for (size_t i = 0; i < file->cases.count; i++) {
     wr_case *test_case = file->cases.items[i];

@@ -93,6 +93,14 @@ static wr_case *raw_case(wr_arena *arena, const wr_import_options *options, wr_l
   return raw;
 }
 
+// Engines give their files no extension, but for honggfuzz, and for a seed's name within AFL++'s.
+// So logs, archives and broken shaders do not give findings that have nothing to do with them.
+static bool may_be_choices(const char *path) {
+  return wr_strings_contain(WR_STRINGS("", "fuzz", "bin"), wr_path_extension(path)) ||
+         wr_string_starts_with(wr_path_name(path), "id:") ||
+         wr_string_starts_with(wr_path_name(path), "crash-");
+}
+
 // An engine without our mutator leaves bytes that were only the generator's choices, and the file
 // does not say for which target.
 static void add_generated(wr_arena *arena, const wr_import_options *options, wr_cases *cases,
@@ -128,6 +136,10 @@ bool wr_crash_file_read(wr_arena *arena, const char *path, const wr_import_optio
                 WR_TASK(ASSEMBLE));
   }
   file->read = cases->count;
-  if (!shader && !is_binary) add_generated(arena, options, cases, bytes);
+  if (shader || is_binary) return true;
+  if (may_be_choices(path))
+    add_generated(arena, options, cases, bytes);
+  else
+    file->why_no_shader = wr_arena_string(arena, error->message);
   return true;
 }

@@ -19,6 +19,7 @@ typedef WR_VECTOR(wr_case *) wr_cases;
 typedef struct {
   wr_cases cases; // The likeliest first.
   size_t read;    // So many come from its contents; for the others, it was a generator's choices.
+  const char *why_no_shader; // For a file that only the assembler gets; otherwise NULL.
 } wr_crash_file;
 
 // Fails only when the file cannot be read, is empty, or is a stored case that is damaged.

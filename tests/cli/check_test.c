@@ -97,6 +97,7 @@ WR_TEST(bad_usage_and_input_are_status_2_with_the_cause) {
   assert_contains(refusal(WR_RUN_WRINGER("check")), "needs an input");
   assert_contains(refusal(WR_RUN_WRINGER("check", "missing.spv")), "missing.spv: cannot open");
   assert_contains(refusal(WR_RUN_WRINGER("check", good, "--frob")), "unknown flag '--frob'");
+  assert_contains(refusal(WR_RUN_WRINGER("check", good, "-O")), "go in --passes \"-O\"");
   assert_contains(refusal(WR_RUN_WRINGER("check", good, "--passes")), "--passes needs");
   assert_contains(refusal(WR_RUN_WRINGER("check", good, "--passes", "--frob")),
                   "Unknown flag '--frob'");

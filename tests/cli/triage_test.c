@@ -82,8 +82,10 @@ WR_TEST(an_afl_folder_gives_one_finding_for_one_cause_and_lists_the_rest) {
 WR_TEST(each_file_without_a_bug_is_listed_once_with_what_was_tried) {
   wr_test_write(arena, "files/empty", wr_string_as_bytes(""));
   wr_test_write(arena, "files/plain.spv", wr_case_shader(bug(arena, "double")));
+  wr_test_write(arena, "files/typo.spvasm", wr_string_as_bytes("OpCapability Shader\nOpFoo\n"));
   wr_process_result result = WR_RUN_WRINGER("triage", "files", QUICKLY);
   assert_exit(result, 0);
+  assert_contains(result.output, "no shader: files/typo.spvasm:2:");
   assert_contains(result.output, "not reproduced: files/empty: the file is empty\n");
   assert_contains(result.output, "files/plain.spv: no bug with -O, -Os, --legalize-hlsl (");
 }
