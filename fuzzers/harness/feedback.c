@@ -67,14 +67,24 @@ static void observe_pass(void *context, const char *flag, wr_words before_words,
   note_operations(before, after);
 }
 
+// The flag parser's messages repeat the flag unquoted, so each would count as something new.
+static void note_flags(const wr_case *test_case, const wr_verdict *verdict) {
+  for (size_t i = 0; i < test_case->n_passes; i++) {
+    const wr_pass *pass = wr_pass_find(test_case->passes[i]);
+    if (pass) note(wr_hash_string(pass->flag), MESSAGE, *verdict->log != '\0', 0);
+  }
+}
+
 wr_verdict *wr_judge_with_feedback(wr_arena *arena, const wr_judge *judge, const wr_case *test_case,
                                    wr_last_pass *last_pass) {
   *last_pass = (wr_last_pass){0};
   wr_judge observed = *judge;
   observed.observer = (wr_judge_observer){observe_pass, last_pass};
   wr_verdict *verdict = wr_judge_case(arena, &observed, test_case);
-  if (test_case->task != WR_TASK(OPTIMIZE) || test_case->language != WR_LANGUAGE(SPIRV) ||
-      *test_case->compiler) {
+  if (test_case->task == WR_TASK(PARSE_FLAGS)) {
+    note_flags(test_case, verdict);
+  } else if (test_case->task != WR_TASK(OPTIMIZE) || test_case->language != WR_LANGUAGE(SPIRV) ||
+             *test_case->compiler) {
     const char *message =
         wr_verdict_generalize(arena, *verdict->log ? verdict->log : verdict->reason);
     note((uint64_t)test_case->task << 8 | test_case->language, MESSAGE, wr_hash_string(message), 0);

@@ -87,8 +87,11 @@ static void collect(wr_queue *queue, const task *finished) {
   result->known += outcome == WR_TRIAGE_SUPPRESSED || outcome == WR_TRIAGE_IN_BASELINE;
   if (outcome >= 0 && outcome != WR_TRIAGE_FAILED) return;
   wr_map_insert(queue->arena, &queue->failed, wr_hash_string(finished->path));
+  WR_SCOPED_ARENA(arena);
+  const char *cause = WIFSIGNALED(status) ? wr_process_signal_name(&arena, WTERMSIG(status)) : "";
   if (!result->own_errors++)
-    wr_error_set(&result->own_error, "%s could not be triaged", finished->path);
+    wr_error_set(&result->own_error, "%s could not be triaged%s%s", finished->path,
+                 *cause ? ": " : "", cause);
 }
 
 static wr_strings waiting_cases(wr_arena *arena, const wr_queue *queue) {
