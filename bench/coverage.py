@@ -88,13 +88,13 @@ def fuzz(command: list[str], folder: Path, seconds: float, **environment: str) -
     return runs
 
 
-def replay(program: Path, corpus: Path) -> set[int]:
+def replay(program: Path, corpus: Path, **environment: str) -> set[int]:
     """The edges reached. A merge lists them, and goes on past an input that crashes."""
     with tempfile.TemporaryDirectory(dir=corpus.parent) as name:
         control = Path(name) / "control"
         (Path(name) / "merged").mkdir()
         flags = [*QUIET, "-merge=1", f"-merge_control_file={control}", "merged"]
-        log = run_target([str(program), *flags, str(corpus)], Path(name), RECIPE=corpus.name)
+        log = run_target([str(program), *flags, str(corpus)], Path(name), **environment)
         lines = control.read_text(encoding="utf-8").splitlines() if control.exists() else []
     reached = {int(edge) for line in lines if line.startswith("COV ") for edge in line.split()[2:]}
     if not reached:
@@ -107,7 +107,7 @@ def measure_upstream(program: Path, seeds: Path, folder: Path, seconds: float) -
     for recipe in RECIPES:
         shutil.copytree(seeds, folder / recipe)
         runs += fuzz([str(program), *QUIET, recipe], folder, seconds / len(RECIPES), RECIPE=recipe)
-    reached = {edge for recipe in RECIPES for edge in replay(program, folder / recipe)}
+    reached = {edge for recipe in RECIPES for edge in replay(program, folder / recipe, RECIPE=recipe)}
     return Side(runs, count(program, reached))
 
 
@@ -116,7 +116,16 @@ def measure_wringer(program: Path, folder: Path, seconds: float) -> Side:
     (folder / "corpus").mkdir(parents=True)
     campaign = {"WRINGER_CAMPAIGN": str(folder), "WRINGER_BOARD": str(folder / ".board-bench")}
     runs = fuzz([str(program), *QUIET, *CAMPAIGN_FLAGS, "corpus"], folder, seconds, **campaign)
-    return Side(runs, count(program, replay(program, folder / "corpus")))
+    # Upstream keeps an input whose output is wrong, for it cannot tell. Ours go to the queue, so
+    # they are replayed too. On neither side does one that crashes count.
+    kept = folder / "kept"
+    kept.mkdir()
+    for path in [*folder.glob("corpus/*"), *folder.glob("queue/*.case")]:
+        if "slow-" not in path.name:
+            os.link(path, kept / path.name)
+    (folder / "everything").write_text("*\n", encoding="utf-8")
+    reached = replay(program, kept, WRINGER_SUPPRESSIONS=str(folder / "everything"))
+    return Side(runs, count(program, reached))
 
 
 def main(build: Path, quick: bool) -> None:

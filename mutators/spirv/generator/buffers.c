@@ -6,14 +6,13 @@
 // In bytes. Every device has 128 bytes of push constants.
 static const uint32_t SIZE_LIMITS[WR_BUFFER_COUNT] = {256, 4096, 512, 128};
 
-uint32_t wr_gen_buffer_storage(wr_gen *gen) {
+static uint32_t buffer_storage(wr_gen *gen) {
   return gen->uses_buffer_blocks ? SpvStorageClassUniform : SpvStorageClassStorageBuffer;
 }
 
 static uint32_t storage_of(wr_gen *gen, wr_gen_buffer_role role) {
   if (role == WR_BUFFER_UNIFORM) return SpvStorageClassUniform;
-  return role == WR_BUFFER_PUSH_CONSTANTS ? SpvStorageClassPushConstant
-                                          : wr_gen_buffer_storage(gen);
+  return role == WR_BUFFER_PUSH_CONSTANTS ? SpvStorageClassPushConstant : buffer_storage(gen);
 }
 
 // The narrowest scalar in it; 0 for a Boolean.
@@ -108,7 +107,7 @@ uint32_t wr_gen_runtime_array_value(wr_gen *gen, uint32_t type) {
   }
   uint32_t variable = wr_gen_buffer_variable(gen, buffer, false);
   if (wr_gen_chance(gen, 50)) return WR_EMIT(gen, ArrayLength, type, variable, 0);
-  uint32_t pointer = wr_builder_type_pointer(&gen->builder, wr_gen_buffer_storage(gen), type);
+  uint32_t pointer = wr_builder_type_pointer(&gen->builder, buffer_storage(gen), type);
   uint32_t index = wr_gen_index(gen, WR_RUNTIME_LENGTH);
   return wr_gen_read(gen, WR_EMIT(gen, AccessChain, pointer, variable, 0, index));
 }

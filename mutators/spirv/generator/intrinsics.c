@@ -189,7 +189,8 @@ uint32_t wr_gen_amd_value(wr_gen *gen, uint32_t type) {
   }
   // Float, unsigned and signed, for each of minimum, maximum and median.
   uint32_t kind = classes & FLOATS ? 0 : 1 + wr_type_is_signed(gen->module, type);
-  if (wr_gen_chance(gen, 35)) return amd_reduction(gen, type, kind);
+  // They need a capability that Vulkan has only through the extension.
+  if (wr_gen_chance(gen, WR_HAS(gen, UNIVERSAL) ? 45 : 3)) return amd_reduction(gen, type, kind);
   uint32_t instruction = AMD_shader_trinary_minmaxFMin3AMD + kind + 3 * wr_gen_below(gen, 3);
   return amd_instruction(gen, "SPV_AMD_shader_trinary_minmax", instruction, type,
                          wr_gen_values(gen, WR_WORDS(type, type, type)));

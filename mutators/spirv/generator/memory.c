@@ -80,7 +80,8 @@ static wr_gen_place *new_state(wr_gen *gen, uint32_t type) {
   return place;
 }
 
-wr_gen_place *wr_gen_new_place(wr_gen *gen, uint32_t type) {
+// A variable or buffer member of a kind that the features allow, in scope.
+static wr_gen_place *new_place(wr_gen *gen, uint32_t type) {
   wr_gen_place *place = NULL;
   if (WR_HAS(gen, ADDRESSES) && wr_gen_chance(gen, 70)) place = wr_gen_addressed_place(gen, type);
   if (!place && WR_HAS(gen, VARIABLE_POINTERS) && wr_gen_chance(gen, 50))
@@ -143,13 +144,21 @@ uint32_t wr_gen_pointer(wr_gen *gen, wr_gen_place *place, uint32_t part, bool fo
       operands.items[0] = chain(gen, place->storage, type, operands);
       operands.count = 1;
     }
-    WR_PUSH(gen->arena, &operands, index_into(gen, type, *step));
+    bool steps = WR_HAS(gen, KERNEL) && wr_module_opcode_of(gen->module, type) == SpvOpTypeArray &&
+                 wr_gen_chance(gen, 35);
+    uint32_t index = index_into(gen, type, *step);
     type = wr_type_element(gen->module, type, *step);
+    WR_PUSH(gen->arena, &operands, steps ? wr_gen_u32(gen, 0) : index);
+    if (!steps) continue;
+    // Pointer arithmetic from the first element.
+    uint32_t first = chain(gen, place->storage, type, operands);
+    operands.items[0] = WR_EMIT(gen, PtrAccessChain, wr_gen_type_of(gen, first), first, index);
+    operands.count = 1;
   }
   place->dirty |= for_writing;
   bool is_odd = WR_HAS(gen, POINTER_CHAINS) && wr_gen_chance(gen, 6);
   uint32_t pointer =
-      operands.count > 1 || is_odd ? chain(gen, place->storage, type, operands) : place->root;
+      operands.count > 1 || is_odd ? chain(gen, place->storage, type, operands) : operands.items[0];
   if (!WR_HAS(gen, POINTER_CHAINS) || wr_gen_chance(gen, 92)) return pointer;
   return WR_EMIT(gen, CopyObject, wr_gen_type_of(gen, pointer), pointer);
 }
@@ -205,7 +214,7 @@ static wr_gen_place *place_to_write(wr_gen *gen) {
   wr_gen_place *place = wr_gen_chance(gen, 70) ? wr_gen_find_place(gen, 0, true) : NULL;
   if (place) return place;
   bool is_aggregate = WR_HAS(gen, AGGREGATES) && wr_gen_chance(gen, 55);
-  return wr_gen_new_place(gen, is_aggregate ? wr_gen_aggregate_type(gen) : wr_gen_any_type(gen));
+  return new_place(gen, is_aggregate ? wr_gen_aggregate_type(gen) : wr_gen_any_type(gen));
 }
 
 static void store_into(wr_gen *gen, wr_gen_place *place, uint32_t part) {
@@ -250,7 +259,7 @@ static wr_gen_place *place_to_copy(wr_gen *gen) {
   place = wr_gen_chance(gen, 35)
               ? wr_gen_buffer_place(gen, is_uniform ? WR_BUFFER_UNIFORM : WR_BUFFER_INPUT, type)
               : NULL;
-  return place ? place : wr_gen_new_place(gen, type);
+  return place ? place : new_place(gen, type);
 }
 
 // Copies an aggregate to a new variable, perhaps changes the original, and reads the copy.

@@ -30,8 +30,6 @@ wr_gen_place *wr_gen_buffer_place(wr_gen *gen, wr_gen_buffer_role role, uint32_t
 uint32_t wr_gen_buffer_variable(wr_gen *gen, wr_gen_buffer *buffer, bool for_writing);
 // The length of the input's runtime array, or one of its elements.
 uint32_t wr_gen_runtime_array_value(wr_gen *gen, uint32_t type);
-// The storage class of storage buffers.
-uint32_t wr_gen_buffer_storage(wr_gen *gen);
 void wr_gen_decorate_binding(wr_gen *gen, uint32_t variable, uint32_t binding);
 // Gives the variable the next free binding, and returns that.
 uint32_t wr_gen_bind(wr_gen *gen, uint32_t variable, uint32_t descriptor_count);
@@ -49,8 +47,6 @@ wr_gen_place *wr_gen_variable_place(wr_gen *gen, uint32_t variable);
 wr_gen_place *wr_gen_initialise(wr_gen *gen, uint32_t variable);
 // A Function variable in scope.
 wr_gen_place *wr_gen_new_local(wr_gen *gen, uint32_t type);
-// A variable or buffer member of a kind that the features allow, in scope.
-wr_gen_place *wr_gen_new_place(wr_gen *gen, uint32_t type);
 // A place in scope that contains `part`, or any for 0. NULL when there is none.
 wr_gen_place *wr_gen_find_place(wr_gen *gen, uint32_t part, bool for_writing);
 // A pointer to a part of the place, which is chosen as by wr_gen_path.

@@ -65,16 +65,29 @@ wr_gen_place *wr_gen_chosen_place(wr_gen *gen, uint32_t type) {
   return place;
 }
 
-// A node of a linked list, whose type must be announced before it is declared.
+// One pointer, or an array of them.
+static uint32_t links_type(wr_gen *gen, uint32_t pointer) {
+  if (wr_gen_chance(gen, 50)) return pointer;
+  bool is_sized = wr_gen_chance(gen, 50);
+  uint32_t array =
+      wr_builder_add_global(&gen->builder, is_sized ? SpvOpTypeArray : SpvOpTypeRuntimeArray, 0,
+                            is_sized ? WR_WORDS(pointer, wr_gen_u32(gen, 2)) : WR_WORDS(pointer));
+  wr_builder_decorate(&gen->builder, array, WR_WORDS(SpvDecorationArrayStride, sizeof(uint64_t)));
+  return array;
+}
+
+// A node that is linked to others has a type that must be announced before it is declared.
 static uint32_t node_pointer_type(wr_gen *gen, uint32_t data, bool is_linked) {
   uint32_t storage = SpvStorageClassPhysicalStorageBuffer,
            pointer = wr_module_fresh_id(gen->module);
-  if (is_linked)
+  wr_words members = WR_WORDS(data);
+  if (is_linked) {
     wr_builder_add_global(&gen->builder, SpvOpTypeForwardPointer, 0, WR_WORDS(pointer, storage));
-  uint32_t node = wr_builder_add_global(&gen->builder, SpvOpTypeStruct, 0,
-                                        is_linked ? WR_WORDS(data, pointer) : WR_WORDS(data));
+    WR_PUSH(gen->arena, &members, links_type(gen, pointer));
+  }
+  uint32_t node = wr_builder_add_global(&gen->builder, SpvOpTypeStruct, 0, members);
   uint32_t end = (wr_gen_layout_of(gen, data, false).size + 15) / 16 * 16;
-  for (uint32_t member = 0; member <= is_linked; member++)
+  for (uint32_t member = 0; member < members.count; member++)
     wr_builder_decorate_member(&gen->builder, node, member,
                                WR_WORDS(SpvDecorationOffset, member * end));
   wr_gen_decorate(gen, node, SpvDecorationBlock);
@@ -91,7 +104,10 @@ static uint32_t member_pointer(wr_gen *gen, uint32_t node, uint32_t member, uint
 
 // Links the node to itself, and follows the link.
 static uint32_t follow_link(wr_gen *gen, uint32_t node) {
-  uint32_t type = wr_gen_type_of(gen, node), link = member_pointer(gen, node, 1, type);
+  uint32_t type = wr_gen_type_of(gen, node),
+           links = wr_type_element(gen->module, wr_type_pointee(gen->module, type), 1);
+  uint32_t link = member_pointer(gen, node, 1, links);
+  if (links != type) link = member_pointer(gen, link, 1, type);
   WR_EMIT(gen, Store, 0, link, node, SpvMemoryAccessAlignedMask, 8);
   return WR_EMIT(gen, Load, type, link, SpvMemoryAccessAlignedMask, 8);
 }

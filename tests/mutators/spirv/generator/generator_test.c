@@ -1,6 +1,7 @@
 #include "mutators/spirv/generator/generator.h"
 
 #include "core/base/file.h"
+#include "core/import/stage.h"
 #include "core/interpreter/interpreter.h"
 #include "core/oracle/judge.h"
 #include "core/oracle/worker.h"
@@ -111,6 +112,34 @@ WR_TEST(the_stage_can_be_fixed) {
     assert_true(is_kernel || wr_string_starts_with(made->target_env, "vulkan"));
     assert_valid(&scratch, made, seed);
   }
+}
+
+WR_TEST(every_stage_can_be_asked_for) {
+  wr_strings stages = WR_STRINGS("comp", "vert", "frag", "geom", "tesc", "tese", "task", "mesh",
+                                 "rgen", "rint", "rahit", "rchit", "rmiss", "rcall");
+  for (uint64_t seed = 0; seed < 10 * stages.count; seed++) {
+    WR_SCOPED_ARENA(scratch);
+    const char *stage = stages.items[seed % stages.count];
+    wr_case *made = generate(&scratch, seed, &(wr_mutation_settings){.stage = stage});
+    uint32_t model = wr_module_entry_point(module_of(&scratch, made), "")->operands[0];
+    assert_string_equal(wr_stage_of_model(model), stage);
+    assert_valid(&scratch, made, seed);
+  }
+}
+
+WR_TEST(rare_features_turn_up) {
+  wr_words missing = WR_WORDS(SpvOpTraceRayKHR, SpvOpRayQueryProceedKHR, SpvOpSetMeshOutputsEXT,
+                              SpvOpEmitMeshTasksEXT, SpvOpConvertUToPtr, SpvOpTypeForwardPointer,
+                              SpvOpBeginInvocationInterlockEXT, SpvOpImageTexelPointer,
+                              SpvOpTypeCooperativeMatrixNV, SpvOpExecutionModeId);
+  for (uint64_t seed = 0; seed < 5000 && missing.count; seed++) {
+    WR_SCOPED_ARENA(scratch);
+    wr_module *module = module_of(&scratch, generate(&scratch, seed, &DEFAULTS));
+    for (size_t i = missing.count; i--;) {
+      if (wr_module_find(module, missing.items[i])) WR_REMOVE_AT(&missing, i);
+    }
+  }
+  if (missing.count) fail_msg("no module has %s", wr_opcode_name(missing.items[0]));
 }
 
 static int count_with_opcode(const char *flag, uint32_t opcode) {
