@@ -71,9 +71,9 @@ static const char *mark_of_trips(const wr_cfg *cfg, const wr_block *header) {
   if (wr_instruction_operand(branch, 1) == exit->label->result) return "exit-on-true";
   for (const wr_block *block = test; block && wr_block_dominates(header, block);
        block = block->dominator) {
-    if (has_effect(block)) return "effect-before-test";
+    if (has_effect(block)) return "work-before-test";
   }
-  return leaves_a_value(cfg, header, test, exit) ? "value-before-test"
+  return leaves_a_value(cfg, header, test, exit) ? "work-before-test"
                                                  : mark_of_bound(branch->module, branch);
 }
 

@@ -17,7 +17,7 @@ static const char *trace(wr_arena *arena, const char *name, const char *passes) 
 
 WR_TEST(a_loop_is_marked_by_its_form_whatever_ran_before) {
   assert_string_equal(trace(arena, "unroll_header_store", "--compact-ids --loop-unroll"),
-                      "miscompile | --loop-unroll | effect-before-test");
+                      "miscompile | --loop-unroll | work-before-test");
 }
 
 WR_TEST(a_wrong_fold_is_marked_by_the_operation_and_not_by_its_user) {
