@@ -257,6 +257,8 @@ static void plan_other_compiler(planner *plan, const wr_compiler *compiler) {
     add_module(plan);
   else
     add_file(plan, wr_compiler_input_name(compiler), wr_case_shader(plan->test_case));
+  if (plan->test_case->language == WR_LANGUAGE(SPIRV))
+    add_tool(plan, WR_TOOL_VALIDATOR, MODULE, NULL, "passes");
   wr_tool_request request = request_for(plan, WR_TOOL_COMPILER);
   WR_FOREACH(step, &compiler->steps)
     add_step(plan, wr_compiler_command(plan->arena, compiler, step, &request),

@@ -75,9 +75,12 @@ wr_verdict *wr_external_apportion(wr_arena *arena, const wr_compiler *compiler,
                                   const wr_case *test_case, wr_bytes via, wr_verdict *verdict) {
   if (verdict->kind == WR_KIND(INVALID_OUTPUT))
     return acquit(arena, verdict, "the way back wrote that module");
-  if (!verdict->witness || !compiler->via) return verdict;
-  if (wr_string_ends_with(compiler->via, ".hlsl"))
+  if (!verdict->witness) return verdict;
+  if (compiler->via && wr_string_ends_with(compiler->via, ".hlsl"))
     verdict = ask_evaluator(arena, test_case, via, verdict);
+  else
+    verdict->reason =
+        wr_arena_format(arena, "%s; the way back may be at fault instead", verdict->reason);
   if (verdict->witness) verdict->log = wr_string_from_bytes(arena, via);
   return verdict;
 }

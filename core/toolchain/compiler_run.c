@@ -57,21 +57,24 @@ wr_strings wr_compiler_command(wr_arena *arena, const wr_compiler *compiler,
   return command;
 }
 
-// wringer itself, and programs of the linked toolchain, need not be on PATH.
-static const char *find_program(wr_arena *arena, const char *name) {
+// wringer itself, and programs of the linked toolchain, need not be on PATH. The way back prefers
+// the latter, which are often newer, and so spoil fewer modules.
+static const char *find_program(wr_arena *arena, const wr_compiler_step *step) {
+  const char *name = step->arguments.items[0];
   if (strchr(name, '/')) return wr_file_exists(name) ? wr_path_absolute(arena, name) : NULL;
   const char *own = wr_path_join(arena, wr_process_own_folder(arena), name);
   if (!strcmp(name, "wringer") && wr_file_exists(own)) return own;
   const char *found = wr_process_find_program(arena, name);
   const char *linked =
       wr_arena_format(arena, "%s/bin/%s", wr_toolchain_prefix(&(wr_toolchain){0}), name);
-  return found ? wr_path_absolute(arena, found) : wr_file_exists(linked) ? linked : NULL;
+  if (wr_file_exists(linked) && (!found || step->is_way_back)) return linked;
+  return found ? wr_path_absolute(arena, found) : NULL;
 }
 
 bool wr_compiler_check(const wr_compiler *compiler, wr_error *error) {
   WR_SCOPED_ARENA(arena);
   WR_FOREACH(step, &compiler->steps) {
-    if (!find_program(&arena, step->arguments.items[0]))
+    if (!find_program(&arena, step))
       return WR_FAIL(error, "%s needs the program %s, which is not installed", compiler->name,
                      step->arguments.items[0]);
   }
@@ -113,7 +116,7 @@ static wr_compiler_result run_in(wr_arena *arena, const wr_compiler *compiler,
   WR_FOREACH(step, &compiler->steps) {
     wr_command command = {wr_compiler_command(arena, compiler, step, request), .folder = folder,
                           .limits = limits};
-    command.arguments.items[0] = find_program(arena, step->arguments.items[0]);
+    command.arguments.items[0] = find_program(arena, step);
     wr_process_result run;
     if (!wr_process_run(arena, &command, &run, &error)) return unavailable(arena, &error);
     outcome = outcome_of(arena, step, &run);

@@ -81,6 +81,9 @@ WR_TEST(mistakes_in_a_description_are_named) {
                   "'256' is not an exit status");
   assert_contains(mistake(arena, "name = a\n"), "line 1: expected 'key: value'");
   assert_contains(mistake(arena, "name: a\n"), "no 'run:' line");
+  assert_contains(mistake(arena, "name: a\nemits: spirv\nback: true\n"), "no 'run:' line");
+  assert_contains(mistake(arena, "name: a\nvia: ../a.hlsl\n"), "line 2: 'via' takes the name");
+  assert_contains(mistake(arena, "name: a\ntakes: hlsl\nrun: cat {case}\n"), "that take SPIR-V");
   assert_contains(mistake(arena, "name: a\nrun: no-such-program\n"),
                   "no-such-program, which is not installed");
 }
