@@ -4,7 +4,7 @@
 #include "core/hlsl/intrinsics.h"
 
 // By how seldom shaders have it.
-typedef enum { NOTHING, EVERYWHERE, COMMON, USUAL, NOTABLE, ODD_TYPE, RARE } rarity;
+typedef enum { NOTHING, EVERYWHERE, COMMON, USUAL, NOTABLE, ODD_TYPE, RARE, FOLDED } rarity;
 
 typedef struct {
   rarity rank;
@@ -61,10 +61,18 @@ static bool is_spread_over_matrix(const wr_hlsl_node *call) {
          *intrinsic->signature != 'B';
 }
 
+// Intrinsics that differ only in a type, a count or a truth value share their code.
+static const char *name_of(const wr_hlsl_intrinsic *intrinsic) {
+  if (intrinsic->resources && intrinsic->columns > 1)
+    return intrinsic->role == WR_HLSL_LOAD ? "LoadN" : "StoreN";
+  if (intrinsic->operations[0] == WR_OP_Identity) return "bitcast";
+  return *intrinsic->signature == 'B' ? "any-or-all" : intrinsic->name;
+}
+
 static feature of_call(wr_arena *arena, const wr_hlsl_node *call) {
   const wr_hlsl_intrinsic *intrinsic = call->intrinsic;
   feature found =
-      intrinsic ? operation(rarity_of(intrinsic), call->text) : operation(USUAL, "call");
+      intrinsic ? operation(rarity_of(intrinsic), name_of(intrinsic)) : operation(USUAL, "call");
   add_arguments(arena, &found, call);
   if (found.traits.count) found.rank = RARE;
   if (!intrinsic || intrinsic->resources || found.traits.count) return found;
@@ -155,11 +163,19 @@ static feature of_variable(wr_arena *arena, const wr_hlsl_node *variable) {
   if (found.rank >= NOTABLE) return found;
   if (variable->type->resource && wr_hlsl_enclosing(variable, WR_HLSL_BUFFER))
     return (feature){NOTABLE, "resource-in-cbuffer"};
-  if (wr_hlsl_prefix_item(variable, "static"))
-    return (feature){USUAL, value->type ? "static" : "static-without-value"};
+  if (wr_hlsl_prefix_item(variable, "static")) return (feature){USUAL, "static"};
   if (wr_hlsl_prefix_item(variable, "row_major")) return (feature){NOTABLE, "row_major"};
   if (variable->flags & WR_HLSL_IS_SHARED) return (feature){COMMON, "groupshared"};
   return found;
+}
+
+static feature of_name(const wr_hlsl_node *name) {
+  const wr_hlsl_node *variable = name->declaration;
+  bool is_target = name->parent->kind == WR_HLSL_ASSIGNMENT && !name->parent->text[1] &&
+                   name == wr_hlsl_child(name->parent, 0);
+  bool reads_zero = !is_target && wr_hlsl_prefix_item(variable, "static") &&
+                    !wr_hlsl_is_present(wr_hlsl_child(variable, WR_HLSL_INITIAL_VALUE));
+  return (feature){reads_zero ? ODD_TYPE : NOTHING, "static-without-value"};
 }
 
 static feature of_type(const wr_hlsl_type *type) {
@@ -180,6 +196,7 @@ static feature feature_of(wr_arena *arena, const wr_hlsl_node *node) {
   switch (node->kind) {
   case WR_HLSL_TYPE: return of_type(node->type);
   case WR_HLSL_VARIABLE: return of_variable(arena, node);
+  case WR_HLSL_NAME: return of_name(node);
   case WR_HLSL_CALL:
   case WR_HLSL_METHOD: return of_call(arena, node);
   case WR_HLSL_ASSIGNMENT:
@@ -204,14 +221,31 @@ typedef struct {
   wr_strings marks; // Those of that rank.
 } collection;
 
-static const char *spell(wr_arena *arena, feature found, const wr_hlsl_node *node,
-                         wr_hlsl_depth depth) {
-  if (!found.is_operation) return found.name;
-  // Reduction makes constants of all that it can, which tells something only where they are folded.
-  add_trait(arena, &found,
-            depth == WR_HLSL_AT_ANY_DEPTH && wr_hlsl_is_expression(node) && is_constant(node),
-            "constant");
-  return wr_arena_format(arena, "%s(%s)", found.name, wr_strings_join(arena, found.traits, ","));
+static bool has_operand_with_effects(const wr_hlsl_node *node) {
+  WR_FOREACH(child, &node->children)
+    if (wr_hlsl_has_effects(*child)) return true;
+  return false;
+}
+
+// Reduction tries a plain number for each constant expression, so in a wrong result one that is
+// left was folded wrongly. Values matter to no other failure, unless an intrinsic is folded.
+static feature in_failure(const collection *state, const wr_hlsl_node *node) {
+  feature found = feature_of(state->arena, node);
+  bool values_matter = state->depth == WR_HLSL_AT_ANY_DEPTH;
+  if (node->kind == WR_HLSL_NAME && !values_matter) return (feature){NOTHING};
+  if (!found.is_operation || found.rank <= EVERYWHERE || found.rank == USUAL) return found;
+  bool is_folded = wr_hlsl_is_expression(node) && is_constant(node) &&
+                   (values_matter || (node->intrinsic && !found.traits.count));
+  add_trait(state->arena, &found, is_folded, "constant");
+  add_trait(state->arena, &found, values_matter && has_operand_with_effects(node), "effect");
+  if (is_folded && values_matter) found.rank = FOLDED;
+  return found;
+}
+
+static const char *spell(wr_arena *arena, feature found) {
+  return found.is_operation ? wr_arena_format(arena, "%s(%s)", found.name,
+                                              wr_strings_join(arena, found.traits, ","))
+                            : found.name;
 }
 
 // Returns the highest rank in the node and its parts.
@@ -221,12 +255,11 @@ static rarity collect(collection *state, const wr_hlsl_node *node) {
     rarity rank = collect(state, *child);
     inner = WR_MAX(inner, rank);
   }
-  feature found = feature_of(state->arena, node);
+  feature found = in_failure(state, node);
+  bool counts = found.rank > inner || (state->depth == WR_HLSL_AT_ANY_DEPTH && found.rank < FOLDED);
   if (found.rank > state->rank) *state = (collection){state->arena, state->depth, found.rank};
-  if (found.rank && found.rank == state->rank &&
-      (found.rank > inner || state->depth == WR_HLSL_AT_ANY_DEPTH))
-    wr_strings_add_once(state->arena, &state->marks,
-                        spell(state->arena, found, node, state->depth));
+  if (found.rank && found.rank == state->rank && counts)
+    wr_strings_add_once(state->arena, &state->marks, spell(state->arena, found));
   return WR_MAX(inner, found.rank);
 }
 

@@ -244,8 +244,10 @@ bool wr_hlsl_emit_resource_statement(wr_hlsl_builder *builder) {
   if (kind->class == WR_HLSL_TEXTURE && !kind->is_writable &&
       resource.type->element->scalar == WR_HLSL_FLOAT && WR_CHANCE(builder, 50)) {
     emit_sample(builder, resource);
-  } else if (!kind->is_writable || WR_CHANCE(builder, 20)) {
+  } else if (WR_CHANCE(builder, kind->class == WR_HLSL_BYTE_BUFFER ? 5 : 30)) {
     emit_dimensions(builder, resource);
+  } else if (!kind->is_writable) {
+    return false;
   } else if (kind->class == WR_HLSL_BYTE_BUFFER) {
     uint32_t count = 1 + WR_BELOW(builder, 4);
     const char *value =

@@ -126,9 +126,9 @@ bool wr_hlsl_use_number(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
       [WR_HLSL_UINT] = "1u 5u 4294967295u",
       [WR_HLSL_FLOAT] = "1.0 5.25 -0.75",
   };
-  if (!is_value(node) || is_written(node) || node->end - node->first < 3 || !node->type ||
-      node->kind == WR_HLSL_INITIALIZER || node->parent->kind == WR_HLSL_STATEMENT ||
-      !wr_hlsl_type_is_numeric(node->type) || !numbers[node->type->scalar])
+  if (!is_value(node) || is_written(node) || !node->type || node->kind == WR_HLSL_INITIALIZER ||
+      node->parent->kind == WR_HLSL_STATEMENT || !wr_hlsl_type_is_numeric(node->type) ||
+      !numbers[node->type->scalar])
     return false;
   wr_strings choices = wr_string_split(cutter->arena, numbers[node->type->scalar], " ");
   const wr_verdict *verdict = cutter->attempt->verdict;

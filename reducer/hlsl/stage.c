@@ -17,7 +17,8 @@ static void add_outputs(wr_arena *arena, outputs *list, const char *text,
   if (wr_hlsl_type_is_numeric(type)) WR_PUSH(arena, list, (output){text, type});
 }
 
-// Statements that call the old entry point, and leave its results in variables.
+// Statements that call the old entry point, and leave its results in variables. Each input is a
+// number that few operations leave alone.
 static const char *call_of(wr_arena *arena, const wr_hlsl_node *function, outputs *results) {
   wr_text text = {.arena = arena};
   wr_strings arguments = {0};
@@ -25,7 +26,7 @@ static const char *call_of(wr_arena *arena, const wr_hlsl_node *function, output
     const wr_hlsl_node *parameter = wr_hlsl_parameter(function, i);
     const char *type = wr_hlsl_type_name(arena, parameter->type);
     const char *name = wr_arena_format(arena, "stage_argument%zu", i);
-    wr_text_format(&text, "%s %s = (%s)1;\n", type, name, type);
+    wr_text_format(&text, "%s %s = (%s)5.25;\n", type, name, type);
     WR_PUSH(arena, &arguments, name);
     if (parameter->flags & WR_HLSL_IS_OUT) add_outputs(arena, results, name, parameter->type);
   }
