@@ -7,9 +7,6 @@ set_target_properties(wringer PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS wringer)
 
 foreach(folder IN ITEMS fuzzers mutators/afl)
-  if(NOT EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-    continue()
-  endif()
   get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)
     get_target_property(type ${target} TYPE)
@@ -23,13 +20,13 @@ endforeach()
 file(GLOB target_names "${PROJECT_BINARY_DIR}/wringer-fuzz-*")
 install(PROGRAMS ${target_names} DESTINATION "${targets_folder}")
 
-foreach(folder IN ITEMS reports corpus)
-  install(DIRECTORY ${folder} DESTINATION "${data_folder}" OPTIONAL
+foreach(folder IN ITEMS reports corpus compilers)
+  install(DIRECTORY ${folder} DESTINATION "${data_folder}"
           REGEX "/(__pycache__|CMakeLists\\.txt)$" EXCLUDE)
 endforeach()
 install(DIRECTORY "${PROJECT_BINARY_DIR}/share/dictionaries" DESTINATION "${data_folder}")
-install(FILES LICENSE README.md TYPE DOC OPTIONAL)
-install(DIRECTORY docs TYPE DOC OPTIONAL)
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
 
 add_custom_command(
   OUTPUT wringer.1 wringer.bash

@@ -1,12 +1,24 @@
 #include "fuzzers/harness/probe.h"
 
+#include <sanitizer/msan_interface.h>
 #include <sys/mman.h>
+
+// elfutils, which names a dead worker's frames, is not instrumented, so MemorySanitizer would
+// distrust all that it hands to libc. A worker is forked while that check is off.
+static void check_libc_arguments(bool on) {
+#if __has_feature(memory_sanitizer)
+  (on ? __msan_scoped_enable_interceptor_checks : __msan_scoped_disable_interceptor_checks)();
+#endif
+  (void)on;
+}
 
 static wr_verdict *judge_and_report(wr_arena *arena, const wr_judge *judge,
                                     const wr_case *test_case, void *context) {
   wr_probe_report *report = context;
   wr_counters_ignore_comparisons();
+  check_libc_arguments(true);
   wr_verdict *verdict = wr_judge_with_feedback(arena, judge, test_case, &report->last_pass);
+  check_libc_arguments(false);
   wr_counters_take(&report->counters);
   return verdict;
 }
@@ -23,5 +35,8 @@ bool wr_probe_start(wr_probe *probe, wr_worker_settings settings, wr_error *erro
 
 const wr_verdict *wr_probe_judge(wr_arena *arena, const wr_probe *probe, const wr_case *test_case) {
   probe->report->counters.count = 0;
-  return wr_worker_judge(arena, probe->worker, test_case);
+  check_libc_arguments(false);
+  const wr_verdict *verdict = wr_worker_judge(arena, probe->worker, test_case);
+  check_libc_arguments(true);
+  return verdict;
 }

@@ -1,24 +1,53 @@
 // Installs the build, moves the installation, and uses it as a user would.
 #include "tests/support/test.h"
 
-// Returns the output. The script finds the installation in $PREFIX, and the build in $BUILD.
-static const char *with_installation(wr_arena *arena, const char *script) {
-  const char *set_up = "BUILD=$1 PREFIX=\"$PWD/moved\"\n"
-                       "DESTDIR=$PWD/staged cmake --install \"$BUILD\" --prefix /first >/dev/null\n"
-                       "mv staged/first \"$PREFIX\"\n";
+// Returns the output. The script finds the build in $BUILD. `hunt ENGINE` must find and report a
+// bug with the installation in $PREFIX, from a folder of its own.
+static const char *run_script(wr_arena *arena, const char *set_up, const char *script) {
+  const char *hunt =
+      "BUILD=$1\n"
+      "hunt() (\n"
+      "  cd \"$(mktemp -dp .)\"\n"
+      "  \"$PREFIX/bin/wringer\" fuzz --engine $1 --passes --loop-unroll-partial=2 --runs 100 \\\n"
+      "    --jobs 1 --seed 1 --out out >&2 || test $? = 1\n"
+      "  cat out/report.html out/findings/*/report.md\n"
+      ")\n";
+  const char *whole = wr_arena_format(arena, "%s%s%s", hunt, set_up, script);
   wr_process_result result =
-      wr_test_run(arena, WR_STRINGS("bash", "-ec", wr_arena_format(arena, "%s%s", set_up, script),
-                                    "bash", wr_test_build_path(arena, ".")));
+      wr_test_run(arena, WR_STRINGS("bash", "-ec", whole, "bash", wr_test_build_path(arena, ".")));
   assert_exit(result, 0);
   return result.output;
 }
 
-WR_TEST(the_installed_program_fuzzes_and_reports_on_its_own) {
+static const char *with_installation(wr_arena *arena, const char *script) {
+  return run_script(arena,
+                    "PREFIX=$PWD/moved\n"
+                    "DESTDIR=$PWD/staged cmake --install \"$BUILD\" --prefix /first >/dev/null\n"
+                    "mv staged/first \"$PREFIX\"\n",
+                    script);
+}
+
+WR_TEST(the_installed_program_finds_and_reports_on_its_own) {
   const char *output = with_installation(
-      arena, "test -z \"$(find \"$PREFIX\" -type l -lname '/*')\"\n"
-             "\"$PREFIX/bin/wringer\" fuzz --runs 20 --jobs 1 --seed 1 --out out || test $? = 1\n"
-             "cat out/report.html");
+      arena, "test -z \"$(find \"$PREFIX\" -type l -lname '/*')\"\nhunt libfuzzer");
   assert_contains(output, "cases judged");
+  assert_contains(output, "spirv-opt ");
+}
+
+WR_TEST(both_packages_hold_the_same_working_installation) {
+  // Only Debian's own tools can be named as a package's dependencies.
+  if (!wr_test_toolchain_is("2023.1")) skip();
+  const char *output =
+      run_script(arena,
+                 "cpack --config \"$BUILD/CPackConfig.cmake\" -B \"$PWD\" >&2\n"
+                 "mkdir tar && tar -xf wringer-*.tar.gz -C tar --strip-components=1\n"
+                 "dpkg-deb --extract wringer_*.deb deb && PREFIX=$PWD/deb/usr\n",
+                 "diff -r tar deb/usr >&2\n"
+                 "dpkg-deb --field wringer_*.deb Depends\n"
+                 "hunt afl");
+  assert_contains(output, "libprotobuf-c1");
+  assert_contains(output, "python3-jinja2");
+  assert_contains(output, "spirv-opt ");
 }
 
 WR_TEST(the_man_page_and_the_completion_know_the_flags) {
@@ -44,6 +73,8 @@ WR_TEST(the_example_builds_through_cmake_and_pkg_config_without_the_tools) {
       "for module in corpus/*; do spirv-val \"$module\" && echo valid module; done\n"
       "export PKG_CONFIG_PATH=$(dirname \"$(find \"$PREFIX\" -name wringer.pc)\")\n"
       "ldd \"$PKG_CONFIG_PATH/../libwringer.so\" | grep -Ei 'spirv|glslang|stdc' && exit 1\n"
+      "clang -fsanitize=fuzzer \"$example\"/*.c $(pkg-config --cflags --libs wringer)\n"
+      "./a.out -runs=5 -max_len=65536\n"
       "rm \"$PKG_CONFIG_PATH\"/../libwringer.so*\n"
       "clang -fsanitize=fuzzer \"$example\"/*.c $(pkg-config --static --cflags --libs wringer)\n"
       "./a.out -runs=5 -max_len=65536");
