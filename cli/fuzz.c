@@ -131,9 +131,9 @@ static wr_exit_status run(const wr_invocation *invocation) {
   const char *folder = settings.triage.folder;
   add_seeds(invocation, &settings);
   wr_toolchain toolchain = wr_worker_toolchain(&settings.triage.worker);
-  fprintf(stderr, "Fuzzing %s: target %s, %s, %u jobs, seed %" PRIu64 ". Ctrl-C stops.\n",
+  fprintf(stderr, "Fuzzing %s: target %s, %s, %u job%s, seed %" PRIu64 ". Ctrl-C stops.\n",
           wr_toolchain_version(invocation->arena, &toolchain), settings.target,
-          settings.engine->name, settings.jobs, settings.seed);
+          settings.engine->name, settings.jobs, settings.jobs == 1 ? "" : "s", settings.seed);
   struct sigaction action = {.sa_handler = count_interruption, .sa_flags = SA_RESTART};
   sigaction(SIGINT, &action, NULL);
   sigaction(SIGTERM, &action, NULL);

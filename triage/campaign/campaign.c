@@ -45,11 +45,11 @@ static void print_progress(const campaign *running, const char *phase, bool on_t
   unsigned seconds = (unsigned)running->fuzzed_seconds;
   FILE *stream = running->settings->progress;
   fprintf(stream,
-          "%s%s %u:%02u  %" PRIu64 " runs (%.0f/s)  %" PRIu64 " %s  %zu findings  %zu queued%s",
+          "%s%s %u:%02u  %" PRIu64 " runs (%.0f/s)  %" PRIu64 " %s  %zu finding%s  %zu queued%s",
           on_terminal ? "\r\033[K" : "", phase, seconds / 60, seconds % 60, runs,
           (double)runs / WR_MAX(running->fuzzed_seconds, 1), now->coverage,
           wr_statistics_coverage_unit(&running->statistics), now->findings,
-          wr_queue_length(running->queue), on_terminal ? "" : "\n");
+          now->findings == 1 ? "" : "s", wr_queue_length(running->queue), on_terminal ? "" : "\n");
   fflush(stream);
 }
 
@@ -90,7 +90,7 @@ static void fuzz(campaign *running, wr_fuzzers *fuzzers) {
          (settings->seconds <= 0 || running->fuzzed_seconds < settings->seconds)) {
     size_t reducers = wr_queue_tend(running->queue, affordable_reach(running));
     wr_fuzzers_pause(fuzzers, reducers);
-    finish_round(running, "fuzzing");
+    finish_round(running, reducers < settings->jobs ? "fuzzing" : "reducing");
     double seconds = wr_clock_seconds() - start;
     running->seconds_lent += (double)reducers * (seconds - running->fuzzed_seconds);
     running->fuzzed_seconds = seconds;
