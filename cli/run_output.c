@@ -55,7 +55,8 @@ static wr_typed_scalar word_at(const wr_memory *memory, size_t offset, wr_field_
 }
 
 // As text, because cJSON would spend a hundred bytes on each word.
-cJSON *wr_cli_memory_json(const wr_memory *memory) {
+// 32-bit words, with null for those that are undefined.
+static cJSON *memory_json(const wr_memory *memory) {
   WR_SCOPED_ARENA(arena);
   wr_text text = {.arena = &arena};
   for (size_t offset = 0; offset < memory->size; offset += WORD_SIZE) {
@@ -69,7 +70,8 @@ cJSON *wr_cli_memory_json(const wr_memory *memory) {
   return cJSON_CreateRaw(wr_arena_format(&arena, "[%s]", wr_text_string(&text) + !!text.count));
 }
 
-const char *wr_cli_memory_name(wr_arena *arena, const wr_memory *memory) {
+// "0:1", "0:1[2]" or "argument 1"; NULL for a resource that no shader can write.
+static const char *memory_name(wr_arena *arena, const wr_memory *memory) {
   if (memory->kind == WR_RESOURCE(ARGUMENT))
     return wr_arena_format(arena, "argument %u", memory->binding);
   if (memory->kind != WR_RESOURCE(BUFFER) && memory->kind != WR_RESOURCE(IMAGE)) return NULL;
@@ -105,11 +107,11 @@ void wr_cli_add_run_json(cJSON *object, const wr_run *run) {
   WR_SCOPED_ARENA(arena);
   cJSON_AddObjectToObject(object, "buffers");
   WR_FOREACH(memory, &run->memories) {
-    const char *name = wr_cli_memory_name(&arena, *memory);
+    const char *name = memory_name(&arena, *memory);
     const char *group = (*memory)->kind == WR_RESOURCE(IMAGE) ? "images" : "buffers";
     if (name)
       cJSON_AddItemToObject(member(object, group, cJSON_AddObjectToObject), name,
-                            wr_cli_memory_json(*memory));
+                            memory_json(*memory));
   }
   add_outputs(&arena, cJSON_AddObjectToObject(object, "outputs"), &run->outputs);
   WR_FOREACH(effect, &run->effects) {
@@ -193,7 +195,7 @@ void wr_cli_print_run(const wr_run *run, const wr_interface *interface) {
   WR_SCOPED_ARENA(arena);
   WR_FOREACH(each, &run->memories) {
     const wr_memory *memory = *each;
-    const char *name = wr_cli_memory_name(&arena, memory);
+    const char *name = memory_name(&arena, memory);
     if (!name || !was_written(memory)) continue;
     printf("%s %s, %zu words\n", memory->kind == WR_RESOURCE(IMAGE) ? "image" : "buffer", name,
            (memory->size + WORD_SIZE - 1) / WORD_SIZE);

@@ -4,14 +4,10 @@
 #include "cli/output.h"
 #include "core/interpreter/interpreter.h"
 
-// A JSON array of the memory's 32-bit words, with null for those that are undefined.
-cJSON *wr_cli_memory_json(const wr_memory *memory);
 // Adds "buffers" and "outputs", and "images" and "discarded" where there are any.
 void wr_cli_add_run_json(cJSON *object, const wr_run *run);
 // What the run wrote, with the types that the interface, which may be NULL, gives.
 void wr_cli_print_run(const wr_run *run, const wr_interface *interface);
-// "0:1", "0:1[2]" or "argument 1"; NULL for a resource that no shader can write.
-const char *wr_cli_memory_name(wr_arena *arena, const wr_memory *memory);
 // A wr_trace_callback whose context is a FILE.
 void wr_cli_print_trace(void *file, uint32_t invocation, const wr_instruction *instruction,
                         wr_typed_scalars result);

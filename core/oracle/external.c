@@ -136,7 +136,11 @@ static wr_verdict *judge_front_end(wr_arena *arena, const wr_judge *judge,
   wr_case source = *test_case;
   source.valid_by_construction = false;
   wr_verdict *verdict = wr_judge_source(arena, &replaced, &source);
-  if (strcmp(verdict->culprit, wr_tool_culprit(WR_TOOL_COMPILER))) return verdict;
+  const char *stand_in = wr_tool_culprit(WR_TOOL_COMPILER);
+  if (wr_string_starts_with(verdict->reason, stand_in))
+    verdict->reason =
+        wr_arena_format(arena, "%s%s", compiler->name, verdict->reason + strlen(stand_in));
+  if (strcmp(verdict->culprit, stand_in)) return verdict;
   wr_verdict_blame(arena, verdict, compiler->name);
   if (verdict->kind != WR_KIND(CRASH)) return verdict;
   // Only a run of our own gives the stack.

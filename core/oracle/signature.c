@@ -34,7 +34,8 @@ static wr_strings marks_of_rewrite(wr_arena *arena, const wr_verdict *verdict,
     return is_reduced ? first_of(forms) : forms;
   }
   const wr_module *after = wr_module_parse(arena, wr_field_words(verdict->after), NULL);
-  if (!after) return (wr_strings){0};
+  // A driver hands back no module, so there any operation may be the one that it got wrong.
+  if (!after) after = wr_module_create(arena, before->version);
   return (is_reduced ? wr_marks_of_change : wr_marks_of_any_change)(arena, before, after);
 }
 

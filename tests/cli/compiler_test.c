@@ -56,6 +56,9 @@ WR_TEST(the_shipped_descriptions_run_on_the_real_programs) {
                 wr_string_as_bytes("RWStructuredBuffer<uint> b : register(u0);\n"
                                    "[numthreads(1, 1, 1)] void main() { b[1] = b[0] * 3; }\n"));
   assert_exit(WR_RUN_WRINGER("check", "a.hlsl", "--compiler", "glslc"), 0);
+  wr_test_write(arena, "b.hlsl", wr_string_as_bytes("[numthreads(1, 1, 1)] void main() { x; }\n"));
+  assert_contains(WR_RUN_WRINGER("check", "b.hlsl", "--compiler", "glslc").errors,
+                  "glslc refuses it");
 }
 
 WR_TEST(a_compiler_is_given_only_what_it_takes) {

@@ -1,4 +1,4 @@
-// What the two modules beside it stand for. They are written by hand, in the manner of clspv.
+// What the two modules beside it stand for. They imitate clspv's output.
 constant uint table[4] = {10, 20, 30, 40};
 
 kernel void mirror(global uint *out, global const uint *in, uint factor, uint bias, local uint *row) {
