@@ -145,8 +145,8 @@ static void bind_item(binder *state, const wr_clspv_item *item) {
   }
 }
 
-static wr_input *bind(wr_arena *arena, const wr_clspv_kernel *kernel, wr_input *input,
-                      const uint32_t *local_size) {
+static wr_input *bind_items(wr_arena *arena, const wr_clspv_kernel *kernel, wr_input *input,
+                            const uint32_t *local_size) {
   binder state = {arena, kernel, input};
   settle_local_size(&state, local_size);
   WR_FOREACH(item, &kernel->items) bind_item(&state, item);
@@ -154,7 +154,7 @@ static wr_input *bind(wr_arena *arena, const wr_clspv_kernel *kernel, wr_input *
 }
 
 void wr_clspv_bind(wr_arena *arena, const wr_clspv_kernel *kernel, wr_input *input) {
-  bind(arena, kernel, input, NULL);
+  bind_items(arena, kernel, input, NULL);
 }
 
 static void extract_argument(wr_arena *arena, const wr_input *bound, const wr_clspv_item *item,
@@ -241,8 +241,8 @@ static const uint32_t *local_size_of(wr_arena *arena, const wr_clspv_kernel *ker
 
 wr_input *wr_clspv_translate(wr_arena *arena, const wr_clspv_kernel *kernel,
                              const wr_clspv_kernel *other, const wr_input *input) {
-  return bind(arena, other, arguments_in(arena, kernel, input),
-              local_size_of(arena, kernel, input));
+  return bind_items(arena, other, arguments_in(arena, kernel, input),
+                    local_size_of(arena, kernel, input));
 }
 
 wr_run *wr_clspv_run_other(wr_arena *arena, const wr_clspv_kernel *kernel,

@@ -171,3 +171,8 @@ WR_TEST(lavapipe_gets_the_cases_inputs) {
   assert_exit(
       WR_RUN_WRINGER("check", "a.spv", "--compiler", "lavapipe", "--buffer", "0:0=u32:2,0,0"), 3);
 }
+
+WR_TEST(a_wrong_result_without_a_module_is_named_by_its_operations) {
+  assert_contains(check_with(arena, shader(arena, "double"), "run: false\nwrong: 1").output,
+                  "miscompile | a | OpIMul");
+}
