@@ -43,7 +43,7 @@ static const wr_filling schedule[] = {
     {STYLES(SMALL, SMALL), .specializes = true, .overlaps = true},
     {STYLES(MIXED, MIXED)},
     {STYLES(ZERO, ZERO)},
-    {STYLES(SMALL, ONE), .two_workgroups = true},
+    {STYLES(SMALL, ONE), .doubled_axis = 1},
     {STYLES(ONE, SMALL), .specializes = true},
     {STYLES(MEDIUM, ZERO)},
     {STYLES(ZERO, MEDIUM)},
@@ -137,6 +137,15 @@ static void meet_thresholds(search *state) {
   }
 }
 
+// Only a shader that asks where it is in the dispatch can tell the axes apart.
+static void try_other_axes(search *state) {
+  bool asks = false;
+  WR_FOREACH(port, &wr_program_interface(state->request.program)->ports)
+    asks |= port->is_automatic && port->is_used;
+  for (unsigned axis = 2; asks && axis <= 3 && state->work < SCHEDULE_WORK; axis++)
+    keep(state, run_filling(state, (wr_filling){STYLES(SMALL, TINY), .doubled_axis = axis}));
+}
+
 // For what shows on few inputs of a style: several conditions at once, or a rounding.
 static void repeat_style(search *state, wr_value_style style, size_t count) {
   for (size_t i = 0; i < count && state->work < SCHEDULE_WORK; i++)
@@ -192,6 +201,7 @@ wr_samples wr_inputs_choose(wr_arena *arena, const wr_input_request *request) {
     state.work = plain.run->steps;
     for (size_t i = 0; i < WR_COUNT_OF(schedule) && state.work < SCHEDULE_WORK; i++)
       keep(&state, run_filling(&state, schedule[i]));
+    try_other_axes(&state);
     meet_thresholds(&state);
     vary(&state);
     if (state.source.thresholds.count > 1) repeat_style(&state, WR_STYLE_ANY_THRESHOLD, REPEATS);

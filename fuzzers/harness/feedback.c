@@ -5,6 +5,9 @@
 #include "core/spirv/types.h"
 #include "fuzzers/harness/counters.h"
 
+// A mutant's endless loop would otherwise cost as much as thousands of cases.
+enum { STEP_LIMIT = 300000 };
+
 typedef enum { REMOVED, ADDED, REWRITTEN, ACCEPTED, MESSAGE, CONCLUSIVE } event;
 
 static void note(uint64_t subject, event what, uint64_t first, uint64_t second) {
@@ -79,6 +82,7 @@ wr_verdict *wr_judge_with_feedback(wr_arena *arena, const wr_judge *judge, const
                                    wr_last_pass *last_pass) {
   *last_pass = (wr_last_pass){0};
   wr_judge observed = *judge;
+  observed.step_limit = STEP_LIMIT;
   observed.observer = (wr_judge_observer){observe_pass, last_pass};
   wr_verdict *verdict = wr_judge_case(arena, &observed, test_case);
   if (test_case->task == WR_TASK(PARSE_FLAGS)) {

@@ -147,11 +147,11 @@ static bool needs_data(const wr_port *port) {
   return port->is_used && !port->is_automatic && port->kind != WR_RESOURCE(SPECIALIZATION);
 }
 
-// They may be lengths of arrays, so they come first, and are small.
+// They may be lengths of arrays, so they come first, and are then small.
 static void fill_specializations(filler state) {
   uint64_t threshold = state.source->threshold.bits;
-  bool fits =
-      state.filling->even == WR_STYLE_THRESHOLD && threshold && threshold <= LARGEST_SPECIALIZATION;
+  bool fits = state.filling->even == WR_STYLE_THRESHOLD && threshold &&
+              (threshold <= LARGEST_SPECIALIZATION || !state.source->specializes_sizes);
   wr_value_style style = fits ? WR_STYLE_THRESHOLD : WR_STYLE_SMALL;
   state.filling = &(wr_filling){style, style};
   WR_FOREACH(port, &state.interface->ports) {
@@ -164,7 +164,8 @@ wr_input *wr_input_fill(wr_arena *arena, wr_program *program, wr_value_source *s
   wr_input *input = filling->base ? wr_input_clone(arena, filling->base) : wr_input_create(arena);
   filler state = {arena, source, filling, wr_program_interface(program), input};
   if (filling->specializes) fill_specializations(state);
-  if (filling->two_workgroups && !input->n_workgroups) WR_FIELD_APPEND(arena, input, workgroups, 2);
+  for (size_t axis = input->n_workgroups + 1; axis <= filling->doubled_axis; axis++)
+    WR_FIELD_APPEND(arena, input, workgroups, axis == filling->doubled_axis ? 2 : 1);
   state.interface = wr_program_interface(wr_program_specialize(arena, program, input));
   bool points = false;
   WR_FOREACH(port, &state.interface->ports) {

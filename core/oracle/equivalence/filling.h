@@ -7,8 +7,8 @@ typedef struct {
   wr_value_style even, odd; // For the values at even and odd positions.
   bool specializes;         // Specialisation constants get values too.
   bool overlaps;            // Buffers that are declared Aliased share one memory.
-  bool two_workgroups;
-  unsigned growth; // Each step makes runtime arrays and images larger.
+  unsigned doubled_axis;    // 1 to 3 for two workgroups along x, y or z.
+  unsigned growth;          // Each step makes runtime arrays and images larger.
   // Where it is not NULL: its resources are kept, with `redrawn_percent` of their values replaced.
   const wr_input *base;
   unsigned redrawn_percent;

@@ -83,6 +83,15 @@ static void collect_cases(wr_arena *arena, wr_value_source *source, const wr_mod
   }
 }
 
+static bool may_specialize_a_size(const wr_module *module, const wr_instruction *instruction) {
+  uint32_t second = wr_instruction_operand(instruction, 1);
+  if (instruction->opcode == SpvOpTypeArray)
+    return wr_module_opcode_of(module, second) != SpvOpConstant;
+  return instruction->opcode == SpvOpExecutionModeId ||
+         (instruction->opcode == SpvOpDecorate && second == SpvDecorationBuiltIn &&
+          wr_instruction_operand(instruction, 2) == SpvBuiltInWorkgroupSize);
+}
+
 static void collect(wr_arena *arena, wr_value_source *source, const wr_module *module,
                     const wr_instruction *instruction) {
   wr_threshold constant;
@@ -93,6 +102,7 @@ static void collect(wr_arena *arena, wr_value_source *source, const wr_module *m
   source->forbids_regrouping |=
       instruction->opcode == SpvOpDecorate &&
       wr_instruction_operand(instruction, 1) == SpvDecorationNoContraction;
+  source->specializes_sizes |= may_specialize_a_size(module, instruction);
   if (!read_constant(module, instruction->result, &constant)) return;
   if (wr_type_is_integer(module, instruction->type))
     WR_PUSH(arena, &source->integers, constant.bits);

@@ -38,6 +38,7 @@ typedef struct {
   WR_VECTOR(wr_threshold) thresholds; // Distinct.
   wr_threshold threshold;
   bool forbids_regrouping; // So the way in which a float is rounded can show.
+  bool specializes_sizes;  // Of an array or of the workgroup.
 } wr_value_source;
 
 enum { WR_CHOSEN_PHYSICAL_BUFFERS = 4, WR_THRESHOLD_LIMIT = 64 };

@@ -181,6 +181,19 @@ WR_TEST(only_the_passes_that_say_so_may_fix_specialisation_constants) {
   assert_ok(optimize(arena, special, "--set-spec-const-default-value=0:7"));
 }
 
+WR_TEST(a_specialisation_constant_meets_the_number_that_it_is_compared_with) {
+  assert_miscompile(
+      judge(arena, "%is = OpIEqual %bool %special %magic; %result = OpSelect %uint %is %u1 %x",
+            COPY),
+      "");
+}
+
+WR_TEST(workgroups_are_dispatched_along_each_axis) {
+  const char *zero = "%result = OpCopyObject %uint %u0";
+  assert_miscompile(judge_in(arena, "dispatch", "%result = OpCopyObject %uint %y", zero, ""), "");
+  assert_miscompile(judge_in(arena, "dispatch", "%result = OpCopyObject %uint %z", zero, ""), "");
+}
+
 WR_TEST(split_descriptors_are_followed_to_their_new_bindings) {
   const char *body = "%p = OpAccessChain %pointer %array %u1 %u0 %u2; %result = OpLoad %uint %p; "
                      "OpStore %p %magic";
