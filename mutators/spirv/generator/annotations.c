@@ -67,8 +67,8 @@ static void name_struct(wr_gen *gen, const wr_instruction *type, bool *has_block
 
 // What a front end would name: no debug instruction, which only marks a place.
 static bool takes_name(const wr_gen *gen, const wr_instruction *each) {
-  bool is_marker =
-      each->opcode == SpvOpExtInst && wr_module_opcode_of(gen->module, each->type) == SpvOpTypeVoid;
+  bool is_marker = each->opcode != SpvOpFunction &&
+                   wr_module_opcode_of(gen->module, each->type) == SpvOpTypeVoid;
   return each->result && !is_marker && wr_section_of(each->opcode) >= WR_SECTION_GLOBALS;
 }
 

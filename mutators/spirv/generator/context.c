@@ -36,6 +36,17 @@ void wr_gen_require(wr_gen *gen, uint32_t capability) {
     wr_builder_extension(&gen->builder, needs->extensions[0]);
 }
 
+uint32_t wr_gen_add_recent(wr_gen *gen, uint32_t opcode, uint32_t type, uint32_t result,
+                           wr_words operands) {
+  // Without a grammar for it, an instruction is all operands.
+  bool is_known = wr_opcode_find(opcode);
+  if (!is_known) WR_INSERT_AT(gen->arena, &operands, 0, result);
+  if (!is_known && type) WR_INSERT_AT(gen->arena, &operands, 0, type);
+  wr_module_add_global(gen->module, wr_instruction_create(gen->module, opcode, is_known ? type : 0,
+                                                          is_known ? result : 0, operands));
+  return result;
+}
+
 wr_gen_facts *wr_gen_facts_of(wr_gen *gen, uint32_t id) {
   while (gen->facts.count <= id) WR_PUSH(gen->arena, &gen->facts, (wr_gen_facts){0});
   return &gen->facts.items[id];

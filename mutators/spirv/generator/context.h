@@ -115,7 +115,8 @@ typedef struct {
   uint64_t salt;        // Gives each table row a weight of its own in this module.
   size_t budget;        // In instructions.
   uint32_t stage, invocations;
-  bool is_guest; // In someone else's module: no inputs, outputs or global variables.
+  bool is_guest;         // In someone else's module: no inputs, outputs or global variables.
+  bool has_recent_tools; // They know what SPIR-V gained in 2024.
   bool uses_buffer_blocks;
   bool in_unused_function;
 
@@ -184,6 +185,9 @@ static inline bool wr_gen_version_from(const wr_gen *gen, uint32_t minor) {
 uint32_t wr_gen_weight(const wr_gen *gen, size_t row, uint32_t weight, wr_features needs);
 // Declares a capability, and below the version that has it in the core, its extension.
 void wr_gen_require(wr_gen *gen, uint32_t capability);
+// Adds a global instruction that may be newer than the build's grammar. `type` is 0 for none.
+uint32_t wr_gen_add_recent(wr_gen *gen, uint32_t opcode, uint32_t type, uint32_t result,
+                           wr_words operands);
 
 // Valid until the next id is looked up.
 wr_gen_facts *wr_gen_facts_of(wr_gen *gen, uint32_t id);

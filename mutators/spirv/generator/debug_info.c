@@ -53,8 +53,9 @@ static uint32_t add_method(describer *self, uint32_t parent) {
   uint32_t type = global(self, DEBUG(TypeFunction), WR_WORDS(one, self->void_type));
   wr_words operands =
       WR_WORDS(self->name, type, self->source, one, one, parent, self->name, one, one);
-  return wr_builder_add_global(&gen->builder, EXT_INST_WITH_FORWARD_REFS, self->void_type,
-                               instruction_words(self, DEBUG(Function), operands));
+  return wr_gen_add_recent(gen, EXT_INST_WITH_FORWARD_REFS, self->void_type,
+                           wr_module_fresh_id(gen->module),
+                           instruction_words(self, DEBUG(Function), operands));
 }
 
 static uint32_t struct_type(describer *self, uint32_t type) {
@@ -70,12 +71,10 @@ static uint32_t struct_type(describer *self, uint32_t type) {
                    WR_WORDS(self->name, member, self->source, one, one, size, size, one)));
   }
   uint32_t result = wr_module_fresh_id(gen->module);
-  if (self->is_non_semantic && wr_opcode_find(EXT_INST_WITH_FORWARD_REFS) && wr_gen_chance(gen, 30))
+  if (self->is_non_semantic && gen->has_recent_tools && wr_gen_chance(gen, 30))
     WR_PUSH(gen->arena, &operands, add_method(self, result));
-  wr_module_add_global(
-      gen->module, wr_instruction_create(gen->module, SpvOpExtInst, self->void_type, result,
-                                         instruction_words(self, DEBUG(TypeComposite), operands)));
-  return result;
+  return wr_gen_add_recent(gen, SpvOpExtInst, self->void_type, result,
+                           instruction_words(self, DEBUG(TypeComposite), operands));
 }
 
 static uint32_t new_debug_type(describer *self, uint32_t type) {

@@ -19,7 +19,7 @@ typedef struct {
 static const environment SHADER_ENVIRONMENTS[] = {
     {"vulkan1.1", 3, 1}, {"vulkan1.0", 0, 3}, {"vulkan1.1spv1.4", 4, 3}, {"vulkan1.2", 5, 4},
     {"vulkan1.3", 6, 4}, {"spv1.0", 0, 1},    {"spv1.1", 1, 1},          {"spv1.2", 2, 1},
-    {"spv1.3", 3, 1},    {"spv1.4", 4, 1},    {"spv1.5", 5, 1},          {"spv1.6", 6, 1},
+    {"spv1.3", 3, 1},    {"spv1.4", 4, 1},    {"spv1.5", 5, 1},          {"spv1.6", 6, 4},
     {"opengl4.5", 0, 1},
 };
 static const environment KERNEL_ENVIRONMENTS[] = {
@@ -111,7 +111,7 @@ static void generate_module(wr_gen *gen, const char *stage) {
   wr_gen_choose_stage(gen, stage);
   generate_main(gen);
   if (WR_HAS(gen, UNUSED)) wr_gen_add_unused_declarations(gen);
-  if (WR_HAS(gen, UNIVERSAL) && wr_gen_chance(gen, 60)) wr_gen_add_rare_types(gen);
+  if (WR_HAS(gen, UNIVERSAL) && wr_gen_chance(gen, 70)) wr_gen_add_rare_types(gen);
   wr_gen_declare_buffers(gen);
   wr_gen_declare_entry_point(gen);
   if (WR_HAS(gen, DEBUG_INFO)) wr_gen_add_debug_info(gen);
@@ -129,6 +129,8 @@ static wr_case *generate_case(wr_arena *arena, wr_random *random,
   wr_module *module = wr_module_create(arena, WR_SPIRV_VERSION(1, target->minor_version));
   wr_gen *gen = wr_gen_create(module, random, features);
   gen->budget = budget;
+  // The passes are all that is known of the tools, and 2024.4 added this one.
+  gen->has_recent_tools = wr_strings_contain(settings->known_passes, "--struct-packing");
   // These are rarely on, so they get their turn when they are.
   gen->emphasis = aim.needed | WR_FEATURE(IMAGES) | WR_FEATURE(SUBGROUPS) | WR_FEATURE(ATOMICS) |
                   WR_FEATURE(AMD) | WR_FEATURE(FRAGMENT) | WR_FEATURE(RAY_TRACING) |

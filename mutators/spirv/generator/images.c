@@ -68,7 +68,7 @@ static const image *image_of_kind(wr_gen *gen, image_kind kind) {
   self->kind = kind;
   // Vulkan has no arrays of arrays of descriptors.
   while (WR_HAS(gen, DESCRIPTOR_ARRAYS) && self->lengths.count <= WR_HAS(gen, UNIVERSAL) &&
-         wr_gen_chance(gen, 70))
+         wr_gen_chance(gen, self->lengths.count ? 50 : 80))
     WR_PUSH(gen->arena, &self->lengths, 2 + (uint32_t)self->lengths.count);
   self->image_type = image_type(gen, kind);
   self->descriptor_type = kind == COMBINED ? combined_type(gen, self) : self->image_type;

@@ -203,7 +203,8 @@ static void test_first(wr_gen *gen, loop *self, wr_gen_join *start) {
   }
   if (WR_HAS(gen, ODD_LOOPS) && !self->arrays && wr_gen_chance(gen, 30)) {
     const wr_gen_scope *mark = gen->scope;
-    wr_gen_simple_statement(gen);
+    if (!WR_HAS(gen, CALLS) || wr_gen_chance(gen, 50) || !wr_gen_call(gen))
+      wr_gen_simple_statement(gen);
     if (wr_gen_chance(gen, 50)) wr_gen_flush(gen, mark);
   }
   uint32_t condition = test(gen, self, wr_gen_counter_value(gen, &self->counter));
@@ -310,7 +311,7 @@ static wr_gen_place *array_for_loops(wr_gen *gen, uint32_t element, size_t index
   if (wr_gen_chance(gen, index ? 35 : 60)) {
     // Only a buffer can be large at no cost in instructions.
     bool is_table = wr_gen_chance(gen, 35);
-    uint32_t row = is_table ? wr_gen_array_type(gen, element, ARRAY_LENGTH + 1) : element;
+    uint32_t row = is_table ? wr_gen_array_type(gen, element, 2 * ARRAY_LENGTH - 1) : element;
     uint32_t rows = length + (length > 1 && !is_table ? wr_gen_below(gen, 5) : 0);
     place = wr_gen_buffer_place(gen, WR_BUFFER_OUTPUT, wr_gen_array_type(gen, row, rows));
   }

@@ -288,15 +288,20 @@ static unsigned span_of(wr_gen *gen, span_rule rule, wr_words operands) {
   return spans[rule];
 }
 
+// Each operation has a constant folder of its own, so among constants the rare ones count too. Dead
+// code is the one place to try those that are not defined for all integers.
+static uint32_t weight_of(const wr_gen *gen, size_t index) {
+  const operation *row = &OPERATIONS[index];
+  if (!gen->mode.edges) return wr_gen_weight(gen, index, row->weight, 0);
+  return (3 + row->weight) * (gen->site.dead && strpbrk(row->operands, "dDRho") ? 6 : 1);
+}
+
 const operation *wr_gen_choose_operation(wr_gen *gen, uint32_t type) {
   uint32_t weights[WR_COUNT_OF(OPERATIONS)];
   unsigned classes = classes_of(gen, type);
   for (size_t i = 0; i < WR_COUNT_OF(OPERATIONS); i++) {
     const operation *row = &OPERATIONS[i];
-    weights[i] = row->result & classes && applies(gen, row);
-    // Each operation has a constant folder of its own, so there the rare ones count as much.
-    if (weights[i])
-      weights[i] = gen->mode.edges ? 3 + row->weight : wr_gen_weight(gen, i, row->weight, 0);
+    weights[i] = row->result & classes && applies(gen, row) ? weight_of(gen, i) : 0;
   }
   size_t index = wr_random_weighted(gen->random, weights, WR_COUNT_OF(weights));
   return index < WR_COUNT_OF(weights) ? &OPERATIONS[index] : NULL;

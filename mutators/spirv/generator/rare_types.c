@@ -1,48 +1,34 @@
-// Types that the entry point has no use for, but that every pass must carry along. A row counts
-// only where the build's grammar has it, for older tools would refuse the module.
+// Types that the entry point has no use for, but that every pass must carry along.
 #include "mutators/spirv/generator/statements.h"
 #include "mutators/spirv/generator/values.h"
 
 // The letters for operands: a digit is that constant, f the float type, s a struct, n false,
 // L a literal zero, and " a name.
 typedef struct {
-  const char *opcode, *capability, *operands;
-  bool is_for_kernels, is_matrix, needs_vulkan_model;
+  uint32_t opcode, capability;
+  const char *operands;
+  bool is_for_kernels, is_matrix;
+  // Of a type that is newer than some of the headers that we build with, which therefore has
+  // numbers for names. It takes recent tools, SPIR-V 1.6 and Vulkan's memory model.
+  const char *recent_extension;
 } rare_type;
 
 static const rare_type TYPES[] = {
-    {"OpTypeOpaque", "Kernel", "\"", true},
-    {"OpTypeEvent", "Kernel", "", true},
-    {"OpTypeDeviceEvent", "DeviceEnqueue", "", true},
-    {"OpTypeQueue", "DeviceEnqueue", "", true},
-    {"OpTypeReserveId", "Pipes", "", true},
-    {"OpTypePipe", "Pipes", "L", true},
-    {"OpTypePipeStorage", "PipeStorage", "", true},
-    {"OpTypeNamedBarrier", "NamedBarrier", "", true},
-    {"OpTypeCooperativeMatrixNV", "CooperativeMatrixNV", "f388", false, true},
-    {"OpTypeCooperativeMatrixKHR", "CooperativeMatrixKHR", "f3882", false, true, true},
-    {"OpTypeCooperativeVectorNV", "CooperativeVectorNV", "f4", false, false, true},
-    {"OpTypeTensorLayoutNV", "TensorAddressingNV", "20", false, false, true},
-    {"OpTypeTensorViewNV", "TensorAddressingNV", "2n01", false, false, true},
-    {"OpTypeNodePayloadArrayAMDX", "ShaderEnqueueAMDX", "s", false, false, true},
+    {SpvOpTypeOpaque, SpvCapabilityKernel, "\"", true},
+    {SpvOpTypeEvent, SpvCapabilityKernel, "", true},
+    {SpvOpTypeDeviceEvent, SpvCapabilityDeviceEnqueue, "", true},
+    {SpvOpTypeQueue, SpvCapabilityDeviceEnqueue, "", true},
+    {SpvOpTypeReserveId, SpvCapabilityPipes, "", true},
+    {SpvOpTypePipe, SpvCapabilityPipes, "L", true},
+    {SpvOpTypePipeStorage, SpvCapabilityPipeStorage, "", true},
+    {SpvOpTypeNamedBarrier, SpvCapabilityNamedBarrier, "", true},
+    {SpvOpTypeCooperativeMatrixNV, SpvCapabilityCooperativeMatrixNV, "f388", false, true},
+    {4456, 6022, "f3882", false, true, "SPV_KHR_cooperative_matrix"},
+    {5288, 5394, "f4", false, false, "SPV_NV_cooperative_vector"},
+    {5370, 5439, "20", false, false, "SPV_NV_tensor_addressing"},   // A layout.
+    {5371, 5439, "2n01", false, false, "SPV_NV_tensor_addressing"}, // A view.
+    {5076, 5067, "s", false, false, "SPV_AMDX_shader_enqueue"},     // An array of payloads.
 };
-
-static const wr_opcode_info *opcode_named(const char *name) {
-  for (size_t i = 0; i < wr_core_set.opcode_count; i++) {
-    if (!strcmp(wr_core_set.opcodes[i].name, name)) return &wr_core_set.opcodes[i];
-  }
-  return NULL;
-}
-
-static bool require_named(wr_gen *gen, const char *capability) {
-  const wr_operand_kind *kind = wr_operand_kind_find("Capability");
-  for (size_t i = 0; i < kind->enumerant_count; i++) {
-    if (strcmp(kind->enumerants[i].name, capability)) continue;
-    wr_gen_require(gen, kind->enumerants[i].value);
-    return true;
-  }
-  return false;
-}
 
 static uint32_t operand(wr_gen *gen, char letter) {
   switch (letter) {
@@ -83,12 +69,16 @@ static void add_matrix_function(wr_gen *gen, uint32_t type) {
 }
 
 static void add_type(wr_gen *gen, const rare_type *row) {
-  const wr_opcode_info *info = opcode_named(row->opcode);
-  if (!info || !require_named(gen, row->capability)) return;
+  if (row->recent_extension) {
+    wr_builder_capability(&gen->builder, row->capability);
+    wr_builder_extension(&gen->builder, row->recent_extension);
+  } else {
+    wr_gen_require(gen, row->capability);
+  }
   wr_words operands = {0};
   for (const char *letter = row->operands; *letter; letter++)
     WR_PUSH(gen->arena, &operands, operand(gen, *letter));
-  uint32_t type = wr_builder_declare(&gen->builder, info->opcode, 0, operands);
+  uint32_t type = wr_gen_add_recent(gen, row->opcode, 0, wr_module_fresh_id(gen->module), operands);
   // Telling that these are twins takes a comparison of the type with itself.
   for (int count = 0; count < 2; count++)
     wr_builder_add_global(&gen->builder, SpvOpTypePointer, 0,
@@ -97,10 +87,12 @@ static void add_type(wr_gen *gen, const rare_type *row) {
 }
 
 void wr_gen_add_rare_types(wr_gen *gen) {
-  bool has_vulkan_model = wr_module_has_capability(gen->module, SpvCapabilityVulkanMemoryModel);
+  bool allows_recent = gen->has_recent_tools && wr_gen_chance(gen, 50) &&
+                       wr_gen_version_from(gen, 6) &&
+                       wr_module_has_capability(gen->module, SpvCapabilityVulkanMemoryModel);
   for (const rare_type *row = TYPES; row < TYPES + WR_COUNT_OF(TYPES); row++) {
-    bool fits = row->is_for_kernels == WR_HAS(gen, KERNEL) &&
-                (has_vulkan_model || !row->needs_vulkan_model);
-    if (fits && wr_gen_chance(gen, 45)) add_type(gen, row);
+    bool fits =
+        row->is_for_kernels == WR_HAS(gen, KERNEL) && (allows_recent || !row->recent_extension);
+    if (fits && wr_gen_chance(gen, 55)) add_type(gen, row);
   }
 }

@@ -70,7 +70,7 @@ static const struct {
     {wr_gen_update, 15, WR_FEATURE(VARIABLE_POINTERS)},
     {wr_gen_update, 1, WR_FEATURE(RAY_TRACING)},
     {wr_gen_stage_statement, 8, 0, true},
-    {wr_gen_stage_statement, 12, WR_FEATURE(ILLEGAL_HLSL), true},
+    {wr_gen_stage_statement, 30, WR_FEATURE(ILLEGAL_HLSL), true},
     {wr_gen_if, 26, WR_FEATURE(SELECTIONS), true},
     {wr_gen_split_block, 3, WR_FEATURE(SELECTIONS), true},
     {wr_gen_switch, 18, WR_FEATURE(SWITCHES), true},

@@ -23,7 +23,7 @@ static const struct {
     {F(INVOCATIONS), 2, 0, F(ATOMICS) | F(SUBGROUPS) | F(AMD)},
     {F(RAY_QUERIES), 1, F(FLOATS)},
     {F(ADDRESSES), 2},
-    {F(UNIVERSAL), 1},
+    {F(UNIVERSAL), 2},
     {F(ILLEGAL_HLSL), 0},
     {F(OTHER_ENVIRONMENTS), 12},
     {F(IMAGES), 5, F(FLOATS) | F(VECTORS)},
