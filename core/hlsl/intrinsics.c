@@ -184,15 +184,13 @@ static void distance_vector(const wr_hlsl_intrinsic_call *call) {
   call->result[3] = ARGUMENT(1)[3];
 }
 
-// The reference has a product for the specular term where compilers have a power, so it is defined
-// only where it is zero in both.
 static void lighting(const wr_hlsl_intrinsic_call *call) {
   call->result[0] = call->result[3] = real(call, 1);
   call->result[1] = OPERATE(FMax, *ARGUMENT(0), real(call, 0));
   wr_scalar is_dark =
       OPERATE(FOrdLessThan, OPERATE(FMin, *ARGUMENT(0), *ARGUMENT(1)), real(call, 0));
-  call->result[2] =
-      OPERATE(Select, is_dark, real(call, 0), wr_scalar_undefined(call->arithmetic->width));
+  wr_scalar specular = OPERATE(Pow, *ARGUMENT(1), *ARGUMENT(2));
+  call->result[2] = OPERATE(Select, is_dark, real(call, 0), specular);
 }
 
 static void color_to_bytes(const wr_hlsl_intrinsic_call *call) {

@@ -12,6 +12,7 @@ static const char *guard_for(const wr_hlsl_intrinsic *intrinsic, size_t index) {
       {"sin cos sincos exp exp2 sinh cosh tanh modf", {"clamp(#, -3.0, 3.0)"}},
       {"tan", {"clamp(#, -1.0, 1.0)"}},
       {"pow", {"clamp(#, 0.5, 4.0)", "clamp(#, -3.0, 3.0)"}},
+      {"lit", {"#", "clamp(#, -1.0, 4.0)", "clamp(#, 0.5, 3.0)"}},
       {"ldexp", {"#", "floor(clamp(#, -3.0, 3.0))"}},
       {"fmod atan2", {"#", "(abs(#) + 1.0)"}},
       {"smoothstep", {"min(#, 0.0)", "max(#, 4.0)"}},
