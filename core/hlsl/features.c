@@ -61,8 +61,9 @@ static bool is_spread_over_matrix(const wr_hlsl_node *call) {
          *intrinsic->signature != 'B';
 }
 
-// Intrinsics that differ only in a type, a count or a truth value share their code.
+// Intrinsics that differ only in a type, a count or an operator share their code.
 static const char *name_of(const wr_hlsl_intrinsic *intrinsic) {
+  if (intrinsic->role == WR_HLSL_ATOMIC && intrinsic->operations[1]) return "atomic-update";
   if (intrinsic->resources && intrinsic->columns > 1)
     return intrinsic->role == WR_HLSL_LOAD ? "LoadN" : "StoreN";
   if (intrinsic->operations[0] == WR_OP_Identity) return "bitcast";

@@ -16,6 +16,8 @@ enum { MOST_MARKS = 4 };
 static wr_strings marks_of_fragment(wr_arena *arena, const wr_case *reduced) {
   wr_hlsl_tokens tokens =
       wr_hlsl_lex_fragment(arena, wr_string_from_bytes(arena, wr_case_shader(reduced)));
+  while (tokens.count && wr_hlsl_word_in(tokens.items[tokens.count - 1].text, ") ]"))
+    tokens.count--;
   const char *last = tokens.count ? tokens.items[tokens.count - 1].text : "";
   wr_strings marks = {0};
   if (*last && strchr("+-*/%&|^~!", *last))
@@ -26,6 +28,8 @@ static wr_strings marks_of_fragment(wr_arena *arena, const wr_case *reduced) {
 const char *wr_source_signature_of(wr_arena *arena, const wr_case *reduced,
                                    const wr_verdict *verdict) {
   if (reduced->language != WR_LANGUAGE(HLSL) || verdict->before.len) return NULL;
+  // As for a pass, it is one finding for each opcode.
+  if (verdict->kind == WR_KIND(INTRODUCED_UB)) return verdict->key;
   const wr_hlsl_program *program = wr_hlsl_load(arena, reduced);
   wr_strings marks =
       verdict->kind == WR_KIND(CRASH) && wr_hlsl_first_problem(program)

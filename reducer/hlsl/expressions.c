@@ -123,7 +123,7 @@ bool wr_hlsl_use_number(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
   static const char *const numbers[WR_HLSL_HANDLE + 1] = {
       [WR_HLSL_BOOL] = "true false",
       [WR_HLSL_INT] = "1 5 -3",
-      [WR_HLSL_UINT] = "1u 5u 4294967295u",
+      [WR_HLSL_UINT] = "1 1u 5u 4294967295u",
       [WR_HLSL_FLOAT] = "1.0 5.25 -0.75",
   };
   if (!is_value(node) || is_written(node) || !node->type || node->kind == WR_HLSL_INITIALIZER ||
