@@ -105,7 +105,7 @@ static const wr_pass_advice ADVICE[] = {
      F(TWINS) | F(UNUSED) | F(DECORATIONS) | F(UNIVERSAL) | F(ADDRESSES)},
     {"--strip-debug", 3, F(NAMES), F(DEBUG_INFO)},
     {"--strip-nonsemantic", 2, F(DEBUG_INFO), F(DECORATIONS)},
-    {"--strip-reflect", 1, F(DEBUG_INFO), F(DECORATIONS)},
+    {"--strip-reflect", 2, F(DECORATIONS), F(DEBUG_INFO)},
     {"--legalize-multidim-array", 3, F(IMAGES) | F(DESCRIPTOR_ARRAYS) | F(UNIVERSAL),
      F(INT16) | F(INT64)},
     {"--fix-opextinst-opcodes", 2, F(DEBUG_INFO), F(AGGREGATES) | F(LOCALS)},

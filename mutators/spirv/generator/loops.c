@@ -142,6 +142,7 @@ static void body(wr_gen *gen, loop *self, bool is_continue_construct) {
   } else {
     if (WR_HAS(gen, SELECTIONS) && wr_gen_chance(gen, WR_IS_FOR(gen, SELECTIONS) ? 85 : 35))
       wr_gen_if(gen);
+    if (WR_IS_FOR(gen, DEAD_CODE) && wr_gen_chance(gen, 70)) wr_gen_dead_branch(gen);
     wr_gen_statements(gen, 2);
   }
 }
