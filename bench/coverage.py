@@ -107,7 +107,7 @@ def measure_upstream(program: Path, seeds: Path, folder: Path, seconds: float) -
     for recipe in RECIPES:
         shutil.copytree(seeds, folder / recipe)
         runs += fuzz([str(program), *QUIET, recipe], folder, seconds / len(RECIPES), RECIPE=recipe)
-    reached = {edge for recipe in RECIPES for edge in replay(program, folder / recipe, RECIPE=recipe)}
+    reached = {edge for name in RECIPES for edge in replay(program, folder / name, RECIPE=name)}
     return Side(runs, count(program, reached))
 
 

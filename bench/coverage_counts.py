@@ -97,9 +97,8 @@ def edges_on_board(campaign: Path) -> set[int]:
     if len(boards) != 1:
         raise SystemExit(f"{campaign}: expected the board of one campaign, found {len(boards)}")
     bitmap = boards[0].read_bytes()[-BOARD_BITMAP_BYTES:]
-    return {
-        8 * at + bit for at, byte in enumerate(bitmap) if byte for bit in range(8) if byte >> bit & 1
-    }
+    used = ((at, byte) for at, byte in enumerate(bitmap) if byte)
+    return {8 * at + bit for at, byte in used for bit in range(8) if byte >> bit & 1}
 
 
 if __name__ == "__main__":
