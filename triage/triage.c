@@ -1,12 +1,14 @@
 #include "triage/triage.h"
 
 #include "core/base/file.h"
+#include "core/base/text.h"
 #include "core/case/message.h"
 #include "core/hlsl/evaluator.h"
 #include "core/oracle/signature.h"
-#include "core/oracle/source_signature.h"
+#include "core/spirv/module.h"
 #include "reducer/reducer.h"
 #include "triage/finding_files.h"
+#include "triage/relatives.h"
 #include "triage/replay.h"
 #include "triage/reporting.h"
 
@@ -48,11 +50,26 @@ static bool accepts(void *context, const wr_case *candidate, const wr_verdict *v
           *wr_replay_confirm(&arena, worker, guard->device, candidate, verdict).confirmed_by);
 }
 
+// The validator is strictest for Vulkan, and only there can a device confirm a case.
+static const wr_case *for_vulkan_if_it_fails_there(wr_arena *arena, const reduction_guard *guard,
+                                                   const wr_case *original,
+                                                   const wr_verdict *verdict) {
+  wr_words words = original->language == WR_LANGUAGE(SPIRV) ? wr_case_words(original) : WR_NO_WORDS;
+  bool is_slow = verdict->kind == WR_KIND(HANG) || verdict->kind == WR_KIND(OUT_OF_MEMORY);
+  if (original->task != WR_TASK(OPTIMIZE) || words.count < WR_HEADER_WORDS || is_slow ||
+      wr_string_starts_with(original->target_env, "vulkan"))
+    return original;
+  wr_case *moved = wr_case_clone(arena, original);
+  moved->target_env = (char *)wr_target_env_for_version(words.items[1], true);
+  const wr_verdict *again = wr_judge_safely(arena, &guard->settings->worker, moved);
+  return strcmp(again->key, verdict->key) ? original : moved;
+}
+
 static wr_finding *reduce(wr_arena *arena, reduction_guard *guard, const wr_case *original,
                           const wr_verdict *verdict) {
   const wr_triage_settings *settings = guard->settings;
   wr_reduction reduction =
-      wr_reduce(arena, original, verdict,
+      wr_reduce(arena, for_vulkan_if_it_fails_there(arena, guard, original, verdict), verdict,
                 &(wr_reduce_settings){.worker = settings->worker,
                                       .jobs = settings->jobs,
                                       .time_limit_seconds = settings->reduce_seconds,
@@ -68,19 +85,6 @@ static wr_finding *reduce(wr_arena *arena, reduction_guard *guard, const wr_case
   return finding;
 }
 
-// A front end's fault also shows in programs that have more constructs than it needs.
-static bool joins_relative(wr_arena *arena, const char *folder, wr_finding *finding) {
-  if (finding->reduced->language != WR_LANGUAGE(HLSL)) return false;
-  wr_store_entries stored = wr_store_list(arena, folder);
-  WR_FOREACH(entry, &stored) {
-    if (!*entry->confirmed_by || !wr_source_signature_joins(entry->signature, finding->signature))
-      continue;
-    finding->signature = (char *)entry->signature;
-    return true;
-  }
-  return false;
-}
-
 // Confirming is slow, so it is left out, and `opinion` stays zeroed, where it could change nothing.
 static wr_finding *reduce_and_confirm(wr_arena *arena, reduction_guard *guard,
                                       const wr_case *original, const wr_verdict *verdict,
@@ -88,10 +92,10 @@ static wr_finding *reduce_and_confirm(wr_arena *arena, reduction_guard *guard,
   const wr_triage_settings *settings = guard->settings;
   wr_finding *finding = reduce(arena, guard, original, verdict);
   finding->confirmed = true;
-  if (wr_suppressions_match(settings->known.suppressions, finding->signature) ||
-      joins_relative(arena, settings->folder, finding) ||
-      !wr_store_wants(settings->folder, finding))
-    return finding;
+  if (wr_suppressions_match(settings->known.suppressions, finding->signature)) return finding;
+  const char *relative = wr_relative_of(arena, settings->folder, finding);
+  if (relative) finding->signature = (char *)relative;
+  if (relative || !wr_store_wants(settings->folder, finding)) return finding;
   *opinion = wr_replay_confirm(arena, &settings->worker, guard->device, finding->reduced,
                                finding->verdict);
   finding->confirmed = *opinion->confirmed_by != '\0';

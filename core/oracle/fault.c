@@ -46,7 +46,7 @@ const char *wr_fault_of(wr_arena *arena, const char *signature) {
   const char *last = parts.items[parts.count - 1];
   // Stale analyses trip up whichever pass comes next, in any way.
   if (wr_string_starts_with(last, WR_SIGNATURE_AFTER)) return last;
-  if (part_is(parts, KIND, "crash") && parts.count > DETAIL &&
+  if (part_is(parts, KIND, "crash") && parts.count == DETAIL + 1 &&
       wr_signature_names_a_place(parts.items[DETAIL]))
     return wr_arena_format(arena, "crash | %s", place_of_crash(arena, parts.items[DETAIL]));
   // Only the managers that all passes share know of groups.

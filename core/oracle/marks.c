@@ -4,7 +4,6 @@
 
 #include "core/base/text.h"
 #include "core/spirv/operands.h"
-#include "core/spirv/types.h"
 #include "core/spirv/uses.h"
 
 static bool is_decoration(const wr_instruction *instruction, uint32_t decoration) {
@@ -39,11 +38,11 @@ static bool is_volatile(const wr_instruction *each) {
 }
 
 static bool has_null_component(const wr_instruction *each) {
-  if (each->opcode != SpvOpConstantComposite) return false;
+  if (each->opcode != SpvOpConstantComposite ||
+      wr_module_opcode_of(each->module, each->type) != SpvOpTypeVector)
+    return false;
   for (size_t i = 0; i < each->operand_count; i++) {
-    const wr_instruction *part = wr_module_definition(each->module, each->operands[i]);
-    if (part && part->opcode == SpvOpConstantNull && wr_type_is_scalar(each->module, part->type))
-      return true;
+    if (wr_module_opcode_of(each->module, each->operands[i]) == SpvOpConstantNull) return true;
   }
   return false;
 }
@@ -58,7 +57,7 @@ static const struct {
     {"aliased", is_aliasing},
     {WR_MARK_VOLATILE, is_volatile},
     {"no-contraction", is_precise},
-    {"null-component", has_null_component},
+    {WR_MARK_NULL_COMPONENT, has_null_component},
 };
 
 wr_strings wr_marks_of_features(wr_arena *arena, const wr_module *module) {

@@ -7,6 +7,7 @@
 
 #define WR_MARK_DECORATION_GROUP "decoration-group"
 #define WR_MARK_VOLATILE "volatile"
+#define WR_MARK_NULL_COMPONENT "null-component"
 
 // The seldom-used parts of the language that it has, the rarest first: "debug-info".
 wr_strings wr_marks_of_features(wr_arena *arena, const wr_module *module);

@@ -26,9 +26,11 @@ static wr_strings first_of(wr_strings marks) {
 
 static wr_strings marks_of_rewrite(wr_arena *arena, const wr_verdict *verdict,
                                    const wr_module *before, bool is_reduced) {
-  if (verdict->kind != WR_KIND(MISCOMPILE) &&
-      (verdict->kind != WR_KIND(INVALID_OUTPUT) || !wr_pass_folds(wr_pass_find(verdict->culprit))))
-    return (wr_strings){0};
+  // One wrongly typed fold draws a complaint from whatever uses it.
+  bool is_ill_typed = verdict->kind == WR_KIND(INVALID_OUTPUT) &&
+                      strcasestr(verdict->key, "type") &&
+                      wr_pass_folds(wr_pass_find(verdict->culprit));
+  if (verdict->kind != WR_KIND(MISCOMPILE) && !is_ill_typed) return (wr_strings){0};
   if (wr_string_starts_with(verdict->culprit, "--loop-")) {
     wr_strings forms = wr_marks_of_loops(arena, before, verdict->culprit);
     return is_reduced ? first_of(forms) : forms;
@@ -48,12 +50,23 @@ static bool looks_reduced(const wr_module *module) {
   return count <= MOST_INSTRUCTIONS_IN_FUNCTIONS;
 }
 
+// An insert into a null vector folds rightly, to a constant that the next fold then meets.
+static bool makes_null_component(wr_arena *arena, const wr_verdict *verdict) {
+  const wr_module *after = wr_module_parse(arena, wr_field_words(verdict->after), NULL);
+  return after && verdict->kind == WR_KIND(MISCOMPILE) &&
+         wr_strings_contain(wr_marks_of_features(arena, after), WR_MARK_NULL_COMPONENT);
+}
+
 static wr_strings marks_of_module(wr_arena *arena, const wr_verdict *verdict) {
   const wr_module *before = module_to_mark(arena, verdict);
   if (!before) return (wr_strings){0};
   wr_strings features = wr_marks_of_features(arena, before);
   wr_strings rewrite = marks_of_rewrite(arena, verdict, before, true);
-  if (!features.count || !looks_reduced(before)) return rewrite;
+  if (!looks_reduced(before)) return rewrite;
+  if (!features.count)
+    return makes_null_component(arena, verdict)
+               ? wr_string_split(arena, WR_MARK_NULL_COMPONENT, " ")
+               : rewrite;
   // A volatile access may be no more than what shows how often a loop ran.
   bool is_only_witness = !strcmp(features.items[0], WR_MARK_VOLATILE) && rewrite.count &&
                          wr_string_starts_with(verdict->culprit, "--loop-");

@@ -214,6 +214,7 @@ const char *wr_terms_excuse_complaint(unsigned terms, const char *complaint) {
        "a pass needs an environment that takes SPIR-V 1.3"},
       {WR_TERMS_NEEDS_SHADER, "Decorate requires one of these capabilities: Shader",
        "a pass is only for shaders"},
+      {WR_TERMS_NEEDS_SHADER, "Capability Shader is not allowed", "a pass is only for shaders"},
       {WR_TERMS_NEEDS_SAMPLED_IMAGE, "Sampled image type requires an image type with",
        "a pass was given the binding of a storage image"},
       {WR_TERMS_NEEDS_SAMPLED_IMAGE, "sampled image dimension must not be Buffer",
