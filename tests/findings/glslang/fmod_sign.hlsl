@@ -1,0 +1,15 @@
+// cause: `TBuiltInParseablesHlsl::identifyBuiltIns` makes `fmod` the modulo, which has the sign of the divisor
+// kind: miscompile
+// culprit: glslang
+// releases: 12.0.0, 15.2.0, 16.6.0
+// language: hlsl
+// stage: comp
+// target_env: vulkan1.1
+// input:
+// resource: binding=3 data=3f000000,3f400000,3f400000,3ec00000,3fb00000,3fc00000,3ec00000,3ec00000,3fb00000,3e000000,3fb00000,3f800000,3f400000,3fa00000,40000000,3fa00000,3f600000,3ec00000,3f600000,3f200000,3f400000,3fc00000,3f200000,40000000,3fb00000,3f900000,3e000000,3ff00000,3ec00000,3fc00000,40000000,3e800000,3e000000,3e000000,3f200000,40000000,3ec00000,3ff00000,3f000000,3fc00000,3f200000,3fb00000,3fc00000,3ec00000,3ec00000,3f800000,3e800000,3fc00000,3fa00000,3fd00000,3e000000,3fd00000,3e000000,3f900000,3ff00000,3f600000,3f200000,3ff00000,3fb00000,40000000,3ff00000,3fa00000,3f900000,3fb00000
+
+RWStructuredBuffer<float> r : register(u3);
+[numthreads(1, 1, 1)]
+void main() {
+  r[5] = fmod(-.75, 1);
+}

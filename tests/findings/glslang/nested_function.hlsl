@@ -1,0 +1,15 @@
+// cause: `HlslGrammar::acceptDeclaration` accepts a function inside a function
+// kind: crash
+// culprit: glslang
+// releases: 12.0.0, 15.2.0, 16.6.0
+// language: hlsl
+// stage: comp
+// target_env: vulkan1.1
+// input_seed: 61411
+// may_be_ill_formed: 1
+
+void main() {
+  int f() {
+    return 1;
+  }
+}

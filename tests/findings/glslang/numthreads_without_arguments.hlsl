@@ -1,0 +1,12 @@
+// cause: `HlslParseContext::handleEntryPointAttributes` reads the arguments of a `numthreads` that has none
+// kind: crash
+// culprit: glslang
+// releases: 12.0.0, 15.2.0, 16.6.0
+// language: hlsl
+// stage: comp
+// target_env: vulkan1.1
+// input_seed: 40343
+// may_be_ill_formed: 1
+
+[numthreads]
+void main() {
