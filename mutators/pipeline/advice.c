@@ -18,7 +18,7 @@
 static const wr_pass_advice ADVICE[] = {
     {"-O", 40, 0, F(LOCALS) | F(CALLS)},
     {"-Os", 12, 0, F(LOCALS) | F(CALLS)},
-    {"--legalize-hlsl", 16, 0, F(LOCALS) | F(CALLS) | F(COPIES) | F(FRAGMENT) | F(ILLEGAL_HLSL)},
+    {"--legalize-hlsl", 20, 0, F(LOCALS) | F(CALLS) | F(COPIES) | F(FRAGMENT) | F(ILLEGAL_HLSL)},
     {"--simplify-instructions", 220, 0, FOLDING, SSA},
     {"--eliminate-insert-extract", 50, F(COMPOSITE_CHAINS), COMPOSITES, SSA},
     {"--ccp", 70, 0, FOLDING | F(SELECTIONS) | F(AGGREGATES), SSA},
@@ -88,7 +88,7 @@ static const wr_pass_advice ADVICE[] = {
 
     {"--descriptor-scalar-replacement", 5, F(DESCRIPTOR_ARRAYS),
      F(IMAGES) | F(UNIVERSAL) | F(NAMES), "--replace-desc-array-access-using-var-index"},
-    {"--descriptor-array-scalar-replacement", 4, F(DESCRIPTOR_ARRAYS) | F(IMAGES), F(UNIVERSAL)},
+    {"--descriptor-array-scalar-replacement", 6, F(DESCRIPTOR_ARRAYS) | F(IMAGES), F(UNIVERSAL)},
     {"--descriptor-composite-scalar-replacement", 1, F(DESCRIPTOR_ARRAYS), F(IMAGES)},
     {"--replace-desc-array-access-using-var-index", 5, F(DESCRIPTOR_ARRAYS), F(IMAGES)},
     {"--convert-to-sampled-image", 8, F(IMAGES)},
@@ -99,7 +99,7 @@ static const wr_pass_advice ADVICE[] = {
     {"--interpolate-fixup", 3, F(FRAGMENT), F(ILLEGAL_HLSL)},
     {"--replace-invalid-opcode", 3, F(VERTEX) | F(UNUSED) | F(FLOATS)},
     {"--spread-volatile-semantics", 4, F(RAY_TRACING) | F(ILLEGAL_HLSL), F(CALLS)},
-    {"--amd-ext-to-khr", 12, F(AMD), F(FLOATS) | F(VECTORS) | F(UNIVERSAL)},
+    {"--amd-ext-to-khr", 16, F(AMD), F(FLOATS) | F(VECTORS) | F(UNIVERSAL)},
     {"--flatten-decorations", 3, F(DECORATIONS), F(RELAXED)},
     {"--remove-duplicates", 5, 0,
      F(TWINS) | F(UNUSED) | F(DECORATIONS) | F(UNIVERSAL) | F(ADDRESSES)},

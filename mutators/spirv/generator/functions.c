@@ -89,6 +89,7 @@ static void helper_body(wr_gen *gen) {
   // State that outlives the call.
   if ((WR_HAS(gen, PRIVATES) || wr_gen_find_place(gen, 0, true)) && wr_gen_chance(gen, 55))
     wr_gen_update(gen);
+  if (WR_HAS(gen, ILLEGAL_HLSL) && wr_gen_chance(gen, 50)) wr_gen_stage_statement(gen);
   wr_gen_statements(gen, 3);
   if (wr_gen_chance(gen, 50)) wr_gen_flush_globals(gen);
   if (WR_HAS(gen, EXITS) && wr_gen_chance(gen, 25))

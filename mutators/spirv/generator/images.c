@@ -90,7 +90,7 @@ static uint32_t descriptor_pointer(wr_gen *gen, const image *self) {
 }
 
 static uint32_t load_descriptor(wr_gen *gen, const image *self) {
-  if (self->lengths.count != 1 || !WR_HAS(gen, UNIVERSAL) || wr_gen_chance(gen, 60))
+  if (self->lengths.count != 1 || !WR_HAS(gen, UNIVERSAL) || wr_gen_chance(gen, 35))
     return WR_EMIT(gen, Load, self->descriptor_type, descriptor_pointer(gen, self));
   uint32_t array = wr_type_pointee(gen->module, wr_gen_type_of(gen, self->variable));
   uint32_t all = WR_EMIT(gen, Load, array, self->variable);
