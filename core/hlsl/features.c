@@ -126,20 +126,21 @@ static const char *shape_name(const wr_hlsl_type *type) {
   return names[type->shape];
 }
 
-static feature of_conversion(wr_arena *arena, const wr_hlsl_type *from, const wr_hlsl_type *to) {
+static feature of_conversion(wr_arena *arena, const wr_hlsl_node *value, const wr_hlsl_type *to) {
+  const wr_hlsl_type *from = value->kind == WR_HLSL_INITIALIZER ? NULL : value->type;
   if (!from || wr_hlsl_types_equal(from, to)) return (feature){NOTHING};
   feature found = operation(to->shape >= WR_HLSL_SHAPE_MATRIX ? NOTABLE : EVERYWHERE,
                             wr_arena_format(arena, "%s-to-%s", shape_name(from), shape_name(to)));
   add_trait(arena, &found, wr_hlsl_type_is_numeric(to) && from->scalar != to->scalar, "converted");
   // Reduction leaves such a constant wherever it needs a matrix.
-  if (is_matrix(to) && from->shape == WR_HLSL_SHAPE_SCALAR && !found.traits.count)
+  if (is_matrix(to) && !is_matrix(from) && !found.traits.count && !wr_hlsl_has_effects(value))
     found.rank = EVERYWHERE;
   return found;
 }
 
 static feature of_construction(wr_arena *arena, const wr_hlsl_node *node, wr_hlsl_nodes parts) {
   bool is_list = node->kind == WR_HLSL_INITIALIZER;
-  if (!is_list && parts.count == 1) return of_conversion(arena, parts.items[0]->type, node->type);
+  if (!is_list && parts.count == 1) return of_conversion(arena, parts.items[0], node->type);
   feature found = is_list ? operation(USUAL, "initializer") : operation(EVERYWHERE, "constructor");
   WR_FOREACH(part, &parts) add_trait(arena, &found, is_matrix((*part)->type), "matrix");
   if (found.traits.count) found.rank = USUAL;
@@ -159,8 +160,7 @@ static feature of_member(wr_arena *arena, const wr_hlsl_node *node) {
 
 static feature of_variable(wr_arena *arena, const wr_hlsl_node *variable) {
   const wr_hlsl_node *value = wr_hlsl_child(variable, WR_HLSL_INITIAL_VALUE);
-  feature found =
-      of_conversion(arena, value->kind == WR_HLSL_INITIALIZER ? NULL : value->type, variable->type);
+  feature found = of_conversion(arena, value, variable->type);
   if (found.rank >= NOTABLE) return found;
   if (variable->type->resource && wr_hlsl_enclosing(variable, WR_HLSL_BUFFER))
     return (feature){NOTABLE, "resource-in-cbuffer"};
@@ -202,12 +202,12 @@ static feature feature_of(wr_arena *arena, const wr_hlsl_node *node) {
   case WR_HLSL_METHOD: return of_call(arena, node);
   case WR_HLSL_ASSIGNMENT:
     return node->text[1] ? of_operator(arena, node)
-                         : of_conversion(arena, node->operand_type, node->type);
+                         : of_conversion(arena, wr_hlsl_child(node, 1), node->type);
   case WR_HLSL_UNARY:
   case WR_HLSL_STEP:
   case WR_HLSL_BINARY:
   case WR_HLSL_CONDITIONAL: return of_operator(arena, node);
-  case WR_HLSL_CAST: return of_conversion(arena, wr_hlsl_child(node, 2)->type, node->type);
+  case WR_HLSL_CAST: return of_conversion(arena, wr_hlsl_child(node, 2), node->type);
   case WR_HLSL_CONSTRUCTOR: return of_construction(arena, node, wr_hlsl_arguments(node));
   case WR_HLSL_INITIALIZER: return of_construction(arena, node, node->children);
   case WR_HLSL_MEMBER: return of_member(arena, node);

@@ -3,6 +3,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/text.h"
+#include "core/hlsl/constants.h"
 #include "reducer/hlsl/cutter.h"
 
 static bool is_value(const wr_hlsl_node *node) {
@@ -131,6 +132,9 @@ bool wr_hlsl_use_number(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
       !numbers[node->type->scalar])
     return false;
   wr_strings choices = wr_string_split(cutter->arena, numbers[node->type->scalar], " ");
+  int64_t value;
+  if (wr_hlsl_fold_integer(node, &value))
+    WR_INSERT_AT(cutter->arena, &choices, 1, wr_arena_format(cutter->arena, "%d", (int)value));
   const wr_verdict *verdict = cutter->attempt->verdict;
   for (size_t i = 0; i < (verdict && verdict->witness ? choices.count : 1); i++)
     if (wr_hlsl_take_place(cutter, node, i))
