@@ -7,6 +7,7 @@
 #include "core/oracle/equivalence/terms.h"
 #include "core/oracle/inputs.h"
 #include "core/passes/passes.h"
+#include "core/spirv/types.h"
 
 enum {
   // A pass may turn one step into many: a copy of an array into one for each element. So a run is
@@ -38,6 +39,7 @@ struct wr_equivalence {
 typedef struct {
   wr_arena *arena; // For what outlives the call.
   wr_terms terms;
+  const wr_module *original;
   uint64_t extra_steps;
   bool is_unchanged;
   evidence found;
@@ -133,9 +135,27 @@ static void judge_endless_run(check *state, wr_sample original, const wr_run *af
              wr_arena_format(state->arena, "none after %" PRIu64, after->steps)));
 }
 
+// Those leave no effect, until a pass puts the memory that was copied in the variable's place.
+static bool has_own_volatile_access(const wr_module *module) {
+  WR_FOREACH_INSTRUCTION(each, module) {
+    if (each->opcode != SpvOpLoad ||
+        !(wr_instruction_operand(each, 1) & SpvMemoryAccessVolatileMask))
+      continue;
+    uint32_t storage = wr_type_storage_class(module, wr_type_of(module, each->operands[0]));
+    if (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate) return true;
+  }
+  return false;
+}
+
 static wr_run_comparison compare(check *state, wr_sample original, const wr_run *after) {
   wr_run_comparison comparison = wr_runs_compare(
       state->arena, original.run, after, state->terms.terms & WR_TERMS_CHANGES_MEMORY_MODEL);
+  bool adds_effects =
+      comparison.only_effects_differ && after->effects.count > original.run->effects.count;
+  if (adds_effects && has_own_volatile_access(state->original)) {
+    doubt(state, "a volatile access to an invocation's own variable may have moved to memory");
+    return (wr_run_comparison){0};
+  }
   if (comparison.difference)
     report(state, WR_KIND(MISCOMPILE), comparison.only_effects_differ ? "effects" : "", original,
            comparison.difference);
@@ -247,7 +267,7 @@ static wr_verdict *conclude(const check *state) {
   if (found->introduced_ub) return found->introduced_ub;
   if (!found->compared)
     return wr_verdict_create(state->arena, WR_OUTCOME(INCONCLUSIVE), "%s",
-                             !found->inputs   ? found->doubt
+                             !found->results && found->doubt ? found->doubt
                              : found->results ? "no result is defined well enough to compare"
                                               : "the shader produces no result to compare");
   size_t blocks = wr_program_interface(state->terms.before)->block_count, reached = 0;
@@ -265,6 +285,7 @@ static wr_verdict *judge_samples(wr_arena *arena, wr_equivalence *equivalence, w
   WR_SCOPED_ARENA(scratch);
   wr_program *before = equivalence->request.program;
   check state = {arena, {passes, wr_passes_terms(passes), before, before}};
+  state.original = equivalence->request.module;
   uint64_t step_limit = equivalence->request.options.step_limit;
   state.extra_steps = step_limit ? step_limit : EXTRA_STEPS;
   state.found.reached = WR_NEW_ARRAY(&scratch, uint8_t, wr_program_interface(before)->block_count);

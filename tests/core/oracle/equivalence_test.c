@@ -194,6 +194,13 @@ WR_TEST(workgroups_are_dispatched_along_each_axis) {
   assert_miscompile(judge_in(arena, "dispatch", "%result = OpCopyObject %uint %z", zero, ""), "");
 }
 
+WR_TEST(a_volatile_load_may_move_from_a_copy_to_its_source_but_not_appear) {
+  const char *direct = "%result = OpLoad %uint %x_pointer Volatile";
+  assert_inconclusive(judge(arena, "OpStore %own %x; %result = OpLoad %uint %own Volatile", direct),
+                      "may have moved");
+  assert_miscompile(judge(arena, COPY, direct), "effect 0");
+}
+
 WR_TEST(split_descriptors_are_followed_to_their_new_bindings) {
   const char *body = "%p = OpAccessChain %pointer %array %u1 %u0 %u2; %result = OpLoad %uint %p; "
                      "OpStore %p %magic";
