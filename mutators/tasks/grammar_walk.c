@@ -28,6 +28,10 @@ void wr_walker_require(wr_walker *walker, const wr_requirements *requirements) {
   if (row) require_extension(walker, &row->requirements);
 }
 
+// Appends operands by the rules.
+static void fill_operands(wr_walker *walker, const wr_operand_rule *rules, size_t count,
+                          wr_words *words);
+
 static void add_enumerant(wr_walker *walker, const wr_operand_kind *kind, wr_words *words) {
   // Low values are the core specification's, which has the most rules.
   size_t reach = wr_random_percent(walker->random, 50) ? kind->enumerant_count
@@ -35,7 +39,7 @@ static void add_enumerant(wr_walker *walker, const wr_operand_kind *kind, wr_wor
   const wr_enumerant *enumerant = &kind->enumerants[wr_random_below(walker->random, reach)];
   wr_walker_require(walker, &enumerant->requirements);
   WR_PUSH(walker->module->arena, words, enumerant->value);
-  wr_walker_fill(walker, enumerant->parameters, enumerant->parameter_count, words);
+  fill_operands(walker, enumerant->parameters, enumerant->parameter_count, words);
 }
 
 static void add_mask(wr_walker *walker, const wr_operand_kind *kind, wr_words *words) {
@@ -46,7 +50,7 @@ static void add_mask(wr_walker *walker, const wr_operand_kind *kind, wr_words *w
     if (wr_random_below(walker->random, kind->enumerant_count)) continue;
     wr_walker_require(walker, &bit->requirements);
     words->items[position] |= bit->value;
-    wr_walker_fill(walker, bit->parameters, bit->parameter_count, words);
+    fill_operands(walker, bit->parameters, bit->parameter_count, words);
   }
 }
 
@@ -68,7 +72,7 @@ static void add_operand(wr_walker *walker, const wr_operand_rule *rule, wr_words
   case WR_OPERAND_ID: WR_PUSH(arena, words, wr_walker_id(walker, rule)); break;
   case WR_OPERAND_ENUM: add_enumerant(walker, kind, words); break;
   case WR_OPERAND_MASK: add_mask(walker, kind, words); break;
-  case WR_OPERAND_PAIR: wr_walker_fill(walker, kind->parts, kind->part_count, words); break;
+  case WR_OPERAND_PAIR: fill_operands(walker, kind->parts, kind->part_count, words); break;
   case WR_OPERAND_STRING: wr_words_append_string(arena, words, wr_tricky_string(random)); break;
   case WR_OPERAND_TYPED_NUMBER: {
     uint64_t bits = edge_bits(random, wr_type_width(walker->module, walker->common_type));
@@ -80,7 +84,7 @@ static void add_operand(wr_walker *walker, const wr_operand_rule *rule, wr_words
     const wr_opcode_info *info =
         wr_opcode_find((uint32_t)wr_random_between(random, SpvOpAccessChain, SpvOpNot));
     WR_PUSH(arena, words, info ? info->opcode : SpvOpIAdd);
-    if (info) wr_walker_fill(walker, info->operands, info->operand_count, words);
+    if (info) fill_operands(walker, info->operands, info->operand_count, words);
     break;
   }
   default:
@@ -90,8 +94,8 @@ static void add_operand(wr_walker *walker, const wr_operand_rule *rule, wr_words
   }
 }
 
-void wr_walker_fill(wr_walker *walker, const wr_operand_rule *rules, size_t count,
-                    wr_words *words) {
+static void fill_operands(wr_walker *walker, const wr_operand_rule *rules, size_t count,
+                          wr_words *words) {
   for (size_t i = 0; i < count; i++) {
     uint32_t most = rules[i].quantity == WR_QUANTITY_MANY ? 4 : 2;
     uint32_t repeats =
@@ -109,7 +113,7 @@ uint32_t wr_walker_declare(wr_walker *walker, uint32_t opcode, uint32_t type) {
   wr_walker_require(walker, &info->requirements);
   wr_words words = {0};
   if (walker->depth < DEEPEST_OPERANDS)
-    wr_walker_fill(walker, info->operands, info->operand_count, &words);
+    fill_operands(walker, info->operands, info->operand_count, &words);
   walker->builder.cursor = cursor;
   if (opcode == SpvOpVariable && words.count)
     words.items[0] = wr_type_storage_class(walker->module, type);
@@ -148,7 +152,7 @@ static void add_extended_instruction(wr_walker *walker) {
   if (describes && wr_random_percent(random, 85)) walker->builder.cursor = NULL;
   wr_walker_require(walker, &info->requirements);
   wr_words words = WR_WORDS(wr_builder_import(&walker->builder, name), info->opcode);
-  wr_walker_fill(walker, info->operands, info->operand_count, &words);
+  fill_operands(walker, info->operands, info->operand_count, &words);
   uint32_t type =
       describes ? wr_builder_type_void(&walker->builder) : wr_walker_result_type(walker, info);
   (walker->builder.cursor ? wr_builder_emit : wr_builder_add_global)(&walker->builder, SpvOpExtInst,
@@ -180,7 +184,7 @@ void wr_grammar_add_opcode(wr_module *module, wr_random *random, uint32_t opcode
   }
   wr_walker_require(&walker, &info->requirements);
   wr_words words = {0};
-  wr_walker_fill(&walker, info->operands, info->operand_count, &words);
+  fill_operands(&walker, info->operands, info->operand_count, &words);
   wr_builder_emit(&walker.builder, opcode, type, words);
   if (end && wr_opcode_is_terminator(opcode)) wr_instruction_remove(end);
 }

@@ -14,8 +14,6 @@ typedef struct {
 
 // Mostly declares a capability and an extension that allow something.
 void wr_walker_require(wr_walker *walker, const wr_requirements *requirements);
-// Appends operands by the rules.
-void wr_walker_fill(wr_walker *walker, const wr_operand_rule *rules, size_t count, wr_words *words);
 // A type that the opcode declares, and a type of any sort.
 uint32_t wr_walker_type(wr_walker *walker, uint32_t opcode);
 uint32_t wr_walker_any_type(wr_walker *walker);

@@ -114,14 +114,14 @@ static size_t skip_back(wr_bytes text, size_t position, int (*is_skipped)(int)) 
   return position;
 }
 
-static int is_in_name(int c) { return isalnum(c) || c == '_' || c == '.'; }
+static int is_in_callee(int c) { return isalnum(c) || c == '_' || c == '.'; }
 
 // `f(x)` becomes `x`.
 static void unwrap_calls(const cutter *cuts) {
   wr_spans pairs = find_brackets(cuts, "(", ")");
   WR_FOREACH(pair, &pairs) {
     if (!take(cuts, *pair)) continue;
-    cut(cuts, (wr_span){skip_back(cuts->text, pair->start, is_in_name), pair->start + 1});
+    cut(cuts, (wr_span){skip_back(cuts->text, pair->start, is_in_callee), pair->start + 1});
     cut(cuts, (wr_span){pair->end - 1, pair->end});
   }
 }
@@ -130,7 +130,7 @@ static void unwrap_calls(const cutter *cuts) {
 static void drop_bracketed_operands(const cutter *cuts) {
   wr_spans pairs = find_brackets(cuts, "([", ")]");
   WR_FOREACH(pair, &pairs) {
-    size_t start = skip_back(cuts->text, skip_back(cuts->text, pair->start, is_in_name), isspace);
+    size_t start = skip_back(cuts->text, skip_back(cuts->text, pair->start, is_in_callee), isspace);
     while (start && is_one_of(cuts->text.data[start - 1], "+-*/%&|^<>=!,")) start--;
     offer(cuts, (wr_span){start, pair->end});
   }

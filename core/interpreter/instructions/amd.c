@@ -85,7 +85,7 @@ wr_row wr_amd_gcn_row(uint32_t opcode) {
   switch (opcode) {
     WR_ROW(AMD_gcn_shaderCubeFaceIndexAMD, run_cube_index);
     WR_ROW(AMD_gcn_shaderCubeFaceCoordAMD, run_cube_coordinate);
-    WR_ROW(AMD_gcn_shaderTimeAMD, wr_run_clock);
+    WR_ROW(AMD_gcn_shaderTimeAMD, wr_run_undefined);
   default: return (wr_row){0};
   }
 }

@@ -9,7 +9,7 @@ static void prepare_copy(wr_program *program, wr_op *op) {
   if (wr_op_operand_type(program, op, 0)->scalar_count != op->count) op->run = wr_run_unsupported;
 }
 
-static void run_undef(wr_machine *machine, const wr_op *op) {
+void wr_run_undefined(wr_machine *machine, const wr_op *op) {
   wr_type_undefine(machine->program, op->type, wr_result(machine, op));
 }
 
@@ -143,7 +143,7 @@ static void prepare_bitcast(wr_program *program, wr_op *op) {
 
 wr_row wr_composite_row(uint32_t opcode) {
   switch (opcode) {
-    WR_ROW(SpvOpUndef, run_undef);
+    WR_ROW(SpvOpUndef, wr_run_undefined);
     WR_ROW(SpvOpCopyObject, wr_run_copy, 0, prepare_copy);
     WR_ROW(SpvOpCopyLogical, wr_run_copy, 0, prepare_copy);
     WR_ROW(SpvOpExpectKHR, wr_run_copy, 0, prepare_copy);

@@ -121,7 +121,7 @@ wr_row wr_stage_row(uint32_t opcode) {
     // Passes move these on purpose, and one fragment has nobody to wait for.
     WR_ROW(SpvOpBeginInvocationInterlockEXT, wr_run_nothing);
     WR_ROW(SpvOpEndInvocationInterlockEXT, wr_run_nothing);
-    WR_ROW(SpvOpReadClockKHR, wr_run_clock);
+    WR_ROW(SpvOpReadClockKHR, wr_run_undefined);
   default: return (wr_row){reads_query(opcode) ? run_query_get : NULL};
   }
 }

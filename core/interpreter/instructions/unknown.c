@@ -13,10 +13,6 @@ void wr_run_unsupported(wr_machine *machine, const wr_op *op) {
           extended ? extended->name : wr_opcode_name(instruction->opcode));
 }
 
-void wr_run_clock(wr_machine *machine, const wr_op *op) {
-  wr_type_undefine(machine->program, op->type, wr_result(machine, op));
-}
-
 static void run_pure(wr_machine *machine, const wr_op *op) {
   wr_make_up_result(machine, op, wr_hash_operands(machine, op, 0, true));
 }

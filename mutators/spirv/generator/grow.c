@@ -84,17 +84,6 @@ static void offer_dominating_loads(wr_gen *gen, const wr_block *block, const wr_
   }
 }
 
-// The old block's terminator now ends another block.
-static void rename_predecessor(const wr_block *block, uint32_t label) {
-  WR_FOREACH(successor, &block->successors) {
-    WR_FOREACH_IN_BLOCK(phi, *successor) {
-      for (size_t i = 1; phi->opcode == SpvOpPhi && i < phi->operand_count; i += 2) {
-        if (phi->operands[i] == block->label->result) phi->operands[i] = label;
-      }
-    }
-  }
-}
-
 // A sampled image must stay in the block of its users.
 static bool may_split(const site *at) {
   WR_FOREACH_IN_BLOCK(each, at->block) {
@@ -142,6 +131,6 @@ bool wr_generate_into_module(wr_module *module, wr_random *random,
   offer_existing(gen, *at.operand);
   if (may_split(&at)) wr_gen_statements(gen, 2);
   *at.operand = gather_unused(gen, *at.operand);
-  rename_predecessor(at.block, gen->block);
+  wr_block_rename_in_phis(at.block, gen->block);
   return true;
 }

@@ -1,12 +1,9 @@
 #include "mutators/spirv/generator/loop_plan.h"
 
+#include "core/numeric/scalar.h"
 #include "mutators/spirv/generator/values.h"
 
 enum { TRIP_LIMIT = 9 };
-
-static int64_t sign_extended(uint64_t bits, uint32_t width) {
-  return (int64_t)(bits << (64 - width)) >> (64 - width);
-}
 
 static bool compare(uint32_t opcode, int64_t left, int64_t right) {
   // Sign extension keeps the unsigned order too.
@@ -40,7 +37,7 @@ static bool run(wr_gen_loop_plan *plan, uint32_t width) {
     plan->trips++;
     plan->lowest = WR_MIN(plan->lowest, counter);
     plan->highest = WR_MAX(plan->highest, counter);
-    int64_t next = sign_extended((uint64_t)counter + (uint64_t)plan->step, width);
+    int64_t next = wr_sign_extend((uint64_t)counter + (uint64_t)plan->step, width);
     if (tests_last && !goes_on(plan, plan->tests_next ? next : counter)) return true;
     counter = next;
   }
@@ -75,9 +72,9 @@ static void draw_counting(wr_gen *gen, wr_gen_loop_plan *plan, bool over_array, 
   if (descends) start += (uint64_t)(trips * stride);
   plan->step = descends ? -stride : stride;
   plan->subtracts = wr_gen_chance(gen, descends ? 60 : 4);
-  plan->start = sign_extended(start, width);
+  plan->start = wr_sign_extend(start, width);
   uint64_t end = start + (uint64_t)(trips * plan->step) + wr_gen_below(gen, (size_t)stride);
-  plan->bound = sign_extended(end, width);
+  plan->bound = wr_sign_extend(end, width);
   bool is_greater = descends ^ plan->exits_on_true ^ plan->bound_first;
   plan->comparison = (is_greater ? SpvOpUGreaterThan : SpvOpULessThan) + is_signed;
   if (wr_gen_chance(gen, 30)) plan->comparison += SpvOpULessThanEqual - SpvOpULessThan;
