@@ -9,6 +9,8 @@
 #include "core/oracle/signature.h"
 #include "core/passes/passes.h"
 
+#define UNDEFINED_ID "an undefined id"
+
 // The detail, the marks or both may be missing.
 enum { KIND, CULPRIT, DETAIL, MARKS };
 
@@ -33,11 +35,45 @@ static const char *place_of_crash(wr_arena *arena, const char *frames) {
   return top;
 }
 
-// What the validator says of a wrongly folded value depends on what uses it.
-static bool detail_is_chance(wr_strings parts, const wr_pass *pass) {
-  if (part_is(parts, KIND, "miscompile")) return part_is(parts, DETAIL, "effects");
-  return part_is(parts, KIND, "invalid-output") && wr_pass_folds(pass) && parts.count > MARKS &&
-         !wr_mark_is_feature(parts.items[MARKS]);
+static bool has_any(const char *text, wr_strings fragments) {
+  WR_FOREACH(fragment, &fragments) {
+    if (strstr(text, *fragment)) return true;
+  }
+  return false;
+}
+
+// Which of these the validator meets first depends on the code around the fault.
+static const char *sort_of_complaint(const char *complaint, bool blames_loop_pass) {
+  if (blames_loop_pass &&
+      has_any(complaint,
+              WR_STRINGS("does not dominate", "defined more than once", "already a merge block")))
+    return "a misplaced copy";
+  return has_any(complaint, WR_STRINGS("has not been defined", "requires a previous definition"))
+             ? UNDEFINED_ID
+             : complaint;
+}
+
+// Full and partial unrolling count trips alike, but each builds its own blocks.
+static void blur_invalid_output(wr_strings *parts, const wr_pass *pass) {
+  bool blames_loop_pass = wr_string_starts_with(pass->flag, "--loop-");
+  const char *complaint = parts->items[DETAIL] =
+      sort_of_complaint(parts->items[DETAIL], blames_loop_pass);
+  bool has_marks = parts->count > MARKS,
+       has_feature = has_marks && wr_mark_is_feature(parts->items[MARKS]);
+  if (blames_loop_pass) parts->items[CULPRIT] = pass->flag;
+  // All passes lean on the same managers for groups and debug information. But any pass can remove
+  // an id that those still use.
+  if (has_feature &&
+      (strcmp(complaint, UNDEFINED_ID) || part_is(*parts, MARKS, WR_MARK_DECORATION_GROUP)))
+    parts->items[CULPRIT] = parts->items[MARKS];
+  // What the validator says of a wrongly folded value depends on what uses it.
+  else if (has_marks && !has_feature && wr_pass_folds(pass))
+    WR_REMOVE_AT(parts, DETAIL);
+}
+
+static const char *code_of(const char *flag) {
+  const wr_pass *pass = wr_pass_find(flag);
+  return pass && pass->family ? pass->family : flag;
 }
 
 const char *wr_fault_of(wr_arena *arena, const char *signature) {
@@ -45,16 +81,21 @@ const char *wr_fault_of(wr_arena *arena, const char *signature) {
   if (parts.count <= CULPRIT) return signature;
   const char *last = parts.items[parts.count - 1];
   // Stale analyses trip up whichever pass comes next, in any way.
-  if (wr_string_starts_with(last, WR_SIGNATURE_AFTER)) return last;
+  if (wr_string_starts_with(last, WR_SIGNATURE_AFTER)) {
+    const char *leaver = last + strlen(WR_SIGNATURE_AFTER);
+    return wr_string_starts_with(leaver, "--loop-")
+               ? last
+               : wr_arena_format(arena, WR_SIGNATURE_AFTER "%s", code_of(leaver));
+  }
   if (part_is(parts, KIND, "crash") && parts.count == DETAIL + 1 &&
-      wr_signature_names_a_place(parts.items[DETAIL]))
-    return wr_arena_format(arena, "crash | %s", place_of_crash(arena, parts.items[DETAIL]));
-  // Only the managers that all passes share know of groups.
-  if (part_is(parts, MARKS, WR_MARK_DECORATION_GROUP))
-    return wr_arena_format(arena, "%s | %s | %s", parts.items[KIND], last, parts.items[DETAIL]);
+      wr_signature_names_a_place(last))
+    return wr_arena_format(arena, "crash | %s", place_of_crash(arena, last));
   const wr_pass *pass = wr_pass_find(parts.items[CULPRIT]);
-  if (pass && pass->family) parts.items[CULPRIT] = pass->family;
-  if (pass && detail_is_chance(parts, pass)) WR_REMOVE_AT(&parts, DETAIL);
+  parts.items[CULPRIT] = code_of(parts.items[CULPRIT]);
+  if (part_is(parts, KIND, "miscompile") && part_is(parts, DETAIL, "effects"))
+    WR_REMOVE_AT(&parts, DETAIL);
+  else if (pass && part_is(parts, KIND, "invalid-output") && parts.count > DETAIL)
+    blur_invalid_output(&parts, pass);
   return wr_strings_join(arena, parts, " | ");
 }
 

@@ -140,6 +140,11 @@ static const char *operation_name(const wr_module *module, const wr_instruction 
          (strchr("SU", extended->name[0]) && isupper((unsigned char)extended->name[1]));
 }
 
+// Other code folds constants than rewrites an operation on a variable.
+static const char *of_constants(wr_arena *arena, const char *operation) {
+  return wr_arena_format(arena, "%s(constants)", operation);
+}
+
 wr_strings wr_marks_of_change(wr_arena *arena, const wr_module *before, const wr_module *after) {
   change made = change_between(arena, before, after);
   wr_strings names = {0};
@@ -151,7 +156,10 @@ wr_strings wr_marks_of_change(wr_arena *arena, const wr_module *before, const wr
     heaviest = weight;
     wr_strings_add_once(arena, &names, operation_name(before, instruction));
     // Reduction folds what the tool folds rightly, so this is the fault, and the rest follow.
-    if (names.count == 1 && wr_instruction_takes_only_constants(before, instruction)) break;
+    if (names.count == 1 && wr_instruction_takes_only_constants(before, instruction)) {
+      names.items[0] = of_constants(arena, names.items[0]);
+      break;
+    }
   }
   return names;
 }
@@ -161,8 +169,19 @@ wr_strings wr_marks_of_any_change(wr_arena *arena, const wr_module *before,
   change made = change_between(arena, before, after);
   wr_strings names = {0};
   WR_FOREACH_INSTRUCTION(instruction, before) {
-    if (is_rewritten(&made, instruction))
-      wr_strings_add_once(arena, &names, operation_name(before, instruction));
+    if (!is_rewritten(&made, instruction)) continue;
+    wr_strings_add_once(arena, &names, operation_name(before, instruction));
+    wr_strings_add_once(arena, &names, of_constants(arena, operation_name(before, instruction)));
+  }
+  return names;
+}
+
+wr_strings wr_marks_of_first_fold(wr_arena *arena, const wr_module *module) {
+  wr_strings names = {0};
+  WR_FOREACH_INSTRUCTION(each, module) {
+    if (!names.count && each->result && weight_of(each->opcode) > 1 &&
+        wr_instruction_takes_only_constants(module, each))
+      WR_PUSH(arena, &names, of_constants(arena, operation_name(module, each)));
   }
   return names;
 }

@@ -13,7 +13,9 @@
 wr_strings wr_marks_of_features(wr_arena *arena, const wr_module *module);
 // The operations that a pass rewrote, without those that merely pass a wrong value on.
 wr_strings wr_marks_of_change(wr_arena *arena, const wr_module *before, const wr_module *after);
-// All of them, for a case that is not yet reduced.
+// The first operation on constants, for a pass that folds one and leaves it in place.
+wr_strings wr_marks_of_first_fold(wr_arena *arena, const wr_module *module);
+// All that it rewrote, for a case that is not yet reduced.
 wr_strings wr_marks_of_any_change(wr_arena *arena, const wr_module *before, const wr_module *after);
 // Whether the name is one that wr_marks_of_features gives.
 bool wr_mark_is_feature(const char *name);

@@ -150,7 +150,10 @@ static wr_verdict *check_output(const trial *current, const plan *list, size_t c
   }
   const char *excuse =
       is_complaint(verdict) ? wr_terms_excuse_complaint(terms, verdict->reason) : NULL;
-  if (excuse) return wr_verdict_create(current->arena, WR_OUTCOME(INCONCLUSIVE), "%s", excuse);
+  if (excuse) {
+    verdict = wr_verdict_create(current->arena, WR_OUTCOME(INCONCLUSIVE), "%s", excuse);
+    verdict->misuses_pass = true;
+  }
   if (verdict) return verdict;
   if (current->judge->ignores_meaning)
     return wr_verdict_create(current->arena, WR_OUTCOME(INCONCLUSIVE), "the shader was not run");
@@ -216,6 +219,7 @@ static wr_verdict *judge_each_prefix(const trial *current, const plan *list) {
        count++) {
     note_suspect(current, first_flags(list, count), before, true);
     verdict = judge_prefix(current, list, count, before, verdict, &output);
+    if (verdict->misuses_pass) return verdict;
     // Speculation is mostly harmless, and must not hide what a later pass does.
     if (verdict->kind == WR_KIND(INTRODUCED_UB) && !speculation) speculation = verdict;
     if (wr_verdict_is_finding(verdict) && verdict->kind != WR_KIND(INTRODUCED_UB)) return verdict;
@@ -255,7 +259,9 @@ static wr_verdict *judge_whole_list(const trial *current, const plan *list) {
                     (verdict->outcome == WR_OUTCOME(INCONCLUSIVE) && !output.count);
   if (is_one_pass || !is_suspect) return verdict;
   wr_verdict *blamed = find_guilty_pass(current, list);
-  return wr_verdict_is_finding(blamed) || !wr_verdict_is_finding(verdict) ? blamed : verdict;
+  return wr_verdict_is_finding(blamed) || blamed->misuses_pass || !wr_verdict_is_finding(verdict)
+             ? blamed
+             : verdict;
 }
 
 static trial start_trial(wr_arena *arena, const wr_judge *judge, const wr_case *test_case) {

@@ -38,7 +38,9 @@ static wr_strings marks_of_rewrite(wr_arena *arena, const wr_verdict *verdict,
   const wr_module *after = wr_module_parse(arena, wr_field_words(verdict->after), NULL);
   // A driver hands back no module, so there any operation may be the one that it got wrong.
   if (!after) after = wr_module_create(arena, before->version);
-  return (is_reduced ? wr_marks_of_change : wr_marks_of_any_change)(arena, before, after);
+  if (!is_reduced) return wr_marks_of_any_change(arena, before, after);
+  wr_strings marks = wr_marks_of_change(arena, before, after);
+  return marks.count || !is_ill_typed ? marks : wr_marks_of_first_fold(arena, before);
 }
 
 // Until a case is reduced, a rare feature may just happen to be there.

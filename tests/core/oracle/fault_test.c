@@ -11,8 +11,10 @@ WR_TEST(passes_that_share_code_share_its_faults) {
   assert_one("miscompile | --ccp | OpSMod", "miscompile | --simplify-instructions | OpSMod");
   assert_two("miscompile | --ccp | OpSMod", "miscompile | --simplify-instructions | OpSRem");
   assert_two("invalid-output | --ccp | no id", "invalid-output | --loop-unroll | no id");
-  assert_two("invalid-output | --strip-debug | no id | debug-info",
-             "invalid-output | --merge-blocks | no id | debug-info");
+  assert_two("invalid-output | --strip-debug | ID # has not been defined | debug-info",
+             "invalid-output | --merge-blocks | ID # has not been defined | debug-info");
+  assert_one("invalid-output | --merge-return | late variable | debug-info",
+             "invalid-output | --scalar-replacement | late variable | debug-info");
 }
 
 WR_TEST(a_frame_is_one_place_whichever_pass_gets_there) {
@@ -29,6 +31,10 @@ WR_TEST(what_notices_a_wrong_value_makes_no_new_fault) {
              "invalid-output | --ccp | bad phi | OpIAdd");
   assert_two("invalid-output | --ccp | bad store | OpIAdd",
              "invalid-output | --ccp | bad store | OpUDiv");
+  assert_one("invalid-output | --loop-unroll | Id # is defined more than once",
+             "invalid-output | --loop-unroll | ID # does not dominate its use");
+  assert_two("invalid-output | --loop-unroll | Id # is defined more than once",
+             "invalid-output | --loop-unroll-partial | Id # is defined more than once");
   assert_one("miscompile | --ccp | effects | Min", "miscompile | --ccp | Min");
   assert_two("miscompile | --ccp | effects | volatile", "miscompile | --ccp");
 }

@@ -151,4 +151,7 @@ WR_TEST(a_pass_that_is_given_what_it_is_not_for_is_no_finding) {
   wr_verdict *verdict = wr_judge_case(arena, &(wr_judge){0}, kernel);
   assert_int_equal(verdict->outcome, WR_OUTCOME(INCONCLUSIVE));
   assert_contains(verdict->reason, "only for shaders");
+  // Whatever later passes make of its output is not their fault.
+  wr_case_set_passes(kernel, WR_STRINGS("--relax-float-ops", "--convert-relaxed-to-half"));
+  assert_true(wr_judge_case(arena, &(wr_judge){.stepwise = true}, kernel)->misuses_pass);
 }
