@@ -92,7 +92,7 @@ static void print_text(wr_arena *arena, wr_store_entries findings, wr_batch_item
     wr_triage_outcome outcome = item->result.outcome;
     if (outcome == WR_TRIAGE_NOT_REPRODUCED || outcome == WR_TRIAGE_FAILED)
       printf("%s: %s: %s\n", wr_triage_outcome_name(outcome),
-             wr_string_printable(arena, item->path),
+             wr_string_printable_line(arena, item->path),
              wr_string_printable(arena, item->result.reason));
   }
   wr_reporting_print_table(stdout, findings);

@@ -153,7 +153,7 @@ static wr_triage_result triage(wr_arena *scratch, const batch *run, const failur
                                        found->is_generated ? " (as a generator's choices)" : "",
                                        wr_triage_outcome_name(result.outcome),
                                        *result.signature ? result.signature : found->key);
-    fprintf(run->settings->progress, "%s\n", wr_string_printable(scratch, line));
+    fprintf(run->settings->progress, "%s\n", wr_string_printable_line(scratch, line));
   }
   return result;
 }

@@ -133,6 +133,12 @@ const char *wr_string_printable(wr_arena *arena, const char *string) {
   return copy;
 }
 
+const char *wr_string_printable_line(wr_arena *arena, const char *string) {
+  char *copy = (char *)wr_string_printable(arena, string);
+  for (char *end = copy; (end = strchr(end, '\n'));) *end = '?';
+  return copy;
+}
+
 bool wr_string_to_number(const char *string, uint64_t *number) {
   if (!isdigit((unsigned char)string[0])) return false;
   bool hexadecimal = string[0] == '0' && tolower((unsigned char)string[1]) == 'x';

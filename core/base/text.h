@@ -37,5 +37,7 @@ size_t wr_character_length(const uint8_t *bytes, size_t size);
 // With '?' for each control character other than tab and line feed, and each byte that is not
 // UTF-8: safe for a terminal and for JSON.
 const char *wr_string_printable(wr_arena *arena, const char *string);
+// The same without line breaks, for a file's name in a list.
+const char *wr_string_printable_line(wr_arena *arena, const char *string);
 // A whole decimal or 0x number, and nothing else.
 bool wr_string_to_number(const char *string, uint64_t *number);

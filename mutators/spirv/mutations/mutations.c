@@ -20,6 +20,7 @@ const wr_mutation wr_mutations[] = {
     {"use-constant", 10, false, wr_use_constant},
     {"nudge-constant", 8, false, wr_nudge_constant},
     {"hollow-constant", 3, false, wr_hollow_constant},
+    {"twin-pointer", 2, true, wr_twin_pointer},
     {"twin-constant", 2, true, wr_twin_constant},
     {"specialize-constant", 2, true, wr_specialize_constant},
     {"flip-result-sign", 4, true, wr_flip_result_sign},

@@ -103,8 +103,8 @@ wr_mutation_function wr_change_opcode, wr_change_extended_opcode, wr_mirror_oper
 wr_mutation_function wr_use_constant, wr_nudge_constant, wr_hollow_constant, wr_twin_constant,
     wr_specialize_constant;
 // types.c
-wr_mutation_function wr_flip_result_sign, wr_flip_operand_sign, wr_change_width, wr_vectorize,
-    wr_scalarize, wr_make_private;
+wr_mutation_function wr_twin_pointer, wr_flip_result_sign, wr_flip_operand_sign, wr_change_width,
+    wr_vectorize, wr_scalarize, wr_make_private;
 // decorations.c
 wr_mutation_function wr_toggle_decoration, wr_group_decoration, wr_change_control,
     wr_change_memory_access, wr_add_line, wr_add_non_semantic;

@@ -186,3 +186,24 @@ bool wr_make_private(wr_mutator *mutator, const wr_site *site) {
   }
   return true;
 }
+
+static bool only_follows(const wr_use *use) {
+  uint32_t opcode = use->user->opcode;
+  return wr_use_is_description(use) ||
+         (use->word == use->user->operands &&
+          (opcode == SpvOpLoad || opcode == SpvOpStore || opcode == SpvOpAccessChain ||
+           opcode == SpvOpInBoundsAccessChain));
+}
+
+// A second id for a pointer type, which alone among the plain types may be declared twice.
+bool wr_twin_pointer(wr_mutator *mutator, const wr_site *site) {
+  wr_instruction *pointer = site->instruction;
+  if (pointer->opcode != SpvOpVariable && pointer->opcode != SpvOpAccessChain) return false;
+  WR_FOREACH_USE(use, &mutator->uses, pointer->result) {
+    if (!only_follows(use)) return false;
+  }
+  const wr_instruction *type = wr_module_definition(mutator->module, pointer->type);
+  pointer->type =
+      wr_builder_add_global(&mutator->builder, type->opcode, 0, wr_instruction_operands(type));
+  return true;
+}
