@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "core/base/file.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/oracle/marks.h"
@@ -115,4 +116,15 @@ const char *wr_fault_id(wr_arena *arena, const char *signature) {
   if (slug.count && slug.items[slug.count - 1] != '-') wr_text_append(&slug, "-");
   wr_text_format(&slug, "%08" PRIx32, (uint32_t)wr_hash_string(fault));
   return wr_text_string(&slug);
+}
+
+bool wr_fault_may_be_stored(const char *folder, const wr_verdict *verdict) {
+  WR_SCOPED_ARENA(arena);
+  wr_strings guesses = wr_signature_guesses(&arena, verdict);
+  WR_FOREACH(guess, &guesses) {
+    if (wr_file_exists(wr_arena_format(&arena, "%s/" WR_FINDINGS_FOLDER "/%s", folder,
+                                       wr_fault_id(&arena, *guess))))
+      return true;
+  }
+  return false;
 }

@@ -2,7 +2,7 @@
 // draws many complaints.
 #pragma once
 
-#include "core/base/arena.h"
+#include "core/case/case.h"
 
 #define WR_FINDINGS_FOLDER "findings"
 
@@ -10,3 +10,5 @@
 const char *wr_fault_of(wr_arena *arena, const char *signature);
 // The name of the fault's folder there: a readable slug and a short hash.
 const char *wr_fault_id(wr_arena *arena, const char *signature);
+// Whether a failure that is not yet reduced has the marks of a finding in DIR.
+bool wr_fault_may_be_stored(const char *folder, const wr_verdict *verdict);

@@ -4,10 +4,10 @@
 
 #include "core/base/file.h"
 #include "core/base/hash.h"
+#include "core/case/verdict.h"
 #include "core/hlsl/evaluator.h"
 #include "core/hlsl/features.h"
 #include "core/oracle/fault.h"
-#include "core/oracle/signature.h"
 #include "core/passes/passes.h"
 #include "fuzzers/harness/environment.h"
 
@@ -18,7 +18,7 @@ typedef struct {
   const char *subfolder, *tag;
 } series;
 
-static const series UNEXPLAINED = {5, 1, 1, WR_QUEUE_FOLDER, ""};
+static const series UNEXPLAINED = {5, 4, 0, WR_QUEUE_FOLDER, WR_UNEXPLAINED_SAMPLE};
 static const series BY_FEATURE = {700, 8, 8, WR_QUEUE_FOLDER, ""};
 static const series OWN_ERRORS = {3100, 0, 8, WR_ERRORS_FOLDER, ""};
 
@@ -64,22 +64,12 @@ static void sample_by_feature(const wr_sampler *sampler, const wr_case *source, 
     sample(sampler, wr_arena_format(&arena, "%s, with %s", key, *feature), BY_FEATURE, source);
 }
 
-static bool may_be_stored(wr_arena *arena, const wr_sampler *sampler, const wr_verdict *verdict) {
-  wr_strings guesses = wr_signature_guesses(arena, verdict);
-  WR_FOREACH(guess, &guesses) {
-    if (wr_file_exists(wr_arena_format(arena, "%s/" WR_FINDINGS_FOLDER "/%s", sampler->folder,
-                                       wr_fault_id(arena, *guess))))
-      return true;
-  }
-  return false;
-}
-
 // So it is with a pass's wrong code. But a case that lacks the marks of all the stored findings has
 // another cause, and those cases are few enough to reduce most of them.
 static void sample_if_unexplained(const wr_sampler *sampler, const wr_case *test_case,
                                   const wr_verdict *verdict) {
   WR_SCOPED_ARENA(arena);
-  if (!sampler->repeatable && may_be_stored(&arena, sampler, verdict)) return;
+  if (!sampler->repeatable && wr_fault_may_be_stored(sampler->folder, verdict)) return;
   sample(sampler,
          wr_arena_format(&arena, "%s | %s, with no known mark", wr_kind_name(&arena, verdict->kind),
                          verdict->culprit),

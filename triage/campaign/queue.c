@@ -11,6 +11,7 @@
 #include "core/base/map.h"
 #include "core/base/process.h"
 #include "core/base/text.h"
+#include "core/oracle/fault.h"
 #include "fuzzers/harness/environment.h"
 
 // Apart from the statuses with which sanitizers and wringer's own errors exit.
@@ -38,13 +39,25 @@ wr_queue *wr_queue_create(wr_arena *arena, const wr_campaign_settings *settings,
   return queue;
 }
 
+// Such cases go ahead of others, and most are queued before the first of their fault is stored.
+static bool is_explained_by_now(const wr_triage_settings *settings, const char *path,
+                                const wr_case *test_case) {
+  if (!strstr(wr_path_name(path), WR_UNEXPLAINED_SAMPLE)) return false;
+  WR_SCOPED_ARENA(arena);
+  const wr_verdict *verdict = wr_judge_safely(&arena, &settings->worker, test_case);
+  return wr_verdict_is_finding(verdict) && wr_fault_may_be_stored(settings->folder, verdict);
+}
+
 static _Noreturn void triage_file(const wr_campaign_settings *settings, const char *path,
                                   int file) {
   setpgid(0, 0);
   WR_SCOPED_ARENA(arena);
   const wr_case *test_case = wr_case_decode(&arena, wr_file_read_whole(&arena, file), NULL);
   wr_triage_result result = {WR_TRIAGE_NOT_REPRODUCED};
-  if (test_case) result = wr_triage_case(&arena, &settings->triage, test_case);
+  if (test_case && is_explained_by_now(&settings->triage, path, test_case))
+    result.outcome = WR_TRIAGE_DUPLICATE;
+  else if (test_case)
+    result = wr_triage_case(&arena, &settings->triage, test_case);
   // Outside the terminal's foreground group, a write could stop this process.
   signal(SIGTTOU, SIG_IGN);
   const char *erase_line = isatty(fileno(settings->progress)) ? "\r\033[K" : "";

@@ -1,6 +1,8 @@
 #include "core/oracle/signature.h"
 
+#include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/oracle/fault.h"
 #include "tests/support/test.h"
 
 static const wr_worker_settings LINKED = {0};
@@ -31,6 +33,20 @@ WR_TEST(the_guesses_hold_the_signature) {
   wr_strings guesses = wr_signature_guesses(arena, verdict);
   assert_true(wr_strings_contain(guesses, wr_signature_of(arena, test_case, verdict)));
   assert_false(wr_strings_contain(guesses, verdict->key));
+}
+
+WR_TEST(only_a_stored_finding_with_its_marks_explains_a_failure) {
+  const wr_verdict *verdict =
+      wr_judge_safely(arena, &LINKED, load(arena, "unroll_header_store", "--loop-unroll"));
+  const char *folder = wr_test_scratch_path(arena, "out");
+  const char *signatures[] = {"miscompile | --loop-unroll | inclusive-bound",
+                              "miscompile | --loop-unroll-partial | work-before-test"};
+  for (size_t i = 0; i < WR_COUNT_OF(signatures); i++) {
+    assert_false(wr_fault_may_be_stored(folder, verdict));
+    assert_true(wr_folder_create(
+        wr_arena_format(arena, "%s/findings/%s", folder, wr_fault_id(arena, signatures[i])), NULL));
+  }
+  assert_true(wr_fault_may_be_stored(folder, verdict));
 }
 
 WR_TEST(a_failure_that_needs_an_earlier_pass_in_its_run_names_that_pass) {
