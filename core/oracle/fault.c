@@ -122,8 +122,8 @@ bool wr_fault_may_be_stored(const char *folder, const wr_verdict *verdict) {
   WR_SCOPED_ARENA(arena);
   wr_strings guesses = wr_signature_guesses(&arena, verdict);
   WR_FOREACH(guess, &guesses) {
-    if (wr_file_exists(wr_arena_format(&arena, "%s/" WR_FINDINGS_FOLDER "/%s", folder,
-                                       wr_fault_id(&arena, *guess))))
+    if (wr_folder_exists(wr_arena_format(&arena, "%s/" WR_FINDINGS_FOLDER "/%s", folder,
+                                         wr_fault_id(&arena, *guess))))
       return true;
   }
   return false;

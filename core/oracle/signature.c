@@ -40,6 +40,9 @@ static wr_strings marks_of_rewrite(wr_arena *arena, const wr_verdict *verdict,
   if (!after) after = wr_module_create(arena, before->version);
   if (!is_reduced) return wr_marks_of_any_change(arena, before, after);
   wr_strings marks = wr_marks_of_change(arena, before, after);
+  // Only the folder has other code for constants.
+  if (marks.count && !wr_pass_folds(wr_pass_find(verdict->culprit)))
+    marks.items[0] = wr_arena_substring(arena, marks.items[0], strcspn(marks.items[0], "("));
   return marks.count || !is_ill_typed ? marks : wr_marks_of_first_fold(arena, before);
 }
 
