@@ -78,6 +78,15 @@ static void note_flags(const wr_case *test_case, const wr_verdict *verdict) {
   }
 }
 
+// The assembler's repeat the token in many ways, so only their opening words count.
+static const char *opening_words(wr_arena *arena, const char *message) {
+  enum { ALWAYS_WORDING = sizeof "Invalid ID" - 1 };
+  message += strspn(message, "#: ");
+  size_t length = strnlen(message, ALWAYS_WORDING);
+  length += strspn(message + length, "abcdefghijklmnopqrstuvwxyz ");
+  return wr_arena_substring(arena, message, length);
+}
+
 wr_verdict *wr_judge_with_feedback(wr_arena *arena, const wr_judge *judge, const wr_case *test_case,
                                    wr_last_pass *last_pass) {
   *last_pass = (wr_last_pass){0};
@@ -91,6 +100,7 @@ wr_verdict *wr_judge_with_feedback(wr_arena *arena, const wr_judge *judge, const
              *test_case->compiler) {
     const char *message =
         wr_verdict_generalize(arena, *verdict->log ? verdict->log : verdict->reason);
+    if (test_case->task == WR_TASK(ASSEMBLE)) message = opening_words(arena, message);
     note((uint64_t)test_case->task << 8 | test_case->language, MESSAGE, wr_hash_string(message), 0);
   }
   // Or an engine that trims cases would take away the results that the oracle compares.
