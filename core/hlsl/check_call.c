@@ -41,6 +41,13 @@ static match choose_function(const wr_hlsl_checker *checker, wr_hlsl_node *call)
   return best;
 }
 
+// A function is listed only after its body, in which it is already one of the overloads.
+static bool calls_itself(const wr_hlsl_checker *checker, const wr_hlsl_node *call, match best) {
+  if (!checker->function || !wr_hlsl_text_is(checker->function, call->text)) return false;
+  match own = match_of(checker->function, call->children);
+  return own != NO_MATCH && own >= best;
+}
+
 static const wr_hlsl_type *misfit(wr_hlsl_checker *checker, wr_hlsl_node *call) {
   return wr_hlsl_object(checker, call, "%s with these arguments", call->text);
 }
@@ -124,6 +131,8 @@ const wr_hlsl_type *wr_hlsl_type_of_call(wr_hlsl_checker *checker, wr_hlsl_node 
   if (wr_hlsl_look_up(checker, node->text))
     return wr_hlsl_object(checker, node, "a call of the variable %s", node->text);
   match found = choose_function(checker, node);
+  if (calls_itself(checker, node, found))
+    return wr_hlsl_object(checker, node, "a recursive call of %s", node->text);
   if (node->declaration && (found == EXACT || !intrinsic)) {
     node->problem = node->declaration->problem;
     return node->problem ? NULL : node->declaration->type;

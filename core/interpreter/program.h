@@ -10,7 +10,6 @@
 enum { WR_REGISTER_MARGIN = 32, WR_VECTOR_LIMIT = 16 };
 // Copying this many scalars counts as a step, so that the step limit bounds the time.
 enum { WR_SCALARS_IN_A_STEP = 32 };
-enum { WR_EXT_INST_WITH_FORWARD_REFS = 4433 }; // Newer than some of the headers that we build with.
 
 typedef enum {
   WR_LAYOUT_CELLS,    // One register a scalar.

@@ -99,10 +99,15 @@ static bool has_ill_typed_amd_operand(const wr_instruction *instruction) {
   return false;
 }
 
-static bool is_buffer_block(const wr_module *module, uint32_t type) {
+static uint32_t without_arrays(const wr_module *module, uint32_t type) {
   while (wr_module_opcode_of(module, type) == SpvOpTypeArray ||
          wr_module_opcode_of(module, type) == SpvOpTypeRuntimeArray)
     type = wr_type_element(module, type, 0);
+  return type;
+}
+
+static bool is_buffer_block(const wr_module *module, uint32_t type) {
+  type = without_arrays(module, type);
   WR_FOREACH_INSTRUCTION(each, module) {
     if (each->opcode == SpvOpFunction) break;
     uint32_t target = wr_instruction_operand(each, 0);
@@ -128,6 +133,23 @@ static bool stores_to_uniform(const wr_instruction *instruction) {
          !is_buffer_block(module, wr_type_pointee(module, base->type));
 }
 
+static bool is_block_without_offsets(const wr_instruction *instruction) {
+  const wr_module *module = instruction->module;
+  if (instruction->opcode != SpvOpVariable ||
+      wr_instruction_operand(instruction, 0) != SpvStorageClassUniform)
+    return false;
+  uint32_t type = without_arrays(module, wr_type_pointee(module, instruction->type));
+  if (wr_module_opcode_of(module, type) != SpvOpTypeStruct || !wr_type_element_count(module, type))
+    return false;
+  WR_FOREACH_INSTRUCTION(each, module) {
+    if (each->opcode == SpvOpGroupMemberDecorate ||
+        (each->opcode == SpvOpMemberDecorate && wr_instruction_operand(each, 0) == type &&
+         wr_instruction_operand(each, 2) == SpvDecorationOffset))
+      return false;
+  }
+  return true;
+}
+
 static const struct {
   bool (*is_broken_by)(const wr_instruction *instruction);
   const char *breach;
@@ -135,6 +157,7 @@ static const struct {
     {lacks_level_of_detail, "an explicit-lod instruction has neither Lod nor Grad"},
     {has_reserved_semantics, "memory semantics have a bit that means nothing"},
     {stores_to_uniform, "a store goes to uniform memory that is no BufferBlock"},
+    {is_block_without_offsets, "a struct in uniform memory has no offsets"},
     {follows_its_group, "a decoration of a group comes after the group"},
     {makes_members_precise, "a group puts NoContraction on a member"},
     {imports_without_extension, "an extension's instructions are imported without the extension"},

@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum { WR_EXT_INST_WITH_FORWARD_REFS = 4433 }; // Newer than some of the headers that we build with.
+
 #define WR_SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
 
 typedef enum {

@@ -7,9 +7,6 @@
 #include "mutators/spirv/generator/statements.h"
 #include "mutators/spirv/generator/values.h"
 
-// Newer than some of the headers that we build with.
-enum { EXT_INST_WITH_FORWARD_REFS = 4433 };
-
 #define DEBUG(name) NonSemanticShaderDebugInfo100Debug##name
 
 typedef struct {
@@ -53,7 +50,7 @@ static uint32_t add_method(describer *self, uint32_t parent) {
   uint32_t type = global(self, DEBUG(TypeFunction), WR_WORDS(one, self->void_type));
   wr_words operands =
       WR_WORDS(self->name, type, self->source, one, one, parent, self->name, one, one);
-  return wr_gen_add_recent(gen, EXT_INST_WITH_FORWARD_REFS, self->void_type,
+  return wr_gen_add_recent(gen, WR_EXT_INST_WITH_FORWARD_REFS, self->void_type,
                            wr_module_fresh_id(gen->module),
                            instruction_words(self, DEBUG(Function), operands));
 }

@@ -12,6 +12,7 @@ static void assert_doubt(wr_arena *arena, const wr_case *source, const char *exp
 WR_TEST(what_only_glslang_takes_is_doubted) {
   static const char *const rows[][3] = {
       {"", "float4 v = float4(1);", "too few values"},
+      {"void f(int3 a) { } void f(float3 p) { f(p); }", "", "recursive"},
       {"", "int v; v | 1.0;", "do not fit"},
       {"", "int v; InterlockedAdd(v, 1);", "not shared"},
       {"", "dst[-2] = 1;", "out of range"},

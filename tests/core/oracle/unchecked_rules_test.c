@@ -10,6 +10,8 @@
 #define STORE \
   TYPES "%s = OpTypeStruct %uint; %p = OpTypePointer Uniform %s; %null = OpConstantNull %s;" \
         "%v = OpVariable %p Uniform; OpStore %v %null"
+#define WRITABLE "OpDecorate %s BufferBlock;"
+#define LAID_OUT "OpMemberDecorate %s 0 Offset 0;"
 #define BALLOT "%set = OpExtInstImport \"SPV_AMD_shader_ballot\";"
 #define WITH_BALLOT "OpExtension \"SPV_AMD_shader_ballot\";" BALLOT TYPES
 
@@ -30,7 +32,8 @@ WR_TEST(each_rule_tells_its_breach_from_the_nearest_right_module) {
       {"OpDecorate %g NoContraction; %g = OpDecorationGroup; OpGroupDecorate %g %sum",
        "OpDecorate %g NoContraction; %g = OpDecorationGroup; OpGroupMemberDecorate %g %s 0",
        "on a member"},
-      {"OpDecorate %s BufferBlock;" STORE, STORE, "no BufferBlock"},
+      {WRITABLE LAID_OUT STORE, LAID_OUT STORE, "no BufferBlock"},
+      {WRITABLE LAID_OUT STORE, WRITABLE STORE, "no offsets"},
       {WITH_BALLOT, BALLOT, "without the extension"},
       {WITH_BALLOT "%r = OpExtInst %uint %set SwizzleInvocationsAMD %one %offsets",
        WITH_BALLOT "%r = OpExtInst %uint %set SwizzleInvocationsAMD %one %one", "wrong type"},
