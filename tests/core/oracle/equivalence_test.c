@@ -215,8 +215,10 @@ WR_TEST(robust_access_must_bound_every_access) {
 }
 
 WR_TEST(what_only_the_validator_allows_proves_nothing) {
-  assert_inconclusive(optimize(arena, "OpControlBarrier %u2 %u2 %u1;" COPY, "--ccp"),
-                      "a bit that means nothing");
+  wr_case *test_case = case_of(arena, "fragment",
+                               "%colour = OpImageSampleExplicitLod %vec4 %source %uv None;"
+                               "%result = OpCompositeExtract %float %colour 0");
+  assert_inconclusive(wr_judge_case(arena, &(wr_judge){0}, test_case), "neither Lod nor Grad");
 }
 
 WR_TEST(a_sampler_filters_alike_in_another_set) {
