@@ -1,5 +1,6 @@
 #include "core/base/process.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -18,7 +19,34 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 
+static bool thread_sleeps(const char *thread) {
+  char path[300], status[256] = "";
+  snprintf(path, sizeof path, "/proc/self/task/%s/stat", thread);
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return true;
+  bool has_status = read(file, status, sizeof status - 1) > 0;
+  close(file);
+  const char *end_of_name = has_status ? strrchr(status, ')') : NULL;
+  return !end_of_name || !strpbrk(end_of_name, "RD");
+}
+
+// A lock that another thread holds stays locked in the child for ever, and a sanitizer's allocator
+// does not guard against that. libFuzzer starts a thread just before it runs the first input.
+static void wait_for_other_threads(void) {
+  enum { MICROSECONDS_PER_TRY = 1000, MOST_TRIES = 2000 };
+  DIR *threads = opendir("/proc/self/task");
+  if (!threads) return;
+  unsigned tries = 0;
+  for (const struct dirent *each; (each = readdir(threads));) {
+    long id = strtol(each->d_name, NULL, 10);
+    while (id && id != gettid() && tries++ < MOST_TRIES && !thread_sleeps(each->d_name))
+      usleep(MICROSECONDS_PER_TRY);
+  }
+  closedir(threads);
+}
+
 pid_t wr_process_fork(void) {
+  wait_for_other_threads();
   pid_t parent = getpid();
   fflush(NULL);
   pid_t child = fork();
