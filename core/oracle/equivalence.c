@@ -7,6 +7,7 @@
 #include "core/oracle/equivalence/terms.h"
 #include "core/oracle/inputs.h"
 #include "core/passes/passes.h"
+#include "core/spirv/operands.h"
 #include "core/spirv/types.h"
 
 enum {
@@ -138,9 +139,7 @@ static void judge_endless_run(check *state, wr_sample original, const wr_run *af
 // Those leave no effect, until a pass puts the memory that was copied in the variable's place.
 static bool has_own_volatile_access(const wr_module *module) {
   WR_FOREACH_INSTRUCTION(each, module) {
-    if (each->opcode != SpvOpLoad ||
-        !(wr_instruction_operand(each, 1) & SpvMemoryAccessVolatileMask))
-      continue;
+    if (!wr_instruction_is_volatile_load(each)) continue;
     uint32_t storage = wr_type_storage_class(module, wr_type_of(module, each->operands[0]));
     if (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate) return true;
   }

@@ -15,12 +15,6 @@
 // The detail, the marks or both may be missing.
 enum { KIND, CULPRIT, DETAIL, MARKS };
 
-static wr_strings parts_of(wr_arena *arena, const char *signature) {
-  wr_strings parts = wr_string_split(arena, signature, "|");
-  WR_FOREACH(part, &parts) *part = wr_strings_join(arena, wr_string_split(arena, *part, " "), " ");
-  return parts;
-}
-
 static bool part_is(wr_strings parts, size_t index, const char *text) {
   return index < parts.count && !strcmp(parts.items[index], text);
 }
@@ -78,7 +72,7 @@ static const char *code_of(const char *flag) {
 }
 
 const char *wr_fault_of(wr_arena *arena, const char *signature) {
-  wr_strings parts = parts_of(arena, signature);
+  wr_strings parts = wr_signature_parts(arena, signature);
   if (parts.count <= CULPRIT) return signature;
   const char *last = parts.items[parts.count - 1];
   // Stale analyses trip up whichever pass comes next, in any way.

@@ -26,8 +26,7 @@ static bool starts_or_ends_with_top_bit(const wr_module *module, const wr_instru
 static bool has_effect(const wr_block *block) {
   WR_FOREACH_IN_BLOCK(instruction, block) {
     if (instruction->opcode == SpvOpStore || instruction->opcode == SpvOpFunctionCall ||
-        (instruction->opcode == SpvOpLoad &&
-         wr_instruction_operand(instruction, 1) & SpvMemoryAccessVolatileMask) ||
+        wr_instruction_is_volatile_load(instruction) ||
         wr_opcode_class_of(instruction->opcode) == WR_CLASS_BARRIER ||
         wr_opcode_class_of(instruction->opcode) == WR_CLASS_ATOMIC)
       return true;

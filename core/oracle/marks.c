@@ -29,7 +29,7 @@ static bool is_precise(const wr_instruction *each) {
 
 static bool is_volatile(const wr_instruction *each) {
   switch (each->opcode) {
-  case SpvOpLoad: return wr_instruction_operand(each, 1) & SpvMemoryAccessVolatileMask;
+  case SpvOpLoad: return wr_instruction_is_volatile_load(each);
   case SpvOpStore:
   case SpvOpCopyMemory: return wr_instruction_operand(each, 2) & SpvMemoryAccessVolatileMask;
   case SpvOpMemberDecorate: return wr_instruction_operand(each, 2) == SpvDecorationVolatile;

@@ -9,6 +9,13 @@
 
 enum { MOST_MARKS = 4 };
 
+wr_strings wr_signature_parts(wr_arena *arena, const char *signature) {
+  wr_strings parts = wr_string_split(arena, signature, "|");
+  WR_FOREACH(part, &parts)
+    *part = wr_strings_join(arena, wr_string_split(arena, *part, " \t"), " ");
+  return parts;
+}
+
 bool wr_signature_names_a_place(const char *text) { return strstr(text, " < "); }
 
 // The module that went into the guilty pass, or NULL where the key says all that can be said. The

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/case/verdict.h"
 #include "core/oracle/fault.h"
+#include "core/oracle/signature.h"
 
 #define SEPARATOR " | "
 
@@ -29,10 +30,7 @@ static bool covers(const char *pattern, const char *text, bool is_open) {
 
 // The line with one space on each side of a '|', and no other runs of white space.
 static const char *tidy(wr_arena *arena, const char *line) {
-  wr_strings parts = wr_string_split(arena, line, "|");
-  WR_FOREACH(part, &parts)
-    *part = wr_strings_join(arena, wr_string_split(arena, *part, " \t"), " ");
-  return wr_strings_join(arena, parts, SEPARATOR);
+  return wr_strings_join(arena, wr_signature_parts(arena, line), SEPARATOR);
 }
 
 static bool starts_with_a_kind(wr_arena *arena, const char *pattern) {
@@ -82,9 +80,10 @@ const char *wr_suppressions_match(wr_suppressions suppressions, const char *sign
 bool wr_suppressions_may_match(wr_suppressions suppressions, const char *key) {
   WR_SCOPED_ARENA(arena);
   const char *start = wr_arena_format(&arena, "%s" SEPARATOR, tidy(&arena, key));
+  const char *fault = wr_fault_of(&arena, key);
   WR_FOREACH(pattern, &suppressions) {
     if (covers(*pattern, start, true) ||
-        wr_string_starts_with(fault_named_by(&arena, *pattern), wr_fault_of(&arena, key)))
+        wr_string_starts_with(fault_named_by(&arena, *pattern), fault))
       return true;
   }
   return false;

@@ -26,6 +26,12 @@ bool wr_operand_next_id(wr_operand *operand);
 bool wr_instruction_takes_only_constants(const wr_module *module,
                                          const wr_instruction *instruction);
 
+// By its own memory operands; a decoration can make it volatile too.
+static inline bool wr_instruction_is_volatile_load(const wr_instruction *instruction) {
+  return instruction->opcode == SpvOpLoad &&
+         wr_instruction_operand(instruction, 1) & SpvMemoryAccessVolatileMask;
+}
+
 #define WR_WALK_OPERANDS_(operand, module, instruction, step) \
   for (wr_operand operand##_walk_, \
        *operand = (wr_operand_start(&operand##_walk_, (module), (instruction)), &operand##_walk_); \
