@@ -16,7 +16,8 @@ static bool is_group_decoration(const wr_instruction *each) {
 }
 
 static bool is_debug_info(const wr_instruction *each) {
-  return each->opcode == SpvOpExtInstImport && strstr(wr_instruction_string(each, 0), "DebugInfo");
+  return each->opcode == SpvOpExtInstImport &&
+         wr_import_is_debug_info(wr_instruction_string(each, 0));
 }
 
 static bool is_aliasing(const wr_instruction *each) {

@@ -14,6 +14,8 @@ const wr_instruction_set *wr_extended_set_find(const char *import_name) {
   return NULL;
 }
 
+bool wr_import_is_debug_info(const char *import_name) { return strstr(import_name, "DebugInfo"); }
+
 const wr_operand_kind *wr_operand_kind_find(const char *name) {
   for (size_t i = 0; i < wr_operand_kind_count; i++) {
     if (!strcmp(wr_operand_kinds[i].name, name)) return &wr_operand_kinds[i];

@@ -127,6 +127,9 @@ const char *wr_opcode_name(uint32_t opcode);
 const char *wr_enumerant_name(const char *kind_name, uint32_t value);
 wr_opcode_class wr_opcode_class_of(uint32_t opcode);
 
+// Whether it names one of the sets of debug information, OpenCL's or the non-semantic one.
+bool wr_import_is_debug_info(const char *import_name);
+
 bool wr_opcode_is_type(uint32_t opcode);
 // Specialisation constants included.
 bool wr_opcode_is_constant(uint32_t opcode);

@@ -33,7 +33,7 @@ static wr_features of_entry_point(const wr_instruction *entry_point) {
 
 static wr_features of_import(const char *name) {
   if (wr_string_starts_with(name, "SPV_AMD")) return F(AMD);
-  return strstr(name, "DebugInfo") ? F(DEBUG_INFO) : 0;
+  return wr_import_is_debug_info(name) ? F(DEBUG_INFO) : 0;
 }
 
 static wr_features of_instruction(const wr_module *module, const wr_instruction *each) {

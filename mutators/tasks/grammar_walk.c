@@ -148,7 +148,7 @@ static void add_extended_instruction(wr_walker *walker) {
   if (strstr(name, "NonSemantic"))
     wr_builder_extension(&walker->builder, "SPV_KHR_non_semantic_info");
   if (strstr(name, "SPV_")) wr_builder_extension(&walker->builder, name);
-  bool describes = strstr(name, "DebugInfo") || strstr(name, "Clspv");
+  bool describes = wr_import_is_debug_info(name) || strstr(name, "Clspv");
   if (describes && wr_random_percent(random, 85)) walker->builder.cursor = NULL;
   wr_walker_require(walker, &info->requirements);
   wr_words words = WR_WORDS(wr_builder_import(&walker->builder, name), info->opcode);

@@ -9,7 +9,7 @@ static bool is_debug_info(const wr_module *module, const wr_instruction *instruc
   if (instruction->opcode == WR_EXT_INST_WITH_FORWARD_REFS) return true;
   if (instruction->opcode != SpvOpExtInst) return false;
   const wr_instruction *set = wr_module_definition(module, wr_instruction_operand(instruction, 0));
-  return set && strstr(wr_instruction_string(set, 0), "DebugInfo");
+  return set && wr_import_is_debug_info(wr_instruction_string(set, 0));
 }
 
 // With forward references it has cycles, of which no part can go alone.
