@@ -36,10 +36,8 @@ wr_device_opinion wr_cli_ask_device(wr_arena *arena, wr_device *device, const wr
 static wr_samples samples_of(wr_arena *arena, const wr_case *shader, const wr_module *module) {
   wr_input_request request = {module, wr_program_load(arena, module, shader->entry_point),
                               shader->input_seed, .options = {.for_device = true}};
-  wr_samples samples = shader->n_inputs ? (wr_samples){0} : wr_inputs_choose(arena, &request);
-  samples.count = WR_MIN(samples.count, MOST_CHOSEN_INPUTS);
-  for (size_t i = 0; i < shader->n_inputs; i++)
-    WR_PUSH(arena, &samples, wr_input_complete(arena, &request, shader->inputs[i]));
+  wr_samples samples = wr_inputs_of_case(arena, &request, shader);
+  if (!shader->n_inputs) samples.count = WR_MIN(samples.count, MOST_CHOSEN_INPUTS);
   return samples;
 }
 

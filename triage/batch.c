@@ -73,8 +73,7 @@ static const char *describe_absence(wr_arena *arena, const wr_crash_file *file) 
   wr_strings lists = {0};
   WR_FOREACH(test_case, &file->cases) {
     const char *list = wr_pass_flags_print(arena, wr_case_passes(*test_case));
-    if (*list && (*test_case)->task == WR_TASK(OPTIMIZE) && !wr_strings_contain(lists, list))
-      WR_PUSH(arena, &lists, list);
+    if (*list && (*test_case)->task == WR_TASK(OPTIMIZE)) wr_strings_add_once(arena, &lists, list);
   }
   return lists.count > 1 ? wr_arena_format(arena, "no bug with %s (--passes names others)",
                                            wr_strings_join(arena, lists, ", "))

@@ -45,7 +45,6 @@ static wr_tool_request request_for(const planner *plan, wr_tool tool) {
   request.passes = plan->verdict->n_passes ? WR_FIELD_STRINGS(plan->verdict, passes)
                                            : wr_case_passes(plan->test_case);
   return request;
-  return request;
 }
 
 static void add_request(planner *plan, wr_tool_request request, const char *input,

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "core/case/verdict.h"
+#include "core/oracle/witness.h"
 
 typedef struct {
   wr_arena *arena;
@@ -30,11 +30,7 @@ static char *describe(wr_arena *arena, wr_typed_scalar value) {
 }
 
 static wr_witness *differ(comparer *state, char *place, char *expected, char *actual) {
-  wr_witness *witness = state->tally.difference = wr_witness_create(state->arena);
-  witness->place = place;
-  witness->expected = expected;
-  witness->actual = actual;
-  return witness;
+  return state->tally.difference = wr_witness_describe(state->arena, place, expected, actual);
 }
 
 // Returns the witness, whose place is still to be named, if they differ.

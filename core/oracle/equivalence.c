@@ -6,6 +6,7 @@
 #include "core/oracle/comparison.h"
 #include "core/oracle/equivalence/terms.h"
 #include "core/oracle/inputs.h"
+#include "core/oracle/witness.h"
 #include "core/passes/passes.h"
 #include "core/spirv/operands.h"
 #include "core/spirv/types.h"
@@ -67,9 +68,7 @@ static bool run_original(wr_equivalence *equivalence, wr_error *error) {
   request->module = wr_module_parse(arena, wr_case_words(before), error);
   if (!request->module) return false;
   request->program = wr_program_load(arena, request->module, before->entry_point);
-  if (!before->n_inputs) equivalence->samples = wr_inputs_choose(arena, request);
-  for (size_t i = 0; i < before->n_inputs; i++)
-    WR_PUSH(arena, &equivalence->samples, wr_input_complete(arena, request, before->inputs[i]));
+  equivalence->samples = wr_inputs_of_case(arena, request, before);
   return true;
 }
 
@@ -101,27 +100,14 @@ static void report(check *state, wr_kind kind, const char *detail, wr_sample ori
     *slot = wr_verdict_create(state->arena, WR_OUTCOME(INCONCLUSIVE), "%s", state->found.doubt);
     return;
   }
-  const char *reason = wr_arena_format(state->arena, "%s: expected %s, got %s", witness->place,
-                                       witness->expected, witness->actual);
-  *slot = wr_verdict_create_finding(state->arena, kind, "", detail, reason);
-  (*slot)->witness = witness;
-  witness->input = wr_input_clone(state->arena, original.input);
-}
-
-static wr_witness *witness_of(wr_arena *arena, const char *place, const char *expected,
-                              const char *actual) {
-  wr_witness *witness = wr_witness_create(arena);
-  witness->place = wr_arena_string(arena, place);
-  witness->expected = wr_arena_string(arena, expected);
-  witness->actual = wr_arena_string(arena, actual);
-  return witness;
+  *slot = wr_witness_finding(state->arena, kind, detail, witness, original.input);
 }
 
 static void report_undefined_behavior(check *state, wr_sample original, const wr_run *after,
                                       const char *expected) {
   const char *opcode = wr_opcode_name(after->opcode);
   report(state, WR_KIND(INTRODUCED_UB), opcode, original,
-         witness_of(state->arena, opcode, expected, after->reason));
+         wr_witness_describe(state->arena, opcode, expected, after->reason));
 }
 
 static void judge_endless_run(check *state, wr_sample original, const wr_run *after) {
@@ -130,7 +116,7 @@ static void judge_endless_run(check *state, wr_sample original, const wr_run *af
     return;
   }
   report(state, WR_KIND(MISCOMPILE), "", original,
-         witness_of(
+         wr_witness_describe(
              state->arena, "the run",
              wr_arena_format(state->arena, "an end after %" PRIu64 " steps", original.run->steps),
              wr_arena_format(state->arena, "none after %" PRIu64, after->steps)));
@@ -166,23 +152,14 @@ static wr_run_options options_after(const check *state, wr_sample original) {
       WR_MIN(original.run->steps * SLOWDOWN_LIMIT + state->extra_steps, STEP_CEILING)};
 }
 
-// An undefined value may be anything, so any one choice that changes a result is a witness.
 static void try_concrete_values(check *state, wr_sample original, const wr_input *input) {
-  static const uint64_t patterns[] = {0, UINT64_MAX, 0x4049a5a540493ca5};
-  wr_run_options options = options_after(state, original);
-  options.fill_undefined = true;
-  for (size_t i = 0; i < WR_COUNT_OF(patterns) && !state->found.miscompile; i++) {
+  for (size_t i = 0; i < WR_FILL_PATTERN_COUNT && !state->found.miscompile; i++) {
     WR_SCOPED_ARENA(scratch);
-    options.fill_pattern = patterns[i];
+    wr_run_options options = wr_witness_fill_undefined(options_after(state, original), i);
     const wr_run *after = wr_terms_run(&scratch, &state->terms, input, &options);
     if (after->status == WR_RUN_OK) compare(state, original, after);
-    if (state->found.miscompile && state->found.miscompile->witness) {
-      wr_verdict *verdict = state->found.miscompile;
-      verdict->witness->needs_undefined_value = true;
-      verdict->reason = wr_arena_format(
-          state->arena, "%s, where the output's undefined values have the bits 0x%" PRIx64,
-          verdict->reason, patterns[i]);
-    }
+    if (state->found.miscompile && state->found.miscompile->witness)
+      wr_witness_note_filling(state->arena, state->found.miscompile, &options);
   }
 }
 

@@ -6,6 +6,7 @@
 #include "core/oracle/external_via.h"
 #include "core/oracle/pipeline.h"
 #include "core/oracle/source.h"
+#include "core/oracle/validity.h"
 #include "core/spirv/module.h"
 
 wr_language wr_compiler_language(const wr_compiler *compiler) {
@@ -74,13 +75,8 @@ static wr_verdict *judge_output(wr_arena *arena, const wr_judge *judge, const wr
     before.target_env =
         (char *)wr_target_env_for_version(WR_MAX(input.items[1], output.items[1]), true);
   wr_verdict *verdict = wr_judge_pair(arena, judge, &before, output);
-  if (verdict->outcome == WR_OUTCOME(BAD_INPUT)) {
-    const char *log = verdict->log;
-    verdict = wr_verdict_create_finding(arena, WR_KIND(INVALID_OUTPUT), compiler->name,
-                                        wr_verdict_generalize(arena, log),
-                                        wr_string_first_line(arena, log));
-    verdict->log = (char *)log;
-  }
+  if (verdict->outcome == WR_OUTCOME(BAD_INPUT))
+    verdict = wr_validity_complaint(arena, verdict->log);
   // A language on the way may have no words for a single volatile access.
   if (wr_string_ends_with(verdict->key, " | effects"))
     return wr_verdict_create(arena, WR_OUTCOME(INCONCLUSIVE), "the results agree, but %s",

@@ -3,21 +3,10 @@
 #include "core/base/text.h"
 #include "core/case/message.h"
 #include "core/oracle/comparison.h"
+#include "core/oracle/inputs.h"
 #include "core/oracle/reference.h"
 
 enum { EVALUATOR_STEP_LIMIT = 5000000 };
-
-// HLSL has no specialisation constants, so a translator leaves them at their defaults.
-static wr_input *unspecialized(wr_arena *arena, const wr_input *input) {
-  wr_input *copy = wr_input_clone(arena, input);
-  size_t count = copy->n_resources;
-  copy->n_resources = 0;
-  for (size_t i = 0; i < count; i++) {
-    if (copy->resources[i]->kind != WR_RESOURCE(SPECIALIZATION))
-      copy->resources[copy->n_resources++] = copy->resources[i];
-  }
-  return copy;
-}
 
 static const wr_hlsl_run *evaluate(wr_arena *arena, wr_bytes text, const wr_input *input) {
   wr_case *source = wr_case_create(arena);
@@ -48,7 +37,8 @@ static wr_verdict *acquit(wr_arena *arena, const wr_verdict *verdict, const char
 
 static wr_verdict *ask_evaluator(wr_arena *arena, const wr_case *test_case, wr_bytes text,
                                  wr_verdict *verdict) {
-  wr_input *input = unspecialized(arena, verdict->witness->input);
+  // HLSL has no specialisation constants, so a translator leaves them at their defaults.
+  wr_input *input = wr_input_view(arena, verdict->witness->input, false);
   const wr_module *module = wr_module_parse(arena, wr_case_words(test_case), NULL);
   wr_run *original =
       wr_program_run(arena, wr_program_load(arena, module, test_case->entry_point), input, NULL);

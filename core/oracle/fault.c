@@ -50,7 +50,7 @@ static const char *sort_of_complaint(const char *complaint, bool blames_loop_pas
 
 // Full and partial unrolling count trips alike, but each builds its own blocks.
 static void blur_invalid_output(wr_strings *parts, const wr_pass *pass) {
-  bool blames_loop_pass = wr_string_starts_with(pass->flag, "--loop-");
+  bool blames_loop_pass = wr_pass_reshapes_loops(pass);
   const char *complaint = parts->items[DETAIL] =
       sort_of_complaint(parts->items[DETAIL], blames_loop_pass);
   bool has_marks = parts->count > MARKS,
@@ -78,7 +78,7 @@ const char *wr_fault_of(wr_arena *arena, const char *signature) {
   // Stale analyses trip up whichever pass comes next, in any way.
   if (wr_string_starts_with(last, WR_SIGNATURE_AFTER)) {
     const char *leaver = last + strlen(WR_SIGNATURE_AFTER);
-    return wr_string_starts_with(leaver, "--loop-")
+    return wr_pass_reshapes_loops(wr_pass_find(leaver))
                ? last
                : wr_arena_format(arena, WR_SIGNATURE_AFTER "%s", code_of(leaver));
   }

@@ -2,11 +2,10 @@
 // the two runs are compared only where the module has the interface that the evaluator assumed.
 #include "core/oracle/front_end.h"
 
-#include <inttypes.h>
-
 #include "core/oracle/comparison.h"
 #include "core/oracle/inputs.h"
 #include "core/oracle/reference.h"
+#include "core/oracle/witness.h"
 
 enum {
   // Neither form takes more than this multiple of the other's steps, and this many more.
@@ -36,20 +35,14 @@ static bool is_settled(const trial *state) {
 static void report(trial *state, wr_kind kind, const char *detail, const wr_input *input,
                    wr_witness *witness) {
   if (state->found.finding && kind != WR_KIND(MISCOMPILE)) return;
-  const char *reason = wr_arena_format(state->arena, "%s: expected %s, got %s", witness->place,
-                                       witness->expected, witness->actual);
-  state->found.finding = wr_verdict_create_finding(state->arena, kind, "", detail, reason);
-  state->found.finding->witness = witness;
-  witness->input = wr_input_clone(state->arena, input);
+  state->found.finding = wr_witness_finding(state->arena, kind, detail, witness, input);
 }
 
 static void report_run(trial *state, wr_kind kind, const char *place, const wr_input *input,
                        const wr_run *run) {
-  wr_witness *witness = wr_witness_create(state->arena);
-  witness->place = wr_arena_string(state->arena, place);
-  witness->expected = "a run that ends with defined behaviour";
-  witness->actual = wr_arena_string(state->arena, run->reason);
-  report(state, kind, kind == WR_KIND(MISCOMPILE) ? "" : place, input, witness);
+  report(state, kind, kind == WR_KIND(MISCOMPILE) ? "" : place, input,
+         wr_witness_describe(state->arena, place, "a run that ends with defined behaviour",
+                             run->reason));
 }
 
 // In any order, so that a matrix that is read transposed shows as wrong results.
@@ -107,20 +100,14 @@ static wr_run_comparison compare(trial *state, const wr_input *input, const wr_r
   return comparison;
 }
 
-// An undefined value may be anything, so any one choice that changes a result is a witness.
 static void try_concrete_values(trial *state, const wr_input *input, const wr_run *expected,
-                                wr_run_options options) {
-  static const uint64_t patterns[] = {0, UINT64_MAX, 0x4049a5a540493ca5};
-  options.fill_undefined = true;
-  for (size_t i = 0; i < WR_COUNT_OF(patterns) && !is_settled(state); i++) {
+                                wr_run_options patient) {
+  for (size_t i = 0; i < WR_FILL_PATTERN_COUNT && !is_settled(state); i++) {
     WR_SCOPED_ARENA(scratch);
-    options.fill_pattern = patterns[i];
+    wr_run_options options = wr_witness_fill_undefined(patient, i);
     const wr_run *actual = wr_program_run(&scratch, state->compiled, input, &options);
-    if (actual->status != WR_RUN_OK || !compare(state, input, expected, actual).difference)
-      continue;
-    state->found.finding->reason = wr_arena_format(
-        state->arena, "%s, where the module's undefined values have the bits 0x%" PRIx64,
-        state->found.finding->reason, patterns[i]);
+    if (actual->status == WR_RUN_OK && compare(state, input, expected, actual).difference)
+      wr_witness_note_filling(state->arena, state->found.finding, &options);
   }
 }
 
@@ -185,9 +172,7 @@ wr_front_end_check wr_check_front_end(wr_arena *arena, const wr_case *source,
   state.options.has_16_bit_types = false;
   state.compiled = request.program =
       wr_program_load(&scratch, request.module, compiled->entry_point);
-  wr_samples samples = source->n_inputs ? (wr_samples){0} : wr_inputs_choose(&scratch, &request);
-  for (size_t i = 0; i < source->n_inputs; i++)
-    WR_PUSH(&scratch, &samples, wr_input_complete(&scratch, &request, source->inputs[i]));
+  wr_samples samples = wr_inputs_of_case(&scratch, &request, source);
   for (size_t i = 0; i < samples.count && !is_settled(&state); i++)
     judge_sample(&state, samples.items[i]);
   doubt(&state, false, "the source defines no result that can be compared");

@@ -211,11 +211,32 @@ wr_samples wr_inputs_choose(wr_arena *arena, const wr_input_request *request) {
   return state.good;
 }
 
-wr_sample wr_input_complete(wr_arena *arena, const wr_input_request *request,
-                            const wr_input *partial) {
+static wr_sample complete(wr_arena *arena, const wr_input_request *request,
+                          const wr_input *partial) {
   if (!wr_input_lacks_resources(partial, request->program))
     return (wr_sample){(wr_input *)partial,
                        wr_program_run(arena, request->program, partial, &request->options)};
   search state = start_search(arena, request);
   return find_plain_input(&state, partial);
+}
+
+wr_samples wr_inputs_of_case(wr_arena *arena, const wr_input_request *request,
+                             const wr_case *test_case) {
+  if (!test_case->n_inputs) return wr_inputs_choose(arena, request);
+  wr_samples samples = {0};
+  for (size_t i = 0; i < test_case->n_inputs; i++)
+    WR_PUSH(arena, &samples, complete(arena, request, test_case->inputs[i]));
+  return samples;
+}
+
+wr_input *wr_input_view(wr_arena *arena, const wr_input *input, bool keeps_specializations) {
+  wr_input *copy = wr_arena_copy(arena, input, sizeof *input);
+  copy->resources = WR_NEW_ARRAY(arena, wr_resource *, input->n_resources);
+  copy->n_resources = 0;
+  for (size_t i = 0; i < input->n_resources; i++) {
+    if (keeps_specializations || input->resources[i]->kind != WR_RESOURCE(SPECIALIZATION))
+      copy->resources[copy->n_resources++] =
+          wr_arena_copy(arena, input->resources[i], sizeof(wr_resource));
+  }
+  return copy;
 }

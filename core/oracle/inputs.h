@@ -21,7 +21,10 @@ typedef struct {
 // A few of the others follow, to tell what went wrong.
 wr_samples wr_inputs_choose(wr_arena *arena, const wr_input_request *request);
 
-// `partial` with data for every resource that it lacks, if possible such that the run is ok.
-// Specialisation constants that it lacks keep their defaults.
-wr_sample wr_input_complete(wr_arena *arena, const wr_input_request *request,
-                            const wr_input *partial);
+// The case's own inputs, or else chosen ones. An input gets data for every resource that it lacks,
+// if possible such that the run is ok. Specialisation constants that it lacks keep their defaults.
+wr_samples wr_inputs_of_case(wr_arena *arena, const wr_input_request *request,
+                             const wr_case *test_case);
+
+// A copy whose resources can be moved about, but share their data with the original's.
+wr_input *wr_input_view(wr_arena *arena, const wr_input *input, bool keeps_specializations);

@@ -38,6 +38,11 @@ wr_verdict *wr_judge_case(wr_arena *arena, const wr_judge *judge, const wr_case 
 wr_verdict *wr_judge_pair(wr_arena *arena, const wr_judge *judge, const wr_case *before,
                           wr_words after);
 
+// Whether a verdict that was reached pass by pass replaces the finding on the whole list.
+static inline bool wr_stepwise_verdict_stands(const wr_verdict *stepwise) {
+  return wr_verdict_is_finding(stepwise) || stepwise->misuses_pass;
+}
+
 // The finding for a tool in another process that crashed or timed out, or the internal error for
 // one that could not be started. NULL when it succeeded or declined.
 wr_verdict *wr_tool_failure_verdict(wr_arena *arena, wr_tool tool, const wr_tool_result *result);

@@ -89,10 +89,10 @@ static unsigned weight_of(uint32_t opcode) {
   case WR_CLASS_CONSTANT_CREATION:
   case WR_CLASS_CONTROL_FLOW:
   case WR_CLASS_FUNCTION:
+  case WR_CLASS_MISCELLANEOUS:
   case WR_CLASS_MEMORY: return 0;
   case WR_CLASS_COMPOSITE:
   case WR_CLASS_RELATIONAL_AND_LOGICAL: return 1;
-  case WR_CLASS_MISCELLANEOUS: return 0;
   default: return opcode == SpvOpBitcast ? 1 : opcode == SpvOpExtInstImport ? 0 : 2;
   }
 }
@@ -141,12 +141,12 @@ static const char *operation_name(const wr_module *module, const wr_instruction 
          (strchr("SU", extended->name[0]) && isupper((unsigned char)extended->name[1]));
 }
 
-// Other code folds constants than rewrites an operation on a variable.
 static const char *of_constants(wr_arena *arena, const char *operation) {
   return wr_arena_format(arena, "%s(constants)", operation);
 }
 
-wr_strings wr_marks_of_change(wr_arena *arena, const wr_module *before, const wr_module *after) {
+wr_strings wr_marks_of_change(wr_arena *arena, const wr_module *before, const wr_module *after,
+                              bool folds) {
   change made = change_between(arena, before, after);
   wr_strings names = {0};
   unsigned heaviest = 1;
@@ -158,7 +158,7 @@ wr_strings wr_marks_of_change(wr_arena *arena, const wr_module *before, const wr
     wr_strings_add_once(arena, &names, operation_name(before, instruction));
     // Reduction folds what the tool folds rightly, so this is the fault, and the rest follow.
     if (names.count == 1 && wr_instruction_takes_only_constants(before, instruction)) {
-      names.items[0] = of_constants(arena, names.items[0]);
+      if (folds) names.items[0] = of_constants(arena, names.items[0]);
       break;
     }
   }

@@ -11,8 +11,10 @@
 
 // The seldom-used parts of the language that it has, the rarest first: "debug-info".
 wr_strings wr_marks_of_features(wr_arena *arena, const wr_module *module);
-// The operations that a pass rewrote, without those that merely pass a wrong value on.
-wr_strings wr_marks_of_change(wr_arena *arena, const wr_module *before, const wr_module *after);
+// The operations that a pass rewrote, without those that merely pass a wrong value on. A pass
+// that `folds` has other code for an operation on constants, so that is another mark.
+wr_strings wr_marks_of_change(wr_arena *arena, const wr_module *before, const wr_module *after,
+                              bool folds);
 // The first operation on constants, for a pass that folds one and leaves it in place.
 wr_strings wr_marks_of_first_fold(wr_arena *arena, const wr_module *module);
 // All that it rewrote, for a case that is not yet reduced.

@@ -5,12 +5,10 @@
 #include "core/oracle/equivalence.h"
 #include "core/oracle/equivalence/terms.h"
 #include "core/oracle/recipes.h"
-#include "core/oracle/spec_operations.h"
-#include "core/oracle/unchecked_rules.h"
+#include "core/oracle/validity.h"
 #include "core/passes/passes.h"
 
 #define LEGALIZE "--legalize-hlsl"
-#define BEFORE_LEGALIZATION "--before-hlsl-legalization"
 
 typedef struct {
   wr_arena *arena;
@@ -76,50 +74,30 @@ static void note_suspect(const trial *current, wr_strings passes, wr_words befor
   activity->blame_is_exact = is_exact;
 }
 
-// NULL for a valid module. A complaint comes as an invalid-output finding with nobody to blame yet.
+static wr_strings validator_options(const trial *current, bool relaxed, unsigned terms) {
+  wr_strings options = {0};
+  if (relaxed) WR_PUSH(current->arena, &options, WR_BEFORE_LEGALIZATION);
+  if (terms & WR_TERMS_CHANGES_LAYOUT) WR_PUSH(current->arena, &options, "--skip-block-layout");
+  return options;
+}
+
 static wr_verdict *validate(const trial *current, wr_words module, bool relaxed, unsigned terms) {
-  wr_arena *arena = current->arena;
-  wr_tool_request request = current->request;
-  request.tool = WR_TOOL_VALIDATOR;
-  request.module = module;
-  request.options.capacity = 0;
-  if (relaxed) WR_PUSH(arena, &request.options, BEFORE_LEGALIZATION);
-  if (terms & WR_TERMS_CHANGES_LAYOUT) WR_PUSH(arena, &request.options, "--skip-block-layout");
-  wr_tool_result result = wr_toolchain_run(arena, &current->judge->toolchain, &request);
-  if (result.status != WR_TOOL_DECLINED)
-    return wr_tool_failure_verdict(arena, request.tool, &result);
-  wr_verdict *verdict = wr_verdict_create_finding(arena, WR_KIND(INVALID_OUTPUT), "",
-                                                  wr_verdict_generalize(arena, result.log),
-                                                  wr_string_first_line(arena, result.log));
-  verdict->log = (char *)result.log;
-  return verdict;
-}
-
-static bool is_complaint(const wr_verdict *verdict) {
-  return verdict && verdict->kind == WR_KIND(INVALID_OUTPUT);
-}
-
-static wr_verdict *check_what_the_validator_skips(const trial *current) {
-  const char *breach = wr_unchecked_rule_broken(current->request.module);
-  if (breach)
-    return wr_verdict_create(current->arena, WR_OUTCOME(INCONCLUSIVE),
-                             "%s, although the validator passes it", breach);
-  wr_words exposed = wr_spec_operations_expose(current->arena, current->request.module);
-  const wr_verdict *verdict =
-      exposed.count ? validate(current, exposed, current->needs_legalization, WR_TERMS_NONE) : NULL;
-  if (!is_complaint(verdict)) return NULL;
-  return wr_verdict_create(current->arena, WR_OUTCOME(INCONCLUSIVE),
-                           "an OpSpecConstantOp is invalid, although the validator passes it: %s",
-                           verdict->reason);
+  return wr_validity_check(current->arena, current->judge, current->test_case, module,
+                           validator_options(current, relaxed, terms));
 }
 
 static wr_verdict *check_input(trial *current) {
   wr_verdict *verdict = validate(current, current->request.module, false, WR_TERMS_NONE);
-  if (is_complaint(verdict) && wr_strings_contain(wr_case_passes(current->test_case), LEGALIZE)) {
+  if (wr_is_complaint(verdict) &&
+      wr_strings_contain(wr_case_passes(current->test_case), LEGALIZE)) {
     current->needs_legalization = true;
     verdict = validate(current, current->request.module, true, WR_TERMS_NONE);
   }
-  if (!is_complaint(verdict)) return verdict ? verdict : check_what_the_validator_skips(current);
+  if (!verdict)
+    return wr_validity_doubt(
+        current->arena, current->judge, current->test_case,
+        validator_options(current, current->needs_legalization, WR_TERMS_NONE));
+  if (!wr_is_complaint(verdict)) return verdict;
   wr_verdict *refusal =
       wr_verdict_create(current->arena, WR_OUTCOME(BAD_INPUT), "the module is not valid for %s: %s",
                         current->request.target_env, verdict->reason);
@@ -146,10 +124,10 @@ static wr_verdict *check_output(const trial *current, const plan *list, size_t c
   if (!verdict && current->needs_legalization && count >= list->legal_from) {
     verdict = validate(current, output, false, terms);
     bool first_chance = count == list->legal_from;
-    if (is_complaint(verdict) && first_chance) return blame_front_end(current, verdict);
+    if (wr_is_complaint(verdict) && first_chance) return blame_front_end(current, verdict);
   }
   const char *excuse =
-      is_complaint(verdict) ? wr_terms_excuse_complaint(terms, verdict->reason) : NULL;
+      wr_is_complaint(verdict) ? wr_terms_excuse_complaint(terms, verdict->reason) : NULL;
   if (excuse) {
     verdict = wr_verdict_create(current->arena, WR_OUTCOME(INCONCLUSIVE), "%s", excuse);
     verdict->misuses_pass = true;
@@ -259,9 +237,7 @@ static wr_verdict *judge_whole_list(const trial *current, const plan *list) {
                     (verdict->outcome == WR_OUTCOME(INCONCLUSIVE) && !output.count);
   if (is_one_pass || !is_suspect) return verdict;
   wr_verdict *blamed = find_guilty_pass(current, list);
-  return wr_verdict_is_finding(blamed) || blamed->misuses_pass || !wr_verdict_is_finding(verdict)
-             ? blamed
-             : verdict;
+  return wr_stepwise_verdict_stands(blamed) || !wr_verdict_is_finding(verdict) ? blamed : verdict;
 }
 
 static trial start_trial(wr_arena *arena, const wr_judge *judge, const wr_case *test_case) {

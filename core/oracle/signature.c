@@ -33,12 +33,12 @@ static wr_strings first_of(wr_strings marks) {
 
 static wr_strings marks_of_rewrite(wr_arena *arena, const wr_verdict *verdict,
                                    const wr_module *before, bool is_reduced) {
+  const wr_pass *pass = wr_pass_find(verdict->culprit);
   // One wrongly typed fold draws a complaint from whatever uses it.
   bool is_ill_typed = verdict->kind == WR_KIND(INVALID_OUTPUT) &&
-                      strcasestr(verdict->key, "type") &&
-                      wr_pass_folds(wr_pass_find(verdict->culprit));
+                      strcasestr(verdict->key, "type") && wr_pass_folds(pass);
   if (verdict->kind != WR_KIND(MISCOMPILE) && !is_ill_typed) return (wr_strings){0};
-  if (wr_string_starts_with(verdict->culprit, "--loop-")) {
+  if (wr_pass_reshapes_loops(pass)) {
     wr_strings forms = wr_marks_of_loops(arena, before, verdict->culprit);
     return is_reduced ? first_of(forms) : forms;
   }
@@ -46,10 +46,7 @@ static wr_strings marks_of_rewrite(wr_arena *arena, const wr_verdict *verdict,
   // A driver hands back no module, so there any operation may be the one that it got wrong.
   if (!after) after = wr_module_create(arena, before->version);
   if (!is_reduced) return wr_marks_of_any_change(arena, before, after);
-  wr_strings marks = wr_marks_of_change(arena, before, after);
-  // Only the folder has other code for constants.
-  if (marks.count && !wr_pass_folds(wr_pass_find(verdict->culprit)))
-    marks.items[0] = wr_arena_substring(arena, marks.items[0], strcspn(marks.items[0], "("));
+  wr_strings marks = wr_marks_of_change(arena, before, after, wr_pass_folds(pass));
   return marks.count || !is_ill_typed ? marks : wr_marks_of_first_fold(arena, before);
 }
 
@@ -81,7 +78,7 @@ static wr_strings marks_of_module(wr_arena *arena, const wr_verdict *verdict) {
                : rewrite;
   // A volatile access may be no more than what shows how often a loop ran.
   bool is_only_witness = !strcmp(features.items[0], WR_MARK_VOLATILE) && rewrite.count &&
-                         wr_string_starts_with(verdict->culprit, "--loop-");
+                         wr_pass_reshapes_loops(wr_pass_find(verdict->culprit));
   return is_only_witness ? rewrite : first_of(features);
 }
 

@@ -6,6 +6,7 @@
 #include "core/import/module.h"
 #include "core/oracle/front_end.h"
 #include "core/oracle/pipeline.h"
+#include "core/oracle/validity.h"
 
 #define FRONT_END "glslang"
 #define SCALAR_LAYOUT "--scalar-block-layout"
@@ -35,33 +36,22 @@ static wr_verdict *judge_refusal(wr_arena *arena, const wr_case *source,
   return verdict;
 }
 
-static wr_tool_result validate(wr_arena *arena, const wr_judge *judge, const wr_case *compiled,
-                               wr_strings more_options) {
-  wr_tool_request request = wr_case_tool_request(arena, compiled, WR_TOOL_VALIDATOR);
-  request.options.capacity = 0;
-  WR_APPEND(arena, &request.options, more_options.items, more_options.count);
-  return wr_toolchain_run(arena, &judge->toolchain, &request);
-}
-
 // Source may ask for a layout that needs a device feature, which the module does not mention. Such
 // a case gets the option that allows it. NULL when the module is valid.
 static wr_verdict *judge_validity(wr_arena *arena, const wr_judge *judge, wr_case *compiled,
                                   bool is_hlsl) {
   wr_strings rules = {0};
-  if (is_hlsl) WR_PUSH(arena, &rules, "--before-hlsl-legalization");
-  wr_tool_result result = validate(arena, judge, compiled, rules);
-  if (result.status != WR_TOOL_DECLINED)
-    return wr_tool_failure_verdict(arena, WR_TOOL_VALIDATOR, &result);
+  if (is_hlsl) WR_PUSH(arena, &rules, WR_BEFORE_LEGALIZATION);
+  wr_words module = wr_case_words(compiled);
+  wr_verdict *verdict = wr_validity_check(arena, judge, compiled, module, rules);
+  if (!wr_is_complaint(verdict)) return verdict;
   WR_PUSH(arena, &rules, SCALAR_LAYOUT);
-  if (strstr(result.log, "layout rules") &&
-      validate(arena, judge, compiled, rules).status == WR_TOOL_SUCCEEDED) {
+  if (strstr(verdict->log, "layout rules") &&
+      !wr_validity_check(arena, judge, compiled, module, rules)) {
     WR_FIELD_APPEND(arena, compiled, options, SCALAR_LAYOUT);
     return NULL;
   }
-  wr_verdict *verdict = wr_verdict_create_finding(arena, WR_KIND(INVALID_OUTPUT), FRONT_END,
-                                                  wr_verdict_generalize(arena, result.log),
-                                                  wr_string_first_line(arena, result.log));
-  verdict->log = (char *)result.log;
+  wr_verdict_blame(arena, verdict, FRONT_END);
   return verdict;
 }
 

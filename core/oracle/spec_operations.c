@@ -2,18 +2,8 @@
 
 #include "core/spirv/builder.h"
 
-static bool has_spec_operation(wr_words words) {
-  size_t length = 1;
-  for (size_t position = WR_HEADER_WORDS; length && position < words.count; position += length) {
-    if ((words.items[position] & SpvOpCodeMask) == SpvOpSpecConstantOp) return true;
-    length = words.items[position] >> SpvWordCountShift;
-  }
-  return false;
-}
-
-wr_words wr_spec_operations_expose(wr_arena *arena, wr_words words) {
-  wr_module *module = has_spec_operation(words) ? wr_module_parse(arena, words, NULL) : NULL;
-  if (!module) return WR_NO_WORDS;
+bool wr_spec_operations_expose(wr_module *module) {
+  if (!wr_module_find(module, SpvOpSpecConstantOp)) return false;
   wr_builder builder = wr_builder_create(module);
   uint32_t nothing = wr_builder_type_void(&builder);
   uint32_t type = wr_builder_declare(&builder, SpvOpTypeFunction, 0, WR_WORDS(nothing));
@@ -27,5 +17,5 @@ wr_words wr_spec_operations_expose(wr_arena *arena, wr_words words) {
   }
   wr_builder_emit(&builder, SpvOpReturn, 0, WR_NO_WORDS);
   wr_builder_emit(&builder, SpvOpFunctionEnd, 0, WR_NO_WORDS);
-  return wr_module_write(arena, module);
+  return true;
 }

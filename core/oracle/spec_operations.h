@@ -2,8 +2,8 @@
 // specification forbids. No tool promises anything about those.
 #pragma once
 
-#include "core/base/vector.h"
+#include "core/spirv/module.h"
 
-// The module with one more function, which holds each such operation as an ordinary instruction for
-// the validator to check. Empty when there is none.
-wr_words wr_spec_operations_expose(wr_arena *arena, wr_words words);
+// Adds a function that holds each such operation as an ordinary instruction, for the validator to
+// check. False when there is none.
+bool wr_spec_operations_expose(wr_module *module);

@@ -1,6 +1,7 @@
 #include "core/oracle/unchecked_rules.h"
 
 #include "core/base/text.h"
+#include "core/spirv/decorations.h"
 #include "core/spirv/operands.h"
 #include "core/spirv/types.h"
 
@@ -41,15 +42,11 @@ static bool follows_its_group(const wr_instruction *instruction) {
   return instruction;
 }
 
-static bool makes_members_precise(const wr_instruction *instruction) {
-  if (instruction->opcode != SpvOpGroupMemberDecorate) return false;
-  WR_FOREACH_INSTRUCTION(each, instruction->module) {
-    if (each->opcode == SpvOpDecorate &&
-        wr_instruction_operand(each, 0) == wr_instruction_operand(instruction, 0) &&
-        wr_instruction_operand(each, 1) == SpvDecorationNoContraction)
-      return true;
-  }
-  return false;
+static bool makes_members_precise(const wr_instruction *instruction,
+                                  const wr_decorations *decorations) {
+  return instruction->opcode == SpvOpGroupMemberDecorate &&
+         wr_decorations_has(decorations, wr_instruction_operand(instruction, 0), WR_NO_MEMBER,
+                            SpvDecorationNoContraction);
 }
 
 static bool imports_without_extension(const wr_instruction *instruction) {
@@ -106,21 +103,13 @@ static uint32_t without_arrays(const wr_module *module, uint32_t type) {
   return type;
 }
 
-static bool is_buffer_block(const wr_module *module, uint32_t type) {
-  type = without_arrays(module, type);
-  WR_FOREACH_INSTRUCTION(each, module) {
-    if (each->opcode == SpvOpFunction) break;
-    uint32_t target = wr_instruction_operand(each, 0);
-    if (each->opcode == SpvOpDecorate &&
-        wr_instruction_operand(each, 1) == SpvDecorationBufferBlock &&
-        (target == type || wr_module_opcode_of(module, target) == SpvOpDecorationGroup))
-      return true;
-  }
-  return false;
+static uint32_t block_of(const wr_instruction *variable) {
+  return without_arrays(variable->module, wr_type_pointee(variable->module, variable->type));
 }
 
 // Every client API makes it read-only, but the validator knows that only of Vulkan.
-static bool stores_to_uniform(const wr_instruction *instruction) {
+static bool stores_to_uniform(const wr_instruction *instruction,
+                              const wr_decorations *decorations) {
   const wr_module *module = instruction->module;
   uint32_t pointer = wr_instruction_operand(instruction, 0);
   if (instruction->opcode != SpvOpStore ||
@@ -130,48 +119,40 @@ static bool stores_to_uniform(const wr_instruction *instruction) {
   while (base && (base->opcode == SpvOpAccessChain || base->opcode == SpvOpInBoundsAccessChain))
     base = wr_module_definition(module, wr_instruction_operand(base, 0));
   return base && base->opcode == SpvOpVariable &&
-         !is_buffer_block(module, wr_type_pointee(module, base->type));
+         !wr_decorations_has(decorations, block_of(base), WR_NO_MEMBER, SpvDecorationBufferBlock);
 }
 
-static bool is_block_without_offsets(const wr_instruction *instruction) {
-  const wr_module *module = instruction->module;
+static bool lacks_offsets(const wr_instruction *instruction, const wr_decorations *decorations) {
   if (instruction->opcode != SpvOpVariable ||
       wr_instruction_operand(instruction, 0) != SpvStorageClassUniform)
     return false;
-  uint32_t type = without_arrays(module, wr_type_pointee(module, instruction->type));
-  if (wr_module_opcode_of(module, type) != SpvOpTypeStruct || !wr_type_element_count(module, type))
-    return false;
-  WR_FOREACH_INSTRUCTION(each, module) {
-    if (each->opcode == SpvOpGroupMemberDecorate ||
-        (each->opcode == SpvOpMemberDecorate && wr_instruction_operand(each, 0) == type &&
-         wr_instruction_operand(each, 2) == SpvDecorationOffset))
-      return false;
+  const wr_instruction *block = wr_module_definition(instruction->module, block_of(instruction));
+  for (uint32_t i = 0; block && block->opcode == SpvOpTypeStruct && i < block->operand_count; i++) {
+    if (!wr_decorations_has(decorations, block->result, i, SpvDecorationOffset)) return true;
   }
-  return true;
+  return false;
 }
 
-static const struct {
-  bool (*is_broken_by)(const wr_instruction *instruction);
-  const char *breach;
-} RULES[] = {
-    {lacks_level_of_detail, "an explicit-lod instruction has neither Lod nor Grad"},
-    {has_reserved_semantics, "memory semantics have a bit that means nothing"},
-    {stores_to_uniform, "a store goes to uniform memory that is no BufferBlock"},
-    {is_block_without_offsets, "a struct in uniform memory has no offsets"},
-    {follows_its_group, "a decoration of a group comes after the group"},
-    {makes_members_precise, "a group puts NoContraction on a member"},
-    {imports_without_extension, "an extension's instructions are imported without the extension"},
-    {has_ill_typed_amd_operand, "an AMD instruction has an operand of the wrong type"},
-};
+static const char *breach_by(const wr_instruction *each, const wr_decorations *decorations) {
+  if (lacks_level_of_detail(each)) return "an explicit-lod instruction has neither Lod nor Grad";
+  if (has_reserved_semantics(each)) return "memory semantics have a bit that means nothing";
+  if (stores_to_uniform(each, decorations))
+    return "a store goes to uniform memory that is no BufferBlock";
+  if (lacks_offsets(each, decorations)) return "a struct in uniform memory has no offsets";
+  if (follows_its_group(each)) return "a decoration of a group comes after the group";
+  if (makes_members_precise(each, decorations)) return "a group puts NoContraction on a member";
+  if (imports_without_extension(each))
+    return "an extension's instructions are imported without the extension";
+  if (has_ill_typed_amd_operand(each)) return "an AMD instruction has an operand of the wrong type";
+  return NULL;
+}
 
-const char *wr_unchecked_rule_broken(wr_words words) {
+const char *wr_unchecked_rule_broken(const wr_module *module) {
   WR_SCOPED_ARENA(arena);
-  const wr_module *module = wr_module_parse(&arena, words, NULL);
-  if (!module) return NULL;
+  wr_decorations decorations = wr_decorations_collect(&arena, module);
   WR_FOREACH_INSTRUCTION(instruction, module) {
-    for (size_t i = 0; i < WR_COUNT_OF(RULES); i++) {
-      if (RULES[i].is_broken_by(instruction)) return RULES[i].breach;
-    }
+    const char *breach = breach_by(instruction, &decorations);
+    if (breach) return breach;
   }
   return NULL;
 }

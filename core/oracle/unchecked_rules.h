@@ -2,7 +2,7 @@
 // without them it would end on modules about which no tool promises anything.
 #pragma once
 
-#include "core/base/vector.h"
+#include "core/spirv/module.h"
 
 // The first rule that a module breaks although the validator has passed it, or NULL.
-const char *wr_unchecked_rule_broken(wr_words words);
+const char *wr_unchecked_rule_broken(const wr_module *module);

@@ -204,7 +204,7 @@ wr_verdict *wr_worker_collect(wr_arena *arena, wr_worker *worker) {
   if (!wr_verdict_is_finding(verdict) || !needs_blame) return verdict;
   wr_worker_submit(worker, worker->submitted, true);
   wr_verdict *blamed = wr_worker_collect(arena, worker);
-  return wr_verdict_is_finding(blamed) || blamed->misuses_pass ? blamed : verdict;
+  return wr_stepwise_verdict_stands(blamed) ? blamed : verdict;
 }
 
 wr_verdict *wr_worker_judge(wr_arena *arena, wr_worker *worker, const wr_case *test_case) {

@@ -112,6 +112,10 @@ const wr_pass *wr_pass_find(const char *flag) {
 
 bool wr_pass_folds(const wr_pass *pass) { return pass && pass->family == FOLDING; }
 
+bool wr_pass_reshapes_loops(const wr_pass *pass) {
+  return pass && wr_string_starts_with(pass->flag, "--loop-");
+}
+
 unsigned wr_passes_terms(wr_strings flags) {
   unsigned terms = WR_TERMS_NONE;
   WR_FOREACH(flag, &flags) {

@@ -42,6 +42,8 @@ extern const size_t wr_pass_count;
 const wr_pass *wr_pass_find(const char *flag);
 // Whether it folds with the rules that other passes use too. False for NULL.
 bool wr_pass_folds(const wr_pass *pass);
+// Whether it splits, joins, copies or empties loops. False for NULL.
+bool wr_pass_reshapes_loops(const wr_pass *pass);
 // The union of the terms of all the flags.
 unsigned wr_passes_terms(wr_strings flags);
 // The flag without its argument.

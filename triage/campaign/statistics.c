@@ -2,7 +2,9 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/oracle/fault.h"
 #include "core/passes/passes.h"
+#include "fuzzers/harness/environment.h"
 #include "triage/campaign/engine.h"
 #include "triage/json.h"
 
@@ -56,7 +58,7 @@ void wr_statistics_update(wr_statistics *statistics, double seconds) {
   const wr_board *board = statistics->board;
   statistics->now = (wr_moment){statistics->earlier_seconds + seconds, board->runs,
                                 board->edges ? board->edges : board->features,
-                                count_entries(statistics, "findings")};
+                                count_entries(statistics, WR_FINDINGS_FOLDER)};
   // Points come further apart as time goes on, so that thinning leaves them even.
   double last =
       statistics->moment_count ? statistics->timeline[statistics->moment_count - 1].seconds : -1;
@@ -115,7 +117,7 @@ bool wr_statistics_write(const wr_statistics *statistics, wr_error *error) {
   add_count(root, "seed", statistics->settings->seed);
   add_moment(root, &statistics->now);
   wr_json_add_text(root, "coverage_unit", wr_statistics_coverage_unit(statistics));
-  add_count(root, "corpus", count_entries(statistics, "corpus"));
+  add_count(root, "corpus", count_entries(statistics, WR_CORPUS_FOLDER));
   add_count(root, "median_words", wr_board_median_words(board));
   cJSON *outcomes = cJSON_AddObjectToObject(root, "outcomes");
   for (size_t i = 0; i < WR_COUNT_OF(board->outcomes); i++)

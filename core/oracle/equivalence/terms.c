@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "core/base/text.h"
+#include "core/oracle/inputs.h"
 #include "core/passes/passes.h"
 
 static unsigned terms_of(const char *flag) { return wr_passes_terms(WR_STRINGS(flag)); }
@@ -54,18 +55,6 @@ static bool add_default(wr_arena *arena, const wr_terms *terms, wr_input *input,
   return true;
 }
 
-static wr_input *copy_input(wr_arena *arena, const wr_input *input, bool keeps_specializations) {
-  wr_input *copy = wr_arena_copy(arena, input, sizeof *input);
-  copy->resources = WR_NEW_ARRAY(arena, wr_resource *, input->n_resources);
-  copy->n_resources = 0;
-  for (size_t i = 0; i < input->n_resources; i++) {
-    if (keeps_specializations || input->resources[i]->kind != WR_RESOURCE(SPECIALIZATION))
-      copy->resources[copy->n_resources++] =
-          wr_arena_copy(arena, input->resources[i], sizeof(wr_resource));
-  }
-  return copy;
-}
-
 void wr_terms_load_output(wr_arena *arena, wr_terms *terms, const wr_module *module,
                           const char *entry_point) {
   const wr_clspv_kernel *kernel = terms->passes.count ? NULL : wr_clspv_read(arena, terms->before);
@@ -84,7 +73,7 @@ wr_run *wr_terms_run_original(wr_arena *arena, const wr_terms *terms, const wr_i
 }
 
 static wr_input *bound_input(wr_arena *arena, const wr_terms *terms, const wr_input *input) {
-  wr_input *copy = copy_input(arena, input, true);
+  wr_input *copy = wr_input_view(arena, input, true);
   wr_clspv_bind(arena, terms->kernel_before, copy);
   return copy;
 }
@@ -97,7 +86,7 @@ const wr_input *wr_terms_original_input(wr_arena *arena, const wr_terms *terms,
   while (open < terms->passes.count &&
          !(terms_of(terms->passes.items[open]) & WR_TERMS_FIXES_SPEC_CONSTANTS))
     open++;
-  wr_input *copy = copy_input(arena, input, open == terms->passes.count);
+  wr_input *copy = wr_input_view(arena, input, open == terms->passes.count);
   while (open--) {
     const char *flag = terms->passes.items[open];
     if (!(terms_of(flag) & WR_TERMS_SETS_SPEC_DEFAULTS)) continue;
@@ -162,7 +151,7 @@ wr_run *wr_terms_run(wr_arena *arena, const wr_terms *terms, const wr_input *inp
                               bound_input(arena, terms, input), options);
   if (!(terms->terms & (WR_TERMS_SWITCHES_SET | WR_TERMS_SPLITS_DESCRIPTORS)))
     return wr_program_run(arena, terms->after, input, options);
-  wr_input *moved = copy_input(arena, input, true);
+  wr_input *moved = wr_input_view(arena, input, true);
   for (size_t i = 0; i < moved->n_resources; i++) move_resource(terms, moved->resources[i]);
   wr_run *run = wr_program_run(arena, terms->after, moved, options);
   bool is_traceable = !bindings_collide(moved);

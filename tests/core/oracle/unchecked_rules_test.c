@@ -17,7 +17,7 @@
 
 static const char *breach_in(wr_arena *arena, const char *instructions) {
   const char *text = wr_strings_join(arena, wr_string_split(arena, instructions, ";"), "\n");
-  return wr_unchecked_rule_broken(wr_test_assemble(arena, text));
+  return wr_unchecked_rule_broken(wr_module_parse(arena, wr_test_assemble(arena, text), NULL));
 }
 
 WR_TEST(each_rule_tells_its_breach_from_the_nearest_right_module) {
