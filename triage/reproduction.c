@@ -7,6 +7,7 @@
 #include "core/oracle/external.h"
 #include "core/spirv/module.h"
 #include "core/toolchain/compiler.h"
+#include "fuzzers/harness/failure.h"
 #include "triage/json.h"
 
 #define MODULE "shader.spv"
@@ -39,12 +40,7 @@ static void add_step(planner *plan, wr_strings arguments, const char *remark) {
 }
 
 static wr_tool_request request_for(const planner *plan, wr_tool tool) {
-  wr_tool_request request = wr_case_tool_request(plan->arena, plan->test_case, tool);
-  if (tool != WR_TOOL_OPTIMIZER) return request;
-  // The verdict's passes end with the guilty one, and those after it could hide what it did.
-  request.passes = plan->verdict->n_passes ? WR_FIELD_STRINGS(plan->verdict, passes)
-                                           : wr_case_passes(plan->test_case);
-  return request;
+  return wr_failure_request(plan->arena, plan->test_case, plan->verdict, tool);
 }
 
 static void add_request(planner *plan, wr_tool_request request, const char *input,
@@ -219,7 +215,7 @@ static void plan_assembler(planner *plan) {
 
 static void plan_linker(planner *plan) {
   for (size_t i = 0; i < plan->test_case->n_attachments; i++) {
-    add_file(plan, wr_arena_format(plan->arena, "linked%zu.spv", i + 1),
+    add_file(plan, wr_linked_module_name(plan->arena, i),
              wr_field_bytes(plan->test_case->attachments[i]->data));
   }
   add_tool(plan, WR_TOOL_LINKER, MODULE, "output.spv", symptom(plan));

@@ -28,6 +28,7 @@ const char *wr_stock_working_folder(wr_arena *arena, const char *folder,
 bool wr_stock_write_inputs(wr_arena *arena, const char *folder, const wr_tool_request *request,
                            const char *input_name, wr_error *error);
 wr_tool_status wr_stock_status(const wr_process_result *run);
+wr_tool_result wr_stock_unavailable(wr_arena *arena, const wr_error *error);
 
 // The Vulkan environment for which glslang compiles on behalf of any other: "vulkan1.1".
 const char *wr_target_env_for_glslang(const char *target_env);

@@ -48,10 +48,10 @@ wr_strings wr_compiler_command(wr_arena *arena, const wr_compiler *compiler,
   const struct stage *stage = find_stage(request->stage);
   wr_strings names = WR_STRINGS("{input}", "{output}", "{entry}", "{stage}", "{stage-name}",
                                 "{profile}", "{env}", "{case}");
-  wr_strings values = WR_STRINGS(
-      wr_compiler_input_name(compiler), step->is_reference ? REFERENCE : OUTPUT,
-      request->entry_point && *request->entry_point ? request->entry_point : "main", stage->name,
-      stage->long_name, stage->profile, request->target_env, WR_COMPILER_CASE_FILE);
+  wr_strings values =
+      WR_STRINGS(wr_compiler_input_name(compiler), step->is_reference ? REFERENCE : OUTPUT,
+                 wr_request_entry_point(request), stage->name, stage->long_name, stage->profile,
+                 request->target_env, WR_COMPILER_CASE_FILE);
   wr_strings command = {0};
   WR_FOREACH(word, &step->arguments) WR_PUSH(arena, &command, fill(arena, *word, names, values));
   return command;
@@ -82,8 +82,7 @@ bool wr_compiler_check(const wr_compiler *compiler, wr_error *error) {
 }
 
 static wr_compiler_result unavailable(wr_arena *arena, const wr_error *error) {
-  return (wr_compiler_result){
-      {WR_TOOL_UNAVAILABLE, .text = "", .log = wr_arena_string(arena, error->message)}};
+  return (wr_compiler_result){wr_stock_unavailable(arena, error)};
 }
 
 static wr_compiler_result outcome_of(wr_arena *arena, const wr_compiler_step *step,

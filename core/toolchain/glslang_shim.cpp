@@ -84,7 +84,7 @@ bool compile(const wr_tool_request &request, std::vector<uint32_t> &module, std:
   const int length = static_cast<int>(request.source.size);
   glslang::TShader shader(stage);
   shader.setStringsWithLengths(&source, &length, 1);
-  shader.setEntryPoint(request.entry_point && *request.entry_point ? request.entry_point : "main");
+  shader.setEntryPoint(wr_request_entry_point(&request));
   set_environment(shader, request, stage);
 
   int rules = EShMsgSpvRules | EShMsgVulkanRules;

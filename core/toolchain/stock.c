@@ -19,20 +19,24 @@ static void add(wr_arena *arena, wr_strings *command, wr_strings arguments) {
 static void add_compiler_flags(wr_arena *arena, wr_strings *command,
                                const wr_tool_request *request) {
   const char *environment = wr_target_env_for_glslang(request->target_env);
-  const char *entry_point =
-      request->entry_point && *request->entry_point ? request->entry_point : "main";
   if (request->is_hlsl) add(arena, command, WR_STRINGS("-D"));
   add(arena, command,
       WR_STRINGS("-V", "-Od", "-S", request->stage && *request->stage ? request->stage : "comp",
-                 "-e", entry_point));
+                 "-e", wr_request_entry_point(request)));
   if (strcmp(environment, "vulkan1.1spv1.4"))
     add(arena, command, WR_STRINGS("--target-env", environment));
   else
     add(arena, command, WR_STRINGS("--target-env", "vulkan1.1", "--target-env", "spirv1.4"));
 }
 
-static const char *linked_module_name(wr_arena *arena, size_t index) {
+const char *wr_linked_module_name(wr_arena *arena, size_t index) {
   return wr_arena_format(arena, "linked%zu.spv", index + 1);
+}
+
+// Whether spirv-opt lacks one of the validator's options, and so might refuse a valid module.
+static bool optimizer_lacks_a_rule(wr_arena *arena, wr_strings options) {
+  wr_strings rules = wr_tool_options_for(arena, WR_TOOL_VALIDATOR, options);
+  return wr_tool_options_for(arena, WR_TOOL_OPTIMIZER, rules).count < rules.count;
 }
 
 wr_strings wr_toolchain_command(wr_arena *arena, const wr_tool_request *request,
@@ -51,13 +55,12 @@ wr_strings wr_toolchain_command(wr_arena *arena, const wr_tool_request *request,
   WR_FOREACH(option, &options)
     add(arena, &command,
         tool == WR_TOOL_OPTIMIZER ? WR_STRINGS(*option) : wr_string_split(arena, *option, "="));
-  if (tool == WR_TOOL_OPTIMIZER &&
-      wr_tool_options_for(arena, WR_TOOL_VALIDATOR, request->options).count > options.count)
+  if (tool == WR_TOOL_OPTIMIZER && optimizer_lacks_a_rule(arena, request->options))
     add(arena, &command, WR_STRINGS("--skip-validation"));
   add(arena, &command, request->passes);
   WR_PUSH(arena, &command, input_path);
   for (size_t i = 0; tool == WR_TOOL_LINKER && i < request->file_count; i++)
-    WR_PUSH(arena, &command, linked_module_name(arena, i));
+    WR_PUSH(arena, &command, wr_linked_module_name(arena, i));
   if (tool != WR_TOOL_VALIDATOR) add(arena, &command, WR_STRINGS("-o", output_path));
   return command;
 }
@@ -75,7 +78,7 @@ bool wr_stock_write_inputs(wr_arena *arena, const char *folder, const wr_tool_re
                            const char *input_name, wr_error *error) {
   for (size_t i = 0; i < request->file_count; i++) {
     const char *name =
-        request->tool == WR_TOOL_LINKER ? linked_module_name(arena, i) : request->files[i].name;
+        request->tool == WR_TOOL_LINKER ? wr_linked_module_name(arena, i) : request->files[i].name;
     if (wr_path_climbs(name) > SOURCE_FOLDER_DEPTH)
       return WR_FAIL(error, "%s: the include climbs too many folders", name);
     const char *path = wr_path_join(arena, folder, name);
@@ -121,8 +124,8 @@ static bool run_program(wr_arena *arena, const wr_toolchain *toolchain, wr_tool 
   return wr_process_run(arena, &command, run, error);
 }
 
-static wr_tool_result unavailable(wr_arena *arena, const wr_error *error) {
-  return (wr_tool_result){.status = WR_TOOL_UNAVAILABLE,
+wr_tool_result wr_stock_unavailable(wr_arena *arena, const wr_error *error) {
+  return (wr_tool_result){WR_TOOL_UNAVAILABLE, .text = "",
                           .log = wr_arena_string(arena, error->message)};
 }
 
@@ -135,13 +138,13 @@ static wr_tool_result run_in(wr_arena *arena, const wr_toolchain *toolchain,
     WR_PUSH(arena, &arguments, "--skip-validation");
   if (!wr_stock_write_inputs(arena, folder, request, "input", &error) ||
       !run_program(arena, toolchain, request->tool, arguments, folder, &run, &error))
-    return unavailable(arena, &error);
+    return wr_stock_unavailable(arena, &error);
   wr_tool_result result = {
       .status = wr_stock_status(&run), .log = plain_log(arena, &run), .signal = run.signal};
   if (result.status != WR_TOOL_SUCCEEDED || request->tool == WR_TOOL_VALIDATOR) return result;
   wr_bytes output;
   if (!wr_file_read(arena, wr_path_join(arena, folder, "output"), &output, &error))
-    return unavailable(arena, &error);
+    return wr_stock_unavailable(arena, &error);
   if (request->tool == WR_TOOL_DISASSEMBLER || request->tool == WR_TOOL_PARSER)
     result.text = (const char *)output.data;
   else
@@ -177,7 +180,7 @@ static wr_tool_result list_passes(wr_arena *arena, const wr_toolchain *toolchain
   if (!run_program(arena, toolchain, request->tool, arguments, NULL, &check, &error) ||
       (has_recipe(request->passes) && !run_program(arena, toolchain, request->tool,
                                                    WR_STRINGS("", "--help"), NULL, &help, &error)))
-    return unavailable(arena, &error);
+    return wr_stock_unavailable(arena, &error);
   wr_tool_result result = {
       .status = wr_stock_status(&check), .log = plain_log(arena, &check), .signal = check.signal};
   if (result.status != WR_TOOL_DECLINED || !strstr(result.log, NO_INPUT)) return result;
@@ -191,7 +194,7 @@ wr_tool_result wr_stock_run(wr_arena *arena, const wr_toolchain *toolchain,
   if (request->tool == WR_TOOL_PASS_LISTER) return list_passes(arena, toolchain, request);
   wr_error error;
   const char *folder = wr_folder_create_temporary(arena, &error);
-  if (!folder) return unavailable(arena, &error);
+  if (!folder) return wr_stock_unavailable(arena, &error);
   wr_tool_result result =
       run_in(arena, toolchain, request, wr_stock_working_folder(arena, folder, request));
   wr_folder_remove(folder);

@@ -9,8 +9,7 @@ typedef enum {
   WR_TOOL_PARSER,       // module -> status
   WR_TOOL_VALIDATOR,    // module -> status
   WR_TOOL_OPTIMIZER,    // module, passes -> module; it does not validate its input
-  WR_TOOL_PASS_LISTER,  // passes -> text: the optimiser's names for them, recipes expanded, a line
-                        // each
+  WR_TOOL_PASS_LISTER,  // passes -> text: a line with each one's name, recipes expanded
   WR_TOOL_LINKER,       // module, files -> module
   WR_TOOL_COMPILER,     // source, files -> module, neither legalised nor optimised
 } wr_tool;
@@ -33,6 +32,10 @@ typedef struct {
   const char *stage, *entry_point;
   bool validates_first; // The stock optimiser then validates its input, as it does for its users.
 } wr_tool_request;
+
+static inline const char *wr_request_entry_point(const wr_tool_request *request) {
+  return request->entry_point && *request->entry_point ? request->entry_point : "main";
+}
 
 typedef enum {
   WR_TOOL_SUCCEEDED,
@@ -80,6 +83,8 @@ const char *wr_toolchain_prefix(const wr_toolchain *toolchain);
 // name.
 wr_strings wr_toolchain_command(wr_arena *arena, const wr_tool_request *request,
                                 const char *input_path, const char *output_path);
+// The file in which that command looks for one of the modules to link.
+const char *wr_linked_module_name(wr_arena *arena, size_t index);
 
 bool wr_target_env_is_known(const char *target_env);
 // The lowest environment that takes the module: Vulkan for a shader, universal for anything else.

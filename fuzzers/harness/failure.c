@@ -9,39 +9,47 @@
 #include "core/oracle/judge.h"
 #include "core/passes/flags.h"
 
-static void print_command(wr_arena *arena, const wr_case *test_case, wr_tool tool,
-                          wr_strings passes, const char *input, const char *output) {
+wr_tool_request wr_failure_request(wr_arena *arena, const wr_case *test_case,
+                                   const wr_verdict *verdict, wr_tool tool) {
   wr_tool_request request = wr_case_tool_request(arena, test_case, tool);
-  request.passes = passes;
+  if (tool != WR_TOOL_OPTIMIZER) return request;
+  // The verdict's passes end with the guilty one, and those after it could hide what it did.
+  request.passes =
+      verdict->n_passes ? WR_FIELD_STRINGS(verdict, passes) : wr_case_passes(test_case);
+  return request;
+}
+
+static void print_command(wr_arena *arena, const wr_case *test_case, const wr_verdict *verdict,
+                          wr_tool tool, const char *input, const char *output) {
+  wr_tool_request request = wr_failure_request(arena, test_case, verdict, tool);
   fprintf(stderr, "  %s\n",
           wr_pass_flags_print(arena, wr_toolchain_command(arena, &request, input, output)));
 }
 
+// A report has the exact steps, but finding those runs the tools, which this process may not
+// survive.
 static void print_commands(wr_arena *arena, const wr_case *test_case, const wr_verdict *verdict,
                            const char *file) {
-  const wr_strings none = {0};
+  static const struct {
+    wr_task task;
+    wr_tool tool;
+    const char *input, *output;
+  } STEPS[] = {
+      {WR_TASK(OPTIMIZE), WR_TOOL_OPTIMIZER, "before.spv", "after.spv"},
+      {WR_TASK(OPTIMIZE), WR_TOOL_VALIDATOR, "after.spv"},
+      {WR_TASK(PARSE_FLAGS), WR_TOOL_OPTIMIZER, "before.spv", "after.spv"},
+      {WR_TASK(VALIDATE), WR_TOOL_VALIDATOR, "before.spv"},
+      {WR_TASK(PARSE), WR_TOOL_PARSER, "before.spv", "after.spvasm"},
+      {WR_TASK(DISASSEMBLE), WR_TOOL_DISASSEMBLER, "before.spv", "after.spvasm"},
+      {WR_TASK(LINK), WR_TOOL_LINKER, "before.spv", "after.spv"},
+  };
   bool is_source =
       test_case->language == WR_LANGUAGE(HLSL) || test_case->language == WR_LANGUAGE(GLSL);
-  print_command(arena, test_case, is_source ? WR_TOOL_COMPILER : WR_TOOL_ASSEMBLER, none, file,
+  print_command(arena, test_case, verdict, is_source ? WR_TOOL_COMPILER : WR_TOOL_ASSEMBLER, file,
                 "before.spv");
-  switch (test_case->task) {
-  case WR_TASK(OPTIMIZE):
-    print_command(arena, test_case, WR_TOOL_OPTIMIZER, WR_FIELD_STRINGS(verdict, passes),
-                  "before.spv", "after.spv");
-    print_command(arena, test_case, WR_TOOL_VALIDATOR, none, "after.spv", NULL);
-    break;
-  case WR_TASK(VALIDATE):
-    print_command(arena, test_case, WR_TOOL_VALIDATOR, none, "before.spv", NULL);
-    break;
-  case WR_TASK(LINK):
-    print_command(arena, test_case, WR_TOOL_LINKER, none, "before.spv", "after.spv");
-    break;
-  case WR_TASK(PARSE_FLAGS):
-    print_command(arena, test_case, WR_TOOL_OPTIMIZER, wr_case_passes(test_case), "before.spv",
-                  "after.spv");
-    break;
-  default:
-    print_command(arena, test_case, WR_TOOL_DISASSEMBLER, none, "before.spv", "after.spvasm");
+  for (size_t i = 0; i < WR_COUNT_OF(STEPS); i++) {
+    if (STEPS[i].task == test_case->task)
+      print_command(arena, test_case, verdict, STEPS[i].tool, STEPS[i].input, STEPS[i].output);
   }
 }
 
