@@ -57,7 +57,7 @@ wr_tally *wr_board_hits(wr_board *board, const char *key) {
       continue;
     return &slot->hits;
   }
-  return NULL;
+  return &board->keys[hash / 2 % WR_BOARD_KEY_LIMIT].hits;
 }
 
 void wr_board_count_pass(wr_board *board, const char *flag, bool fired, wr_kind failure) {

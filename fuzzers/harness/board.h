@@ -41,7 +41,7 @@ const char *wr_board_path(wr_arena *arena, const char *folder, const char *toolc
 wr_board *wr_board_open(const char *path, wr_error *error);
 void wr_board_close(wr_board *board);
 
-// The key's hits, which start at 0. NULL when the board has no room for another key.
+// The key's hits, which start at 0. On a full board a new key shares those of another.
 wr_tally *wr_board_hits(wr_board *board, const char *key);
 // Counts a run of the pass, and lowers its weight if it fails so often that it wastes the time.
 // `failure` is NONE for a case without a bug.

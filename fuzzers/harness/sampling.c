@@ -39,7 +39,6 @@ static uint64_t sample(const wr_sampler *sampler, const char *name, series kind,
                        const wr_case *test_case) {
   enum { LEAST_URGENT = 999 };
   wr_tally *hits = wr_board_hits(sampler->board, name);
-  if (!hits) return 0;
   uint64_t hit = ++*hits, due = 1;
   unsigned urgency = kind.first_urgency;
   for (; due < hit; urgency += kind.urgency_step) due += WR_MAX(due * kind.growth_percent / 100, 1);
@@ -64,8 +63,8 @@ static void sample_by_feature(const wr_sampler *sampler, const wr_case *source, 
     sample(sampler, wr_arena_format(&arena, "%s, with %s", key, *feature), BY_FEATURE, source);
 }
 
-// So it is with a pass's wrong code. But a case that lacks the marks of all the stored findings has
-// another cause, and those cases are few enough to reduce most of them.
+// A pass's wrong code has few keys too. But a case with the marks of no stored finding has another
+// cause, and those cases are few enough to reduce most of them.
 static void sample_if_unexplained(const wr_sampler *sampler, const wr_case *test_case,
                                   const wr_verdict *verdict) {
   WR_SCOPED_ARENA(arena);
@@ -90,5 +89,7 @@ bool wr_sample_finding(const wr_sampler *sampler, const wr_case *test_case,
 }
 
 void wr_sample_own_error(const wr_sampler *sampler, const wr_case *test_case, const char *reason) {
-  sample(sampler, reason, OWN_ERRORS, test_case);
+  // With a temporary file's name in each, the reasons would fill the board.
+  WR_SCOPED_ARENA(arena);
+  sample(sampler, wr_arena_substring(&arena, reason, strcspn(reason, "/")), OWN_ERRORS, test_case);
 }

@@ -5,8 +5,7 @@
 #define MISCOMPILE_KEY "miscompile | --loop-unroll"
 
 static void write_case(wr_arena *arena, const char *name, const char *shader) {
-  const char *path =
-      wr_test_source_path(arena, wr_arena_format(arena, "tests/shaders/%s.spvasm", shader));
+  const char *path = wr_test_shader_path(arena, shader);
   wr_test_write(arena, name, wr_case_encode(arena, wr_test_case(arena, path, "--loop-unroll")));
 }
 

@@ -8,6 +8,10 @@ const char *wr_test_source_path(wr_arena *arena, const char *name) {
   return wr_path_join(arena, WRINGER_SOURCE_DIR, name);
 }
 
+const char *wr_test_shader_path(wr_arena *arena, const char *name) {
+  return wr_test_source_path(arena, wr_arena_format(arena, "tests/shaders/%s.spvasm", name));
+}
+
 const char *wr_test_build_path(wr_arena *arena, const char *name) {
   return wr_path_join(arena, wr_process_own_folder(arena), name);
 }

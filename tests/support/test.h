@@ -41,6 +41,8 @@ void wr_test_register(wr_test *test);
 const char *wr_test_source_path(wr_arena *arena, const char *name);
 const char *wr_test_build_path(wr_arena *arena, const char *name);
 const char *wr_test_scratch_path(wr_arena *arena, const char *name);
+// The path of tests/shaders/NAME.spvasm.
+const char *wr_test_shader_path(wr_arena *arena, const char *name);
 // A path in the shared folder beside the checkout. Skips the test, saying so, where that is absent.
 const char *wr_test_shared_path(wr_arena *arena, const char *name);
 // The prefix of the newest stock tools. Skips the test where they are not installed.
