@@ -12,7 +12,8 @@ from reducer import check, measure
 
 FAILURES = 5
 KINDS = ("crash", "invalid-output", "miscompile")
-PEER_SECONDS = 1800
+PEER_SECONDS, QUICK_PEER_SECONDS = 1800, 20
+TIMED_OUT = 124
 
 
 def count_tokens(path: Path) -> int:
@@ -34,7 +35,9 @@ def find_failures(wringer: Path, folder: Path, wanted: int) -> list[tuple[Path, 
     return [(path, key) for key, path in failures.items()]
 
 
-def reduce_with_peer(wringer: Path, source: Path, key: str, folder: Path) -> tuple[int, float]:
+def reduce_with_peer(
+    wringer: Path, source: Path, key: str, folder: Path, limit: int
+) -> tuple[int, float]:
     shader, script = folder / "shader.hlsl", folder / "test.sh"
     shutil.copy(source, shader)
     command = [str(wringer), "check", shader.name, "--passes=", "--stage=comp", "--json"]
@@ -42,7 +45,9 @@ def reduce_with_peer(wringer: Path, source: Path, key: str, folder: Path) -> tup
     script.write_text(f"#!/bin/sh\n{shlex.join(command)} | grep -qF -- {pattern}\n", "utf-8")
     script.chmod(0o755)
     peer = ["cvise", "--not-c", "--n=1", "--tidy", "--skip-key-off", script.name, shader.name]
-    _, seconds, _ = measure(["timeout", str(PEER_SECONDS), *peer], folder)
+    # When it is stopped, it leaves its best result and its temporary files.
+    limited = ["env", f"TMPDIR={folder}", "timeout", "--signal=INT", str(limit), *peer]
+    _, seconds, _ = measure(limited, folder, TIMED_OUT)
     return count_tokens(shader), seconds
 
 
@@ -60,13 +65,15 @@ def main(build: Path, quick: bool) -> None:
     print("| Failure | Tokens | wringer: tokens | seconds | cvise: tokens | seconds | Speed-up |")
     print("|---|---:|---:|---:|---:|---:|---:|")
     ratios = []
+    limit = QUICK_PEER_SECONDS if quick else PEER_SECONDS
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for source, key in find_failures(wringer, folder / "generated", 1 if quick else FAILURES):
             tokens, seconds = reduce_in_process(wringer, source, folder)
-            peer_tokens, peer_seconds = reduce_with_peer(wringer, source, key, folder)
+            peer_tokens, peer_seconds = reduce_with_peer(wringer, source, key, folder, limit)
             ratios.append(peer_seconds / seconds)
             cells = [key.split(" | ")[0], count_tokens(source), tokens, f"{seconds:.2f}"]
             cells += [peer_tokens, f"{peer_seconds:.0f}", f"{ratios[-1]:.0f}"]
             print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-    print(f"\nProcessor time, one job. The mean speed-up is {geometric_mean(ratios):.0f}.")
+    print(f"\nProcessor time, one job; cvise is stopped after {limit} s.")
+    print(f"The mean speed-up is {geometric_mean(ratios):.0f}.")

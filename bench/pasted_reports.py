@@ -150,7 +150,10 @@ def linked_prefix(build: Path) -> Path:
 def main(build: Path, quick: bool) -> None:
     with tempfile.TemporaryDirectory() as out:
         command = [str(build / "wringer"), "fuzz", "--seed", "1", "--out", out]
-        subprocess.run([*command, "--time", "20" if quick else "120"], capture_output=True)
+        command += ["--time", "10" if quick else "120"]
+        campaign = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        if campaign.returncode != 1:
+            raise SystemExit(f"the campaign has no findings to check: {campaign.stderr[-500:]}")
         print_table(Path(out), linked_prefix(build))
 
 

@@ -51,7 +51,7 @@ def count_instructions(module: Path) -> int:
     return count
 
 
-def measure(command: list[str], folder: Path) -> tuple[str, float, float]:
+def measure(command: list[str], folder: Path, fine_status: int = 0) -> tuple[str, float, float]:
     """The output, and the processor seconds and peak MiB of the command and its descendants."""
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=errors)
@@ -59,7 +59,7 @@ def measure(command: list[str], folder: Path) -> tuple[str, float, float]:
         process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
         errors.seek(0)
-        if process.returncode:
+        if process.returncode not in (0, fine_status):
             raise SystemExit(f"{shlex.join(command)} failed: {errors.read()[-500:]}")
         return output.read(), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
