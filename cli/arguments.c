@@ -8,12 +8,19 @@
 #include "core/passes/passes.h"
 #include "core/toolchain/options.h"
 
+static wr_strings pass_flags(wr_arena *arena) {
+  wr_strings flags = {0};
+  for (size_t i = 0; i < wr_pass_count; i++) WR_PUSH(arena, &flags, wr_passes[i].flag);
+  return flags;
+}
+
 static const struct {
   wr_flag_group group;
   wr_flag flag;
 } SHARED_FLAGS[] = {
     {WR_FLAGS_PASSES,
-     {"--passes", "\"FLAGS\"", "spirv-opt's flags, -O, -Os and -Oconfig=FILE included"}},
+     {"--passes", "\"FLAGS\"", "spirv-opt's flags, -O, -Os and -Oconfig=FILE included",
+      pass_flags}},
     {WR_FLAGS_INPUT, {"--lang", "NAME", "the input's format: " WR_IMPORT_LANGUAGES}},
     {WR_FLAGS_INPUT, {"--stage", "NAME", "the shader's stage: comp, vert, frag, ..."}},
     {WR_FLAGS_INPUT, {"--entry", "NAME", "the entry point"}},
@@ -51,9 +58,20 @@ wr_flags wr_subcommand_flags(wr_arena *arena, const wr_subcommand *subcommand) {
   return flags;
 }
 
+wr_flags wr_tool_flags(wr_arena *arena) {
+  wr_flags flags = {0};
+  for (size_t i = 0; i < wr_tool_option_count; i++) {
+    const wr_tool_option *option = &wr_tool_options[i];
+    if (option->tools & (1U << WR_TOOL_VALIDATOR | 1U << WR_TOOL_OPTIMIZER))
+      WR_PUSH(arena, &flags, {option->flag, NULL, option->help});
+  }
+  return flags;
+}
+
 static bool has_optional_value(const wr_flag *flag) { return flag->value && flag->value[0] == '['; }
 
 static const char *spelling(wr_arena *arena, const wr_flag *flag) {
+  if (wr_string_ends_with(flag->name, "=")) return wr_arena_format(arena, "%sN", flag->name);
   if (!flag->value) return flag->name;
   if (has_optional_value(flag))
     return wr_arena_format(arena, "%s[=%s", flag->name, flag->value + 1);
@@ -71,14 +89,8 @@ void wr_subcommand_print_help(const wr_subcommand *subcommand) {
   WR_FOREACH(flag, &flags) printf("  %-26s %s\n", spelling(&arena, flag), flag->help);
   if (!(subcommand->flag_groups & WR_FLAGS_INPUT)) return;
   puts("\nThe validator's and the optimiser's options:");
-  for (size_t i = 0; i < wr_tool_option_count; i++) {
-    const wr_tool_option *option = &wr_tool_options[i];
-    if (option->tools & (1U << WR_TOOL_VALIDATOR | 1U << WR_TOOL_OPTIMIZER))
-      printf("  %-33s %s\n",
-             wr_arena_format(&arena, "%s%s", option->flag,
-                             wr_string_ends_with(option->flag, "=") ? "N" : ""),
-             option->help);
-  }
+  flags = wr_tool_flags(&arena);
+  WR_FOREACH(flag, &flags) printf("  %-33s %s\n", spelling(&arena, flag), flag->help);
 }
 
 static _Noreturn void fail_usage(const wr_invocation *invocation, const char *complaint) {

@@ -8,13 +8,14 @@ typedef struct {
   const char *name;  // "--seed"
   const char *value; // "N" if it needs one, "[NAME]" if it may have one after '=', or NULL.
   const char *help;
+  wr_strings (*choices)(wr_arena *arena); // The values that a shell offers. May be NULL.
 } wr_flag;
 
 // Flags that several subcommands share. cli/inputs.h and cli/judging.h read them.
 typedef enum {
   WR_FLAGS_INPUT = 1 << 0,  // --lang, --stage, --entry, --target-env, --buffer, the tools' options
   WR_FLAGS_PASSES = 1 << 1, // --passes
-  WR_FLAGS_JUDGE = 1 << 2,  // --toolchain, --timeout, --memory-limit
+  WR_FLAGS_JUDGE = 1 << 2,  // --toolchain, --compiler, --timeout, --memory-limit
   WR_FLAGS_KNOWN = 1 << 3,  // --baseline, --suppressions
   WR_FLAGS_JSON = 1 << 4,
 } wr_flag_group;

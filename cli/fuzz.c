@@ -21,21 +21,25 @@ static volatile sig_atomic_t interruptions;
 
 static void count_interruption(int signal) { interruptions += signal == SIGTERM ? 2 : 1; }
 
-static const char *choose_target(const wr_invocation *invocation) {
+static wr_strings target_names(wr_arena *arena) {
   wr_strings names = {0};
   for (size_t i = 0; i < wr_fuzz_target_count; i++)
-    WR_PUSH(invocation->arena, &names, wr_fuzz_targets[i]->name);
-  WR_PUSH(invocation->arena, &names, WR_ALL_TARGETS);
-  bool is_aimed = wr_flag_given(invocation, "--compiler") || wr_flag_given(invocation, "--passes");
-  return names
-      .items[wr_flag_choice(invocation, "--target", names, is_aimed ? 0 : wr_fuzz_target_count)];
+    WR_PUSH(arena, &names, wr_fuzz_targets[i]->name);
+  WR_PUSH(arena, &names, WR_ALL_TARGETS);
+  return names;
 }
 
-static const wr_engine *choose_engine(const wr_invocation *invocation) {
+static wr_strings engine_names(wr_arena *arena) {
   wr_strings names = {0};
-  for (size_t i = 0; i < wr_engine_count; i++)
-    WR_PUSH(invocation->arena, &names, wr_engines[i]->name);
-  return wr_engines[wr_flag_choice(invocation, "--engine", names, 0)];
+  for (size_t i = 0; i < wr_engine_count; i++) WR_PUSH(arena, &names, wr_engines[i]->name);
+  return names;
+}
+
+static const char *choose_target(const wr_invocation *invocation) {
+  wr_strings names = target_names(invocation->arena);
+  bool is_aimed = wr_flag_given(invocation, "--compiler") || wr_flag_given(invocation, "--passes");
+  size_t chosen = wr_flag_choice(invocation, "--target", names, is_aimed ? 0 : names.count - 1);
+  return names.items[chosen];
 }
 
 static wr_campaign_settings read_settings(const wr_invocation *invocation) {
@@ -49,12 +53,14 @@ static wr_campaign_settings read_settings(const wr_invocation *invocation) {
                 "'triage' take other source");
   uint64_t fresh_seed = wr_hash_combine((uint64_t)time(NULL), (uint64_t)getpid()) >> 40;
   uint64_t runs = wr_flag_number(invocation, "--runs", 0, 1, INT32_MAX);
+  uint64_t seed = wr_flag_number(invocation, "--seed", fresh_seed, 0, UINT64_MAX);
+  size_t engine = wr_flag_choice(invocation, "--engine", engine_names(invocation->arena), 0);
   return (wr_campaign_settings){.triage = {.folder = wr_flag_required(invocation, "--out"),
                                            .worker = wr_cli_worker_settings(invocation),
                                            .known = wr_cli_known(invocation),
                                            .reduce_seconds = SECONDS_TO_REDUCE_A_CASE,
                                            .device = wr_flag_text(invocation, "--device", NULL)},
-                                .engine = choose_engine(invocation),
+                                .engine = wr_engines[engine],
                                 .target = choose_target(invocation),
                                 .compiler = compiler ? compiler->name : "",
                                 .aimed_passes = wr_case_passes(aim),
@@ -62,8 +68,7 @@ static wr_campaign_settings read_settings(const wr_invocation *invocation) {
                                 .run_twice = wr_flag_given(invocation, "--twice"),
                                 .seconds = wr_flag_seconds(invocation, "--time", 0),
                                 .runs = runs,
-                                .seed =
-                                    wr_flag_number(invocation, "--seed", fresh_seed, 0, UINT64_MAX),
+                                .seed = seed,
                                 .jobs = wr_cli_jobs(invocation),
                                 .progress = stderr,
                                 .interruptions = &interruptions};
@@ -160,8 +165,8 @@ static wr_exit_status run(const wr_invocation *invocation) {
 
 static const wr_flag FLAGS[] = {
     {"--out", "DIR", "the campaign's folder; an old one is continued"},
-    {"--target", "NAME", "one target, or all (the default): a wrong name lists them"},
-    {"--engine", "NAME", "libfuzzer (the default) or afl"},
+    {"--target", "NAME", "one target, or all (the default): a wrong name lists them", target_names},
+    {"--engine", "NAME", "libfuzzer (the default) or afl", engine_names},
     {"--time", "SECONDS", "stop fuzzing after that long"},
     {"--runs", "N", "stop after about N cases; with --jobs 1 the result repeats"},
     {"--jobs", "N", "cores to use, for fuzzing and reducing together (all)"},

@@ -80,7 +80,7 @@ static const wr_flag FLAGS[] = {
     {"--lang", "NAME", "spirv (the default) or hlsl"},
     {"--seed", "N", "for the random choices (1)"},
     {"--count", "N", "how many shaders (1)"},
-    {"--format", "NAME", "case (the default), spv, spvasm or hlsl"},
+    {"--format", "NAME", "case (the default), spv, spvasm or hlsl", wr_series_formats},
     {"--stage", "NAME", "only shaders of this stage: comp, vert, frag, ..."},
     {"--target-env", "NAME", "only shaders for this environment: vulkan1.0, vulkan1.3, ..."},
     {"--portable", NULL, "only compute shaders whose results every Vulkan device agrees on"},

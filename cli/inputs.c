@@ -74,8 +74,10 @@ static void apply_buffers(const wr_invocation *invocation, wr_case *test_case) {
 
 void wr_cli_apply_flags(const wr_invocation *invocation, wr_case *test_case) {
   const wr_compiler *compiler = wr_cli_compiler(invocation);
-  if (compiler) test_case->compiler = (char *)compiler->name;
-  if (compiler) test_case->n_passes = 0;
+  if (compiler) {
+    test_case->compiler = (char *)compiler->name;
+    test_case->n_passes = 0;
+  }
   WR_FOREACH(option, &invocation->tool_options)
     wr_case_add_option(invocation->arena, test_case, *option);
   wr_cli_apply_passes(invocation, test_case);

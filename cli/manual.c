@@ -5,12 +5,6 @@
 #include "cli/subcommands.h"
 #include "core/base/file.h"
 #include "core/base/text.h"
-#include "core/passes/passes.h"
-#include "core/toolchain/options.h"
-
-static bool is_input_option(const wr_tool_option *option) {
-  return option->tools & (1U << WR_TOOL_VALIDATOR | 1U << WR_TOOL_OPTIMIZER);
-}
 
 static const char *roff(wr_arena *arena, const char *plain) {
   wr_text text = {.arena = arena};
@@ -52,10 +46,8 @@ static void write_man_page(wr_text *page) {
                        ".SH COMMANDS\n");
   for (size_t i = 0; i < wr_subcommand_count; i++) describe_subcommand(page, wr_subcommands[i]);
   wr_text_append(page, ".SH TOOL OPTIONS\nThe commands that read a shader also take these.\n");
-  for (const wr_tool_option *option = wr_tool_options;
-       option < wr_tool_options + wr_tool_option_count; option++) {
-    if (is_input_option(option)) describe_flag(page, option->flag, NULL, option->help);
-  }
+  wr_flags flags = wr_tool_flags(page->arena);
+  WR_FOREACH(flag, &flags) describe_flag(page, flag->name, NULL, flag->help);
   wr_text_append(page, ".SH EXIT STATUS\n0 no bug, 1 a finding, 2 bad usage or input, 3 "
                        "inconclusive or unsupported, 4 wringer's own error.\n"
                        ".SH ENVIRONMENT\n");
@@ -63,33 +55,33 @@ static void write_man_page(wr_text *page) {
   wr_text_append(page, ".SH SEE ALSO\nThe manual in share/doc/wringer/docs; spirv\\-opt(1).\n");
 }
 
+// Where there are no words to offer, the shell offers file names.
 static void complete_subcommand(wr_text *script, const wr_subcommand *subcommand) {
-  wr_text_format(script, "  %s) words='--help", subcommand->name);
-  wr_flags flags = wr_subcommand_flags(script->arena, subcommand);
-  WR_FOREACH(flag, &flags) wr_text_format(script, " %s", flag->name);
-  for (size_t i = 0; subcommand->flag_groups & WR_FLAGS_INPUT && i < wr_tool_option_count; i++) {
-    if (is_input_option(&wr_tool_options[i]))
-      wr_text_format(script, " %s", wr_tool_options[i].flag);
+  wr_arena *arena = script->arena;
+  wr_flags flags = wr_subcommand_flags(arena, subcommand), options = wr_tool_flags(arena);
+  if (subcommand->flag_groups & WR_FLAGS_INPUT)
+    WR_APPEND(arena, &flags, options.items, options.count);
+  WR_FOREACH(flag, &flags) {
+    if (flag->choices)
+      wr_text_format(script, "  *' %s %s') words='%s' ;;\n", subcommand->name, flag->name,
+                     wr_strings_join(arena, flag->choices(arena), " "));
   }
+  wr_text_format(script, "  *' %s '*) [[ $current != -* ]] || words='--help", subcommand->name);
+  WR_FOREACH(flag, &flags) wr_text_format(script, " %s", flag->name);
   wr_text_append(script, "' ;;\n");
 }
 
 static void write_bash_completion(wr_text *script) {
-  wr_text_append(script, "_wringer() {\n"
-                         "  local current=${COMP_WORDS[COMP_CWORD]} words=\n"
-                         "  case ${COMP_WORDS[1]} in\n");
-  for (size_t i = 0; i < wr_subcommand_count; i++) complete_subcommand(script, wr_subcommands[i]);
-  wr_text_append(script, "  esac\n"
-                         "  if [[ $COMP_CWORD == 1 ]]; then\n"
-                         "    words='--help --version");
+  wr_text_append(script,
+                 "_wringer() {\n"
+                 "  local current=${COMP_WORDS[COMP_CWORD]} words=\n"
+                 "  case \"$COMP_CWORD ${COMP_WORDS[1]} ${COMP_WORDS[COMP_CWORD - 1]}\" in\n"
+                 "  '1 '*) words='--help --version");
   for (size_t i = 0; i < wr_subcommand_count; i++)
     wr_text_format(script, " %s", wr_subcommands[i]->name);
-  wr_text_append(script, "'\n  elif [[ ${COMP_WORDS[COMP_CWORD - 1]} == --passes ]]; then\n"
-                         "    words='");
-  for (size_t i = 0; i < wr_pass_count; i++) wr_text_format(script, " %s", wr_passes[i].flag);
-  wr_text_append(script, "'\n  elif [[ $current != -* ]]; then\n"
-                         "    words= # The shell then offers file names.\n"
-                         "  fi\n"
+  wr_text_append(script, "' ;;\n");
+  for (size_t i = 0; i < wr_subcommand_count; i++) complete_subcommand(script, wr_subcommands[i]);
+  wr_text_append(script, "  esac\n"
                          "  mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$current\")\n"
                          "}\n"
                          "complete -o default -F _wringer wringer\n");

@@ -43,7 +43,7 @@ static const wr_flag FLAGS[] = {
     {"--out", "DIR", "where the mutants go"},
     {"--seed", "N", "for the random choices (1)"},
     {"--count", "N", "how many mutants (1)"},
-    {"--format", "NAME", "case (the default), spv, spvasm or hlsl"},
+    {"--format", "NAME", "case (the default), spv, spvasm or hlsl", wr_series_formats},
     {0},
 };
 

@@ -167,18 +167,16 @@ static wr_reduce_settings settings_for(const wr_invocation *invocation, const wr
 
 static void print_json(const output *out, const wr_reduction *result) {
   cJSON *json = cJSON_CreateObject();
-  cJSON_AddStringToObject(json, "output", out->path);
-  cJSON_AddStringToObject(json, "unit", result->unit);
+  wr_json_add_text(json, "output", out->path);
+  wr_json_add_text(json, "unit", result->unit);
   cJSON_AddNumberToObject(json, "original_size", (double)result->original_size);
   cJSON_AddNumberToObject(json, "size", (double)result->size);
   cJSON_AddNumberToObject(json, "candidates", (double)result->candidates);
   cJSON_AddNumberToObject(json, "seconds", result->seconds);
   cJSON_AddBoolToObject(json, "finished", result->finished);
   if (result->verdict) {
-    cJSON_AddStringToObject(json, "key", result->verdict->key);
-    cJSON *passes = cJSON_AddArrayToObject(json, "passes");
-    for (size_t i = 0; i < result->test_case->n_passes; i++)
-      cJSON_AddItemToArray(passes, cJSON_CreateString(result->test_case->passes[i]));
+    wr_json_add_text(json, "key", result->verdict->key);
+    wr_json_add_texts(json, "passes", wr_case_passes(result->test_case));
   }
   wr_json_print(json);
 }

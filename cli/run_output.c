@@ -9,9 +9,12 @@
 enum { WORD_SIZE = sizeof(uint32_t), WORDS_IN_A_ROW = 8 };
 
 // No comparison can tell the zeros apart, so one of unknown sign is shown as a zero.
+static bool is_exact_float(wr_typed_scalar value) {
+  return value.kind == WR_FIELD_FLOAT && wr_scalar_error(value.scalar, value.width) == 0;
+}
+
 static bool is_undefined(wr_typed_scalar value) {
-  return wr_scalar_is_undefined(value.scalar) &&
-         !(value.kind == WR_FIELD_FLOAT && wr_scalar_error(value.scalar, value.width) == 0);
+  return wr_scalar_is_undefined(value.scalar) && !is_exact_float(value);
 }
 
 // Unless it was only moved, Vulkan promises neither an infinity nor a NaN.
@@ -31,8 +34,7 @@ static const char *number_text(wr_arena *arena, wr_typed_scalar value) {
 
 static const char *scalar_text(wr_arena *arena, wr_typed_scalar value) {
   if (is_undefined(value)) return "?";
-  bool is_inexact = value.scalar.unknown && !(value.kind == WR_FIELD_FLOAT &&
-                                              wr_scalar_error(value.scalar, value.width) == 0);
+  bool is_inexact = value.scalar.unknown && !is_exact_float(value);
   return wr_arena_format(arena, "%s%s", is_inexact ? "~" : "", number_text(arena, value));
 }
 
@@ -54,8 +56,8 @@ static wr_typed_scalar word_at(const wr_memory *memory, size_t offset, wr_field_
   return word;
 }
 
-// As text, because cJSON would spend a hundred bytes on each word.
-// 32-bit words, with null for those that are undefined.
+// 32-bit words, with null for those that are undefined. As text, because cJSON would spend a
+// hundred bytes on each.
 static cJSON *memory_json(const wr_memory *memory) {
   WR_SCOPED_ARENA(arena);
   wr_text text = {.arena = &arena};

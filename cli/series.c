@@ -7,12 +7,17 @@
 #include "cli/output.h"
 #include "core/base/file.h"
 #include "core/base/hash.h"
+#include "core/base/text.h"
 #include "core/import/export.h"
 
 enum { MOST_FILES = 1000000, MOST_ATTEMPTS = 1000, MOST_REFUSALS = 40 };
 
+wr_strings wr_series_formats(wr_arena *arena) {
+  return wr_string_split(arena, "case spv spvasm hlsl", " ");
+}
+
 const char *wr_series_format(const wr_invocation *invocation) {
-  wr_strings formats = WR_STRINGS("case", "spv", "spvasm", "hlsl");
+  wr_strings formats = wr_series_formats(invocation->arena);
   return formats.items[wr_flag_choice(invocation, "--format", formats, 0)];
 }
 
@@ -39,11 +44,11 @@ wr_exit_status wr_series_write(const wr_invocation *invocation, const wr_series 
   const char *folder = wr_flag_required(invocation, "--out");
   uint64_t seed = wr_flag_number(invocation, "--seed", 1, 0, UINT64_MAX);
   uint64_t count = wr_flag_number(invocation, "--count", 1, 1, MOST_FILES);
+  const char *format = wr_series_format(invocation);
   wr_strings paths = {0};
   for (uint64_t i = 0; i < count; i++) {
-    const char *path =
-        wr_arena_format(invocation->arena, "%s/%s-%" PRIu64 "-%04" PRIu64 ".%s", folder,
-                        series->prefix, seed, i, wr_series_format(invocation));
+    const char *path = wr_arena_format(invocation->arena, "%s/%s-%" PRIu64 "-%04" PRIu64 ".%s",
+                                       folder, series->prefix, seed, i, format);
     wr_cli_protect_inputs(invocation, path);
     WR_PUSH(invocation->arena, &paths, path);
   }

@@ -16,7 +16,8 @@ typedef struct {
   wr_toolchain tools;
 } wr_series;
 
-// From --format.
+// What --format may name, and what it does name.
+wr_strings wr_series_formats(wr_arena *arena);
 const char *wr_series_format(const wr_invocation *invocation);
 // As --out, --seed, --count, --format and --json ask.
 wr_exit_status wr_series_write(const wr_invocation *invocation, const wr_series *series);

@@ -21,8 +21,7 @@ static uint64_t step_limit_for(const wr_case *test_case, const wr_witness *witne
 
 wr_haste wr_haste_for(const wr_case *test_case, const wr_verdict *verdict,
                       const wr_worker_settings *worker) {
-  double timeout =
-      worker->timeout_seconds > 0 ? worker->timeout_seconds : WR_DEFAULT_TIMEOUT_SECONDS;
+  double timeout = wr_worker_toolchain(worker).limits.processor_seconds;
   wr_kind kind = verdict->kind;
   return (wr_haste){*worker, timeout / (kind == WR_KIND(HANG) ? HANG_TIMEOUT_DIVISOR : 1),
                     kind != WR_KIND(MISCOMPILE) && kind != WR_KIND(INTRODUCED_UB),

@@ -9,7 +9,7 @@ typedef struct {
   wr_case *test_case;  // The smallest so far; never NULL.
   wr_verdict *verdict; // Its verdict. NULL when a command is the test.
   size_t original_size, size;
-  const char *unit; // What the sizes count: "instructions", "tokens" or "words".
+  const char *unit; // What the sizes count: "instructions" or "tokens".
   size_t candidates, improvements;
   double seconds;
   bool finished; // No pass can shrink it further; otherwise a budget or `stop` ended the search.

@@ -1,8 +1,8 @@
+// spirv-as, on damaged text.
 #include "fuzzers/targets/target.h"
 
 const wr_fuzz_target wr_target_assembler = {
     .name = "assembler",
-    .summary = "spirv-as, on damaged text",
     .task = WR_TASK(ASSEMBLE),
     .language = WR_LANGUAGE(SPIRV_ASSEMBLY),
     .share = 2,

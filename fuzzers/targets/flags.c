@@ -1,8 +1,8 @@
+// spirv-opt's parser of pass flags.
 #include "fuzzers/targets/target.h"
 
 const wr_fuzz_target wr_target_flags = {
     .name = "flags",
-    .summary = "spirv-opt's parser of pass flags",
     .task = WR_TASK(PARSE_FLAGS),
     .language = WR_LANGUAGE(SPIRV),
     .share = 1,

@@ -1,8 +1,8 @@
+// spirv-opt, with passes chosen to suit each module.
 #include "fuzzers/targets/target.h"
 
 const wr_fuzz_target wr_target_optimizer = {
     .name = "optimizer",
-    .summary = "spirv-opt, with passes chosen to suit each module",
     .task = WR_TASK(OPTIMIZE),
     .language = WR_LANGUAGE(SPIRV),
     .share = 100,

@@ -1,8 +1,8 @@
+// spirv-opt -O.
 #include "fuzzers/targets/target.h"
 
 const wr_fuzz_target wr_target_performance = {
     .name = "performance",
-    .summary = "spirv-opt -O",
     .task = WR_TASK(OPTIMIZE),
     .language = WR_LANGUAGE(SPIRV),
     .recipe = "-O",

@@ -1,8 +1,8 @@
+// spirv-opt -Os.
 #include "fuzzers/targets/target.h"
 
 const wr_fuzz_target wr_target_size = {
     .name = "size",
-    .summary = "spirv-opt -Os",
     .task = WR_TASK(OPTIMIZE),
     .language = WR_LANGUAGE(SPIRV),
     .recipe = "-Os",

@@ -4,8 +4,7 @@
 #include "core/case/case.h"
 
 typedef struct {
-  const char *name;    // The program is wringer-fuzz-NAME.
-  const char *summary; // One line.
+  const char *name; // The program is wringer-fuzz-NAME.
   wr_task task;
   wr_language language;
   const char *recipe; // If not NULL, the one flag that every case has for passes.

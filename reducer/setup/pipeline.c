@@ -27,10 +27,6 @@ static wr_strings without_leading(wr_arena *arena, wr_strings flags, size_t coun
   return rest;
 }
 
-static wr_strings passes_to_culprit(const wr_verdict *verdict) {
-  return (wr_strings){(const char **)verdict->passes, verdict->n_passes, 0};
-}
-
 // Judging one input is cheaper than judging all, and holds the search to one wrong result.
 static void keep_witness(const wr_attempt *attempt) {
   const wr_witness *witness = has_pipeline(attempt) ? attempt->verdict->witness : NULL;
@@ -42,7 +38,7 @@ static void keep_witness(const wr_attempt *attempt) {
 
 static void start_at_culprit(const wr_attempt *attempt) {
   if (!may_replace_module(attempt) || !attempt->verdict->before.len) return;
-  wr_strings passes = passes_to_culprit(attempt->verdict);
+  wr_strings passes = WR_FIELD_STRINGS(attempt->verdict, passes);
   if (passes.count < 2 || !wr_chooser_take_keyed(attempt->chooser, passes.count)) return;
   attempt->candidate->shader = attempt->verdict->before;
   wr_case_set_passes(attempt->candidate, without_leading(attempt->arena, passes, passes.count - 1));
@@ -51,7 +47,7 @@ static void start_at_culprit(const wr_attempt *attempt) {
 // This also expands recipes.
 static void end_at_culprit(const wr_attempt *attempt) {
   if (has_pipeline(attempt) && attempt->verdict->n_passes && wr_chooser_take(attempt->chooser))
-    wr_case_set_passes(attempt->candidate, passes_to_culprit(attempt->verdict));
+    wr_case_set_passes(attempt->candidate, WR_FIELD_STRINGS(attempt->verdict, passes));
 }
 
 static wr_strings drop_flags(const wr_attempt *attempt, wr_strings flags) {

@@ -9,6 +9,8 @@
 #include "core/spirv/types.h"
 #include "reducer/pass.h"
 
+typedef WR_VECTOR(wr_instruction *) wr_instructions;
+
 typedef struct {
   wr_arena *arena;
   wr_module *module;

@@ -2,10 +2,6 @@
 
 #include "tests/support/test.h"
 
-static const char *shader(wr_arena *arena, const char *name) {
-  return wr_test_source_path(arena, wr_arena_format(arena, "tests/shaders/%s.spvasm", name));
-}
-
 static const char *json_text(wr_arena *arena, const char *json, const char *name) {
   cJSON *object = cJSON_Parse(json);
   const char *value = cJSON_GetStringValue(cJSON_GetObjectItem(object, name));
@@ -15,25 +11,23 @@ static const char *json_text(wr_arena *arena, const char *json, const char *name
 }
 
 static const char *edited_copy(wr_arena *arena, const char *old, const char *new) {
-  char *text = wr_arena_string(arena, wr_test_read_text(arena, shader(arena, "double")));
-  char *place = strstr(text, old);
-  assert_non_null(place);
-  *place = '\0';
-  return wr_test_write(
-      arena, "edited.spvasm",
-      wr_string_as_bytes(wr_arena_format(arena, "%s%s%s", text, new, place + strlen(old))));
+  const char *text = wr_test_read_text(arena, wr_test_shader_path(arena, "double"));
+  return wr_test_write(arena, "edited.spvasm",
+                       wr_string_as_bytes(wr_test_replace(arena, text, old, new)));
 }
 
 WR_TEST(no_bug_is_status_0) {
-  wr_process_result result = WR_RUN_WRINGER("check", shader(arena, "double"), "--json", "--twice");
+  wr_process_result result =
+      WR_RUN_WRINGER("check", wr_test_shader_path(arena, "double"), "--json", "--twice");
   assert_exit(result, 0);
   assert_string_equal(json_text(arena, result.output, "verdict"), "ok");
-  assert_exit(WR_RUN_WRINGER("check", shader(arena, "double"), "--passes", ""), 0);
+  assert_exit(WR_RUN_WRINGER("check", wr_test_shader_path(arena, "double"), "--passes", ""), 0);
 }
 
 WR_TEST(a_finding_is_status_1_with_its_kind_and_signature) {
-  wr_process_result result = WR_RUN_WRINGER("check", shader(arena, "unroll_no_preheader"),
-                                            "--passes=--loop-unroll", "--json");
+  wr_process_result result =
+      WR_RUN_WRINGER("check", wr_test_shader_path(arena, "unroll_no_preheader"),
+                     "--passes=--loop-unroll", "--json");
   assert_exit(result, 1);
   assert_string_equal(json_text(arena, result.output, "verdict"), "finding");
   assert_string_equal(json_text(arena, result.output, "kind"), "crash");
@@ -42,20 +36,21 @@ WR_TEST(a_finding_is_status_1_with_its_kind_and_signature) {
 
 WR_TEST(two_modules_that_differ_give_a_witness) {
   const char *after = edited_copy(arena, "%two = OpConstant %uint 2", "%two = OpConstant %uint 3");
-  wr_process_result result =
-      WR_RUN_WRINGER("check", shader(arena, "double"), after, "--buffer", "0:0=u32:21");
+  wr_process_result result = WR_RUN_WRINGER("check", wr_test_shader_path(arena, "double"), after,
+                                            "--buffer", "0:0=u32:21");
   assert_exit(result, 1);
   assert_contains(result.output, "expected  42");
   assert_contains(result.output, "actual    63");
   assert_contains(result.output, "buffer 0:0=u32:21");
-  assert_exit(WR_RUN_WRINGER("check", shader(arena, "double"),
+  assert_exit(WR_RUN_WRINGER("check", wr_test_shader_path(arena, "double"),
                              edited_copy(arena, "OpIMul %uint %x %two", "OpIAdd %uint %x %x")),
               0);
 }
 
 WR_TEST(modules_of_different_stages_are_not_compared) {
-  wr_process_result result = WR_RUN_WRINGER(
-      "check", shader(arena, "double"), wr_test_source_path(arena, "tests/reducer/vertex.spvasm"));
+  wr_process_result result =
+      WR_RUN_WRINGER("check", wr_test_shader_path(arena, "double"),
+                     wr_test_source_path(arena, "tests/reducer/vertex.spvasm"));
   assert_exit(result, 2);
   assert_contains(result.errors, "different stages: comp and vert");
 }
@@ -69,7 +64,7 @@ WR_TEST(a_shader_that_proves_nothing_is_status_3) {
 }
 
 WR_TEST(a_subgroup_operation_that_never_runs_changes_nothing) {
-  const char *path = shader(arena, "unused_subgroup_operation");
+  const char *path = wr_test_shader_path(arena, "unused_subgroup_operation");
   assert_contains(WR_RUN_WRINGER("run", path, "--json").output, "[3]");
   assert_exit(WR_RUN_WRINGER("check", path, "--passes", "--eliminate-dead-functions"), 0);
 }
@@ -92,7 +87,7 @@ static const char *refusal(wr_process_result result) {
 }
 
 WR_TEST(bad_usage_and_input_are_status_2_with_the_cause) {
-  const char *good = shader(arena, "double");
+  const char *good = wr_test_shader_path(arena, "double");
   assert_contains(refusal(WR_RUN_WRINGER("frob")), "unknown command 'frob'");
   assert_contains(refusal(WR_RUN_WRINGER("check")), "needs an input");
   assert_contains(refusal(WR_RUN_WRINGER("check", "missing.spv")), "missing.spv: cannot open");
@@ -124,9 +119,9 @@ WR_TEST(every_command_has_help) {
 }
 
 WR_TEST(a_shown_case_has_its_passes_and_is_itself_a_shader) {
-  const char *path =
-      wr_test_write(arena, "a.case",
-                    wr_case_encode(arena, wr_test_case(arena, shader(arena, "double"), "--ccp")));
+  const char *path = wr_test_write(
+      arena, "a.case",
+      wr_case_encode(arena, wr_test_case(arena, wr_test_shader_path(arena, "double"), "--ccp")));
   const char *text = WR_RUN_WRINGER("show", path).output;
   assert_contains(text, "; passes: --ccp\n");
   assert_exit(
@@ -190,13 +185,13 @@ WR_TEST(a_missing_hlsl_entry_point_is_bad_input) {
 }
 
 WR_TEST(an_option_takes_its_number_in_either_way) {
-  const char *good = shader(arena, "double");
+  const char *good = wr_test_shader_path(arena, "double");
   assert_exit(WR_RUN_WRINGER("check", good, "--max-id-bound", "5000"), 0);
   assert_contains(refusal(WR_RUN_WRINGER("check", good, "--max-id-bound=many")), "'many' is not");
 }
 
 WR_TEST(show_has_a_json_form) {
-  wr_process_result result = WR_RUN_WRINGER("show", shader(arena, "double"), "--json");
+  wr_process_result result = WR_RUN_WRINGER("show", wr_test_shader_path(arena, "double"), "--json");
   assert_string_equal(json_text(arena, result.output, "language"), "spirv");
   assert_contains(json_text(arena, result.output, "shader"), "OpIMul");
 }

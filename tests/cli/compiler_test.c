@@ -1,10 +1,6 @@
 #include "core/toolchain/compiler.h"
 #include "tests/support/test.h"
 
-static const char *shader(wr_arena *arena, const char *name) {
-  return wr_test_source_path(arena, wr_arena_format(arena, "tests/shaders/%s.spvasm", name));
-}
-
 // The stock optimiser, described as any other compiler would be.
 static void describe_unroller(wr_arena *arena) {
   const char *optimizer =
@@ -19,7 +15,7 @@ static void describe_unroller(wr_arena *arena) {
 
 static const char *verdict_of(wr_arena *arena, const char *name, int status) {
   wr_process_result result =
-      WR_RUN_WRINGER("check", shader(arena, name), "--compiler", "unroller.compiler");
+      WR_RUN_WRINGER("check", wr_test_shader_path(arena, name), "--compiler", "unroller.compiler");
   assert_exit(result, status);
   return result.output;
 }
@@ -35,7 +31,7 @@ WR_TEST(a_users_compiler_gets_the_whole_oracle) {
 WR_TEST(triage_reduces_and_reports_through_it) {
   describe_unroller(arena);
   wr_process_result result =
-      WR_RUN_WRINGER("triage", shader(arena, "unroll_no_preheader"), "--compiler",
+      WR_RUN_WRINGER("triage", wr_test_shader_path(arena, "unroll_no_preheader"), "--compiler",
                      "unroller.compiler", "--reduce-time", "2", "--out", "out");
   assert_exit(result, 1);
   assert_contains(wr_test_run(arena, WR_STRINGS("sh", "-c", "cat out/findings/*/report.md")).output,
@@ -51,7 +47,8 @@ WR_TEST(triage_reduces_and_reports_through_it) {
 WR_TEST(the_shipped_descriptions_run_on_the_real_programs) {
   wr_strings names = WR_STRINGS("spirv-cross-glsl", "spirv-cross-hlsl", "lavapipe");
   WR_FOREACH(name, &names)
-    assert_exit(WR_RUN_WRINGER("check", shader(arena, "double"), "--compiler", *name), 0);
+    assert_exit(WR_RUN_WRINGER("check", wr_test_shader_path(arena, "double"), "--compiler", *name),
+                0);
   wr_test_write(arena, "a.hlsl",
                 wr_string_as_bytes("RWStructuredBuffer<uint> b : register(u0);\n"
                                    "[numthreads(1, 1, 1)] void main() { b[1] = b[0] * 3; }\n"));
@@ -64,7 +61,7 @@ WR_TEST(the_shipped_descriptions_run_on_the_real_programs) {
 WR_TEST(a_compiler_is_given_only_what_it_takes) {
   wr_test_write(arena, "k.compiler", wr_string_as_bytes("name: k\ntakes: kernel\nrun: false\n"));
   wr_process_result result =
-      WR_RUN_WRINGER("check", shader(arena, "double"), "--compiler", "k.compiler");
+      WR_RUN_WRINGER("check", wr_test_shader_path(arena, "double"), "--compiler", "k.compiler");
   assert_exit(result, 2);
   assert_contains(result.errors, "takes only Kernel modules");
 }
@@ -98,8 +95,8 @@ static wr_process_result check_with(wr_arena *arena, const char *path, const cha
 }
 
 static const char *crash_of(wr_arena *arena, const char *command) {
-  wr_process_result result =
-      check_with(arena, shader(arena, "double"), wr_arena_format(arena, "run: %s", command));
+  wr_process_result result = check_with(arena, wr_test_shader_path(arena, "double"),
+                                        wr_arena_format(arena, "run: %s", command));
   assert_exit(result, 1);
   return result.output;
 }
@@ -136,7 +133,7 @@ WR_TEST(a_fatal_message_names_a_crash_without_numbers_and_paths) {
 static wr_process_result through_hlsl(wr_arena *arena, const char *translation,
                                       const char *way_back) {
   return check_with(
-      arena, shader(arena, "double"),
+      arena, wr_test_shader_path(arena, "double"),
       wr_arena_format(arena,
                       "takes: compute\nemits: spirv\nvia: a.hlsl\n"
                       "run: spirv-cross {input} --hlsl --shader-model 60 --output a.hlsl\nrun: sed "
@@ -173,6 +170,7 @@ WR_TEST(lavapipe_gets_the_cases_inputs) {
 }
 
 WR_TEST(a_wrong_result_without_a_module_is_named_by_its_operations) {
-  assert_contains(check_with(arena, shader(arena, "double"), "run: false\nwrong: 1").output,
-                  "miscompile | a | OpIMul");
+  assert_contains(
+      check_with(arena, wr_test_shader_path(arena, "double"), "run: false\nwrong: 1").output,
+      "miscompile | a | OpIMul");
 }

@@ -52,7 +52,7 @@ WR_TEST(the_same_seed_gives_the_same_campaign) {
 
 WR_TEST(a_campaign_goes_on_from_its_folder_after_kill_9) {
   const char *folder = wr_test_scratch_path(arena, "out");
-  const char *seed = wr_test_source_path(arena, "tests/shaders/unroll_no_preheader.spvasm");
+  const char *seed = wr_test_shader_path(arena, "unroll_no_preheader");
   wr_command command = {WR_STRINGS(wr_test_build_path(arena, "wringer"), "fuzz", "--passes",
                                    "--loop-unroll", "--jobs", "1", "--out", folder, seed)};
   int quiet = open("/dev/null", O_WRONLY | O_CLOEXEC);
@@ -75,7 +75,7 @@ WR_TEST(a_campaign_goes_on_from_its_folder_after_kill_9) {
 
 WR_TEST(suppressed_findings_are_left_out) {
   wr_test_write(arena, "known", wr_string_as_bytes("*\n"));
-  const char *seed = wr_test_source_path(arena, "tests/shaders/unroll_no_preheader.spvasm");
+  const char *seed = wr_test_shader_path(arena, "unroll_no_preheader");
   wr_process_result result =
       WR_RUN_WRINGER("fuzz", "--passes", "--loop-unroll", "--runs", "3", "--jobs", "1",
                      "--suppressions", "known", "--out", "out", seed);
@@ -94,7 +94,7 @@ WR_TEST(a_bad_seed_or_target_stops_it_before_it_starts) {
 }
 
 WR_TEST(a_target_on_its_own_aborts_with_the_key_and_the_commands) {
-  const char *shader = wr_test_source_path(arena, "tests/shaders/unroll_header_store.spvasm");
+  const char *shader = wr_test_shader_path(arena, "unroll_header_store");
   wr_test_write(arena, "input",
                 wr_case_encode(arena, wr_test_case(arena, shader, "--loop-unroll")));
   wr_process_result result =

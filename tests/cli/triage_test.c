@@ -12,8 +12,7 @@
 #define QUICKLY "--out", "out", "--jobs", "1", "--reduce-time", "0.05"
 
 static wr_case *bug(wr_arena *arena, const char *name) {
-  const char *path = wr_arena_format(arena, "tests/shaders/%s.spvasm", name);
-  return wr_test_case(arena, wr_test_source_path(arena, path), "--loop-unroll");
+  return wr_test_case(arena, wr_test_shader_path(arena, name), "--loop-unroll");
 }
 
 static const char *write_bug(wr_arena *arena, const char *path, const char *name) {

@@ -57,9 +57,11 @@ WR_TEST(the_man_page_and_the_completion_know_the_flags) {
              ". \"$PREFIX/share/bash-completion/completions/wringer\"\n"
              "offer() { COMP_WORDS=(wringer \"$@\") COMP_CWORD=$#; _wringer; "
              "echo \"<${COMPREPLY[*]}>\"; }\n"
-             "offer tri; offer triage --base; offer check --passes --cc; offer check sha");
+             "offer tri; offer triage --base; offer check --passes --cc; offer check sha\n"
+             "offer fuzz --engine ''; offer fuzz --target l; offer gen --format sp");
   assert_contains(output, "--suppressions FILE");
   assert_contains(output, "<triage>\n<--baseline>\n<--ccp>\n<>\n");
+  assert_contains(output, "<libfuzzer afl>\n<legalization linker>\n<spv spvasm>\n");
 }
 
 WR_TEST(the_example_builds_through_cmake_and_pkg_config_without_the_tools) {

@@ -4,8 +4,6 @@
 #include "reducer/spirv/liveness.h"
 #include "reducer/spirv/passes.h"
 
-typedef WR_VECTOR(wr_instruction *) instructions;
-
 enum { DEEPEST_DECLARATION = 64 };
 
 // Moves a global, after those that it needs, to just before `place`.
@@ -66,7 +64,7 @@ static int compare_words(const void *first, const void *second) {
 }
 
 static void sort_section(wr_module *module, wr_section section) {
-  instructions members = {0};
+  wr_instructions members = {0};
   WR_FOREACH_INSTRUCTION(each, module) {
     if (wr_section_of(each->opcode) != section) continue;
     WR_PUSH(module->arena, &members, each);

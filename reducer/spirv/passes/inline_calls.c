@@ -5,8 +5,6 @@
 // With more copies than this, even a short body leaves the module larger.
 enum { MOST_CALLS = 4 };
 
-typedef WR_VECTOR(wr_instruction *) instructions;
-
 static void move(wr_module *module, wr_instruction *first, const wr_instruction *end,
                  wr_instruction *place) {
   for (wr_instruction *each = first, *next = NULL; each && each != end; each = next) {
@@ -57,7 +55,7 @@ static void inline_call(wr_editor *editor, wr_instruction *call, const wr_block 
 // Appends a copy with fresh ids, and returns the id of that.
 static uint32_t copy_function(wr_editor *editor, const wr_function *function) {
   wr_module *module = editor->module;
-  instructions copies = {0};
+  wr_instructions copies = {0};
   wr_map fresh_ids = {0};
   for (wr_instruction *each = function->definition; each != function->end->next;
        each = each->next) {
@@ -83,7 +81,7 @@ static bool can_inline(const wr_function *callee, const wr_block *site) {
 }
 
 // The last call gets the function itself, so that its ids and decorations stay.
-static void inline_all(wr_editor *editor, uint32_t id, instructions calls) {
+static void inline_all(wr_editor *editor, uint32_t id, wr_instructions calls) {
   for (size_t i = 0; i < calls.count; i++) {
     wr_instruction *call = calls.items[i];
     wr_cfg cfg = wr_cfg_build(editor->arena, editor->module);
@@ -99,8 +97,8 @@ static void inline_all(wr_editor *editor, uint32_t id, instructions calls) {
   }
 }
 
-static instructions calls_of(const wr_editor *editor, instructions all, uint32_t id) {
-  instructions calls = {0};
+static wr_instructions calls_of(const wr_editor *editor, wr_instructions all, uint32_t id) {
+  wr_instructions calls = {0};
   WR_FOREACH(call, &all) {
     if (wr_instruction_operand(*call, 0) == id) WR_PUSH(editor->arena, &calls, *call);
   }
@@ -108,13 +106,13 @@ static instructions calls_of(const wr_editor *editor, instructions all, uint32_t
 }
 
 void wr_pass_inline_calls(wr_editor *editor) {
-  instructions all = {0};
+  wr_instructions all = {0};
   WR_FOREACH_INSTRUCTION(each, editor->module) {
     if (each->opcode == SpvOpFunctionCall) WR_PUSH(editor->arena, &all, each);
   }
   WR_FOREACH(function, &editor->cfg.functions) {
     uint32_t id = (*function)->definition->result;
-    instructions calls = calls_of(editor, all, id);
+    wr_instructions calls = calls_of(editor, all, id);
     if (!calls.count || calls.count > MOST_CALLS ||
         !can_inline(*function, wr_cfg_block(&editor->cfg, calls.items[0]->result)) ||
         !wr_editor_take(editor, calls.items[0], (uint32_t)calls.count))
