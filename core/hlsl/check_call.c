@@ -10,6 +10,25 @@ static bool can_pass(const wr_hlsl_node *argument, const wr_hlsl_type *type, uin
          (wr_hlsl_is_assignable(argument) && wr_hlsl_type_converts(type, argument->type, false));
 }
 
+uint32_t wr_hlsl_argument_direction(const wr_hlsl_node *call, size_t index) {
+  if (call->intrinsic) return wr_hlsl_intrinsic_direction(call->intrinsic, index);
+  if (!call->declaration) return WR_HLSL_IS_IN;
+  return wr_hlsl_parameter(call->declaration, index)->flags & (WR_HLSL_IS_IN | WR_HLSL_IS_OUT);
+}
+
+const wr_hlsl_type *wr_hlsl_argument_type(wr_arena *arena, const wr_hlsl_node *call, size_t index) {
+  if (!call->intrinsic) return wr_hlsl_parameter(call->declaration, index)->type;
+  const wr_hlsl_type *given = wr_hlsl_arguments(call).items[index]->type;
+  char letter = wr_hlsl_intrinsic_letter(call->intrinsic, index);
+  if (letter == '*') return given;
+  if (call->intrinsic->role == WR_HLSL_PRODUCT)
+    return wr_hlsl_type_with_scalar(arena, given, call->operand_type->scalar);
+  if (letter != 'c') return wr_hlsl_letter_type(arena, letter, call->operand_type);
+  const wr_hlsl_resource_kind *resource = wr_hlsl_child(call, 0)->type->resource;
+  bool takes_level = resource->class == WR_HLSL_TEXTURE && !resource->is_writable;
+  return wr_hlsl_vector_type(arena, WR_HLSL_INT, resource->axes + takes_level);
+}
+
 typedef enum { NO_MATCH, CONVERTS, EXACT } match;
 
 static match match_of(const wr_hlsl_node *function, wr_hlsl_nodes arguments) {
@@ -116,7 +135,7 @@ static const wr_hlsl_type *unify(wr_arena *arena, const wr_hlsl_node *call) {
 static const wr_hlsl_type *check_arguments(wr_hlsl_checker *checker, wr_hlsl_node *call) {
   wr_hlsl_nodes arguments = wr_hlsl_arguments(call);
   for (size_t i = 0; i < arguments.count; i++) {
-    const wr_hlsl_type *type = wr_hlsl_intrinsic_parameter_type(checker->arena, call, i);
+    const wr_hlsl_type *type = wr_hlsl_argument_type(checker->arena, call, i);
     uint32_t direction = wr_hlsl_intrinsic_direction(call->intrinsic, i);
     if (!can_pass(arguments.items[i], type, direction) ||
         (direction & WR_HLSL_IS_OUT && type->slot_count != arguments.items[i]->type->slot_count))

@@ -71,6 +71,10 @@ static const wr_hlsl_type *operand_type(wr_hlsl_checker *checker, const wr_hlsl_
   bool is_shift = wr_hlsl_word_in(node->text, "<< >> <<= >>=");
   if ((is_shift || strchr("&|^", *node->text)) && wr_hlsl_scalar_is_float(scalar)) return NULL;
   if (is_shift) scalar = type_at(node, 0)->scalar;
+  // A count that is cut to the value's width could seem to be in range.
+  if (is_shift &&
+      wr_hlsl_scalar_width(type_at(node, 1)->scalar) > WR_MAX(wr_hlsl_scalar_width(scalar), 32U))
+    return NULL;
   return wr_hlsl_type_with_scalar(checker->arena, shape,
                                   scalar == WR_HLSL_BOOL ? WR_HLSL_INT : scalar);
 }

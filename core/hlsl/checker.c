@@ -231,7 +231,7 @@ static void check_initial_value(wr_hlsl_checker *checker, wr_hlsl_node *variable
     wr_hlsl_object(checker, variable, "an initialiser that does not fit %s", variable->text);
     return;
   }
-  bool is_constant = !value->reads.globals && !value->reads.locals && !wr_hlsl_has_effects(value);
+  bool is_constant = wr_hlsl_is_constant(value);
   if (!is_constant && checker->function && variable->flags & WR_HLSL_IS_STATIC)
     wr_hlsl_object(checker, variable, "a static local whose initialiser is not constant");
   if (!is_constant || !(variable->flags & WR_HLSL_IS_READ_ONLY) ||
@@ -336,6 +336,8 @@ static void check_statement(wr_hlsl_checker *checker, wr_hlsl_node *node) {
       check_operand(checker, node, *child);
     else
       check_statement(checker, *child);
+    // Even without braces, what one arm declares is not the other's.
+    if (node->kind == WR_HLSL_IF) leave_scope(checker, outer_bindings);
   }
   leave_scope(checker, outer_bindings);
 }

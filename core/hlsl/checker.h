@@ -39,5 +39,13 @@ bool wr_hlsl_is_assignable(const wr_hlsl_node *expression);
 static inline bool wr_hlsl_has_effects(const wr_hlsl_node *expression) {
   return expression->writes.globals || expression->writes.locals;
 }
+static inline bool wr_hlsl_is_constant(const wr_hlsl_node *expression) {
+  return !expression->reads.globals && !expression->reads.locals &&
+         !wr_hlsl_has_effects(expression);
+}
+// Of an argument of a checked call or method: WR_HLSL_IS_IN, WR_HLSL_IS_OUT or both, and the type
+// that it is converted to or from.
+uint32_t wr_hlsl_argument_direction(const wr_hlsl_node *call, size_t index);
+const wr_hlsl_type *wr_hlsl_argument_type(wr_arena *arena, const wr_hlsl_node *call, size_t index);
 // NULL if the checker could follow everything in the program.
 const char *wr_hlsl_first_problem(const wr_hlsl_program *program);

@@ -7,12 +7,8 @@ typedef struct {
   wr_hlsl_variable_set reads, writes;
 } effects;
 
-static bool is_access(const wr_hlsl_node *node) {
-  return node->kind == WR_HLSL_GROUP || node->kind == WR_HLSL_MEMBER || node->kind == WR_HLSL_INDEX;
-}
-
 const wr_hlsl_node *wr_hlsl_root_variable(const wr_hlsl_node *expression) {
-  while (is_access(expression)) expression = wr_hlsl_child(expression, 0);
+  while (wr_hlsl_is_access(expression)) expression = wr_hlsl_child(expression, 0);
   return expression->kind == WR_HLSL_NAME ? expression->declaration : NULL;
 }
 
@@ -26,7 +22,7 @@ static bool repeats_a_component(const wr_hlsl_node *member) {
 
 bool wr_hlsl_is_assignable(const wr_hlsl_node *expression) {
   if (!expression->type) return false;
-  for (; is_access(expression); expression = wr_hlsl_child(expression, 0)) {
+  for (; wr_hlsl_is_access(expression); expression = wr_hlsl_child(expression, 0)) {
     const wr_hlsl_resource_kind *resource = wr_hlsl_child(expression, 0)->type->resource;
     if (resource && expression->kind != WR_HLSL_GROUP) return resource->is_writable;
     if (expression->kind == WR_HLSL_MEMBER && repeats_a_component(expression)) return false;
@@ -60,7 +56,7 @@ static effects effects_of(const wr_hlsl_node *node) { return (effects){node->rea
 // Those of finding a place, without reading it.
 static effects effects_of_address(const wr_hlsl_node *place) {
   effects found = {.writes = place->writes};
-  for (; is_access(place); place = wr_hlsl_child(place, 0))
+  for (; wr_hlsl_is_access(place); place = wr_hlsl_child(place, 0))
     if (place->kind == WR_HLSL_INDEX) add(&found.reads, wr_hlsl_child(place, 1)->reads);
   if (place->kind != WR_HLSL_NAME) add(&found.reads, place->reads);
   return found;
@@ -82,12 +78,6 @@ static void note_assignment(wr_hlsl_node *node) {
   add(&node->writes, contents);
 }
 
-static uint32_t direction_of(const wr_hlsl_node *call, size_t index) {
-  if (call->declaration) return wr_hlsl_parameter(call->declaration, index)->flags;
-  if (!call->intrinsic) return WR_HLSL_IS_IN;
-  return wr_hlsl_intrinsic_direction(call->intrinsic, index);
-}
-
 // The evaluator copies a struct in and out, which is wrong if anything else touches it meanwhile.
 static void note_object(wr_hlsl_node *call) {
   wr_hlsl_variable_set contents = contents_of(wr_hlsl_child(call, 0));
@@ -105,7 +95,7 @@ static void note_call(wr_hlsl_node *node) {
   if (node->kind == WR_HLSL_METHOD) add_unordered(node, effects_of_address(wr_hlsl_child(node, 0)));
   for (size_t i = 0; i < arguments.count; i++) {
     const wr_hlsl_node *argument = arguments.items[i];
-    uint32_t direction = direction_of(node, i);
+    uint32_t direction = wr_hlsl_argument_direction(node, i);
     add_unordered(node,
                   direction & WR_HLSL_IS_IN ? effects_of(argument) : effects_of_address(argument));
     if (!(direction & WR_HLSL_IS_OUT)) continue;

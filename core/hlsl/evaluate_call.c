@@ -26,7 +26,7 @@ static wr_hlsl_place pass(wr_hlsl_machine *machine, const wr_hlsl_node *call, si
       is_given ? arguments.items[index] : wr_hlsl_child(declared, WR_HLSL_INITIAL_VALUE);
   if ((parameter->flags ^ declared->flags) & WR_HLSL_IS_OUT ||
       (!is_given && (is_out || argument->reads.locals || wr_hlsl_has_effects(argument))))
-    wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "the parameters of %s", call->text);
+    WR_HLSL_UNSUPPORTED(machine, "the parameters of %s", call->text);
   wr_hlsl_place own = {parameter->type, frame + parameter->slot};
   if (!is_out) {
     wr_hlsl_write(machine, own, wr_hlsl_value_as(machine, argument, own.type));
@@ -40,7 +40,7 @@ static wr_hlsl_place pass(wr_hlsl_machine *machine, const wr_hlsl_node *call, si
 
 static wr_scalar *call_function(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
   const wr_hlsl_node *function = node->declaration->declaration;
-  if (!function) wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "%s has no body", node->text);
+  if (!function) WR_HLSL_UNSUPPORTED(machine, "%s has no body", node->text);
   size_t count = wr_hlsl_parameter_count(function);
   wr_scalar *frame = wr_hlsl_push_frame(machine, function);
   wr_hlsl_place object = {0}, *places = (wr_hlsl_place *)(void *)wr_hlsl_push(
@@ -91,14 +91,13 @@ static wr_hlsl_place addressed_place(wr_hlsl_machine *machine, const intrinsic_c
   if (resource->class != WR_HLSL_BYTE_BUFFER) {
     if (state->call.types[0]->slot_count > resource->axes &&
         wr_hlsl_decide(machine, address[resource->axes], "a level"))
-      wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "levels of detail other than the first");
+      WR_HLSL_UNSUPPORTED(machine, "levels of detail other than the first");
     return wr_hlsl_element(machine, memory, address, resource->axes);
   }
   unsigned size = wr_hlsl_scalar_size(state->call.type->scalar);
   uint64_t offset = wr_hlsl_decide(machine, *address, "an address");
   if (size == 2 && !machine->options.has_16_bit_types)
-    wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED,
-                 "16-bit types, without --hlsl-enable-16bit-types");
+    WR_HLSL_UNSUPPORTED(machine, "16-bit types, without --hlsl-enable-16bit-types");
   if (offset % size) wr_hlsl_stop(machine, WR_HLSL_RUN_UNDEFINED_BEHAVIOR, "an unaligned address");
   return (wr_hlsl_place){state->call.type, NULL, memory, offset, offsets[size / 4]};
 }
@@ -162,7 +161,7 @@ static void prepare(wr_hlsl_machine *machine, intrinsic_call *state) {
   wr_hlsl_nodes arguments = wr_hlsl_arguments(node);
   if (node->kind == WR_HLSL_METHOD) state->handle = *wr_hlsl_value(machine, wr_hlsl_child(node, 0));
   for (size_t i = 0; i < arguments.count; i++) {
-    const wr_hlsl_type *type = wr_hlsl_intrinsic_parameter_type(machine->arena, node, i);
+    const wr_hlsl_type *type = wr_hlsl_argument_type(machine->arena, node, i);
     bool is_written = wr_hlsl_intrinsic_direction(node->intrinsic, i) & WR_HLSL_IS_OUT;
     if (is_written) state->places[i] = wr_hlsl_locate(machine, arguments.items[i]);
     state->call.types[i] = type;

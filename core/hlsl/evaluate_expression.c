@@ -222,7 +222,8 @@ static wr_scalar *step(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
   operate(machine, node->text, 1, node->type, after,
           wr_hlsl_convert(machine, &one, wr_hlsl_scalar_type(WR_HLSL_INT), node->type));
   wr_hlsl_write(machine, place, after);
-  return wr_hlsl_is_postfix(node) ? before : after;
+  bool is_postfix = wr_hlsl_child(node, 0)->first == node->first;
+  return is_postfix ? before : after;
 }
 
 // Compilers differ on whether `int *= float` computes in int or in float.
@@ -303,8 +304,7 @@ wr_scalar *wr_hlsl_value(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
   };
   wr_hlsl_start(machine, node);
   if (++machine->depth > DEPTH_LIMIT)
-    wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "calls and operators nested %d deep",
-                 DEPTH_LIMIT);
+    WR_HLSL_UNSUPPORTED(machine, "calls and operators nested %d deep", DEPTH_LIMIT);
   wr_scalar *value = rules[node->kind](machine, node);
   machine->depth--;
   return value;

@@ -87,7 +87,7 @@ static wr_hlsl_flow choose(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
 
 void wr_hlsl_discard(wr_hlsl_machine *machine) {
   if (strcmp(machine->options.stage, "frag"))
-    wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "discard outside the fragment stage");
+    WR_HLSL_UNSUPPORTED(machine, "discard outside the fragment stage");
   machine->run->discarded = true;
   longjmp(machine->exit, WR_HLSL_RUN_ENDS);
 }

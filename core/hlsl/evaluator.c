@@ -146,20 +146,19 @@ static void dispatch(wr_hlsl_machine *machine, const wr_hlsl_node *entry_point) 
 
 static const wr_hlsl_node *find_entry_point(wr_hlsl_machine *machine) {
   const wr_hlsl_node *found = NULL;
-  if (machine->program->problem)
-    wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "%s", machine->program->problem);
+  if (machine->program->problem) WR_HLSL_UNSUPPORTED(machine, "%s", machine->program->problem);
   if (!wr_hlsl_word_in(machine->options.stage, "comp vert frag"))
-    wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "the stage %s", machine->options.stage);
+    WR_HLSL_UNSUPPORTED(machine, "the stage %s", machine->options.stage);
   WR_FOREACH(function, &machine->program->functions) {
     if (!(*function)->declaration || !wr_hlsl_text_is(*function, machine->options.entry_point))
       continue;
-    if (found) wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "an overloaded entry point");
+    if (found) WR_HLSL_UNSUPPORTED(machine, "an overloaded entry point");
     found = *function;
   }
   if (found) return found;
   machine->run->lacks_entry_point = true;
-  wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "there is no function %s; --entry names another",
-               machine->options.entry_point);
+  WR_HLSL_UNSUPPORTED(machine, "there is no function %s; --entry names another",
+                      machine->options.entry_point);
 }
 
 static void read_group_size(wr_hlsl_machine *machine, const wr_hlsl_node *entry_point) {
@@ -170,8 +169,8 @@ static void read_group_size(wr_hlsl_machine *machine, const wr_hlsl_node *entry_
     machine->group_size[axis] = applies ? wr_hlsl_attribute_number(machine, attribute, axis, 1) : 1;
     count *= machine->group_size[axis];
     if (!count || count > GROUP_SIZE_LIMIT)
-      wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "a workgroup that has not 1 to %d invocations",
-                   GROUP_SIZE_LIMIT);
+      WR_HLSL_UNSUPPORTED(machine, "a workgroup that has not 1 to %d invocations",
+                          GROUP_SIZE_LIMIT);
   }
 }
 

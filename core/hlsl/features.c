@@ -13,12 +13,6 @@ typedef struct {
   wr_strings traits; // Of an operation's operands.
 } feature;
 
-static bool is_matrix(const wr_hlsl_type *type) { return type->shape == WR_HLSL_SHAPE_MATRIX; }
-
-static bool is_constant(const wr_hlsl_node *node) {
-  return !node->reads.globals && !node->reads.locals && !wr_hlsl_has_effects(node);
-}
-
 static feature operation(rarity rank, const char *name) { return (feature){rank, name, true}; }
 
 static void add_trait(wr_arena *arena, feature *found, bool applies, const char *trait) {
@@ -28,7 +22,7 @@ static void add_trait(wr_arena *arena, feature *found, bool applies, const char 
 // Floats are the plain case.
 static void add_scalar(wr_arena *arena, feature *found, const wr_hlsl_type *type) {
   if (!wr_hlsl_type_is_numeric(type)) return;
-  bool is_any_integer = is_matrix(type) && !wr_hlsl_scalar_is_float(type->scalar);
+  bool is_any_integer = wr_hlsl_is_matrix(type) && !wr_hlsl_scalar_is_float(type->scalar);
   add_trait(arena, found, type->scalar != WR_HLSL_FLOAT,
             is_any_integer ? "int" : wr_hlsl_type_name(arena, wr_hlsl_scalar_type(type->scalar)));
 }
@@ -36,11 +30,9 @@ static void add_scalar(wr_arena *arena, feature *found, const wr_hlsl_type *type
 static void add_arguments(wr_arena *arena, feature *found, const wr_hlsl_node *call) {
   wr_hlsl_nodes arguments = wr_hlsl_arguments(call);
   for (size_t i = 0; i < arguments.count; i++) {
-    const wr_hlsl_node *own = call->intrinsic ? NULL : wr_hlsl_parameter(call->declaration, i);
     const wr_hlsl_type *given = arguments.items[i]->type;
-    const wr_hlsl_type *taken = own ? own->type : wr_hlsl_intrinsic_parameter_type(arena, call, i);
-    bool is_out =
-        (own ? own->flags : wr_hlsl_intrinsic_direction(call->intrinsic, i)) & WR_HLSL_IS_OUT;
+    const wr_hlsl_type *taken = wr_hlsl_argument_type(arena, call, i);
+    bool is_out = wr_hlsl_argument_direction(call, i) & WR_HLSL_IS_OUT;
     add_trait(arena, found, wr_hlsl_has_effects(arguments.items[i]), "effect");
     add_trait(arena, found, is_out && !wr_hlsl_types_equal(given, taken), "converted-out");
     add_trait(arena, found, given->slot_count > taken->slot_count, "truncated");
@@ -56,7 +48,7 @@ static rarity rarity_of(const wr_hlsl_intrinsic *intrinsic) {
 // Those that work on each component are all spread over a matrix by the same code.
 static bool is_spread_over_matrix(const wr_hlsl_node *call) {
   const wr_hlsl_intrinsic *intrinsic = call->intrinsic;
-  return !intrinsic->resources && is_matrix(call->operand_type) &&
+  return !intrinsic->resources && wr_hlsl_is_matrix(call->operand_type) &&
          intrinsic->role != WR_HLSL_PRODUCT && intrinsic->shapes >> WR_HLSL_SHAPE_SCALAR & 1 &&
          *intrinsic->signature != 'B';
 }
@@ -82,9 +74,9 @@ static feature of_call(wr_arena *arena, const wr_hlsl_node *call) {
         call->children.count == 1 ? WR_HLSL_FAMILY "unary-intrinsic" : WR_HLSL_FAMILY "intrinsic";
   const wr_hlsl_type *type = call->operand_type;
   WR_FOREACH(argument, &call->children)
-    if (intrinsic->role == WR_HLSL_PRODUCT && is_matrix((*argument)->type))
+    if (intrinsic->role == WR_HLSL_PRODUCT && wr_hlsl_is_matrix((*argument)->type))
       type = (*argument)->type;
-  add_trait(arena, &found, is_matrix(type), "matrix");
+  add_trait(arena, &found, wr_hlsl_is_matrix(type), "matrix");
   if (!wr_hlsl_intrinsic_has_effect(intrinsic) && *intrinsic->signature != 'B')
     add_scalar(arena, &found, type);
   return found;
@@ -111,11 +103,11 @@ static feature of_operator(wr_arena *arena, const wr_hlsl_node *node) {
   bool has_own_type = !node->operand_type || node->kind == WR_HLSL_CONDITIONAL;
   const wr_hlsl_type *type = has_own_type ? node->type : node->operand_type;
   bool is_sign = node->kind == WR_HLSL_UNARY && wr_hlsl_child(node, 0)->kind == WR_HLSL_LITERAL;
-  feature found = operation(is_matrix(type) ? RARE
-                            : is_sign       ? EVERYWHERE
-                                            : COMMON,
-                            operator_name(arena, node, is_matrix(type)));
-  add_trait(arena, &found, is_matrix(type), "matrix");
+  feature found = operation(wr_hlsl_is_matrix(type) ? RARE
+                            : is_sign               ? EVERYWHERE
+                                                    : COMMON,
+                            operator_name(arena, node, wr_hlsl_is_matrix(type)));
+  add_trait(arena, &found, wr_hlsl_is_matrix(type), "matrix");
   add_scalar(arena, &found, type);
   return found;
 }
@@ -133,7 +125,8 @@ static feature of_conversion(wr_arena *arena, const wr_hlsl_node *value, const w
                             wr_arena_format(arena, "%s-to-%s", shape_name(from), shape_name(to)));
   add_trait(arena, &found, wr_hlsl_type_is_numeric(to) && from->scalar != to->scalar, "converted");
   // Reduction leaves such a constant wherever it needs a matrix.
-  if (is_matrix(to) && !is_matrix(from) && !found.traits.count && !wr_hlsl_has_effects(value))
+  if (wr_hlsl_is_matrix(to) && !wr_hlsl_is_matrix(from) && !found.traits.count &&
+      !wr_hlsl_has_effects(value))
     found.rank = EVERYWHERE;
   return found;
 }
@@ -142,14 +135,14 @@ static feature of_construction(wr_arena *arena, const wr_hlsl_node *node, wr_hls
   bool is_list = node->kind == WR_HLSL_INITIALIZER;
   if (!is_list && parts.count == 1) return of_conversion(arena, parts.items[0], node->type);
   feature found = is_list ? operation(USUAL, "initializer") : operation(EVERYWHERE, "constructor");
-  WR_FOREACH(part, &parts) add_trait(arena, &found, is_matrix((*part)->type), "matrix");
+  WR_FOREACH(part, &parts) add_trait(arena, &found, wr_hlsl_is_matrix((*part)->type), "matrix");
   if (found.traits.count) found.rank = USUAL;
   return found;
 }
 
 static feature of_member(wr_arena *arena, const wr_hlsl_node *node) {
   if (node->declaration) return (feature){NOTHING};
-  if (!is_matrix(wr_hlsl_child(node, 0)->type)) return operation(EVERYWHERE, "swizzle");
+  if (!wr_hlsl_is_matrix(wr_hlsl_child(node, 0)->type)) return operation(EVERYWHERE, "swizzle");
   if (node->type->slot_count == 1) return operation(COMMON, "matrix-element");
   feature found = operation(RARE, "matrix-swizzle");
   add_trait(arena, &found,
@@ -183,9 +176,9 @@ static feature of_type(const wr_hlsl_type *type) {
   if (type->resource && type->resource->class == WR_HLSL_CONSTANT_BUFFER)
     return operation(ODD_TYPE, type->resource->name);
   if (!wr_hlsl_type_is_numeric(type)) return (feature){NOTHING};
-  if (is_matrix(type) && (type->rows == 1 || type->columns == 1))
+  if (wr_hlsl_is_matrix(type) && (type->rows == 1 || type->columns == 1))
     return (feature){ODD_TYPE, "thin-matrix"};
-  if (is_matrix(type) && !wr_hlsl_scalar_is_float(type->scalar))
+  if (wr_hlsl_is_matrix(type) && !wr_hlsl_scalar_is_float(type->scalar))
     return (feature){ODD_TYPE, "integer-matrix"};
   return (feature){NOTHING};
 }
@@ -235,7 +228,7 @@ static feature in_failure(const collection *state, const wr_hlsl_node *node) {
   bool values_matter = state->depth == WR_HLSL_AT_ANY_DEPTH;
   if (node->kind == WR_HLSL_NAME && !values_matter) return (feature){NOTHING};
   if (!found.is_operation || found.rank <= EVERYWHERE || found.rank == USUAL) return found;
-  bool is_folded = wr_hlsl_is_expression(node) && is_constant(node) &&
+  bool is_folded = wr_hlsl_is_expression(node) && wr_hlsl_is_constant(node) &&
                    (values_matter || (node->intrinsic && !found.traits.count));
   add_trait(state->arena, &found, is_folded, "constant");
   add_trait(state->arena, &found, values_matter && has_operand_with_effects(node), "effect");

@@ -17,19 +17,16 @@ static bool is_float(const wr_hlsl_intrinsic_call *call) {
   return wr_hlsl_scalar_is_float(call->type->scalar);
 }
 
-static void every(const wr_hlsl_intrinsic_call *call) {
+static void combine_truths(const wr_hlsl_intrinsic_call *call, wr_operation operation) {
   wr_arithmetic logic = {.width = 1};
   *call->result = ARGUMENT(0)[0];
-  EACH_COMPONENT(i)
-  *call->result = wr_operate2(&logic, WR_OP_LogicalAnd, *call->result, ARGUMENT(0)[i]);
+  EACH_COMPONENT(i) {
+    *call->result = wr_operate2(&logic, operation, *call->result, ARGUMENT(0)[i]);
+  }
 }
 
-static void some(const wr_hlsl_intrinsic_call *call) {
-  wr_arithmetic logic = {.width = 1};
-  *call->result = ARGUMENT(0)[0];
-  EACH_COMPONENT(i)
-  *call->result = wr_operate2(&logic, WR_OP_LogicalOr, *call->result, ARGUMENT(0)[i]);
-}
+static void every(const wr_hlsl_intrinsic_call *call) { combine_truths(call, WR_OP_LogicalAnd); }
+static void some(const wr_hlsl_intrinsic_call *call) { combine_truths(call, WR_OP_LogicalOr); }
 
 static void sign(const wr_hlsl_intrinsic_call *call) {
   static const wr_operation above[] = {WR_OP_FOrdGreaterThan, WR_OP_SGreaterThan,
@@ -84,9 +81,10 @@ static void from_half(const wr_hlsl_intrinsic_call *call) {
 }
 
 static void to_half(const wr_hlsl_intrinsic_call *call) {
-  EACH_COMPONENT(i)
-  call->result[i] =
-      wr_vector_pack(call->arithmetic, WR_PACKING_HALF_2X16, (wr_scalar[2]){ARGUMENT(0)[i]});
+  EACH_COMPONENT(i) {
+    call->result[i] =
+        wr_vector_pack(call->arithmetic, WR_PACKING_HALF_2X16, (wr_scalar[2]){ARGUMENT(0)[i]});
+  }
 }
 
 static void join_double(const wr_hlsl_intrinsic_call *call) {
@@ -385,17 +383,4 @@ const wr_hlsl_type *wr_hlsl_letter_type(wr_arena *arena, char letter, const wr_h
   case 'v': return wr_hlsl_void_type();
   default: return type;
   }
-}
-
-const wr_hlsl_type *wr_hlsl_intrinsic_parameter_type(wr_arena *arena, const wr_hlsl_node *call,
-                                                     size_t index) {
-  const wr_hlsl_type *given = wr_hlsl_arguments(call).items[index]->type;
-  char letter = wr_hlsl_intrinsic_letter(call->intrinsic, index);
-  if (letter == '*') return given;
-  if (call->intrinsic->role == WR_HLSL_PRODUCT)
-    return wr_hlsl_type_with_scalar(arena, given, call->operand_type->scalar);
-  if (letter != 'c') return wr_hlsl_letter_type(arena, letter, call->operand_type);
-  const wr_hlsl_resource_kind *resource = wr_hlsl_child(call, 0)->type->resource;
-  bool takes_level = resource->class == WR_HLSL_TEXTURE && !resource->is_writable;
-  return wr_hlsl_vector_type(arena, WR_HLSL_INT, resource->axes + takes_level);
 }

@@ -63,9 +63,6 @@ char wr_hlsl_intrinsic_letter(const wr_hlsl_intrinsic *intrinsic, size_t index);
 uint32_t wr_hlsl_intrinsic_direction(const wr_hlsl_intrinsic *intrinsic, size_t index);
 // What a letter stands for, when T is `type`.
 const wr_hlsl_type *wr_hlsl_letter_type(wr_arena *arena, char letter, const wr_hlsl_type *type);
-// What an argument of a checked call is converted to, or from.
-const wr_hlsl_type *wr_hlsl_intrinsic_parameter_type(wr_arena *arena, const wr_hlsl_node *call,
-                                                     size_t index);
 static inline bool wr_hlsl_intrinsic_has_effect(const wr_hlsl_intrinsic *intrinsic) {
   return intrinsic->role >= WR_HLSL_STORE;
 }

@@ -61,8 +61,7 @@ static extent lay_out_matrix(const planner *plan, const wr_hlsl_type *type, bool
 // packoffset(c2.y) or [[vk::offset(36)]]
 static bool explicit_offset(planner *plan, const wr_hlsl_node *member, uint32_t *offset) {
   const wr_hlsl_node *attribute = wr_hlsl_prefix_item(member, "vk::offset");
-  const wr_hlsl_node *packing =
-      wr_hlsl_find_child(wr_hlsl_child(member, WR_HLSL_ANNOTATIONS), "packoffset");
+  const wr_hlsl_node *packing = wr_hlsl_find_child(wr_hlsl_annotations(member), "packoffset");
   const wr_hlsl_node *given = attribute ? attribute : packing;
   if (!given) return false;
   int64_t value = -1;

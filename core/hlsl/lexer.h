@@ -17,6 +17,7 @@ typedef struct {
   wr_hlsl_token_kind kind;
   uint32_t line;
   bool starts_line, follows_space;
+  bool is_final; // A macro's name that came out of that macro, and so is never expanded.
 } wr_hlsl_token;
 
 typedef WR_VECTOR(wr_hlsl_token) wr_hlsl_tokens;

@@ -17,7 +17,7 @@ void wr_hlsl_stop(wr_hlsl_machine *machine, wr_hlsl_status status, const char *f
 
 void wr_hlsl_start(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
   machine->node = node->problem ? NULL : node;
-  if (node->problem) wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "%s", node->problem);
+  if (node->problem) WR_HLSL_UNSUPPORTED(machine, "%s", node->problem);
   if (node->depends_on_order && node->kind == WR_HLSL_BINARY)
     machine->run->is_contested = true;
   else if (node->depends_on_order)
@@ -32,8 +32,7 @@ wr_scalar *wr_hlsl_push(wr_hlsl_machine *machine, size_t count) {
   enum { SLOTS_PER_STEP = 16 };
   wr_scalar *slots = machine->top;
   if (count > (size_t)(machine->stack + WR_HLSL_STACK_SLOTS - slots))
-    wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "more than %d scalars in use at once",
-                 WR_HLSL_STACK_SLOTS);
+    WR_HLSL_UNSUPPORTED(machine, "more than %d scalars in use at once", WR_HLSL_STACK_SLOTS);
   machine->top += count;
   machine->steps += count / SLOTS_PER_STEP;
   return slots;

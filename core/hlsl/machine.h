@@ -62,6 +62,8 @@ typedef struct {
 enum { WR_HLSL_STACK_SLOTS = 1 << 20 };
 _Noreturn void wr_hlsl_stop(wr_hlsl_machine *machine, wr_hlsl_status status, const char *format,
                             ...) __attribute__((format(printf, 3, 4)));
+#define WR_HLSL_UNSUPPORTED(machine, ...) \
+  wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, __VA_ARGS__)
 // Ends the run if the node has a problem, and counts a step.
 void wr_hlsl_start(wr_hlsl_machine *machine, const wr_hlsl_node *node);
 // Slots that last until the statement ends.

@@ -169,7 +169,8 @@ bool wr_hlsl_macros_expand(wr_hlsl_macros *macros, wr_hlsl_tokens input, wr_hlsl
     wr_hlsl_token token = pending.items[--pending.count].token;
     if (!charge(macros, strlen(token.text) / CHARACTERS_PER_TOKEN, error)) return false;
     macro *called = token.kind == WR_HLSL_TOKEN_WORD ? find(macros, token.text) : NULL;
-    if (called && called->is_expanding) called = NULL;
+    token.is_final |= called && called->is_expanding;
+    if (token.is_final) called = NULL;
     const wr_hlsl_token *after = called && called->has_parameters ? peek(&pending) : NULL;
     if (!called || (called->has_parameters && !(after && wr_hlsl_token_is(after, "("))))
       WR_PUSH(macros->arena, output, token);

@@ -154,8 +154,7 @@ void wr_hlsl_write(wr_hlsl_machine *machine, wr_hlsl_place place, const wr_scala
 
 wr_scalar wr_hlsl_begin_atomic(wr_hlsl_machine *machine, wr_hlsl_place place,
                                wr_operation operation) {
-  if (!place.memory)
-    wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "an atomic on a private variable");
+  if (!place.memory) WR_HLSL_UNSUPPORTED(machine, "an atomic on a private variable");
   if (is_replaying(machine)) return load(machine, place, 0, true);
   const wr_hlsl_clock *clock = clock_of(machine, place.memory);
   unsigned size = wr_hlsl_scalar_size(place.type->scalar);
@@ -164,8 +163,8 @@ wr_scalar wr_hlsl_begin_atomic(wr_hlsl_machine *machine, wr_hlsl_place place,
     bool commutes = each->is_atomic && operation && each->atomic_operation == operation;
     if (is_concurrent(machine, clock, each->reader) ||
         (!commutes && is_concurrent(machine, clock, each->writer)))
-      wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, "%s depends on the order of invocations",
-                   place.memory->variable->text);
+      WR_HLSL_UNSUPPORTED(machine, "%s depends on the order of invocations",
+                          place.memory->variable->text);
     bool follows_own_access = each->writer.epoch == clock->now && !commutes;
     each->atomic_operation = (uint16_t)(follows_own_access ? WR_OP_NONE : operation);
     each->is_atomic = true;

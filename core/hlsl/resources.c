@@ -9,14 +9,12 @@
 
 enum { DEFAULT_LENGTH = 64, DEFAULT_EXTENT = 16, MEMORY_LIMIT = 8 << 20 };
 
-#define UNSUPPORTED(machine, ...) wr_hlsl_stop(machine, WR_HLSL_RUN_UNSUPPORTED, __VA_ARGS__)
-
 uint32_t wr_hlsl_attribute_number(wr_hlsl_machine *machine, const wr_hlsl_node *attribute,
                                   size_t index, uint32_t otherwise) {
   if (index >= attribute->children.count) return otherwise;
   int64_t value;
   if (!wr_hlsl_fold_integer(wr_hlsl_child(attribute, index), &value) || value < 0)
-    UNSUPPORTED(machine, "the arguments of %s", attribute->text);
+    WR_HLSL_UNSUPPORTED(machine, "the arguments of %s", attribute->text);
   return (uint32_t)value;
 }
 
@@ -25,17 +23,14 @@ static uint32_t trailing_number(wr_hlsl_machine *machine, const wr_hlsl_node *wo
   while (isalpha((unsigned char)*digits)) digits++;
   uint64_t number;
   if (word->kind != WR_HLSL_NAME || !wr_string_to_number(digits, &number) || number > INT32_MAX)
-    UNSUPPORTED(machine, "this form of register()");
+    WR_HLSL_UNSUPPORTED(machine, "this form of register()");
   return (uint32_t)number;
 }
 
 static bool named_binding(wr_hlsl_machine *machine, const wr_hlsl_node *variable, uint32_t *set,
                           uint32_t *binding) {
   const wr_hlsl_node *attribute = wr_hlsl_prefix_item(variable, "vk::binding");
-  const wr_hlsl_node *annotation = wr_hlsl_find_child(
-      wr_hlsl_child(variable,
-                    variable->kind == WR_HLSL_BUFFER ? WR_HLSL_SUFFIX : WR_HLSL_ANNOTATIONS),
-      "register");
+  const wr_hlsl_node *annotation = wr_hlsl_find_child(wr_hlsl_annotations(variable), "register");
   *set = *binding = 0;
   if (attribute) {
     *binding = wr_hlsl_attribute_number(machine, attribute, 0, 0);
@@ -81,11 +76,11 @@ static void lay_out(wr_hlsl_machine *machine, wr_hlsl_memory *memory, wr_hlsl_la
   const wr_hlsl_type *type = memory->type;
   for (uint32_t slot = 0; slot < type->slot_count && !machine->options.has_16_bit_types; slot++)
     if (wr_hlsl_scalar_width(wr_hlsl_type_scalar_at(type, slot)) == 16)
-      UNSUPPORTED(machine, "16-bit types in %s, without --hlsl-enable-16bit-types",
-                  memory->variable->text);
+      WR_HLSL_UNSUPPORTED(machine, "16-bit types in %s, without --hlsl-enable-16bit-types",
+                          memory->variable->text);
   if (!wr_hlsl_lay_out(machine->arena, type, rules, memory->variable->flags & WR_HLSL_IS_ROW_MAJOR,
                        &memory->layout))
-    UNSUPPORTED(machine, "the layout of %s", memory->variable->text);
+    WR_HLSL_UNSUPPORTED(machine, "the layout of %s", memory->variable->text);
 }
 
 static const wr_resource *given(const wr_hlsl_machine *machine, const wr_hlsl_memory *memory) {
@@ -109,7 +104,8 @@ static uint32_t channel_count(wr_hlsl_machine *machine, uint32_t format,
   for (size_t row = 0; row < WR_COUNT_OF(rows); row++)
     for (uint32_t i = 0; i < 3 && rows[row].scalar == texel->scalar; i++)
       if (format == rows[row].formats[i] && texel->slot_count <= 1U << i) return 1U << i;
-  UNSUPPORTED(machine, "image format %u as %s", format, wr_hlsl_type_name(machine->arena, texel));
+  WR_HLSL_UNSUPPORTED(machine, "image format %u as %s", format,
+                      wr_hlsl_type_name(machine->arena, texel));
 }
 
 // A plain buffer may stand in for an image, with texels of the shader's own type.
@@ -125,15 +121,15 @@ static const wr_resource *open_image(wr_hlsl_machine *machine, wr_hlsl_memory *m
                         : kind->is_writable && texel->slot_count != 3 ? texel->slot_count
                                                                       : 4;
     if (kind->is_writable && channels != texel->slot_count)
-      UNSUPPORTED(machine, "%s, whose texels have more channels than its type",
-                  memory->variable->text);
+      WR_HLSL_UNSUPPORTED(machine, "%s, whose texels have more channels than its type",
+                          memory->variable->text);
     memory->layout.stride = channels * wr_hlsl_scalar_size(texel->scalar);
   } else if (stand_in) {
     memory->kind = WR_RESOURCE(BUFFER);
     resource = stand_in;
   }
   if (resource && !resource->n_extent && kind->axes > 1)
-    UNSUPPORTED(machine, "%s without its extent", memory->variable->text);
+    WR_HLSL_UNSUPPORTED(machine, "%s without its extent", memory->variable->text);
   memory->size = memory->layout.stride;
   for (uint32_t axis = 0; axis < kind->axes; axis++) {
     memory->extent[axis] = !resource                   ? DEFAULT_EXTENT
@@ -172,13 +168,13 @@ static const wr_resource *open_resource(wr_hlsl_machine *machine, wr_hlsl_memory
   memory->has_elements = kind->class != WR_HLSL_CONSTANT_BUFFER;
   bool is_image = kind->class == WR_HLSL_TYPED_BUFFER || kind->class == WR_HLSL_TEXTURE;
   const wr_resource *resource = (is_image ? open_image : open_buffer)(machine, memory, kind);
-  if (resource && resource->memory) UNSUPPORTED(machine, "buffers that share their memory");
+  if (resource && resource->memory) WR_HLSL_UNSUPPORTED(machine, "buffers that share their memory");
   WR_FOREACH(other, &machine->run->memories)
     if ((*other)->set == memory->set && (*other)->binding == memory->binding &&
         (*other)->variable != memory->variable && takes_binding(memory->variable) &&
         takes_binding((*other)->variable))
-      UNSUPPORTED(machine, "%s and %s at one binding", (*other)->variable->text,
-                  memory->variable->text);
+      WR_HLSL_UNSUPPORTED(machine, "%s and %s at one binding", (*other)->variable->text,
+                          memory->variable->text);
   WR_PUSH(machine->arena, &machine->run->memories, memory);
   return resource;
 }
@@ -196,7 +192,7 @@ wr_hlsl_memory *wr_hlsl_memory_of(wr_hlsl_machine *machine, wr_scalar handle) {
   if (is_shared) lay_out(machine, memory, WR_HLSL_LAYOUT_PACKED);
   if (is_shared) memory->size = memory->layout.size;
   if ((machine->memory_size += memory->size) > MEMORY_LIMIT)
-    UNSUPPORTED(machine, "more than %d MiB of buffers", MEMORY_LIMIT >> 20);
+    WR_HLSL_UNSUPPORTED(machine, "more than %d MiB of buffers", MEMORY_LIMIT >> 20);
   wr_bytes data = resource ? wr_field_bytes(resource->data) : (wr_bytes){0};
   wr_hlsl_memory_fill(machine, memory, is_shared ? NULL : &data);
   return memory;

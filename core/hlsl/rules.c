@@ -36,8 +36,7 @@ static bool has_arguments_from(const wr_hlsl_node *node, int64_t lowest, int64_t
   return true;
 }
 
-// Declarations
-// -------------------------------------------------------------------------------------
+// Declarations -----------------------------------------------------------------------------------
 
 static bool is_parameter(const wr_hlsl_node *declaration) {
   return declaration->parent->kind == WR_HLSL_LIST && declaration->parent->parent &&
@@ -116,18 +115,17 @@ static const char *annotation(inspection *state, const wr_hlsl_node *node) {
 // A cbuffer's members are globals, and a function's parameters belong to its outermost block.
 static const wr_hlsl_node *scope_of(const wr_hlsl_node *declaration) {
   const wr_hlsl_node *scope = declaration->parent;
-  if (!scope->parent || scope->parent->kind != WR_HLSL_FUNCTION)
-    return scope->parent && scope->parent->kind == WR_HLSL_BUFFER ? scope->parent->parent : scope;
-  return scope->parent;
+  const wr_hlsl_node *owner = scope->parent;
+  if (owner && owner->kind == WR_HLSL_BUFFER) return owner->parent;
+  return owner && owner->kind == WR_HLSL_FUNCTION ? owner : scope;
 }
 
 static bool is_keyword(const char *name) {
   return wr_hlsl_word_in(
       name,
-      "break case cbuffer centroid class column_major const continue default "
-      "discard do else extern false for globallycoherent groupshared if in inline inout linear "
-      "namespace nointerpolation out precise return row_major sampler snorm static string struct "
-      "switch "
+      "break case cbuffer centroid class column_major const continue default discard do else "
+      "extern false for globallycoherent groupshared if in inline inout linear namespace "
+      "nointerpolation out precise return row_major sampler snorm static string struct switch "
       "tbuffer this true typedef uniform unorm volatile while");
 }
 
@@ -194,8 +192,7 @@ static const char *type_name(inspection *state, const wr_hlsl_node *node) {
   }
 }
 
-// The entry point
-// ----------------------------------------------------------------------------------
+// The entry point --------------------------------------------------------------------------------
 
 // TEXCOORD and texcoord0 are one.
 static const char *plain_semantic(wr_arena *arena, const char *semantic, bool is_output) {
@@ -239,6 +236,17 @@ static const char *entry_point(inspection *state, const wr_hlsl_node *node) {
   return fits ? NULL : "inputs or outputs without fitting semantics";
 }
 
+static bool has_misplaced_default(const wr_hlsl_node *function) {
+  bool needs_one = false;
+  for (size_t i = 0; i < wr_hlsl_parameter_count(function); i++) {
+    const wr_hlsl_node *value =
+        wr_hlsl_child(wr_hlsl_parameter(function, i), WR_HLSL_INITIAL_VALUE);
+    if (wr_hlsl_is_present(value) ? !wr_hlsl_is_constant(value) : needs_one) return true;
+    needs_one = wr_hlsl_is_present(value);
+  }
+  return false;
+}
+
 static const char *function(inspection *state, const wr_hlsl_node *node) {
   const wr_hlsl_node *body = wr_hlsl_child(node, WR_HLSL_BODY);
   if (!node->type || !wr_hlsl_is_present(body)) return "a function without a body";
@@ -246,11 +254,11 @@ static const char *function(inspection *state, const wr_hlsl_node *node) {
       (!body->children.count ||
        !wr_hlsl_text_is(wr_hlsl_child(body, body->children.count - 1), "return")))
     return "a function that does not end by returning its result";
+  if (has_misplaced_default(node)) return "a default argument that is not constant, or not last";
   return wr_hlsl_text_is(node, state->program->entry_point) ? entry_point(state, node) : NULL;
 }
 
-// Statements and expressions
-// -----------------------------------------------------------------------
+// Statements and expressions ---------------------------------------------------------------------
 
 static const char *jump(inspection *state, const wr_hlsl_node *node) {
   bool has_value = wr_hlsl_is_present(wr_hlsl_child(node, 0));
@@ -279,6 +287,11 @@ static const char *label(inspection *state, const wr_hlsl_node *node) {
 static const char *selection(inspection *state, const wr_hlsl_node *node) {
   (void)state;
   wr_hlsl_nodes items = wr_hlsl_child(node, 1)->children;
+  bool has_declared = false;
+  WR_FOREACH(item, &items) {
+    if (has_declared && (*item)->kind == WR_HLSL_LABEL) return "a jump past a declaration";
+    has_declared |= (*item)->kind == WR_HLSL_DECLARATION;
+  }
   return items.count && (items.items[0]->kind != WR_HLSL_LABEL ||
                          items.items[items.count - 1]->kind == WR_HLSL_LABEL)
              ? "a statement without a label, or a label without a statement"
@@ -288,8 +301,34 @@ static const char *selection(inspection *state, const wr_hlsl_node *node) {
 static const char *constructor(inspection *state, const wr_hlsl_node *node) {
   (void)state;
   wr_hlsl_nodes arguments = wr_hlsl_arguments(node);
-  return arguments.count == 1 && arguments.items[0]->type->slot_count != node->type->slot_count
-             ? "a constructor with too few values"
+  if (arguments.count > 1) return NULL;
+  if (arguments.items[0]->type->slot_count != node->type->slot_count)
+    return "a constructor with too few values";
+  // As in C++, `int(x);` declares x.
+  const wr_hlsl_node *statement = wr_hlsl_enclosing(node, WR_HLSL_STATEMENT);
+  return statement && statement->first == node->first && wr_hlsl_root_variable(arguments.items[0])
+             ? "a constructor that reads as a declaration"
+             : NULL;
+}
+
+// A cast, as of 0 to a vector, hides nothing.
+static bool is_zero(const wr_hlsl_node *node) {
+  node = wr_hlsl_without_parentheses(node);
+  if (node->kind == WR_HLSL_CAST) return is_zero(wr_hlsl_child(node, 2));
+  int64_t value;
+  return wr_hlsl_fold_integer(node, &value) && !value;
+}
+
+static const char *operation(inspection *state, const wr_hlsl_node *node) {
+  (void)state;
+  if (node->kind == WR_HLSL_ASSIGNMENT && node->type->scalar == WR_HLSL_BOOL &&
+      !strchr("=&|^", *node->text))
+    return "arithmetic on a bool in place";
+  if (!strchr("/%", *node->text)) return NULL;
+  wr_hlsl_scalar scalar = node->operand_type->scalar;
+  if (*node->text == '%' && scalar == WR_HLSL_DOUBLE) return "a remainder of doubles";
+  return !wr_hlsl_scalar_is_float(scalar) && is_zero(wr_hlsl_child(node, 1))
+             ? "an integer division by zero"
              : NULL;
 }
 
@@ -299,6 +338,16 @@ static const char *conditional(inspection *state, const wr_hlsl_node *node) {
                                              : "a choice between structs, arrays or resources";
 }
 
+// Compilers fold far more than we do, so any other constant must show its range in its form.
+static bool is_surely_below(const wr_hlsl_node *constant, int64_t length) {
+  int64_t value;
+  if (wr_hlsl_fold_integer(constant, &value)) return value >= 0 && value < length;
+  constant = wr_hlsl_without_parentheses(constant);
+  return constant->kind == WR_HLSL_BINARY && *constant->text == '%' &&
+         constant->type->scalar == WR_HLSL_UINT &&
+         wr_hlsl_fold_integer(wr_hlsl_child(constant, 1), &value) && value > 0 && value <= length;
+}
+
 static const char *subscript(inspection *state, const wr_hlsl_node *node) {
   (void)state;
   const wr_hlsl_type *whole = wr_hlsl_child(node, 0)->type;
@@ -306,33 +355,45 @@ static const char *subscript(inspection *state, const wr_hlsl_node *node) {
   if (index->type->slot_count != node->operand_type->slot_count ||
       (index->type->shape == WR_HLSL_SHAPE_SCALAR) != (index->type->slot_count == 1))
     return "an index of another shape";
-  int64_t value, length = whole->resource ? INT32_MAX : whole->slot_count / node->type->slot_count;
-  bool may_be_negative = !index->reads.globals && !index->reads.locals &&
-                         index->type->slot_count == 1 && index->type->scalar != WR_HLSL_UINT;
-  bool is_outside =
-      wr_hlsl_fold_integer(index, &value) ? value < 0 || value >= length : may_be_negative;
-  return is_outside ? "a constant index that may be out of range" : NULL;
+  if (!wr_hlsl_is_constant(index) || index->type->slot_count > 1 ||
+      (whole->resource && index->type->scalar == WR_HLSL_UINT))
+    return NULL;
+  int64_t length = whole->resource ? INT32_MAX : whole->slot_count / node->type->slot_count;
+  return is_surely_below(index, length) ? NULL : "a constant index that may be out of range";
+}
+
+static const char *own_call(inspection *state, const wr_hlsl_node *node) {
+  wr_hlsl_nodes arguments = wr_hlsl_arguments(node);
+  for (size_t i = 0; i < arguments.count; i++) {
+    if (wr_hlsl_argument_direction(node, i) & WR_HLSL_IS_OUT &&
+        arguments.items[i]->type->slot_count !=
+            wr_hlsl_argument_type(state->arena, node, i)->slot_count)
+      return "an out argument of another size";
+  }
+  return NULL;
+}
+
+static bool can_sample(const wr_hlsl_node *node) {
+  const wr_hlsl_resource_kind *texture = wr_hlsl_child(node, 0)->type->resource;
+  wr_hlsl_node *const *arguments = wr_hlsl_arguments(node).items;
+  const wr_hlsl_resource_kind *sampler = arguments[0]->type->resource;
+  return sampler && !strcmp(sampler->name, "SamplerState") && !texture->is_writable &&
+         node->type->scalar == WR_HLSL_FLOAT && arguments[1]->type->slot_count == texture->axes;
 }
 
 static const char *call(inspection *state, const wr_hlsl_node *node) {
   const wr_hlsl_intrinsic *intrinsic = node->intrinsic;
-  if (!intrinsic) return NULL;
+  if (!intrinsic) return own_call(state, node);
   bool needs_neighbours = intrinsic->role == WR_HLSL_DERIVATIVE ||
                           intrinsic->role == WR_HLSL_CLIP ||
                           wr_hlsl_word_in(node->text, "Sample SampleBias");
   if ((needs_neighbours && !in_stage(state, "frag")) ||
       (intrinsic->role == WR_HLSL_BARRIER && !in_stage(state, "comp")))
     return "an intrinsic of another stage";
-  wr_hlsl_nodes arguments = wr_hlsl_arguments(node);
-  if (intrinsic->role == WR_HLSL_SAMPLE)
-    return arguments.items[0]->type->resource && node->type->scalar == WR_HLSL_FLOAT &&
-                   !strcmp(arguments.items[0]->type->resource->name, "SamplerState") &&
-                   arguments.items[1]->type->slot_count ==
-                       wr_hlsl_child(node, 0)->type->resource->axes
-               ? NULL
-               : "a sample with these arguments";
+  if (intrinsic->role == WR_HLSL_SAMPLE && !can_sample(node))
+    return "a sample with these arguments";
   if (intrinsic->role != WR_HLSL_ATOMIC || intrinsic->resources) return NULL;
-  const wr_hlsl_node *root = wr_hlsl_root_variable(arguments.items[0]);
+  const wr_hlsl_node *root = wr_hlsl_root_variable(wr_hlsl_child(node, 0));
   return root && root->flags & (WR_HLSL_IS_SHARED | WR_HLSL_IS_BOUND)
              ? NULL
              : "an atomic operation on memory that is not shared";
@@ -357,6 +418,8 @@ const char *wr_hlsl_doubt(wr_arena *arena, const wr_hlsl_program *program) {
       [WR_HLSL_SWITCH] = selection,
       [WR_HLSL_LABEL] = label,
       [WR_HLSL_JUMP] = jump,
+      [WR_HLSL_BINARY] = operation,
+      [WR_HLSL_ASSIGNMENT] = operation,
       [WR_HLSL_CONSTRUCTOR] = constructor,
       [WR_HLSL_CALL] = call,
       [WR_HLSL_METHOD] = call,

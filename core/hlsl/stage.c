@@ -14,8 +14,6 @@ typedef struct {
   bool has_named_location, has_counted_location;
 } interface;
 
-#define UNSUPPORTED(side, ...) wr_hlsl_stop((side)->machine, WR_HLSL_RUN_UNSUPPORTED, __VA_ARGS__)
-
 static void read_input(const interface *side, wr_resource_kind kind, uint32_t number,
                        const wr_hlsl_type *type, wr_scalar *slots) {
   const wr_input *input = side->machine->input;
@@ -53,7 +51,7 @@ static void write_output(const interface *side, bool is_built_in, uint32_t numbe
   wr_hlsl_machine *machine = side->machine;
   WR_FOREACH(other, &machine->run->outputs)
     if (other->is_built_in == is_built_in && other->location == number)
-      UNSUPPORTED(side, "two outputs in one place");
+      WR_HLSL_UNSUPPORTED(side->machine, "two outputs in one place");
   for (uint32_t i = 0; i < type->slot_count; i++)
     WR_PUSH(machine->arena, &machine->run->outputs,
             (wr_hlsl_output){is_built_in, number, i, type->scalar, slots[i]});
@@ -64,7 +62,8 @@ static bool connect_system_value(const interface *side, const char *semantic,
   const wr_hlsl_system_value *value =
       wr_hlsl_system_value_find(semantic, side->machine->options.stage, side->is_output);
   if (!value) return false;
-  if (!wr_hlsl_system_value_takes(value, type)) UNSUPPORTED(side, "%s of this type", semantic);
+  if (!wr_hlsl_system_value_takes(value, type))
+    WR_HLSL_UNSUPPORTED(side->machine, "%s of this type", semantic);
   if (side->is_output)
     write_output(side, true, value->built_in, type, slots);
   else
@@ -77,12 +76,12 @@ static uint32_t location_of(interface *side, const wr_hlsl_node *declared, const
   const wr_hlsl_node *attribute = wr_hlsl_prefix_item(declared, "vk::location");
   bool is_target = side->is_output && !strcmp(stage, "frag");
   if (!wr_hlsl_has_location(semantic, stage, side->is_output))
-    UNSUPPORTED(side, "the semantic '%s' of %s", semantic, declared->text);
+    WR_HLSL_UNSUPPORTED(side->machine, "the semantic '%s' of %s", semantic, declared->text);
   uint32_t target = is_target ? (uint32_t)strtoul(semantic + 9, NULL, 10) : 0;
   uint32_t named = attribute ? wr_hlsl_attribute_number(side->machine, attribute, 0, 0) : target;
   *(attribute || is_target ? &side->has_named_location : &side->has_counted_location) = true;
   if ((side->has_named_location && side->has_counted_location) || (is_target && named != target))
-    UNSUPPORTED(side, "locations that are named in more than one way");
+    WR_HLSL_UNSUPPORTED(side->machine, "locations that are named in more than one way");
   return attribute || is_target ? named : side->next_location++;
 }
 
@@ -95,14 +94,14 @@ static void connect(interface *side, const wr_hlsl_node *declared, wr_scalar *sl
     WR_FOREACH(member, &type->members) connect(side, *member, slots + (*member)->slot);
     return;
   }
-  WR_FOREACH(item, &wr_hlsl_child(declared->kind == WR_HLSL_FUNCTION ? declared : declared->parent,
-                                  WR_HLSL_PREFIX)
-                        ->children)
-    if (wr_hlsl_word_in((*item)->text, "uniform vk::builtin vk::index"))
-      UNSUPPORTED(side, "%s on %s", (*item)->text, declared->text);
+  static const char *const beyond[] = {"uniform", "vk::builtin", "vk::index"};
+  for (size_t i = 0; i < WR_COUNT_OF(beyond); i++)
+    if (wr_hlsl_prefix_item(declared, beyond[i]))
+      WR_HLSL_UNSUPPORTED(side->machine, "%s on %s", beyond[i], declared->text);
   if (connect_system_value(side, semantic, type, slots)) return;
   if (type->shape > WR_HLSL_SHAPE_VECTOR || wr_hlsl_scalar_width(type->scalar) != 32)
-    UNSUPPORTED(side, "a %s between stages", wr_hlsl_type_name(side->machine->arena, type));
+    WR_HLSL_UNSUPPORTED(side->machine, "a %s between stages",
+                        wr_hlsl_type_name(side->machine->arena, type));
   uint32_t location = location_of(side, declared, semantic);
   if (side->is_output)
     write_output(side, false, location, type, slots);

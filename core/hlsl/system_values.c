@@ -17,8 +17,7 @@ static const wr_hlsl_system_value system_values[] = {
 };
 
 const char *wr_hlsl_semantic(const wr_hlsl_node *declared) {
-  const wr_hlsl_node *annotations = wr_hlsl_child(
-      declared, declared->kind == WR_HLSL_FUNCTION ? WR_HLSL_SUFFIX : WR_HLSL_ANNOTATIONS);
+  const wr_hlsl_node *annotations = wr_hlsl_annotations(declared);
   return annotations->children.count ? wr_hlsl_child(annotations, 0)->text : "";
 }
 

@@ -19,6 +19,11 @@ const wr_hlsl_node *wr_hlsl_without_parentheses(const wr_hlsl_node *node) {
   return node;
 }
 
+const wr_hlsl_node *wr_hlsl_annotations(const wr_hlsl_node *declared) {
+  bool is_variable = declared->kind == WR_HLSL_VARIABLE;
+  return wr_hlsl_child(declared, is_variable ? WR_HLSL_ANNOTATIONS : WR_HLSL_SUFFIX);
+}
+
 wr_hlsl_nodes wr_hlsl_arguments(const wr_hlsl_node *call) {
   if (call->kind == WR_HLSL_CALL) return call->children;
   return wr_hlsl_child(call, call->children.count - 1)->children;

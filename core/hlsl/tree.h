@@ -96,11 +96,12 @@ static inline bool wr_hlsl_is_present(const wr_hlsl_node *node) {
 static inline bool wr_hlsl_is_expression(const wr_hlsl_node *node) {
   return node->kind >= WR_HLSL_LITERAL;
 }
+// Whether it designates its first child, or a part of it.
+static inline bool wr_hlsl_is_access(const wr_hlsl_node *node) {
+  return node->kind == WR_HLSL_GROUP || node->kind == WR_HLSL_MEMBER || node->kind == WR_HLSL_INDEX;
+}
 static inline bool wr_hlsl_text_is(const wr_hlsl_node *node, const char *text) {
   return node->text[0] == text[0] && !strcmp(node->text, text);
-}
-static inline bool wr_hlsl_is_postfix(const wr_hlsl_node *step) {
-  return wr_hlsl_child(step, 0)->first == step->first;
 }
 
 // The child with this text, in any case, or NULL.
@@ -108,6 +109,8 @@ wr_hlsl_node *wr_hlsl_find_child(const wr_hlsl_node *list, const char *text);
 // The nearest node of that kind above, or NULL.
 wr_hlsl_node *wr_hlsl_enclosing(const wr_hlsl_node *node, wr_hlsl_kind kind);
 const wr_hlsl_node *wr_hlsl_without_parentheses(const wr_hlsl_node *node);
+// The list of what follows the colons of a variable, function or cbuffer.
+const wr_hlsl_node *wr_hlsl_annotations(const wr_hlsl_node *declared);
 // The arguments of a call, method or constructor.
 wr_hlsl_nodes wr_hlsl_arguments(const wr_hlsl_node *call);
 size_t wr_hlsl_parameter_count(const wr_hlsl_node *function);

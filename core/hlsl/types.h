@@ -71,6 +71,10 @@ static inline bool wr_hlsl_type_is_numeric(const wr_hlsl_type *type) {
   return type->shape >= WR_HLSL_SHAPE_SCALAR && type->shape <= WR_HLSL_SHAPE_MATRIX;
 }
 
+static inline bool wr_hlsl_is_matrix(const wr_hlsl_type *type) {
+  return type->shape == WR_HLSL_SHAPE_MATRIX;
+}
+
 // The letter of its registers.
 char wr_hlsl_register_class(const wr_hlsl_resource_kind *kind);
 

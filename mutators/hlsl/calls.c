@@ -170,8 +170,7 @@ wr_hlsl_term wr_hlsl_call_function(wr_hlsl_builder *builder, bool is_statement, 
   return finish_call(builder, function->name, arguments, function->result);
 }
 
-// Resources
-// ----------------------------------------------------------------------------------------
+// Resources --------------------------------------------------------------------------------------
 
 enum { SMALLEST_EXTENT = 2 };
 

@@ -1,10 +1,9 @@
 // The rules for expressions. A rule that does not apply to the type gives NULL.
 #include "mutators/hlsl/builder.h"
 
-static bool is_matrix(const wr_hlsl_type *type) { return type->shape == WR_HLSL_SHAPE_MATRIX; }
-
 static bool has_arithmetic(const wr_hlsl_builder *builder, const wr_hlsl_type *type) {
-  return type->scalar != WR_HLSL_BOOL && (!is_matrix(type) || WR_HAS(builder, MATRIX_OPERATORS));
+  return type->scalar != WR_HLSL_BOOL &&
+         (!wr_hlsl_is_matrix(type) || WR_HAS(builder, MATRIX_OPERATORS));
 }
 
 static const wr_hlsl_type *with_scalar(const wr_hlsl_builder *builder, const wr_hlsl_type *type,
@@ -88,7 +87,7 @@ static const char *chain(wr_hlsl_builder *builder, const wr_hlsl_type *type, uns
 }
 
 static const char *unary(wr_hlsl_builder *builder, const wr_hlsl_type *type, unsigned depth) {
-  if (is_matrix(type) && !WR_HAS(builder, MATRIX_OPERATORS)) return NULL;
+  if (wr_hlsl_is_matrix(type) && !WR_HAS(builder, MATRIX_OPERATORS)) return NULL;
   const char *patterns = type->scalar == WR_HLSL_BOOL            ? "(!#)"
                          : wr_hlsl_scalar_is_float(type->scalar) ? "(-#) (-#) (+#)"
                                                                  : "(-#) (~#)";
@@ -134,12 +133,14 @@ static const char *conversion(wr_hlsl_builder *builder, const wr_hlsl_type *type
 static const char *constructor(wr_hlsl_builder *builder, const wr_hlsl_type *type, unsigned depth) {
   if (type->slot_count == 1) return NULL;
   wr_strings parts = {0};
-  bool by_rows = is_matrix(type) && WR_CHANCE(builder, 70);
+  bool by_rows = wr_hlsl_is_matrix(type) && WR_CHANCE(builder, 70);
   for (uint32_t left = type->slot_count, count; left; left -= count) {
-    count = by_rows ? type->columns : is_matrix(type) ? 1 : 1 + WR_BELOW(builder, WR_MIN(left, 3));
+    count = by_rows                   ? type->columns
+            : wr_hlsl_is_matrix(type) ? 1
+                                      : 1 + WR_BELOW(builder, WR_MIN(left, 3));
     WR_PUSH(builder->arena, &parts,
             wr_hlsl_expression(builder, wr_hlsl_vector_type(builder->arena, type->scalar, count),
-                               is_matrix(type) ? 0 : depth));
+                               wr_hlsl_is_matrix(type) ? 0 : depth));
   }
   return WR_TEXT(builder, "%s(%s)", wr_hlsl_spell(builder, type),
                  wr_strings_join(builder->arena, parts, ", "));
@@ -215,9 +216,9 @@ const char *wr_hlsl_convertible(wr_hlsl_builder *builder, const wr_hlsl_type *ty
   if (!wr_hlsl_type_is_numeric(type)) return aggregate(builder, type);
   const wr_hlsl_type *given = type;
   if (WR_HAS(builder, IMPLICIT_SHAPES) && WR_CHANCE(builder, 35) &&
-      (!is_matrix(type) || WR_HAS(builder, MATRIX_CASTS)))
+      (!wr_hlsl_is_matrix(type) || WR_HAS(builder, MATRIX_CASTS)))
     given = wr_hlsl_vector_type(builder->arena, type->scalar,
-                                !is_matrix(type) && WR_CHANCE(builder, 50) ? 4 : 1);
+                                !wr_hlsl_is_matrix(type) && WR_CHANCE(builder, 50) ? 4 : 1);
   const wr_hlsl_type *other = with_scalar(builder, given, wr_hlsl_pick_scalar(builder));
   bool is_in_range = !wr_hlsl_scalar_is_float(other->scalar) ||
                      wr_hlsl_scalar_is_float(type->scalar) || type->scalar == WR_HLSL_BOOL;

@@ -80,7 +80,7 @@ static void emit_resource(program *state, const char *kinds) {
   }
   wr_hlsl_term term = {wr_hlsl_fresh_name(builder, 'r'), type};
   emit_bound(state, WR_TEXT(builder, "%s %s", spelling, term.text),
-             *(type->resource->is_writable ? "u" : "t"), ";");
+             wr_hlsl_register_class(type->resource), ";");
   WR_PUSH(builder->arena, &builder->resources, term);
 }
 
@@ -110,11 +110,10 @@ static void emit_record_buffer(program *state) {
   const char *kind = is_constant   ? "ConstantBuffer"
                      : is_writable ? "RWStructuredBuffer"
                                    : "StructuredBuffer";
+  wr_hlsl_type buffer;
+  wr_hlsl_type_from_name(kind, &buffer);
   emit_bound(state, WR_TEXT(builder, "%s<%s> %s", kind, element, name),
-             *(is_constant   ? "b"
-               : is_writable ? "u"
-                             : "t"),
-             ";");
+             wr_hlsl_register_class(buffer.resource), ";");
   if (!is_constant)
     wr_hlsl_add_variable(builder, (wr_hlsl_term){WR_TEXT(builder, "%s[1]", name), type},
                          is_writable, false);
@@ -160,8 +159,10 @@ static void emit_globals(program *state) {
   emit_bound(state, "StructuredBuffer<float> ratios", 't', ";");
   emit_bound(state, "RWStructuredBuffer<float> reals", 'u', ";");
   builder->has_buffers = true;
-  if (WR_HAS(builder, ATOMICS)) emit_bound(state, "RWStructuredBuffer<int> counters", 'u', ";");
-  if (WR_HAS(builder, ATOMICS)) emit_bound(state, "RWByteAddressBuffer counter_bytes", 'u', ";");
+  if (WR_HAS(builder, ATOMICS)) {
+    emit_bound(state, "RWStructuredBuffer<int> counters", 'u', ";");
+    emit_bound(state, "RWByteAddressBuffer counter_bytes", 'u', ";");
+  }
   if (builder->invocation_count > 1) WR_EMIT(builder, "static uint base = 0;\n");
   for (uint32_t count = WR_HAS(builder, STRUCTS) * (1 + WR_BELOW(builder, 2)); count; count--)
     emit_struct(builder);
@@ -182,8 +183,7 @@ static void emit_globals(program *state) {
           builder->invocation_count);
 }
 
-// Functions
-// ----------------------------------------------------------------------------------------
+// Functions --------------------------------------------------------------------------------------
 
 // An overload differs from the one before it in the scalar of its first parameter.
 static bool overload_last(wr_hlsl_builder *builder, wr_hlsl_function *function) {
@@ -260,8 +260,7 @@ static void emit_function(wr_hlsl_builder *builder) {
   WR_PUSH(builder->arena, &builder->functions, function);
 }
 
-// The entry point
-// ----------------------------------------------------------------------------------
+// The entry point --------------------------------------------------------------------------------
 
 typedef struct {
   wr_hlsl_term term;
@@ -340,18 +339,22 @@ static void emit_exchange(program *state) {
                        true, false);
 }
 
-static void emit_entry_point(program *state) {
+// Up to its opening brace. Returns whether its outputs are the members of `result`.
+static bool open_entry_point(program *state, varyings *outputs) {
   wr_hlsl_builder *builder = &state->builder;
-  varyings inputs = {0}, outputs = {0};
+  varyings inputs = {0};
   wr_strings parameters = {0};
-  choose_interface(builder, &inputs, &outputs);
+  choose_interface(builder, &inputs, outputs);
   bool takes_struct = inputs.count && WR_CHANCE(builder, 50);
-  bool returns_struct = outputs.count && WR_CHANCE(builder, 60);
+  bool returns_struct = outputs->count && WR_CHANCE(builder, 60);
   const char *members =
       declare_varyings(builder, inputs, false, takes_struct ? "given" : NULL, &parameters);
-  if (takes_struct) WR_EMIT(builder, "struct Input {\n%s};\n", members);
-  if (takes_struct) WR_PUSH(builder->arena, &parameters, "Input given");
-  members = declare_varyings(builder, outputs, true, returns_struct ? "result" : NULL, &parameters);
+  if (takes_struct) {
+    WR_EMIT(builder, "struct Input {\n%s};\n", members);
+    WR_PUSH(builder->arena, &parameters, "Input given");
+  }
+  members =
+      declare_varyings(builder, *outputs, true, returns_struct ? "result" : NULL, &parameters);
   if (returns_struct) WR_EMIT(builder, "struct Output {\n%s};\n", members);
   if (state->shared.text || builder->invocation_count > 1)
     WR_PUSH(builder->arena, &parameters, "uint index : SV_GroupIndex");
@@ -359,6 +362,13 @@ static void emit_entry_point(program *state) {
     WR_EMIT(builder, "[numthreads(%u, 1, 1)]\n", builder->invocation_count);
   WR_EMIT(builder, "%s main(%s) {\n", returns_struct ? "Output" : "void",
           wr_strings_join(builder->arena, parameters, ", "));
+  return returns_struct;
+}
+
+static void emit_entry_point(program *state) {
+  wr_hlsl_builder *builder = &state->builder;
+  varyings outputs = {0};
+  bool returns_struct = open_entry_point(state, &outputs);
   if (builder->invocation_count > 1) WR_EMIT(builder, "base = index * %d;\n", WR_HLSL_RESULT_WORDS);
   for (uint32_t count = 2 + WR_BELOW(builder, 5), exchange = 1 + WR_BELOW(builder, count); count;
        count--) {
@@ -373,8 +383,7 @@ static void emit_entry_point(program *state) {
   WR_EMIT(builder, "%s}\n", returns_struct ? "return result;\n" : "");
 }
 
-// The case
-// -----------------------------------------------------------------------------------------
+// The case ---------------------------------------------------------------------------------------
 
 // The oracle fills in the other resources.
 static wr_input *make_input(wr_hlsl_builder *builder, bool has_large_words) {

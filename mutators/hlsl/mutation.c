@@ -8,8 +8,8 @@
 
 enum { MOST_ATTEMPTS = 8, WILD_PERCENT = 20 };
 
-const wr_hlsl_node *wr_hlsl_pick_node(wr_random *random, const wr_hlsl_tree *tree,
-                                      bool (*test)(const wr_hlsl_node *node)) {
+static const wr_hlsl_node *pick_in(wr_random *random, const wr_hlsl_tree *tree,
+                                   wr_hlsl_node_test *test) {
   size_t count = 0;
   WR_FOREACH(node, &tree->nodes) count += test(*node);
   size_t wanted = wr_random_below(random, count);
@@ -18,16 +18,25 @@ const wr_hlsl_node *wr_hlsl_pick_node(wr_random *random, const wr_hlsl_tree *tre
   return NULL;
 }
 
+const wr_hlsl_node *wr_hlsl_pick_node(wr_hlsl_mutation *mutation, wr_hlsl_node_test *test) {
+  return pick_in(mutation->builder.random, mutation->tree, test);
+}
+
 const char *wr_hlsl_text_of(const wr_hlsl_mutation *mutation, const wr_hlsl_node *node) {
   return wr_hlsl_print_node(mutation->builder.arena, mutation->tree, node);
 }
 
+void wr_hlsl_replace_tokens(wr_hlsl_mutation *mutation, uint32_t first, uint32_t end,
+                            const char *text) {
+  WR_PUSH(mutation->builder.arena, &mutation->edits, (wr_hlsl_edit){first, end, text});
+}
+
 void wr_hlsl_replace(wr_hlsl_mutation *mutation, const wr_hlsl_node *node, const char *text) {
-  WR_PUSH(mutation->builder.arena, &mutation->edits, wr_hlsl_replacing(node, text));
+  wr_hlsl_replace_tokens(mutation, node->first, node->end, text);
 }
 
 void wr_hlsl_insert(wr_hlsl_mutation *mutation, uint32_t token, const char *text) {
-  WR_PUSH(mutation->builder.arena, &mutation->edits, (wr_hlsl_edit){token, token, text});
+  wr_hlsl_replace_tokens(mutation, token, token, text);
 }
 
 // Fresh names are a letter and a number, so they start above every number that follows a letter.
@@ -88,14 +97,14 @@ static bool is_global(const wr_hlsl_node *node) { return node->parent && !node->
 
 bool wr_splice_hlsl_sources(wr_arena *arena, wr_random *random, wr_case *test_case,
                             const wr_case *donor) {
-  static bool (*const sorts[])(const wr_hlsl_node *) = {is_global, wr_hlsl_is_statement,
-                                                        wr_hlsl_is_expression};
+  static wr_hlsl_node_test *const sorts[] = {is_global, wr_hlsl_is_statement,
+                                             wr_hlsl_is_expression};
   wr_hlsl_mutation mutation;
   const wr_hlsl_tree *other = wr_hlsl_parse(arena, wr_case_shader(donor), NULL);
   if (!other || !start(&mutation, arena, random, test_case)) return false;
-  bool (*sort)(const wr_hlsl_node *) = WR_RANDOM_PICK(random, sorts);
-  const wr_hlsl_node *target = wr_hlsl_pick_node(random, mutation.tree, sort);
-  const wr_hlsl_node *source = wr_hlsl_pick_node(random, other, sort);
+  wr_hlsl_node_test *sort = WR_RANDOM_PICK(random, sorts);
+  const wr_hlsl_node *target = pick_in(random, mutation.tree, sort);
+  const wr_hlsl_node *source = pick_in(random, other, sort);
   if (!target || !source) return false;
   const char *text = wr_hlsl_print_operand(arena, other, source);
   if (sort == wr_hlsl_is_expression)

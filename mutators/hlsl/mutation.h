@@ -22,9 +22,11 @@ typedef struct {
 // preprocessor. Each table ends with a zeroed row.
 extern const wr_hlsl_mutator wr_hlsl_typed_mutators[], wr_hlsl_wild_mutators[];
 
+typedef bool wr_hlsl_node_test(const wr_hlsl_node *node);
 // NULL when no node passes the test.
-const wr_hlsl_node *wr_hlsl_pick_node(wr_random *random, const wr_hlsl_tree *tree,
-                                      bool (*test)(const wr_hlsl_node *node));
+const wr_hlsl_node *wr_hlsl_pick_node(wr_hlsl_mutation *mutation, wr_hlsl_node_test *test);
 const char *wr_hlsl_text_of(const wr_hlsl_mutation *mutation, const wr_hlsl_node *node);
+void wr_hlsl_replace_tokens(wr_hlsl_mutation *mutation, uint32_t first, uint32_t end,
+                            const char *text);
 void wr_hlsl_replace(wr_hlsl_mutation *mutation, const wr_hlsl_node *node, const char *text);
 void wr_hlsl_insert(wr_hlsl_mutation *mutation, uint32_t token, const char *text);

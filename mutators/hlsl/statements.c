@@ -151,7 +151,7 @@ static bool branch(wr_hlsl_builder *builder, unsigned depth) {
 static bool loop(wr_hlsl_builder *builder, unsigned depth) {
   if (!depth || !WR_HAS(builder, LOOPS)) return false;
   wr_hlsl_term counter = {wr_hlsl_fresh_name(builder, 'i'), wr_hlsl_scalar_type(WR_HLSL_INT)};
-  const char *name = counter.text, *after = "";
+  const char *name = counter.text;
   uint32_t trips = 1 + WR_BELOW(builder, 4), form = WR_BELOW(builder, 5);
   const char *hint = attribute(builder, "loop unroll fastopt");
   const char *limit = *hint && hint[1] == 'u'
@@ -165,13 +165,13 @@ static bool loop(wr_hlsl_builder *builder, unsigned depth) {
   else if (form == 3)
     WR_EMIT(builder, "%swhile (%s++ < %s) {\n", hint, name, limit);
   else
-    WR_EMIT(builder, "%sdo {\n", hint),
-        after = WR_TEXT(builder, " while (++%s < %s);", name, limit);
+    WR_EMIT(builder, "%sdo {\n", hint);
   size_t outer_count = builder->variables.count;
   bool was_in_loop = builder->in_loop;
   builder->in_loop = true;
   wr_hlsl_add_variable(builder, counter, false, true);
-  finish_block(builder, depth, after);
+  finish_block(builder, depth,
+               form == 4 ? WR_TEXT(builder, " while (++%s < %s);", name, limit) : "");
   builder->in_loop = was_in_loop;
   builder->variables.count = outer_count;
   return true;

@@ -3,10 +3,6 @@
 
 #include "mutators/hlsl/mutation.h"
 
-static const wr_hlsl_node *pick(wr_hlsl_mutation *mutation, bool (*test)(const wr_hlsl_node *)) {
-  return wr_hlsl_pick_node(mutation->builder.random, mutation->tree, test);
-}
-
 // The generator has no constants for 64-bit integers.
 static bool is_plain_data(const wr_hlsl_type *type) {
   enum { MOST_SLOTS = 64 };
@@ -86,17 +82,17 @@ static void regenerate(wr_hlsl_mutation *mutation, const wr_hlsl_node *node) {
 }
 
 static void regenerate_value(wr_hlsl_mutation *mutation) {
-  regenerate(mutation, pick(mutation, is_whole_value));
+  regenerate(mutation, wr_hlsl_pick_node(mutation, is_whole_value));
 }
 
 static void regenerate_operand(wr_hlsl_mutation *mutation) {
-  regenerate(mutation, pick(mutation, is_operand));
+  regenerate(mutation, wr_hlsl_pick_node(mutation, is_operand));
 }
 
 // The old value is the only variable that the new one can use.
 static void extend_value(wr_hlsl_mutation *mutation) {
   wr_hlsl_builder *builder = &mutation->builder;
-  const wr_hlsl_node *node = pick(mutation, is_whole_value);
+  const wr_hlsl_node *node = wr_hlsl_pick_node(mutation, is_whole_value);
   if (!node || wr_hlsl_has_effects(node)) return;
   const char *old = WR_TEXT(builder, "(%s)", wr_hlsl_text_of(mutation, node));
   wr_hlsl_add_variable(builder, (wr_hlsl_term){old, node->type}, false, true);
@@ -110,7 +106,7 @@ static bool is_in_block(const wr_hlsl_node *node) {
 
 static void insert_statement(wr_hlsl_mutation *mutation) {
   wr_hlsl_builder *builder = &mutation->builder;
-  const wr_hlsl_node *node = pick(mutation, is_in_block);
+  const wr_hlsl_node *node = wr_hlsl_pick_node(mutation, is_in_block);
   if (!node) return;
   enter_scope(builder, node);
   for (uint32_t count = 1 + WR_BELOW(builder, 2); count; count--)
@@ -123,7 +119,7 @@ static bool is_action(const wr_hlsl_node *node) {
 }
 
 static void drop_statement(wr_hlsl_mutation *mutation) {
-  const wr_hlsl_node *node = pick(mutation, is_action);
+  const wr_hlsl_node *node = wr_hlsl_pick_node(mutation, is_action);
   if (node) wr_hlsl_replace(mutation, node, "");
 }
 
@@ -132,7 +128,7 @@ static void wrap_statement(wr_hlsl_mutation *mutation) {
                                          "[unroll] for (int $ = 0; $ < 2; $++) { @ }",
                                          "switch (# ? 1 : 0) { case 0: break; default: @ break; }"};
   wr_hlsl_builder *builder = &mutation->builder;
-  const wr_hlsl_node *node = pick(mutation, is_action);
+  const wr_hlsl_node *node = wr_hlsl_pick_node(mutation, is_action);
   if (!node) return;
   enter_scope(builder, node);
   const char *counter = wr_hlsl_fresh_name(builder, 'i');
@@ -155,14 +151,13 @@ static bool is_operator(const wr_hlsl_node *node) {
 static void swap_operator(wr_hlsl_mutation *mutation) {
   static const char *const families[] = {"== != < > <= >=", "&& ||", "+ - * / %",
                                          "& | ^ << >> + *"};
-  const wr_hlsl_node *node = pick(mutation, is_operator);
+  const wr_hlsl_node *node = wr_hlsl_pick_node(mutation, is_operator);
   if (!node) return;
   size_t family = 0;
   while (!wr_hlsl_word_in(node->text, families[family])) family++;
   uint32_t token = wr_hlsl_child(node, 0)->end;
-  WR_PUSH(
-      mutation->builder.arena, &mutation->edits,
-      (wr_hlsl_edit){token, token + 1, wr_hlsl_pick_word(&mutation->builder, families[family])});
+  wr_hlsl_replace_tokens(mutation, token, token + 1,
+                         wr_hlsl_pick_word(&mutation->builder, families[family]));
 }
 
 static bool is_intrinsic_call(const wr_hlsl_node *node) {
@@ -170,7 +165,7 @@ static bool is_intrinsic_call(const wr_hlsl_node *node) {
 }
 
 static void swap_intrinsic(wr_hlsl_mutation *mutation) {
-  const wr_hlsl_node *node = pick(mutation, is_intrinsic_call);
+  const wr_hlsl_node *node = wr_hlsl_pick_node(mutation, is_intrinsic_call);
   size_t start = WR_BELOW(&mutation->builder, wr_hlsl_intrinsic_count);
   for (size_t i = 0; node && i < wr_hlsl_intrinsic_count; i++) {
     const wr_hlsl_intrinsic *other = &wr_hlsl_intrinsics[(start + i) % wr_hlsl_intrinsic_count];
@@ -178,8 +173,7 @@ static void swap_intrinsic(wr_hlsl_mutation *mutation) {
         strcmp(other->signature, node->intrinsic->signature) ||
         !(other->scalars >> node->operand_type->scalar & 1))
       continue;
-    WR_PUSH(mutation->builder.arena, &mutation->edits,
-            (wr_hlsl_edit){node->first, node->first + 1, other->name});
+    wr_hlsl_replace_tokens(mutation, node->first, node->first + 1, other->name);
     return;
   }
 }
@@ -191,7 +185,7 @@ static bool is_numeric_type_name(const wr_hlsl_node *node) {
 // Implicit conversions make the rest fit again.
 static void change_scalar(wr_hlsl_mutation *mutation) {
   wr_hlsl_builder *builder = &mutation->builder;
-  const wr_hlsl_node *node = pick(mutation, is_numeric_type_name);
+  const wr_hlsl_node *node = wr_hlsl_pick_node(mutation, is_numeric_type_name);
   if (!node) return;
   const wr_hlsl_type *type =
       wr_hlsl_type_with_scalar(builder->arena, node->type, wr_hlsl_pick_scalar(builder));
@@ -203,7 +197,7 @@ static bool is_digits(const wr_hlsl_node *node) {
 }
 
 static void change_literal(wr_hlsl_mutation *mutation) {
-  const wr_hlsl_node *node = pick(mutation, is_digits);
+  const wr_hlsl_node *node = wr_hlsl_pick_node(mutation, is_digits);
   if (node) wr_hlsl_replace(mutation, node, wr_hlsl_constant(&mutation->builder, node->type));
 }
 

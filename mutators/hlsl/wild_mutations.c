@@ -33,28 +33,23 @@ static uint32_t any_token(wr_hlsl_mutation *mutation) {
 
 static bool has_tokens(const wr_hlsl_node *node) { return node->parent && node->first < node->end; }
 
-static const wr_hlsl_node *any_node(wr_hlsl_mutation *mutation,
-                                    bool (*test)(const wr_hlsl_node *)) {
-  return wr_hlsl_pick_node(mutation->builder.random, mutation->tree, test);
-}
-
 static void change_tokens(wr_hlsl_mutation *mutation) {
   wr_hlsl_builder *builder = &mutation->builder;
   uint32_t first = any_token(mutation);
   uint32_t count = WR_BELOW(builder, WR_MIN(3, mutation->tree->tokens.count - first + 1));
   const char *text =
       count && WR_CHANCE(builder, 30) ? "" : WR_TEXT(builder, " %s ", any_word(mutation));
-  WR_PUSH(builder->arena, &mutation->edits, (wr_hlsl_edit){first, first + count, text});
+  wr_hlsl_replace_tokens(mutation, first, first + count, text);
 }
 
 static void drop_node(wr_hlsl_mutation *mutation) {
-  const wr_hlsl_node *node = any_node(mutation, has_tokens);
+  const wr_hlsl_node *node = wr_hlsl_pick_node(mutation, has_tokens);
   if (node) wr_hlsl_replace(mutation, node, "");
 }
 
 static void copy_expression(wr_hlsl_mutation *mutation) {
-  const wr_hlsl_node *target = any_node(mutation, wr_hlsl_is_expression);
-  const wr_hlsl_node *source = any_node(mutation, wr_hlsl_is_expression);
+  const wr_hlsl_node *target = wr_hlsl_pick_node(mutation, wr_hlsl_is_expression);
+  const wr_hlsl_node *source = wr_hlsl_pick_node(mutation, wr_hlsl_is_expression);
   if (target) wr_hlsl_replace(mutation, target, wr_hlsl_text_of(mutation, source));
 }
 
@@ -66,8 +61,8 @@ static bool is_item(const wr_hlsl_node *node) {
 
 // Any declaration or statement, in any scope: a function into a struct, a texture into a block.
 static void move_item(wr_hlsl_mutation *mutation) {
-  const wr_hlsl_node *source = any_node(mutation, is_item);
-  const wr_hlsl_node *target = any_node(mutation, is_item);
+  const wr_hlsl_node *source = wr_hlsl_pick_node(mutation, is_item);
+  const wr_hlsl_node *target = wr_hlsl_pick_node(mutation, is_item);
   if (!source) return;
   wr_hlsl_insert(mutation, target->first, wr_hlsl_text_of(mutation, source));
   if (WR_CHANCE(&mutation->builder, 70)) wr_hlsl_replace(mutation, source, "");
@@ -77,7 +72,7 @@ static bool is_type(const wr_hlsl_node *node) { return node->kind == WR_HLSL_TYP
 
 static void change_type(wr_hlsl_mutation *mutation) {
   wr_hlsl_builder *builder = &mutation->builder;
-  const wr_hlsl_node *node = any_node(mutation, is_type);
+  const wr_hlsl_node *node = wr_hlsl_pick_node(mutation, is_type);
   if (!node) return;
   if (WR_CHANCE(builder, 50))
     wr_hlsl_replace(mutation, node, wr_hlsl_pick_word(builder, vocabulary[1]));
@@ -101,8 +96,7 @@ static void extract_macro(wr_hlsl_mutation *mutation) {
   const char *name = wr_hlsl_fresh_name(builder, 'M');
   const char *const *form = WR_RANDOM_PICK(builder->random, forms);
   wr_hlsl_insert(mutation, 0, WR_TEXT(builder, form[0], name, wr_text_string(&body)));
-  WR_PUSH(builder->arena, &mutation->edits,
-          (wr_hlsl_edit){first, end, WR_TEXT(builder, form[1], name)});
+  wr_hlsl_replace_tokens(mutation, first, end, WR_TEXT(builder, form[1], name));
 }
 
 static void insert_directive(wr_hlsl_mutation *mutation) {

@@ -10,6 +10,7 @@ typedef struct {
   wr_arena *arena;
   const wr_attempt *attempt;
   const wr_hlsl_tree *tree;
+  const wr_witness *witness; // Of a wrong result; NULL for any other failure.
   wr_hlsl_edits edits;
   wr_map mentions;   // For each word, how often it stands outside what has been cut.
   const char *stage; // If not NULL, the stage that the edits make it a shader of.
@@ -23,6 +24,8 @@ bool wr_hlsl_take_place(wr_hlsl_cutter *cutter, const wr_hlsl_node *node, uint64
 // Both return true, for a pass to return.
 bool wr_hlsl_cut_tokens(wr_hlsl_cutter *cutter, wr_hlsl_edit edit);
 bool wr_hlsl_cut_node(wr_hlsl_cutter *cutter, const wr_hlsl_node *node, const char *replacement);
+// Puts statements before the one in a block that holds the node.
+void wr_hlsl_put_before(wr_hlsl_cutter *cutter, const wr_hlsl_node *node, const char *statements);
 // Whether the word stands anywhere outside the node.
 bool wr_hlsl_is_mentioned_outside(const wr_hlsl_cutter *cutter, const char *word,
                                   const wr_hlsl_node *node);

@@ -17,9 +17,7 @@ static bool is_written(const wr_hlsl_node *node) {
   const wr_hlsl_node *user = node->parent;
   if (node != wr_hlsl_child(user, 0)) return false;
   if (user->kind == WR_HLSL_ASSIGNMENT || user->kind == WR_HLSL_STEP) return true;
-  bool is_access =
-      user->kind == WR_HLSL_MEMBER || user->kind == WR_HLSL_INDEX || user->kind == WR_HLSL_GROUP;
-  return is_access && is_written(user);
+  return wr_hlsl_is_access(user) && is_written(user);
 }
 
 static bool needs_no_parentheses(const wr_hlsl_node *place, const wr_hlsl_node *value) {
@@ -88,8 +86,7 @@ static const char *constant_like(const wr_hlsl_cutter *cutter, const wr_hlsl_typ
   const char *name = wr_hlsl_type_name(cutter->arena, type);
   if (type->shape != WR_HLSL_SHAPE_MATRIX)
     return wr_arena_format(cutter->arena, "(%s)%s", name, number);
-  // A cast to a matrix is work that the compiler could get wrong, and the bug would become that
-  // one.
+  // A cast to a matrix is work that the compiler could get wrong, and the bug would become that.
   wr_strings elements = {0};
   while (elements.count < type->rows * type->columns) WR_PUSH(cutter->arena, &elements, number);
   return wr_arena_format(cutter->arena, "%s(%s)", name,
@@ -106,8 +103,7 @@ bool wr_hlsl_use_constant(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
   bool is_object = node == wr_hlsl_child(node->parent, 0) &&
                    (node->parent->kind == WR_HLSL_MEMBER || node->parent->kind == WR_HLSL_INDEX);
   static const int values[] = {1, 0, 2};
-  bool is_constant = !node->reads.globals && !node->reads.locals;
-  for (size_t i = 0; i < WR_COUNT_OF(values) - !is_constant; i++) {
+  for (size_t i = 0; i < WR_COUNT_OF(values) - !wr_hlsl_is_constant(node); i++) {
     int value = values[i];
     const char *text = constant_like(cutter, type, value);
     if (text && is_object) text = wr_arena_format(cutter->arena, "(%s)", text);
@@ -135,8 +131,7 @@ bool wr_hlsl_use_number(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
   int64_t value;
   if (wr_hlsl_fold_integer(node, &value))
     WR_INSERT_AT(cutter->arena, &choices, 1, wr_arena_format(cutter->arena, "%d", (int)value));
-  const wr_verdict *verdict = cutter->attempt->verdict;
-  for (size_t i = 0; i < (verdict && verdict->witness ? choices.count : 1); i++)
+  for (size_t i = 0; i < (cutter->witness ? choices.count : 1); i++)
     if (wr_hlsl_take_place(cutter, node, i))
       return wr_hlsl_cut_node(cutter, node, choices.items[i]);
   return false;
@@ -145,18 +140,14 @@ bool wr_hlsl_use_number(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
 // Where a constant would be folded away. Only a bug that needs no result survives it.
 bool wr_hlsl_use_variable(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
   enum { TOKENS_ADDED = 4 };
-  const wr_verdict *verdict = cutter->attempt->verdict;
-  if ((verdict && verdict->witness) || !is_value(node) || is_written(node) ||
-      node->kind == WR_HLSL_INITIALIZER || !node->type || !wr_hlsl_type_is_numeric(node->type) ||
+  if (cutter->witness || !is_value(node) || is_written(node) || node->kind == WR_HLSL_INITIALIZER ||
+      !node->type || !wr_hlsl_type_is_numeric(node->type) ||
       node->end - node->first <= TOKENS_ADDED || !wr_hlsl_enclosing(node, WR_HLSL_BLOCK) ||
       !wr_hlsl_take_place(cutter, node, 0))
     return false;
-  const wr_hlsl_node *statement = node;
-  while (statement->parent->kind != WR_HLSL_BLOCK) statement = statement->parent;
   const char *name = wr_arena_format(cutter->arena, "any%u", node->first);
   const char *type = wr_hlsl_type_name(cutter->arena, node->type);
-  wr_hlsl_cut_tokens(cutter, (wr_hlsl_edit){statement->first, statement->first,
-                                            wr_arena_format(cutter->arena, "%s %s;", type, name)});
+  wr_hlsl_put_before(cutter, node, wr_arena_format(cutter->arena, "%s %s;", type, name));
   return wr_hlsl_cut_node(cutter, node, name);
 }
 

@@ -39,6 +39,11 @@ bool wr_hlsl_cut_node(wr_hlsl_cutter *cutter, const wr_hlsl_node *node, const ch
   return wr_hlsl_cut_tokens(cutter, wr_hlsl_replacing(node, replacement));
 }
 
+void wr_hlsl_put_before(wr_hlsl_cutter *cutter, const wr_hlsl_node *node, const char *statements) {
+  while (node->parent->kind != WR_HLSL_BLOCK) node = node->parent;
+  wr_hlsl_cut_tokens(cutter, (wr_hlsl_edit){node->first, node->first, statements});
+}
+
 bool wr_hlsl_is_mentioned_outside(const wr_hlsl_cutter *cutter, const char *word,
                                   const wr_hlsl_node *node) {
   const wr_map_value *mentions = wr_map_find(&cutter->mentions, wr_hash_string(word));
@@ -97,7 +102,8 @@ static void run(const wr_attempt *attempt, size_t index) {
   wr_hlsl_tree *tree = wr_hlsl_parse(attempt->arena, wr_case_shader(candidate), NULL);
   if (!tree || (must_stay_valid && !rows[index].keeps_validity)) return;
   wr_hlsl_check(attempt->arena, tree);
-  wr_hlsl_cutter cutter = {attempt->arena, attempt, tree};
+  wr_hlsl_cutter cutter = {attempt->arena, attempt, tree,
+                           attempt->verdict ? attempt->verdict->witness : NULL};
   count_mentions(&cutter, tree->tokens, 0, tree->tokens.count, 1);
   visit(&cutter, rows[index].cut, tree->root);
   if (!cutter.edits.count) return;
@@ -106,9 +112,10 @@ static void run(const wr_attempt *attempt, size_t index) {
                      wr_string_as_bytes(wr_hlsl_print(attempt->arena, tree, cutter.edits)));
   changed.valid_by_construction = must_stay_valid;
   if (cutter.stage) changed.stage = (char *)cutter.stage;
+  // A compiler is right to refuse a program that breaks a rule, often in the same words.
   standing reached = standing_of(attempt->arena, &changed);
   if (reached == WELL_FORMED ||
-      (reached >= standing_of(attempt->arena, candidate) && (reached || !must_stay_valid)))
+      (!must_stay_valid && reached >= standing_of(attempt->arena, candidate)))
     *candidate = changed;
 }
 

@@ -54,13 +54,12 @@ static bool wrap(wr_hlsl_cutter *cutter, const wr_hlsl_node *function, const cha
 }
 
 bool wr_hlsl_use_compute_stage(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
-  const wr_verdict *verdict = cutter->attempt->verdict;
-  if (!verdict || !verdict->witness || !wr_hlsl_is_entry_point(cutter, node) || node->problem ||
+  if (!cutter->witness || !wr_hlsl_is_entry_point(cutter, node) || node->problem ||
       !wr_hlsl_word_in(cutter->attempt->candidate->stage, "vert frag"))
     return false;
   outputs results = {0};
   const char *call = call_of(cutter->arena, node, &results);
-  if (verdict->witness->in_buffer)
+  if (cutter->witness->in_buffer)
     return wr_hlsl_take_place(cutter, node, 0) && wrap(cutter, node, call, NULL);
   for (size_t i = 0; i < results.count; i++)
     if (wr_hlsl_take_place(cutter, node, i)) return wrap(cutter, node, call, &results.items[i]);

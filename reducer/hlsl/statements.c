@@ -113,21 +113,18 @@ static bool isolate_among(wr_hlsl_cutter *cutter, const wr_hlsl_node *statement,
 
 // A part from any depth takes the place of its whole statement, so that it loses its consumers.
 bool wr_hlsl_isolate_expression(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
-  const wr_verdict *verdict = cutter->attempt->verdict;
-  return !(verdict && verdict->witness) &&
+  return !cutter->witness &&
          (node->kind == WR_HLSL_STATEMENT || node->kind == WR_HLSL_DECLARATION) &&
          wr_hlsl_is_statement(node) && isolate_among(cutter, node, node);
 }
 
 // The body of a function that is called once goes before the statement with the call.
 bool wr_hlsl_inline_call(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
-  const wr_hlsl_node *function = node->kind == WR_HLSL_CALL ? node->declaration : NULL,
-                     *statement = node;
+  const wr_hlsl_node *function = node->kind == WR_HLSL_CALL ? node->declaration : NULL;
   if (!function || function->declaration != function || !wr_hlsl_enclosing(node, WR_HLSL_BLOCK) ||
       node->children.count != wr_hlsl_parameter_count(function) ||
       !wr_hlsl_take_place(cutter, node, 0))
     return false;
-  while (statement->parent->kind != WR_HLSL_BLOCK) statement = statement->parent;
   wr_text before = {.arena = cutter->arena};
   for (size_t i = 0; i < node->children.count; i++) {
     const wr_hlsl_node *parameter = wr_hlsl_parameter(function, i);
@@ -143,8 +140,7 @@ bool wr_hlsl_inline_call(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
     else
       wr_text_format(&before, "%s\n", text_of(cutter, *item));
   }
-  wr_hlsl_cut_tokens(cutter,
-                     (wr_hlsl_edit){statement->first, statement->first, wr_text_string(&before)});
+  wr_hlsl_put_before(cutter, node, wr_text_string(&before));
   wr_hlsl_cut_node(cutter, function, "");
   return wr_hlsl_cut_node(cutter, node, result);
 }

@@ -75,6 +75,7 @@ WR_TEST(results_are_those_of_the_language_reference) {
        "int a[N] = {1, 2}; dst[0] = TWICE(a[N - 1]);", "4"},
       {"struct S { int a; int twice() { return 2 * a; } void add(int b) { a += b; this.a++; } };",
        "S s = {3}; s.add(2); dst[0] = s.twice();", "12"},
+      {"", "int a = 1; if (src[2]) int a = 2; else dst[0] = a;", "1"},
   };
   check_rows(arena, rows, WR_COUNT_OF(rows));
 }
@@ -97,6 +98,7 @@ WR_TEST(what_compilers_differ_on_is_undefined) {
       {"", "int a[2] = {1, 2}; dst[0] = a[src[0]];", "undefined:"},
       {"", "dst[0] = src[4];", "undefined: line 6: an access beyond the end of src"},
       {"", "static uint a = src[0];", "unsupported:"},
+      {"", "uint64_t w = 1; dst[0] = 1u << (w << 32);", "unsupported:"},
   };
   check_rows(arena, rows, WR_COUNT_OF(rows));
 }

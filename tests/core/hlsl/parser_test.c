@@ -101,6 +101,7 @@ static const char *preprocess(wr_arena *arena, const char *source) {
 WR_TEST(the_preprocessor_expands_as_in_c) {
   static const char *const rows[][2] = {
       {"#define A A + B\n#define B A\nA", "A + A"},
+      {"#define A A + 1\n#define F(x) x\nF(A)", "A + 1"},
       {"#define F(x, y) x * y\n#define G F\nG((1, 2), F(3, 4)) F", "( 1 , 2 ) * 3 * 4 F"},
       {"#define N 1\n#define CAT(a, b) a##b\nCAT(x, N) CAT(, N)", "xN 1"},
       {"#define V(a, ...) a(__VA_ARGS__)\nV(f, 1, 2)", "f ( 1 , 2 )"},

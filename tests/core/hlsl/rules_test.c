@@ -28,6 +28,18 @@ WR_TEST(what_only_glslang_takes_is_doubted) {
       {"RWBuffer<int> b : register(t3);", "", "wrong class"},
       {"int f() { }", "", "returning"},
       {"void f(bool) { }", "", "without a name"},
+      {"", "int2 v; v[4294967295u];", "out of range"},
+      {"", "int2 v; v[(uint)2.0];", "out of range"},
+      {"", "int2 v; v[(uint)2.0 % 3u];", "out of range"},
+      {"void f(out int a) { a = 1; }", "int4 v; f(v);", "another size"},
+      {"void f(int a = 1, int b) { }", "", "default"},
+      {"static int g; void f(int a = g) { }", "", "default"},
+      {"", "switch (1) { case 0: int a = 1; case 1: break; }", "past a declaration"},
+      {"", "int a; float(a);", "reads as a declaration"},
+      {"", "bool b; b += 1;", "on a bool"},
+      {"", "double d; d % 4.0;", "of doubles"},
+      {"", "int2 v; v /= (int2)0;", "by zero"},
+      {"RWTexture1D<float> t; SamplerState s;", "t.SampleLevel(s, 0.0, 0.0);", "a sample"},
   };
   for (size_t i = 0; i < WR_COUNT_OF(rows); i++)
     assert_doubt(arena, wr_test_hlsl_main(arena, rows[i][0], rows[i][1]), rows[i][2]);
