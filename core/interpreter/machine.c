@@ -81,22 +81,14 @@ void wr_trace(wr_machine *machine, const wr_op *op) {
                           op->instruction, result);
 }
 
-static inline void step(wr_machine *machine, const wr_op *op) {
-  machine->op = op;
-  machine->next = op + 1;
-  op->run(machine, op);
-  if (machine->arithmetic.fault) meet_fault(machine, op);
-  wr_charge_steps(machine, op->cost);
-}
-
 void wr_execute(wr_machine *machine) {
-  const wr_op *op = machine->invocation->next;
-  if (!machine->options->trace) {
-    for (; op; op = machine->next) step(machine, op);
-    return;
-  }
-  for (; op; op = machine->next) {
-    step(machine, op);
-    if (!op->company) wr_trace(machine, op);
+  bool traces = machine->options->trace;
+  for (const wr_op *op = machine->invocation->next; op; op = machine->next) {
+    machine->op = op;
+    machine->next = op + 1;
+    op->run(machine, op);
+    if (machine->arithmetic.fault) meet_fault(machine, op);
+    wr_charge_steps(machine, op->cost);
+    if (traces && !op->company) wr_trace(machine, op);
   }
 }

@@ -11,6 +11,8 @@ wr_family wr_integer_arithmetic, wr_integer_division, wr_integer_comparison, wr_
     wr_integer_extended, wr_integer_counting, wr_integer_saturating_conversion;
 // bits.c: each bit of the result is known if the bits that decide it are.
 wr_family wr_bits_logic, wr_bits_shift, wr_bits_field, wr_bits_move, wr_bits_select;
+// real.c
+wr_family wr_float_arithmetic;
 // float.c
 wr_family wr_float_comparison, wr_float_class;
 // conversion.c
@@ -21,7 +23,7 @@ wr_family wr_float_to_integer, wr_float_from_integer, wr_float_to_float, wr_floa
 typedef wr_real wr_real_family(const wr_float_format *format, wr_operation operation,
                                const wr_real *operands);
 // float.c
-wr_real_family wr_real_arithmetic, wr_real_formula, wr_real_rounding, wr_real_choice, wr_real_sign;
+wr_real_family wr_real_formula, wr_real_rounding, wr_real_choice, wr_real_sign;
 // elementary.c
 wr_real_family wr_real_elementary, wr_real_inherited, wr_real_power, wr_real_angle;
 

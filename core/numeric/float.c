@@ -65,17 +65,6 @@ wr_scalar wr_float_class(wr_arithmetic *arithmetic, wr_operation operation,
   }
 }
 
-wr_real wr_real_arithmetic(const wr_float_format *format, wr_operation operation,
-                           const wr_real *operands) {
-  switch (operation) {
-  case WR_OP_FAdd: return wr_real_add(format, operands[0], operands[1]);
-  case WR_OP_FSub: return wr_real_subtract(format, operands[0], operands[1]);
-  case WR_OP_FMul: return wr_real_multiply(format, operands[0], operands[1]);
-  case WR_OP_FDiv: return wr_real_divide(format, operands[0], operands[1]);
-  default: return wr_real_divide(format, wr_real_exact(1), operands[0]);
-  }
-}
-
 static wr_real computed(const wr_float_format *format, wr_real real) {
   real.signless |= !(format->mode & WR_MODE_SPECIALS_PRESERVE);
   return real;
@@ -223,6 +212,7 @@ wr_real wr_real_formula(const wr_float_format *format, wr_operation operation,
   wr_float_format steps = wr_float_format_for_steps(format);
   wr_real a = operands[0];
   switch (operation) {
+  case WR_OP_Reciprocal: return wr_real_divide(&steps, wr_real_exact(1), a);
   case WR_OP_FRem:
   case WR_OP_FMod: return float_remainder(&steps, operation == WR_OP_FMod, a, operands[1]);
   case WR_OP_FMix: return mix(&steps, a, operands[1], operands[2]);

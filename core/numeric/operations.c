@@ -85,6 +85,10 @@ static wr_family *const families[WR_OP_COUNT] = {
     [WR_OP_SConvert] = wr_bits_move,
     [WR_OP_Identity] = wr_bits_move,
     [WR_OP_Select] = wr_bits_select,
+    [WR_OP_FAdd] = wr_float_arithmetic,
+    [WR_OP_FSub] = wr_float_arithmetic,
+    [WR_OP_FMul] = wr_float_arithmetic,
+    [WR_OP_FDiv] = wr_float_arithmetic,
     [WR_OP_FOrdEqual] = wr_float_comparison,
     [WR_OP_FUnordEqual] = wr_float_comparison,
     [WR_OP_FOrdNotEqual] = wr_float_comparison,
@@ -117,9 +121,8 @@ static wr_family *const families[WR_OP_COUNT] = {
 };
 
 static wr_real_family *const real_families[WR_OP_COUNT] = {
-    [WR_OP_FAdd] = wr_real_arithmetic,       [WR_OP_FSub] = wr_real_arithmetic,
-    [WR_OP_FMul] = wr_real_arithmetic,       [WR_OP_FDiv] = wr_real_arithmetic,
-    [WR_OP_Reciprocal] = wr_real_arithmetic, [WR_OP_FRem] = wr_real_formula,
+
+    [WR_OP_Reciprocal] = wr_real_formula,    [WR_OP_FRem] = wr_real_formula,
     [WR_OP_FMod] = wr_real_formula,          [WR_OP_FMix] = wr_real_formula,
     [WR_OP_SmoothStep] = wr_real_formula,    [WR_OP_Fma] = wr_real_formula,
     [WR_OP_Radians] = wr_real_formula,       [WR_OP_Degrees] = wr_real_formula,

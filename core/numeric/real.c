@@ -1,6 +1,7 @@
 #include "core/numeric/real.h"
 
 #include "core/base/arena.h"
+#include "core/numeric/families.h"
 
 enum {
   GRAIN_OF_ZERO = 8192,
@@ -8,6 +9,9 @@ enum {
   HIGHEST_LIMIT = 2000 * LOG_STEPS,
   COUNT_LIMIT = UINT8_MAX,
 };
+
+// What wr_float_arithmetic needs inlined: clang's `flatten` reaches only one call deep.
+#define STEP static inline __attribute__((always_inline))
 
 wr_float_format wr_float_format_of(unsigned width, unsigned mode) {
   if (width != 32) mode &= ~(unsigned)WR_MODE_RELAXED;
@@ -20,7 +24,7 @@ wr_float_format wr_float_format_of(unsigned width, unsigned mode) {
   return format;
 }
 
-static double round_to_width(double value, unsigned width) {
+STEP double round_to_width(double value, unsigned width) {
   if (width == 32) return (float)value;
   return width == 64 ? value : wr_float_decode(wr_float_encode(value, 16), 16);
 }
@@ -33,7 +37,7 @@ static int log_steps_above(double size) {
   return (int)(bits >> 48) - 1023 * LOG_STEPS + (bits << 12 ? 3 : 0);
 }
 
-static wr_real without_history(double value, double error) {
+STEP wr_real without_history(double value, double error) {
   wr_real real = {.value = value, .error = error, .magnitude = fabs(value), .grain = GRAIN_OF_ZERO};
   if (error) real.highest = WR_MAX(0, log_steps_above(real.magnitude + error));
   if (!value) return real;
@@ -46,14 +50,14 @@ static wr_real without_history(double value, double error) {
 
 wr_real wr_real_exact(double value) { return without_history(value, 0); }
 
-static bool may_overflow(const wr_float_format *format, double size) {
+STEP bool may_overflow(const wr_float_format *format, double size) {
   double largest =
       wr_power_of_two(format->highest_power - 1) * (2 - wr_power_of_two(1 - format->precision));
   return !(size <= largest);
 }
 
 // Whether every sum of the terms has few enough significant bits.
-static bool terms_fit(const wr_float_format *format, const wr_real *real) {
+STEP bool terms_fit(const wr_float_format *format, const wr_real *real) {
   if (!real->magnitude) return true;
   double limit = wr_power_of_two(real->grain + format->precision);
   // A double's magnitude may itself have been rounded down to the limit.
@@ -61,7 +65,7 @@ static bool terms_fit(const wr_float_format *format, const wr_real *real) {
 }
 
 // An operand or result that the implementation may hold with less range or precision than we do.
-static wr_real narrow(const wr_float_format *format, wr_real real) {
+STEP wr_real narrow(const wr_float_format *format, wr_real real) {
   if (format->mode & WR_MODE_RELAXED) {
     if (may_overflow(format, real.magnitude + real.error))
       return wr_real_unknown(WR_REAL_UNCERTAIN, real.value);
@@ -124,7 +128,7 @@ static wr_scalar pack_special(double value, unsigned width) {
   return scalar;
 }
 
-static wr_scalar pack_finite(const wr_float_format *format, const wr_real *real) {
+STEP wr_scalar pack_finite(const wr_float_format *format, const wr_real *real) {
   wr_scalar scalar = wr_scalar_of_float(real->value, format->width);
   if (real->error)
     scalar.unknown = wr_width_mask(format->width);
@@ -188,7 +192,7 @@ static int counted(const wr_real *real) { return real->error ? real->roundings :
 
 // Completes a sum or product whose error so far is what its operands bring. `allowed` is the sum of
 // the magnitudes at which that error has already counted a rounding.
-static wr_real regroup(const wr_float_format *format, wr_real real, double allowed) {
+STEP wr_real regroup(const wr_float_format *format, wr_real real, double allowed) {
   real.value = round_to_width(real.value, format->width);
   if (real.error || !terms_fit(format, &real))
     real.error += format->unit * (real.roundings * real.magnitude - allowed + real.error);
@@ -227,8 +231,8 @@ wr_real wr_real_subtract(const wr_float_format *format, wr_real a, wr_real b) {
 }
 
 // A product of some of the factors may leave the range although the whole does not.
-static wr_real allow_for_partial_products(const wr_float_format *format, wr_real real,
-                                          const wr_real *a, const wr_real *b) {
+STEP wr_real allow_for_partial_products(const wr_float_format *format, wr_real real,
+                                        const wr_real *a, const wr_real *b) {
   if (a->highest && b->highest && real.highest >= format->highest_power * LOG_STEPS)
     return wr_real_unknown(WR_REAL_UNCERTAIN, real.value);
   bool is_zero = (!a->magnitude && !a->error) || (!b->magnitude && !b->error);
@@ -239,8 +243,8 @@ static wr_real allow_for_partial_products(const wr_float_format *format, wr_real
 }
 
 // `value` is the product, or the quotient where `b` is a reciprocal.
-static wr_real regroup_product(const wr_float_format *format, double value, const wr_real *a,
-                               const wr_real *b) {
+STEP wr_real regroup_product(const wr_float_format *format, double value, const wr_real *a,
+                             const wr_real *b) {
   wr_real real = {
       .value = value,
       .error = a->error * (b->magnitude + b->error) + b->error * a->magnitude,
@@ -285,6 +289,19 @@ wr_real wr_real_divide(const wr_float_format *format, wr_real a, wr_real b) {
   if (may_overflow(format, factor.magnitude + factor.error))
     return wr_real_unknown(WR_REAL_UNCERTAIN, quotient);
   return regroup_product(format, quotient, &a, &factor);
+}
+
+// These four are most of what shaders do with floats. With the steps inlined, the reals stay in
+// registers instead of being copied from step to step.
+__attribute__((flatten)) wr_scalar
+wr_float_arithmetic(wr_arithmetic *arithmetic, wr_operation operation, const wr_scalar *operands) {
+  wr_float_format format = wr_float_format_of(arithmetic->width, arithmetic->mode);
+  wr_real a = wr_real_unpack(&format, &operands[0]), b = wr_real_unpack(&format, &operands[1]);
+  if (operation == WR_OP_FSub) b = wr_real_negate(b);
+  wr_real result = operation == WR_OP_FMul   ? wr_real_multiply(&format, a, b)
+                   : operation == WR_OP_FDiv ? wr_real_divide(&format, a, b)
+                                             : wr_real_add(&format, a, b);
+  return wr_real_pack(&format, result, arithmetic->fill);
 }
 
 wr_real wr_real_step(const wr_float_format *format, double (*function)(double), wr_real a) {

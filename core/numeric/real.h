@@ -34,15 +34,6 @@ typedef struct {
   bool signless;                         // A zero that may have either sign.
 } wr_real;
 
-typedef union {
-  uint64_t bits;
-  double value;
-} wr_double_bits;
-
-static inline double wr_double_of_bits(uint64_t bits) { return (wr_double_bits){bits}.value; }
-static inline uint64_t wr_bits_of_double(double value) {
-  return (wr_double_bits){.value = value}.bits;
-}
 static inline double wr_double_of_high_word(uint32_t word) {
   return wr_double_of_bits((uint64_t)word << 32);
 }

@@ -33,7 +33,7 @@ wr_scalar wr_scalar_insert(wr_scalar whole, wr_scalar part, unsigned offset, uns
   };
 }
 
-static double decode_half(uint64_t bits) {
+double wr_half_decode(uint64_t bits) {
   int exponent = (int)(bits >> 10 & 31);
   double fraction = (double)(bits & 1023), size;
   if (exponent == 31)
@@ -43,7 +43,7 @@ static double decode_half(uint64_t bits) {
   return bits & 0x8000 ? -size : size;
 }
 
-static uint64_t encode_half(double value) {
+uint64_t wr_half_encode(double value) {
   uint64_t sign = signbit(value) ? 0x8000 : 0;
   double size = fabs(value);
   if (isnan(value)) return sign | 0x7e00;
@@ -52,21 +52,6 @@ static uint64_t encode_half(double value) {
   // A significand that rounds up to 2048 carries into the exponent, as it should.
   uint64_t significand = (uint64_t)rint(size * wr_power_of_two(10 - exponent));
   return sign | (((uint64_t)(exponent + 14) << 10) + significand);
-}
-
-typedef union {
-  uint32_t bits;
-  float value;
-} single_bits;
-
-double wr_float_decode(uint64_t bits, unsigned width) {
-  if (width == 32) return (single_bits){.bits = (uint32_t)bits}.value;
-  return width == 64 ? wr_double_of_bits(bits) : decode_half(bits);
-}
-
-uint64_t wr_float_encode(double value, unsigned width) {
-  if (width == 32) return (single_bits){.value = (float)value}.bits;
-  return width == 64 ? wr_bits_of_double(value) : encode_half(value);
 }
 
 wr_scalar wr_scalar_approximate(double value, double error, unsigned width) {

@@ -49,7 +49,6 @@ static inline wr_scalar wr_scalar_uncertain(uint64_t plausible_bits, unsigned wi
   uint64_t mask = wr_width_mask(width);
   return (wr_scalar){.bits = plausible_bits & mask, .unknown = mask, .flags = WR_SCALAR_UNCERTAIN};
 }
-static inline bool wr_scalar_is_known(wr_scalar value) { return !value.unknown; }
 // A branch or an index on an uncertain value is inconclusive; on an undefined one it is undefined
 // behaviour.
 static inline bool wr_scalar_is_uncertain(wr_scalar value) {
@@ -67,9 +66,31 @@ wr_scalar wr_scalar_derive(uint64_t bits, unsigned width, const wr_scalar *opera
 wr_scalar wr_scalar_extract(wr_scalar whole, unsigned offset, unsigned width);
 wr_scalar wr_scalar_insert(wr_scalar whole, wr_scalar part, unsigned offset, unsigned width);
 
+typedef union {
+  uint32_t bits;
+  float value;
+} wr_single_bits;
+typedef union {
+  uint64_t bits;
+  double value;
+} wr_double_bits;
+
+static inline double wr_double_of_bits(uint64_t bits) { return (wr_double_bits){bits}.value; }
+static inline uint64_t wr_bits_of_double(double value) {
+  return (wr_double_bits){.value = value}.bits;
+}
+double wr_half_decode(uint64_t bits);
+uint64_t wr_half_encode(double value);
+
 // Floats of 16, 32 and 64 bits. Encoding rounds to nearest even.
-double wr_float_decode(uint64_t bits, unsigned width);
-uint64_t wr_float_encode(double value, unsigned width);
+static inline double wr_float_decode(uint64_t bits, unsigned width) {
+  if (width == 32) return (wr_single_bits){(uint32_t)bits}.value;
+  return width == 64 ? wr_double_of_bits(bits) : wr_half_decode(bits);
+}
+static inline uint64_t wr_float_encode(double value, unsigned width) {
+  if (width == 32) return (wr_single_bits){.value = (float)value}.bits;
+  return width == 64 ? wr_bits_of_double(value) : wr_half_encode(value);
+}
 static inline wr_scalar wr_scalar_of_float(double value, unsigned width) {
   return (wr_scalar){.bits = wr_float_encode(value, width)};
 }

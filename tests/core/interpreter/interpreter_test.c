@@ -219,7 +219,7 @@ WR_TEST(a_ray_takes_its_payload_along_and_brings_another_back) {
   assert_int_equal(trace->opcode, SpvOpTraceRayKHR);
   assert_known(trace->values.items[trace->values.count - 1].scalar, bits_of(42));
   for (size_t i = 0; i < 2; i++) {
-    assert_true(wr_scalar_is_known(word_at(run, 0, 1, i)));
+    assert_false(word_at(run, 0, 1, i).unknown);
     assert_in_range(word_at(run, 0, 1, i).bits, bits_of(0.01), bits_of(1));
   }
 }

@@ -53,7 +53,7 @@ WR_TEST(what_a_compiler_may_regroup_is_allowed) {
   wr_scalar one = of_numbers(WR_OP_FDiv, 41, 41);
   assert_true(wr_scalar_is_uncertain(compute(WR_OP_ConvertFToU, one, one)));
   assert_true(wr_scalar_is_uncertain(compute(WR_OP_FOrdLessThan, one, number(1))));
-  assert_true(wr_scalar_is_known(compute(WR_OP_FOrdLessThan, one, number(1.01))));
+  assert_false(compute(WR_OP_FOrdLessThan, one, number(1.01)).unknown);
   assert_refuses(one, 1.0001);
   wr_scalar may_overflow =
       compute(WR_OP_FMul, of_numbers(WR_OP_FMul, 0x1p100, 0x1p-100), number(0x1p100));
@@ -70,7 +70,7 @@ WR_TEST(modes_tighten_or_widen_the_bound) {
   assert_allows(wr_scalar_relax(number(2049)), 2048);
   wr_scalar nan = in_mode(WR_MODE_SPECIALS_PRESERVE, WR_OP_FDiv, number(0), number(0));
   wr_scalar is_nan = in_mode(WR_MODE_SPECIALS_PRESERVE, WR_OP_IsNan, nan, nan);
-  assert_true(wr_scalar_is_known(is_nan) && is_nan.bits);
+  assert_true(!is_nan.unknown && is_nan.bits);
   assert_true(wr_scalar_is_uncertain(of_numbers(WR_OP_IsNan, NAN, 0)));
 }
 
