@@ -231,7 +231,8 @@ typedef struct {
   // A branch or index on an uncertain value goes as plain IEEE arithmetic has it, and the run goes
   // on.
   bool follow_uncertain;
-  // A division by zero, or a conversion out of range, only gives an undefined value.
+  // A division by zero, or a conversion out of range, only gives an undefined value, and an
+  // overflow under NoSignedWrap or NoUnsignedWrap the wrapped one.
   bool survives_arithmetic;
 } wr_run_options;
 

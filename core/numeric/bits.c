@@ -60,7 +60,10 @@ wr_scalar wr_bits_shift(wr_arithmetic *arithmetic, wr_operation operation,
   if (operands[1].unknown) return wr_scalar_derive(bits, width, operands, 2);
   if (operation != WR_OP_Rotate && operands[1].bits >= width)
     return wr_undefined_result(arithmetic, width);
-  return assemble(bits, shift(operation, operands[0].unknown, count, width), width, operands, 1);
+  wr_scalar result =
+      assemble(bits, shift(operation, operands[0].unknown, count, width), width, operands, 1);
+  wr_integer_check_wrapping(arithmetic, operation, operands, result);
+  return result;
 }
 
 wr_scalar wr_bits_field(wr_arithmetic *arithmetic, wr_operation operation,

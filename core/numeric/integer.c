@@ -20,6 +20,32 @@ static uint64_t saturate(wide value, unsigned width, bool is_signed) {
   return (uint64_t)WR_MAX(lowest, WR_MIN(value, highest));
 }
 
+static bool has_wrapped(wr_operation operation, const wr_scalar *operands, wr_scalar result,
+                        unsigned width, bool is_signed) {
+  wr_scalar second = operands[wr_operation_operand_count(operation) > 1];
+  wide a = wr_widen(operands[0], width, is_signed), b = wr_widen(second, width, is_signed);
+  wide given = wr_widen(result, width, is_signed), product = 0;
+  if (operands[0].unknown || second.unknown) return false;
+  switch (operation) {
+  case WR_OP_IAdd: return given != a + b;
+  case WR_OP_ISub: return given != a - b;
+  case WR_OP_IMul: return __builtin_mul_overflow(a, b, &product) || given != product;
+  case WR_OP_ShiftLeftLogical: return given >> second.bits != a;
+  case WR_OP_SNegate:
+  case WR_OP_SAbs: return a < 0 && given < 0;
+  default: return false;
+  }
+}
+
+void wr_integer_check_wrapping(wr_arithmetic *arithmetic, wr_operation operation,
+                               const wr_scalar *operands, wr_scalar result) {
+  unsigned width = arithmetic->width, mode = arithmetic->mode;
+  if (mode & WR_MODE_NO_SIGNED_WRAP && has_wrapped(operation, operands, result, width, true))
+    wr_arithmetic_fail(arithmetic, WR_FAULT_UNDEFINED_BEHAVIOR, "an overflow under NoSignedWrap");
+  if (mode & WR_MODE_NO_UNSIGNED_WRAP && has_wrapped(operation, operands, result, width, false))
+    wr_arithmetic_fail(arithmetic, WR_FAULT_UNDEFINED_BEHAVIOR, "an overflow under NoUnsignedWrap");
+}
+
 wr_scalar wr_integer_arithmetic(wr_arithmetic *arithmetic, wr_operation operation,
                                 const wr_scalar *operands) {
   uint64_t a = operands[0].bits, result;
@@ -33,7 +59,9 @@ wr_scalar wr_integer_arithmetic(wr_arithmetic *arithmetic, wr_operation operatio
   case WR_OP_SSign: result = is_negative ? UINT64_MAX : a != 0; break;
   default: result = -a; break;
   }
-  return derive(result, arithmetic->width, operation, operands);
+  wr_scalar wrapped = derive(result, arithmetic->width, operation, operands);
+  wr_integer_check_wrapping(arithmetic, operation, operands, wrapped);
+  return wrapped;
 }
 
 static bool may_equal(wr_scalar value, uint64_t bits) {

@@ -100,12 +100,15 @@ enum {
   WR_MODE_FILL = 1 << 11,
   // FPRoundingMode RTE on a conversion to an integer, which the execution mode does not reach.
   WR_MODE_INTEGER_ROUND_EVEN = 1 << 12,
+  // The decorations that make an overflow undefined behaviour. The result is still the wrapped one.
+  WR_MODE_NO_SIGNED_WRAP = 1 << 13,
+  WR_MODE_NO_UNSIGNED_WRAP = 1 << 14,
 };
 
 typedef enum {
   WR_FAULT_NONE,
-  WR_FAULT_UNCERTAIN,          // It has undefined behaviour in some evaluations of its floats.
-  WR_FAULT_UNDEFINED_BEHAVIOR, // The result is then undefined.
+  WR_FAULT_UNCERTAIN, // It has undefined behaviour in some evaluations of its floats.
+  WR_FAULT_UNDEFINED_BEHAVIOR,
 } wr_fault;
 
 // How one instruction computes, and what went wrong.

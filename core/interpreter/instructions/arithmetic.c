@@ -44,10 +44,19 @@ void wr_run_componentwise(wr_machine *machine, const wr_op *op) {
   }
 SHORT_CUTS(DEFINE_SHORT_CUT)
 
+static uint16_t wrapping_mode(const wr_program *program, const wr_op *op) {
+  uint32_t id = op->instruction->result;
+  bool as_signed = wr_program_decorates(program, id, SpvDecorationNoSignedWrap);
+  bool as_unsigned = wr_program_decorates(program, id, SpvDecorationNoUnsignedWrap);
+  return (as_signed ? WR_MODE_NO_SIGNED_WRAP : 0) | (as_unsigned ? WR_MODE_NO_UNSIGNED_WRAP : 0);
+}
+
 void wr_prepare_componentwise(wr_program *program, wr_op *op) {
 #define SHORT_CUT_ROW(name, applies, value) [WR_OP_##name] = run_##name,
   static wr_handler *const short_cuts[WR_OP_COUNT] = {SHORT_CUTS(SHORT_CUT_ROW)};
-  if (op->count == 1 && short_cuts[op->variant]) op->run = short_cuts[op->variant];
+  uint16_t wrapping = wrapping_mode(program, op);
+  op->mode |= wrapping;
+  if (op->count == 1 && !wrapping && short_cuts[op->variant]) op->run = short_cuts[op->variant];
   for (uint32_t i = 0; i < wr_operation_operand_count(op->variant); i++) {
     const wr_type *type = wr_op_operand_type(program, op, i);
     if (type->scalar_count == 1) op->broadcast |= 1 << i;

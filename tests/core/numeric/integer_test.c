@@ -71,6 +71,44 @@ WR_TEST(division_has_undefined_behaviour_only_where_it_may_trap) {
   assert_int_equal(fault_of(WR_OP_UDiv, known(1), wr_scalar_uncertain(1, 32)), WR_FAULT_UNCERTAIN);
 }
 
+static int exact_result(wr_operation operation, int a, int b) {
+  switch (operation) {
+  case WR_OP_IAdd: return a + b;
+  case WR_OP_ISub: return a - b;
+  case WR_OP_IMul: return a * b;
+  case WR_OP_ShiftLeftLogical: return a * (1 << b);
+  case WR_OP_SNegate: return -a;
+  default: return a < 0 ? -a : a;
+  }
+}
+
+static void check_promise_on_bytes(wr_operation operation, bool is_signed) {
+  int lowest = is_signed ? INT8_MIN : 0, highest = is_signed ? INT8_MAX : UINT8_MAX;
+  bool is_shift = operation == WR_OP_ShiftLeftLogical;
+  for (int a = lowest; a <= highest; a++) {
+    for (int b = is_shift ? 0 : lowest; b <= (is_shift ? 7 : highest); b++) {
+      wr_arithmetic promise = {8, .mode = is_signed ? WR_MODE_NO_SIGNED_WRAP
+                                                    : WR_MODE_NO_UNSIGNED_WRAP};
+      wr_operate2(&promise, operation, known((uint8_t)a), known((uint8_t)b));
+      int exact = exact_result(operation, a, b);
+      if ((promise.fault != WR_FAULT_NONE) != (exact < lowest || exact > highest))
+        fail_msg("%s of %d and %d", wr_operation_name(operation), a, b);
+    }
+  }
+}
+
+WR_TEST(a_promise_not_to_wrap_fails_exactly_where_the_result_does_not_fit) {
+  static const wr_operation operations[] = {WR_OP_IAdd, WR_OP_ISub, WR_OP_IMul,
+                                            WR_OP_ShiftLeftLogical};
+  for (size_t i = 0; i < 2 * WR_COUNT_OF(operations); i++)
+    check_promise_on_bytes(operations[i / 2], i % 2);
+  check_promise_on_bytes(WR_OP_SNegate, true);
+  check_promise_on_bytes(WR_OP_SAbs, true);
+  wr_arithmetic widest = {64, .mode = WR_MODE_NO_UNSIGNED_WRAP};
+  wr_operate2(&widest, WR_OP_IMul, known(UINT64_MAX), known(UINT64_MAX));
+  assert_int_equal(widest.fault, WR_FAULT_UNDEFINED_BEHAVIOR);
+}
+
 WR_TEST(undefined_results_can_be_filled_and_devices_get_more_of_them) {
   wr_arithmetic plain = {32}, filled = {32, .mode = WR_MODE_FILL, .fill = 77};
   wr_arithmetic device = {32, .mode = WR_MODE_DEVICE};
