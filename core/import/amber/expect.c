@@ -141,7 +141,9 @@ static void check_pixels(checker *check) {
   const wr_amber_command *command = check->command;
   const uint32_t *extent = command->buffer->extent, *rectangle = command->rectangle;
   size_t right = (size_t)rectangle[0] + rectangle[2], bottom = (size_t)rectangle[1] + rectangle[3];
-  if (right > extent[0] || bottom > WR_MAX(extent[1], 1)) {
+  // A copy gives its target the extent of its source, whose texels may be smaller.
+  size_t texels = command->buffer->size / wr_amber_type_stride(&command->type);
+  if (right > extent[0] || bottom > WR_MAX(extent[1], 1) || bottom * extent[0] > texels) {
     fail(check, "the rectangle lies outside the image");
     return;
   }

@@ -96,6 +96,15 @@ WR_TEST(errors_name_the_line_and_the_column) {
   }
 }
 
+WR_TEST(pixels_beyond_a_copy_of_smaller_texels_are_not_read) {
+  wr_amber_result result = run_text(arena, "script",
+                                    "IMAGE small FORMAT R8_UNORM WIDTH 1024 HEIGHT 1024 FILL 0\n"
+                                    "BUFFER large FORMAT R64G64B64A64_SFLOAT\nCOPY small TO large\n"
+                                    "EXPECT large IDX 1023 1023 SIZE 1 1 EQ_RGB 0 0 0\n");
+  assert_int_equal(result.failures.count, 1);
+  assert_contains(result.failures.items[0], "outside the image");
+}
+
 WR_TEST(a_long_repetition_stops_at_the_step_limit) {
   wr_amber_result result =
       run_text(arena, "script",
