@@ -175,3 +175,7 @@ wr_resource *wr_input_find(const wr_input *input, wr_resource_kind kind, uint32_
   }
   return NULL;
 }
+
+uint32_t wr_input_workgroup_count(const wr_input *input, size_t axis) {
+  return axis < input->n_workgroups ? input->workgroups[axis] : 1;
+}

@@ -60,3 +60,5 @@ wr_resource *wr_input_add(wr_arena *arena, wr_input *input, wr_resource_kind kin
                           uint32_t binding, wr_bytes data);
 wr_resource *wr_input_find(const wr_input *input, wr_resource_kind kind, uint32_t set,
                            uint32_t binding, uint32_t array_element);
+// 1 along an axis that the input leaves out.
+uint32_t wr_input_workgroup_count(const wr_input *input, size_t axis);

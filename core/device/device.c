@@ -106,22 +106,24 @@ static reply exchange(wr_arena *arena, wr_device *device, const wr_case *request
   return failure;
 }
 
+// On failure, errno says why.
+static bool fork_child(wr_device *device) {
+  int sockets[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets)) return false;
+  pid_t process = wr_process_fork();
+  if (process <= 0) close(sockets[0]);
+  if (process == 0) become_child(device, sockets[1]);
+  close(sockets[1]);
+  device->process = WR_MAX(process, 0);
+  device->socket = sockets[0];
+  return process > 0;
+}
+
 static void start(wr_device *device) {
-  int sockets[2] = {-1, -1};
-  pid_t process =
-      socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) ? -1 : wr_process_fork();
-  if (process == 0) {
-    close(sockets[0]);
-    become_child(device, sockets[1]);
-  }
-  if (process < 0) device->unavailable = wr_arena_string(&device->arena, strerror(errno));
-  if (sockets[1] >= 0) close(sockets[1]);
-  if (process < 0) {
-    if (sockets[0] >= 0) close(sockets[0]);
+  if (!fork_child(device)) {
+    device->unavailable = wr_arena_string(&device->arena, strerror(errno));
     return;
   }
-  device->process = process;
-  device->socket = sockets[0];
   set_timeout(device->socket, WR_MAX(device->timeout_seconds, WR_DEVICE_DEFAULT_TIMEOUT_SECONDS));
   reply greeting = exchange(&device->arena, device, NULL);
   if (greeting.status == WR_DEVICE_RAN) {

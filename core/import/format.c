@@ -40,8 +40,7 @@ static wr_format format_by_magic(wr_bytes bytes) {
   if (wr_case_has_magic(bytes) || wr_finding_has_magic(bytes)) return WR_FORMAT_STORED;
   uint32_t word = 0;
   if (bytes.size >= sizeof word) memcpy(&word, bytes.data, sizeof word);
-  return word == SpvMagicNumber || word == __builtin_bswap32(SpvMagicNumber) ? WR_FORMAT_BINARY
-                                                                             : WR_FORMAT_UNKNOWN;
+  return wr_word_is_magic_number(word) ? WR_FORMAT_BINARY : WR_FORMAT_UNKNOWN;
 }
 
 // The first line that is neither empty nor starts with the comment character.

@@ -15,7 +15,7 @@ static const char HEX_DIGITS[] = "0123456789abcdefABCDEF";
 static bool starts_with_magic(const byte_vector *bytes) {
   uint32_t word = 0;
   if (bytes->count >= sizeof word) memcpy(&word, bytes->items, sizeof word);
-  return word == SpvMagicNumber || word == __builtin_bswap32(SpvMagicNumber);
+  return wr_word_is_magic_number(word);
 }
 
 static bool fail_at(wr_error *error, const char *text, const char *place, const char *cause) {
@@ -43,11 +43,11 @@ static size_t element_size_at(const char *place) {
   for (size_t i = 0; i < sizeof word; i++) {
     int64_t value = 0;
     if (!take_element(&place, &value)) return 0;
-    if (!i && (value == SpvMagicNumber || value == __builtin_bswap32(SpvMagicNumber))) return 4;
+    if (!i && value == (uint32_t)value && wr_word_is_magic_number((uint32_t)value)) return 4;
     if (value < 0 || value > UINT8_MAX) return 0;
     word = word << 8 | (uint32_t)value;
   }
-  return word == SpvMagicNumber || word == __builtin_bswap32(SpvMagicNumber);
+  return wr_word_is_magic_number(word);
 }
 
 // The first list that starts with the magic number: the whole text, or one in brackets.

@@ -29,7 +29,7 @@ static const char *find_include(include_search *search, const char *folder, cons
   const char *folders[] = {folder, search->root_folder};
   for (size_t i = 0; i < WR_COUNT_OF(folders); i++) {
     const char *path = *name == '/' ? name : wr_path_join(search->arena, folders[i], portable);
-    if (wr_file_exists(path) && !wr_folder_exists(path)) return path;
+    if (wr_file_exists(path)) return path;
   }
   return NULL;
 }

@@ -108,7 +108,7 @@ static void bind_argument(const binder *state, const wr_clspv_item *item) {
 static void place_dispatch(const binder *state, const wr_clspv_item *item) {
   uint32_t values[AXES];
   for (size_t axis = 0; axis < AXES; axis++) {
-    uint32_t groups = axis < state->input->n_workgroups ? state->input->workgroups[axis] : 1;
+    uint32_t groups = wr_input_workgroup_count(state->input, axis);
     values[axis] = (item->role == WR_CLSPV_LOCAL_SIZE ? 1 : groups) *
                    (item->role == WR_CLSPV_GROUP_COUNT ? 1 : state->local_size[axis]);
   }

@@ -95,10 +95,8 @@ static uint16_t mode_of(const wr_program *program, const wr_op *op, const wr_typ
 
 void wr_op_link(wr_program *program, wr_op *op) {
   uint32_t largest = op->count;
-  for (uint32_t i = 0; i < WR_COUNT_OF(op->slots) && i < wr_op_operand_count(op); i++) {
-    const wr_id *operand = wr_program_id(program, wr_op_word(op, i));
-    op->slots[i] = operand->slot;
-  }
+  for (uint32_t i = 0; i < WR_COUNT_OF(op->slots) && i < wr_op_operand_count(op); i++)
+    op->slots[i] = wr_program_id(program, wr_op_word(op, i))->slot;
   const wr_type *first = wr_op_operand_type(program, op, 0);
   if (op->opcode == SpvOpStore || op->opcode == SpvOpCopyMemory || op->opcode == SpvOpVariable)
     largest = (op->opcode == SpvOpVariable ? op->type : first)->element->scalar_count;

@@ -43,8 +43,6 @@ static wr_import import_named(const char *name) {
       {"GLSL.std.450", WR_IMPORT_GLSL},
       {"OpenCL.std", WR_IMPORT_OPENCL},
       {"NonSemantic.", WR_IMPORT_NON_SEMANTIC},
-      {"DebugInfo", WR_IMPORT_NON_SEMANTIC},
-      {"OpenCL.DebugInfo.", WR_IMPORT_NON_SEMANTIC},
       {"SPV_AMD_shader_trinary_minmax", WR_IMPORT_AMD_MIN_MAX},
       {"SPV_AMD_gcn_shader", WR_IMPORT_AMD_GCN},
       {"SPV_AMD_shader_ballot", WR_IMPORT_AMD_BALLOT},
@@ -52,7 +50,7 @@ static wr_import import_named(const char *name) {
   };
   for (size_t i = 0; i < WR_COUNT_OF(imports); i++)
     if (wr_string_starts_with(name, imports[i].prefix)) return imports[i].import;
-  return WR_IMPORT_UNKNOWN;
+  return wr_import_is_debug_info(name) ? WR_IMPORT_NON_SEMANTIC : WR_IMPORT_UNKNOWN;
 }
 
 static bool is_block_or_blocks(const wr_program *program, uint32_t type) {

@@ -4,10 +4,6 @@
 // More flags of a byte: it starts a noted scalar, continues one, or its unknown bits are uncertain.
 enum { NOTE_START = 4, NOTE_REST = 8, UNCERTAIN = 16 };
 
-static size_t size_of(wr_field_kind kind, uint32_t width) {
-  return kind == WR_FIELD_BOOL ? 4 : width / 8;
-}
-
 static uint64_t read_bytes(const uint8_t *bytes, size_t size) {
   uint32_t word = 0;
   uint64_t bits = 0;
@@ -29,7 +25,7 @@ static uint64_t in_every_byte(uint8_t flags) { return flags * UINT64_C(0x0101010
 static const wr_typed_scalar *note_at(const wr_memory *memory, size_t offset) {
   if (offset >= memory->size || !(memory->flags[offset] & NOTE_START)) return NULL;
   const wr_typed_scalar *note = wr_map_find(memory->inexact, memory->origin + offset)->pointer;
-  for (size_t i = 1; i < size_of(note->kind, note->width); i++)
+  for (size_t i = 1; i < wr_scalar_size(note->kind, note->width); i++)
     if (offset + i >= memory->size || !(memory->flags[offset + i] & NOTE_REST)) return NULL;
   return note;
 }
@@ -41,7 +37,7 @@ const wr_typed_scalar *wr_memory_inexact(const wr_memory *memory, size_t offset)
 
 wr_scalar wr_memory_read(const wr_memory *memory, size_t offset, wr_field_kind kind,
                          uint32_t width) {
-  size_t size = size_of(kind, width);
+  size_t size = wr_scalar_size(kind, width);
   if (kind == WR_FIELD_BOOL) width = 1;
   if (offset > memory->size || size > memory->size - offset) return wr_scalar_undefined(width);
   const wr_typed_scalar *note = note_at(memory, offset);
@@ -76,7 +72,7 @@ wr_memory wr_memory_create(wr_arena *arena, size_t size) {
 
 void wr_memory_store(wr_arena *arena, wr_memory *memory, size_t offset, wr_field_kind kind,
                      uint32_t width, wr_scalar value) {
-  size_t size = size_of(kind, width);
+  size_t size = wr_scalar_size(kind, width);
   uint8_t flags = WR_BYTE_WRITTEN | (value.flags ? NOTE_REST : 0);
   if (value.flags && value.unknown) flags |= WR_BYTE_INEXACT;
   if (wr_scalar_is_uncertain(value)) flags |= UNCERTAIN;

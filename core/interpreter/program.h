@@ -238,8 +238,12 @@ void wr_type_undefine(const wr_program *program, const wr_type *type, wr_scalar 
 const wr_type *wr_type_innermost(const wr_type *type);
 // The member that is a runtime array, or NULL.
 const wr_member *wr_type_runtime_member(const wr_type *type);
+// In bytes.
+static inline uint32_t wr_scalar_size(wr_field_kind kind, uint32_t width) {
+  return kind == WR_FIELD_BOOL ? 4 : width / 8;
+}
 static inline uint32_t wr_leaf_size(const wr_type *leaf) {
-  return leaf->kind == WR_FIELD_BOOL ? 4 : leaf->width / 8;
+  return wr_scalar_size(leaf->kind, leaf->width);
 }
 // Where the scalars of a type lie in bytes.
 typedef struct wr_walk {

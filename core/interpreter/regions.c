@@ -237,9 +237,8 @@ void wr_region_undefine(wr_machine *machine, wr_region *region) {
     memory->data[i] = (uint8_t)(machine->options->fill_pattern >> (i % 4 * 8));
 }
 
-// Passes may renumber bindings and split arrays of descriptors, so the data counts where there is
-// any.
-// Passes move resources to other sets, and give an array's elements the bindings after its own.
+// Passes renumber bindings, so the data counts where there is any. Failing that, the seed outlasts
+// a move to another set, and an array's elements getting the bindings after its own.
 uint64_t wr_region_seed(wr_region *region) {
   const wr_memory *memory = &region->memory;
   if (!region->seed)

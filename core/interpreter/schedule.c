@@ -153,10 +153,9 @@ static bool is_dispatched(uint32_t stage) {
 // Returns the number of workgroups. Each invocation of a geometry shader counts as one.
 static uint32_t measure_dispatch(wr_machine *machine) {
   const wr_interface *interface = &machine->program->interface;
-  for (size_t axis = 0; axis < 3; axis++) {
-    bool is_given = is_dispatched(interface->stage) && axis < machine->input->n_workgroups;
-    machine->workgroup_count[axis] = is_given ? machine->input->workgroups[axis] : 1;
-  }
+  for (size_t axis = 0; axis < 3; axis++)
+    machine->workgroup_count[axis] =
+        is_dispatched(interface->stage) ? wr_input_workgroup_count(machine->input, axis) : 1;
   if (machine->program->geometry_invocations)
     machine->workgroup_count[0] = machine->program->geometry_invocations;
   uint64_t size = volume(interface->workgroup_size), count = volume(machine->workgroup_count);

@@ -88,7 +88,6 @@ void wr_decode_variable(wr_program *program, const wr_instruction *instruction) 
   wr_id *id = wr_program_id(program, variable.id);
   id->type = pointer;
   id->slot = wr_program_allocate_global(program, 1);
-
   if (program->unsupported) return;
   program->globals.items[id->slot].bits = wr_pointer(variable.region, variable.cell);
   if (variable.layout != WR_LAYOUT_CELLS &&

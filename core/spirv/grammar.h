@@ -11,6 +11,11 @@ enum { WR_EXT_INST_WITH_FORWARD_REFS = 4433 }; // Newer than some of the headers
 
 #define WR_SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
 
+// In either byte order.
+static inline bool wr_word_is_magic_number(uint32_t word) {
+  return word == SpvMagicNumber || word == __builtin_bswap32(SpvMagicNumber);
+}
+
 typedef enum {
   WR_OPERAND_UNKNOWN, // A word that the grammar does not explain. It may be an id.
   WR_OPERAND_ID,

@@ -1,4 +1,5 @@
 // Builds a compute pipeline and runs it once.
+#include "core/base/text.h"
 #include "core/device/vulkan/context.h"
 
 typedef struct {
@@ -143,10 +144,6 @@ static bool create_pipeline(wr_vulkan_job *job, pipeline_objects *objects, wr_wo
                         &objects->pipeline);
 }
 
-static uint32_t workgroup_count(const wr_input *input, size_t axis) {
-  return axis < input->n_workgroups ? input->workgroups[axis] : 1;
-}
-
 static void record(wr_vulkan_job *job, const pipeline_objects *objects) {
   const wr_driver *vk = job->vk;
   wr_vulkan_upload_images(job);
@@ -158,8 +155,8 @@ static void record(wr_vulkan_job *job, const pipeline_objects *objects) {
   if (objects->push_constants.size)
     vk->CmdPushConstants(vk->commands, objects->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
                          (uint32_t)objects->push_constants.size, objects->push_constants.data);
-  vk->CmdDispatch(vk->commands, workgroup_count(job->input, 0), workgroup_count(job->input, 1),
-                  workgroup_count(job->input, 2));
+  vk->CmdDispatch(vk->commands, wr_input_workgroup_count(job->input, 0),
+                  wr_input_workgroup_count(job->input, 1), wr_input_workgroup_count(job->input, 2));
   wr_vulkan_barrier(vk, NULL);
   wr_vulkan_download_images(job);
   wr_vulkan_barrier(vk, NULL);
@@ -198,7 +195,7 @@ static bool check_dispatch(wr_vulkan_job *job) {
     invocations *= size;
     if (size > limits->maxComputeWorkGroupSize[axis] ||
         invocations > limits->maxComputeWorkGroupInvocations ||
-        workgroup_count(job->input, axis) > limits->maxComputeWorkGroupCount[axis])
+        wr_input_workgroup_count(job->input, axis) > limits->maxComputeWorkGroupCount[axis])
       return WR_VULKAN_REFUSE(job, "the workgroups are too large or too many for the device");
   }
   return true;
@@ -206,7 +203,7 @@ static bool check_dispatch(wr_vulkan_job *job) {
 
 static bool is_opencl_debug_set(const wr_instruction *import) {
   const char *name = wr_instruction_string(import, 0);
-  return !strcmp(name, "OpenCL.DebugInfo.100") || !strcmp(name, "DebugInfo");
+  return wr_import_is_debug_info(name) && !wr_string_starts_with(name, "NonSemantic.");
 }
 
 // The validator allows these sets anywhere, but they are no part of Vulkan and drivers refuse them.

@@ -64,10 +64,12 @@ static void run_inverse(wr_machine *machine, const wr_op *op) {
 }
 
 void wr_run_split(wr_machine *machine, const wr_op *op) {
-  wr_operation second_operation = op->variant == WR_OP_ModfFraction ? WR_OP_Trunc
-                                  : op->variant == WR_OP_Fract      ? WR_OP_Floor
-                                  : op->variant == WR_OP_Sin        ? WR_OP_Cos
-                                                                    : WR_OP_FrexpExponent;
+  static const wr_operation second_operations[WR_OP_COUNT] = {
+      [WR_OP_ModfFraction] = WR_OP_Trunc,
+      [WR_OP_Fract] = WR_OP_Floor,
+      [WR_OP_Sin] = WR_OP_Cos,
+      [WR_OP_FrexpSignificand] = WR_OP_FrexpExponent,
+  };
   bool into_struct = op->type->members && op->type->length == 2;
   const wr_type *second_type =
       into_struct ? op->type->members[1].type : wr_value_type(machine, op, 1)->element;
@@ -80,7 +82,8 @@ void wr_run_split(wr_machine *machine, const wr_op *op) {
   arithmetic->result_width = (uint8_t)second_type->width;
   for (uint32_t i = 0; i < count; i++) {
     first[i] = wr_operate(arithmetic, op->variant, wr_value(machine, op, 0) + i);
-    second[i] = wr_operate(arithmetic, second_operation, wr_value(machine, op, 0) + i);
+    second[i] =
+        wr_operate(arithmetic, second_operations[op->variant], wr_value(machine, op, 0) + i);
   }
   if (!into_struct) wr_store_operand(machine, op, 1, stored);
 }

@@ -87,7 +87,6 @@ static void run_read(wr_machine *machine, const wr_op *op) {
   wr_region *image = wr_image_operand(machine, op);
   const wr_type *type = NULL;
   wr_scalar *result = wr_texel_result(machine, op, &type), texel[4];
-
   size_t offset = 0;
   if (!locate(machine, op, wr_value_type(machine, op, 0), image, choice_after(op, 2), &offset)) {
     wr_type_undefine(machine->program, type, result);

@@ -166,7 +166,6 @@ static chain_step step_into(wr_program *program, wr_op *op, const wr_type *type,
   if (type->members && member < type->length) {
     step.kind = STEP_MEMBER;
     step.member = &type->members[member];
-
   } else if (type->descriptor_count && (storage_class == SpvStorageClassUniform ||
                                         storage_class == SpvStorageClassStorageBuffer)) {
     step.kind = STEP_DESCRIPTOR;
@@ -179,7 +178,6 @@ static void prepare_chain(wr_program *program, wr_op *op) {
   const wr_type *base = wr_op_operand_type(program, op, 0), *type = base->element;
   uint32_t count = wr_op_operand_count(op) - 1;
   chain_step *steps = WR_NEW_ARRAY(program->arena, chain_step, count + 1);
-
   for (uint32_t i = 0; i < count; i++) {
     bool is_sibling = i < op->variant;
     steps[i] = step_into(program, op, is_sibling ? base : type, 1 + i);

@@ -7,8 +7,8 @@ void wr_run_unsupported(wr_machine *machine, const wr_op *op) {
   if (!wr_opcode_find(instruction->opcode))
     wr_stop(machine, WR_RUN_UNSUPPORTED, "opcode %u is newer than this build's SPIR-V grammar",
             instruction->opcode);
-  const wr_opcode_info *extended = wr_instruction_extended_info(
-      machine->program->module, instruction, &(const wr_instruction_set *){0});
+  const wr_opcode_info *extended =
+      wr_instruction_extended_info(machine->program->module, instruction, NULL);
   wr_stop(machine, WR_RUN_UNSUPPORTED, "this use of %s",
           extended ? extended->name : wr_opcode_name(instruction->opcode));
 }

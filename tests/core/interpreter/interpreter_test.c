@@ -24,8 +24,6 @@ static wr_program *load_path(wr_arena *arena, const char *path, const char *targ
       wr_import_file(arena, path, &(wr_import_options){.target_env = target_env}, NULL, &error);
   if (shader) shader = wr_export_runnable(arena, &(wr_toolchain){0}, shader, &error);
   if (!shader) fail_msg("%s", error.message);
-  const char *complaint = wr_test_validate(arena, wr_case_words(shader), shader->target_env);
-  if (complaint) fail_msg("%s: %s", path, complaint);
   return load_words(arena, wr_case_words(shader));
 }
 

@@ -51,12 +51,6 @@ static const char *const instructions[] = {
     GLSL("Refract %a %b %scalar"),
 };
 
-static const char *substitute(wr_arena *arena, const char *text, const char *name,
-                              const char *value) {
-  const char *place = strstr(text, name);
-  return wr_arena_format(arena, "%.*s%s%s", (int)(place - text), text, value, place + strlen(name));
-}
-
 static wr_input *random_operands(wr_arena *arena, unsigned width) {
   wr_random random = wr_random_from_seed(width);
   uint8_t *data = wr_arena_allocate(arena, ROWS, ROW_SIZE);
@@ -76,7 +70,7 @@ static wr_input *random_operands(wr_arena *arena, unsigned width) {
 static const char *disagreement(wr_arena *arena, wr_device *device, const char *text,
                                 unsigned width) {
   wr_words words =
-      wr_test_assemble(arena, substitute(arena, text, "$WIDTH", width == 16 ? "16" : "32"));
+      wr_test_assemble(arena, wr_test_replace(arena, text, "$WIDTH", width == 16 ? "16" : "32"));
   wr_input *input = random_operands(arena, width);
   wr_program *program = wr_program_load(arena, wr_module_parse(arena, words, NULL), "");
   wr_run *run = wr_program_run(arena, program, input, &(wr_run_options){.for_device = true});
@@ -94,7 +88,7 @@ WR_TEST(a_device_stays_inside_the_bounds) {
   bool is_open = wr_device_open(device, NULL);
   wr_text failures = {.arena = arena};
   for (size_t i = 0; is_open && i < WR_COUNT_OF(instructions); i++) {
-    const char *text = substitute(arena, frame, "$INSTRUCTION", instructions[i]);
+    const char *text = wr_test_replace(arena, frame, "$INSTRUCTION", instructions[i]);
     for (unsigned width = 16; width <= 32; width *= 2) {
       const char *reason = disagreement(arena, device, text, width);
       if (reason) wr_text_format(&failures, "%s, %u bits: %s\n", instructions[i], width, reason);
