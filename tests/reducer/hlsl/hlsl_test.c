@@ -34,44 +34,55 @@ WR_TEST(a_refused_program_stays_valid_as_it_shrinks) {
   assert_true(result.size * 2 < result.original_size);
 }
 
-// glslang refuses the valid `f(v)` and the invalid `g(v)` in the same words.
-WR_TEST(a_refusal_does_not_slip_to_an_invalid_program) {
-  wr_case *refused = wr_test_hlsl_main(arena, "void f(int x) { } void g(out int x) { x = 1; }",
-                                       "int4 v = 1; g(v.x); if (src[0]) f(v);");
-  refused->valid_by_construction = true;
-  const wr_case *reduced = reduce(arena, refused).test_case;
-  assert_null(strstr(wr_string_from_bytes(arena, wr_case_shader(reduced)), "out"));
-}
-
-// Tries each place of each pass, and returns how many changed the source.
-static size_t assert_cuts_stay_valid(const wr_pass_family *family, const wr_case *valid) {
-  const wr_verdict refusal = {.kind = WR_KIND(REJECTS_VALID)};
-  size_t count = 0;
-  for (size_t pass = 0; family->pass(pass); pass++) {
-    for (size_t place = 0, offered = 1; place < offered; place++) {
-      WR_SCOPED_ARENA(arena);
-      wr_chooser chooser = {.first = place, .end = place + 1};
-      wr_case candidate = *valid;
-      family->run(&(wr_attempt){&arena, &candidate, &chooser, &refusal}, pass);
-      offered = chooser.offered + (chooser.offered > place);
-      const char *doubt = wr_hlsl_doubt(&arena, wr_hlsl_load(&arena, &candidate));
-      if (doubt)
-        fail_msg("%s\n%s", doubt, wr_string_from_bytes(&arena, wr_case_shader(&candidate)));
-      count += candidate.shader.data != valid->shader.data;
+// What each place of each pass makes of a program that was refused.
+static wr_strings all_cuts(wr_arena *arena, const wr_case *original) {
+  const wr_pass_family *families[] = {&wr_hlsl_family, &wr_text_family};
+  wr_strings sources = {0};
+  for (size_t i = 0; i < WR_COUNT_OF(families); i++) {
+    for (size_t pass = 0; families[i]->pass(pass); pass++) {
+      for (size_t place = 0;; place++) {
+        WR_SCOPED_ARENA(scratch);
+        wr_chooser chooser = {.first = place, .end = place + 1};
+        wr_case candidate = *original;
+        families[i]->run(&(wr_attempt){&scratch, &candidate, &chooser,
+                                       &(wr_verdict){.kind = WR_KIND(REJECTS_VALID)}},
+                         pass);
+        if (chooser.offered <= place) break;
+        if (candidate.shader.data != original->shader.data)
+          WR_PUSH(arena, &sources, wr_string_from_bytes(arena, wr_case_shader(&candidate)));
+      }
     }
   }
-  return count;
+  return sources;
 }
 
-WR_TEST(no_cut_of_a_refused_program_breaks_a_rule) {
-  wr_case *valid =
+WR_TEST(no_cut_makes_a_refused_program_invalid) {
+  static const char *const mistakes[] = {
+      "halve(x)",                       // Recursion.
+      "pair[2]",                        // An index out of range,
+      "pair[(uint)7.0]",                // and one that the checker cannot fold.
+      "split(pair[last], pair)",        // A truncated out argument.
+      "= wide % 4.0",                   // A remainder of doubles.
+      "8 / 0u",                         // A division by zero.
+      "  float(last);",                 // A second declaration.
+      "case 1: int first",              // A jump past a declaration.
+      "case 1: { int first = halve(2)", // A label used twice.
+  };
+  const wr_case *valid =
       wr_test_import(arena, wr_test_source_path(arena, "tests/reducer/hlsl/fragile.hlsl"));
-  valid->valid_by_construction = true;
-  size_t count = 0;
-  for (size_t i = 0; i < wr_family_count; i++)
-    if (wr_families[i].family->applies(valid))
-      count += assert_cuts_stay_valid(wr_families[i].family, valid);
-  assert_true(count > 50);
+  wr_strings sources = all_cuts(arena, valid);
+  assert_true(sources.count > 50);
+  WR_FOREACH(source, &sources) {
+    for (size_t i = 0; i < WR_COUNT_OF(mistakes); i++)
+      if (strstr(*source, mistakes[i])) fail_msg("%s in\n%s", mistakes[i], *source);
+  }
+}
+
+WR_TEST(a_refused_program_that_breaks_a_rule_is_cut_only_to_one_that_breaks_none) {
+  const wr_case *doubted = wr_test_hlsl_main(arena, "", "break; dst[0] = 1;");
+  wr_strings sources = all_cuts(arena, doubted);
+  assert_true(sources.count);
+  WR_FOREACH(source, &sources) assert_null(strstr(*source, "break"));
 }
 
 WR_TEST(a_wrong_result_of_another_stage_moves_to_a_compute_shader) {
