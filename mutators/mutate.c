@@ -14,44 +14,43 @@ static wr_module *module_of(const wr_task_context *context, const wr_case *test_
 }
 
 static bool mutate_shader(const wr_task_context *context, wr_case *test_case, wr_module *module) {
+  enum { GROWTH_PERCENT = 15, AGAIN_PERCENT = 60 };
   wr_random *random = context->random;
   if (!module || !wr_module_is_well_formed(module)) return false;
   bool changed = false;
   do {
-    changed |= (wr_random_percent(random, 12) &&
+    changed |= (wr_random_percent(random, GROWTH_PERCENT) &&
                 wr_generate_into_module(module, random, context->settings)) ||
                wr_mutate_module(module, random);
-  } while (wr_random_percent(random, 45));
+  } while (wr_random_percent(random, AGAIN_PERCENT));
   wr_case_set_words(test_case, wr_module_write(context->arena, module));
   return changed;
 }
 
 static bool mutate_source(const wr_task_context *context, wr_case *test_case) {
-  enum { KEPT_PERCENT = 10 };
+  enum { KEPT_PERCENT = 10, AGAIN_PERCENT = 30 };
   wr_random *random = context->random;
   if (test_case->language != WR_LANGUAGE(HLSL) || wr_random_percent(random, KEPT_PERCENT))
     return false;
   bool changed = false;
   do changed |= wr_mutate_hlsl_source(context->arena, random, test_case);
-  while (wr_random_percent(random, 30));
+  while (wr_random_percent(random, AGAIN_PERCENT));
   return changed;
 }
 
+// A run costs the same however much has changed, and other inputs alone show nothing new.
 static void mutate_optimization(const wr_task_context *context, wr_case *test_case) {
-  if (mutate_source(context, test_case)) return;
+  enum { INPUTS_PERCENT = 10, SHADER_PERCENT = 85, PASSES_TOO_PERCENT = 45 };
   wr_random *random = context->random;
-  wr_module *module = module_of(context, test_case);
-  uint32_t choice = wr_random_below(random, 100);
-  if (choice < 3) {
+  if (wr_random_percent(random, INPUTS_PERCENT))
     wr_pipeline_mutate_inputs(context->arena, random, test_case);
+  if (mutate_source(context, test_case)) return;
+  wr_module *module = module_of(context, test_case);
+  if (wr_random_percent(random, SHADER_PERCENT) && mutate_shader(context, test_case, module) &&
+      !wr_random_percent(random, PASSES_TOO_PERCENT))
     return;
-  }
-  if (choice >= 25 && mutate_shader(context, test_case, module) && choice >= 40) return;
-  wr_strings passes = wr_case_passes(test_case);
-  wr_case_set_passes(
-      test_case, passes.count
-                     ? wr_pipeline_mutate(context->arena, random, context->settings, module, passes)
-                     : wr_pipeline_choose(context->arena, random, context->settings, module));
+  wr_case_set_passes(test_case, wr_pipeline_mutate(context->arena, random, context->settings,
+                                                   module, wr_case_passes(test_case)));
 }
 
 static const struct {

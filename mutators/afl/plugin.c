@@ -1,7 +1,6 @@
 #include "mutators/afl/plugin.h"
 
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -54,15 +53,16 @@ static const uint8_t *map_pass_weights(void) {
 
 static void read_mix(wr_arena *arena, wr_afl_plugin *plugin) {
   enum { TASK, LANGUAGE, WEIGHT, FIELDS };
-  static const unsigned long limits[] = {WR_TASK(PARSE_FLAGS), WR_LANGUAGE(SPIRV_ASSEMBLY), 1000};
+  static const uint64_t limits[] = {WR_TASK(PARSE_FLAGS), WR_LANGUAGE(SPIRV_ASSEMBLY), 1000};
   const char *text = getenv(WR_ENV_MIX);
   wr_strings items = wr_string_split(arena, text ? text : "", " ");
   WR_FOREACH(item, &items) {
     wr_strings fields = wr_string_split(arena, *item, ":");
-    unsigned long numbers[FIELDS];
+    uint64_t numbers[FIELDS];
     for (size_t i = 0; i < FIELDS; i++) {
-      numbers[i] = fields.count == FIELDS ? strtoul(fields.items[i], NULL, 10) : ULONG_MAX;
-      if (numbers[i] <= limits[i]) continue;
+      if (fields.count == FIELDS && wr_string_to_number(fields.items[i], &numbers[i]) &&
+          numbers[i] <= limits[i])
+        continue;
       fprintf(stderr, WR_ENV_MIX ": '%s' is not TASK:LANGUAGE:WEIGHT\n", *item);
       exit(WR_EXIT_BAD_INPUT);
     }

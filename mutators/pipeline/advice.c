@@ -8,6 +8,7 @@
 #define BRANCHES (F(SELECTIONS) | F(SWITCHES) | F(LOOPS) | F(EXITS))
 #define VARIABLES (F(AGGREGATES) | F(POINTER_CHAINS) | F(SELECTIONS) | F(CALLS) | F(COPIES))
 #define LOOP_SHAPES (F(ODD_LOOPS) | F(BUFFER_STATE))
+#define COPIED_LOOPS (LOOP_SHAPES | F(PRECISE))
 
 #define FOLD "--simplify-instructions"
 #define SSA "--ssa-rewrite"
@@ -37,10 +38,11 @@ static const wr_pass_advice ADVICE[] = {
      "--relax-float-ops"},
     {"--relax-float-ops", 3, F(FLOATS), F(IMAGES)},
 
-    {"--loop-unroll", 60, F(LOOPS), LOOP_SHAPES | F(PRECISE), SSA, FOLD},
-    {"--loop-unroll-partial", 28, F(LOOPS), LOOP_SHAPES, SSA},
-    {"--loop-peeling", 22, F(LOOPS) | F(SELECTIONS), LOOP_SHAPES, SSA, FOLD},
-    {"--loop-unswitch", 18, F(LOOPS) | F(SELECTIONS) | F(UNIFORMS), LOOP_SHAPES | F(SWITCHES), SSA},
+    {"--loop-unroll", 60, F(LOOPS), COPIED_LOOPS, SSA, FOLD},
+    {"--loop-unroll-partial", 28, F(LOOPS), COPIED_LOOPS, SSA, FOLD},
+    {"--loop-peeling", 22, F(LOOPS) | F(SELECTIONS), COPIED_LOOPS, SSA, FOLD},
+    {"--loop-unswitch", 18, F(LOOPS) | F(SELECTIONS) | F(UNIFORMS), COPIED_LOOPS | F(SWITCHES), SSA,
+     FOLD},
     {"--loop-invariant-code-motion", 16, F(LOOPS), LOOP_SHAPES | F(LOCALS), SSA},
     {"--loop-fusion", 26, F(ARRAY_LOOPS), 0, CLEAN_SSA},
     {"--loop-fission", 16, F(ARRAY_LOOPS), 0, CLEAN_SSA},

@@ -36,13 +36,17 @@ static wr_features of_import(const char *name) {
   return wr_import_is_debug_info(name) ? F(DEBUG_INFO) : 0;
 }
 
+static wr_features of_decoration(uint32_t decoration) {
+  if (decoration == SpvDecorationNoContraction) return F(PRECISE);
+  return decoration == SpvDecorationRelaxedPrecision ? F(RELAXED) : 0;
+}
+
 static wr_features of_instruction(const wr_module *module, const wr_instruction *each) {
   switch (each->opcode) {
   case SpvOpVariable: return of_variable(module, each);
   case SpvOpEntryPoint: return of_entry_point(each);
   case SpvOpExtInstImport: return of_import(wr_instruction_string(each, 0));
-  case SpvOpDecorate:
-    return wr_instruction_operand(each, 1) == SpvDecorationRelaxedPrecision ? F(RELAXED) : 0;
+  case SpvOpDecorate: return of_decoration(wr_instruction_operand(each, 1));
   case SpvOpIMul: return F(CHAINS);
   case SpvOpTypeFloat: return F(FLOATS);
   case SpvOpCopyObject:

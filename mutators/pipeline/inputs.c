@@ -1,12 +1,7 @@
 #include "mutators/pipeline/pipeline.h"
 
 #include "core/case/message.h"
-
-static uint32_t float_bits(float value) {
-  uint32_t bits;
-  memcpy(&bits, &value, sizeof bits);
-  return bits;
-}
+#include "core/numeric/scalar.h"
 
 // A word's type is unknown here. One that reads as a float of everyday size is taken for one.
 static bool looks_like_float(uint32_t word) {
@@ -18,7 +13,7 @@ static uint32_t mutated_word(wr_random *random, uint32_t word) {
   static const uint32_t edges[] = {0,      1,       0x7f,       0x80,       0xff,      0x7fff,
                                    0x8000, 0x10000, 0x7fffffff, 0x80000000, 0xffffffff};
   if (wr_random_percent(random, looks_like_float(word) ? 90 : 10))
-    return float_bits((float)wr_random_between(random, -32, 32) / 4);
+    return (uint32_t)wr_float_encode(wr_random_between(random, -32, 32) / 4.0, 32);
   switch (wr_random_below(random, 5)) {
   case 0: return WR_RANDOM_PICK(random, edges);
   case 1: return word + (uint32_t)wr_random_between(random, -2, 2);

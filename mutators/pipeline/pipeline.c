@@ -9,17 +9,19 @@
 enum { LIST_LIMIT = 12, FULL_WEIGHT = 255 };
 #define ALL_FEATURES (~(wr_features)0)
 
-typedef struct {
+typedef struct wr_pass_chooser {
   wr_arena *arena;
   wr_random *random;
   const wr_mutation_settings *settings;
+  const wr_module *module; // NULL where there is none yet.
   wr_features features;
   uint32_t *weights; // By index in wr_passes; NULL until they are needed.
 } chooser;
 
 static chooser chooser_for(wr_arena *arena, wr_random *random, const wr_mutation_settings *settings,
                            const wr_module *module) {
-  return (chooser){arena, random, settings, module ? wr_features_of_module(module) : ALL_FEATURES};
+  return (chooser){arena, random, settings, module,
+                   module ? wr_features_of_module(module) : ALL_FEATURES};
 }
 
 static bool is_known(const chooser *self, const wr_pass *pass) {
@@ -91,14 +93,14 @@ static bool has_unreachable_blocks(wr_arena *arena, const wr_module *module) {
 }
 
 // Settings go first, and a pass that wants only reachable blocks gets the one that removes others.
-static wr_strings honour_terms(chooser *self, const wr_module *module, wr_strings passes) {
+static wr_strings honour_terms(chooser *self, wr_strings passes) {
   const char *cleanup = "--eliminate-dead-branches", *previous = NULL;
   wr_strings result = {0};
   WR_FOREACH(flag, &passes) {
     unsigned terms = wr_passes_terms(WR_STRINGS(*flag));
     if (terms & WR_TERMS_NEEDS_REACHABLE_BLOCKS &&
         (previous ? strcmp(previous, cleanup) != 0
-                  : !module || has_unreachable_blocks(self->arena, module)))
+                  : !self->module || has_unreachable_blocks(self->arena, self->module)))
       WR_PUSH(self->arena, &result, cleanup);
     WR_INSERT_AT(self->arena, &result, terms & WR_TERMS_SETTING ? 0 : result.count, *flag);
     if (!(terms & WR_TERMS_SETTING)) previous = *flag;
@@ -142,11 +144,13 @@ static const char *follower(chooser *self) {
 static void append_follower(chooser *self, const char *flag, wr_strings *passes) {
   const wr_pass *pass = wr_pass_find(flag);
   const char *advised = pass ? wr_pass_advice_for(pass).follower : NULL;
-  if (advised && wr_random_percent(self->random, 30))
+  // That a pass has lost a NoContraction shows only once another regroups the arithmetic.
+  bool is_precise = self->module && self->features & WR_FEATURE(PRECISE);
+  if (advised && wr_random_percent(self->random, is_precise ? 85 : 30))
     append_if_welcome(self, wr_pass_find(advised), passes);
 }
 
-static wr_strings around(chooser *self, const wr_module *module, wr_strings core) {
+static wr_strings around(chooser *self, wr_strings core) {
   wr_strings passes = {0};
   bool is_aimed = self->settings->aimed_passes.count;
   if (!is_aimed && wr_random_percent(self->random, 10)) {
@@ -161,48 +165,97 @@ static wr_strings around(chooser *self, const wr_module *module, wr_strings core
   if (wr_strings_contain(passes, "--loop-peeling") &&
       !(wr_passes_terms(passes) & WR_TERMS_SETTING) && wr_random_percent(self->random, 50))
     append_if_welcome(self, wr_pass_find("--loop-peeling-threshold"), &passes);
-  return honour_terms(self, module, passes);
+  return passes;
 }
 
 wr_strings wr_pipeline_around(wr_arena *arena, wr_random *random,
                               const wr_mutation_settings *settings, const wr_module *module,
                               wr_strings passes) {
   chooser self = chooser_for(arena, random, settings, module);
-  return around(&self, module, passes);
+  return honour_terms(&self, around(&self, passes));
 }
 
 wr_strings wr_pipeline_choose(wr_arena *arena, wr_random *random,
                               const wr_mutation_settings *settings, const wr_module *module) {
   chooser self = chooser_for(arena, random, settings, module);
-  return around(&self, module, aimed_or_any(&self));
+  return honour_terms(&self, around(&self, aimed_or_any(&self)));
 }
 
-static void change_one(chooser *self, wr_strings *passes) {
-  size_t index = wr_random_below(self->random, passes->count);
-  size_t other = wr_random_below(self->random, passes->count + 1);
+static bool choose_again(chooser *self, wr_strings *passes) {
+  *passes = around(self, aimed_or_any(self));
+  return true;
+}
+
+static size_t any_index(chooser *self, const wr_strings *passes) {
+  return wr_random_below(self->random, passes->count);
+}
+
+static void insert_anywhere(chooser *self, wr_strings *passes, const char *flag) {
+  size_t index = wr_random_below(self->random, passes->count + 1);
+  WR_INSERT_AT(self->arena, passes, index, flag);
+}
+
+static bool drop_pass(chooser *self, wr_strings *passes) {
+  if (passes->count < 2) return false;
+  size_t index = any_index(self, passes);
+  WR_REMOVE_AT(passes, index);
+  return true;
+}
+
+static bool move_pass(chooser *self, wr_strings *passes) {
+  if (passes->count < 2 || passes->count >= LIST_LIMIT) return false;
+  size_t index = any_index(self, passes);
   const char *flag = passes->items[index];
-  const wr_pass *pass = wr_pass_find(flag);
-  uint32_t choice = wr_random_below(self->random, 6);
-  if (passes->count >= LIST_LIMIT || (choice < 2 && passes->count > 1)) {
-    WR_REMOVE_AT(passes, index);
-  } else if (choice == 2 && passes->count > 1) {
-    WR_REMOVE_AT(passes, index);
-    WR_INSERT_AT(self->arena, passes, WR_MIN(other, passes->count), flag);
-  } else if (choice == 3) {
-    passes->items[index] = pass && pass->arguments ? with_argument(self, pass) : any_pass(self);
-  } else {
-    WR_INSERT_AT(self->arena, passes, other, follower(self));
-  }
+  WR_REMOVE_AT(passes, index);
+  insert_anywhere(self, passes, flag);
+  return true;
+}
+
+// A pass that takes an argument gets another argument.
+static bool replace_pass(chooser *self, wr_strings *passes) {
+  if (!passes->count || passes->count >= LIST_LIMIT) return false;
+  const char **flag = &passes->items[any_index(self, passes)];
+  const wr_pass *pass = wr_pass_find(*flag);
+  *flag = pass && pass->arguments ? with_argument(self, pass) : any_pass(self);
+  return true;
+}
+
+static bool insert_pass(chooser *self, wr_strings *passes) {
+  if (!passes->count || passes->count >= LIST_LIMIT) return false;
+  insert_anywhere(self, passes, follower(self));
+  return true;
+}
+
+const wr_pipeline_mutation wr_pipeline_mutations[] = {
+    {"choose-again", 55, choose_again}, {"drop-pass", 8, drop_pass},
+    {"move-pass", 4, move_pass},        {"replace-pass", 20, replace_pass},
+    {"insert-pass", 13, insert_pass},
+};
+const size_t wr_pipeline_mutation_count = WR_COUNT_OF(wr_pipeline_mutations);
+
+bool wr_pipeline_mutation_apply(wr_arena *arena, wr_random *random,
+                                const wr_mutation_settings *settings, const wr_module *module,
+                                const wr_pipeline_mutation *mutation, wr_strings *passes) {
+  chooser self = chooser_for(arena, random, settings, module);
+  wr_strings changed = {0};
+  WR_APPEND(arena, &changed, passes->items, passes->count);
+  if (!mutation->apply(&self, &changed)) return false;
+  *passes = honour_terms(&self, changed);
+  return true;
 }
 
 wr_strings wr_pipeline_mutate(wr_arena *arena, wr_random *random,
                               const wr_mutation_settings *settings, const wr_module *module,
                               wr_strings passes) {
-  chooser self = chooser_for(arena, random, settings, module);
-  if (settings->aimed_passes.count || !passes.count || wr_random_percent(random, 45))
-    return around(&self, module, aimed_or_any(&self));
-  wr_strings changed = {0};
-  WR_APPEND(arena, &changed, passes.items, passes.count);
-  change_one(&self, &changed);
-  return honour_terms(&self, module, changed);
+  if (settings->aimed_passes.count) return wr_pipeline_choose(arena, random, settings, module);
+  uint32_t weights[WR_COUNT_OF(wr_pipeline_mutations)];
+  for (size_t i = 0; i < wr_pipeline_mutation_count; i++)
+    weights[i] = wr_pipeline_mutations[i].weight;
+  // Choosing again always applies.
+  for (;;) {
+    size_t row = wr_random_weighted(random, weights, wr_pipeline_mutation_count);
+    if (wr_pipeline_mutation_apply(arena, random, settings, module, &wr_pipeline_mutations[row],
+                                   &passes))
+      return passes;
+  }
 }

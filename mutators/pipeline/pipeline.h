@@ -25,7 +25,23 @@ wr_strings wr_pipeline_around(wr_arena *arena, wr_random *random,
 // fire; sometimes a few, or a recipe. `module` is NULL for a shader that is still source.
 wr_strings wr_pipeline_choose(wr_arena *arena, wr_random *random,
                               const wr_mutation_settings *settings, const wr_module *module);
-// A changed copy of the list. The aimed passes stay in it.
+
+struct wr_pass_chooser;
+
+typedef struct {
+  const char *name;
+  uint32_t weight;
+  bool (*apply)(struct wr_pass_chooser *chooser, wr_strings *passes);
+} wr_pipeline_mutation;
+
+extern const wr_pipeline_mutation wr_pipeline_mutations[];
+extern const size_t wr_pipeline_mutation_count;
+
+// Replaces the list with a changed copy. False where the list is too short or long for the change.
+bool wr_pipeline_mutation_apply(wr_arena *arena, wr_random *random,
+                                const wr_mutation_settings *settings, const wr_module *module,
+                                const wr_pipeline_mutation *mutation, wr_strings *passes);
+// The same for one that is drawn by weight. The aimed passes stay in it.
 wr_strings wr_pipeline_mutate(wr_arena *arena, wr_random *random,
                               const wr_mutation_settings *settings, const wr_module *module,
                               wr_strings passes);

@@ -108,6 +108,20 @@ bool wr_gen_chain(wr_gen *gen) {
   return true;
 }
 
+bool wr_gen_rounding_chain(wr_gen *gen) {
+  if (gen->is_guest) return false;
+  wr_gen_mode outer = gen->mode;
+  uint32_t type =
+      wr_gen_shaped_like(gen, WR_PICK_ITEM(gen, gen->float_types), wr_gen_numeric_type(gen));
+  gen->mode = (wr_gen_mode){.depth = LEAF_DEPTH};
+  chain self = {ARITHMETIC, wr_gen_input(gen, type), 15};
+  uint32_t value = self.shared;
+  for (int count = wr_gen_between(gen, 2, 4); count; count--) value = extend(gen, &self, value);
+  gen->mode = outer;
+  wr_gen_output(gen, value);
+  return true;
+}
+
 // Only the root decides what its right operand may be: a divisor, say. The left is then akin to it.
 static wr_words branches_of(wr_gen *gen, chain *self, const operation *root, uint32_t type) {
   const operation *row = wr_gen_chance(gen, 50) ? root : relative(gen, self, type);

@@ -33,6 +33,11 @@ double wr_gen_small_float(wr_gen *gen) {
   return wr_gen_between(gen, -32, 32) / 4.0;
 }
 
+double wr_gen_dense_float(wr_gen *gen) {
+  double significand = (double)(int64_t)wr_random_bits(gen->random);
+  return ldexp(significand, wr_gen_between(gen, -65, -59));
+}
+
 // Where rounding, overflow or a narrower type shows.
 static double edge_float(wr_gen *gen, uint32_t width) {
   static const double odd[] = {0.1, 1.0 / 3, 2.5, 65504, 65520, -0.0, INFINITY, NAN, 1e-40, 3e38};
@@ -71,6 +76,8 @@ static uint32_t scalar_constant(wr_gen *gen, uint32_t type) {
   if (!width) return wr_builder_constant(&gen->builder, type, wr_gen_below(gen, 2));
   if (wr_type_is_integer(gen->module, type))
     return constant_of_bits(gen, type, wr_gen_integer_bits(gen, width));
+  if (WR_HAS(gen, PRECISE) && !gen->mode.exact && wr_gen_chance(gen, 40))
+    return wr_gen_float_constant(gen, type, wr_gen_dense_float(gen));
   bool edges = WR_HAS(gen, EDGE_FLOATS) || WR_HAS(gen, PRECISE);
   bool is_edge = gen->mode.edges ? wr_gen_chance(gen, 60)
                                  : edges && !gen->mode.exact && wr_gen_chance(gen, 35);

@@ -14,6 +14,8 @@ wr_gen *wr_gen_create(wr_module *module, wr_random *random, wr_features features
   gen->builder = wr_builder_create(module);
   gen->features = features;
   gen->salt = wr_random_bits(random);
+  // One operation that may be regrouped hides how all those after it round.
+  gen->precise_percent = WR_HAS(gen, PRECISE) && wr_gen_chance(gen, 65) ? 100 : 75;
   gen->scope = &EMPTY_SCOPE;
   gen->site.repeats = 1;
   wr_gen_choose_types(gen);
@@ -64,7 +66,7 @@ uint32_t wr_gen_set_span(wr_gen *gen, uint32_t value, unsigned span) {
 static void decorate_precision(wr_gen *gen, const wr_instruction *instruction) {
   if (!wr_type_is_float(gen->module, instruction->type)) return;
   if (WR_HAS(gen, PRECISE) && wr_opcode_class_of(instruction->opcode) == WR_CLASS_ARITHMETIC &&
-      wr_gen_chance(gen, 75))
+      wr_gen_chance(gen, gen->precise_percent))
     wr_gen_decorate(gen, instruction->result, SpvDecorationNoContraction);
   // A bitcast shows every bit, so it keeps them all.
   if (WR_HAS(gen, RELAXED) && wr_type_width(gen->module, instruction->type) == 32 &&

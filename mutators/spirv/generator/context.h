@@ -111,9 +111,10 @@ typedef struct {
   wr_module *module;
   wr_builder builder;
   wr_features features;
-  wr_features emphasis; // What the case is for.
-  uint64_t salt;        // Gives each table row a weight of its own in this module.
-  size_t budget;        // In instructions.
+  wr_features emphasis;     // What the case is for.
+  uint64_t salt;            // Gives each table row a weight of its own in this module.
+  unsigned precise_percent; // With PRECISE, how much of the float arithmetic has NoContraction.
+  size_t budget;            // In instructions.
   uint32_t stage, invocations;
   bool is_guest;         // In someone else's module: no inputs, outputs or global variables.
   bool has_recent_tools; // They know what SPIR-V gained in 2024.

@@ -3,13 +3,18 @@
 #include "mutators/spirv/generator/memory.h"
 #include "mutators/spirv/generator/values.h"
 
+static double any_float(wr_gen *gen) {
+  if (WR_HAS(gen, PRECISE) && wr_gen_chance(gen, 60)) return wr_gen_dense_float(gen);
+  return wr_gen_between(gen, -24, 24) / 4.0;
+}
+
 static void fill_scalar(wr_gen *gen, uint32_t type, uint8_t *data) {
   uint32_t width = wr_type_width(gen->module, type);
   uint64_t bits;
   if (!width)
     bits = wr_gen_below(gen, 2);
   else if (wr_type_is_float(gen->module, type))
-    bits = wr_float_encode(wr_gen_between(gen, -24, 24) / 4.0, width);
+    bits = wr_float_encode(any_float(gen), width);
   else
     bits = wr_gen_chance(gen, 35) ? wr_gen_below(gen, 40) : wr_gen_integer_bits(gen, width);
   memcpy(data, &bits, width ? width / 8 : 4);

@@ -98,7 +98,6 @@ static void generate_main(wr_gen *gen) {
   wr_gen_facts_of(gen, wr_gen_fresh_value(gen, wr_gen_numeric_type(gen)))->used = false;
   wr_gen_flush_globals(gen);
   wr_gen_flush(gen, start);
-
   wr_gen_return(gen, start);
   wr_gen_declare_function_type(gen, gen->main);
   gen->in_unused_function =

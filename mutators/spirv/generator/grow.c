@@ -5,6 +5,7 @@
 #include "mutators/spirv/generator/statements.h"
 #include "mutators/spirv/generator/swarm.h"
 #include "mutators/spirv/generator/values.h"
+#include "mutators/spirv/splitting.h"
 
 #define F(name) WR_FEATURE(name)
 
@@ -84,15 +85,6 @@ static void offer_dominating_loads(wr_gen *gen, const wr_block *block, const wr_
   }
 }
 
-// A sampled image must stay in the block of its users.
-static bool may_split(const site *at) {
-  WR_FOREACH_IN_BLOCK(each, at->block) {
-    if (each == at->user) return true;
-    if (each->opcode == SpvOpSampledImage) break;
-  }
-  return false;
-}
-
 // With no outputs to flush to, the replacement takes in what would be left unused.
 static uint32_t gather_unused(wr_gen *gen, uint32_t value) {
   uint32_t type = wr_gen_type_of(gen, value);
@@ -129,7 +121,7 @@ bool wr_generate_into_module(wr_module *module, wr_random *random,
   WR_PUSH(gen->arena, scalars, wr_type_scalar(module, type));
   offer_dominating_loads(gen, at.block, at.user);
   offer_existing(gen, *at.operand);
-  if (may_split(&at)) wr_gen_statements(gen, 2);
+  if (wr_can_split_before(at.block, at.user)) wr_gen_statements(gen, 2);
   *at.operand = gather_unused(gen, *at.operand);
   wr_block_rename_in_phis(at.block, gen->block);
   return true;

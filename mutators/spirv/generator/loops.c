@@ -140,6 +140,8 @@ static void body(wr_gen *gen, loop *self, bool is_continue_construct) {
   } else if (self->plan.position == WR_TEST_IN_ONLY_BLOCK) {
     wr_gen_simple_statement(gen);
   } else {
+    // A pass that copies this code must copy its decorations too.
+    if (WR_HAS(gen, PRECISE) && wr_gen_chance(gen, 60)) wr_gen_rounding_chain(gen);
     if (WR_HAS(gen, SELECTIONS) && wr_gen_chance(gen, WR_IS_FOR(gen, SELECTIONS) ? 85 : 35))
       wr_gen_if(gen);
     if (WR_IS_FOR(gen, DEAD_CODE) && wr_gen_chance(gen, 70)) wr_gen_dead_branch(gen);

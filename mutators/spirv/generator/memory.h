@@ -6,8 +6,6 @@
 enum { WR_IMAGE_EXTENT = 2, WR_RUNTIME_LENGTH = 4 };
 
 // layout.c
-// -----------------------------------------------------------------------------------------
-
 typedef struct {
   uint32_t size, alignment;
   uint32_t stride; // Of an array's elements or a matrix's vectors.
@@ -22,8 +20,6 @@ uint32_t wr_gen_laid_out(wr_gen *gen, uint32_t type, bool std140);
 uint32_t wr_gen_laid_out_struct(wr_gen *gen, wr_words members, bool std140);
 
 // buffers.c
-// ----------------------------------------------------------------------------------------
-
 // A new member of the buffer, or NULL where it cannot have one of that type.
 wr_gen_place *wr_gen_buffer_place(wr_gen *gen, wr_gen_buffer_role role, uint32_t type);
 // The variable through which to reach the buffer this time.
@@ -36,8 +32,6 @@ uint32_t wr_gen_bind(wr_gen *gen, uint32_t variable, uint32_t descriptor_count);
 void wr_gen_declare_buffers(wr_gen *gen);
 
 // memory.c
-// -----------------------------------------------------------------------------------------
-
 uint32_t wr_gen_global_variable(wr_gen *gen, uint32_t storage, uint32_t type);
 // An uninitialised Function variable, which is not in scope.
 uint32_t wr_gen_local_variable(wr_gen *gen, uint32_t type);
@@ -64,8 +58,6 @@ bool wr_gen_update(wr_gen *gen);
 bool wr_gen_copy(wr_gen *gen);
 
 // pointers.c
-// ---------------------------------------------------------------------------------------
-
 uint32_t wr_gen_load_through_choice(wr_gen *gen, uint32_t type);
 // Places in scope, or NULL for a type that does not fit: one of two elements of an array, and the
 // contents of a physical storage buffer.
@@ -73,8 +65,6 @@ wr_gen_place *wr_gen_chosen_place(wr_gen *gen, uint32_t type);
 wr_gen_place *wr_gen_addressed_place(wr_gen *gen, uint32_t type);
 
 // ports.c
-// ------------------------------------------------------------------------------------------
-
 uint32_t wr_gen_input(wr_gen *gen, uint32_t type);
 uint32_t wr_gen_built_in(wr_gen *gen, uint32_t type);
 uint32_t wr_gen_descriptor_index(wr_gen *gen, uint32_t length);
@@ -90,14 +80,10 @@ void wr_gen_flush(wr_gen *gen, const wr_gen_scope *mark);
 void wr_gen_flush_globals(wr_gen *gen);
 
 // data.c
-// -------------------------------------------------------------------------------------------
-
 // Data for each of the module's ports.
 wr_input *wr_gen_case_input(wr_gen *gen);
 
 // images.c
-// -----------------------------------------------------------------------------------------
-
 // A combined image and sampler, which may be passed to a function.
 uint32_t wr_gen_texture_type(wr_gen *gen);
 uint32_t wr_gen_texture(wr_gen *gen);
@@ -105,8 +91,6 @@ uint32_t wr_gen_image_value(wr_gen *gen, uint32_t type);
 bool wr_gen_image_write(wr_gen *gen);
 
 // intrinsics.c
-// -------------------------------------------------------------------------------------
-
 uint32_t wr_gen_atomic(wr_gen *gen, uint32_t type);
 bool wr_gen_barrier(wr_gen *gen);
 uint32_t wr_gen_subgroup_value(wr_gen *gen, uint32_t type);

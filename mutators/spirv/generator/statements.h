@@ -5,8 +5,6 @@
 #include "mutators/spirv/generator/context.h"
 
 // statements.c
-// -------------------------------------------------------------------------------------
-
 void wr_gen_statement(wr_gen *gen);
 // One that starts no block.
 void wr_gen_simple_statement(wr_gen *gen);
@@ -20,8 +18,6 @@ uint32_t wr_gen_arrive(wr_gen *gen, wr_gen_join *join);
 void wr_gen_leave_for(wr_gen *gen, const wr_gen_scope *mark, wr_gen_join *join);
 
 // branches.c
-// ---------------------------------------------------------------------------------------
-
 bool wr_gen_if(wr_gen *gen);
 bool wr_gen_switch(wr_gen *gen);
 bool wr_gen_conditional_exit(wr_gen *gen);
@@ -31,14 +27,10 @@ bool wr_gen_split_block(wr_gen *gen);
 void wr_gen_return(wr_gen *gen, const wr_gen_scope *mark);
 
 // loops.c
-// ------------------------------------------------------------------------------------------
-
 bool wr_gen_loop(wr_gen *gen);
 bool wr_gen_array_loops(wr_gen *gen);
 
 // functions.c
-// --------------------------------------------------------------------------------------
-
 // Starts a function at the module's end, with its parameters in scope and its first block open.
 wr_gen_function *wr_gen_open_function(wr_gen *gen, uint32_t return_type, wr_words parameter_types);
 // Declares the type of the function from the parameters that it has by now.
@@ -48,8 +40,6 @@ uint32_t wr_gen_call_for_value(wr_gen *gen, uint32_t type);
 bool wr_gen_call(wr_gen *gen);
 
 // stages.c
-// -----------------------------------------------------------------------------------------
-
 // The feature that a stage of this name needs; none for compute.
 wr_features wr_gen_stage_feature(const char *name);
 // Sets the stage, and declares what a module for it starts with. `name` is NULL for any that fits.
@@ -57,8 +47,6 @@ void wr_gen_choose_stage(wr_gen *gen, const char *name);
 void wr_gen_declare_entry_point(wr_gen *gen);
 
 // stage_effects.c
-// ----------------------------------------------------------------------------------
-
 // What the entry point does first.
 void wr_gen_begin_stage(wr_gen *gen);
 bool wr_gen_stage_statement(wr_gen *gen);
@@ -69,22 +57,16 @@ bool wr_gen_can_abort(const wr_gen *gen);
 void wr_gen_abort(wr_gen *gen);
 
 // rays.c
-// -------------------------------------------------------------------------------------------
-
 // Brings into scope the payload, attributes and built-ins that the stage is given.
 void wr_gen_declare_ray_interface(wr_gen *gen);
 bool wr_gen_shader_call(wr_gen *gen);
 bool wr_gen_ray_query(wr_gen *gen);
 
 // invocations.c
-// ------------------------------------------------------------------------------------
-
 // All invocations trade values through memory. The first goes on, with the outcome in scope.
 void wr_gen_exchange_values(wr_gen *gen);
 
 // annotations.c, rare_types.c and debug_info.c: these go over a finished module.
-// ---------------------------------
-
 void wr_gen_add_unused_declarations(wr_gen *gen);
 void wr_gen_add_rare_types(wr_gen *gen);
 void wr_gen_add_names(wr_gen *gen);

@@ -5,8 +5,6 @@
 #include "mutators/spirv/generator/context.h"
 
 // types.c
-// ------------------------------------------------------------------------------------------
-
 // Picks the few scalar types that this module computes with.
 void wr_gen_choose_types(wr_gen *gen);
 uint32_t wr_gen_any_type(wr_gen *gen);
@@ -36,11 +34,11 @@ bool wr_gen_contains(const wr_gen *gen, uint32_t type, uint32_t part);
 uint32_t wr_gen_leaf_count(const wr_gen *gen, uint32_t type);
 
 // constants.c
-// --------------------------------------------------------------------------------------
-
 uint64_t wr_gen_integer_bits(wr_gen *gen, uint32_t width);
 // A small dyadic number.
 double wr_gen_small_float(wr_gen *gen);
+// One of everyday size that needs all its bits, so that nearly every operation on it rounds.
+double wr_gen_dense_float(wr_gen *gen);
 uint32_t wr_gen_constant(wr_gen *gen, uint32_t type);
 // An integer constant whose components are (random bits & keep) | set.
 uint32_t wr_gen_masked_constant(wr_gen *gen, uint32_t type, uint64_t keep, uint64_t set);
@@ -51,15 +49,11 @@ uint32_t wr_gen_undefined(wr_gen *gen, uint32_t type);
 uint32_t wr_gen_filler(wr_gen *gen, uint32_t type);
 
 // spec_constants.c
-// ---------------------------------------------------------------------------------
-
 uint32_t wr_gen_spec_constant(wr_gen *gen, uint32_t type);
 // Stores a value in an array whose length is specialised, and loads it again.
 uint32_t wr_gen_through_sized_array(wr_gen *gen, uint32_t type);
 
 // values.c
-// -----------------------------------------------------------------------------------------
-
 // Never fails.
 uint32_t wr_gen_value(wr_gen *gen, uint32_t type);
 // A new value where any producer can make one.
@@ -80,23 +74,20 @@ uint32_t wr_gen_counter_value(wr_gen *gen, const wr_gen_counter *loop);
 uint32_t wr_gen_combine(wr_gen *gen, uint32_t first, uint32_t second);
 
 // operations.c
-// -------------------------------------------------------------------------------------
-
 uint32_t wr_gen_operation(wr_gen *gen, uint32_t type);
 
 // chains.c: statements that give folding its work.
-// -------------------------------------------------
-
 // Two or three related operations in a row, on a value that is not constant.
 bool wr_gen_chain(wr_gen *gen);
+// The same on a float from outside, whose bits are certain, and straight to an output. With
+// NoContraction, the result shows the order of its roundings.
+bool wr_gen_rounding_chain(wr_gen *gen);
 // An operation on the results of two others, which are often alike or share an operand.
 bool wr_gen_tree(wr_gen *gen);
 // A few operations of any kind on constants alone, most of them at an edge of their type.
 bool wr_gen_constant_operations(wr_gen *gen);
 
 // conversions.c
-// ------------------------------------------------------------------------------------
-
 uint32_t wr_gen_conversion(wr_gen *gen, uint32_t type);
 uint32_t wr_gen_bitcast(wr_gen *gen, uint32_t type);
 uint32_t wr_gen_packing(wr_gen *gen, uint32_t type);
@@ -106,15 +97,11 @@ uint32_t wr_gen_convert_integer(wr_gen *gen, uint32_t value, uint32_t type);
 uint32_t wr_gen_float_from_integer(wr_gen *gen, uint32_t type);
 
 // algebra.c
-// ----------------------------------------------------------------------------------------
-
 uint32_t wr_gen_matrix_operation(wr_gen *gen, uint32_t type);
 uint32_t wr_gen_reduction(wr_gen *gen, uint32_t type);
 uint32_t wr_gen_paired_result(wr_gen *gen, uint32_t type);
 
 // composites.c
-// -------------------------------------------------------------------------------------
-
 uint32_t wr_gen_construct(wr_gen *gen, uint32_t type);
 uint32_t wr_gen_insert(wr_gen *gen, uint32_t type);
 uint32_t wr_gen_insert_all(wr_gen *gen, uint32_t type);

@@ -11,30 +11,6 @@ wr_block *wr_enclosing_construct(const wr_cfg *cfg, wr_block *block, uint32_t ki
   return NULL;
 }
 
-// An OpSampledImage must stay in the block of its users.
-static bool separates_sampled_image(const wr_mutator *mutator, const wr_instruction *instruction) {
-  for (const wr_instruction *each = instruction->previous; each->opcode != SpvOpLabel;
-       each = each->previous) {
-    if (each->opcode != SpvOpSampledImage) continue;
-    for (const wr_instruction *user = instruction; !wr_opcode_is_terminator(user->opcode);
-         user = user->next) {
-      WR_FOREACH_ID_OPERAND(operand, mutator->module, user) {
-        if (*operand->words == each->result) return true;
-      }
-    }
-  }
-  return false;
-}
-
-bool wr_can_split_before(const wr_mutator *mutator, const wr_block *block,
-                         const wr_instruction *instruction) {
-  // The back edge must lead to the block that has the OpLoopMerge.
-  if (block->merge && block->merge->opcode == SpvOpLoopMerge) return false;
-  const wr_instruction *each = wr_block_body_start(block), *end = wr_block_body_end(block);
-  while (each != instruction && each != end && each != block->terminator) each = each->next;
-  return each == instruction && !separates_sampled_image(mutator, instruction);
-}
-
 uint32_t wr_mutator_split(wr_mutator *mutator, const wr_block *block, wr_instruction *instruction) {
   uint32_t label = wr_module_fresh_id(mutator->module);
   WR_FOREACH_USE(use, &mutator->uses, block->label->result) {

@@ -18,7 +18,7 @@ static bool split_loop_header(wr_mutator *mutator, const wr_site *site) {
 
 bool wr_split_block(wr_mutator *mutator, const wr_site *site) {
   if (site->instruction->opcode == SpvOpLoopMerge) return split_loop_header(mutator, site);
-  if (!wr_can_split_before(mutator, site->block, site->instruction)) return false;
+  if (!wr_can_split_before(site->block, site->instruction)) return false;
   WR_EMIT(mutator, SpvOpBranch, 0, wr_mutator_split(mutator, site->block, site->instruction));
   return true;
 }
@@ -168,7 +168,7 @@ static const wr_block *pick_jump(wr_mutator *mutator, const wr_site *site, bool 
 
 static bool add_exit(wr_mutator *mutator, const wr_site *site, bool is_dead) {
   const wr_instruction *function = site->block->function->definition;
-  if (!wr_can_split_before(mutator, site->block, site->instruction) ||
+  if (!wr_can_split_before(site->block, site->instruction) ||
       is_in_continue_construct(&mutator->cfg, site->block) ||
       !wr_mutator_may_change_result(mutator, function->result) ||
       (wr_module_opcode_of(mutator->module, function->type) != SpvOpTypeVoid &&

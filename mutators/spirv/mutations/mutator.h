@@ -8,6 +8,7 @@
 #include "core/spirv/types.h"
 #include "core/spirv/uses.h"
 #include "mutators/spirv/mutations/mutations.h"
+#include "mutators/spirv/splitting.h"
 
 // An instruction in a reachable block.
 typedef struct wr_site {
@@ -83,9 +84,6 @@ uint32_t wr_mutator_begin_function(wr_mutator *mutator, uint32_t result_type, wr
 // The header of the innermost construct of that kind around the block, or NULL. The kind is
 // OpLoopMerge or OpSwitch.
 wr_block *wr_enclosing_construct(const wr_cfg *cfg, wr_block *block, uint32_t kind);
-// Whether the site's block can end before `instruction`, which is in it.
-bool wr_can_split_before(const wr_mutator *mutator, const wr_block *block,
-                         const wr_instruction *instruction);
 // Starts a block at `instruction` and returns its label. The block before it is left open, with the
 // cursor at its end.
 uint32_t wr_mutator_split(wr_mutator *mutator, const wr_block *block, wr_instruction *instruction);

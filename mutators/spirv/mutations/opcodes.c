@@ -77,11 +77,18 @@ static bool promises_no_wrap(const wr_mutator *mutator, uint32_t id) {
          wr_decorations_has(&mutator->decorations, id, WR_NO_MEMBER, SpvDecorationNoUnsignedWrap);
 }
 
+// A cooperative matrix has only some members of a family.
+static bool has_whole_families(const wr_module *module, uint32_t type) {
+  uint32_t opcode = wr_module_opcode_of(module, type);
+  return opcode == SpvOpTypePointer || opcode == SpvOpTypeStruct || wr_is_simple(module, type);
+}
+
 bool wr_change_opcode(wr_mutator *mutator, const wr_site *site) {
   wr_instruction *instruction = site->instruction;
   uint32_t opcode = pick_relative(mutator->random, CORE_FAMILIES, WR_COUNT_OF(CORE_FAMILIES),
                                   instruction->opcode);
-  if (!opcode || !wr_mutator_may_change_result(mutator, instruction->result) ||
+  if (!opcode || !has_whole_families(mutator->module, instruction->type) ||
+      !wr_mutator_may_change_result(mutator, instruction->result) ||
       !signs_allow(mutator->module, instruction, opcode) ||
       promises_no_wrap(mutator, instruction->result))
     return false;

@@ -50,8 +50,8 @@ static bool pick_run(wr_mutator *mutator, const wr_site *site, region *run) {
     run->last = next.instruction;
     next.instruction = run->last->next;
   }
-  if (!run->last || !wr_can_split_before(mutator, site->block, run->first) ||
-      !wr_can_split_before(mutator, site->block, run->last->next))
+  if (!run->last || !wr_can_split_before(site->block, run->first) ||
+      !wr_can_split_before(site->block, run->last->next))
     return false;
   // A pointer cannot go through a phi.
   for (const wr_instruction *each = run->first; each != run->last->next; each = each->next) {

@@ -1,4 +1,5 @@
 // Finds and makes values of a wanted type.
+#include "core/numeric/scalar.h"
 #include "mutators/spirv/mutations/mutator.h"
 
 enum { MOST_DATA_PARTS = 200, DEEPEST_DATA = 6 };
@@ -44,8 +45,10 @@ bool wr_is_data(const wr_module *module, uint32_t type) {
 
 static bool is_pure_extended(const wr_module *module, const wr_instruction *instruction) {
   const wr_instruction_set *set;
-  return wr_instruction_extended_info(module, instruction, &set) &&
-         !strcmp(set->name, "GLSL.std.450");
+  const wr_opcode_info *info = wr_instruction_extended_info(module, instruction, &set);
+  // Before legalisation an interpolant is a value, but it must be one that was loaded from an
+  // input.
+  return info && !strcmp(set->name, "GLSL.std.450") && !strstr(info->name, "Interpolate");
 }
 
 static uint32_t first_value_index(const wr_instruction *instruction) {
@@ -138,31 +141,20 @@ uint32_t wr_mutator_value(wr_mutator *mutator, const wr_site *place, uint32_t ty
   return value ? value : wr_mutator_constant(mutator, type);
 }
 
-// The bits of `quarters` / 4, which every width holds exactly while it is below 2048.
-static uint64_t float_bits(uint32_t width, int32_t quarters) {
-  if (!quarters) return 0;
-  uint32_t fraction_width = width == 16 ? 10 : width == 32 ? 23 : 52;
-  uint64_t magnitude = (uint64_t)(quarters < 0 ? -quarters : quarters);
-  uint32_t top = 63 - (uint32_t)__builtin_clzll(magnitude);
-  uint64_t bias = (UINT64_C(1) << (width - fraction_width - 2)) - 1;
-  uint64_t fraction = (magnitude ^ UINT64_C(1) << top) << (fraction_width - top);
-  return (uint64_t)(quarters < 0) << (width - 1) | (bias + top - 2) << fraction_width | fraction;
-}
-
 uint32_t wr_mutator_number(wr_mutator *mutator, uint32_t type, int32_t number) {
   uint64_t bits = wr_type_is_float(mutator->module, type)
-                      ? float_bits(wr_type_width(mutator->module, type), 4 * number)
+                      ? wr_float_encode(number, wr_type_width(mutator->module, type))
                       : (uint64_t)(int64_t)number;
   return wr_builder_constant(&mutator->builder, type, bits);
 }
 
 static uint64_t telling_bits(wr_mutator *mutator, uint32_t type) {
-  static const int32_t QUARTERS[] = {0, 0, 4, 4, -4, 8, -8, 2, -2, 1, 12, 16, 6, 32, -20, 1024};
+  static const double FLOATS[] = {0, 0, 1, 1, -1, 2, -2, 0.5, -0.5, 0.25, 3, 4, 1.5, 8, -5, 256};
   wr_random *random = mutator->random;
   uint32_t width = wr_type_width(mutator->module, type);
   if (wr_type_is_bool(mutator->module, type)) return wr_random_below(random, 2);
   if (wr_type_is_float(mutator->module, type))
-    return float_bits(width, WR_RANDOM_PICK(random, QUARTERS));
+    return wr_float_encode(WR_RANDOM_PICK(random, FLOATS), width);
   uint64_t power = UINT64_C(1) << wr_random_below(random, width), sign = UINT64_C(1) << (width - 1);
   uint64_t small = wr_random_below(random, 9), any = wr_random_bits(random);
   const uint64_t choices[] = {0,     1,         UINT64_MAX, small,    small,    -small,

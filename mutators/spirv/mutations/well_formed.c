@@ -13,7 +13,7 @@ static bool has_required_operands(const wr_instruction *instruction, const wr_op
 static bool is_sound_type(const wr_module *module, const wr_instruction *type) {
   uint32_t first = wr_instruction_operand(type, 0), second = wr_instruction_operand(type, 1);
   switch (type->opcode) {
-  case SpvOpTypeInt: return first == 8 || first == 16 || first == 32 || first == 64;
+  case SpvOpTypeInt:
   case SpvOpTypeFloat: return first == 8 || first == 16 || first == 32 || first == 64;
   case SpvOpTypeVector: return wr_type_is_scalar(module, first) && second >= 2 && second <= 16;
   case SpvOpTypeMatrix: return wr_module_opcode_of(module, first) == SpvOpTypeVector;

@@ -161,6 +161,35 @@ WR_TEST(modules_have_what_the_aimed_pass_works_on) {
                   100);
 }
 
+// Whether some result changes once the optimiser is free to regroup what was precise.
+static bool rounding_shows(wr_arena *arena, const wr_case *made) {
+  wr_module *loose = module_of(arena, made);
+  WR_FOREACH_INSTRUCTION(each, loose) {
+    if (each->opcode == SpvOpDecorate && each->operands[1] == SpvDecorationNoContraction)
+      wr_instruction_remove(each);
+  }
+  wr_tool_request request = wr_case_tool_request(arena, made, WR_TOOL_OPTIMIZER);
+  request.passes = WR_STRINGS("--simplify-instructions");
+  if (wr_module_write(arena, loose).count == request.module.count) return false;
+  wr_toolchain toolchain = wr_worker_toolchain(&(wr_worker_settings){0});
+  wr_tool_result kept = wr_toolchain_run(arena, &toolchain, &request);
+  request.module = wr_module_write(arena, loose);
+  wr_tool_result freed = wr_toolchain_run(arena, &toolchain, &request);
+  return kept.status == WR_TOOL_SUCCEEDED && freed.status == WR_TOOL_SUCCEEDED &&
+         wr_judge_pair(arena, &(wr_judge){0}, made, kept.module)->outcome == WR_OUTCOME(OK) &&
+         wr_judge_pair(arena, &(wr_judge){0}, made, freed.module)->kind == WR_KIND(MISCOMPILE);
+}
+
+WR_TEST(a_lost_no_contraction_can_change_a_result) {
+  wr_mutation_settings settings = {.aimed_passes = WR_STRINGS("--loop-unroll")};
+  int shown = 0;
+  for (uint64_t seed = 0; seed < 400; seed++) {
+    WR_SCOPED_ARENA(scratch);
+    shown += rounding_shows(&scratch, generate(&scratch, seed, &settings));
+  }
+  assert_in_range(shown, 4, 400);
+}
+
 // Grows the case's module, if it has a place for that, and checks the result.
 static bool grow(wr_arena *arena, wr_case *test_case, uint64_t seed) {
   wr_module *module = module_of(arena, test_case);

@@ -1,9 +1,12 @@
 #include "mutators/spirv/mutations/mutations.h"
 
+#include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
+
 #include "core/base/file.h"
 #include "core/import/export.h"
 #include "core/import/import.h"
 #include "core/oracle/equivalence.h"
+#include "core/spirv/cfg.h"
 #include "mutators/mutate.h"
 #include "tests/support/test.h"
 
@@ -83,6 +86,27 @@ WR_TEST(rewrites_keep_the_meaning_of_generated_modules) {
     compared += verdict->outcome == WR_OUTCOME(OK);
   }
   assert_true(compared >= 45);
+}
+
+WR_TEST(a_debug_function_definition_stays_in_the_first_block) {
+  wr_words words = wr_test_assemble(
+      arena,
+      wr_test_read_text(
+          arena, wr_test_source_path(arena, "tests/mutators/spirv/mutations/described.spvasm")));
+  unsigned split = 0;
+  for (uint64_t seed = 0; seed < 20 * wr_mutation_count; seed++) {
+    wr_module *module = wr_module_parse(arena, words, NULL);
+    wr_random random = wr_random_from_seed(seed);
+    wr_mutation_apply(&wr_mutations[seed % wr_mutation_count], module, &random);
+    const wr_function *function = wr_cfg_build(arena, module).functions.items[0];
+    bool is_defined = false;
+    WR_FOREACH_IN_BLOCK(each, function->blocks.items[0])
+      is_defined |= each->opcode == SpvOpExtInst &&
+                    each->operands[1] == NonSemanticShaderDebugInfo100DebugFunctionDefinition;
+    assert_true(is_defined);
+    split += function->blocks.count > 1;
+  }
+  assert_true(split > 20);
 }
 
 WR_TEST(real_shaders_stay_valid_under_mutation_and_crossover) {
