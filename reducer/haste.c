@@ -2,11 +2,7 @@
 
 #include "core/interpreter/interpreter.h"
 
-enum {
-  HANG_TIMEOUT_DIVISOR = 20, // Every candidate that keeps a hang costs the whole limit.
-  STEP_FACTOR = 4,
-  SPARE_STEPS = 10000,
-};
+enum { STEP_FACTOR = 4, SPARE_STEPS = 10000 };
 
 // A few times what the witness takes; 0 where that is not known.
 static uint64_t step_limit_for(const wr_case *test_case, const wr_witness *witness) {
@@ -21,10 +17,11 @@ static uint64_t step_limit_for(const wr_case *test_case, const wr_witness *witne
 
 wr_haste wr_haste_for(const wr_case *test_case, const wr_verdict *verdict,
                       const wr_worker_settings *worker) {
-  double timeout = wr_worker_toolchain(worker).limits.processor_seconds;
   wr_kind kind = verdict->kind;
-  return (wr_haste){*worker, timeout / (kind == WR_KIND(HANG) ? HANG_TIMEOUT_DIVISOR : 1),
-                    kind != WR_KIND(MISCOMPILE) && kind != WR_KIND(INTRODUCED_UB),
+  // Every candidate that keeps a hang costs the whole limit.
+  double timeout = kind == WR_KIND(HANG) ? wr_worker_impatient(worker).timeout_seconds / 2
+                                         : wr_worker_toolchain(worker).limits.processor_seconds;
+  return (wr_haste){*worker, timeout, kind != WR_KIND(MISCOMPILE) && kind != WR_KIND(INTRODUCED_UB),
                     step_limit_for(test_case, verdict->witness)};
 }
 

@@ -123,8 +123,7 @@ bool wr_crash_file_read(wr_arena *arena, const char *path, const wr_import_optio
     return shader;
   }
   wr_words words = wr_words_from_bytes(arena, bytes);
-  bool is_binary = words.count && (words.items[0] == SpvMagicNumber ||
-                                   words.items[0] == __builtin_bswap32(SpvMagicNumber));
+  bool is_binary = words.count && wr_word_is_magic_number(words.items[0]);
   // Upstream's fuzzers drop the bytes after the last whole word.
   wr_case *module = raw_case(arena, options, WR_LANGUAGE(SPIRV), wr_words_as_bytes(words));
   if (shader || is_binary) add_recipes(arena, cases, shader ? shader : module);

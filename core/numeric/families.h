@@ -8,7 +8,8 @@ typedef wr_scalar wr_family(wr_arithmetic *arithmetic, wr_operation operation,
 
 // integer.c: one unknown bit in an operand makes the whole result unknown.
 wr_family wr_integer_arithmetic, wr_integer_division, wr_integer_comparison, wr_integer_choice,
-    wr_integer_extended, wr_integer_counting, wr_integer_saturating_conversion;
+    wr_integer_extended, wr_integer_narrow_product, wr_integer_counting,
+    wr_integer_saturating_conversion;
 // Fails where a result of IAdd, ISub, IMul, ShiftLeftLogical, SNegate or SAbs has wrapped although
 // the mode promises otherwise.
 void wr_integer_check_wrapping(wr_arithmetic *arithmetic, wr_operation operation,

@@ -64,6 +64,20 @@ wr_scalar wr_integer_arithmetic(wr_arithmetic *arithmetic, wr_operation operatio
   return wrapped;
 }
 
+// OpenCL leaves the product of factors beyond 24 bits to the implementation.
+wr_scalar wr_integer_narrow_product(wr_arithmetic *arithmetic, wr_operation operation,
+                                    const wr_scalar *operands) {
+  enum { FACTOR_WIDTH = 24 };
+  bool is_signed = is_signed_operation(operation);
+  for (size_t i = 0; i < 2; i++) {
+    wide factor = wr_widen(operands[i], arithmetic->width, is_signed);
+    if (!operands[i].unknown && saturate(factor, FACTOR_WIDTH, is_signed) != (uint64_t)factor)
+      return wr_undefined_result(arithmetic, arithmetic->width);
+  }
+  bool adds = wr_operation_operand_count(operation) > 2;
+  return wr_integer_arithmetic(arithmetic, adds ? WR_OP_IMad : WR_OP_IMul, operands);
+}
+
 static bool may_equal(wr_scalar value, uint64_t bits) {
   return !((value.bits ^ bits) & ~value.unknown);
 }

@@ -20,6 +20,10 @@ static wr_family *const families[WR_OP_COUNT] = {
     [WR_OP_IMad] = wr_integer_arithmetic,
     [WR_OP_SAbs] = wr_integer_arithmetic,
     [WR_OP_SSign] = wr_integer_arithmetic,
+    [WR_OP_SMul24] = wr_integer_narrow_product,
+    [WR_OP_UMul24] = wr_integer_narrow_product,
+    [WR_OP_SMad24] = wr_integer_narrow_product,
+    [WR_OP_UMad24] = wr_integer_narrow_product,
     [WR_OP_UDiv] = wr_integer_division,
     [WR_OP_SDiv] = wr_integer_division,
     [WR_OP_UMod] = wr_integer_division,
@@ -121,7 +125,6 @@ static wr_family *const families[WR_OP_COUNT] = {
 };
 
 static wr_real_family *const real_families[WR_OP_COUNT] = {
-
     [WR_OP_Reciprocal] = wr_real_formula,    [WR_OP_FRem] = wr_real_formula,
     [WR_OP_FMod] = wr_real_formula,          [WR_OP_FMix] = wr_real_formula,
     [WR_OP_SmoothStep] = wr_real_formula,    [WR_OP_Fma] = wr_real_formula,

@@ -44,7 +44,8 @@
   X(FDim, 2) X(RoundAway, 1) X(Reciprocal, 1) X(Saturate, 1) X(SignedPow, 2) \
   X(CountLeadingZeros, 1) X(CountTrailingZeros, 1) X(Rotate, 2) X(UAddSat, 2) X(SAddSat, 2) \
   X(USubSat, 2) X(SSubSat, 2) X(UAbsDiff, 2) X(SAbsDiff, 2) X(UHalfAdd, 2) X(SHalfAdd, 2) \
-  X(URoundedHalfAdd, 2) X(SRoundedHalfAdd, 2) X(IMad, 3) X(BitSelect, 3) X(Identity, 1)
+  X(URoundedHalfAdd, 2) X(SRoundedHalfAdd, 2) X(IMad, 3) X(BitSelect, 3) X(Identity, 1) \
+  X(SMul24, 2) X(UMul24, 2) X(SMad24, 3) X(UMad24, 3)
 
 // X(NAME, OPERATION), where OpenCLstd_NAME is the instruction.
 #define WR_OPENCL_OPERATIONS(X) \
@@ -66,8 +67,8 @@
   X(UHadd, UHalfAdd) X(SRhadd, SRoundedHalfAdd) X(URhadd, URoundedHalfAdd) X(SClamp, SClamp) \
   X(UClamp, UClamp) X(Clz, CountLeadingZeros) X(Ctz, CountTrailingZeros) X(SMax, SMax) \
   X(UMax, UMax) X(SMin, SMin) X(UMin, UMin) X(SMul_hi, SMulHigh) X(UMul_hi, UMulHigh) \
-  X(Rotate, Rotate) X(Popcount, BitCount) X(SMad24, IMad) X(UMad24, IMad) X(SMul24, IMul) \
-  X(UMul24, IMul) X(Bitselect, BitSelect)
+  X(Rotate, Rotate) X(Popcount, BitCount) X(SMad24, SMad24) X(UMad24, UMad24) \
+  X(SMul24, SMul24) X(UMul24, UMul24) X(Bitselect, BitSelect)
 
 // clang-format on
 #define WR_OPERATIONS(X) WR_CORE_OPERATIONS(X) WR_GLSL_OPERATIONS(X) WR_OTHER_OPERATIONS(X)

@@ -31,12 +31,16 @@ static wr_strings first_of(wr_strings marks) {
   return (wr_strings){marks.items, WR_MIN(marks.count, 1), 0};
 }
 
+// One wrongly typed fold draws a complaint from whatever uses it.
+static bool is_ill_typed_fold(const wr_verdict *verdict) {
+  return verdict->kind == WR_KIND(INVALID_OUTPUT) && strcasestr(verdict->key, "type") &&
+         wr_pass_folds(wr_pass_find(verdict->culprit));
+}
+
 static wr_strings marks_of_rewrite(wr_arena *arena, const wr_verdict *verdict,
                                    const wr_module *before, bool is_reduced) {
   const wr_pass *pass = wr_pass_find(verdict->culprit);
-  // One wrongly typed fold draws a complaint from whatever uses it.
-  bool is_ill_typed = verdict->kind == WR_KIND(INVALID_OUTPUT) &&
-                      strcasestr(verdict->key, "type") && wr_pass_folds(pass);
+  bool is_ill_typed = is_ill_typed_fold(verdict);
   if (verdict->kind != WR_KIND(MISCOMPILE) && !is_ill_typed) return (wr_strings){0};
   if (wr_pass_reshapes_loops(pass)) {
     wr_strings forms = wr_marks_of_loops(arena, before, verdict->culprit);
@@ -91,8 +95,10 @@ wr_strings wr_signature_guesses(wr_arena *arena, const wr_verdict *verdict) {
     WR_APPEND(arena, &guesses, more.items, more.count);
   }
   WR_FOREACH(mark, &guesses) *mark = wr_arena_format(arena, "%s | %s", verdict->key, *mark);
-  // A wrong fold always leaves a mark.
-  if (!wr_pass_folds(wr_pass_find(verdict->culprit))) WR_PUSH(arena, &guesses, verdict->key);
+  // A fold to a wrong value or type always leaves a mark.
+  bool is_wrong_fold =
+      verdict->kind == WR_KIND(MISCOMPILE) && wr_pass_folds(wr_pass_find(verdict->culprit));
+  if (!is_wrong_fold && !is_ill_typed_fold(verdict)) WR_PUSH(arena, &guesses, verdict->key);
   return guesses;
 }
 

@@ -41,6 +41,8 @@ const char *wr_board_path(wr_arena *arena, const char *folder, const char *toolc
 wr_board *wr_board_open(const char *path, wr_error *error);
 void wr_board_close(wr_board *board);
 
+// Starts the name of a count that only steers sampling, and is no key.
+#define WR_BOARD_SERIES "series of "
 // The key's hits, which start at 0. On a full board a new key shares those of another.
 wr_tally *wr_board_hits(wr_board *board, const char *key);
 // Counts a run of the pass, and lowers its weight if it fails so often that it wastes the time.

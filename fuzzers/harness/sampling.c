@@ -60,7 +60,8 @@ static void sample_by_feature(const wr_sampler *sampler, const wr_case *source, 
   WR_SCOPED_ARENA(arena);
   wr_strings features = wr_hlsl_notable_features(&arena, wr_hlsl_load(&arena, source));
   WR_FOREACH(feature, &features)
-    sample(sampler, wr_arena_format(&arena, "%s, with %s", key, *feature), BY_FEATURE, source);
+    sample(sampler, wr_arena_format(&arena, WR_BOARD_SERIES "%s, with %s", key, *feature),
+           BY_FEATURE, source);
 }
 
 // A pass's wrong code has few keys too. But a case with the marks of no stored finding has another
@@ -70,8 +71,8 @@ static void sample_if_unexplained(const wr_sampler *sampler, const wr_case *test
   WR_SCOPED_ARENA(arena);
   if (!sampler->repeatable && wr_fault_may_be_stored(sampler->folder, verdict)) return;
   sample(sampler,
-         wr_arena_format(&arena, "%s | %s, with no known mark", wr_kind_name(&arena, verdict->kind),
-                         verdict->culprit),
+         wr_arena_format(&arena, WR_BOARD_SERIES "%s | %s, with no known mark",
+                         wr_kind_name(&arena, verdict->kind), verdict->culprit),
          UNEXPLAINED, test_case);
 }
 

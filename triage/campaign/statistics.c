@@ -100,10 +100,10 @@ static void add_passes(cJSON *passes, const wr_board *board) {
 static void add_keys(wr_arena *arena, cJSON *keys, const wr_board *board) {
   for (size_t i = 0; i < WR_BOARD_KEY_LIMIT; i++) {
     const wr_board_key *key = &board->keys[i];
-    if (key->hits)
-      add_count(keys,
-                wr_string_printable(arena, wr_arena_substring(arena, key->text, sizeof key->text)),
-                key->hits);
+    if (!key->hits) continue;
+    const char *text = wr_arena_substring(arena, key->text, sizeof key->text);
+    if (!wr_string_starts_with(text, WR_BOARD_SERIES))
+      add_count(keys, wr_string_printable(arena, text), key->hits);
   }
 }
 

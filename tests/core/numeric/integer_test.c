@@ -109,6 +109,15 @@ WR_TEST(a_promise_not_to_wrap_fails_exactly_where_the_result_does_not_fit) {
   assert_int_equal(widest.fault, WR_FAULT_UNDEFINED_BEHAVIOR);
 }
 
+WR_TEST(a_product_of_24_bits_is_defined_only_for_factors_that_fit) {
+  wr_arithmetic plain = {32};
+  assert_int_equal(wr_operate3(&plain, WR_OP_UMad24, known(0xffffff), known(2), known(3)).bits,
+                   0x2000001);
+  assert_int_equal(wr_operate2(&plain, WR_OP_SMul24, known(0xff800000), known(2)).bits, 0xff000000);
+  assert_true(wr_scalar_is_undefined(wr_operate2(&plain, WR_OP_UMul24, known(1), known(1 << 24))));
+  assert_true(wr_scalar_is_undefined(wr_operate2(&plain, WR_OP_SMul24, known(1 << 23), known(1))));
+}
+
 WR_TEST(undefined_results_can_be_filled_and_devices_get_more_of_them) {
   wr_arithmetic plain = {32}, filled = {32, .mode = WR_MODE_FILL, .fill = 77};
   wr_arithmetic device = {32, .mode = WR_MODE_DEVICE};

@@ -35,6 +35,15 @@ WR_TEST(the_guesses_hold_the_signature) {
   assert_false(wr_strings_contain(guesses, verdict->key));
 }
 
+WR_TEST(a_complaint_about_no_type_may_be_stored_without_marks) {
+  wr_verdict *verdict = wr_verdict_create_finding(arena, WR_KIND(INVALID_OUTPUT), "--ccp",
+                                                  "ID # has not been defined", "");
+  const wr_case *test_case = load(arena, "add_zero_signedness", "--ccp");
+  verdict->before = verdict->after = test_case->shader;
+  assert_true(wr_strings_contain(wr_signature_guesses(arena, verdict),
+                                 wr_signature_of(arena, test_case, verdict)));
+}
+
 WR_TEST(only_a_stored_finding_with_its_marks_explains_a_failure) {
   const wr_verdict *verdict =
       wr_judge_safely(arena, &LINKED, load(arena, "unroll_header_store", "--loop-unroll"));
