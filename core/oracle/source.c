@@ -100,21 +100,23 @@ static wr_verdict *judge_meaning(wr_arena *arena, const wr_judge *judge, const w
 // A compiler owes nothing but to stay alive on what is not its language. Source that a user gives
 // is taken on trust, because the checker knows only a part of HLSL.
 static wr_verdict *unless_ill_formed(wr_arena *arena, const wr_case *source, wr_verdict *verdict) {
-  if (!source->may_be_ill_formed || !wr_verdict_is_finding(verdict) ||
-      strcmp(verdict->culprit, FRONT_END))
+  bool rests_on_rules = source->may_be_ill_formed || verdict->kind == WR_KIND(REJECTS_VALID);
+  if (!rests_on_rules || !wr_verdict_is_finding(verdict) || strcmp(verdict->culprit, FRONT_END))
     return verdict;
   WR_SCOPED_ARENA(scratch);
   const char *doubt = wr_hlsl_doubt(&scratch, wr_hlsl_load(&scratch, source));
   if (!doubt) return verdict;
-  return wr_verdict_create(arena, WR_OUTCOME(INCONCLUSIVE),
-                           "the output is wrong, but the mutated source may not be HLSL: %s",
-                           doubt);
+  return wr_verdict_create(
+      arena, WR_OUTCOME(INCONCLUSIVE), "%s, but the source may not be HLSL: %s",
+      verdict->kind == WR_KIND(REJECTS_VALID) ? FRONT_END " refuses it" : "the output is wrong",
+      doubt);
 }
 
 wr_verdict *wr_judge_source(wr_arena *arena, const wr_judge *judge, const wr_case *source) {
   wr_tool_request request = wr_case_tool_request(arena, source, WR_TOOL_COMPILER);
   wr_tool_result result = wr_toolchain_run(arena, &judge->toolchain, &request);
-  if (result.status == WR_TOOL_DECLINED) return judge_refusal(arena, source, &result);
+  if (result.status == WR_TOOL_DECLINED)
+    return unless_ill_formed(arena, source, judge_refusal(arena, source, &result));
   wr_verdict *verdict = wr_tool_failure_verdict(arena, request.tool, &result);
   if (verdict) return verdict;
   wr_error error;

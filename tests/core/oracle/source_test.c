@@ -68,12 +68,21 @@ WR_TEST(an_unchecked_front_end_is_not_called_ok) {
 }
 
 WR_TEST(a_refusal_is_a_finding_only_for_a_program_known_to_be_valid) {
-  wr_case *source = wr_test_hlsl_main(arena, "", "dst[0] = missing;");
+  wr_case *source = wr_test_hlsl_main(arena, "", "float v = float1x1(0.0);");
   const wr_verdict *verdict = judge(arena, source);
   assert_int_equal(verdict->outcome, WR_OUTCOME(BAD_INPUT));
-  assert_contains(verdict->reason, "'missing' : unknown variable");
+  assert_contains(verdict->reason, "cannot construct this type");
   source->valid_by_construction = true;
-  assert_string_equal(judge(arena, source)->key, "rejects-valid | glslang | unknown variable");
+  assert_string_equal(judge(arena, source)->key,
+                      "rejects-valid | glslang | cannot construct this type");
+}
+
+WR_TEST(a_claim_to_be_valid_counts_for_nothing_against_the_rules) {
+  wr_case *source = wr_test_hlsl_main(arena, "uint f() { return f(); }", "dst[0] = f();");
+  source->valid_by_construction = true;
+  const wr_verdict *verdict = judge(arena, source);
+  assert_int_equal(verdict->outcome, WR_OUTCOME(INCONCLUSIVE));
+  assert_contains(verdict->reason, "refuses it, but the source may not be HLSL");
 }
 
 WR_TEST(includes_reach_both_the_compiler_and_the_evaluator) {
