@@ -6,7 +6,7 @@
 #include "core/base/text.h"
 #include "core/hlsl/parser.h"
 #include "core/oracle/recipes.h"
-#include "core/oracle/symbols.h"
+#include "core/oracle/worker/symbols.h"
 #include "fuzzers/harness/probe.h"
 #include "mutators/hlsl/mutation.h"
 #include "mutators/mutate.h"

@@ -1,7 +1,7 @@
 #include "triage/relatives.h"
 
 #include "core/oracle/signature.h"
-#include "core/oracle/source_signature.h"
+#include "core/oracle/signature/source.h"
 #include "triage/store.h"
 
 // A front end's fault also shows in programs that have more constructs than it needs.

@@ -2,8 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/case/message.h"
-#include "core/oracle/external_crash.h"
-#include "core/oracle/external_via.h"
+#include "core/oracle/external/crash.h"
+#include "core/oracle/external/via.h"
 #include "core/oracle/pipeline.h"
 #include "core/oracle/source.h"
 #include "core/oracle/validity.h"

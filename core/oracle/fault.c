@@ -6,7 +6,7 @@
 #include "core/base/file.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
-#include "core/oracle/marks.h"
+#include "core/oracle/signature/marks.h"
 #include "core/oracle/signature.h"
 #include "core/passes/passes.h"
 

@@ -2,9 +2,9 @@
 
 #include "core/base/text.h"
 #include "core/case/message.h"
-#include "core/oracle/loop_marks.h"
-#include "core/oracle/marks.h"
-#include "core/oracle/source_signature.h"
+#include "core/oracle/signature/loop_marks.h"
+#include "core/oracle/signature/marks.h"
+#include "core/oracle/signature/source.h"
 #include "core/passes/passes.h"
 
 enum { MOST_MARKS = 4 };

@@ -4,7 +4,7 @@
 #include "core/case/message.h"
 #include "core/hlsl/evaluator.h"
 #include "core/import/module.h"
-#include "core/oracle/front_end.h"
+#include "core/oracle/source/front_end.h"
 #include "core/oracle/pipeline.h"
 #include "core/oracle/validity.h"
 

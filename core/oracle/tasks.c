@@ -1,8 +1,8 @@
 #include "core/oracle/tasks.h"
 
 #include "core/case/message.h"
-#include "core/oracle/linking.h"
-#include "core/oracle/round_trip.h"
+#include "core/oracle/tasks/linking.h"
+#include "core/oracle/tasks/round_trip.h"
 
 // The verdict for a tool that died or declined, and NULL for one that succeeded.
 static wr_verdict *unless_succeeded(wr_arena *arena, wr_tool tool, const wr_tool_result *result) {

@@ -1,8 +1,8 @@
 #include "core/oracle/validity.h"
 
 #include "core/base/text.h"
-#include "core/oracle/spec_operations.h"
-#include "core/oracle/unchecked_rules.h"
+#include "core/oracle/validity/spec_operations.h"
+#include "core/oracle/validity/unchecked_rules.h"
 
 wr_verdict *wr_validity_complaint(wr_arena *arena, const char *log) {
   wr_verdict *verdict = wr_verdict_create_finding(arena, WR_KIND(INVALID_OUTPUT), "",

@@ -12,9 +12,9 @@
 #include "core/base/process.h"
 #include "core/base/text.h"
 #include "core/case/channel.h"
-#include "core/oracle/death.h"
-#include "core/oracle/symbols.h"
-#include "core/oracle/watchdog.h"
+#include "core/oracle/worker/death.h"
+#include "core/oracle/worker/symbols.h"
+#include "core/oracle/worker/watchdog.h"
 
 typedef struct {
   wr_last_moment last_moment;

@@ -3,7 +3,7 @@
 
 #include "core/oracle/recipes.h"
 #include "core/oracle/signature.h"
-#include "core/oracle/symbols.h"
+#include "core/oracle/worker/symbols.h"
 #include "core/oracle/worker.h"
 #include "tests/support/test.h"
 

@@ -1,6 +1,6 @@
 #include "core/base/file.h"
 #include "core/oracle/signature.h"
-#include "core/oracle/source_signature.h"
+#include "core/oracle/signature/source.h"
 #include "core/oracle/worker.h"
 #include "tests/core/hlsl/source_case.h"
 

@@ -1,5 +1,5 @@
-#include "core/oracle/linking.h"
-#include "core/oracle/round_trip.h"
+#include "core/oracle/tasks/linking.h"
+#include "core/oracle/tasks/round_trip.h"
 #include "core/oracle/worker.h"
 #include "core/spirv/module.h"
 #include "tests/support/test.h"

@@ -2,7 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/map.h"
-#include "core/oracle/round_trip.h"
+#include "core/oracle/tasks/round_trip.h"
 #include "core/oracle/worker.h"
 #include "mutators/mutate.h"
 #include "mutators/tasks/grammar_walk.h"

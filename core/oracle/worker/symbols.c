@@ -1,4 +1,4 @@
-#include "core/oracle/symbols.h"
+#include "core/oracle/worker/symbols.h"
 
 #include <elfutils/libdwfl.h>
 #include <stdlib.h>

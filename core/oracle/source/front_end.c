@@ -1,6 +1,6 @@
 // Bindings, locations and layouts are a compiler's to choose, and its reflection publishes them. So
 // the two runs are compared only where the module has the interface that the evaluator assumed.
-#include "core/oracle/front_end.h"
+#include "core/oracle/source/front_end.h"
 
 #include "core/oracle/comparison.h"
 #include "core/oracle/inputs.h"

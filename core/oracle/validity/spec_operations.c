@@ -1,4 +1,4 @@
-#include "core/oracle/spec_operations.h"
+#include "core/oracle/validity/spec_operations.h"
 
 #include "core/spirv/builder.h"
 

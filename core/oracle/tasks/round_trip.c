@@ -1,4 +1,4 @@
-#include "core/oracle/round_trip.h"
+#include "core/oracle/tasks/round_trip.h"
 
 #include "core/base/hash.h"
 #include "core/base/map.h"

@@ -1,4 +1,4 @@
-#include "core/oracle/marks.h"
+#include "core/oracle/signature/marks.h"
 
 #include <ctype.h>
 

@@ -1,4 +1,4 @@
-#include "core/oracle/loop_marks.h"
+#include "core/oracle/signature/loop_marks.h"
 
 #include "core/base/text.h"
 #include "core/spirv/cfg.h"

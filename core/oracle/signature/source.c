@@ -1,6 +1,6 @@
 // One wrong translation shows in many ways, by what uses its result: as any of the validator's
 // messages, as a refusal, or as a crash further on. So it is the source's marks that name a fault.
-#include "core/oracle/source_signature.h"
+#include "core/oracle/signature/source.h"
 
 #include "core/base/text.h"
 #include "core/hlsl/evaluator.h"

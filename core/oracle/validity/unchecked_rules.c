@@ -1,4 +1,4 @@
-#include "core/oracle/unchecked_rules.h"
+#include "core/oracle/validity/unchecked_rules.h"
 
 #include "core/base/text.h"
 #include "core/spirv/decorations.h"

@@ -1,4 +1,4 @@
-#include "core/oracle/linking.h"
+#include "core/oracle/tasks/linking.h"
 
 #include "core/base/map.h"
 #include "core/spirv/operands.h"

@@ -1,4 +1,4 @@
-#include "core/oracle/death.h"
+#include "core/oracle/worker/death.h"
 
 #include <signal.h>
 

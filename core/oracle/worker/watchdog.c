@@ -1,4 +1,4 @@
-#include "core/oracle/watchdog.h"
+#include "core/oracle/worker/watchdog.h"
 
 #include <execinfo.h>
 #include <signal.h>
