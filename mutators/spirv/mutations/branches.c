@@ -99,29 +99,6 @@ static bool may_jump(const wr_block *block, const wr_block *target) {
          wr_block_dominates(target->dominator, block);
 }
 
-bool wr_add_case(wr_mutator *mutator, const wr_site *site) {
-  wr_instruction *branch = site->instruction;
-  if (branch->opcode != SpvOpSwitch || !site->block->merge ||
-      !wr_mutator_may_change_operand(mutator, site, 0))
-    return false;
-  const wr_block *exit = wr_cfg_block(&mutator->cfg, site->block->merge->operands[0]);
-  if (!exit || exit->dominator != site->block) return false;
-  uint32_t number = wr_random_below(mutator->random, 8);
-  WR_FOREACH_OPERAND(operand, mutator->module, branch) {
-    if (operand->category != WR_OPERAND_ID && *operand->words == number) return false;
-  }
-  uint32_t label = wr_module_fresh_id(mutator->module);
-  wr_words added = wr_builder_literal(&mutator->builder,
-                                      wr_type_of(mutator->module, branch->operands[0]), number);
-  WR_PUSH(mutator->arena, &added, label);
-  wr_instruction_splice(mutator->module, branch, branch->operand_count, 0, added);
-  mutator->builder.cursor = branch->next;
-  wr_mutator_label(mutator, label);
-  WR_EMIT(mutator, SpvOpBranch, 0, exit->label->result);
-  wr_mutator_add_edge(mutator, label, exit);
-  return true;
-}
-
 // A continue construct may be left through its back edge only.
 static bool is_in_continue_construct(const wr_cfg *cfg, wr_block *block) {
   for (wr_block *loop = wr_enclosing_construct(cfg, block, SpvOpLoopMerge); loop;

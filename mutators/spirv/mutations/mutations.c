@@ -2,7 +2,7 @@
 #include "mutators/spirv/mutations/mutator.h"
 
 // Loop bounds and indices are worth changing too, though that often wastes the run.
-enum { BOLD_PERCENT = 6, MOST_ATTEMPTS = 8 };
+enum { BOLD_PERCENT = 3, MOST_ATTEMPTS = 8 };
 
 // The weights follow bench/payoff.c. Its features are blind to values, so none is left at zero.
 const wr_mutation wr_mutations[] = {
@@ -47,7 +47,6 @@ const wr_mutation wr_mutations[] = {
     {"negate-branch", 5, true, wr_negate_branch},
     {"swap-arms", 3, false, wr_swap_arms},
     {"branch-to-switch", 2, true, wr_branch_to_switch},
-    {"add-case", 1, false, wr_add_case},
     {"add-dead-exit", 6, true, wr_add_dead_exit},
     {"add-live-exit", 8, false, wr_add_live_exit},
     {"add-unreachable-block", 1, true, wr_add_unreachable_block},

@@ -111,7 +111,7 @@ wr_mutation_function wr_add_identity, wr_pass_through_composite, wr_pass_through
     wr_pass_through_memory, wr_rebuild_composite, wr_split_access_chain, wr_outline;
 // branches.c
 wr_mutation_function wr_split_block, wr_negate_branch, wr_swap_arms, wr_branch_to_switch,
-    wr_add_case, wr_add_dead_exit, wr_add_live_exit, wr_add_unreachable_block;
+    wr_add_dead_exit, wr_add_live_exit, wr_add_unreachable_block;
 // regions.c
 wr_mutation_function wr_wrap_in_selection, wr_guard_with_condition, wr_wrap_in_switch,
     wr_wrap_in_single_trip, wr_wrap_in_loop;

@@ -88,7 +88,9 @@ bool wr_change_width(wr_mutator *mutator, const wr_site *site) {
     return false;
   bool is_float = is_float_arithmetic(instruction->opcode);
   uint32_t old_width = wr_type_width(module, wr_type_of(module, instruction->operands[0]));
-  uint32_t width = 8U << wr_random_between(mutator->random, is_float, 3);
+  // OpenCL has halves only with an extension.
+  uint32_t narrowest = !is_float ? 8 : mutator->is_shader ? 16 : 32;
+  uint32_t drawn = 8U << wr_random_below(mutator->random, 4), width = WR_MAX(drawn, narrowest);
   // Narrowing could zero a divisor, or make a shift too wide.
   if (width == old_width || (width < old_width && instruction->operand_count > 1 &&
                              !wr_mutator_may_change_operand(mutator, site, 1)))

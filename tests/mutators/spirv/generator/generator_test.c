@@ -142,6 +142,30 @@ WR_TEST(rare_features_turn_up) {
   if (missing.count) fail_msg("no module has %s", wr_opcode_name(missing.items[0]));
 }
 
+static bool has_several_invocations(const wr_module *module) {
+  WR_FOREACH_INSTRUCTION(each, module) {
+    if (each->opcode == SpvOpDecorate && each->operands[1] == SpvDecorationBuiltIn &&
+        each->operands[2] == SpvBuiltInLocalInvocationIndex)
+      return true;
+  }
+  return false;
+}
+
+// More than its own index and one word would be general code, which may have effects that race.
+WR_TEST(invocations_read_two_words_before_they_first_meet) {
+  for (uint64_t seed = 0, left = 60; left; seed++) {
+    WR_SCOPED_ARENA(scratch);
+    const wr_module *module = module_of(&scratch, generate(&scratch, seed, &DEFAULTS));
+    if (!has_several_invocations(module)) continue;
+    int loads = 0;
+    for (const wr_instruction *each = wr_module_find(module, SpvOpFunction);
+         each->opcode != SpvOpControlBarrier; each = each->next)
+      loads += each->opcode == SpvOpLoad;
+    assert_int_equal(loads, 2);
+    left--;
+  }
+}
+
 static int count_with_opcode(const char *flag, uint32_t opcode) {
   int count = 0;
   for (uint64_t seed = 0; seed < 100; seed++) {

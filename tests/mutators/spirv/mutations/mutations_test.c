@@ -6,6 +6,7 @@
 #include "core/import/export.h"
 #include "core/import/import.h"
 #include "core/oracle/equivalence.h"
+#include "core/oracle/judge.h"
 #include "core/spirv/cfg.h"
 #include "mutators/mutate.h"
 #include "tests/support/test.h"
@@ -79,7 +80,8 @@ WR_TEST(rewrites_keep_the_meaning_of_generated_modules) {
       if (row->keeps_meaning) wr_mutation_apply(row, module, &random);
     }
     wr_words mutant = wr_module_write(arena, module);
-    if (wr_test_validate(arena, mutant, original->target_env)) continue;
+    const char *complaint = wr_test_validate(arena, mutant, original->target_env);
+    if (complaint) fail_msg("seed %d: %s", (int)seed, complaint);
     const wr_verdict *verdict = wr_equivalence_check(arena, wr_equivalence_prepare(arena, original),
                                                      mutant, (wr_strings){0});
     if (wr_verdict_is_finding(verdict)) fail_msg("seed %d: %s", (int)seed, verdict->reason);
@@ -107,6 +109,39 @@ WR_TEST(a_debug_function_definition_stays_in_the_first_block) {
     split += function->blocks.count > 1;
   }
   assert_true(split > 20);
+}
+
+static const char *validate(wr_arena *arena, const wr_case *test_case, const wr_module *module) {
+  wr_tool_request request = wr_case_tool_request(arena, test_case, WR_TOOL_VALIDATOR);
+  request.module = wr_module_write(arena, module);
+  wr_tool_result result = wr_toolchain_run(arena, &(wr_toolchain){0}, &request);
+  return result.status == WR_TOOL_SUCCEEDED ? NULL : result.log;
+}
+
+// Applies the mutation again and again to generated modules that are for the pass and have the
+// opcode.
+static void assert_stays_valid(const char *name, const char *flag, uint32_t opcode) {
+  const wr_mutation *row = wr_mutations;
+  while (strcmp(row->name, name) != 0) row++;
+  wr_mutation_settings settings = {.aimed_passes = WR_STRINGS(flag)};
+  for (uint64_t seed = 0, left = 20; left; seed++) {
+    WR_SCOPED_ARENA(arena);
+    wr_random random = wr_random_from_seed(seed);
+    const wr_case *original =
+        wr_generate_case(&arena, &random, &settings, WR_TASK(OPTIMIZE), WR_LANGUAGE(SPIRV));
+    wr_module *module = module_of(&arena, original);
+    if (!wr_module_find(module, opcode)) continue;
+    for (int step = 0; step < 4; step++) wr_mutation_apply(row, module, &random);
+    const char *complaint = validate(&arena, original, module);
+    if (complaint) fail_msg("%s, seed %d: %s", name, (int)seed, complaint);
+    left--;
+  }
+}
+
+WR_TEST(interpolations_cooperative_matrices_and_kernels_stay_valid) {
+  assert_stays_valid("change-width", "--fix-func-call-param", SpvOpFAdd);
+  assert_stays_valid("splice-function", "--interpolate-fixup", SpvOpExtInst);
+  assert_stays_valid("change-opcode", "--remove-duplicates", SpvOpTypeCooperativeMatrixNV);
 }
 
 WR_TEST(real_shaders_stay_valid_under_mutation_and_crossover) {
