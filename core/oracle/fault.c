@@ -6,8 +6,8 @@
 #include "core/base/file.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
-#include "core/oracle/signature/marks.h"
 #include "core/oracle/signature.h"
+#include "core/oracle/signature/marks.h"
 #include "core/passes/passes.h"
 
 #define UNDEFINED_ID "an undefined id"

@@ -4,8 +4,8 @@
 #include "core/case/message.h"
 #include "core/hlsl/evaluator.h"
 #include "core/import/module.h"
-#include "core/oracle/source/front_end.h"
 #include "core/oracle/pipeline.h"
+#include "core/oracle/source/front_end.h"
 #include "core/oracle/validity.h"
 
 #define FRONT_END "glslang"

@@ -3,8 +3,8 @@
 
 #include "core/oracle/recipes.h"
 #include "core/oracle/signature.h"
-#include "core/oracle/worker/symbols.h"
 #include "core/oracle/worker.h"
+#include "core/oracle/worker/symbols.h"
 #include "tests/support/test.h"
 
 static wr_case *load(wr_arena *arena, const char *name, const char *passes) {
