@@ -86,6 +86,14 @@ static bool change_module(turn *self) {
   return wr_mutation_apply(self->mutation, self->module, self->random);
 }
 
+// Where fresh names start. They must not vary much, for some of glslang's messages repeat them.
+static unsigned unused_numbers(wr_arena *arena, const wr_case *test_case) {
+  const char *source = wr_string_from_bytes(arena, wr_case_shader(test_case));
+  unsigned hundreds = 7000;
+  while (strstr(source, wr_arena_format(arena, "%u", hundreds))) hundreds++;
+  return hundreds * 100;
+}
+
 static bool change_source(turn *self) {
   const wr_hlsl_mutator *mutator = self->mutation;
   wr_hlsl_tree *tree = wr_hlsl_parse(self->arena, wr_case_shader(self->child), NULL);
@@ -93,8 +101,7 @@ static bool change_source(turn *self) {
   wr_hlsl_check(self->arena, tree);
   wr_hlsl_mutation mutation = {
       wr_hlsl_builder_create(self->arena, self->random, self->child->stage), tree};
-  // So that fresh names differ from those of the program and of earlier mutations.
-  mutation.builder.name_count = (unsigned)wr_random_between(self->random, 1000, 1000000000);
+  mutation.builder.name_count = unused_numbers(self->arena, self->child);
   mutator->apply(&mutation);
   wr_case_set_shader(self->child,
                      wr_string_as_bytes(wr_hlsl_print(self->arena, tree, mutation.edits)));
