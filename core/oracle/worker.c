@@ -12,9 +12,11 @@
 #include "core/base/process.h"
 #include "core/base/text.h"
 #include "core/case/channel.h"
+#include "core/case/message.h"
 #include "core/oracle/worker/death.h"
 #include "core/oracle/worker/symbols.h"
 #include "core/oracle/worker/watchdog.h"
+#include "core/passes/passes.h"
 
 typedef struct {
   wr_last_moment last_moment;
@@ -158,6 +160,24 @@ static wr_verdict *own_error(wr_arena *arena, const wr_death *death) {
   return error;
 }
 
+static wr_verdict *blame_tool(wr_arena *arena, const wr_death *death,
+                              const wr_judge_activity *activity) {
+  wr_verdict *verdict = wr_death_verdict(arena, death, wr_tool_culprit(activity->tool.tool));
+  wr_bytes packed = {activity->suspect, WR_MIN(activity->suspect_size, sizeof activity->suspect)};
+  const wr_verdict *suspect =
+      packed.size ? wr_message_unpack(arena, &wringer__verdict__descriptor, packed) : NULL;
+  if (!suspect) return verdict;
+  verdict->passes = suspect->passes;
+  verdict->n_passes = wr_death_passes_run(death, WR_FIELD_STRINGS(suspect, passes));
+  if (verdict->n_passes < suspect->n_passes) {
+    wr_verdict_blame(arena, verdict, wr_pass_name(arena, verdict->passes[verdict->n_passes - 1]));
+    return verdict;
+  }
+  if (activity->tool.tool == WR_TOOL_OPTIMIZER) wr_verdict_blame(arena, verdict, suspect->culprit);
+  verdict->before = suspect->before;
+  return verdict;
+}
+
 static wr_verdict *explain_death(wr_arena *arena, wr_worker *worker) {
   int status = stop(worker);
   const wr_last_moment *moment = &worker->shared->last_moment;
@@ -174,19 +194,7 @@ static wr_verdict *explain_death(wr_arena *arena, wr_worker *worker) {
                                       activity->tool.inside_tool),
                     (const char *)wr_file_read_whole(arena, worker->log).data};
   if (!activity->tool.inside_tool) return own_error(arena, &death);
-
-  wr_bytes packed = {activity->suspect, WR_MIN(activity->suspect_size, sizeof activity->suspect)};
-  const wr_verdict *suspect =
-      packed.size ? wr_message_unpack(arena, &wringer__verdict__descriptor, packed) : NULL;
-  bool pass_died = suspect && activity->tool.tool == WR_TOOL_OPTIMIZER;
-  wr_verdict *verdict = wr_death_verdict(
-      arena, &death, pass_died ? suspect->culprit : wr_tool_culprit(activity->tool.tool));
-  if (suspect) {
-    verdict->passes = suspect->passes;
-    verdict->n_passes = suspect->n_passes;
-    verdict->before = suspect->before;
-  }
-  return verdict;
+  return blame_tool(arena, &death, activity);
 }
 
 wr_verdict *wr_worker_collect(wr_arena *arena, wr_worker *worker) {

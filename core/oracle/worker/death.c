@@ -4,6 +4,7 @@
 
 #include "core/base/process.h"
 #include "core/base/text.h"
+#include "core/passes/passes.h"
 
 enum { FRAMES_IN_KEY = 2, LONGEST_LOG = 16 << 10 };
 
@@ -29,6 +30,8 @@ static const char *const ACCESSORS[] = {
     "TType::",
     "TVector::",
     "TIntermNode::",
+    "TConstUnionArray",
+    "MakeUnique",
     "ScalarEvolutionAnalysis::Create",
 };
 
@@ -118,6 +121,18 @@ wr_verdict *wr_death_verdict(wr_arena *arena, const wr_death *death, const char 
   verdict->n_frames = death->frames.count;
   verdict->log = wr_arena_substring(arena, death->log, strnlen(death->log, LONGEST_LOG));
   return verdict;
+}
+
+size_t wr_death_passes_run(const wr_death *death, wr_strings passes) {
+  WR_SCOPED_ARENA(arena);
+  for (size_t count = passes.count; count; count--) {
+    const wr_pass *pass = wr_pass_find(passes.items[count - 1]);
+    // A recipe may hold any pass.
+    if (!pass || !pass->class_name) break;
+    if (wr_strings_contain(death->frames, wr_arena_format(&arena, "%s::Process", pass->class_name)))
+      return count;
+  }
+  return passes.count;
 }
 
 const char *wr_tool_culprit(wr_tool tool) {

@@ -13,3 +13,6 @@ typedef struct {
 } wr_death;
 
 wr_verdict *wr_death_verdict(wr_arena *arena, const wr_death *death, const char *culprit);
+// How many of the passes had started, by the stack; all of them where it does not tell. A pass that
+// misuses memory may survive as the last of a run, and die once another follows.
+size_t wr_death_passes_run(const wr_death *death, wr_strings passes);
