@@ -6,6 +6,7 @@
 #include "core/device/compare.h"
 #include "core/device/device.h"
 #include "core/interpreter/clspv.h"
+#include "core/passes/passes.h"
 
 typedef struct {
   bool is_right;
@@ -99,14 +100,10 @@ static wr_confirmation conclude(wr_arena *arena, const char *device_name, observ
                                            values)};
 }
 
-wr_confirmation wr_device_confirm(wr_arena *arena, wr_device *device, const wr_case *test_case,
-                                  const wr_verdict *verdict) {
+static wr_confirmation run_both(wr_arena *arena, wr_device *device, const wr_case *test_case,
+                                wr_words before, const wr_verdict *verdict) {
   const wr_witness *witness = verdict->witness;
-  if (*test_case->compiler && !witness)
-    return could_not_run(arena, "", "the command that found it hands back no module");
-  if (verdict->kind != WR_KIND(MISCOMPILE) || !witness || !witness->input || !verdict->after.len)
-    return could_not_run(arena, "", "only a miscompile with a witness has values to compare");
-  wr_words modules[] = {wr_field_words(verdict->before), wr_field_words(verdict->after)};
+  wr_words modules[] = {before, wr_field_words(verdict->after)};
   const wr_run *reference = interpret(arena, modules[0], test_case->entry_point, witness->input);
   observation seen[] = {{true, ""}, {true, ""}};
   const char *device_name = "";
@@ -120,4 +117,27 @@ wr_confirmation wr_device_confirm(wr_arena *arena, wr_device *device, const wr_c
     seen[i] = observe_all(arena, reference, result.after);
   }
   return conclude(arena, device_name, seen[0], seen[1]);
+}
+
+wr_confirmation wr_device_confirm(wr_arena *arena, wr_device *device, const wr_case *test_case,
+                                  const wr_verdict *verdict) {
+  const wr_witness *witness = verdict->witness;
+  if (*test_case->compiler && !witness)
+    return could_not_run(arena, "", "the command that found it hands back no module");
+  if (verdict->kind != WR_KIND(MISCOMPILE) || !witness || !witness->input || !verdict->after.len)
+    return could_not_run(arena, "", "only a miscompile with a witness has values to compare");
+  // The output would miss its data, and so differ whether it is right or not.
+  if (wr_passes_terms(WR_FIELD_STRINGS(verdict, passes)) &
+      (WR_TERMS_SWITCHES_SET | WR_TERMS_SPLITS_DESCRIPTORS))
+    return could_not_run(arena, "", "a pass moves resources to other bindings");
+  wr_confirmation answer =
+      run_both(arena, device, test_case, wr_field_words(verdict->before), verdict);
+  if (answer.status != WR_DEVICE_NOT_CONFIRMED || verdict->n_passes < 2 ||
+      test_case->language != WR_LANGUAGE(SPIRV))
+    return answer;
+  // An earlier pass may have dropped a promise, such as NoContraction, and the driver then takes
+  // the same freedom as the last pass.
+  wr_confirmation from_the_start =
+      run_both(arena, device, test_case, wr_case_words(test_case), verdict);
+  return from_the_start.status == WR_DEVICE_CONFIRMED ? from_the_start : answer;
 }

@@ -1,6 +1,7 @@
 #include "fuzzers/harness/feedback.h"
 
 #include "core/base/hash.h"
+#include "core/base/text.h"
 #include "core/passes/passes.h"
 #include "core/spirv/types.h"
 #include "fuzzers/harness/counters.h"
@@ -87,6 +88,11 @@ static const char *opening_words(wr_arena *arena, const char *message) {
   return wr_arena_substring(arena, message, length);
 }
 
+// Generated names differ only in their numbers, and glslang repeats some of them unquoted.
+static uint64_t hash_without_digits(wr_arena *arena, const char *message) {
+  return wr_hash_string(wr_strings_join(arena, wr_string_split(arena, message, "0123456789"), ""));
+}
+
 wr_verdict *wr_judge_with_feedback(wr_arena *arena, const wr_judge *judge, const wr_case *test_case,
                                    wr_last_pass *last_pass) {
   *last_pass = (wr_last_pass){0};
@@ -101,7 +107,8 @@ wr_verdict *wr_judge_with_feedback(wr_arena *arena, const wr_judge *judge, const
     const char *message =
         wr_verdict_generalize(arena, *verdict->log ? verdict->log : verdict->reason);
     if (test_case->task == WR_TASK(ASSEMBLE)) message = opening_words(arena, message);
-    note((uint64_t)test_case->task << 8 | test_case->language, MESSAGE, wr_hash_string(message), 0);
+    note((uint64_t)test_case->task << 8 | test_case->language, MESSAGE,
+         hash_without_digits(arena, message), 0);
   }
   // Or an engine that trims cases would take away the results that the oracle compares.
   if (verdict->outcome == WR_OUTCOME(OK)) note(0, CONCLUSIVE, 0, 0);

@@ -24,7 +24,7 @@
 #define PROGRAM_PREFIX "wringer-fuzz-"
 
 // The engine mutates a result a few times more before it goes back to its corpus.
-enum { PERCENT_GENERATED = 35, MICROSECONDS_PER_PAUSE = 20000 };
+enum { MICROSECONDS_PER_PAUSE = 20000 };
 
 struct wr_harness {
   wr_arena arena;
@@ -40,6 +40,9 @@ struct wr_harness {
   const char *pause_path;
   uint64_t dead_end; // The hash of the last case that failed.
 };
+
+// Fresh cases find more new keys than mutants do, but only mutants build on an edge just reached.
+static unsigned percent_generated(void) { return wr_counters_edge_count() ? 35 : 50; }
 
 static const char *setting(const char *name, const char *otherwise) {
   const char *value = getenv(name);
@@ -197,7 +200,7 @@ static wr_bytes vary(wr_arena *arena, const wr_harness *harness, const wr_case *
                target->language == wr_fuzz_targets[own]->language;
 
   wr_case *result = NULL;
-  if (!suits || wr_random_percent(&random, PERCENT_GENERATED))
+  if (!suits || wr_random_percent(&random, percent_generated()))
     result = wr_target_generate(arena, &random, target, &settings);
   else if (donor && donor->language == original->language)
     result = wr_cross_cases(arena, &random, &settings, original, donor);
