@@ -129,10 +129,20 @@ static const char *header_environment(const char *text) {
   return wr_target_env_for_version(WR_SPIRV_VERSION(1, version[2] - '0'), false);
 }
 
+// To the assembler %0 is a name like any other, but no id may have that number.
+static bool names_id_zero(const char *text) {
+  for (const char *id = strstr(text, "%0"); id; id = strstr(id + 1, "%0")) {
+    const char *rest = id + 1 + strspn(id + 1, "0");
+    if (rest[strspn(rest, " \t")] == '=') return true;
+  }
+  return false;
+}
+
 static wr_tool_result assemble(wr_arena *arena, const char *text, const char *target_env,
                                const wr_import_options *options) {
   wr_tool_request request = {WR_TOOL_ASSEMBLER, target_env, WR_STRINGS("--preserve-numeric-ids"),
                              .source = wr_string_as_bytes(text)};
+  if (names_id_zero(text)) request.options.count = 0;
   return wr_toolchain_run(arena, &options->toolchain, &request);
 }
 

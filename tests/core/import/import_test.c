@@ -52,6 +52,15 @@ WR_TEST(assembly_keeps_numeric_ids_and_the_header) {
   assert_true(wr_words_equal(wr_case_words(old), wr_case_words(again)));
 }
 
+WR_TEST(assembly_that_defines_id_zero_is_numbered_afresh) {
+  const char *text =
+      wr_test_replace(arena, sample_text(arena), "%void =", "%0 = OpTypeFloat 32\n%void =");
+  const wr_module *module =
+      wr_module_parse(arena, wr_case_words(import(arena, "zero", text)), NULL);
+  assert_non_null(module);
+  assert_int_not_equal(wr_module_find(module, SpvOpTypeFloat)->result, 0);
+}
+
 WR_TEST(the_environment_fits_the_module) {
   const char *text = sample_text(arena);
   const char *listed = wr_test_replace(arena, text, "\"main\"", "\"main\" %in %out");
