@@ -3,14 +3,26 @@
 #include "mutators/spirv/generator/memory.h"
 #include "mutators/spirv/generator/values.h"
 
+// Rules look for constants, and for choices between them.
+static wr_words operands_of(wr_gen *gen, wr_words types) {
+  if (gen->mode.constant || !WR_HAS(gen, CHAINS) || wr_gen_chance(gen, 60))
+    return wr_gen_values(gen, types);
+  wr_words operands = {0};
+  WR_FOREACH(type, &types) {
+    uint32_t choice = wr_gen_chance(gen, 40) ? wr_gen_selection(gen, *type, true) : 0;
+    WR_PUSH(gen->arena, &operands, choice ? choice : wr_gen_constant(gen, *type));
+  }
+  return operands;
+}
+
 static uint32_t rough(wr_gen *gen, uint32_t opcode, uint32_t type, wr_words operand_types) {
-  uint32_t result = wr_gen_emit(gen, opcode, type, wr_gen_values(gen, operand_types));
+  uint32_t result = wr_gen_emit(gen, opcode, type, operands_of(gen, operand_types));
   return wr_gen_set_span(gen, result, WR_SPAN_ROUGH);
 }
 
 static uint32_t rough_extended(wr_gen *gen, uint32_t instruction, uint32_t type,
                                wr_words operand_types) {
-  wr_words operands = wr_gen_values(gen, operand_types);
+  wr_words operands = operands_of(gen, operand_types);
   return wr_gen_set_span(gen, wr_gen_emit_extended(gen, WR_GLSL_SET, instruction, type, operands),
                          WR_SPAN_ROUGH);
 }
@@ -68,15 +80,30 @@ static uint32_t dot_with_axis(wr_gen *gen, uint32_t type, uint32_t vector) {
   return wr_gen_set_span(gen, wr_gen_emit(gen, SpvOpDot, type, operands), WR_SPAN_ROUGH);
 }
 
+static uint32_t geometric_vector(wr_gen *gen, uint32_t type) {
+  switch (wr_gen_below(gen, 4)) {
+  case 0: return rough_extended(gen, GLSLstd450Normalize, type, WR_WORDS(type));
+  case 1:
+    return rough_extended(gen, GLSLstd450Refract, type,
+                          WR_WORDS(type, type, vector_of(gen, type, 1)));
+  case 2: return rough_extended(gen, GLSLstd450FaceForward, type, WR_WORDS(type, type, type));
+  default: {
+    bool crosses = wr_type_component_count(gen->module, type) == 3;
+    return rough_extended(gen, crosses ? GLSLstd450Cross : GLSLstd450Reflect, type,
+                          WR_WORDS(type, type));
+  }
+  }
+}
+
 static uint32_t float_reduction(wr_gen *gen, uint32_t type) {
   uint32_t count = wr_type_component_count(gen->module, type);
   bool is_geometric = WR_HAS(gen, EXTENDED) && !WR_HAS(gen, KERNEL) && wr_gen_chance(gen, 30);
-  if (count > 1 && is_geometric)
-    return rough_extended(gen, count == 3 ? GLSLstd450Cross : GLSLstd450Reflect, type,
-                          WR_WORDS(type, type));
+  if (count > 1 && is_geometric) return geometric_vector(gen, type);
   if (count > 1)
     return rough(gen, SpvOpVectorTimesScalar, type, WR_WORDS(type, vector_of(gen, type, 1)));
   uint32_t vector = vector_of(gen, type, gen->vector_size);
+  if (is_geometric && wr_gen_chance(gen, 40))
+    return rough_extended(gen, GLSLstd450Distance, type, WR_WORDS(vector, vector));
   if (is_geometric) return rough_extended(gen, GLSLstd450Length, type, WR_WORDS(vector));
   if (wr_gen_chance(gen, 30)) return dot_with_axis(gen, type, vector);
   return rough(gen, SpvOpDot, type, WR_WORDS(vector, vector));

@@ -69,7 +69,11 @@ static void name_struct(wr_gen *gen, const wr_instruction *type, bool *has_block
 static bool takes_name(const wr_gen *gen, const wr_instruction *each) {
   bool is_marker = each->opcode != SpvOpFunction &&
                    wr_module_opcode_of(gen->module, each->type) == SpvOpTypeVoid;
-  return each->result && !is_marker && wr_section_of(each->opcode) >= WR_SECTION_GLOBALS;
+  // The validator takes a name for a use, which a value that is only for storage may not have.
+  uint32_t width = wr_type_width(gen->module, each->type);
+  bool may_be_storage = WR_HAS(gen, SMALL_STORAGE) && (width == 8 || width == 16);
+  return each->result && !is_marker && !may_be_storage &&
+         wr_section_of(each->opcode) >= WR_SECTION_GLOBALS;
 }
 
 void wr_gen_add_names(wr_gen *gen) {

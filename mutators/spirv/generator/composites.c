@@ -1,5 +1,6 @@
 // Building composites and taking them apart. A composite with an undefined part never comes into
 // scope: it lives only between the producer that makes it and the extraction of a defined part.
+#include "mutators/spirv/generator/memory.h"
 #include "mutators/spirv/generator/values.h"
 
 uint32_t wr_gen_path(wr_gen *gen, uint32_t type, uint32_t wanted, wr_words *indices) {
@@ -150,6 +151,18 @@ uint32_t wr_gen_extract(wr_gen *gen, uint32_t type) {
   return wr_gen_rebuild(gen, extract_path(gen, whole, path), type);
 }
 
+// A filler, or a value that is computed only to be ignored. What computing it does must still
+// happen.
+static uint32_t ignored_value(wr_gen *gen, uint32_t type) {
+  bool may_compute = !gen->mode.constant && gen->mode.depth < 4 && wr_gen_has_room(gen);
+  if (!may_compute || wr_gen_chance(gen, WR_HAS(gen, VOLATILE) ? 50 : 88))
+    return wr_gen_filler(gen, type);
+  gen->mode.depth += 2;
+  uint32_t value = wr_gen_chance(gen, 50) ? wr_gen_input(gen, type) : wr_gen_fresh_value(gen, type);
+  gen->mode.depth -= 2;
+  return value ? value : wr_gen_filler(gen, type);
+}
+
 // Puts the value among fillers, and prepends its index to the path.
 static uint32_t wrap(wr_gen *gen, uint32_t value, uint32_t container, wr_words *path) {
   uint32_t count = wr_type_element_count(gen->module, container), index = wr_gen_below(gen, count);
@@ -161,14 +174,14 @@ static uint32_t wrap(wr_gen *gen, uint32_t value, uint32_t container, wr_words *
   wr_words parts = {0};
   for (uint32_t i = 0; i < count; i++)
     WR_PUSH(gen->arena, &parts,
-            i == index ? value : wr_gen_filler(gen, wr_type_element(gen->module, container, i)));
+            i == index ? value : ignored_value(gen, wr_type_element(gen->module, container, i)));
   return wr_gen_emit(gen, SpvOpCompositeConstruct, container, parts);
 }
 
 // Moves the component at *index to another place, and fills the others with anything.
 static uint32_t scatter(wr_gen *gen, uint32_t vector, uint32_t *index) {
   uint32_t type = wr_gen_type_of(gen, vector), count = wr_type_component_count(gen->module, type);
-  uint32_t other = wr_gen_filler(gen, type), target = wr_gen_below(gen, count);
+  uint32_t other = ignored_value(gen, type), target = wr_gen_below(gen, count);
   bool is_second = wr_gen_chance(gen, 50);
   wr_words operands = is_second ? WR_WORDS(other, vector) : WR_WORDS(vector, other);
   for (uint32_t i = 0; i < count; i++) {
@@ -185,7 +198,7 @@ static uint32_t disturb(wr_gen *gen, uint32_t whole, uint32_t kept) {
   uint32_t type = wr_gen_type_of(gen, whole);
   uint32_t index = wr_gen_below(gen, wr_type_element_count(gen->module, type));
   if (index == kept) return whole;
-  uint32_t part = wr_gen_filler(gen, wr_type_element(gen->module, type, index));
+  uint32_t part = ignored_value(gen, wr_type_element(gen->module, type, index));
   return WR_EMIT(gen, CompositeInsert, type, part, whole, index);
 }
 
@@ -218,7 +231,7 @@ uint32_t wr_gen_shuffle(wr_gen *gen, uint32_t type) {
   wr_words operands = {0};
   for (uint32_t side = 0; side < 2; side++) {
     uint32_t source = vector_like(gen, type), count = wr_type_component_count(gen->module, source);
-    uint32_t value = side == ignored ? wr_gen_filler(gen, source) : composite_operand(gen, source);
+    uint32_t value = side == ignored ? ignored_value(gen, source) : composite_operand(gen, source);
     wr_gen_facts_of(gen, value)->used = true;
     WR_PUSH(gen->arena, &operands, value);
     if (side == 0 && ignored == 0) lowest = count;

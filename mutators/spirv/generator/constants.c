@@ -13,12 +13,14 @@ static uint64_t edge_bits(wr_gen *gen, uint32_t width) {
 uint64_t wr_gen_integer_bits(wr_gen *gen, uint32_t width) {
   if ((gen->site.dead || gen->mode.edges) && wr_gen_chance(gen, gen->site.dead ? 70 : 40))
     return edge_bits(gen, width);
-  switch (wr_gen_below(gen, 12)) {
+  switch (wr_gen_below(gen, 13)) {
   case 0:
   case 1: return edge_bits(gen, width);
   case 2: return UINT64_C(1) << wr_gen_below(gen, width);
   case 3: return (UINT64_C(2) << wr_gen_below(gen, width)) - 1;
   case 4: return wr_random_bits(gen->random);
+  // It looks small to what reads only the low half.
+  case 9: return UINT64_C(1) << (width / 2 + wr_gen_below(gen, width / 2)) | wr_gen_below(gen, 3);
   case 5:
   case 6: return (uint64_t)(int64_t)wr_gen_between(gen, -9, -1);
   case 7:

@@ -94,6 +94,8 @@ static const operation OPERATIONS[] = {
     {GLSL, GLSLstd450Log2, NARROW_FLOAT, "p", 1, NO_FAMILY, ROUGHENS},
     {GLSL, GLSLstd450Pow, NARROW_FLOAT, "pu", 1, NO_FAMILY, ROUGHENS},
     {GLSL, GLSLstd450Radians, NARROW_FLOAT, "s", 1, NO_FAMILY, ROUGHENS},
+    {GLSL, GLSLstd450Degrees, NARROW_FLOAT, "s", 1, NO_FAMILY, ROUGHENS},
+    {GLSL, GLSLstd450Asinh, NARROW_FLOAT, "u", 1, NO_FAMILY, ROUGHENS},
     {OPENCL, OpenCLstd_Fabs, FLOAT, "s", 3, LIMITS},
     {OPENCL, OpenCLstd_Fmin, FLOAT, "ss", 3, LIMITS},
     {OPENCL, OpenCLstd_Fmax, FLOAT, "ss", 3, LIMITS},

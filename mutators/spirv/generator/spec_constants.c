@@ -59,7 +59,8 @@ static uint32_t integer_operation(wr_gen *gen, uint32_t type, int depth) {
   case 1:
     opcode =
         WR_PICK_WORD(gen, SpvOpShiftLeftLogical, SpvOpShiftRightLogical, SpvOpShiftRightArithmetic);
-    second = wr_gen_masked_constant(gen, type, width - 1, 0);
+    second = wr_gen_shaped_like(gen, WR_PICK_ITEM(gen, gen->integer_types), type);
+    second = wr_gen_masked_constant(gen, second, width - 1, 0);
     return operation(gen, opcode, type, WR_WORDS(first), WR_WORDS(second), depth);
   case 2:
     opcode = is_signed ? SpvOpSDiv : WR_PICK_WORD(gen, SpvOpUDiv, SpvOpUMod, SpvOpSDiv);
@@ -89,6 +90,20 @@ static uint32_t bool_operation(wr_gen *gen, uint32_t type, int depth) {
   return operation(gen, (uint32_t)opcode, type, WR_WORDS(operand, operand), WR_NO_WORDS, depth);
 }
 
+// One component of a shuffle, whose others may be undefined.
+static uint32_t shuffled_component(wr_gen *gen, uint32_t type, int depth) {
+  uint32_t count = gen->vector_size, kept = wr_gen_below(gen, count);
+  uint32_t vector = wr_builder_type_vector(&gen->builder, type, count);
+  uint32_t source = wr_builder_type_vector(&gen->builder, type, 2 + wr_gen_below(gen, 3));
+  wr_words indices = {0};
+  for (uint32_t i = 0; i < count; i++)
+    WR_PUSH(gen->arena, &indices,
+            i != kept && wr_gen_chance(gen, 50) ? UINT32_MAX : wr_gen_below(gen, count + 2));
+  uint32_t shuffle =
+      operation(gen, SpvOpVectorShuffle, vector, WR_WORDS(source, vector), indices, depth);
+  return operation(gen, SpvOpCompositeExtract, type, WR_NO_WORDS, WR_WORDS(shuffle, kept), depth);
+}
+
 static uint32_t composite_operation(wr_gen *gen, uint32_t type, int depth) {
   uint32_t count = wr_type_element_count(gen->module, type);
   wr_words indices = {0};
@@ -100,6 +115,7 @@ static uint32_t composite_operation(wr_gen *gen, uint32_t type, int depth) {
     uint32_t part = wr_gen_path(gen, type, 0, &indices);
     return operation(gen, SpvOpCompositeInsert, type, WR_WORDS(part, type), indices, depth);
   }
+  if (WR_HAS(gen, VECTORS) && wr_gen_chance(gen, 30)) return shuffled_component(gen, type, depth);
   uint32_t container = wr_gen_container_type(gen, type);
   if (!container) return settable_scalar(gen, type);
   wr_gen_path(gen, container, type, &indices);
@@ -115,16 +131,32 @@ static uint32_t float_operation(wr_gen *gen, uint32_t type, int depth) {
                    WR_NO_WORDS, depth);
 }
 
+// Kernels also have float arithmetic, conversions and bitcasts.
+static uint32_t kernel_operation(wr_gen *gen, uint32_t type, int depth) {
+  uint32_t width = wr_type_width(gen->module, type);
+  if (wr_gen_chance(gen, 50)) {
+    uint32_t opcode = WR_PICK_WORD(gen, SpvOpFAdd, SpvOpFSub, SpvOpFMul, SpvOpFDiv, SpvOpFNegate);
+    wr_words types = opcode == SpvOpFNegate ? WR_WORDS(type) : WR_WORDS(type, type);
+    return operation(gen, opcode, type, types, WR_NO_WORDS, depth);
+  }
+  uint32_t source = wr_gen_shaped_like(gen, wr_gen_integer_type(gen, width, false, 1), type);
+  return operation(gen, WR_PICK_WORD(gen, SpvOpConvertSToF, SpvOpConvertUToF, SpvOpBitcast), type,
+                   WR_WORDS(source), WR_NO_WORDS, depth);
+}
+
 static uint32_t specialised(wr_gen *gen, uint32_t type, int depth) {
   bool is_leaf = wr_type_component_count(gen->module, type);
   if (depth <= 0 || wr_gen_chance(gen, 25))
     return wr_type_is_scalar(gen->module, type) ? settable_scalar(gen, type)
                                                 : composite(gen, type, depth);
   if (!is_leaf || wr_gen_chance(gen, 20)) return composite_operation(gen, type, depth);
+  if (wr_type_is_float(gen->module, type) && WR_HAS(gen, KERNEL) && wr_gen_chance(gen, 70))
+    return kernel_operation(gen, type, depth);
   if (wr_type_is_float(gen->module, type) && wr_gen_chance(gen, 50))
     return float_operation(gen, type, depth);
   if (wr_type_is_float(gen->module, type) || wr_gen_chance(gen, 12)) {
-    uint32_t condition = wr_gen_shaped_like(gen, gen->bool_type, type);
+    bool is_whole = wr_gen_version_from(gen, 4) && wr_gen_chance(gen, 30);
+    uint32_t condition = is_whole ? gen->bool_type : wr_gen_shaped_like(gen, gen->bool_type, type);
     return operation(gen, SpvOpSelect, type, WR_WORDS(condition, type, type), WR_NO_WORDS, depth);
   }
   return wr_type_is_bool(gen->module, type) ? bool_operation(gen, type, depth)

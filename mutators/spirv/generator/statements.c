@@ -31,6 +31,8 @@ static bool partly_undefined_output(wr_gen *gen) {
     if (wr_gen_chance(gen, 50)) wr_gen_write(gen, variable, undefined);
     undefined = wr_gen_read(gen, variable);
   }
+  // A volatile store must happen whatever it stores.
+  if (WR_HAS(gen, VOLATILE)) wr_gen_output(gen, undefined);
   uint32_t condition = wr_gen_value(gen, wr_gen_shaped_like(gen, gen->bool_type, type));
   wr_gen_output(gen, wr_type_is_integer(gen->module, type) && wr_gen_chance(gen, 50)
                          ? WR_EMIT(gen, BitwiseAnd, type, undefined, value)
@@ -52,6 +54,8 @@ static const struct {
     {wr_gen_tree, 25, WR_FEATURE(CHAINS)},
     {wr_gen_constant_operations, 14, WR_FEATURE(CONSTANT_OPERANDS)},
     {wr_gen_constant_operations, 10, WR_FEATURE(EDGE_FLOATS)},
+    {wr_gen_unwrapped_arithmetic, 5, WR_FEATURE(CHAINS)},
+    {wr_gen_narrow_storage, 3, WR_FEATURE(SMALL_STORAGE)},
     {unused_computation, 5, WR_FEATURE(UNUSED)},
     {partly_undefined_output, 2, WR_FEATURE(UNDEFINED)},
     {wr_gen_store, 25, WR_FEATURE(LOCALS)},

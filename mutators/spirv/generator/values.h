@@ -87,6 +87,14 @@ bool wr_gen_tree(wr_gen *gen);
 // A few operations of any kind on constants alone, most of them at an edge of their type.
 bool wr_gen_constant_operations(wr_gen *gen);
 
+// wrapping.c
+// A statement: integer arithmetic with NoSignedWrap and NoUnsignedWrap where they hold.
+bool wr_gen_unwrapped_arithmetic(wr_gen *gen);
+
+// narrow.c
+// A statement: a value passes through a type that may be only for storage.
+bool wr_gen_narrow_storage(wr_gen *gen);
+
 // conversions.c
 uint32_t wr_gen_conversion(wr_gen *gen, uint32_t type);
 uint32_t wr_gen_bitcast(wr_gen *gen, uint32_t type);

@@ -142,6 +142,28 @@ WR_TEST(rare_features_turn_up) {
   if (missing.count) fail_msg("no module has %s", wr_opcode_name(missing.items[0]));
 }
 
+static bool declares(const wr_module *module, uint32_t opcode, size_t operand, uint32_t word) {
+  WR_FOREACH_INSTRUCTION(each, module) {
+    if (each->opcode == opcode && each->operands[operand] == word) return true;
+  }
+  return false;
+}
+
+WR_TEST(some_modules_promise_not_to_wrap_and_some_have_types_only_for_storage) {
+  int signed_promises = 0, unsigned_promises = 0, storage_only = 0;
+  for (uint64_t seed = 0; seed < 1000; seed++) {
+    WR_SCOPED_ARENA(scratch);
+    const wr_module *module = module_of(&scratch, generate(&scratch, seed, &DEFAULTS));
+    signed_promises += declares(module, SpvOpDecorate, 1, SpvDecorationNoSignedWrap);
+    unsigned_promises += declares(module, SpvOpDecorate, 1, SpvDecorationNoUnsignedWrap);
+    storage_only += declares(module, SpvOpTypeInt, 0, 16) &&
+                    !declares(module, SpvOpCapability, 0, SpvCapabilityInt16);
+  }
+  assert_in_range(signed_promises, 10, 300);
+  assert_in_range(unsigned_promises, 10, 300);
+  assert_in_range(storage_only, 2, 100);
+}
+
 static bool has_several_invocations(const wr_module *module) {
   WR_FOREACH_INSTRUCTION(each, module) {
     if (each->opcode == SpvOpDecorate && each->operands[1] == SpvDecorationBuiltIn &&
