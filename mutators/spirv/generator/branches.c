@@ -33,6 +33,8 @@ static void exit_from(wr_gen *gen, const wr_gen_scope *mark) {
   if (gen->site.dead && gen->site.may_return && wr_gen_chance(gen, 45)) {
     wr_gen_flush(gen, mark);
     wr_gen_emit(gen, SpvOpUnreachable, 0, WR_NO_WORDS);
+  } else if (gen->site.may_return && wr_gen_has_room(gen) && wr_gen_chance(gen, 10)) {
+    wr_gen_exit_both_ways(gen, mark);
   } else if (target && (!gen->site.may_return || wr_gen_chance(gen, 65))) {
     wr_gen_leave_for(gen, mark, target);
   } else if (wr_gen_can_abort(gen) && wr_gen_chance(gen, 60)) {
@@ -45,9 +47,30 @@ static void exit_from(wr_gen *gen, const wr_gen_scope *mark) {
   }
 }
 
+static void selection_merge(wr_gen *gen, const wr_gen_join *merge) {
+  uint32_t control = wr_gen_chance(gen, 85) ? SpvSelectionControlMaskNone
+                                            : WR_PICK_WORD(gen, SpvSelectionControlFlattenMask,
+                                                           SpvSelectionControlDontFlattenMask);
+  WR_EMIT(gen, SelectionMerge, 0, merge->label, control);
+}
+
+// An edge to a merge block or continue target needs no merge instruction of its own.
+static void leave_if(wr_gen *gen, wr_gen_join *target, bool has_merge) {
+  uint32_t condition = wr_gen_condition(gen);
+  bool on_true = wr_gen_chance(gen, 70);
+  wr_gen_join *rest = wr_gen_join_create(gen, WR_NO_WORDS);
+  wr_gen_facts_of(gen, condition)->used = true;
+  uint32_t labels[2] = {wr_gen_arrive(gen, target)};
+  labels[1] = wr_gen_arrive(gen, rest);
+  if (has_merge) selection_merge(gen, rest);
+  WR_EMIT(gen, BranchConditional, 0, condition, labels[!on_true], labels[on_true]);
+  wr_gen_join_open(gen, rest);
+}
+
 typedef struct {
   int most_statements; // 0 for none.
   bool exits, dead;
+  wr_gen_join *shortcut; // The selection's merge block, where the arm may go before its end.
 } arm_plan;
 
 static void arm(wr_gen *gen, wr_gen_join *start, wr_gen_join *next, arm_plan plan) {
@@ -62,12 +85,28 @@ static void arm(wr_gen *gen, wr_gen_join *start, wr_gen_join *next, arm_plan pla
   // What legalisation must move out of branches.
   if (WR_HAS(gen, ILLEGAL_HLSL) && wr_gen_chance(gen, 40)) wr_gen_stage_statement(gen);
   if (plan.most_statements) wr_gen_statements(gen, plan.most_statements);
+  if (plan.shortcut) leave_if(gen, plan.shortcut, false);
+  if (plan.shortcut && plan.most_statements) wr_gen_statement(gen);
   gen->budget = budget;
   if (plan.exits)
     exit_from(gen, mark);
   else
     wr_gen_leave_for(gen, mark, next);
   gen->site = outer;
+}
+
+void wr_gen_exit_both_ways(wr_gen *gen, const wr_gen_scope *mark) {
+  uint32_t condition = wr_gen_condition(gen);
+  wr_gen_facts_of(gen, condition)->used = true;
+  wr_gen_flush(gen, mark);
+  wr_gen_join *merge = wr_gen_join_create(gen, WR_NO_WORDS), *starts[2];
+  for (size_t i = 0; i < 2; i++)
+    wr_gen_arrive(gen, starts[i] = wr_gen_join_create(gen, WR_NO_WORDS));
+  selection_merge(gen, merge);
+  WR_EMIT(gen, BranchConditional, 0, condition, starts[0]->label, starts[1]->label);
+  for (size_t i = 0; i < 2; i++) arm(gen, starts[i], NULL, (arm_plan){.exits = true});
+  wr_gen_start_block(gen, merge->label);
+  wr_gen_emit(gen, SpvOpUnreachable, 0, WR_NO_WORDS);
 }
 
 // A block that nothing branches to.
@@ -82,13 +121,6 @@ static void orphan(wr_gen *gen, wr_gen_join *merge) {
 static void close_selection(wr_gen *gen, wr_gen_join *merge) {
   if (WR_HAS(gen, UNREACHABLE_BLOCKS) && wr_gen_chance(gen, 50)) orphan(gen, merge);
   wr_gen_join_open(gen, merge);
-}
-
-static void selection_merge(wr_gen *gen, const wr_gen_join *merge) {
-  uint32_t control = wr_gen_chance(gen, 85) ? SpvSelectionControlMaskNone
-                                            : WR_PICK_WORD(gen, SpvSelectionControlFlattenMask,
-                                                           SpvSelectionControlDontFlattenMask);
-  WR_EMIT(gen, SelectionMerge, 0, merge->label, control);
 }
 
 static wr_gen_join *arm_start(wr_gen *gen) {
@@ -111,7 +143,10 @@ static void branch(wr_gen *gen, uint32_t condition, bool first_on_true, arm_plan
       WR_WORDS(condition, starts[!first_on_true]->label, starts[first_on_true]->label);
   if (wr_gen_chance(gen, 5)) WR_APPEND(gen->arena, &operands, WR_WORDS(1, 7).items, 2);
   wr_gen_emit(gen, SpvOpBranchConditional, 0, operands);
-  arm(gen, starts[0], merge, first);
+  // As after a short-circuit condition, the arms need not be apart.
+  bool is_tangled = !gen->is_portable && wr_gen_chance(gen, WR_HAS(gen, EXITS) ? 15 : 5);
+  if (is_tangled && wr_gen_chance(gen, 85)) first.shortcut = merge;
+  arm(gen, starts[0], is_tangled && wr_gen_chance(gen, 50) ? starts[1] : merge, first);
   if (second) arm(gen, starts[1], merge, *second);
   close_selection(gen, merge);
 }
@@ -129,20 +164,14 @@ bool wr_gen_if(wr_gen *gen) {
 
 bool wr_gen_conditional_exit(wr_gen *gen) {
   if (!may_exit(gen)) return false;
-  uint32_t condition = wr_gen_condition(gen);
-  bool on_true = wr_gen_chance(gen, 70);
   wr_gen_join *target = any_exit_target(gen);
-  if (!target || wr_gen_chance(gen, 65)) {
-    branch(gen, condition, on_true, (arm_plan){(int)wr_gen_below(gen, 2), .exits = true}, NULL);
+  if (target && wr_gen_chance(gen, 40)) {
+    leave_if(gen, target, wr_gen_chance(gen, 30));
     return true;
   }
-  // A break or continue needs no merge instruction.
-  wr_gen_join *rest = wr_gen_join_create(gen, WR_NO_WORDS);
-  wr_gen_facts_of(gen, condition)->used = true;
-  uint32_t labels[2] = {wr_gen_arrive(gen, target)};
-  labels[1] = wr_gen_arrive(gen, rest);
-  WR_EMIT(gen, BranchConditional, 0, condition, labels[!on_true], labels[on_true]);
-  wr_gen_join_open(gen, rest);
+  uint32_t condition = wr_gen_condition(gen);
+  bool on_true = wr_gen_chance(gen, 70);
+  branch(gen, condition, on_true, (arm_plan){(int)wr_gen_below(gen, 2), .exits = true}, NULL);
   return true;
 }
 
@@ -164,7 +193,15 @@ bool wr_gen_dead_branch(wr_gen *gen) {
 
 bool wr_gen_split_block(wr_gen *gen) {
   wr_gen_join *next = wr_gen_join_create(gen, wr_gen_phi_types(gen, 25));
-  WR_EMIT(gen, Branch, 0, wr_gen_arrive(gen, next));
+  // Before SPIR-V 1.6, both ways of a branch may be the same.
+  bool has_twin_edges = !gen->is_portable && !wr_gen_version_from(gen, 6) && wr_gen_chance(gen, 30);
+  uint32_t condition = has_twin_edges ? wr_gen_condition(gen) : 0;
+  uint32_t label = wr_gen_arrive(gen, next);
+  if (condition && wr_gen_chance(gen, 50)) selection_merge(gen, next);
+  if (condition)
+    WR_EMIT(gen, BranchConditional, 0, condition, label, label);
+  else
+    WR_EMIT(gen, Branch, 0, label);
   wr_gen_join_open(gen, next);
   return true;
 }
@@ -180,20 +217,24 @@ static uint32_t selector(wr_gen *gen) {
 
 static void append_case(wr_gen *gen, uint32_t type, int64_t number, uint32_t label,
                         wr_words *operands) {
-  wr_words literal = wr_builder_literal(&gen->builder, type, (uint64_t)number);
+  // One that only its high bits tell from a small number.
+  uint32_t width = wr_type_width(gen->module, type);
+  uint64_t high_bit = wr_gen_chance(gen, width == 64 ? 35 : 8) ? UINT64_C(1) << (width - 1) : 0;
+  wr_words literal = wr_builder_literal(&gen->builder, type, (uint64_t)number ^ high_bit);
   WR_APPEND(gen->arena, operands, literal.items, literal.count);
   WR_PUSH(gen->arena, operands, label);
 }
 
-// Emits the header. The last of the targets is the default, which may be the merge block.
+// Emits the header. The last of the targets may be the merge block.
 static void switch_header(wr_gen *gen, wr_gen_join *merge, wr_gen_join **targets, size_t count) {
   uint32_t value = selector(gen), type = wr_gen_type_of(gen, value);
   wr_gen_facts_of(gen, value)->used = true;
-  wr_words operands = WR_WORDS(value, targets[count - 1]->label);
+  size_t fallback = wr_gen_chance(gen, 75) ? count - 1 : wr_gen_below(gen, count);
+  wr_words operands = WR_WORDS(value, targets[fallback]->label);
   int64_t number = wr_gen_between(gen, -1, 1);
   for (size_t i = 0; i < count; i++) {
     wr_gen_arrive(gen, targets[i]);
-    for (int labels = (i + 1 < count) + wr_gen_chance(gen, 20); labels; labels--)
+    for (int labels = (i != fallback) + wr_gen_chance(gen, 20); labels; labels--)
       append_case(gen, type, number++, targets[i]->label, &operands);
   }
   for (size_t i = 0; i < count; i++) targets[i]->scope = gen->scope;
@@ -212,7 +253,7 @@ bool wr_gen_switch(wr_gen *gen) {
   wr_gen_join *outer = gen->site.switch_merge;
   gen->site.switch_merge = merge;
   for (size_t i = 0; i < count && targets[i] != merge; i++) {
-    bool is_last = i + 1 == count, falls_through = i + 2 < count && wr_gen_chance(gen, 35);
+    bool is_last = i + 1 == count, falls_through = !is_last && wr_gen_chance(gen, 35);
     arm_plan plan = {count == 1 ? 3 : (int)wr_gen_below(gen, 2)};
     plan.exits = !is_last && WR_HAS(gen, EXITS) && wr_gen_chance(gen, 20);
     arm(gen, targets[i], falls_through ? targets[i + 1] : merge, plan);

@@ -9,14 +9,25 @@ static uint32_t result_type(wr_gen *gen, const wr_gen_function *function) {
   return function->return_type ? function->return_type : wr_builder_type_void(&gen->builder);
 }
 
-static void add_parameter(wr_gen *gen, uint32_t type) {
+static void add_parameter(wr_gen *gen, uint32_t type, bool is_aliased) {
   uint32_t parameter = wr_builder_emit(&gen->builder, SpvOpFunctionParameter, type, WR_NO_WORDS);
   uint32_t pointee = wr_type_pointee(gen->module, type);
   if (!pointee) {
     wr_gen_offer(gen, wr_gen_set_span(gen, parameter, WR_SPAN_ROUGH));
     return;
   }
+  if (is_aliased) wr_gen_decorate(gen, parameter, SpvDecorationAliased);
   wr_gen_offer_place(gen, wr_gen_variable_place(gen, parameter));
+}
+
+// Without the decoration, a function may assume that its pointers are to different variables.
+static void add_parameters(wr_gen *gen, wr_words types) {
+  size_t local_count = 0;
+  WR_FOREACH(type, &types) {
+    local_count += wr_type_pointee(gen->module, *type) &&
+                   wr_type_storage_class(gen->module, *type) == SpvStorageClassFunction;
+  }
+  WR_FOREACH(type, &types) add_parameter(gen, *type, local_count > 1);
 }
 
 wr_gen_function *wr_gen_open_function(wr_gen *gen, uint32_t return_type, wr_words parameter_types) {
@@ -33,7 +44,7 @@ wr_gen_function *wr_gen_open_function(wr_gen *gen, uint32_t return_type, wr_word
   gen->site = (wr_gen_site){.function = function, .may_return = true, .repeats = 1};
   gen->mode = (wr_gen_mode){0};
   while (gen->scope->outer) gen->scope = gen->scope->outer;
-  WR_FOREACH(parameter_type, &parameter_types) add_parameter(gen, *parameter_type);
+  add_parameters(gen, parameter_types);
   wr_gen_start_block(gen, wr_module_fresh_id(gen->module));
   function->entry = wr_module_definition(gen->module, gen->block);
   return function;
@@ -47,7 +58,6 @@ void wr_gen_declare_function_type(wr_gen *gen, wr_gen_function *function) {
       wr_builder_declare(&gen->builder, SpvOpTypeFunction, 0, operands);
 }
 
-// At most one is a pointer: two might alias, which a function may assume that they do not.
 static wr_words choose_parameters(wr_gen *gen) {
   wr_words types = {0};
   for (uint32_t count = wr_gen_below(gen, 3); count; count--)
@@ -56,29 +66,15 @@ static wr_words choose_parameters(wr_gen *gen) {
     uint32_t pointee = wr_gen_any_type(gen);
     uint32_t storage = WR_HAS(gen, PRIVATES) && wr_gen_chance(gen, 40) ? SpvStorageClassPrivate
                                                                        : SpvStorageClassFunction;
+    if (WR_HAS(gen, WORKGROUP) && !WR_HAS(gen, KERNEL) && wr_gen_chance(gen, 40))
+      storage = SpvStorageClassWorkgroup;
     uint32_t pointer = wr_builder_type_pointer(&gen->builder, storage, pointee);
-    WR_INSERT_AT(gen->arena, &types, wr_gen_below(gen, types.count + 1), pointer);
+    for (int count = 1 + wr_gen_chance(gen, 25); count; count--)
+      WR_INSERT_AT(gen->arena, &types, wr_gen_below(gen, types.count + 1), pointer);
   }
   if (WR_HAS(gen, IMAGES) && wr_gen_chance(gen, 60))
     WR_PUSH(gen->arena, &types, wr_gen_texture_type(gen));
   return types;
-}
-
-// Both arms return, so the merge block is unreachable.
-static void return_from_both_arms(wr_gen *gen, const wr_gen_scope *start) {
-  uint32_t condition = wr_gen_condition(gen), merge = wr_module_fresh_id(gen->module);
-  wr_gen_facts_of(gen, condition)->used = true;
-  wr_gen_flush(gen, start);
-  wr_gen_join *arms[2];
-  for (size_t i = 0; i < 2; i++) wr_gen_arrive(gen, arms[i] = wr_gen_join_create(gen, WR_NO_WORDS));
-  WR_EMIT(gen, SelectionMerge, 0, merge, SpvSelectionControlMaskNone);
-  WR_EMIT(gen, BranchConditional, 0, condition, arms[0]->label, arms[1]->label);
-  for (size_t i = 0; i < 2; i++) {
-    wr_gen_join_open(gen, arms[i]);
-    wr_gen_return(gen, arms[i]->scope);
-  }
-  wr_gen_start_block(gen, merge);
-  wr_gen_emit(gen, SpvOpUnreachable, 0, WR_NO_WORDS);
 }
 
 static void helper_body(wr_gen *gen) {
@@ -94,7 +90,7 @@ static void helper_body(wr_gen *gen) {
   wr_gen_statements(gen, 3);
   if (wr_gen_chance(gen, 50)) wr_gen_flush_globals(gen);
   if (WR_HAS(gen, EXITS) && wr_gen_chance(gen, 25))
-    return_from_both_arms(gen, start);
+    wr_gen_exit_both_ways(gen, start);
   else
     wr_gen_return(gen, start);
 }
@@ -140,11 +136,10 @@ static uint32_t argument(wr_gen *gen, uint32_t type) {
   if (wr_module_opcode_of(gen->module, type) == SpvOpTypeSampledImage) return wr_gen_texture(gen);
   uint32_t pointee = wr_type_pointee(gen->module, type);
   if (!pointee) return wr_gen_value(gen, type);
-  if (wr_type_storage_class(gen->module, type) == SpvStorageClassFunction)
-    return pointer_argument(gen, pointee);
+  uint32_t storage = wr_type_storage_class(gen->module, type);
+  if (storage == SpvStorageClassFunction) return pointer_argument(gen, pointee);
   // A new variable, so that the callee has no other name for it.
-  wr_gen_place *place =
-      wr_gen_initialise(gen, wr_gen_global_variable(gen, SpvStorageClassPrivate, pointee));
+  wr_gen_place *place = wr_gen_initialise(gen, wr_gen_global_variable(gen, storage, pointee));
   place->dirty = true;
   return place->root;
 }

@@ -128,6 +128,7 @@ static wr_case *generate_case(wr_arena *arena, wr_random *random,
   wr_module *module = wr_module_create(arena, WR_SPIRV_VERSION(1, target->minor_version));
   wr_gen *gen = wr_gen_create(module, random, features);
   gen->budget = budget;
+  gen->is_portable = settings->compute_only;
   // The passes are all that is known of the tools, and 2024.4 added this one.
   gen->has_recent_tools = wr_strings_contain(settings->known_passes, "--struct-packing");
   // These are rarely on, so they get their turn when they are.

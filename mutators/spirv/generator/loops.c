@@ -1,4 +1,5 @@
 // Loops of every shape.
+#include "core/spirv/operands.h"
 #include "mutators/spirv/generator/loop_plan.h"
 #include "mutators/spirv/generator/memory.h"
 #include "mutators/spirv/generator/statements.h"
@@ -9,12 +10,13 @@ enum { ARRAY_COUNT = 3, ARRAY_LENGTH = 4 };
 typedef struct {
   wr_gen_loop_plan plan;
   wr_gen_counter counter;
-  uint32_t bound;
+  uint32_t bound, next;
   // The header's phis are the carried values, and last the counter unless that is in a variable.
   wr_gen_join *header, *merge, *latch;
   size_t carried_count;
   wr_words updates;      // For the back edge.
   wr_gen_place **arrays; // The body only works on these; NULL for any body.
+  bool has_no_room;      // For instructions that compute its first values.
   bool nests;            // It does so in loops of its own.
 } loop;
 
@@ -24,12 +26,16 @@ static uint32_t counter_constant(wr_gen *gen, const loop *self, int64_t number) 
 
 // What unswitching takes for the same in all invocations.
 static void read_uniform(wr_gen *gen, wr_gen_counter *counter) {
-  wr_gen_place *place = wr_gen_buffer_place(gen, WR_BUFFER_UNIFORM, gen->uint_type);
+  uint32_t type = wr_gen_chance(gen, 60) ? gen->uint_type : WR_PICK_ITEM(gen, gen->integer_types);
+  wr_gen_place *place = wr_gen_buffer_place(gen, WR_BUFFER_UNIFORM, type);
   if (!place) return;
-  uint32_t value = wr_gen_read(gen, wr_gen_pointer(gen, place, gen->uint_type, false));
-  counter->uniform = WR_EMIT(gen, BitwiseAnd, gen->uint_type, value, wr_gen_u32(gen, 3));
+  uint32_t value = wr_gen_read(gen, wr_gen_pointer(gen, place, type, false));
+  uint32_t mask = wr_builder_constant(&gen->builder, type, 3);
+  counter->uniform = wr_gen_offer(gen, WR_EMIT(gen, BitwiseAnd, type, value, mask));
+  uint32_t half = wr_builder_constant(&gen->builder, type, 2);
   counter->uniform_condition =
-      WR_EMIT(gen, ULessThan, gen->bool_type, counter->uniform, wr_gen_u32(gen, 2));
+      wr_gen_offer(gen, WR_EMIT(gen, ULessThan, gen->bool_type, counter->uniform, half));
+  wr_gen_facts_of(gen, counter->uniform_condition)->used = true;
 }
 
 static uint32_t bound_of(wr_gen *gen, const wr_gen_loop_plan *plan) {
@@ -62,14 +68,23 @@ static uint32_t entry_edge(wr_gen *gen, loop *self) {
   gen->mode.depth += 2;
   for (size_t i = 0; i < self->carried_count; i++) {
     uint32_t type = self->header->types.items[i];
-    // Nothing may stand between two loops that are to be fused.
-    WR_PUSH(gen->arena, &values,
-            self->arrays ? wr_gen_constant(gen, type) : wr_gen_value(gen, type));
+    uint32_t value = !self->has_no_room       ? wr_gen_value(gen, type)
+                     : wr_gen_chance(gen, 50) ? wr_gen_find(gen, type, false)
+                                              : 0;
+    WR_PUSH(gen->arena, &values, value ? value : wr_gen_constant(gen, type));
   }
   gen->mode.depth -= 2;
   if (!self->plan.in_variable)
     WR_PUSH(gen->arena, &values, counter_constant(gen, self, self->plan.start));
   return wr_gen_join_edge(gen, self->header, values);
+}
+
+static uint32_t stepped(wr_gen *gen, const loop *self, uint32_t counter) {
+  const wr_gen_loop_plan *plan = &self->plan;
+  uint32_t step = counter_constant(gen, self, plan->subtracts ? -plan->step : plan->step);
+  bool step_first = !plan->subtracts && wr_gen_chance(gen, 8);
+  return wr_gen_emit(gen, plan->subtracts ? SpvOpISub : SpvOpIAdd, plan->type,
+                     step_first ? WR_WORDS(step, counter) : WR_WORDS(counter, step));
 }
 
 static void open_header(wr_gen *gen, loop *self) {
@@ -78,6 +93,9 @@ static void open_header(wr_gen *gen, loop *self) {
   if (self->plan.in_variable) return;
   self->counter.value = self->header->phis.items[self->carried_count];
   wr_gen_facts_of(gen, self->counter.value)->used = true;
+  if (!self->plan.steps_early) return;
+  self->next = wr_gen_offer(gen, stepped(gen, self, self->counter.value));
+  wr_gen_facts_of(gen, self->next)->used = wr_gen_chance(gen, 70);
 }
 
 static uint32_t test(wr_gen *gen, const loop *self, uint32_t counter) {
@@ -96,11 +114,17 @@ static void branch_on_test(wr_gen *gen, const loop *self, uint32_t condition, ui
   WR_EMIT(gen, BranchConditional, 0, condition, labels[flipped], labels[!flipped]);
 }
 
+static uint32_t updated(wr_gen *gen, const loop *self, uint32_t phi) {
+  uint32_t type = wr_gen_type_of(gen, phi), other = WR_PICK_ITEM(gen, self->header->phis);
+  // All phis change at once, so one may take the old value of another.
+  if (wr_gen_type_of(gen, other) == type && wr_gen_chance(gen, other == phi ? 5 : 30)) return other;
+  uint32_t value = wr_gen_chance(gen, 20) ? wr_gen_constant(gen, type) : wr_gen_value(gen, type);
+  return wr_gen_chance(gen, 80) ? wr_gen_offer(gen, wr_gen_combine(gen, phi, value)) : value;
+}
+
 static void update_carried(wr_gen *gen, loop *self) {
   for (size_t i = self->updates.count; i < self->carried_count; i++) {
-    uint32_t phi = self->header->phis.items[i];
-    uint32_t value = wr_gen_value(gen, wr_gen_type_of(gen, phi));
-    if (wr_gen_chance(gen, 80)) value = wr_gen_offer(gen, wr_gen_combine(gen, phi, value));
+    uint32_t value = updated(gen, self, self->header->phis.items[i]);
     wr_gen_facts_of(gen, value)->used = true;
     WR_PUSH(gen->arena, &self->updates, value);
   }
@@ -125,6 +149,18 @@ static void array_statement(wr_gen *gen, const loop *self) {
   wr_gen_write(gen, element_pointer(gen, self, true), value);
 }
 
+// Dependence analysis must also allow for whatever else a loop does.
+static void array_body(wr_gen *gen, const loop *self) {
+  for (int count = 1 + wr_gen_chance(gen, 45); count; count--) {
+    if (wr_gen_chance(gen, 82))
+      array_statement(gen, self);
+    else if (self->plan.position == WR_TEST_IN_ONLY_BLOCK)
+      wr_gen_simple_statement(gen);
+    else
+      wr_gen_statement(gen);
+  }
+}
+
 static void loops_over(wr_gen *gen, wr_gen_place **arrays, bool nests);
 
 // A continue construct, like a loop of one block, has no way out but its end.
@@ -136,10 +172,10 @@ static void body(wr_gen *gen, loop *self, bool is_continue_construct) {
   if (self->nests && self->plan.position != WR_TEST_IN_ONLY_BLOCK && wr_gen_has_room(gen)) {
     loops_over(gen, self->arrays, false);
   } else if (self->arrays) {
-    for (int count = 1 + wr_gen_chance(gen, 45); count; count--) array_statement(gen, self);
+    array_body(gen, self);
   } else if (self->plan.position == WR_TEST_IN_ONLY_BLOCK) {
     wr_gen_simple_statement(gen);
-  } else {
+  } else if (wr_gen_chance(gen, WR_HAS(gen, UNUSED) ? 75 : 95)) {
     // A pass that copies this code must copy its decorations too.
     if (WR_HAS(gen, PRECISE) && wr_gen_chance(gen, 60)) wr_gen_rounding_chain(gen);
     if (WR_HAS(gen, SELECTIONS) && wr_gen_chance(gen, WR_IS_FOR(gen, SELECTIONS) ? 85 : 35))
@@ -155,10 +191,7 @@ static void back_edge(wr_gen *gen, loop *self, const wr_gen_scope *mark) {
   update_carried(gen, self);
   wr_gen_flush(gen, mark);
   uint32_t counter = wr_gen_counter_value(gen, &self->counter);
-  uint32_t step = counter_constant(gen, self, plan->subtracts ? -plan->step : plan->step);
-  bool step_first = !plan->subtracts && wr_gen_chance(gen, 8);
-  uint32_t next = wr_gen_emit(gen, plan->subtracts ? SpvOpISub : SpvOpIAdd, plan->type,
-                              step_first ? WR_WORDS(step, counter) : WR_WORDS(counter, step));
+  uint32_t next = self->next ? self->next : stepped(gen, self, counter);
   // From here on the counter may be out of its range.
   gen->site.counter = self->counter.outer;
   if (plan->in_variable)
@@ -176,6 +209,19 @@ static void back_edge(wr_gen *gen, loop *self, const wr_gen_scope *mark) {
   branch_on_test(gen, self, condition, header);
 }
 
+// Unless a continue leads to the latch, a body that ends with a break leaves it unreachable.
+static void end_body(wr_gen *gen, loop *self, const wr_gen_scope *mark) {
+  bool has_continue = self->latch->edges.count;
+  if (self->arrays || wr_gen_chance(gen, WR_HAS(gen, EXITS) ? 92 : 98)) {
+    // Without a continue, the body's end dominates the latch.
+    if (!has_continue && wr_gen_chance(gen, 85)) update_carried(gen, self);
+    wr_gen_leave_for(gen, mark, self->latch);
+    return;
+  }
+  wr_gen_leave_for(gen, mark, self->merge);
+  if (!has_continue) *self->latch = (wr_gen_join){.label = self->latch->label, .scope = mark};
+}
+
 static void body_and_latch(wr_gen *gen, loop *self, wr_gen_join *start) {
   const wr_gen_scope *mark = start->scope;
   wr_gen_join_open(gen, start);
@@ -183,9 +229,7 @@ static void body_and_latch(wr_gen *gen, loop *self, wr_gen_join *start) {
   body(gen, self, start == self->latch);
   gen->budget = budget;
   if (start != self->latch) {
-    // Without a continue, the body's end dominates the latch.
-    if (!self->latch->edges.count && wr_gen_chance(gen, 85)) update_carried(gen, self);
-    wr_gen_leave_for(gen, mark, self->latch);
+    end_body(gen, self, mark);
     wr_gen_join_open(gen, self->latch);
     mark = gen->scope;
     if (!self->arrays && wr_gen_chance(gen, WR_HAS(gen, ODD_LOOPS) ? 15 : 4))
@@ -196,30 +240,60 @@ static void body_and_latch(wr_gen *gen, loop *self, wr_gen_join *start) {
   back_edge(gen, self, mark);
 }
 
+// Statements, and then perhaps a selection that takes odd counters straight to `start`.
+static void approach_test_in_body(wr_gen *gen, loop *self, wr_gen_join *start) {
+  const wr_gen_scope *mark = gen->scope;
+  gen->site.loop_merge = self->merge;
+  // A continue would skip the test.
+  gen->site.loop_continue = NULL;
+  size_t budget = wr_gen_share_budget(gen, 35);
+  if (wr_gen_chance(gen, 50)) wr_gen_statement(gen);
+  gen->budget = budget;
+  wr_gen_flush(gen, mark);
+  if (!self->plan.skips_odd) return;
+  uint32_t counter = wr_gen_counter_value(gen, &self->counter),
+           one = counter_constant(gen, self, 1);
+  uint32_t is_odd = WR_EMIT(gen, IEqual, gen->bool_type,
+                            WR_EMIT(gen, BitwiseAnd, self->plan.type, counter, one), one);
+  wr_gen_join *block = wr_gen_join_create(gen, WR_NO_WORDS);
+  wr_gen_arrive(gen, start);
+  wr_gen_arrive(gen, block);
+  WR_EMIT(gen, SelectionMerge, 0, start->label, SpvSelectionControlMaskNone);
+  WR_EMIT(gen, BranchConditional, 0, is_odd, start->label, block->label);
+  wr_gen_join_open(gen, block);
+}
+
 // Ends the header, and the test's own block if it has one.
 static void test_first(wr_gen *gen, loop *self, wr_gen_join *start) {
-  if (self->plan.position == WR_TEST_IN_OWN_BLOCK) {
+  bool is_in_body = self->plan.position == WR_TEST_IN_BODY;
+  if (self->plan.position != WR_TEST_IN_HEADER) {
     wr_gen_join *block = wr_gen_join_create(gen, WR_NO_WORDS);
     loop_merge(gen, self);
     WR_EMIT(gen, Branch, 0, wr_gen_arrive(gen, block));
     wr_gen_join_open(gen, block);
   }
-  if (WR_HAS(gen, ODD_LOOPS) && !self->arrays && wr_gen_chance(gen, 30)) {
+  if (is_in_body) {
+    approach_test_in_body(gen, self, start);
+  } else if (WR_HAS(gen, ODD_LOOPS) && !self->arrays && wr_gen_chance(gen, 30)) {
     const wr_gen_scope *mark = gen->scope;
     if (!WR_HAS(gen, CALLS) || wr_gen_chance(gen, 50) || !wr_gen_call(gen))
       wr_gen_simple_statement(gen);
     if (wr_gen_chance(gen, 50)) wr_gen_flush(gen, mark);
   }
-  uint32_t condition = test(gen, self, wr_gen_counter_value(gen, &self->counter));
+  uint32_t condition = test(
+      gen, self, self->plan.tests_next ? self->next : wr_gen_counter_value(gen, &self->counter));
   wr_gen_arrive(gen, self->merge);
   wr_gen_arrive(gen, start);
   if (self->plan.position == WR_TEST_IN_HEADER) loop_merge(gen, self);
+  if (is_in_body && !self->plan.skips_odd && wr_gen_chance(gen, 50))
+    WR_EMIT(gen, SelectionMerge, 0, start->label, SpvSelectionControlMaskNone);
   branch_on_test(gen, self, condition, start->label);
 }
 
 static wr_gen_join *body_start(wr_gen *gen, const loop *self) {
   bool is_odd = WR_HAS(gen, ODD_LOOPS);
-  if (wr_gen_chance(gen, is_odd ? 15 : 3)) return self->latch;
+  if (self->plan.position != WR_TEST_IN_BODY && wr_gen_chance(gen, is_odd ? 15 : 3))
+    return self->latch;
   return wr_gen_join_create(gen, wr_gen_phi_types(gen, is_odd && !self->arrays ? 15 : 0));
 }
 
@@ -283,6 +357,40 @@ static void enter_twice(wr_gen *gen, loop *self) {
   WR_EMIT(gen, Branch, 0, entry_edge(gen, self));
 }
 
+// The blocks of this function that branch to the label, which comes after them.
+static wr_words predecessors_of(wr_gen *gen, const wr_instruction *label) {
+  wr_words found = {0};
+  uint32_t block = 0;
+  for (wr_instruction *at = gen->site.function->entry; at != label; at = at->next) {
+    if (at->opcode == SpvOpLabel) block = at->result;
+    if (!wr_opcode_is_terminator(at->opcode)) continue;
+    bool branches_there = false;
+    WR_FOREACH_ID_OPERAND(operand, gen->module, at)
+      branches_there |= *operand->words == label->result;
+    if (branches_there) WR_PUSH(gen->arena, &found, block);
+  }
+  return found;
+}
+
+// Makes the header of the current block, if that is empty. It keeps its other role, such as
+// another loop's merge block, continue target or first block.
+static bool take_over_block(wr_gen *gen, loop *self) {
+  wr_instruction *label = wr_module_definition(gen->module, gen->block);
+  if (gen->is_guest || gen->is_portable || self->plan.position == WR_TEST_IN_ONLY_BLOCK ||
+      label->next != gen->builder.cursor)
+    return false;
+  wr_words predecessors = predecessors_of(gen, label);
+  if (!predecessors.count) return false;
+  self->header->label = gen->block;
+  self->has_no_room = true;
+  wr_instruction_remove(label);
+  WR_FOREACH(predecessor, &predecessors) {
+    gen->block = *predecessor;
+    entry_edge(gen, self);
+  }
+  return true;
+}
+
 static bool has_time_for_loop(const wr_gen *gen) {
   return gen->site.repeats * 10 <= WR_REPEAT_LIMIT;
 }
@@ -293,6 +401,7 @@ bool wr_gen_loop(wr_gen *gen) {
   wr_words carried = wr_gen_phi_types(gen, 70);
   uint32_t bound = bound_of(gen, &plan);
   loop self = prepare(gen, plan, bound, carried, wr_gen_phi_types(gen, 15));
+  self.latch->types = wr_gen_phi_types(gen, WR_HAS(gen, EXITS) ? 20 : 4);
   if (WR_HAS(gen, UNIFORMS) && wr_gen_chance(gen, 70)) read_uniform(gen, &self.counter);
   bool is_odd = WR_HAS(gen, ODD_LOOPS) && wr_gen_chance(gen, 20);
   if (is_odd && wr_gen_chance(gen, 60)) {
@@ -301,7 +410,7 @@ bool wr_gen_loop(wr_gen *gen) {
   }
   if (is_odd)
     enter_twice(gen, &self);
-  else
+  else if (!WR_HAS(gen, ODD_LOOPS) || wr_gen_chance(gen, 40) || !take_over_block(gen, &self))
     WR_EMIT(gen, Branch, 0, entry_edge(gen, &self));
   emit_loop(gen, &self);
   return true;
@@ -325,23 +434,33 @@ static wr_gen_place *array_for_loops(wr_gen *gen, uint32_t element, size_t index
   return place;
 }
 
-// Loops that count alike, one straight after the other.
+static void statement_between_loops(wr_gen *gen, wr_gen_place *array) {
+  if (array->buffer || wr_gen_chance(gen, 40))
+    wr_gen_simple_statement(gen);
+  else
+    wr_gen_write(gen, wr_gen_pointer(gen, array, array->type, true),
+                 wr_gen_constant(gen, array->type));
+}
+
+// Loops that count alike or nearly so, one straight after the other.
 static void loops_over(wr_gen *gen, wr_gen_place **arrays, bool nests) {
   wr_gen_loop_plan plan = wr_gen_plan_loop(gen, true);
   uint32_t bound = bound_of(gen, &plan);
   uint32_t shift = wr_gen_chance(gen, 20) ? wr_gen_masked_value(gen, plan.type, 1, 0) : 0;
   for (int count = wr_gen_chance(gen, nests ? 35 : 75) ? 2 : 1; count; count--) {
-    wr_words carried = wr_gen_chance(gen, 15) ? WR_WORDS(gen->uint_type) : WR_NO_WORDS;
+    wr_words carried = wr_gen_chance(gen, 25) ? WR_WORDS(gen->uint_type) : WR_NO_WORDS;
     loop self = prepare(gen, plan, bound, carried, WR_NO_WORDS);
     self.arrays = arrays;
     self.nests = nests;
+    // Nothing may stand between two loops that are to be fused.
+    self.has_no_room = true;
     self.counter.shift = shift;
     WR_EMIT(gen, Branch, 0, entry_edge(gen, &self));
     emit_loop(gen, &self);
-    if (count == 1 || wr_gen_chance(gen, 92)) continue;
-    plan = wr_gen_plan_loop(gen, true);
-    bound = bound_of(gen, &plan);
-    shift = 0;
+    if (count == 1) break;
+    if (wr_gen_chance(gen, 8)) statement_between_loops(gen, arrays[wr_gen_below(gen, ARRAY_COUNT)]);
+    if (wr_gen_chance(gen, 25)) plan = wr_gen_vary_loop_plan(gen, plan);
+    if (!plan.dynamic_bound) bound = bound_of(gen, &plan);
   }
 }
 

@@ -25,6 +25,8 @@ bool wr_gen_dead_branch(wr_gen *gen);
 bool wr_gen_split_block(wr_gen *gen);
 // Flushes what came into scope after `mark`, and returns from the function.
 void wr_gen_return(wr_gen *gen, const wr_gen_scope *mark);
+// The same from both arms of a selection, or any other way out. The merge block is unreachable.
+void wr_gen_exit_both_ways(wr_gen *gen, const wr_gen_scope *mark);
 
 // loops.c
 bool wr_gen_loop(wr_gen *gen);

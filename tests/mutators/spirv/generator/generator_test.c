@@ -58,6 +58,19 @@ WR_TEST(modules_end_without_undefined_behaviour_on_their_inputs_and_on_noise) {
   }
 }
 
+WR_TEST(modules_for_control_flow_passes_are_valid_and_end) {
+  wr_strings passes = WR_STRINGS("--loop-unroll", "--loop-unswitch", "--loop-fusion",
+                                 "--merge-return", "--wrap-opkill", "--eliminate-dead-branches");
+  for (uint64_t seed = 0; seed < 600; seed++) {
+    WR_SCOPED_ARENA(scratch);
+    wr_mutation_settings settings = {.aimed_passes = WR_STRINGS(passes.items[seed % passes.count])};
+    wr_case *made = generate(&scratch, seed, &settings);
+    assert_valid(&scratch, made, seed);
+    assert_runs(&scratch, wr_program_load(&scratch, module_of(&scratch, made), ""), made->inputs[0],
+                seed);
+  }
+}
+
 WR_TEST(a_thousand_modules_are_varied_and_small) {
   wr_map opcodes = {0};
   size_t below_500 = 0, above_1000 = 0, compute = 0;
