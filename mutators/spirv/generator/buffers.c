@@ -95,16 +95,19 @@ uint32_t wr_gen_buffer_variable(wr_gen *gen, wr_gen_buffer *buffer, bool for_wri
   return *variable;
 }
 
+static uint32_t runtime_array_type(wr_gen *gen, uint32_t element) {
+  uint32_t array =
+      wr_builder_add_global(&gen->builder, SpvOpTypeRuntimeArray, 0, WR_WORDS(element));
+  uint32_t stride = wr_gen_layout_of(gen, array, false).stride;
+  wr_builder_decorate(&gen->builder, array, WR_WORDS(SpvDecorationArrayStride, stride));
+  return array;
+}
+
 // The member's index is known only when the block is declared.
 uint32_t wr_gen_runtime_array_value(wr_gen *gen, uint32_t type) {
   wr_gen_buffer *buffer = &gen->buffers[WR_BUFFER_INPUT];
   if (type != gen->uint_type || gen->is_guest || WR_HAS(gen, KERNEL)) return 0;
-  if (!buffer->runtime_array) {
-    buffer->runtime_array =
-        wr_builder_add_global(&gen->builder, SpvOpTypeRuntimeArray, 0, WR_WORDS(type));
-    wr_builder_decorate(&gen->builder, buffer->runtime_array,
-                        WR_WORDS(SpvDecorationArrayStride, 4));
-  }
+  if (!buffer->runtime_array) buffer->runtime_array = runtime_array_type(gen, type);
   uint32_t variable = wr_gen_buffer_variable(gen, buffer, false);
   if (wr_gen_chance(gen, 50)) return WR_EMIT(gen, ArrayLength, type, variable, 0);
   uint32_t pointer = wr_builder_type_pointer(&gen->builder, buffer_storage(gen), type);
@@ -125,10 +128,68 @@ uint32_t wr_gen_bind(wr_gen *gen, uint32_t variable, uint32_t descriptor_count) 
   return binding;
 }
 
+void wr_gen_qualify(wr_gen *gen, uint32_t variable) {
+  if (WR_HAS(gen, VOLATILE) && wr_gen_chance(gen, 25))
+    wr_gen_decorate(gen, variable, WR_PICK_WORD(gen, SpvDecorationVolatile, SpvDecorationCoherent));
+}
+
+static void decorate_storage_block(wr_gen *gen, uint32_t block) {
+  wr_gen_decorate(gen, block,
+                  gen->uses_buffer_blocks ? SpvDecorationBufferBlock : SpvDecorationBlock);
+}
+
+// A variable for `length` storage buffers, or for 0 a single one.
+static uint32_t bind_blocks(wr_gen *gen, uint32_t block, uint32_t length) {
+  uint32_t type = block, count = WR_MAX(length, 1);
+  decorate_storage_block(gen, block);
+  if (length) {
+    wr_gen_require(gen, SpvCapabilityStorageBufferArrayDynamicIndexing);
+    type = wr_builder_add_global(&gen->builder, SpvOpTypeArray, 0,
+                                 WR_WORDS(block, wr_gen_descriptor_count(gen, length)));
+  }
+  uint32_t variable = wr_gen_global_variable(gen, buffer_storage(gen), type);
+  uint32_t binding = wr_gen_bind(gen, variable, count);
+  wr_gen_qualify(gen, variable);
+  for (uint32_t i = 0; i < count; i++)
+    WR_PUSH(gen->arena, &gen->ports, (wr_gen_port){WR_RESOURCE(BUFFER), 0, binding, i, block});
+  return variable;
+}
+
+// Adds an index to an access chain, and at its end or by chance emits what there is of it.
+static void descend(wr_gen *gen, wr_words *chain, uint32_t index, uint32_t type, bool is_last) {
+  WR_PUSH(gen->arena, chain, index);
+  if (!is_last && wr_gen_chance(gen, 65)) return;
+  uint32_t pointer = wr_builder_type_pointer(&gen->builder, buffer_storage(gen), type);
+  chain->items[0] = wr_gen_emit(gen, SpvOpAccessChain, pointer, *chain);
+  chain->count = 1;
+}
+
+wr_gen_place *wr_gen_bound_place(wr_gen *gen, uint32_t type) {
+  if (WR_HAS(gen, KERNEL) || WR_HAS(gen, MATRICES) || gen->binding_count > 3 ||
+      !admits_widths(gen, buffer_storage(gen), type))
+    return NULL;
+  uint32_t data = wr_gen_laid_out(gen, type, false);
+  uint32_t last = wr_gen_chance(gen, 50) ? runtime_array_type(gen, data) : data;
+  wr_words members = wr_gen_chance(gen, 50) ? WR_WORDS(gen->uint_type, last) : WR_WORDS(last);
+  uint32_t block = wr_gen_laid_out_struct(gen, members, false);
+  uint32_t length = WR_HAS(gen, DESCRIPTOR_ARRAYS) ? wr_gen_below(gen, 4) : 0;
+  wr_words chain = WR_WORDS(bind_blocks(gen, block, length));
+  if (length) descend(gen, &chain, wr_gen_descriptor_index(gen, length), block, false);
+  uint32_t member = (uint32_t)members.count - 1;
+  if (last != data && chain.count == 1 && wr_gen_chance(gen, 40))
+    wr_gen_offer(gen, WR_EMIT(gen, ArrayLength, gen->uint_type, chain.items[0], member));
+  descend(gen, &chain, wr_gen_u32(gen, member), last, last == data);
+  if (last != data) descend(gen, &chain, wr_gen_index(gen, WR_RUNTIME_LENGTH), data, true);
+  wr_gen_place *place = wr_gen_variable_place(gen, chain.items[0]);
+  wr_gen_offer_place(gen, place);
+  return place;
+}
+
 static void append_runtime_array(wr_gen *gen, wr_gen_buffer *buffer) {
   uint32_t member = (uint32_t)buffer->members.count;
   WR_FOREACH_INSTRUCTION(each, gen->module) {
-    if (each->opcode == SpvOpArrayLength) each->operands[1] = member;
+    if (each->opcode == SpvOpArrayLength && each->operands[0] == buffer->variable)
+      each->operands[1] = member;
     if (each->opcode == SpvOpAccessChain && each->operand_count == 3 && !each->operands[1])
       each->operands[1] = wr_gen_u32(gen, member);
   }
@@ -150,7 +211,13 @@ static void declare_view(wr_gen *gen, wr_gen_buffer_role role, uint32_t block, u
   wr_module_add_global(gen->module, wr_instruction_create(gen->module, SpvOpVariable, pointer,
                                                           variable, WR_WORDS(storage)));
   if (role != WR_BUFFER_PUSH_CONSTANTS) wr_gen_decorate_binding(gen, variable, role);
-  if (gen->buffers[role].alias) wr_gen_decorate(gen, variable, SpvDecorationAliased);
+  if (role > WR_BUFFER_OUTPUT) return;
+  wr_gen_qualify(gen, variable);
+  if (gen->buffers[role].alias)
+    wr_gen_decorate(gen, variable, SpvDecorationAliased);
+  else if (wr_gen_chance(gen, 15))
+    wr_gen_decorate(gen, variable,
+                    role == WR_BUFFER_INPUT ? SpvDecorationNonWritable : SpvDecorationRestrict);
 }
 
 static void declare_buffer(wr_gen *gen, wr_gen_buffer_role role) {
@@ -158,9 +225,10 @@ static void declare_buffer(wr_gen *gen, wr_gen_buffer_role role) {
   bool std140 = role == WR_BUFFER_UNIFORM, is_storage = role <= WR_BUFFER_OUTPUT;
   if (buffer->runtime_array) append_runtime_array(gen, buffer);
   uint32_t block = wr_gen_laid_out_struct(gen, buffer->members, std140);
-  wr_gen_decorate(gen, block,
-                  is_storage && gen->uses_buffer_blocks ? SpvDecorationBufferBlock
-                                                        : SpvDecorationBlock);
+  if (is_storage)
+    decorate_storage_block(gen, block);
+  else
+    wr_gen_decorate(gen, block, SpvDecorationBlock);
   // Invocations see each other's writes only in coherent memory.
   if (role == WR_BUFFER_OUTPUT && gen->invocations > 1)
     wr_builder_decorate_member(&gen->builder, block, 0, WR_WORDS(SpvDecorationCoherent));

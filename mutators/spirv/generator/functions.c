@@ -50,6 +50,14 @@ wr_gen_function *wr_gen_open_function(wr_gen *gen, uint32_t return_type, wr_word
   return function;
 }
 
+void wr_gen_resume(wr_gen *gen, const wr_gen *caller) {
+  gen->builder.cursor = caller->builder.cursor;
+  gen->block = caller->block;
+  gen->scope = caller->scope;
+  gen->site = caller->site;
+  gen->mode = caller->mode;
+}
+
 void wr_gen_declare_function_type(wr_gen *gen, wr_gen_function *function) {
   wr_words operands = WR_WORDS(result_type(gen, function));
   WR_APPEND(gen->arena, &operands, function->parameter_types.items,
@@ -111,11 +119,7 @@ wr_gen_function *wr_gen_helper(wr_gen *gen, uint32_t return_type) {
         WR_PICK_WORD(gen, SpvFunctionControlInlineMask, SpvFunctionControlDontInlineMask);
   wr_gen_declare_function_type(gen, function);
   WR_PUSH(gen->arena, &gen->functions, function);
-  gen->builder.cursor = caller.builder.cursor;
-  gen->block = caller.block;
-  gen->scope = caller.scope;
-  gen->site = caller.site;
-  gen->mode = caller.mode;
+  wr_gen_resume(gen, &caller);
   return function;
 }
 

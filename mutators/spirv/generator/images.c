@@ -31,6 +31,7 @@ static void declare_variables(wr_gen *gen, image *self) {
                               WR_WORDS(type, wr_gen_u32(gen, self->lengths.items[i])));
   uint32_t texel = self->kind == COUNTERS ? gen->uint_type : float_type(gen, 4);
   self->variable = wr_gen_global_variable(gen, SpvStorageClassUniformConstant, type);
+  if (self->kind >= STORAGE) wr_gen_qualify(gen, self->variable);
   // --convert-to-sampled-image is given the first binding, which must be one that can be sampled.
   if (self->kind >= STORAGE && !gen->binding_count) gen->binding_count++;
   uint32_t binding = wr_gen_bind(gen, self->variable, count);
@@ -236,8 +237,18 @@ uint32_t wr_gen_image_value(wr_gen *gen, uint32_t type) {
   return wr_gen_emit(gen, is_vector ? SpvOpVectorShuffle : SpvOpCompositeConstruct, type, operands);
 }
 
+static void offer_texel(wr_gen *gen, uint32_t source, uint32_t coordinate) {
+  uint32_t value =
+      perhaps_sparse(gen, SpvOpImageRead, float_type(gen, 4), WR_WORDS(source, coordinate));
+  wr_gen_offer(gen, wr_gen_set_span(gen, value, WR_SPAN_ROUGH));
+}
+
 bool wr_gen_image_write(wr_gen *gen) {
   uint32_t value = wr_gen_value(gen, float_type(gen, 4)), coordinate = texel_coordinate(gen);
-  WR_EMIT(gen, ImageWrite, 0, load_image(gen, STORAGE), coordinate, value);
+  uint32_t target = load_image(gen, STORAGE);
+  bool is_watched = wr_gen_chance(gen, 50);
+  if (is_watched) offer_texel(gen, target, coordinate);
+  WR_EMIT(gen, ImageWrite, 0, target, coordinate, value);
+  if (is_watched) offer_texel(gen, target, coordinate);
   return true;
 }

@@ -32,8 +32,7 @@ wr_gen_place *wr_gen_variable_place(wr_gen *gen, uint32_t variable) {
   return place;
 }
 
-// The type without a layout, as values in scope have it.
-static uint32_t plain_type(wr_gen *gen, uint32_t type) {
+uint32_t wr_gen_plain_type(wr_gen *gen, uint32_t type) {
   WR_FOREACH(known, &gen->aggregate_types) {
     if (*known == type) return type;
   }
@@ -43,15 +42,21 @@ static uint32_t plain_type(wr_gen *gen, uint32_t type) {
 wr_gen_place *wr_gen_initialise(wr_gen *gen, uint32_t variable) {
   wr_gen_place *place = wr_gen_variable_place(gen, variable);
   gen->mode.depth++;
-  wr_gen_write(gen, variable, wr_gen_value(gen, plain_type(gen, place->type)));
+  wr_gen_write(gen, variable, wr_gen_value(gen, wr_gen_plain_type(gen, place->type)));
   gen->mode.depth--;
   wr_gen_offer_place(gen, place);
   return place;
 }
 
+static uint32_t initializer(wr_gen *gen, uint32_t type) {
+  bool is_specialised = WR_HAS(gen, SPEC_CONSTANTS) && wr_gen_chance(gen, 50);
+  uint32_t value = is_specialised ? wr_gen_spec_constant(gen, type) : 0;
+  return value ? value : wr_gen_constant(gen, type);
+}
+
 wr_gen_place *wr_gen_new_local(wr_gen *gen, uint32_t type) {
   if (wr_gen_chance(gen, 70)) return wr_gen_initialise(gen, wr_gen_local_variable(gen, type));
-  uint32_t initial = wr_gen_constant(gen, type);
+  uint32_t initial = initializer(gen, type);
   wr_gen_place *place =
       wr_gen_variable_place(gen, add_local(gen, type, WR_WORDS(SpvStorageClassFunction, initial)));
   wr_gen_offer_place(gen, place);
@@ -61,7 +66,7 @@ wr_gen_place *wr_gen_new_local(wr_gen *gen, uint32_t type) {
 static wr_gen_place *new_private(wr_gen *gen, uint32_t type) {
   if (wr_gen_chance(gen, 35))
     return wr_gen_initialise(gen, wr_gen_global_variable(gen, SpvStorageClassPrivate, type));
-  uint32_t initial = wr_gen_constant(gen, type);
+  uint32_t initial = initializer(gen, type);
   uint32_t pointer = wr_builder_type_pointer(&gen->builder, SpvStorageClassPrivate, type);
   wr_gen_place *place =
       wr_gen_variable_place(gen, wr_builder_add_global(&gen->builder, SpvOpVariable, pointer,
@@ -86,6 +91,9 @@ static wr_gen_place *new_place(wr_gen *gen, uint32_t type) {
   if (WR_HAS(gen, ADDRESSES) && wr_gen_chance(gen, 70)) place = wr_gen_addressed_place(gen, type);
   if (!place && WR_HAS(gen, VARIABLE_POINTERS) && wr_gen_chance(gen, 50))
     place = wr_gen_chosen_place(gen, type);
+  if (!place && WR_HAS(gen, BUFFER_STATE) &&
+      wr_gen_chance(gen, WR_HAS(gen, DESCRIPTOR_ARRAYS) ? 60 : 8))
+    place = wr_gen_bound_place(gen, type);
   if (!place && WR_HAS(gen, BUFFER_STATE) && wr_gen_chance(gen, WR_HAS(gen, ALIASING) ? 75 : 45))
     place = new_state(gen, type);
   if (place) return place;
@@ -120,7 +128,8 @@ static uint32_t chain(wr_gen *gen, uint32_t storage, uint32_t type, wr_words ope
   uint32_t opcode = in_bounds ? SpvOpInBoundsAccessChain : SpvOpAccessChain;
   if (WR_HAS(gen, KERNEL) && wr_gen_chance(gen, 50)) {
     opcode = in_bounds ? SpvOpInBoundsPtrAccessChain : SpvOpPtrAccessChain;
-    WR_INSERT_AT(gen->arena, &operands, 1, wr_gen_u32(gen, 0));
+    uint32_t zero = wr_gen_chance(gen, 60) ? wr_gen_u32(gen, 0) : wr_gen_index(gen, 1);
+    WR_INSERT_AT(gen->arena, &operands, 1, zero);
   }
   return wr_gen_emit(gen, opcode, pointer, operands);
 }
@@ -163,19 +172,47 @@ uint32_t wr_gen_pointer(wr_gen *gen, wr_gen_place *place, uint32_t part, bool fo
   return WR_EMIT(gen, CopyObject, wr_gen_type_of(gen, pointer), pointer);
 }
 
+static uint32_t pointee_of(const wr_gen *gen, uint32_t pointer) {
+  return wr_type_pointee(gen->module, wr_gen_type_of(gen, pointer));
+}
+
+static bool is_physical(const wr_gen *gen, uint32_t pointer) {
+  return wr_type_storage_class(gen->module, wr_gen_type_of(gen, pointer)) ==
+         SpvStorageClassPhysicalStorageBuffer;
+}
+
+// A mask for an access through the pointer, and its alignment.
+static void append_memory_operands(wr_gen *gen, uint32_t pointer, wr_words *operands) {
+  uint32_t type = pointee_of(gen, pointer), mask = 0;
+  uint32_t alignment = wr_gen_is_aggregate(gen, type) ? 0 : wr_type_width(gen->module, type) / 8;
+  if (WR_HAS(gen, VOLATILE) && wr_gen_chance(gen, 20))
+    mask = WR_PICK_WORD(gen, SpvMemoryAccessVolatileMask, SpvMemoryAccessNontemporalMask) |
+           (alignment && wr_gen_chance(gen, 40) ? SpvMemoryAccessAlignedMask : 0);
+  if (is_physical(gen, pointer)) {
+    mask |= SpvMemoryAccessAlignedMask;
+    alignment = sizeof(uint32_t);
+  }
+  WR_PUSH(gen->arena, operands, mask);
+  if (mask & SpvMemoryAccessAlignedMask) WR_PUSH(gen->arena, operands, alignment);
+}
+
 static uint32_t emit_access(wr_gen *gen, uint32_t opcode, uint32_t type, wr_words operands) {
-  uint32_t storage = wr_type_storage_class(gen->module, wr_gen_type_of(gen, operands.items[0]));
-  bool is_physical = storage == SpvStorageClassPhysicalStorageBuffer;
-  bool has_mask = WR_HAS(gen, VOLATILE) && wr_gen_chance(gen, 12);
-  uint32_t mask = has_mask && wr_gen_chance(gen, 67) ? SpvMemoryAccessVolatileMask : 0;
-  if (has_mask || is_physical)
-    WR_PUSH(gen->arena, &operands, mask | (is_physical ? SpvMemoryAccessAlignedMask : 0));
-  if (is_physical) WR_PUSH(gen->arena, &operands, sizeof(uint32_t));
+  size_t mask = operands.count;
+  append_memory_operands(gen, operands.items[0], &operands);
+  if (!operands.items[mask] && (!WR_HAS(gen, VOLATILE) || wr_gen_chance(gen, 95))) operands.count--;
   return wr_gen_emit(gen, opcode, type, operands);
 }
 
-static uint32_t pointee_of(const wr_gen *gen, uint32_t pointer) {
-  return wr_type_pointee(gen->module, wr_gen_type_of(gen, pointer));
+void wr_gen_copy_memory(wr_gen *gen, uint32_t target, uint32_t source) {
+  wr_words operands = WR_WORDS(target, source);
+  // The validator wants an alignment in both masks if one pointer needs it.
+  if (!wr_gen_version_from(gen, 4) || is_physical(gen, target) || wr_gen_chance(gen, 60)) {
+    emit_access(gen, SpvOpCopyMemory, 0, operands);
+    return;
+  }
+  append_memory_operands(gen, target, &operands);
+  append_memory_operands(gen, source, &operands);
+  wr_gen_emit(gen, SpvOpCopyMemory, 0, operands);
 }
 
 uint32_t wr_gen_read(wr_gen *gen, uint32_t pointer) {
@@ -210,25 +247,25 @@ uint32_t wr_gen_load(wr_gen *gen, uint32_t type) {
   return place ? wr_gen_read_part(gen, place, type) : 0;
 }
 
-static wr_gen_place *place_to_write(wr_gen *gen) {
+wr_gen_place *wr_gen_place_to_write(wr_gen *gen) {
   wr_gen_place *place = wr_gen_chance(gen, 70) ? wr_gen_find_place(gen, 0, true) : NULL;
   if (place) return place;
   bool is_aggregate = WR_HAS(gen, AGGREGATES) && wr_gen_chance(gen, 55);
   return new_place(gen, is_aggregate ? wr_gen_aggregate_type(gen) : wr_gen_any_type(gen));
 }
 
-static void store_into(wr_gen *gen, wr_gen_place *place, uint32_t part) {
+void wr_gen_store_into(wr_gen *gen, wr_gen_place *place, uint32_t part) {
   uint32_t pointer = wr_gen_pointer(gen, place, part, true);
-  wr_gen_write(gen, pointer, wr_gen_value(gen, plain_type(gen, pointee_of(gen, pointer))));
+  wr_gen_write(gen, pointer, wr_gen_value(gen, wr_gen_plain_type(gen, pointee_of(gen, pointer))));
 }
 
 bool wr_gen_store(wr_gen *gen) {
-  wr_gen_place *place = place_to_write(gen);
+  wr_gen_place *place = wr_gen_place_to_write(gen);
   // A variable that is stored to once is a case of its own.
   if (!place->dirty && !place->buffer && wr_gen_chance(gen, 25))
     wr_gen_offer(gen, wr_gen_read(gen, wr_gen_pointer(gen, place, 0, false)));
   else
-    store_into(gen, place, wr_gen_chance(gen, 15) ? place->type : 0);
+    wr_gen_store_into(gen, place, wr_gen_chance(gen, 15) ? place->type : 0);
   return true;
 }
 
@@ -240,7 +277,7 @@ static uint32_t any_leaf(wr_gen *gen, uint32_t type) {
 }
 
 bool wr_gen_update(wr_gen *gen) {
-  wr_gen_place *place = place_to_write(gen);
+  wr_gen_place *place = wr_gen_place_to_write(gen);
   uint32_t type = any_leaf(gen, place->type);
   uint32_t pointer = wr_gen_pointer(gen, place, type, true);
   uint32_t old = wr_gen_read(gen, pointer);
@@ -262,20 +299,56 @@ static wr_gen_place *place_to_copy(wr_gen *gen) {
   return place ? place : new_place(gen, type);
 }
 
+// An array of the value's parts, mostly in their order: a copy in all but its type, or nearly one.
+static uint32_t gathered(wr_gen *gen, uint32_t whole) {
+  uint32_t type = wr_gen_type_of(gen, whole), count = wr_type_element_count(gen->module, type);
+  uint32_t first = count ? wr_type_element(gen->module, type, 0) : type;
+  if (!count || wr_gen_leaf_count(gen, first) > 2)
+    return wr_gen_rebuild(gen, whole, wr_gen_plain_type(gen, type));
+  uint32_t element = wr_gen_plain_type(gen, first);
+  if (count > 1 && wr_gen_chance(gen, 15)) count--;
+  wr_words parts = {0};
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t member = wr_type_element(gen->module, type, i);
+    bool in_order = wr_gen_contains(gen, member, first) && wr_gen_chance(gen, 90);
+    wr_words operands = in_order ? WR_WORDS(whole, i) : WR_WORDS(whole);
+    uint32_t part = wr_gen_path(gen, in_order ? member : type, first, &operands);
+    part = wr_gen_emit(gen, SpvOpCompositeExtract, part, operands);
+    WR_PUSH(gen->arena, &parts, wr_gen_rebuild(gen, part, element));
+  }
+  return wr_gen_emit(gen, SpvOpCompositeConstruct, wr_gen_array_type(gen, element, count), parts);
+}
+
+static uint32_t gathered_copy(wr_gen *gen, wr_gen_place *source) {
+  uint32_t pointer = wr_gen_pointer(gen, source, wr_gen_chance(gen, 60) ? source->type : 0, false);
+  uint32_t value = gathered(gen, wr_gen_read(gen, pointer));
+  uint32_t variable = wr_gen_local_variable(gen, wr_gen_type_of(gen, value));
+  wr_gen_write(gen, variable, value);
+  return variable;
+}
+
+static uint32_t whole_copy(wr_gen *gen, wr_gen_place *source) {
+  uint32_t type = wr_gen_plain_type(gen, source->type);
+  if (WR_HAS(gen, TWINS) && wr_gen_chance(gen, 50)) type = wr_gen_twin_type(gen, type);
+  uint32_t variable = wr_gen_local_variable(gen, type);
+  uint32_t pointer = wr_gen_pointer(gen, source, source->type, false);
+  if (source->type == type && wr_gen_chance(gen, 25))
+    wr_gen_copy_memory(gen, variable, pointer);
+  else
+    wr_gen_write(gen, variable, wr_gen_read(gen, pointer));
+  return variable;
+}
+
 // Copies an aggregate to a new variable, perhaps changes the original, and reads the copy.
 bool wr_gen_copy(wr_gen *gen) {
   wr_gen_place *source = place_to_copy(gen);
-  uint32_t type = plain_type(gen, source->type);
-  if (WR_HAS(gen, TWINS) && wr_gen_chance(gen, 50)) type = wr_gen_twin_type(gen, type);
-  wr_gen_place *copy = wr_gen_variable_place(gen, wr_gen_local_variable(gen, type));
-  uint32_t pointer = wr_gen_pointer(gen, source, source->type, false);
-  if (source->type == type && wr_gen_chance(gen, 25))
-    emit_access(gen, SpvOpCopyMemory, 0, WR_WORDS(copy->root, pointer));
-  else
-    wr_gen_write(gen, copy->root, wr_gen_read(gen, pointer));
-  if (source->writable && wr_gen_chance(gen, 50)) store_into(gen, source, 0);
-  for (int reads = wr_gen_between(gen, 1, 2); reads; reads--)
-    wr_gen_offer(gen, wr_gen_read(gen, wr_gen_pointer(gen, copy, 0, false)));
+  wr_gen_place *copy = wr_gen_variable_place(
+      gen, wr_gen_chance(gen, 25) ? gathered_copy(gen, source) : whole_copy(gen, source));
+  if (source->writable && wr_gen_chance(gen, 50)) wr_gen_store_into(gen, source, 0);
+  for (int reads = wr_gen_between(gen, 1, 2); reads; reads--) {
+    uint32_t part = wr_gen_chance(gen, 25) ? copy->type : 0;
+    wr_gen_offer(gen, wr_gen_read(gen, wr_gen_pointer(gen, copy, part, false)));
+  }
   copy->writable = wr_gen_chance(gen, 25);
   wr_gen_offer_place(gen, copy);
   return true;

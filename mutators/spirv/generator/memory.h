@@ -22,6 +22,10 @@ uint32_t wr_gen_laid_out_struct(wr_gen *gen, wr_words members, bool std140);
 // buffers.c
 // A new member of the buffer, or NULL where it cannot have one of that type.
 wr_gen_place *wr_gen_buffer_place(wr_gen *gen, wr_gen_buffer_role role, uint32_t type);
+// A place in scope, in a storage buffer of its own or one of an array of them; or NULL.
+wr_gen_place *wr_gen_bound_place(wr_gen *gen, uint32_t type);
+// Sometimes makes a storage buffer or storage image volatile or coherent.
+void wr_gen_qualify(wr_gen *gen, uint32_t variable);
 // The variable through which to reach the buffer this time.
 uint32_t wr_gen_buffer_variable(wr_gen *gen, wr_gen_buffer *buffer, bool for_writing);
 // The length of the input's runtime array, or one of its elements.
@@ -41,6 +45,10 @@ wr_gen_place *wr_gen_variable_place(wr_gen *gen, uint32_t variable);
 wr_gen_place *wr_gen_initialise(wr_gen *gen, uint32_t variable);
 // A Function variable in scope.
 wr_gen_place *wr_gen_new_local(wr_gen *gen, uint32_t type);
+// The type without a layout, as values in scope have it.
+uint32_t wr_gen_plain_type(wr_gen *gen, uint32_t type);
+// A writable place in scope, which may be new.
+wr_gen_place *wr_gen_place_to_write(wr_gen *gen);
 // A place in scope that contains `part`, or any for 0. NULL when there is none.
 wr_gen_place *wr_gen_find_place(wr_gen *gen, uint32_t part, bool for_writing);
 // A pointer to a part of the place, which is chosen as by wr_gen_path.
@@ -50,12 +58,20 @@ uint32_t wr_gen_read(wr_gen *gen, uint32_t pointer);
 uint32_t wr_gen_read_part(wr_gen *gen, wr_gen_place *place, uint32_t type);
 // The value needs only the shape of what the pointer points to.
 void wr_gen_write(wr_gen *gen, uint32_t pointer, uint32_t value);
+// Writes any value to a part of the place, which is chosen as by wr_gen_path.
+void wr_gen_store_into(wr_gen *gen, wr_gen_place *place, uint32_t part);
+// Both point to one type, and the source is not in a physical storage buffer.
+void wr_gen_copy_memory(wr_gen *gen, uint32_t target, uint32_t source);
 
 uint32_t wr_gen_load(wr_gen *gen, uint32_t type);
 // Statements return false, having done nothing, where they do not apply.
 bool wr_gen_store(wr_gen *gen);
 bool wr_gen_update(wr_gen *gen);
 bool wr_gen_copy(wr_gen *gen);
+
+// hazards.c
+// Reads a place, overwrites it in one of many ways, and uses the old value. It starts blocks.
+bool wr_gen_hazard(wr_gen *gen);
 
 // pointers.c
 uint32_t wr_gen_load_through_choice(wr_gen *gen, uint32_t type);
@@ -67,6 +83,8 @@ wr_gen_place *wr_gen_addressed_place(wr_gen *gen, uint32_t type);
 // ports.c
 uint32_t wr_gen_input(wr_gen *gen, uint32_t type);
 uint32_t wr_gen_built_in(wr_gen *gen, uint32_t type);
+// The length of an array of descriptors, as a constant that may be a specialisation constant.
+uint32_t wr_gen_descriptor_count(wr_gen *gen, uint32_t length);
 uint32_t wr_gen_descriptor_index(wr_gen *gen, uint32_t length);
 uint32_t wr_gen_descriptor_load(wr_gen *gen, uint32_t type);
 // The one variable for a built-in.

@@ -54,8 +54,13 @@ uint32_t wr_gen_load_through_choice(wr_gen *gen, uint32_t type) {
 }
 
 wr_gen_place *wr_gen_chosen_place(wr_gen *gen, uint32_t type) {
-  if (!wr_type_component_count(gen->module, type)) return NULL;
-  wr_gen_place *array = wr_gen_buffer_place(gen, WR_BUFFER_OUTPUT, wr_gen_array_type(gen, type, 2));
+  // A variable pointer may not point to anything with a matrix in it.
+  if (!wr_type_component_count(gen->module, type) && WR_HAS(gen, MATRICES)) return NULL;
+  uint32_t pair = wr_gen_array_type(gen, type, 2);
+  wr_gen_place *array =
+      WR_HAS(gen, WORKGROUP) && wr_gen_chance(gen, 50)
+          ? wr_gen_initialise(gen, wr_gen_global_variable(gen, SpvStorageClassWorkgroup, pair))
+          : wr_gen_buffer_place(gen, WR_BUFFER_OUTPUT, pair);
   if (!array) return NULL;
   wr_gen_require(gen, SpvCapabilityVariablePointers);
   wr_gen_place *place = wr_gen_variable_place(gen, either_element(gen, array, type, true));

@@ -87,6 +87,11 @@ uint32_t wr_gen_built_in(wr_gen *gen, uint32_t type) {
   return wr_gen_read(gen, wr_gen_pointer(gen, &place, type, false));
 }
 
+uint32_t wr_gen_descriptor_count(wr_gen *gen, uint32_t length) {
+  if (!WR_HAS(gen, SPEC_CONSTANTS) || wr_gen_chance(gen, 70)) return wr_gen_u32(gen, length);
+  return wr_builder_add_global(&gen->builder, SpvOpSpecConstant, gen->uint_type, WR_WORDS(length));
+}
+
 // Splitting an array of descriptors needs every index into it to be constant.
 uint32_t wr_gen_descriptor_index(wr_gen *gen, uint32_t length) {
   return gen->salt & 1 ? wr_gen_index(gen, length) : wr_gen_u32(gen, wr_gen_below(gen, length));
@@ -99,7 +104,7 @@ uint32_t wr_gen_descriptor_load(wr_gen *gen, uint32_t type) {
   uint32_t length = (uint32_t)wr_gen_between(gen, 1, 3);
   wr_gen_decorate(gen, block, SpvDecorationBlock);
   uint32_t array = wr_builder_add_global(&gen->builder, SpvOpTypeArray, 0,
-                                         WR_WORDS(block, wr_gen_u32(gen, length)));
+                                         WR_WORDS(block, wr_gen_descriptor_count(gen, length)));
   uint32_t variable = wr_gen_global_variable(gen, SpvStorageClassUniform, array);
   uint32_t binding = wr_gen_bind(gen, variable, length);
   for (uint32_t i = 0; i < length; i++)

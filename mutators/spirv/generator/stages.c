@@ -100,9 +100,9 @@ void wr_gen_choose_stage(wr_gen *gen, const char *name) {
   bool is_kernel = WR_HAS(gen, KERNEL);
   gen->stage = row->model;
   gen->invocations = WR_HAS(gen, INVOCATIONS) ? (uint32_t)wr_gen_between(gen, 2, 4) : 1;
-  gen->uses_buffer_blocks =
-      !wr_gen_version_from(gen, 3) ||
-      (!wr_gen_version_from(gen, 4) && !WR_HAS(gen, VARIABLE_POINTERS) && wr_gen_chance(gen, 12));
+  gen->uses_buffer_blocks = !wr_gen_version_from(gen, 3) ||
+                            (!wr_gen_version_from(gen, 4) && !WR_HAS(gen, VARIABLE_POINTERS) &&
+                             wr_gen_chance(gen, WR_HAS(gen, BUFFER_STATE) ? 40 : 12));
   wr_gen_require(gen, is_kernel ? SpvCapabilityAddresses : SpvCapabilityShader);
   wr_gen_require(gen, row->capability);
   declare_memory_model(gen);

@@ -35,6 +35,8 @@ bool wr_gen_array_loops(wr_gen *gen);
 // functions.c
 // Starts a function at the module's end, with its parameters in scope and its first block open.
 wr_gen_function *wr_gen_open_function(wr_gen *gen, uint32_t return_type, wr_words parameter_types);
+// Goes on where a copy of the generator was, before a function was opened.
+void wr_gen_resume(wr_gen *gen, const wr_gen *caller);
 // Declares the type of the function from the parameters that it has by now.
 void wr_gen_declare_function_type(wr_gen *gen, wr_gen_function *function);
 wr_gen_function *wr_gen_helper(wr_gen *gen, uint32_t return_type);
