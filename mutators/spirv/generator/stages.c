@@ -150,7 +150,8 @@ static void declare_local_size(wr_gen *gen) {
 void wr_gen_declare_entry_point(wr_gen *gen) {
   wr_builder_add_global(&gen->builder, SpvOpEntryPoint, 0, entry_point_operands(gen, "main"));
   if (gen->stage == SpvExecutionModelGLCompute) declare_local_size(gen);
-  if (WR_HAS(gen, UNUSED) && wr_gen_chance(gen, 10))
+  // The validator counts one task payload twice if its function is two entry points.
+  if (WR_HAS(gen, UNUSED) && !gen->task_payload && wr_gen_chance(gen, 10))
     wr_builder_add_global(&gen->builder, SpvOpEntryPoint, 0, entry_point_operands(gen, "other"));
   if (WR_HAS(gen, EDGE_FLOATS) && !WR_HAS(gen, KERNEL) && wr_gen_version_from(gen, 4) &&
       wr_gen_chance(gen, 50)) {
