@@ -22,7 +22,7 @@ static const wr_pass_advice ADVICE[] = {
     {"--legalize-hlsl", 20, 0, F(LOCALS) | F(CALLS) | F(COPIES) | F(FRAGMENT) | F(ILLEGAL_HLSL)},
     {"--simplify-instructions", 220, 0, FOLDING, SSA},
     {"--eliminate-insert-extract", 50, F(COMPOSITE_CHAINS), COMPOSITES, SSA},
-    {"--ccp", 70, 0, FOLDING | F(SELECTIONS) | F(SWITCHES) | F(AGGREGATES), SSA},
+    {"--ccp", 70, 0, FOLDING | F(SELECTIONS) | F(SWITCHES) | F(AGGREGATES) | F(INT64), SSA},
     {"--strength-reduction", 5, F(CHAINS), F(MIXED_SIGNS)},
     {"--redundancy-elimination", 14, 0, F(REPEATS) | F(SELECTIONS) | F(BUFFER_STATE), SSA},
     {"--local-redundancy-elimination", 8, 0, F(REPEATS) | F(BUFFER_STATE) | F(ALIASING)},

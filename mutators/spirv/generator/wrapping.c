@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
   uint32_t type, spare_bits;
+  bool is_small;
   uint32_t coins[COIN_COUNT]; // 0 until they are used.
 } formula;
 
@@ -26,7 +27,17 @@ static term constant_term(wr_gen *gen, const formula *self, uint64_t bits) {
 }
 
 static term any_constant(wr_gen *gen, const formula *self) {
-  return constant_term(gen, self, wr_gen_integer_bits(gen, 64 - self->spare_bits));
+  wr_gen_mode outer = gen->mode;
+  gen->mode.edges = self->is_small;
+  uint64_t bits = wr_gen_integer_bits(gen, 64 - self->spare_bits);
+  gen->mode = outer;
+  return constant_term(gen, self, bits);
+}
+
+// Small numbers leave room for large factors and terms.
+static term alternative(wr_gen *gen, const formula *self) {
+  return self->is_small ? constant_term(gen, self, wr_gen_below(gen, 2) + wr_gen_chance(gen, 20))
+                        : any_constant(gen, self);
 }
 
 // One of two constants. Mostly `x & x` hides the choice, or the optimiser would fold into its arms.
@@ -43,7 +54,7 @@ static term variable_term(wr_gen *gen, formula *self) {
   while (lanes.count < wr_type_component_count(gen->module, shape))
     WR_PUSH(gen->arena, &lanes, condition);
   if (lanes.count > 1) condition = wr_gen_emit(gen, SpvOpCompositeConstruct, shape, lanes);
-  term heads = any_constant(gen, self), result = any_constant(gen, self);
+  term heads = alternative(gen, self), result = alternative(gen, self);
   result.id = WR_EMIT(gen, Select, self->type, condition, heads.id, result.id);
   if (wr_gen_chance(gen, 75))
     result.id = WR_EMIT(gen, BitwiseAnd, self->type, result.id, result.id);
@@ -113,7 +124,7 @@ static term any_term(wr_gen *gen, formula *self, int depth) {
 bool wr_gen_unwrapped_arithmetic(wr_gen *gen) {
   uint32_t scalar = WR_PICK_ITEM(gen, gen->integer_types);
   formula self = {wr_gen_shaped_like(gen, scalar, wr_gen_numeric_type(gen)),
-                  64 - wr_type_width(gen->module, scalar)};
+                  64 - wr_type_width(gen->module, scalar), wr_gen_chance(gen, 35)};
   wr_gen_offer(gen, any_term(gen, &self, wr_gen_between(gen, 1, 3)).id);
   return true;
 }
