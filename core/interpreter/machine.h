@@ -26,6 +26,7 @@ typedef struct wr_region {
   struct wr_access_history *history;
   uint32_t granule; // Bytes for each history; 0 where nothing can race.
   bool is_resource;
+  bool has_volatile_texels;
   uint64_t seed; // For made-up results. It is 0 until wr_region_seed.
   const wr_resource *source;
 } wr_region;

@@ -218,6 +218,8 @@ uint32_t wr_descriptor_region(wr_machine *machine, uint32_t table, uint32_t elem
   uint32_t index = add_region(machine, variable->home == WR_HOME_HANDLES
                                            ? open_image(machine, variable, element)
                                            : open_buffer(machine, variable, element));
+  wr_region_at(machine, index)->has_volatile_texels |=
+      wr_program_decorates(machine->program, variable->id, SpvDecorationVolatile);
   wr_map_insert(&machine->scratch, &machine->descriptors, wr_pointer(table, element))->number =
       index;
   return index;

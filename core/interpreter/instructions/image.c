@@ -74,7 +74,8 @@ static bool has_contents(wr_machine *machine, const wr_op *op, uint32_t mask_ind
 
 static void note_if_volatile(wr_machine *machine, const wr_op *op, uint32_t mask_index,
                              size_t offset) {
-  if (wr_op_word(op, mask_index) & SpvImageOperandsVolatileTexelMask)
+  if (wr_op_word(op, mask_index) & SpvImageOperandsVolatileTexelMask ||
+      wr_image_operand(machine, op)->has_volatile_texels)
     wr_effect_begin(machine, op->opcode)->place = offset;
 }
 

@@ -28,12 +28,14 @@ static void run_variable(wr_machine *machine, const wr_op *op) {
 
 static bool is_volatile(const wr_program *program, const wr_op *op, uint32_t pointer,
                         uint32_t mask) {
-  // Passes add Volatile to built-in inputs, and nothing can watch an invocation's own variables.
+  // Passes add Volatile to built-in inputs and to descriptors, and nothing can watch an
+  // invocation's own variables.
   const wr_type *type = wr_op_operand_type(program, op, pointer);
   uint32_t storage = type->storage_class;
   if (type->layout != WR_LAYOUT_CELLS && type->element->has_volatile_member) return true;
-  return storage != SpvStorageClassInput && storage != SpvStorageClassFunction &&
-         storage != SpvStorageClassPrivate && wr_op_word(op, mask) & SpvMemoryAccessVolatileMask;
+  return storage != SpvStorageClassInput && storage != SpvStorageClassUniformConstant &&
+         storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate &&
+         wr_op_word(op, mask) & SpvMemoryAccessVolatileMask;
 }
 
 // The first register of the variable that the operand names, or 0.

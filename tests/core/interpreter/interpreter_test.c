@@ -281,6 +281,14 @@ WR_TEST(a_pointer_stays_volatile_wherever_it_goes) {
   assert_int_equal(run->effects.items[0].place, 4);
 }
 
+WR_TEST(a_volatile_image_has_volatile_texels) {
+  wr_input *input = wr_input_create(arena);
+  add_words(arena, input, WR_RESOURCE(IMAGE), 0, WR_WORDS(7));
+  wr_run *run = run_ok(arena, load(arena, "volatile_image.spvasm"), input, NULL);
+  assert_int_equal(run->effects.count, 1);
+  assert_int_equal(run->effects.items[0].opcode, SpvOpImageRead);
+}
+
 WR_TEST(too_many_effects_are_omitted_and_the_run_goes_on) {
   wr_input *input = wr_input_create(arena);
   WR_FIELD_APPEND(arena, input, workgroups, WR_INTERPRETER_EFFECT_LIMIT / 4);

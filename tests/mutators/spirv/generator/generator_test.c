@@ -5,6 +5,8 @@
 #include "core/interpreter/interpreter.h"
 #include "core/oracle/judge.h"
 #include "core/oracle/worker.h"
+#include "core/spirv/operands.h"
+#include "core/spirv/types.h"
 #include "tests/support/test.h"
 
 static const wr_mutation_settings DEFAULTS;
@@ -175,6 +177,37 @@ WR_TEST(some_modules_promise_not_to_wrap_and_some_have_types_only_for_storage) {
   assert_in_range(signed_promises, 10, 300);
   assert_in_range(unsigned_promises, 10, 300);
   assert_in_range(storage_only, 2, 100);
+}
+
+// Whether the load's pointer is stored to, and its value first used in a later block.
+static bool outlives_its_place(const wr_module *module, wr_instruction *load) {
+  bool is_overwritten = false, is_later = false;
+  for (wr_instruction *each = load->next; each; each = each->next) {
+    is_overwritten |= each->opcode == SpvOpStore && each->operands[0] == load->operands[0];
+    is_later |= is_overwritten && each->opcode == SpvOpLabel;
+    WR_FOREACH_ID_OPERAND(operand, module, each) {
+      if (*operand->words == load->result) return is_later;
+    }
+  }
+  return false;
+}
+
+WR_TEST(old_values_are_used_after_a_store_in_every_storage_class) {
+  wr_words missing =
+      WR_WORDS(SpvStorageClassFunction, SpvStorageClassPrivate, SpvStorageClassWorkgroup,
+               SpvStorageClassUniform, SpvStorageClassStorageBuffer);
+  for (uint64_t seed = 0; seed < 5000 && missing.count; seed++) {
+    WR_SCOPED_ARENA(scratch);
+    wr_module *module = module_of(&scratch, generate(&scratch, seed, &DEFAULTS));
+    WR_FOREACH_INSTRUCTION(each, module) {
+      if (each->opcode != SpvOpLoad || !outlives_its_place(module, each)) continue;
+      uint32_t storage = wr_type_storage_class(module, wr_type_of(module, each->operands[0]));
+      for (size_t i = missing.count; i--;) {
+        if (missing.items[i] == storage) WR_REMOVE_AT(&missing, i);
+      }
+    }
+  }
+  if (missing.count) fail_msg("none in the storage class %u", missing.items[0]);
 }
 
 static bool has_several_invocations(const wr_module *module) {
