@@ -147,18 +147,34 @@ static void declare_local_size(wr_gen *gen) {
   wr_builder_decorate(&gen->builder, size, WR_WORDS(SpvDecorationBuiltIn, SpvBuiltInWorkgroupSize));
 }
 
+// Each of them forbids some folds. Before SPIR-V 1.4 they need an extension.
+static void declare_float_controls(wr_gen *gen) {
+  static const struct {
+    uint32_t capability, mode;
+  } controls[] = {
+      {SpvCapabilitySignedZeroInfNanPreserve, SpvExecutionModeSignedZeroInfNanPreserve},
+      {SpvCapabilitySignedZeroInfNanPreserve, SpvExecutionModeSignedZeroInfNanPreserve},
+      {SpvCapabilityDenormPreserve, SpvExecutionModeDenormPreserve},
+      {SpvCapabilityDenormFlushToZero, SpvExecutionModeDenormFlushToZero},
+      {SpvCapabilityRoundingModeRTE, SpvExecutionModeRoundingModeRTE},
+      {SpvCapabilityRoundingModeRTZ, SpvExecutionModeRoundingModeRTZ},
+  };
+  if (!wr_gen_chance(gen, wr_gen_version_from(gen, 4) ? 50 : 12)) return;
+  size_t row = wr_gen_below(gen, WR_COUNT_OF(controls));
+  wr_gen_require(gen, controls[row].capability);
+  WR_FOREACH(type, &gen->float_types)
+    wr_builder_add_global(
+        &gen->builder, SpvOpExecutionMode, 0,
+        WR_WORDS(gen->main->id, controls[row].mode, wr_type_width(gen->module, *type)));
+}
+
 void wr_gen_declare_entry_point(wr_gen *gen) {
   wr_builder_add_global(&gen->builder, SpvOpEntryPoint, 0, entry_point_operands(gen, "main"));
   if (gen->stage == SpvExecutionModelGLCompute) declare_local_size(gen);
   // The validator counts one task payload twice if its function is two entry points.
   if (WR_HAS(gen, UNUSED) && !gen->task_payload && wr_gen_chance(gen, 10))
     wr_builder_add_global(&gen->builder, SpvOpEntryPoint, 0, entry_point_operands(gen, "other"));
-  if (WR_HAS(gen, EDGE_FLOATS) && !WR_HAS(gen, KERNEL) && wr_gen_version_from(gen, 4) &&
-      wr_gen_chance(gen, 50)) {
-    wr_gen_require(gen, SpvCapabilitySignedZeroInfNanPreserve);
-    wr_builder_add_global(&gen->builder, SpvOpExecutionMode, 0,
-                          WR_WORDS(gen->main->id, SpvExecutionModeSignedZeroInfNanPreserve, 32));
-  }
+  if (WR_HAS(gen, EDGE_FLOATS) && !WR_HAS(gen, KERNEL)) declare_float_controls(gen);
   const stage *row = STAGES;
   while (row->model != gen->stage) row++;
   for (const uint32_t *mode = row->modes; *mode; mode += *mode + 1) {
