@@ -211,7 +211,10 @@ static uint32_t selector(wr_gen *gen) {
   if (loop && loop->uniform && wr_gen_chance(gen, 60)) return loop->uniform;
   if (loop && wr_gen_chance(gen, 40)) return wr_gen_counter_value(gen, loop);
   uint32_t type = WR_PICK_ITEM(gen, gen->integer_types);
-  if (wr_gen_chance(gen, WR_HAS(gen, DEAD_CODE) ? 35 : 5)) return wr_gen_constant(gen, type);
+  // A small constant is likely to be among the cases.
+  if (wr_gen_chance(gen, WR_HAS(gen, DEAD_CODE) || WR_HAS(gen, CONSTANT_OPERANDS) ? 35 : 5))
+    return wr_gen_chance(gen, 60) ? wr_gen_masked_constant(gen, type, 1, 0)
+                                  : wr_gen_constant(gen, type);
   return wr_gen_chance(gen, 70) ? wr_gen_masked_value(gen, type, 3, 0) : wr_gen_value(gen, type);
 }
 
