@@ -70,9 +70,7 @@ static bool takes_name(const wr_gen *gen, const wr_instruction *each) {
   bool is_marker = each->opcode != SpvOpFunction &&
                    wr_module_opcode_of(gen->module, each->type) == SpvOpTypeVoid;
   // The validator takes a name for a use, which a value that is only for storage may not have.
-  uint32_t width = wr_type_width(gen->module, each->type);
-  bool may_be_storage = WR_HAS(gen, SMALL_STORAGE) && (width == 8 || width == 16);
-  return each->result && !is_marker && !may_be_storage &&
+  return each->result && !is_marker && !wr_gen_is_only_stored(gen, each->type) &&
          wr_section_of(each->opcode) >= WR_SECTION_GLOBALS;
 }
 

@@ -166,7 +166,8 @@ static wr_instruction *describe_block_start(describer *self, wr_instruction *lab
 
 static void describe_instruction(describer *self, wr_instruction *each) {
   wr_gen *gen = self->gen;
-  if (!each->type || !wr_type_component_count(gen->module, each->type) || wr_gen_chance(gen, 88))
+  if (!each->type || !wr_type_component_count(gen->module, each->type) ||
+      wr_gen_is_only_stored(gen, each->type) || wr_gen_chance(gen, 88))
     return;
   gen->builder.cursor = each->next;
   uint32_t choice = wr_gen_below(gen, 7), one = number(self, 1);

@@ -3,6 +3,12 @@
 #include "mutators/spirv/generator/memory.h"
 #include "mutators/spirv/generator/values.h"
 
+bool wr_gen_is_only_stored(const wr_gen *gen, uint32_t type) {
+  uint32_t width = wr_type_width(gen->module, type);
+  if (width != 16) return width == 8 && !WR_HAS(gen, INT8);
+  return wr_type_is_float(gen->module, type) ? !WR_HAS(gen, HALF) : !WR_HAS(gen, INT16);
+}
+
 // Shaped like `wide`, and declared without the capability for arithmetic.
 static uint32_t narrow_type(wr_gen *gen, uint32_t wide) {
   uint32_t scalar =

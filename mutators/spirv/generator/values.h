@@ -94,6 +94,8 @@ bool wr_gen_unwrapped_arithmetic(wr_gen *gen);
 // narrow.c
 // A statement: a value passes through a type that may be only for storage.
 bool wr_gen_narrow_storage(wr_gen *gen);
+// Whether it is such a type, whose values nothing else may use.
+bool wr_gen_is_only_stored(const wr_gen *gen, uint32_t type);
 
 // conversions.c
 uint32_t wr_gen_conversion(wr_gen *gen, uint32_t type);
