@@ -64,6 +64,10 @@ wr_decorations wr_decorations_collect(wr_arena *arena, const wr_module *module) 
   return decorations;
 }
 
+bool wr_decorations_has_any(const wr_decorations *decorations, uint32_t id) {
+  return entries_of(decorations, target_key(id, WR_NO_MEMBER));
+}
+
 bool wr_decorations_has(const wr_decorations *decorations, uint32_t id, uint32_t member,
                         uint32_t decoration) {
   return find(decorations, target_key(id, member), decoration);

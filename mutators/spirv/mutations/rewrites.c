@@ -205,7 +205,7 @@ bool wr_outline(wr_mutator *mutator, const wr_site *site) {
   wr_module *module = mutator->module;
   wr_instruction *instruction = site->instruction;
   if (!wr_is_pure(module, instruction) ||
-      wr_map_find(&mutator->decorations.by_target, instruction->result))
+      wr_decorations_has_any(&mutator->decorations, instruction->result))
     return false;
   wr_instruction *moved = wr_instruction_copy(module, instruction);
   wr_words call = WR_WORDS(0), parameters = {0};

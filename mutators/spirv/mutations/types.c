@@ -141,7 +141,7 @@ bool wr_scalarize(wr_mutator *mutator, const wr_site *site) {
   const wr_module *module = mutator->module;
   wr_instruction *instruction = site->instruction;
   if (!is_componentwise(module, instruction) || wr_type_is_scalar(module, instruction->type) ||
-      wr_map_find(&mutator->decorations.by_target, instruction->result))
+      wr_decorations_has_any(&mutator->decorations, instruction->result))
     return false;
   mutator->builder.cursor = instruction;
   wr_words parts = {0};
