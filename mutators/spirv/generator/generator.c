@@ -109,6 +109,7 @@ static void generate_main(wr_gen *gen) {
 static void generate_module(wr_gen *gen, const char *stage) {
   wr_gen_choose_stage(gen, stage);
   generate_main(gen);
+  wr_gen_rearrange_blocks(gen);
   if (WR_HAS(gen, UNUSED)) wr_gen_add_unused_declarations(gen);
   if (WR_HAS(gen, UNIVERSAL) && wr_gen_chance(gen, 70)) wr_gen_add_rare_types(gen);
   wr_gen_declare_buffers(gen);

@@ -26,6 +26,11 @@ static uint32_t counter_constant(wr_gen *gen, const loop *self, int64_t number) 
 
 // What unswitching takes for the same in all invocations.
 static void read_uniform(wr_gen *gen, wr_gen_counter *counter) {
+  if (counter->outer && counter->outer->uniform && wr_gen_chance(gen, 60)) {
+    counter->uniform = counter->outer->uniform;
+    counter->uniform_condition = counter->outer->uniform_condition;
+    return;
+  }
   uint32_t type = wr_gen_chance(gen, 60) ? gen->uint_type : WR_PICK_ITEM(gen, gen->integer_types);
   wr_gen_place *place = wr_gen_buffer_place(gen, WR_BUFFER_UNIFORM, type);
   if (!place) return;
@@ -105,7 +110,15 @@ static uint32_t test(wr_gen *gen, const loop *self, uint32_t counter) {
 }
 
 static void loop_merge(wr_gen *gen, const loop *self) {
-  WR_EMIT(gen, LoopMerge, 0, self->merge->label, self->latch->label, self->plan.control);
+  wr_words operands = WR_WORDS(self->merge->label, self->latch->label, self->plan.control);
+  // Hints with an operand, which promise nothing.
+  if (wr_gen_version_from(gen, 4) && self->plan.control != SpvLoopControlDontUnrollMask &&
+      wr_gen_chance(gen, 15)) {
+    operands.items[2] |=
+        WR_PICK_WORD(gen, SpvLoopControlPeelCountMask, SpvLoopControlPartialCountMask);
+    WR_PUSH(gen->arena, &operands, 1 + wr_gen_below(gen, 4));
+  }
+  wr_gen_emit(gen, SpvOpLoopMerge, 0, operands);
 }
 
 static void branch_on_test(wr_gen *gen, const loop *self, uint32_t condition, uint32_t onward) {
@@ -178,6 +191,7 @@ static void body(wr_gen *gen, loop *self, bool is_continue_construct) {
   } else if (wr_gen_chance(gen, WR_HAS(gen, UNUSED) ? 75 : 95)) {
     // A pass that copies this code must copy its decorations too.
     if (WR_HAS(gen, PRECISE) && wr_gen_chance(gen, 60)) wr_gen_rounding_chain(gen);
+    if (WR_HAS(gen, ODD_LOOPS) && wr_gen_has_room(gen) && wr_gen_chance(gen, 15)) wr_gen_loop(gen);
     if (WR_HAS(gen, SELECTIONS) && wr_gen_chance(gen, WR_IS_FOR(gen, SELECTIONS) ? 85 : 35))
       wr_gen_if(gen);
     if (WR_IS_FOR(gen, DEAD_CODE) && wr_gen_chance(gen, 70)) wr_gen_dead_branch(gen);
@@ -402,7 +416,12 @@ bool wr_gen_loop(wr_gen *gen) {
   uint32_t bound = bound_of(gen, &plan);
   loop self = prepare(gen, plan, bound, carried, wr_gen_phi_types(gen, 15));
   self.latch->types = wr_gen_phi_types(gen, WR_HAS(gen, EXITS) ? 20 : 4);
-  if (WR_HAS(gen, UNIFORMS) && wr_gen_chance(gen, 70)) read_uniform(gen, &self.counter);
+  if (WR_HAS(gen, UNIFORMS) && wr_gen_chance(gen, 70))
+    read_uniform(gen, &self.counter);
+  else if (WR_HAS(gen, SPEC_CONSTANTS) || WR_IS_FOR(gen, UNIFORMS))
+    self.counter.uniform_condition = wr_builder_add_global(
+        &gen->builder, WR_PICK_WORD(gen, SpvOpSpecConstantTrue, SpvOpSpecConstantFalse),
+        gen->bool_type, WR_NO_WORDS);
   bool is_odd = WR_HAS(gen, ODD_LOOPS) && wr_gen_chance(gen, 20);
   if (is_odd && wr_gen_chance(gen, 60)) {
     guarded_loop(gen, &self);
