@@ -118,7 +118,7 @@ typedef struct {
   uint32_t stage, invocations;
   bool is_guest;         // In someone else's module: no inputs, outputs or global variables.
   bool has_recent_tools; // They know what SPIR-V gained in 2024.
-  bool is_portable;      // Only control flow that older drivers can follow.
+  bool is_portable;      // Only what older drivers can run.
   bool uses_buffer_blocks;
   bool in_unused_function;
 

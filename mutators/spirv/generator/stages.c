@@ -160,7 +160,8 @@ static void declare_float_controls(wr_gen *gen) {
       {SpvCapabilityRoundingModeRTZ, SpvExecutionModeRoundingModeRTZ},
   };
   if (!wr_gen_chance(gen, wr_gen_version_from(gen, 4) ? 50 : 12)) return;
-  size_t row = wr_gen_below(gen, WR_COUNT_OF(controls));
+  // The first two rows hold a control that lavapipe has too.
+  size_t row = wr_gen_below(gen, gen->is_portable ? 2 : WR_COUNT_OF(controls));
   wr_gen_require(gen, controls[row].capability);
   WR_FOREACH(type, &gen->float_types)
     wr_builder_add_global(
