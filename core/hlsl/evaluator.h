@@ -53,6 +53,8 @@ typedef struct {
   // Another compiler's run may rightly differ in any way: operands that affect each other were
   // evaluated from left to right, or a compound assignment mixed types.
   bool is_contested;
+  // A float became an integer unseen: its value was not known, or its component was then cut off.
+  bool may_convert_out_of_range;
   bool lacks_entry_point; // Why it is unsupported.
   uint64_t steps;
 } wr_hlsl_run;

@@ -73,14 +73,20 @@ static wr_operation conversion(wr_hlsl_scalar from, wr_hlsl_scalar to) {
   return wr_hlsl_scalar_is_signed(to) ? WR_OP_ConvertFToS : WR_OP_ConvertFToU;
 }
 
+static bool may_not_fit(wr_hlsl_scalar from, wr_hlsl_scalar to) {
+  return wr_hlsl_scalar_is_float(from) && !wr_hlsl_scalar_is_float(to) && to != WR_HLSL_BOOL;
+}
+
 wr_scalar wr_hlsl_convert_scalar(wr_hlsl_machine *machine, wr_scalar value, wr_hlsl_scalar from,
                                  wr_hlsl_scalar to) {
   wr_arithmetic arithmetic = {(uint8_t)wr_hlsl_scalar_width(from),
                               (uint8_t)wr_hlsl_scalar_width(to)};
   // Such a type may be wider than it says, so not even the upper bits of the result are known.
-  if ((arithmetic.width == 16 || arithmetic.result_width == 16) &&
-      !machine->options.has_16_bit_types)
-    return wr_scalar_undefined(arithmetic.result_width);
+  bool has_open_width = (arithmetic.width == 16 || arithmetic.result_width == 16) &&
+                        !machine->options.has_16_bit_types;
+  machine->run->may_convert_out_of_range |=
+      may_not_fit(from, to) && (has_open_width || wr_scalar_is_undefined(value));
+  if (has_open_width) return wr_scalar_undefined(arithmetic.result_width);
   if (from == to) return value;
   if (to == WR_HLSL_BOOL)
     return wr_operate2(&arithmetic,
@@ -101,6 +107,10 @@ wr_scalar *wr_hlsl_convert(wr_hlsl_machine *machine, wr_scalar *value, const wr_
                            const wr_hlsl_type *to) {
   if (wr_hlsl_types_equal(from, to)) return value;
   wr_scalar *result = wr_hlsl_push(machine, to->slot_count);
+  // The language converts all components first, and then drops some.
+  machine->run->may_convert_out_of_range |=
+      to->slot_count && to->slot_count < from->slot_count &&
+      may_not_fit(wr_hlsl_type_scalar_at(from, 0), wr_hlsl_type_scalar_at(to, 0));
   bool keeps_corner = from->shape == WR_HLSL_SHAPE_MATRIX && to->shape == WR_HLSL_SHAPE_MATRIX;
   for (uint32_t slot = 0; slot < to->slot_count; slot++) {
     uint32_t source = keeps_corner ? slot / to->columns * from->columns + slot % to->columns : slot;

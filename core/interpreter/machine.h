@@ -150,6 +150,9 @@ void wr_store(wr_machine *machine, const wr_scalar *pointer, wr_layout layout, c
 // The same for the pointer that is an op's operand.
 void wr_load_operand(wr_machine *machine, const wr_op *op, uint32_t index, wr_scalar *value);
 void wr_store_operand(wr_machine *machine, const wr_op *op, uint32_t index, const wr_scalar *value);
+// The same, and an effect if the memory is volatile, or the mask at `mask_index` if there is one.
+void wr_store_with_effect(wr_machine *machine, const wr_op *op, uint32_t index, uint32_t mask_index,
+                          const wr_scalar *value);
 // The `place` of an effect.
 uint64_t wr_pointer_place(wr_machine *machine, uint64_t pointer);
 

@@ -85,7 +85,7 @@ void wr_run_split(wr_machine *machine, const wr_op *op) {
     second[i] =
         wr_operate(arithmetic, second_operations[op->variant], wr_value(machine, op, 0) + i);
   }
-  if (!into_struct) wr_store_operand(machine, op, 1, stored);
+  if (!into_struct) wr_store_with_effect(machine, op, 1, wr_op_operand_count(op), stored);
 }
 
 static void run_pack(wr_machine *machine, const wr_op *op) {

@@ -95,6 +95,14 @@ static void run_store(wr_machine *machine, const wr_op *op) {
     note_volatile(machine, SpvOpStore, pointer, type->element, value);
 }
 
+void wr_store_with_effect(wr_machine *machine, const wr_op *op, uint32_t index, uint32_t mask_index,
+                          const wr_scalar *value) {
+  const wr_scalar *pointer = wr_value(machine, op, index);
+  wr_store_operand(machine, op, index, value);
+  if (is_volatile(machine->program, op, index, mask_index) || pointer->bits & WR_POINTER_VOLATILE)
+    note_volatile(machine, SpvOpStore, pointer, wr_value_type(machine, op, index)->element, value);
+}
+
 static void prepare_copy_memory(wr_program *program, wr_op *op) {
   uint32_t count = wr_op_operand_type(program, op, 0)->element->scalar_count;
   op->result = wr_program_allocate(program, count);
@@ -118,11 +126,7 @@ static void run_copy_memory(wr_machine *machine, const wr_op *op) {
   if (is_volatile(machine->program, op, 1, source_mask_index(op)) ||
       wr_value(machine, op, 1)->bits & WR_POINTER_VOLATILE)
     note_volatile(machine, SpvOpLoad, wr_value(machine, op, 1), NULL, NULL);
-  wr_store_operand(machine, op, 0, value);
-  if (is_volatile(machine->program, op, 0, 2) ||
-      wr_value(machine, op, 0)->bits & WR_POINTER_VOLATILE)
-    note_volatile(machine, SpvOpStore, wr_value(machine, op, 0),
-                  wr_value_type(machine, op, 0)->element, value);
+  wr_store_with_effect(machine, op, 0, 2, value);
 }
 
 static void run_copy_sized(wr_machine *machine, const wr_op *op) {

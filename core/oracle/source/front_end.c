@@ -133,6 +133,11 @@ static void judge_runs(trial *state, const wr_input *input, const wr_run *expect
   if (is_undefined) try_concrete_values(state, input, expected, patient);
 }
 
+static bool converts_out_of_range(const wr_run *run) {
+  return run->status == WR_RUN_UNDEFINED_BEHAVIOR &&
+         (run->opcode == SpvOpConvertFToS || run->opcode == SpvOpConvertFToU);
+}
+
 static void judge_sample(trial *state, wr_sample sample) {
   WR_SCOPED_ARENA(scratch);
   state->options.step_limit =
@@ -152,6 +157,8 @@ static void judge_sample(trial *state, wr_sample sample) {
   else if (evaluated->is_contested)
     doubt(state, false,
           "compilers differ on an order of evaluation or a compound assignment in it");
+  else if (evaluated->may_convert_out_of_range && converts_out_of_range(sample.run))
+    doubt(state, false, "the source may convert a float that the integer type cannot hold");
   else
     judge_runs(state, sample.input, wr_reference_run(&scratch, evaluated, sample.input),
                sample.run);

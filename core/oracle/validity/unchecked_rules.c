@@ -96,6 +96,15 @@ static bool has_ill_typed_amd_operand(const wr_instruction *instruction) {
   return false;
 }
 
+// The rule is for every OpBitcast, but compilers emit such copies in functions, and tools take
+// them.
+static bool casts_constant_to_its_type(const wr_instruction *instruction) {
+  return instruction->opcode == SpvOpSpecConstantOp &&
+         wr_instruction_operand(instruction, 0) == SpvOpBitcast &&
+         wr_type_of(instruction->module, wr_instruction_operand(instruction, 1)) ==
+             instruction->type;
+}
+
 static uint32_t without_arrays(const wr_module *module, uint32_t type) {
   while (wr_module_opcode_of(module, type) == SpvOpTypeArray ||
          wr_module_opcode_of(module, type) == SpvOpTypeRuntimeArray)
@@ -143,6 +152,7 @@ static const char *breach_by(const wr_instruction *each, const wr_decorations *d
   if (makes_members_precise(each, decorations)) return "a group puts NoContraction on a member";
   if (imports_without_extension(each))
     return "an extension's instructions are imported without the extension";
+  if (casts_constant_to_its_type(each)) return "a constant is cast to the type that it has";
   if (has_ill_typed_amd_operand(each)) return "an AMD instruction has an operand of the wrong type";
   return NULL;
 }

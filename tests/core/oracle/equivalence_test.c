@@ -229,3 +229,9 @@ WR_TEST(a_sampler_filters_alike_in_another_set) {
   if (verdict->outcome == WR_OUTCOME(BAD_INPUT)) skip(); // 2023.1 lacks the pass.
   assert_ok(verdict);
 }
+
+WR_TEST(an_instruction_that_writes_volatile_memory_may_become_a_store) {
+  const wr_case *test_case =
+      wr_test_case(arena, wr_test_shader_path(arena, "volatile_modf"), "--upgrade-memory-model");
+  assert_ok(wr_judge_case(arena, &(wr_judge){0}, test_case));
+}

@@ -85,6 +85,15 @@ WR_TEST(a_claim_to_be_valid_counts_for_nothing_against_the_rules) {
   assert_contains(verdict->reason, "refuses it, but the source may not be HLSL");
 }
 
+WR_TEST(a_conversion_that_the_source_may_overflow_too_is_not_the_compilers_fault) {
+  wr_strings bodies = WR_STRINGS("int v = (half)(src[0] | 0xc0000000u); dst[0] = 1;",
+                                 "int v = float2(1, src[0] | 0xc0000000u); dst[0] = v;");
+  WR_FOREACH(body, &bodies) {
+    const wr_verdict *verdict = judge(arena, wr_test_hlsl_main(arena, "", *body));
+    if (wr_verdict_is_finding(verdict)) fail_msg("%s: %s", *body, verdict->reason);
+  }
+}
+
 WR_TEST(includes_reach_both_the_compiler_and_the_evaluator) {
   wr_case *source = wr_test_hlsl_main(arena, "#include \"scale.h\"", "dst[0] = SCALE(src[0]);");
   wr_case_attach(arena, source, "scale.h", wr_string_as_bytes("#define SCALE(x) ((x) * 3)\n"));

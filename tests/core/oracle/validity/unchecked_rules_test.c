@@ -34,6 +34,8 @@ WR_TEST(each_rule_tells_its_breach_from_the_nearest_right_module) {
        "on a member"},
       {WRITABLE LAID_OUT STORE, LAID_OUT STORE, "no BufferBlock"},
       {WRITABLE LAID_OUT STORE, WRITABLE STORE, "no offsets"},
+      {TYPES "%c = OpSpecConstantOp %float Bitcast %one",
+       TYPES "%c = OpSpecConstantOp %uint Bitcast %one", "type that it has"},
       {WITH_BALLOT, BALLOT, "without the extension"},
       {WITH_BALLOT "%r = OpExtInst %uint %set SwizzleInvocationsAMD %one %offsets",
        WITH_BALLOT "%r = OpExtInst %uint %set SwizzleInvocationsAMD %one %one", "wrong type"},
