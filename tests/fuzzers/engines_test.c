@@ -54,9 +54,10 @@ WR_TEST(two_afl_jobs_go_on_from_a_corpus_and_leave_nothing_behind) {
   assert_int_equal(count_files(arena, "assembler/engines", "seed-"), 0);
 }
 
+// AFL++ spends its first hundred runs or so on repeating its seeds.
 WR_TEST(a_campaign_under_afl_finds_a_real_bug) {
   assert_exit(WR_RUN_WRINGER("fuzz", "--engine", "afl", "--passes", "--loop-unroll-partial=2",
-                             "--runs", "100", "--jobs", "1", "--seed", "1", "--out", "out"),
+                             "--runs", "500", "--jobs", "1", "--seed", "1", "--out", "out"),
               1);
   assert_true(wr_store_list(arena, wr_test_scratch_path(arena, "out")).count > 0);
 }
