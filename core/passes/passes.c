@@ -17,7 +17,7 @@ const wr_pass wr_passes[] = {
     {"--combine-access-chains", NULL, 0, "CombineAccessChains"},
     {"--compact-ids", NULL, 0, "CompactIdsPass"},
     {"--convert-local-access-chains", NULL, 0, "LocalAccessChainConvertPass"},
-    {"--convert-relaxed-to-half", NULL, 0, "ConvertToHalfPass"},
+    {"--convert-relaxed-to-half", NULL, WR_TERMS_NEEDS_SHADER, "ConvertToHalfPass"},
     {"--convert-to-sampled-image", "0:3|0:2 0:3|1:0",
      WR_TERMS_REPLACES_RESOURCES | WR_TERMS_NEEDS_SAMPLED_IMAGE, "ConvertToSampledImagePass"},
     {"--copy-propagate-arrays", NULL, 0, "CopyPropagateArrays"},

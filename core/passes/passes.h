@@ -20,9 +20,9 @@ typedef enum {
   WR_TERMS_REPLACES_INSTRUCTIONS = 1 << 11, // Vendor or misplaced ones, by others of that meaning.
   WR_TERMS_CHANGES_MEMORY_MODEL = 1 << 12,  // Barriers and atomics get other scopes and semantics.
   WR_TERMS_RAISES_VERSION = 1 << 13,        // To SPIR-V 1.3, whatever the environment takes.
-  WR_TERMS_NEEDS_SHADER = 1 << 14,          // It adds what only the Shader capability allows.
-  WR_TERMS_NEEDS_SAMPLED_IMAGE = 1 << 15,   // The argument must name images that can be sampled.
-  WR_TERMS_SETS_RECONVERGENCE = 1 << 16,    // It adds the mode, whether or not the code allows it.
+  WR_TERMS_NEEDS_SHADER = 1 << 14,        // It adds what a kernel or its environment may not have.
+  WR_TERMS_NEEDS_SAMPLED_IMAGE = 1 << 15, // The argument must name images that can be sampled.
+  WR_TERMS_SETS_RECONVERGENCE = 1 << 16,  // It adds the mode, whether or not the code allows it.
 } wr_pass_terms;
 
 typedef struct {

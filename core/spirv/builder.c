@@ -142,19 +142,24 @@ wr_words wr_builder_literal(wr_builder *builder, uint32_t type, uint64_t bits) {
   return wr_words_from_bytes(builder->module->arena, (wr_bytes){(const uint8_t *)&bits, size});
 }
 
-uint32_t wr_builder_constant(wr_builder *builder, uint32_t type, uint64_t bits) {
-  wr_module *module = builder->module;
-  if (wr_module_opcode_of(module, type) == SpvOpTypeVector) {
-    uint32_t component = wr_builder_constant(builder, wr_type_scalar(module, type), bits);
-    wr_words components = {0};
-    for (uint32_t i = 0; i < wr_type_component_count(module, type); i++)
-      WR_PUSH(module->arena, &components, component);
-    return wr_builder_declare(builder, SpvOpConstantComposite, type, components);
-  }
-  if (wr_type_is_bool(module, type))
+static uint32_t scalar_constant(wr_builder *builder, uint32_t type, uint64_t bits) {
+  if (wr_type_is_bool(builder->module, type))
     return wr_builder_declare(builder, bits & 1 ? SpvOpConstantTrue : SpvOpConstantFalse, type,
                               WR_NO_WORDS);
   return wr_builder_declare(builder, SpvOpConstant, type, wr_builder_literal(builder, type, bits));
+}
+
+// In an invalid module a vector may be made of itself, and of any number of components.
+uint32_t wr_builder_constant(wr_builder *builder, uint32_t type, uint64_t bits) {
+  enum { MOST_COMPONENTS = 16 };
+  wr_module *module = builder->module;
+  if (wr_module_opcode_of(module, type) != SpvOpTypeVector)
+    return scalar_constant(builder, type, bits);
+  uint32_t component = scalar_constant(builder, wr_type_scalar(module, type), bits);
+  wr_words components = {0};
+  while (components.count < WR_MIN(wr_type_component_count(module, type), MOST_COMPONENTS))
+    WR_PUSH(module->arena, &components, component);
+  return wr_builder_declare(builder, SpvOpConstantComposite, type, components);
 }
 
 uint32_t wr_builder_constant_u32(wr_builder *builder, uint32_t value) {

@@ -204,6 +204,8 @@ const char *wr_terms_excuse_complaint(unsigned terms, const char *complaint) {
       {WR_TERMS_NEEDS_SHADER, "Decorate requires one of these capabilities: Shader",
        "a pass is only for shaders"},
       {WR_TERMS_NEEDS_SHADER, "Capability Shader is not allowed", "a pass is only for shaders"},
+      {WR_TERMS_NEEDS_SHADER, "Capability Float16 is not allowed by OpenCL",
+       "a pass is only for shaders"},
       {WR_TERMS_SETS_RECONVERGENCE, "MaximallyReconvergesKHR",
        "the shader may not ask for maximal reconvergence"},
       {WR_TERMS_NEEDS_SAMPLED_IMAGE, "Sampled image type requires an image type with",

@@ -246,8 +246,9 @@ uint32_t wr_gen_index(wr_gen *gen, uint32_t limit) {
 // True for a loop's first or last few passes, as peeling wants it.
 static uint32_t counter_condition(wr_gen *gen, const wr_gen_counter *loop) {
   uint32_t opcode = (uint32_t)wr_gen_between(gen, SpvOpIEqual, SpvOpSLessThanEqual);
-  uint32_t step = wr_gen_below(gen, 3);
-  int64_t number = wr_gen_chance(gen, 50) ? loop->lowest + step : loop->highest - step;
+  // Unsigned, for a counter at the edge of its type wraps.
+  uint64_t step = wr_gen_below(gen, 3);
+  int64_t number = (int64_t)(wr_gen_chance(gen, 50) ? loop->lowest + step : loop->highest - step);
   uint32_t value = wr_gen_counter_value(gen, loop), bound = counter_constant(gen, loop, number);
   return wr_gen_emit(gen, opcode, gen->bool_type,
                      wr_gen_chance(gen, 75) ? WR_WORDS(value, bound) : WR_WORDS(bound, value));

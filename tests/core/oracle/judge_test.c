@@ -5,6 +5,7 @@
 #include "core/oracle/signature.h"
 #include "core/oracle/worker.h"
 #include "core/oracle/worker/symbols.h"
+#include "core/spirv/module.h"
 #include "tests/support/test.h"
 
 static wr_case *load(wr_arena *arena, const char *name, const char *passes) {
@@ -154,4 +155,22 @@ WR_TEST(a_pass_that_is_given_what_it_is_not_for_is_no_finding) {
   // Whatever later passes make of its output is not their fault.
   wr_case_set_passes(kernel, WR_STRINGS("--relax-float-ops", "--convert-relaxed-to-half"));
   assert_true(wr_judge_case(arena, &(wr_judge){.stepwise = true}, kernel)->misuses_pass);
+}
+
+WR_TEST(halves_that_opencl_does_not_allow_are_no_finding) {
+  const char *text = wr_test_read_text(arena, wr_test_shader_path(arena, "float_kernel"));
+  text = wr_test_replace(
+      arena, text, "%pointer =",
+      "%uint = OpTypeInt 32 0\n%one = OpConstant %uint 1\n"
+      "%array = OpTypeArray %float %one\n%zeros = OpConstantNull %array\n%pointer =");
+  text = wr_test_replace(arena, text, "OpLoad %float %place", "OpCompositeExtract %float %zeros 0");
+  wr_case *kernel =
+      wr_test_case(arena, wr_test_write(arena, "kernel.spvasm", wr_string_as_bytes(text)),
+                   "--convert-relaxed-to-half");
+  kernel->target_env = "opencl2.2";
+  wr_case_words(kernel).items[1] = WR_SPIRV_VERSION(1, 2);
+  // Later validators allow the capability, and then see what else is wrong.
+  const wr_verdict *verdict = wr_judge_case(arena, &(wr_judge){0}, kernel);
+  assert_int_not_equal(verdict->outcome, WR_OUTCOME(BAD_INPUT));
+  assert_null(strstr(verdict->key, "Capability Float16"));
 }

@@ -1,4 +1,5 @@
 #include "core/base/file.h"
+#include "core/spirv/builder.h"
 #include "core/spirv/module.h"
 #include "core/spirv/operands.h"
 #include "tests/support/test.h"
@@ -80,4 +81,12 @@ WR_TEST(names_the_word_and_the_cause_of_damage) {
   assert_contains(refusal(arena, WR_WORDS(HEADER, 9 << 16 | SpvOpTypeStruct, 1)), "ends after 2");
   assert_contains(refusal(arena, WR_WORDS(HEADER, 2 << 16 | SpvOpTypeVoid, 10)),
                   "outside the bound");
+}
+
+WR_TEST(a_constant_of_a_vector_that_holds_itself_ends) {
+  wr_module *module =
+      wr_module_parse(arena, wr_test_assemble(arena, "%v = OpTypeVector %v 4000000000"), NULL);
+  wr_builder builder = wr_builder_create(module);
+  uint32_t constant = wr_builder_constant(&builder, module->first->result, 1);
+  assert_int_equal(wr_module_opcode_of(module, constant), SpvOpConstantComposite);
 }
