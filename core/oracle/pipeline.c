@@ -127,7 +127,9 @@ static wr_verdict *check_output(const trial *current, const plan *list, size_t c
     if (wr_is_complaint(verdict) && first_chance) return blame_front_end(current, verdict);
   }
   const char *excuse =
-      wr_is_complaint(verdict) ? wr_terms_excuse_complaint(terms, verdict->reason) : NULL;
+      wr_is_complaint(verdict)
+          ? wr_terms_excuse_complaint(terms, current->request.module, verdict->reason)
+          : NULL;
   if (excuse) {
     verdict = wr_verdict_create(current->arena, WR_OUTCOME(INCONCLUSIVE), "%s", excuse);
     verdict->misuses_pass = true;

@@ -194,18 +194,21 @@ const char *wr_terms_excuse(const wr_terms *terms, const wr_input *input, const 
   return NULL;
 }
 
-const char *wr_terms_excuse_complaint(unsigned terms, const char *complaint) {
+static bool is_kernel(wr_words words) {
+  WR_SCOPED_ARENA(arena);
+  const wr_module *module = wr_module_parse(&arena, words, NULL);
+  const wr_instruction *entry = module ? wr_module_find(module, SpvOpEntryPoint) : NULL;
+  return entry && wr_instruction_operand(entry, 0) == SpvExecutionModelKernel;
+}
+
+const char *wr_terms_excuse_complaint(unsigned terms, wr_words input, const char *complaint) {
+  if (terms & WR_TERMS_NEEDS_SHADER && is_kernel(input)) return "a pass is only for shaders";
   static const struct {
     unsigned term;
     const char *complaint, *excuse;
   } rows[] = {
       {WR_TERMS_RAISES_VERSION, "Invalid SPIR-V binary version",
        "a pass needs an environment that takes SPIR-V 1.3"},
-      {WR_TERMS_NEEDS_SHADER, "Decorate requires one of these capabilities: Shader",
-       "a pass is only for shaders"},
-      {WR_TERMS_NEEDS_SHADER, "Capability Shader is not allowed", "a pass is only for shaders"},
-      {WR_TERMS_NEEDS_SHADER, "Capability Float16 is not allowed by OpenCL",
-       "a pass is only for shaders"},
       {WR_TERMS_SETS_RECONVERGENCE, "MaximallyReconvergesKHR",
        "the shader may not ask for maximal reconvergence"},
       {WR_TERMS_NEEDS_SAMPLED_IMAGE, "Sampled image type requires an image type with",

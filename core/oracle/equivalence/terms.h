@@ -35,4 +35,4 @@ const char *wr_terms_excuse(const wr_terms *terms, const wr_input *input, const 
 bool wr_terms_leave_access_unbounded(const wr_terms *terms, const wr_input *input,
                                      const wr_run *after);
 // Why the validator's complaint about the output means that a pass was misused; or NULL.
-const char *wr_terms_excuse_complaint(unsigned terms, const char *complaint);
+const char *wr_terms_excuse_complaint(unsigned terms, wr_words input, const char *complaint);

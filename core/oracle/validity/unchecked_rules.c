@@ -136,6 +136,10 @@ static bool lacks_offsets(const wr_instruction *instruction, const wr_decoration
       wr_instruction_operand(instruction, 0) != SpvStorageClassUniform)
     return false;
   const wr_instruction *block = wr_module_definition(instruction->module, block_of(instruction));
+  uint32_t whole = wr_type_pointee(instruction->module, instruction->type);
+  // Only an array of blocks needs no stride.
+  if (block && block->opcode != SpvOpTypeStruct && block->result != whole)
+    return !wr_decorations_has(decorations, whole, WR_NO_MEMBER, SpvDecorationArrayStride);
   for (uint32_t i = 0; block && block->opcode == SpvOpTypeStruct && i < block->operand_count; i++) {
     if (!wr_decorations_has(decorations, block->result, i, SpvDecorationOffset)) return true;
   }
@@ -147,7 +151,7 @@ static const char *breach_by(const wr_instruction *each, const wr_decorations *d
   if (has_reserved_semantics(each)) return "memory semantics have a bit that means nothing";
   if (stores_to_uniform(each, decorations))
     return "a store goes to uniform memory that is no BufferBlock";
-  if (lacks_offsets(each, decorations)) return "a struct in uniform memory has no offsets";
+  if (lacks_offsets(each, decorations)) return "a composite in uniform memory has no offsets";
   if (follows_its_group(each)) return "a decoration of a group comes after the group";
   if (makes_members_precise(each, decorations)) return "a group puts NoContraction on a member";
   if (imports_without_extension(each))

@@ -157,7 +157,7 @@ WR_TEST(a_pass_that_is_given_what_it_is_not_for_is_no_finding) {
   assert_true(wr_judge_case(arena, &(wr_judge){.stepwise = true}, kernel)->misuses_pass);
 }
 
-WR_TEST(halves_that_opencl_does_not_allow_are_no_finding) {
+WR_TEST(a_pass_for_shaders_may_break_a_kernel_in_any_way) {
   const char *text = wr_test_read_text(arena, wr_test_shader_path(arena, "float_kernel"));
   text = wr_test_replace(
       arena, text, "%pointer =",
@@ -169,8 +169,5 @@ WR_TEST(halves_that_opencl_does_not_allow_are_no_finding) {
                    "--convert-relaxed-to-half");
   kernel->target_env = "opencl2.2";
   wr_case_words(kernel).items[1] = WR_SPIRV_VERSION(1, 2);
-  // Later validators allow the capability, and then see what else is wrong.
-  const wr_verdict *verdict = wr_judge_case(arena, &(wr_judge){0}, kernel);
-  assert_int_not_equal(verdict->outcome, WR_OUTCOME(BAD_INPUT));
-  assert_null(strstr(verdict->key, "Capability Float16"));
+  assert_contains(wr_judge_case(arena, &(wr_judge){0}, kernel)->reason, "only for shaders");
 }

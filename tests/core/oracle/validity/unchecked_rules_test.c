@@ -10,6 +10,8 @@
 #define STORE \
   TYPES "%s = OpTypeStruct %uint; %p = OpTypePointer Uniform %s; %null = OpConstantNull %s;" \
         "%v = OpVariable %p Uniform; OpStore %v %null"
+#define WORDS \
+  TYPES "%a = OpTypeArray %uint %two; %p = OpTypePointer Uniform %a; %v = OpVariable %p Uniform"
 #define WRITABLE "OpDecorate %s BufferBlock;"
 #define LAID_OUT "OpMemberDecorate %s 0 Offset 0;"
 #define BALLOT "%set = OpExtInstImport \"SPV_AMD_shader_ballot\";"
@@ -36,6 +38,7 @@ WR_TEST(each_rule_tells_its_breach_from_the_nearest_right_module) {
       {WRITABLE LAID_OUT STORE, WRITABLE STORE, "no offsets"},
       {TYPES "%c = OpSpecConstantOp %float Bitcast %one",
        TYPES "%c = OpSpecConstantOp %uint Bitcast %one", "type that it has"},
+      {"OpDecorate %a ArrayStride 16;" WORDS, WORDS, "no offsets"},
       {WITH_BALLOT, BALLOT, "without the extension"},
       {WITH_BALLOT "%r = OpExtInst %uint %set SwizzleInvocationsAMD %one %offsets",
        WITH_BALLOT "%r = OpExtInst %uint %set SwizzleInvocationsAMD %one %one", "wrong type"},
