@@ -68,7 +68,9 @@ def wording(message: str) -> str:
 
 def gives_the_same_message(paste: Paste) -> bool:
     message = wording(paste.finding["log"].strip().partition("\n")[0])
-    return paste.status in (1, 2) and bool(message) and message in wording(paste.output)
+    # spirv-as exits with its negative error code, which lies above those of signals.
+    refused = paste.status in (1, 2) or paste.status > 192
+    return refused and bool(message) and message in wording(paste.output)
 
 
 def changes_the_module(paste: Paste) -> bool:

@@ -214,12 +214,20 @@ static void plan_assembler(planner *plan) {
 }
 
 static void plan_linker(planner *plan) {
+  // The verdict does not say on which of the modules the validator died.
+  bool blames_validator = blames(plan, WR_TOOL_VALIDATOR);
+  if (blames_validator) add_tool(plan, WR_TOOL_VALIDATOR, MODULE, NULL, "");
   for (size_t i = 0; i < plan->test_case->n_attachments; i++) {
-    add_file(plan, wr_linked_module_name(plan->arena, i),
-             wr_field_bytes(plan->test_case->attachments[i]->data));
+    const char *name = wr_linked_module_name(plan->arena, i);
+    add_file(plan, name, wr_field_bytes(plan->test_case->attachments[i]->data));
+    if (blames_validator) add_tool(plan, WR_TOOL_VALIDATOR, name, NULL, "");
   }
-  add_tool(plan, WR_TOOL_LINKER, MODULE, "output.spv", symptom(plan));
-  if (!*symptom(plan)) add_tool(plan, WR_TOOL_VALIDATOR, "output.spv", NULL, "fails");
+  add_tool(plan, WR_TOOL_LINKER, MODULE, "output.spv", blames_validator ? "" : symptom(plan));
+  if (blames_validator)
+    add_tool(plan, WR_TOOL_VALIDATOR, "output.spv", NULL,
+             wr_arena_format(plan->arena, "this or an earlier validation %s", symptom(plan)));
+  else if (!*symptom(plan))
+    add_tool(plan, WR_TOOL_VALIDATOR, "output.spv", NULL, "fails");
 }
 
 static void plan_module(planner *plan) {
@@ -229,13 +237,13 @@ static void plan_module(planner *plan) {
     add_file(plan, MODULE, wr_case_shader(test_case));
   else
     add_module(plan);
-  // With passes, it is their output on which the validator fails.
-  if (blames(plan, WR_TOOL_VALIDATOR) && !plan->verdict->n_passes) {
+  if (test_case->task == WR_TASK(LINK)) {
+    plan_linker(plan);
+  } else if (blames(plan, WR_TOOL_VALIDATOR) && !plan->verdict->n_passes) {
+    // With passes, it would be their output on which the validator fails.
     add_tool(plan, WR_TOOL_VALIDATOR, MODULE, NULL, symptom(plan));
   } else if (plan->verdict->kind == WR_KIND(ROUND_TRIP) || blames(plan, WR_TOOL_ASSEMBLER)) {
     plan_round_trip(plan);
-  } else if (test_case->task == WR_TASK(LINK)) {
-    plan_linker(plan);
   } else if (test_case->task == WR_TASK(PARSE) || test_case->task == WR_TASK(DISASSEMBLE)) {
     add_tool(plan, WR_TOOL_DISASSEMBLER, MODULE, "text.spvasm", symptom(plan));
   } else {

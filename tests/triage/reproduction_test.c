@@ -32,3 +32,11 @@ WR_TEST(a_validator_that_crashes_on_the_output_is_given_the_output) {
   finding.verdict->n_passes = 0;
   assert_contains(commands_of(arena, &finding), "vulkan1.1 shader.spv # crashes");
 }
+
+WR_TEST(a_validator_that_crashes_while_linking_is_given_every_module) {
+  wr_finding finding = finding_of(arena, "--loop-unroll");
+  finding.reduced->task = WR_TASK(LINK);
+  wr_case_attach(arena, finding.reduced, "other", wr_case_shader(finding.reduced));
+  finding.verdict = wr_verdict_create_finding(arena, WR_KIND(CRASH), "spirv-val", "", "");
+  assert_contains(commands_of(arena, &finding), "spirv-val --target-env vulkan1.1 linked1.spv");
+}
