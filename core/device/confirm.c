@@ -127,8 +127,7 @@ wr_confirmation wr_device_confirm(wr_arena *arena, wr_device *device, const wr_c
   if (verdict->kind != WR_KIND(MISCOMPILE) || !witness || !witness->input || !verdict->after.len)
     return could_not_run(arena, "", "only a miscompile with a witness has values to compare");
   // The output would miss its data, and so differ whether it is right or not.
-  if (wr_passes_terms(WR_FIELD_STRINGS(verdict, passes)) &
-      (WR_TERMS_SWITCHES_SET | WR_TERMS_SPLITS_DESCRIPTORS))
+  if (wr_passes_terms(WR_FIELD_STRINGS(verdict, passes)) & WR_TERMS_MOVING_BINDINGS)
     return could_not_run(arena, "", "a pass moves resources to other bindings");
   wr_confirmation answer =
       run_both(arena, device, test_case, wr_field_words(verdict->before), verdict);

@@ -25,6 +25,9 @@ typedef enum {
   WR_TERMS_SETS_RECONVERGENCE = 1 << 16,  // It adds the mode, whether or not the code allows it.
 } wr_pass_terms;
 
+// After such a pass the same data lies at other bindings.
+enum { WR_TERMS_MOVING_BINDINGS = WR_TERMS_SWITCHES_SET | WR_TERMS_SPLITS_DESCRIPTORS };
+
 typedef struct {
   const char *flag;
   // Sample arguments, separated by '|'. An empty one means that the flag may stand alone, as does

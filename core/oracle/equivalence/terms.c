@@ -149,7 +149,7 @@ wr_run *wr_terms_run(wr_arena *arena, const wr_terms *terms, const wr_input *inp
   if (terms->kernel_before)
     return wr_clspv_run_other(arena, terms->kernel_before, terms->kernel_after,
                               bound_input(arena, terms, input), options);
-  if (!(terms->terms & (WR_TERMS_SWITCHES_SET | WR_TERMS_SPLITS_DESCRIPTORS)))
+  if (!(terms->terms & WR_TERMS_MOVING_BINDINGS))
     return wr_program_run(arena, terms->after, input, options);
   wr_input *moved = wr_input_view(arena, input, true);
   for (size_t i = 0; i < moved->n_resources; i++) move_resource(terms, moved->resources[i]);
