@@ -8,6 +8,7 @@ typedef struct {
   wr_access access;
   wr_scalar *loaded;
   const wr_scalar *stored;
+  uint32_t position; // Of the next scalar in the stored value.
 } transfer;
 
 static _Noreturn void stop_out_of_bounds(wr_machine *machine) {
@@ -15,9 +16,37 @@ static _Noreturn void stop_out_of_bounds(wr_machine *machine) {
   wr_stop(machine, WR_RUN_UNDEFINED_BEHAVIOR, "an access out of bounds");
 }
 
+wr_overrun *wr_note_overrun(wr_machine *machine, wr_overrun_cause cause, const wr_region *region) {
+  wr_run *run = machine->run;
+  const wr_memory *memory = region && region->is_resource ? &region->memory : NULL;
+  WR_FOREACH(overrun, &run->overruns) {
+    if (overrun->cause == cause && overrun->memory == memory) return overrun;
+  }
+  WR_PUSH(machine->arena, &run->overruns,
+          (wr_overrun){cause, memory, machine->op ? machine->op->instruction : NULL});
+  return &run->overruns.items[run->overruns.count - 1];
+}
+
+void wr_stop_at_bad_pointer(wr_machine *machine, uint64_t pointer) {
+  uint32_t index = wr_pointer_region(pointer);
+  const wr_region *region = index < machine->regions.count ? machine->regions.items[index] : NULL;
+  const wr_variable *variable = wr_region_variable(machine->program, index);
+  if (variable && variable->home == WR_HOME_RESOURCE) region = wr_region_at(machine, index);
+  // An image's overrun was noted when the pointer was made.
+  if (!region || !region->memory.format)
+    wr_note_overrun(machine, index ? machine->bad_index : WR_OVERRUN_ADDRESS, region);
+  stop_out_of_bounds(machine);
+}
+
+static _Noreturn void stop_past_the_end(const transfer *each, uint64_t end) {
+  wr_overrun *overrun = wr_note_overrun(each->machine, WR_OVERRUN_END, each->region);
+  overrun->needed_size = WR_MAX(overrun->needed_size, end);
+  stop_out_of_bounds(each->machine);
+}
+
 static uint64_t usable(wr_machine *machine, const wr_scalar *pointer) {
   uint64_t bits = wr_known(machine, pointer, "an access whose index or pointer is");
-  if (bits & WR_POINTER_OUT_OF_BOUNDS) stop_out_of_bounds(machine);
+  if (bits & WR_POINTER_OUT_OF_BOUNDS) wr_stop_at_bad_pointer(machine, bits);
   return bits;
 }
 
@@ -35,7 +64,8 @@ static wr_scalar *cells_at(wr_machine *machine, uint64_t pointer, uint32_t count
 static void load_leaf(wr_walk *walk, const wr_type *leaf, uint64_t offset) {
   transfer *load = (transfer *)walk;
   wr_region *region = load->region;
-  if (offset + wr_leaf_size(leaf) > region->memory.size) stop_out_of_bounds(load->machine);
+  if (offset + wr_leaf_size(leaf) > region->memory.size)
+    stop_past_the_end(load, offset + wr_leaf_size(leaf));
   if (region->base->granule)
     wr_check_race(load->machine, region, offset, wr_leaf_size(leaf), load->access, false);
   *load->loaded++ = wr_memory_read(&region->memory, offset, leaf->kind, leaf->width);
@@ -44,8 +74,9 @@ static void load_leaf(wr_walk *walk, const wr_type *leaf, uint64_t offset) {
 static void store_leaf(wr_walk *walk, const wr_type *leaf, uint64_t offset) {
   transfer *store = (transfer *)walk;
   wr_region *region = store->region;
-  wr_scalar value = *store->stored++;
-  if (offset + wr_leaf_size(leaf) > region->memory.size) stop_out_of_bounds(store->machine);
+  wr_scalar value = store->stored[store->position++];
+  if (offset + wr_leaf_size(leaf) > region->memory.size)
+    stop_past_the_end(store, offset + wr_leaf_size(leaf));
   if (region->base->granule) {
     wr_scalar old = wr_memory_read(&region->memory, offset, leaf->kind, leaf->width);
     wr_check_race(store->machine, region, offset, wr_leaf_size(leaf), store->access,
@@ -53,6 +84,9 @@ static void store_leaf(wr_walk *walk, const wr_type *leaf, uint64_t offset) {
                       (value.unknown && !value.flags));
   }
   wr_memory_write(store->machine, &region->memory, offset, leaf->kind, leaf->width, value);
+  if (store->machine->options->track_writers)
+    wr_note_written(store->machine, region, (wr_field){(uint32_t)offset, leaf->kind, leaf->width},
+                    store->position - 1);
 }
 
 static bool is_buffer_array(const wr_program *program, const wr_type *type, uint32_t region) {
@@ -97,6 +131,8 @@ void wr_store(wr_machine *machine, const wr_scalar *pointer, wr_layout layout, c
               const wr_scalar *value, wr_access access) {
   uint64_t bits = usable(machine, pointer);
   wr_scalar *cells = cells_at(machine, bits, type->scalar_count);
+  if (machine->output_writers && wr_pointer_region(bits) == WR_REGION_OUTPUTS)
+    wr_note_written_outputs(machine, (uint32_t)bits, type->scalar_count);
   if (cells)
     wr_copy_scalars(cells, value, type->scalar_count);
   else

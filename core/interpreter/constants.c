@@ -24,7 +24,7 @@ static uint64_t specialized_bits(wr_program *program, const wr_instruction *inst
 }
 
 static bool runs_through(wr_machine *machine) {
-  if (setjmp(machine->stop)) return false;
+  if (setjmp(*machine->stop)) return false;
   machine->op->run(machine, machine->op);
   return true;
 }
@@ -52,7 +52,9 @@ static void evaluate(wr_program *program, const wr_instruction *instruction) {
   wr_op op = wr_op_create(program, instruction, wr_instruction_operand(instruction, 0), 1);
   wr_op_link(program, &op);
   wr_run run = {0};
-  wr_machine machine = {.registers = program->globals.items,
+  jmp_buf stop;
+  wr_machine machine = {.stop = &stop,
+                        .registers = program->globals.items,
                         .op = &op,
                         .arithmetic.fill = program->options.fill_pattern,
                         .program = program,

@@ -159,6 +159,7 @@ static void start_block(decoder *decode, const wr_instruction *label) {
   wr_program *program = decode->program;
   wr_program_id(program, label->result)->index = (uint32_t)program->ops.count;
   decode->block = program->interface.block_count++;
+  WR_PUSH(program->arena, &program->interface.labels, label);
   decode->phis_interfere = phis_interfere(program, label);
 }
 
@@ -275,7 +276,9 @@ void wr_decode_functions(wr_program *program) {
     decode_function(&decode, decode.queue.items[i], has_subgroups);
   if (program->unsupported) return;
   WR_FOREACH(op, &program->ops) {
-    if (op->skipped != UINT8_MAX) wr_op_link(program, op);
+    if (op->skipped == UINT8_MAX) continue;
+    wr_op_link(program, op);
+    wr_note_write_site(program, op);
   }
   if (has_subgroups) wr_rank_blocks(program);
 }

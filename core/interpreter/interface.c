@@ -1,5 +1,5 @@
 // Describes what a program reads, for those who choose or print its inputs.
-#include "core/interpreter/machine.h"
+#include "core/interpreter/instructions/instructions.h"
 #include "core/spirv/operands.h"
 
 typedef struct {
@@ -143,6 +143,32 @@ static void mark_used(wr_program *program) {
   }
 }
 
+static void note_built_in(wr_interface *interface, uint32_t built_in) {
+  interface->sees_subgroup_size |=
+      (built_in >= SpvBuiltInSubgroupSize && built_in <= SpvBuiltInSubgroupLocalInvocationId) ||
+      (built_in >= SpvBuiltInSubgroupEqMask && built_in <= SpvBuiltInSubgroupLtMask);
+  interface->sees_workgroup |=
+      built_in == SpvBuiltInNumWorkgroups || built_in == SpvBuiltInWorkgroupId ||
+      built_in == SpvBuiltInGlobalInvocationId || built_in == SpvBuiltInGlobalSize ||
+      built_in == SpvBuiltInGlobalLinearId;
+}
+
+static bool is_subgroup_operation(const wr_program *program, const wr_op *op) {
+  if (op->opcode == SpvOpControlBarrier)
+    return wr_program_constant(program, wr_op_word(op, 0)) == SpvScopeSubgroup;
+  if (op->opcode == SpvOpExtInst)
+    return wr_program_id(program, op->instruction->operands[0])->index == WR_IMPORT_AMD_BALLOT;
+  return wr_group_row(op->opcode).run;
+}
+
+static void note_what_it_sees(wr_program *program) {
+  wr_interface *interface = &program->interface;
+  WR_FOREACH(port, &interface->ports) {
+    if (port->is_automatic && port->is_used) note_built_in(interface, port->binding);
+  }
+  WR_FOREACH(op, &program->ops) interface->sees_subgroup_size |= is_subgroup_operation(program, op);
+}
+
 const wr_interface *wr_program_interface(wr_program *program) {
   if (program->has_interface || program->unsupported) return &program->interface;
   program->has_interface = true;
@@ -155,5 +181,6 @@ const wr_interface *wr_program_interface(wr_program *program) {
   }
   WR_FOREACH(id, &program->specialization_constants) add_specialization(program, *id);
   mark_used(program);
+  note_what_it_sees(program);
   return &program->interface;
 }

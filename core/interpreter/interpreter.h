@@ -14,7 +14,8 @@ enum {
   WR_INTERPRETER_NESTING_LIMIT = 64,       // Of types, and of calls.
   WR_INTERPRETER_WORKGROUP_LIMIT = 1024,   // Invocations.
   WR_INTERPRETER_EFFECT_LIMIT = 100000,
-  WR_SUBGROUP_SIZE = 8,
+  WR_SUBGROUP_SIZE = 8, // Where the input gives none.
+  WR_SUBGROUP_SIZE_LIMIT = 128,
 
   // What the input lacks is zeros: a buffer has this many elements in its runtime array, and an
   // image this many texels along each axis that it has. A specialisation constant has its default,
@@ -89,12 +90,23 @@ typedef struct {
   uint64_t default_bits; // Of a SPECIALIZATION.
 } wr_port;
 
+// An instruction that can write to a buffer, an image or an output of the stage.
+typedef struct {
+  const wr_instruction *instruction;
+  uint32_t block;           // Its index among the interface's blocks.
+  uint32_t component_count; // The scalars that it writes; 1 where their number is not fixed.
+} wr_write_site;
+
 typedef struct {
   uint32_t stage; // A SpvExecutionModel.
   const char *entry_point;
   uint32_t workgroup_size[3];
-  WR_VECTOR(wr_port) ports; // Several may have the same binding.
-  uint32_t block_count;     // In the functions that the entry point can reach.
+  WR_VECTOR(wr_port) ports;                 // Several may have the same binding.
+  uint32_t block_count;                     // In the functions that the entry point can reach.
+  WR_VECTOR(const wr_instruction *) labels; // The OpLabel of each of those blocks.
+  WR_VECTOR(wr_write_site) write_sites;     // In those blocks.
+  bool sees_subgroup_size;                  // Through a subgroup operation or a built-in.
+  bool sees_workgroup; // It reads a built-in that tells workgroups apart, or counts them.
 } wr_interface;
 
 typedef struct wr_program wr_program;
@@ -151,6 +163,19 @@ typedef enum {
   WR_OUTPUT_PAYLOAD, // Ray payloads, callable data and hit attributes that came from the caller.
 } wr_output_kind;
 
+// The instruction that last wrote a scalar. It is all zeros without the option `track_writers`.
+typedef struct {
+  uint32_t site;      // One more than its index in the interface's `write_sites`; 0 for none.
+  uint32_t component; // Below that site's `component_count`.
+} wr_writer;
+
+// A scalar that the run left in a resource. wr_memory_read gives its final value.
+typedef struct {
+  const wr_memory *memory; // One of the run's `memories`.
+  wr_field field;          // Its width is 1 for a boolean.
+  wr_writer writer;
+} wr_written_scalar;
+
 // One scalar of the stage's output. All but `value` is its key. Those that the shader did not write
 // are there, and undefined.
 typedef struct {
@@ -161,6 +186,7 @@ typedef struct {
   // workgroup or geometry invocation.
   uint32_t element;
   wr_typed_scalar value;
+  wr_writer writer; // No part of the key.
 } wr_output;
 typedef WR_VECTOR(wr_output) wr_outputs;
 
@@ -182,6 +208,31 @@ typedef enum {
   WR_RUN_UNSUPPORTED,
   WR_RUN_UNCERTAIN, // Control flow or an index depended on where in its bound a float lies.
 } wr_run_status;
+
+typedef enum {
+  WR_OVERRUN_END,         // Past the end of a resource: see `needed_size` and `needed_extent`.
+  WR_OVERRUN_NEGATIVE,    // A negative index or coordinate, or an offset that no resource can have.
+  WR_OVERRUN_FIXED_ARRAY, // Past the end of an array, vector or matrix whose length is fixed.
+  WR_OVERRUN_ADDRESS,     // Through a null pointer, or an address that is no wr_physical_address.
+} wr_overrun_cause;
+
+// The accesses out of bounds that have one cause and one resource.
+typedef struct {
+  wr_overrun_cause cause;
+  const wr_memory *memory; // One of the run's `memories`, or NULL where it is not in a resource.
+  const wr_instruction *instruction;         // The first of them.
+  uint64_t needed_size;                      // In bytes, for a buffer.
+  uint32_t needed_extent[3], needed_samples; // For an image.
+} wr_overrun;
+
+// An invocation that had undefined behaviour or met an uncertain branch or index.
+typedef struct {
+  wr_run_status status;
+  const char *reason;
+  const wr_instruction *instruction;
+  uint32_t workgroup[3]; // Its WorkgroupId, so the input's `base_workgroup` is included.
+  uint32_t local_index;
+} wr_invocation_failure;
 
 typedef struct {
   wr_run_status status;
@@ -211,6 +262,21 @@ typedef struct {
   uint64_t steps;
   uint32_t block_count;
   uint8_t *reached; // 0 or 1 for each of the interface's blocks.
+
+  // With `measure_branches`, for each block: 0 if it was reached, infinity if no branch or switch
+  // to it ran, and otherwise the least by which one missed it. That is how far the operands of the
+  // comparisons behind the condition must move, summed where all must and the least where one is
+  // enough; 1 for a condition of any other origin.
+  double *distances;
+  // With `track_writers`: each scalar written to a resource, once, with its last writer. Outputs
+  // name their own writers. A site that ran may have no scalar left, or may never have had one,
+  // like a write outside an image.
+  WR_VECTOR(wr_written_scalar) written;
+  uint8_t *sites_run; // With `track_writers`: 0 or 1 for each of the interface's `write_sites`.
+  // Those outside an image are here too, although the run goes on after them.
+  WR_VECTOR(wr_overrun) overruns;
+  // The invocation at which the run stopped, or with `isolate_failures` all that failed, in order.
+  WR_VECTOR(wr_invocation_failure) failures;
 } wr_run;
 
 // An instruction that has just run, and the scalars of its result.
@@ -234,6 +300,12 @@ typedef struct {
   // A division by zero, or a conversion out of range, only gives an undefined value, and an
   // overflow under NoSignedWrap or NoUnsignedWrap the wrapped one.
   bool survives_arithmetic;
+  bool measure_branches, track_writers; // See wr_run's `distances` and `written`.
+  // Undefined behaviour other than a data race, or an uncertain branch or index, ends only its
+  // invocation, or its workgroup if invocations wait for one another. The run's status and reason
+  // are still those of the first failure, so its results prove nothing: they, `failures`,
+  // `overruns` and `reached` serve to choose a better input.
+  bool isolate_failures;
 } wr_run_options;
 
 // `input` and `options` may be NULL. The result lives in `arena`.
@@ -246,6 +318,13 @@ const wr_memory *wr_run_memory(const wr_run *run, wr_resource_kind kind, uint32_
 const wr_output *wr_outputs_find(const wr_outputs *outputs, const wr_output *key);
 // "ok", "undefined-behavior", "step-limit", "unsupported" or "uncertain".
 const char *wr_run_status_name(wr_run_status status);
+
+static inline uint32_t wr_input_subgroup_size(const wr_input *input) {
+  return input->subgroup_size ? input->subgroup_size : WR_SUBGROUP_SIZE;
+}
+static inline uint32_t wr_input_base_workgroup(const wr_input *input, size_t axis) {
+  return axis < input->n_base_workgroup ? input->base_workgroup[axis] : 0;
+}
 
 // The bytes in a texel of a SPIR-V ImageFormat; 0 for Unknown.
 uint32_t wr_image_format_size(uint32_t format);

@@ -1,6 +1,19 @@
 // The loop that runs ops, and the ways out of it.
 #include "core/interpreter/machine.h"
 
+static bool is_failure_of_invocation(const wr_machine *machine, wr_run_status status) {
+  return machine->invocation && (status == WR_RUN_UNDEFINED_BEHAVIOR || status == WR_RUN_UNCERTAIN);
+}
+
+static void note_failure(wr_machine *machine) {
+  wr_run *run = machine->run;
+  wr_invocation_failure failure = {run->status, run->reason, run->instruction,
+                                   .local_index = machine->invocation->local_index};
+  for (uint32_t axis = 0; axis < 3; axis++)
+    failure.workgroup[axis] = wr_workgroup_id(machine, axis);
+  WR_PUSH(machine->arena, &run->failures, failure);
+}
+
 void wr_stop(wr_machine *machine, wr_run_status status, const char *format, ...) {
   wr_run *run = machine->run;
   va_list arguments;
@@ -9,11 +22,25 @@ void wr_stop(wr_machine *machine, wr_run_status status, const char *format, ...)
   va_end(arguments);
   run->status =
       status == WR_RUN_UNDEFINED_BEHAVIOR && run->followed_uncertain ? WR_RUN_UNCERTAIN : status;
-  if (machine->op) {
-    run->opcode = machine->op->instruction->opcode;
-    run->instruction = machine->op->instruction;
+  run->instruction = machine->op ? machine->op->instruction : NULL;
+  run->opcode = run->instruction ? run->instruction->opcode : 0;
+  if (is_failure_of_invocation(machine, status)) note_failure(machine);
+  longjmp(*machine->stop, 1);
+}
+
+bool wr_run_isolated(wr_machine *machine, void (*body)(wr_machine *, void *), void *context) {
+  jmp_buf own, *outer = machine->stop;
+  machine->stop = &own;
+  if (!setjmp(own)) {
+    body(machine, context);
+    machine->stop = outer;
+    return true;
   }
-  longjmp(machine->stop, 1);
+  machine->stop = outer;
+  if (machine->run->raced || !is_failure_of_invocation(machine, machine->run->status))
+    longjmp(*outer, 1);
+  machine->arithmetic.fault = WR_FAULT_NONE;
+  return false;
 }
 
 void wr_stop_at_unknown(wr_machine *machine, wr_scalar value, const char *use) {
@@ -81,14 +108,21 @@ void wr_trace(wr_machine *machine, const wr_op *op) {
                           op->instruction, result);
 }
 
+static void observe(wr_machine *machine, const wr_op *op) {
+  if (machine->options->measure_branches) wr_measure_distances(machine, op);
+  if (machine->options->track_writers && op->site) machine->run->sites_run[op->site - 1] = 1;
+  if (!op->company) wr_trace(machine, op);
+}
+
 void wr_execute(wr_machine *machine) {
-  bool traces = machine->options->trace;
+  const wr_run_options *options = machine->options;
+  bool observes = options->trace || options->measure_branches || options->track_writers;
   for (const wr_op *op = machine->invocation->next; op; op = machine->next) {
     machine->op = op;
     machine->next = op + 1;
     op->run(machine, op);
     if (machine->arithmetic.fault) meet_fault(machine, op);
     wr_charge_steps(machine, op->cost);
-    if (traces && !op->company) wr_trace(machine, op);
+    if (observes) observe(machine, op);
   }
 }

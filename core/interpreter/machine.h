@@ -53,9 +53,12 @@ struct wr_machine {
   WR_VECTOR(wr_region *) regions;
   wr_map descriptors; // The region of a variable's element.
   wr_scalar *outputs;
+  wr_writer *output_writers; // For each cell of `outputs`, with `track_writers`.
+  wr_map written; // By a scalar's address, one more than its index in the run's `written`.
+  wr_overrun_cause bad_index; // Why the latest pointer that went out of bounds did.
 
   wr_order order;
-  uint32_t workgroup_count[3], workgroup, workgroup_size;
+  uint32_t workgroup_count[3], workgroup, workgroup_size, subgroup_size;
   bool is_concurrent; // There is more than one invocation.
   struct {
     wr_invocation **members; // By rising index.
@@ -63,7 +66,7 @@ struct wr_machine {
   } group;
   uint32_t clock, workgroup_clock;
   bool has_contended, has_fenced;
-  jmp_buf stop;
+  jmp_buf *stop;
 };
 
 static inline const wr_scalar *wr_value(const wr_machine *machine, const wr_op *op,
@@ -92,6 +95,8 @@ static inline void wr_copy_scalars(wr_scalar *to, const wr_scalar *from, uint32_
 }
 
 // machine.c
+// Runs `body` and returns whether it ended without a failure that `isolate_failures` lets pass.
+bool wr_run_isolated(wr_machine *machine, void (*body)(wr_machine *, void *), void *context);
 _Noreturn void wr_stop(wr_machine *machine, wr_run_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 // Stops the run, because of "`use` an undefined value" or an uncertain one.
@@ -122,6 +127,17 @@ void wr_start_invocation(wr_machine *machine);
 void wr_collect_outputs(wr_machine *machine, wr_outputs *outputs);
 void wr_undefine_outputs(wr_machine *machine);
 bool wr_built_in_is_automatic(uint32_t built_in);
+uint32_t wr_workgroup_id(const wr_machine *machine, uint32_t axis);
+
+// distances.c
+// After an op has run: notes how near its boolean came to the other value, or its branch to the
+// other targets.
+void wr_measure_distances(wr_machine *machine, const wr_op *op);
+
+// writers.c
+// These note that the current op wrote there. They are for runs with `track_writers`.
+void wr_note_written(wr_machine *machine, wr_region *region, wr_field field, uint32_t component);
+void wr_note_written_outputs(wr_machine *machine, uint32_t cell, uint32_t count);
 
 // regions.c
 void wr_bind_resources(wr_machine *machine);
@@ -153,6 +169,10 @@ void wr_store_operand(wr_machine *machine, const wr_op *op, uint32_t index, cons
 // The same, and an effect if the memory is volatile, or the mask at `mask_index` if there is one.
 void wr_store_with_effect(wr_machine *machine, const wr_op *op, uint32_t index, uint32_t mask_index,
                           const wr_scalar *value);
+// The run's record for that cause and region, which may be NULL. It is good until the next call.
+wr_overrun *wr_note_overrun(wr_machine *machine, wr_overrun_cause cause, const wr_region *region);
+// For a pointer that is marked as out of bounds.
+_Noreturn void wr_stop_at_bad_pointer(wr_machine *machine, uint64_t pointer);
 // The `place` of an effect.
 uint64_t wr_pointer_place(wr_machine *machine, uint64_t pointer);
 

@@ -120,6 +120,7 @@ struct wr_op {
   uint32_t result, slots[4]; // The registers of the result and of the first operands.
   uint32_t count;            // Scalars in the result.
   uint32_t variant, cost, block;
+  uint32_t site; // As in wr_writer.
   uint16_t opcode, mode;
   uint8_t width;     // Of the first operand.
   uint8_t skipped;   // Words of the instruction before the operands proper.
@@ -270,6 +271,10 @@ void wr_decode_functions(wr_program *program);
 wr_op wr_op_create(wr_program *program, const wr_instruction *instruction, uint32_t opcode,
                    uint8_t skipped);
 void wr_op_link(wr_program *program, wr_op *op);
+
+// writers.c
+// Adds the op to the interface's write sites if it is one.
+void wr_note_write_site(wr_program *program, wr_op *op);
 
 // block_order.c
 void wr_rank_blocks(wr_program *program);

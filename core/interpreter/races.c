@@ -18,7 +18,7 @@ static bool happened_before(const wr_machine *machine, stamp earlier) {
   if (local >= machine->workgroup_size) return false;
   return earlier.clock < machine->workgroup_clock ||
          (earlier.clock < self->subgroup_clock &&
-          local / WR_SUBGROUP_SIZE == self->local_index / WR_SUBGROUP_SIZE);
+          local / machine->subgroup_size == self->local_index / machine->subgroup_size);
 }
 
 static bool both_happened_before(const wr_machine *machine, const stamp pair[2]) {

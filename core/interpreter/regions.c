@@ -182,8 +182,10 @@ static wr_region *open_region(wr_machine *machine, uint32_t index) {
     watch_for_races(machine, region, machine->program->smallest_access);
     return region;
   }
-  if (!variable)
+  if (!variable) {
+    wr_note_overrun(machine, WR_OVERRUN_ADDRESS, NULL);
     wr_stop(machine, WR_RUN_UNDEFINED_BEHAVIOR, "an access through a null or stray pointer");
+  }
   if (variable->home == WR_HOME_RESOURCE) return open_buffer(machine, variable, 0);
   if (variable->home == WR_HOME_WORKGROUP || variable->home == WR_HOME_PROGRAM)
     return open_internal(machine, variable);

@@ -1,20 +1,44 @@
 // Runs a program, in several orders where the order of its invocations may matter.
+#include <math.h>
+
 #include "core/interpreter/machine.h"
 
 static void dispatch_until_stopped(wr_machine *machine) {
-  if (setjmp(machine->stop)) return;
+  if (setjmp(*machine->stop)) return;
   if (machine->program->unsupported)
     wr_stop(machine, WR_RUN_UNSUPPORTED, "%s", machine->program->unsupported);
   wr_bind_resources(machine);
   wr_dispatch(machine);
 }
 
-static wr_run *run_in_order(wr_arena *arena, wr_program *program, const wr_input *input,
-                            const wr_run_options *options, wr_order order, bool *has_contended) {
+static wr_run *create_run(wr_arena *arena, const wr_interface *interface,
+                          const wr_run_options *options) {
   wr_run *run = WR_NEW(arena, wr_run);
   run->reason = "";
-  run->block_count = program->interface.block_count;
+  run->block_count = interface->block_count;
   run->reached = WR_NEW_ARRAY(arena, uint8_t, run->block_count);
+  if (options->track_writers)
+    run->sites_run = WR_NEW_ARRAY(arena, uint8_t, interface->write_sites.count);
+  if (options->measure_branches) run->distances = WR_NEW_ARRAY(arena, double, run->block_count);
+  for (uint32_t i = 0; run->distances && i < run->block_count; i++) run->distances[i] = INFINITY;
+  return run;
+}
+
+static void complete_run(wr_run *run) {
+  for (uint32_t i = 0; run->distances && i < run->block_count; i++)
+    if (run->reached[i]) run->distances[i] = 0;
+  if (!run->failures.count) return;
+  const wr_invocation_failure *first = run->failures.items;
+  run->status = first->status;
+  run->reason = first->reason;
+  run->instruction = first->instruction;
+  run->opcode = first->instruction ? first->instruction->opcode : 0;
+}
+
+static wr_run *run_in_order(wr_arena *arena, wr_program *program, const wr_input *input,
+                            const wr_run_options *options, wr_order order, bool *has_contended) {
+  wr_run *run = create_run(arena, &program->interface, options);
+  jmp_buf stop;
   wr_machine machine = {
       .step_limit = options->step_limit ? options->step_limit : WR_DEFAULT_STEP_LIMIT,
       .arithmetic.fill = options->fill_pattern,
@@ -24,9 +48,11 @@ static wr_run *run_in_order(wr_arena *arena, wr_program *program, const wr_input
       .run = run,
       .arena = arena,
       .order = order,
+      .stop = &stop,
   };
   dispatch_until_stopped(&machine);
   wr_effects_finish(&machine);
+  complete_run(run);
   wr_arena_release(&machine.scratch);
   run->steps = machine.steps;
   *has_contended = machine.has_contended;

@@ -89,9 +89,9 @@ static bool release_workgroup(wr_machine *machine, workgroup group) {
 
 static bool release_any(wr_machine *machine, workgroup group) {
   bool released = false;
-  for (uint32_t first = 0; first < group.count; first += WR_SUBGROUP_SIZE)
+  for (uint32_t first = 0; first < group.count; first += machine->subgroup_size)
     released |= release_subgroup(machine, group.invocations + first,
-                                 WR_MIN(WR_SUBGROUP_SIZE, group.count - first));
+                                 WR_MIN(machine->subgroup_size, group.count - first));
   return released || release_workgroup(machine, group);
 }
 
@@ -105,14 +105,23 @@ static void start(wr_machine *machine, wr_invocation *invocation, uint32_t local
   wr_start_invocation(machine);
 }
 
+static void execute(wr_machine *machine, void *unused) {
+  (void)unused;
+  wr_execute(machine);
+}
+
 static void run_one_by_one(wr_machine *machine, wr_invocation *invocation) {
   for (uint32_t i = 0; i < machine->workgroup_size; i++) {
     start(machine, invocation, turn(machine, i, machine->workgroup_size));
-    wr_execute(machine);
+    if (machine->options->isolate_failures)
+      wr_run_isolated(machine, execute, NULL);
+    else
+      wr_execute(machine);
   }
 }
 
-static void run_in_turns(wr_machine *machine, workgroup group) {
+static void run_in_turns(wr_machine *machine, void *context) {
+  workgroup group = *(workgroup *)context;
   for (uint32_t i = 0; i < group.count; i++) start(machine, &group.invocations[i], i);
   do {
     wr_charge_steps(machine, group.count / 64);
@@ -133,6 +142,9 @@ static workgroup create_workgroup(wr_machine *machine) {
   machine->group.members = WR_NEW_ARRAY(&machine->scratch, wr_invocation *, group.count);
   machine->outputs =
       wr_allocate(machine, &machine->scratch, program->output_cell_count, sizeof(wr_scalar));
+  if (machine->options->track_writers)
+    machine->output_writers =
+        wr_allocate(machine, &machine->scratch, program->output_cell_count, sizeof(wr_writer));
   for (uint32_t i = 0; i < group.count; i++) {
     group.invocations[i].registers = registers + i * size;
     wr_copy_scalars(registers + i * size, program->globals.items, (uint32_t)program->globals.count);
@@ -164,6 +176,10 @@ static uint32_t measure_dispatch(wr_machine *machine) {
             WR_INTERPRETER_WORKGROUP_LIMIT);
   if (count > INT32_MAX / size)
     wr_stop(machine, WR_RUN_UNSUPPORTED, "the dispatch has more than %d invocations", INT32_MAX);
+  uint32_t lanes = machine->subgroup_size = wr_input_subgroup_size(machine->input);
+  if (lanes > WR_SUBGROUP_SIZE_LIMIT || lanes & (lanes - 1))
+    wr_stop(machine, WR_RUN_UNSUPPORTED, "the subgroup size %u is no power of two up to %d", lanes,
+            WR_SUBGROUP_SIZE_LIMIT);
   machine->workgroup_size = (uint32_t)size;
   machine->is_concurrent = size * count > 1;
   return (uint32_t)count;
@@ -178,10 +194,12 @@ void wr_dispatch(wr_machine *machine) {
     machine->workgroup = turn(machine, i, count);
     wr_switch_to(machine, group.invocations);
     wr_start_workgroup(machine);
-    if (program->has_groups)
-      run_in_turns(machine, group);
-    else
+    if (!program->has_groups)
       run_one_by_one(machine, group.invocations);
+    else if (machine->options->isolate_failures)
+      wr_run_isolated(machine, run_in_turns, &group);
+    else
+      run_in_turns(machine, &group);
     machine->op = NULL;
     if (!machine->run->discarded && program->interface.stage != SpvExecutionModelGeometry)
       wr_collect_outputs(machine, &machine->run->outputs);

@@ -12,6 +12,12 @@ static uint64_t coordinate(uint32_t index, const uint32_t size[3], uint32_t axis
   return index % size[axis];
 }
 
+uint32_t wr_workgroup_id(const wr_machine *machine, uint32_t axis) {
+  bool has_base = machine->program->interface.stage == SpvExecutionModelGLCompute;
+  return (uint32_t)coordinate(machine->workgroup, machine->workgroup_count, axis) +
+         (has_base ? wr_input_base_workgroup(machine->input, axis) : 0);
+}
+
 static uint64_t global_size(const wr_machine *machine, uint32_t axis) {
   return (uint64_t)machine->workgroup_count[axis] *
          machine->program->interface.workgroup_size[axis];
@@ -19,17 +25,22 @@ static uint64_t global_size(const wr_machine *machine, uint32_t axis) {
 
 static uint64_t global_id(const wr_machine *machine, uint32_t axis) {
   const uint32_t *size = machine->program->interface.workgroup_size;
-  return coordinate(machine->workgroup, machine->workgroup_count, axis) * size[axis] +
+  return (uint64_t)wr_workgroup_id(machine, axis) * size[axis] +
          coordinate(machine->invocation->local_index, size, axis);
 }
 
-static uint64_t subgroup_mask(uint32_t built_in, uint32_t lane) {
-  uint64_t equal = 1U << lane, below = equal - 1, all = (1U << WR_SUBGROUP_SIZE) - 1;
+// One word of the mask that has the lanes below `end`.
+static uint64_t lanes_below(uint32_t end, uint32_t word) {
+  return end <= 32 * word ? 0 : wr_width_mask(WR_MIN(end - 32 * word, 64));
+}
+
+static uint64_t subgroup_mask(uint32_t built_in, uint32_t lane, uint32_t size, uint32_t word) {
+  uint64_t below = lanes_below(lane, word), up_to = lanes_below(lane + 1, word);
   switch (built_in) {
-  case SpvBuiltInSubgroupEqMask: return equal;
-  case SpvBuiltInSubgroupGeMask: return all & ~below;
-  case SpvBuiltInSubgroupGtMask: return all & ~below & ~equal;
-  case SpvBuiltInSubgroupLeMask: return below | equal;
+  case SpvBuiltInSubgroupEqMask: return up_to & ~below;
+  case SpvBuiltInSubgroupGeMask: return lanes_below(size, word) & ~below;
+  case SpvBuiltInSubgroupGtMask: return lanes_below(size, word) & ~up_to;
+  case SpvBuiltInSubgroupLeMask: return up_to;
   case SpvBuiltInSubgroupLtMask: return below;
   default: return 0;
   }
@@ -37,13 +48,13 @@ static uint64_t subgroup_mask(uint32_t built_in, uint32_t lane) {
 
 static uint64_t automatic_value(const wr_machine *machine, uint32_t built_in, uint32_t axis) {
   const uint32_t *size = machine->program->interface.workgroup_size;
-  uint32_t local = machine->invocation->local_index;
-  if (axis >= 3) return 0;
+  uint32_t local = machine->invocation->local_index, lanes = machine->subgroup_size;
+  if (axis >= 3) return subgroup_mask(built_in, local % lanes, lanes, axis);
   switch (built_in) {
   case SpvBuiltInNumWorkgroups: return machine->workgroup_count[axis];
   case SpvBuiltInWorkgroupSize:
   case SpvBuiltInEnqueuedWorkgroupSize: return size[axis];
-  case SpvBuiltInWorkgroupId: return coordinate(machine->workgroup, machine->workgroup_count, axis);
+  case SpvBuiltInWorkgroupId: return wr_workgroup_id(machine, axis);
   case SpvBuiltInLocalInvocationId: return coordinate(local, size, axis);
   case SpvBuiltInGlobalInvocationId: return global_id(machine, axis);
   case SpvBuiltInLocalInvocationIndex: return local;
@@ -55,13 +66,12 @@ static uint64_t automatic_value(const wr_machine *machine, uint32_t built_in, ui
                global_size(machine, 0) +
            global_id(machine, 0);
   case SpvBuiltInSubgroupSize:
-  case SpvBuiltInSubgroupMaxSize: return WR_SUBGROUP_SIZE;
+  case SpvBuiltInSubgroupMaxSize: return lanes;
   case SpvBuiltInNumSubgroups:
-  case SpvBuiltInNumEnqueuedSubgroups:
-    return (machine->workgroup_size + WR_SUBGROUP_SIZE - 1) / WR_SUBGROUP_SIZE;
-  case SpvBuiltInSubgroupId: return local / WR_SUBGROUP_SIZE;
-  case SpvBuiltInSubgroupLocalInvocationId: return local % WR_SUBGROUP_SIZE;
-  default: return axis ? 0 : subgroup_mask(built_in, local % WR_SUBGROUP_SIZE);
+  case SpvBuiltInNumEnqueuedSubgroups: return (machine->workgroup_size + lanes - 1) / lanes;
+  case SpvBuiltInSubgroupId: return local / lanes;
+  case SpvBuiltInSubgroupLocalInvocationId: return local % lanes;
+  default: return subgroup_mask(built_in, local % lanes, lanes, axis);
   }
 }
 
@@ -151,7 +161,13 @@ static void initialize_shared(wr_machine *machine, const wr_variable *variable) 
   memset(memory->defined, 0xff, size);
 }
 
+static void forget_output_writers(wr_machine *machine) {
+  if (machine->output_writers)
+    memset(machine->output_writers, 0, machine->program->output_cell_count * sizeof(wr_writer));
+}
+
 void wr_start_workgroup(wr_machine *machine) {
+  forget_output_writers(machine);
   WR_FOREACH(variable, &machine->program->variables) {
     if (variable->home == WR_HOME_OUTPUTS)
       start_output(machine, variable, machine->outputs + variable->cell);
@@ -164,6 +180,7 @@ void wr_start_workgroup(wr_machine *machine) {
 }
 
 void wr_undefine_outputs(wr_machine *machine) {
+  forget_output_writers(machine);
   WR_FOREACH(slot, &machine->program->outputs) {
     wr_type_undefine(machine->program, slot->type, machine->outputs + slot->cell);
   }
@@ -195,6 +212,7 @@ static void collect_slot(wr_machine *machine, const wr_stage_slot *slot, wr_outp
                         i,
                         slot->element | machine->workgroup << 16,
                         {leaves[i]->kind, leaves[i]->width, value[i]}};
+    if (machine->output_writers) output.writer = machine->output_writers[slot->cell + i];
     if (slot->kind == WR_OUTPUT_LOCATION) {
       uint32_t component = slot->component + i * (leaves[i]->width == 64 ? 2 : 1);
       output.location += component / 4;

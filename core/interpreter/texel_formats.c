@@ -177,6 +177,11 @@ void wr_texel_write(wr_machine *machine, wr_region *image, size_t offset, const 
     else
       wr_memory_write(machine, &image->memory, offset + position / 8, kind_of(format), width,
                       stored);
+    wr_field field = is_packed(format)
+                         ? (wr_field){(uint32_t)offset, WR_FIELD_UNSIGNED, 32}
+                         : (wr_field){(uint32_t)offset + position / 8, kind_of(format), width};
+    if (machine->options->track_writers)
+      wr_note_written(machine, image, field, is_packed(format) ? 0 : i);
   }
   if (is_packed(format))
     wr_memory_write(machine, &image->memory, offset, WR_FIELD_UNSIGNED, 32, word);

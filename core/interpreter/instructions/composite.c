@@ -73,8 +73,10 @@ static void run_shuffle(wr_machine *machine, const wr_op *op) {
 
 static uint32_t dynamic_index(wr_machine *machine, const wr_op *op, uint32_t operand) {
   uint64_t index = wr_known(machine, wr_value(machine, op, operand), "an index that is");
-  if (index >= wr_value_type(machine, op, 0)->scalar_count)
+  if (index >= wr_value_type(machine, op, 0)->scalar_count) {
+    wr_note_overrun(machine, WR_OVERRUN_FIXED_ARRAY, NULL);
     wr_stop(machine, WR_RUN_UNDEFINED_BEHAVIOR, "an index past the end of a vector");
+  }
   return (uint32_t)index;
 }
 

@@ -11,7 +11,7 @@ static uint32_t first_of(const wr_op *op) { return op->company == WR_WITH_SCOPE;
 static uint32_t lane_of(const wr_machine *machine, const wr_op *op, const wr_invocation *member) {
   bool in_workgroup =
       op->company == WR_WITH_SCOPE && wr_value(machine, op, 0)->bits != SpvScopeSubgroup;
-  return in_workgroup ? member->local_index : member->local_index % WR_SUBGROUP_SIZE;
+  return in_workgroup ? member->local_index : member->local_index % machine->subgroup_size;
 }
 
 static uint32_t own_lane(const wr_machine *machine, const wr_op *op) {
@@ -90,7 +90,7 @@ static uint64_t local_index_of(wr_machine *machine, const wr_op *op) {
 static uint64_t source_lane(wr_machine *machine, const wr_op *op, uint64_t argument) {
   uint64_t lane = own_lane(machine, op);
   uint64_t cluster =
-      wr_op_operand_count(op) > 3 ? wr_value(machine, op, 3)->bits : WR_SUBGROUP_SIZE;
+      wr_op_operand_count(op) > 3 ? wr_value(machine, op, 3)->bits : machine->subgroup_size;
   switch ((shuffle)op->variant) {
   case FIRST: return lane_of(machine, op, machine->group.members[0]);
   case XOR: return lane ^ argument;
@@ -113,49 +113,64 @@ static void run_shuffle(wr_machine *machine, const wr_op *op) {
 
 static void run_ballot(wr_machine *machine, const wr_op *op) {
   wr_scalar *result = memset(wr_result(machine, op), 0, op->count * sizeof(wr_scalar));
-  for (uint32_t i = 0; i < machine->group.count; i++)
-    *result = wr_scalar_insert(*result, *operand_in(machine, op, i, first_of(op)),
-                               machine->group.members[i]->local_index % WR_SUBGROUP_SIZE, 1);
+  uint32_t width = op->type->width;
+  for (uint32_t i = 0; i < machine->group.count; i++) {
+    uint32_t lane = machine->group.members[i]->local_index % machine->subgroup_size;
+    if (lane / width < op->count)
+      result[lane / width] = wr_scalar_insert(
+          result[lane / width], *operand_in(machine, op, i, first_of(op)), lane % width, 1);
+  }
 }
 
 static uint32_t subgroup_lane(const wr_machine *machine) {
-  return machine->invocation->local_index % WR_SUBGROUP_SIZE;
+  return machine->invocation->local_index % machine->subgroup_size;
+}
+
+static wr_scalar ballot_bit(wr_machine *machine, const wr_op *op, uint32_t operand, uint32_t lane) {
+  const wr_type *type = wr_value_type(machine, op, operand);
+  if (lane / type->width >= type->scalar_count) return (wr_scalar){0};
+  return wr_scalar_extract(wr_value(machine, op, operand)[lane / type->width], lane % type->width,
+                           1);
 }
 
 static void run_inverse_ballot(wr_machine *machine, const wr_op *op) {
-  *wr_result(machine, op) = wr_scalar_extract(*wr_value(machine, op, 1), subgroup_lane(machine), 1);
+  *wr_result(machine, op) = ballot_bit(machine, op, 1, subgroup_lane(machine));
 }
 
 static void run_ballot_bit(wr_machine *machine, const wr_op *op) {
   uint64_t lane = wr_known(machine, wr_value(machine, op, 2), "a lane that is");
-  *wr_result(machine, op) = lane < WR_SUBGROUP_SIZE
-                                ? wr_scalar_extract(*wr_value(machine, op, 1), (unsigned)lane, 1)
+  *wr_result(machine, op) = lane < machine->subgroup_size
+                                ? ballot_bit(machine, op, 1, (uint32_t)lane)
                                 : wr_program_undefined(machine->program, 1);
 }
 
 static void count_low_bits(wr_machine *machine, const wr_op *op, uint32_t operand, uint32_t count) {
-  wr_scalar bits =
-      count ? wr_scalar_extract(*wr_value(machine, op, operand), 0, count) : (wr_scalar){0};
-  *wr_result(machine, op) =
-      wr_scalar_derive((uint64_t)__builtin_popcountll(bits.bits), op->type->width, &bits, 1);
+  wr_scalar sum = {0};
+  for (uint32_t lane = 0; lane < count; lane++) {
+    wr_scalar bit = ballot_bit(machine, op, operand, lane);
+    sum = wr_scalar_derive(sum.bits + bit.bits, op->type->width, (wr_scalar[]){sum, bit}, 2);
+  }
+  *wr_result(machine, op) = sum;
 }
 
 static void run_ballot_count(wr_machine *machine, const wr_op *op) {
   uint32_t operation = wr_op_word(op, 1);
   count_low_bits(machine, op, 2,
                  operation == SpvGroupOperationReduce
-                     ? WR_SUBGROUP_SIZE
+                     ? machine->subgroup_size
                      : subgroup_lane(machine) + (operation == SpvGroupOperationInclusiveScan));
 }
 
 // The variant says whether it is the highest bit.
 static void run_ballot_find(wr_machine *machine, const wr_op *op) {
-  wr_scalar bits = wr_scalar_extract(*wr_value(machine, op, 1), 0, WR_SUBGROUP_SIZE);
-  uint64_t nonzero = bits.bits ? bits.bits : 1;
-  int lane = op->variant ? 63 - __builtin_clzll(nonzero) : __builtin_ctzll(nonzero);
-  *wr_result(machine, op) = bits.bits || bits.unknown
-                                ? wr_scalar_derive((uint64_t)lane, op->type->width, &bits, 1)
-                                : wr_program_undefined(machine->program, op->type->width);
+  *wr_result(machine, op) = wr_program_undefined(machine->program, op->type->width);
+  for (uint32_t i = 0; i < machine->subgroup_size; i++) {
+    uint32_t lane = op->variant ? machine->subgroup_size - 1 - i : i;
+    wr_scalar bit = ballot_bit(machine, op, 1, lane);
+    if (!bit.bits && !bit.unknown) continue;
+    *wr_result(machine, op) = wr_scalar_derive(lane, op->type->width, &bit, 1);
+    return;
+  }
 }
 
 static wr_scalar identity(wr_operation operation, uint32_t width) {
@@ -182,7 +197,7 @@ static bool takes_part(wr_machine *machine, const wr_op *op, uint32_t lane) {
   case SpvGroupOperationInclusiveScan: return lane <= own;
   case SpvGroupOperationExclusiveScan: return lane < own;
   case SpvGroupOperationClusteredReduce:
-    if (!cluster || cluster > WR_SUBGROUP_SIZE || cluster & (cluster - 1))
+    if (!cluster || cluster > machine->subgroup_size || cluster & (cluster - 1))
       wr_stop(machine, WR_RUN_UNDEFINED_BEHAVIOR, "a cluster size that the subgroup does not have");
     return lane / cluster == own / cluster;
   default: wr_stop(machine, WR_RUN_UNSUPPORTED, "partitioned group operations");

@@ -47,22 +47,35 @@ static texel_choice choice_after(const wr_op *op, uint32_t mask_index) {
                         wr_image_option(op, mask_index, SpvImageOperandsSampleMask)};
 }
 
+// The position is x, y, z or layer, and the sample.
+static void note_outside(wr_machine *machine, const wr_region *image, const int64_t position[4]) {
+  bool is_negative = (position[0] | position[1] | position[2] | position[3]) < 0;
+  wr_overrun *overrun =
+      wr_note_overrun(machine, is_negative ? WR_OVERRUN_NEGATIVE : WR_OVERRUN_END, image);
+  for (uint32_t axis = 0; !is_negative && axis < 4; axis++) {
+    uint32_t *needed = axis < 3 ? &overrun->needed_extent[axis] : &overrun->needed_samples;
+    *needed = (uint32_t)WR_MAX(*needed, position[axis] + 1);
+  }
+}
+
 // False for a texel outside the image.
 static bool locate(wr_machine *machine, const wr_op *op, const wr_type *type,
                    const wr_region *region, texel_choice choice, size_t *offset) {
   const wr_memory *image = &region->memory;
   uint64_t size = wr_image_format_size(image->format), texel = 0;
   if (!size) wr_stop(machine, WR_RUN_UNSUPPORTED, "an image without a format");
+  int64_t position[4] = {[3] = signed_component(machine, op, choice.sample, 0)};
+  bool is_inside = position[3] >= 0 && position[3] < sample_count(region);
   for (uint32_t axis = wr_image_traits_of(type).axis_count; axis--;) {
-    int64_t position = signed_component(machine, op, COORDINATE, axis) +
-                       signed_component(machine, op, choice.shift, axis);
-    if (position < 0 || position >= image->extent[axis]) return false;
-    texel = WR_MIN(texel * image->extent[axis] + (uint64_t)position, UINT32_MAX);
+    position[axis] = signed_component(machine, op, COORDINATE, axis) +
+                     signed_component(machine, op, choice.shift, axis);
+    is_inside &= position[axis] >= 0 && position[axis] < image->extent[axis];
+    texel = WR_MIN(texel * image->extent[axis] + (uint64_t)position[axis], UINT32_MAX);
   }
-  int64_t sample = signed_component(machine, op, choice.sample, 0);
-  if (sample < 0 || sample >= sample_count(region)) return false;
-  *offset = WR_MIN(texel * sample_count(region) + (uint64_t)sample, UINT32_MAX) * size;
-  return *offset + size <= image->size;
+  *offset = WR_MIN(texel * sample_count(region) + (uint64_t)position[3], UINT32_MAX) * size;
+  if (is_inside && *offset + size <= image->size) return true;
+  note_outside(machine, region, position);
+  return false;
 }
 
 static bool has_contents(wr_machine *machine, const wr_op *op, uint32_t mask_index) {
@@ -123,8 +136,9 @@ static void run_texel_pointer(wr_machine *machine, const wr_op *op) {
   size_t offset = 0;
   bool is_inside = locate(machine, op, type, wr_region_at(machine, region),
                           (texel_choice){.sample = 2}, &offset);
-  *wr_result(machine, op) = (wr_scalar){.bits = is_inside ? wr_pointer(region, (uint32_t)offset)
-                                                          : WR_POINTER_OUT_OF_BOUNDS};
+  *wr_result(machine, op) =
+      (wr_scalar){.bits = is_inside ? wr_pointer(region, (uint32_t)offset)
+                                    : wr_pointer(region, 0) | WR_POINTER_OUT_OF_BOUNDS};
 }
 
 static void run_size(wr_machine *machine, const wr_op *op) {

@@ -213,6 +213,15 @@ static uint64_t take_step(wr_machine *machine, uint64_t pointer, const chain_ste
   return wr_pointer(region, 0) | (pointer & WR_POINTER_VOLATILE);
 }
 
+static uint64_t follow_index(wr_machine *machine, uint64_t pointer, const chain_step *step,
+                             int64_t index, wr_layout layout) {
+  uint64_t moved = take_step(machine, pointer, step, index, layout);
+  if (moved & ~pointer & WR_POINTER_OUT_OF_BOUNDS)
+    machine->bad_index =
+        index >= 0 && step->type->length ? WR_OVERRUN_FIXED_ARRAY : WR_OVERRUN_NEGATIVE;
+  return moved;
+}
+
 static uint64_t enter_member(uint64_t pointer, const wr_member *member, wr_layout layout) {
   if (member->is_volatile && layout != WR_LAYOUT_CELLS) pointer |= WR_POINTER_VOLATILE;
   pointer = with_matrix(pointer, layout == WR_LAYOUT_EXPLICIT ? member->matrix : 0);
@@ -230,8 +239,8 @@ static void run_chain(wr_machine *machine, const wr_op *op) {
     else if (index->unknown && !wr_follows(machine, index))
       pointer = wr_scalar_derive(0, 64, index, 1);
     else
-      pointer.bits =
-          take_step(machine, pointer.bits, step, wr_sign_extend(index->bits, step->width), layout);
+      pointer.bits = follow_index(machine, pointer.bits, step,
+                                  wr_sign_extend(index->bits, step->width), layout);
   }
   *wr_result(machine, op) = pointer;
 }
@@ -240,10 +249,7 @@ static void run_array_length(wr_machine *machine, const wr_op *op) {
   const wr_member *member = wr_type_runtime_member(wr_value_type(machine, op, 0)->element);
   uint64_t pointer = wr_known(machine, wr_value(machine, op, 0), "the length of an array at");
   if (!member || !member->type->stride[WR_LAYOUT_EXPLICIT]) wr_run_unsupported(machine, op);
-  if (pointer & WR_POINTER_OUT_OF_BOUNDS) {
-    machine->run->out_of_bounds = true;
-    wr_stop(machine, WR_RUN_UNDEFINED_BEHAVIOR, "the length of an array that is out of bounds");
-  }
+  if (pointer & WR_POINTER_OUT_OF_BOUNDS) wr_stop_at_bad_pointer(machine, pointer);
   uint64_t size = wr_region_at(machine, wr_pointer_region(pointer))->memory.size;
   uint64_t start = (uint32_t)pointer + member->offset[WR_LAYOUT_EXPLICIT];
   *wr_result(machine, op) = wr_scalar_of_bits(

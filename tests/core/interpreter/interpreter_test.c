@@ -56,7 +56,8 @@ static wr_scalar word_at(const wr_run *run, uint32_t set, uint32_t binding, size
 // The shaders in compute/ read the buffer 0:0 and write 0:1. Their comments say what to expect:
 //   given WORDS gives WORDS       `?` is undefined, and `~` marks a float with a tight bound
 //   given WORDS stops STATUS: PART OF THE REASON
-// and, for the lines that follow: `workgroups N`, `specialize ID VALUE`, `alias BYTE_OFFSET`.
+// and, for the lines that follow: `workgroups N`, `subgroup_size N`, `specialize ID VALUE`, `alias
+// BYTE_OFFSET`.
 
 static uint32_t parse_word(const char *text) {
   return strchr(text, '.') ? bits_of(strtod(text, NULL)) : (uint32_t)strtoul(text, NULL, 0);
@@ -101,6 +102,8 @@ static void check_line(wr_arena *arena, wr_program *program, const wr_input *set
 static void apply_setting(wr_arena *arena, wr_input *input, wr_strings words) {
   if (!strcmp(words.items[1], "workgroups")) {
     WR_FIELD_APPEND(arena, input, workgroups, parse_word(words.items[2]));
+  } else if (!strcmp(words.items[1], "subgroup_size")) {
+    input->subgroup_size = parse_word(words.items[2]);
   } else if (!strcmp(words.items[1], "specialize")) {
     wr_input_add(arena, input, WR_RESOURCE(SPECIALIZATION), 0, parse_word(words.items[2]),
                  wr_words_as_bytes(WR_WORDS(parse_word(words.items[3]))));
@@ -143,6 +146,7 @@ SCRIPT(aliased_bindings_share_their_memory, "aliases.comp")
 SCRIPT(barriers_order_accesses_and_races_are_found, "workgroups.comp")
 SCRIPT(only_what_no_order_changes_is_defined, "atomics.comp")
 SCRIPT(subgroups_stay_converged_in_loops, "subgroups.comp")
+SCRIPT(a_subgroup_has_the_size_that_the_input_gives, "subgroup_sizes.comp")
 SCRIPT(reads_and_writes_images, "images.comp")
 SCRIPT(follows_physical_addresses, "addresses.comp")
 SCRIPT(knows_the_amd_instructions, "amd.comp")
@@ -331,6 +335,53 @@ WR_TEST(only_the_blocks_that_ran_are_reached) {
   wr_run *run = run_ok(arena, load_path(arena, path, NULL), NULL, NULL);
   assert_int_equal(run->block_count, 4);
   assert_memory_equal(run->reached, "\1\1\0\1", 4);
+}
+
+static wr_run *run_guidance(wr_arena *arena, wr_words given, uint32_t base, uint32_t count) {
+  wr_input *input = wr_input_create(arena);
+  add_words(arena, input, WR_RESOURCE(BUFFER), 0, given);
+  WR_FIELD_APPEND(arena, input, base_workgroup, base);
+  WR_FIELD_APPEND(arena, input, workgroups, count);
+  wr_run_options options = {
+      .measure_branches = true, .track_writers = true, .isolate_failures = true};
+  return wr_program_run(arena, load(arena, "guidance.comp"), input, &options);
+}
+
+WR_TEST(a_missed_block_has_the_distance_of_its_condition) {
+  wr_run *run = run_guidance(arena, WR_WORDS(990, bits_of(2.5), 0), 0, 1);
+  assert_true(run->distances[0] == 0 && run->distances[1] == 12.5);
+  assert_true(run_guidance(arena, WR_WORDS(1003, bits_of(6), 0), 0, 1)->distances[1] == 3);
+}
+
+WR_TEST(each_written_scalar_has_its_last_writer) {
+  const wr_interface *interface = wr_program_interface(load(arena, "guidance.comp"));
+  assert_true(interface->sees_workgroup && !interface->sees_subgroup_size);
+  assert_int_equal(interface->write_sites.count, 5);
+  assert_int_equal(interface->write_sites.items[1].component_count, 2);
+  wr_run *run = run_guidance(arena, WR_WORDS(0, 0, 0, 9), 1, 1);
+  assert_memory_equal(run->sites_run, "\0\1\1\1\0", 5);
+  assert_int_equal(run->written.count, 2);
+  assert_true(run->written.items[0].writer.site == 2 && run->written.items[1].writer.site == 3);
+}
+
+WR_TEST(an_overrun_says_what_would_have_been_enough) {
+  const wr_overrun *overrun = run_guidance(arena, WR_WORDS(0, 0, 5), 1, 1)->overruns.items;
+  assert_true(overrun->cause == WR_OVERRUN_END && !overrun->memory->binding);
+  assert_int_equal(overrun->needed_size, 36);
+  overrun = run_guidance(arena, WR_WORDS(0, 0, 0, 9), 1, 1)->overruns.items;
+  assert_true(overrun->memory->binding == 2 && overrun->needed_extent[0] == 21);
+  overrun = run_guidance(arena, WR_WORDS(1000, bits_of(6), 2), 0, 1)->overruns.items;
+  assert_int_equal(overrun->cause, WR_OVERRUN_FIXED_ARRAY);
+}
+
+WR_TEST(a_failure_can_be_kept_to_its_invocation_and_avoided) {
+  wr_run *run = run_guidance(arena, WR_WORDS(7, 0, 0, 0, 0), 0, 2);
+  assert_int_equal(run->status, WR_RUN_UNDEFINED_BEHAVIOR);
+  assert_int_equal(run->overruns.items[0].cause, WR_OVERRUN_NEGATIVE);
+  assert_int_equal(run->failures.count, 2);
+  assert_true(!run->failures.items[1].workgroup[0] && run->failures.items[1].local_index == 1);
+  assert_int_equal(run->written.count, 2);
+  assert_int_equal(run_guidance(arena, WR_WORDS(7, 0, 0, 0, 0), 1, 1)->status, WR_RUN_OK);
 }
 
 static void assert_unsupported(wr_arena *arena, const char *globals, const char *body,
