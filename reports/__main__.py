@@ -1,6 +1,7 @@
 """usage: python3 -m reports all DIR | finding DIR/findings/ID"""
 
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -33,7 +34,7 @@ def write_all(folder: Path) -> None:
             write_finding(finding)
         except FileNotFoundError:
             pass  # A running campaign has replaced the folder, and written its report too.
-    # Imported late: Jinja2 and matplotlib are slow to load, and Markdown must not need them.
+    # Imported late: the page's libraries are slow to load, and Markdown must not need them.
     from . import page
 
     write_if_changed(folder / "report.html", page.render(folder, findings, problems))
@@ -50,12 +51,13 @@ def main(arguments: list[str]) -> int:
             write_finding(load_finding(Path(arguments[1])))
     except ModuleNotFoundError as error:
         print(
-            f"report.html needs Jinja2 and matplotlib, and {sys.executable} has no {error.name}: "
-            "install python3-jinja2 and python3-matplotlib, or set WRINGER_PYTHON",
+            f"report.html needs Jinja2, matplotlib and Pygments, and {sys.executable} has no "
+            f"{error.name}: install python3-jinja2, python3-matplotlib and python3-pygments, or "
+            "set WRINGER_PYTHON",
             file=sys.stderr,
         )
         return 1
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, subprocess.CalledProcessError) as error:
         print(error, file=sys.stderr)
         return 1
     return 0

@@ -1,13 +1,22 @@
-"""Lays a module's control-flow graphs out for the page: a row for each depth, flow downwards."""
+"""A module's control-flow graphs for the page, laid out by Graphviz.
 
-from collections import Counter
+Graphviz gets numbered boxes and gives back their places, so no text of a shader goes through it.
+"""
+
+import shutil
+import subprocess
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from . import assembly
 
-BOX_WIDTH, BOX_HEIGHT, COLUMN_STEP, ROW_STEP, MARGIN = 88, 24, 104, 48, 60
-MOST_BLOCKS = 48
+BOX_WIDTH, BOX_HEIGHT, MARGIN = 88, 24, 4
+PIXELS_PER_INCH = 72
+# A larger graph is too hard to read, and slow to lay out.
+MOST_BLOCKS, MOST_EDGES = 48, 96
+STYLE = f"""ranksep=0.33 nodesep=0.25 edge [dir=none]
+node [shape=box label="" width={BOX_WIDTH / PIXELS_PER_INCH} height={BOX_HEIGHT / PIXELS_PER_INCH}]
+"""
 # Where the labels start among a terminator's operands.
 FIRST_TARGET = {"OpBranch": 0, "OpBranchConditional": 1, "OpSwitch": 1}
 
@@ -28,12 +37,13 @@ class Edge(NamedTuple):
     goes_back: bool
 
 
-class Graph(NamedTuple):
+@dataclass
+class Graph:
     name: str
     blocks: list[Block]
-    edges: list[Edge]
-    width: int
-    height: int
+    edges: list[Edge] = field(default_factory=list)
+    width: int = 0
+    height: int = 0
 
 
 def functions_of(text: str) -> dict[str, list[Block]]:
@@ -53,64 +63,14 @@ def functions_of(text: str) -> dict[str, list[Block]]:
     return functions
 
 
-def flow_order(blocks: dict[str, Block]) -> list[Block]:
-    """Reverse postorder, in which only a loop's back edge points to an earlier block."""
-    order: list[Block] = []
-    seen: set[str] = set()
-
-    def visit(label: str) -> None:
-        if label in blocks and label not in seen:
-            seen.add(label)
-            for target in reversed(blocks[label].targets):
-                visit(target)
-            order.append(blocks[label])
-
-    for label in blocks:
-        visit(label)
-    return order[::-1]
-
-
-def place(blocks: dict[str, Block]) -> tuple[int, int]:
-    """Returns the picture's width and height."""
-    depths: dict[str, int] = {}
-    order = flow_order(blocks)
-    for index, block in enumerate(order):
-        above = [depths[other.label] for other in order[:index] if block.label in other.targets]
-        depths[block.label] = max(above, default=-1) + 1
-    widths, taken = Counter(depths.values()), Counter[int]()
-    width = max(widths.values()) * COLUMN_STEP + 2 * MARGIN
-    for block in order:
-        depth = depths[block.label]
-        block.x = (width + (2 * taken[depth] + 1 - widths[depth]) * COLUMN_STEP) // 2
-        block.y = depth * ROW_STEP + BOX_HEIGHT
-        taken[depth] += 1
-    return width, (len(widths) - 1) * ROW_STEP + 2 * BOX_HEIGHT
-
-
-def edge(source: Block, target: Block, width: int) -> Edge:
-    """Edges that skip rows go round them: forwards on the right, backwards on the left."""
-    if target.y - source.y == ROW_STEP:
-        half = BOX_HEIGHT // 2
-        return Edge(f"M{source.x} {source.y + half}L{target.x} {target.y - half}", False)
-    goes_back = target.y <= source.y
-    side = -1 if goes_back else 1
-    reach = min(MARGIN, 20 + abs(target.y - source.y) // 6)
-    bend = width // 2 + side * (width // 2 - MARGIN + reach)
-    start, end = (block.x + side * BOX_WIDTH // 2 for block in (source, target))
-    start_y, end_y = source.y + 5, target.y - 5
-    return Edge(f"M{start} {start_y}C{bend} {start_y} {bend} {end_y} {end} {end_y}", goes_back)
-
-
-def draw(name: str, blocks: list[Block]) -> Graph:
-    by_label = {block.label: block for block in blocks}
-    width, height = place(by_label)
-    edges = [
-        edge(block, by_label[target], width)
-        for block in blocks
+def branches(blocks: list[Block]) -> list[tuple[int, int]]:
+    numbers = {block.label: number for number, block in enumerate(blocks)}
+    return [
+        (number, numbers[target])
+        for number, block in enumerate(blocks)
         for target in block.targets
-        if target in by_label
+        if target in numbers
     ]
-    return Graph(name, blocks, edges, width, height)
 
 
 def graphs_of(text: str, other: str) -> list[Graph]:
@@ -122,6 +82,43 @@ def graphs_of(text: str, other: str) -> list[Graph]:
     for name, blocks in functions_of(text).items():
         for block in blocks:
             block.is_changed = bool(other) and others.get(block.label) != block.lines
-        if 2 < len(blocks) <= MOST_BLOCKS:
-            graphs.append(draw(name, blocks))
+        if 2 < len(blocks) <= MOST_BLOCKS and len(branches(blocks)) <= MOST_EDGES:
+            graphs.append(Graph(name, blocks))
     return graphs
+
+
+def dot_source(graph: Graph) -> str:
+    nodes = [str(number) for number in range(len(graph.blocks))]
+    edges = [f"{source} -> {target}" for source, target in branches(graph.blocks)]
+    return f"digraph {{ {STYLE} {'; '.join(nodes + edges)} }}\n"
+
+
+def pixels(inches: list[str]) -> list[int]:
+    return [round(float(length) * PIXELS_PER_INCH) + MARGIN for length in inches]
+
+
+def read_layout(graph: Graph, layout: str) -> None:
+    """From Graphviz's `plain` format, in which the nodes come before the edges."""
+    for kind, *fields in map(str.split, layout.splitlines()):
+        if kind == "graph":
+            graph.width, graph.height = (length + MARGIN for length in pixels(fields[1:3]))
+        elif kind == "node":
+            block = graph.blocks[int(fields[0])]
+            block.x, block.y = pixels(fields[1:3])
+        elif kind == "edge":
+            source, target = (graph.blocks[int(number)] for number in fields[:2])
+            x, y, *curve = pixels(fields[3 : 3 + 2 * int(fields[2])])
+            graph.edges.append(Edge(f"M{x} {y}C{' '.join(map(str, curve))}", target.y <= source.y))
+
+
+def lay_out(graphs: list[Graph]) -> None:
+    """All in one run of dot, which takes longer to start than to lay a graph out."""
+    if not graphs:
+        return
+    if not shutil.which("dot"):
+        raise OSError("report.html needs Graphviz, and there is no dot on PATH: install graphviz")
+    source = "".join(map(dot_source, graphs))
+    # With -y the origin is at the top, as in SVG.
+    layouts = subprocess.check_output(["dot", "-Tplain", "-y"], input=source, text=True)
+    for graph, layout in zip(graphs, layouts.split("stop\n")):
+        read_layout(graph, layout)

@@ -2,25 +2,42 @@
 
 import difflib
 import itertools
-import re
 from typing import NamedTuple
 
-from markupsafe import Markup, escape
+import pygments  # type: ignore
+from markupsafe import Markup
+from pygments import formatters, lexer, lexers, token
 
 from . import assembly
 
-TOKEN = re.compile(
-    r"""(?P<comment>^\s*;.*|//.*)
-      | (?P<string>"(?:\\.|[^"\\])*")
-      | (?P<id>%\w+)
-      | (?P<keyword>\b(?:Op[A-Z]\w+|if|else|for|while|do|switch|case|default|break|continue|return
-          |discard|struct|cbuffer|static|const|in|out|inout|void
-          |(?:bool|u?int|half|float|double)\d?(?:x\d)?)\b)
-      | (?P<number>(?<![\w.])-?\d[\w.+-]*)""",
-    re.VERBOSE,
-)
 CONTEXT_LINES = 4
 MOST_LINES = 1500
+
+
+class AssemblyLexer(lexer.RegexLexer):  # type: ignore
+    """Pygments has no lexer for SPIR-V."""
+
+    tokens = {
+        "root": [
+            (r"\s+", token.Text),
+            (r"%\w+", token.Name.Variable),
+            (r"Op[A-Z]\w*", token.Keyword),
+            (r"-?\d[\w.+-]*", token.Number),
+            (r'"(?:\\[\s\S]|[^"\\])*"?', token.String),
+            (r";.*", token.Comment),
+            (r"\w+|.", token.Text),
+        ]
+    }
+
+
+# By finding.json's "language".
+LEXERS = {
+    "spirv": AssemblyLexer(stripnl=False),
+    "hlsl": lexers.HLSLShaderLexer(stripnl=False),
+    "glsl": lexers.GLShaderLexer(stripnl=False),
+    "opencl-c": lexers.CLexer(stripnl=False),
+}
+FORMATTER = formatters.HtmlFormatter(nowrap=True)
 
 
 class Row(NamedTuple):
@@ -29,13 +46,11 @@ class Row(NamedTuple):
     after: Markup | None
 
 
-def line(text: str) -> Markup:
-    pieces, end = [], 0
-    for match in TOKEN.finditer(text):
-        pieces.append(escape(text[end : match.start()]))
-        pieces.append(Markup('<i class="{}">{}</i>').format(match.lastgroup, match[0]))
-        end = match.end()
-    return Markup().join([*pieces, text[end:]])
+def coloured(lines: list[str], language: str) -> list[Markup]:
+    """Pygments escapes the text, and closes every element at the end of each line."""
+    text = "".join(f"{line}\n" for line in lines)
+    html = pygments.highlight(text, LEXERS.get(language, LEXERS["spirv"]), FORMATTER)
+    return [Markup(line) for line in html.split("\n")[: len(lines)]]
 
 
 def lines_of(text: str) -> list[str]:
@@ -45,17 +60,18 @@ def lines_of(text: str) -> list[str]:
     return lines
 
 
-def listing(text: str) -> Markup:
-    return Markup("\n").join(map(line, lines_of(text)))
+def listing(text: str, language: str) -> Markup:
+    return Markup("\n").join(coloured(lines_of(text), language))
 
 
 def side_by_side(before: str, after: str) -> list[Row]:
     old, new = ([text.strip() for text in lines_of(module)] for module in (before, after))
     matcher = difflib.SequenceMatcher(None, old, new, autojunk=False)
+    old_html, new_html = coloured(old, "spirv"), coloured(new, "spirv")
     pairs = [
         (tag != "equal", left, right)
         for tag, i, j, k, m in matcher.get_opcodes()
-        for left, right in itertools.zip_longest(map(line, old[i:j]), map(line, new[k:m]))
+        for left, right in itertools.zip_longest(old_html[i:j], new_html[k:m])
     ]
     rows = []
     for index, (changed, left, right) in enumerate(pairs):

@@ -75,7 +75,7 @@ def describe_finding(finding: Finding) -> Json:
         "log": issue.log_excerpt(finding),
         "stack": issue.stack(finding),
         "rows": highlight.side_by_side(finding.before, finding.after) if has_both else [],
-        "listing": highlight.listing(finding.shader),
+        "listing": highlight.listing(finding.shader, finding.language),
         "graphs": {
             "before": graph.graphs_of(before, finding.after),
             "after": graph.graphs_of(finding.after, before),
@@ -111,11 +111,13 @@ def render(folder: Path, findings: list[Finding], problems: list[str]) -> str:
     environment.filters.update(thousands=format_count, duration=format_duration)
     statistics = load_statistics(folder, problems)
     script = (TEMPLATES / "report.js").read_text(encoding="utf-8")
+    items = [describe_finding(finding) for finding in findings]
+    graph.lay_out([each for item in items for side in item["graphs"].values() for each in side])
     return environment.get_template("report.html").render(
         name=folder.resolve().name,
         figures=headline_figures(statistics, findings),
         kinds=Counter(finding.kind for finding in findings),
-        findings=[describe_finding(finding) for finding in findings],
+        findings=items,
         problems=problems,
         box=(graph.BOX_WIDTH, graph.BOX_HEIGHT),
         style=Markup((TEMPLATES / "report.css").read_text(encoding="utf-8")),

@@ -15,8 +15,8 @@ set_source_files_properties(
 # The first python3 on PATH is often a private one that lacks the system's packages.
 if(NOT WRINGER_PYTHON)
   foreach(python IN ITEMS /usr/bin/python3 "${Python3_EXECUTABLE}")
-    execute_process(COMMAND "${python}" -c "import jinja2, matplotlib" RESULT_VARIABLE missing
-                    OUTPUT_QUIET ERROR_QUIET)
+    execute_process(COMMAND "${python}" -c "import jinja2, matplotlib, pygments"
+                    RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
     if(NOT missing)
       set(WRINGER_PYTHON "${python}" CACHE FILEPATH "The Python that writes the reports" FORCE)
       break()

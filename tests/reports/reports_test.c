@@ -62,6 +62,41 @@ WR_TEST(damaged_parts_are_named_and_the_rest_is_shown) {
   assert_contains(read_output(arena, "out/report.html"), "id=\"hostile\"");
 }
 
+WR_TEST(without_the_libraries_of_the_page_the_markdown_is_written_and_the_package_is_named) {
+  write_hostile_finding(arena);
+  wr_test_write(arena, "hidden/pygments.py",
+                wr_string_as_bytes("raise ModuleNotFoundError(name='pygments')\n"));
+  const char *hidden = wr_test_scratch_path(arena, "hidden");
+  static const char *const rows[][2] = {{"PYTHONPATH", "has no pygments: install"},
+                                        {"PATH", "install graphviz"}};
+  for (size_t i = 0; i < WR_COUNT_OF(rows); i++) {
+    wr_strings command = WR_STRINGS("env", wr_arena_format(arena, "%s=%s", rows[i][0], hidden),
+                                    wr_test_build_path(arena, "wringer"), "report", "out");
+    assert_contains(wr_test_run(arena, command).errors, rows[i][1]);
+    assert_int_equal(unlink(wr_test_scratch_path(arena, "out/findings/hostile/report.md")), 0);
+  }
+}
+
+WR_TEST(source_is_coloured_as_its_language_and_stays_text) {
+  static const char *const rows[][2] = {
+      {"hlsl", "float4"}, {"glsl", "vec4"}, {"opencl-c", "unsigned"}, {"spirv", "OpNop"}};
+  for (size_t i = 0; i < WR_COUNT_OF(rows); i++) {
+    write_json(arena, "out/findings/one/finding.json",
+               wr_arena_format(arena,
+                               "{^kind^: ^crash^, ^signature^: ^crash^, ^language^: ^%s^,"
+                               " ^shader_file^: ^shader^}",
+                               rows[i][0]));
+    const char *shader = wr_arena_format(arena, "%s x; /* <img>\n<img> */ <img>\n", rows[i][1]);
+    wr_test_write(arena, "out/findings/one/shader", wr_string_as_bytes(shader));
+    assert_exit(WR_RUN_WRINGER("report", "out"), 0);
+    const char *page = read_output(arena, "out/report.html");
+    const char *listing = strstr(page, "Reduced shader");
+    assert_contains(listing, "<pre><span class=\"k");
+    assert_contains(listing, wr_arena_format(arena, "\">%s</span>", rows[i][1]));
+    assert_null(strstr(page, "<img"));
+  }
+}
+
 static const char *drive_chromium(wr_arena *arena) {
   const char *chromium = wr_process_find_program(arena, "chromium");
   if (!chromium) skip();
@@ -97,6 +132,8 @@ WR_TEST(the_page_sorts_filters_and_opens_findings_in_a_browser) {
                                          "open after: 1\n"
                                          "changed rows: 1\n"
                                          "blocks: 6\n"
+                                         "downwards: %a %b %c\n"
+                                         "edges: 6, 0 back\n"
                                          "charts: 2\n"
                                          "passes: 2\n"
                                          "scripts and images: 1\n"
