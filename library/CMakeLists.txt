@@ -9,16 +9,18 @@ foreach(part IN LISTS parts)
   list(APPEND objects $<TARGET_OBJECTS:${part}>)
 endforeach()
 
-add_library(libwringer SHARED ${objects})
-target_link_libraries(libwringer PRIVATE protobuf_c m)
-target_link_options(libwringer PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+# The linker takes only the objects that the interface reaches. None reads a text file, so neither
+# this library nor a program linked with the static one needs ICU.
+add_library(libwringer SHARED $<TARGET_OBJECTS:libwringer_interface>)
+target_link_libraries(libwringer PRIVATE wringer_mutators)
+target_link_options(libwringer PRIVATE LINKER:--as-needed
+                    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 set_target_properties(libwringer PROPERTIES EXPORT_NAME wringer VERSION ${PROJECT_VERSION}
                                             SOVERSION ${PROJECT_VERSION_MAJOR})
 add_library(libwringer_static STATIC ${objects})
 target_link_libraries(libwringer_static INTERFACE -lprotobuf-c m)
 set_target_properties(libwringer_static PROPERTIES EXPORT_NAME static)
 set_target_properties(libwringer libwringer_static PROPERTIES OUTPUT_NAME wringer LINKER_LANGUAGE C)
-add_dependencies(libwringer wringer_mutators)
 add_dependencies(libwringer_static wringer_mutators)
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/wringer")

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds the fuzz targets for OSS-Fuzz and ClusterFuzzLite. WRINGER_PREFIX may name a SPIRV-Tools
-# and glslang that were built before with the same sanitizer.
+# and glslang that were built before with the same sanitizer. If it has no ICU, the system's static
+# one is linked, which does not do for MemorySanitizer.
 set -euo pipefail
 project=$SRC/wringer
 build=$WORK/wringer
@@ -40,8 +41,20 @@ build_library() {
   ar rcs "$WORK/lib$name.a" "$WORK/$name.o"
 }
 
+# The converters between Unicode's own encodings need none of ICU's 30 MB of data.
+install_icu() {
+  local source=$SRC/icu/icu4c/source flags
+  read -r -a flags <<<"$(own_flags "$CXXFLAGS")"
+  mkdir -p "$WORK/icu" "$prefix"/{include,lib}
+  printf '%s\0' "$source"/{common,stubdata}/*.cpp | env -C "$WORK/icu" xargs -0 -n 8 -P "$(nproc)" \
+    "$CXX" "${flags[@]}" -std=c++17 -DU_COMMON_IMPLEMENTATION -I "$source/common" -c
+  ar rcs "$prefix/lib/libicuuc.a" "$WORK"/icu/*.o
+  cp -r "$source/common/unicode" "$prefix/include"
+}
+
 build_targets() {
-  local static_libraries=() name
+  local static_libraries=() name icu=$prefix/lib/libicuuc.a
+  [ -f "$icu" ] || icu="$("$CC" -print-file-name=libicuuc.a);$("$CC" -print-file-name=libicudata.a)"
   build_library protobuf-c "$SRC/protobuf-c/protobuf-c/protobuf-c.c"
   build_library cjson "$SRC/cJSON/cJSON.c"
   # These name a crash's frames, and the runner's image lacks their shared libraries.
@@ -54,7 +67,7 @@ build_targets() {
     -DCMAKE_EXE_LINKER_FLAGS="-Wl,--as-needed ${LDFLAGS:-}" -DCMAKE_PREFIX_PATH="$prefix" \
     -DWRINGER_FUZZING_ENGINE="$LIB_FUZZING_ENGINE" -Dprotobuf_c_INCLUDE_DIR="$SRC/protobuf-c" \
     -Dprotobuf-c_LIBRARY="$WORK/libprotobuf-c.a" -Dcjson_LIBRARY="$WORK/libcjson.a" \
-    -Ddw_LIBRARY="$(IFS=';' && echo "${static_libraries[*]}")"
+    -Dicuuc_LIBRARY="$icu" -Ddw_LIBRARY="$(IFS=';' && echo "${static_libraries[*]}")"
   cmake --build "$build" --target wringer-fuzz dictionaries
 }
 
@@ -96,7 +109,10 @@ ship_target() {
   zip_passing_seeds "$target"
 }
 
-[ -n "${WRINGER_PREFIX:-}" ] || build_toolchain
+if [ -z "${WRINGER_PREFIX:-}" ]; then
+  build_toolchain
+  install_icu
+fi
 build_targets
 make_seeds
 cp "$project/oss-fuzz/wringer.suppressions" "$OUT"

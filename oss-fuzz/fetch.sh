@@ -10,3 +10,4 @@ for name in SPIRV-Tools SPIRV-Headers glslang; do
 done
 git clone --depth 1 --branch v1.5.1 https://github.com/protobuf-c/protobuf-c
 git clone --depth 1 --branch v1.7.18 https://github.com/DaveGamble/cJSON
+git clone --depth 1 --branch release-76-1 https://github.com/unicode-org/icu

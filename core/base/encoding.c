@@ -1,50 +1,41 @@
+// ICU turns bytes into characters. Only line ends, padding and the messages are handled here.
 #include "core/base/encoding.h"
 
-#include <iconv.h>
+#include <unicode/ucnv.h>
+#include <unicode/ustring.h>
 
 #include "core/base/file.h"
 
-// Our inputs start with ASCII, so zero bytes give wide characters away even without a mark.
-static const char *wide_encoding(wr_bytes bytes) {
-  const uint8_t *start = bytes.data;
-  if (bytes.size < 4) return NULL;
-  if (!memcmp(start, "\xff\xfe\0\0", 4)) return "UTF-32LE";
-  if (!memcmp(start, "\0\0\xfe\xff", 4)) return "UTF-32BE";
-  if (!memcmp(start, "\xff\xfe", 2) || (start[0] && !start[1] && start[2] && !start[3]))
-    return "UTF-16LE";
-  if (!memcmp(start, "\xfe\xff", 2) || (!start[0] && start[1] && !start[2] && start[3]))
-    return "UTF-16BE";
-  return NULL;
-}
+_Static_assert(U_CHARSET_IS_UTF8, "without a mark, ICU must read UTF-8 in every locale");
 
-static bool narrow(wr_arena *arena, const char *encoding, wr_bytes *bytes, wr_error *error) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if ((intptr_t)converter == -1) return WR_FAIL(error, "this system cannot read %s", encoding);
-  size_t unread = bytes->size, room = 2 * bytes->size;
-  char *start = WR_NEW_ARRAY(arena, char, room), *from = (char *)bytes->data, *to = start;
-  iconv(converter, &from, &unread, &to, &room);
-  iconv_close(converter);
-  if (unread) return WR_FAIL(error, "byte %zu: not %s text", bytes->size - unread, encoding);
-  *bytes = (wr_bytes){(const uint8_t *)start, (size_t)(to - start)};
-  return true;
+enum { BYTE_ORDER_MARK = 0xfeff, END_OF_FILE_MARK = 0x1a, MOST_BYTES_PER_UNIT = 3 };
+
+// Returns the number of units. After a failure, they are those before the first bad byte.
+static int32_t decode(const char *bytes, int32_t size, UChar *units, UErrorCode *status) {
+  UConverter *converter = ucnv_open(ucnv_detectUnicodeSignature(bytes, size, NULL, status), status);
+  ucnv_setToUCallBack(converter, UCNV_TO_U_CALLBACK_STOP, NULL, NULL, NULL, status);
+  int32_t count = ucnv_toUChars(converter, units, size, bytes, size, status);
+  ucnv_close(converter);
+  return WR_MIN(count, size);
 }
 
 char *wr_plain_text_decode(wr_arena *arena, wr_bytes bytes, wr_error *error) {
-  enum { END_OF_FILE_MARK = 0x1a };
-  const char *encoding = wide_encoding(bytes);
-  if (encoding && !narrow(arena, encoding, &bytes, error)) return NULL;
-  while (bytes.size &&
-         (!bytes.data[bytes.size - 1] || bytes.data[bytes.size - 1] == END_OF_FILE_MARK))
-    bytes.size--;
-  size_t start = 0, length = 0;
-  while (bytes.size - start >= 3 && !memcmp(bytes.data + start, "\xef\xbb\xbf", 3)) start += 3;
-  char *text = WR_NEW_ARRAY(arena, char, bytes.size + 1);
-  for (size_t i = start; i < bytes.size; i++) {
-    if (!bytes.data[i]) return WR_FAIL_NULL(error, "byte %zu: a zero byte, so it is not text", i);
-    if (bytes.data[i] == '\n' && i && bytes.data[i - 1] == '\r') continue;
-    text[length++] = (char)(bytes.data[i] == '\r' ? '\n' : bytes.data[i]);
+  UErrorCode status = U_ZERO_ERROR;
+  UChar *units = WR_NEW_ARRAY(arena, UChar, bytes.size + 1);
+  int32_t end = decode((const char *)bytes.data, (int32_t)bytes.size, units, &status);
+  while (end && (!units[end - 1] || units[end - 1] == END_OF_FILE_MARK)) end--;
+  int32_t next = 0, count = 0, line = 1;
+  while (units[next] == BYTE_ORDER_MARK) next++;
+  for (; next < end && units[next]; next++) {
+    if (units[next] == '\r' && units[next + 1] == '\n') next++;
+    units[count] = units[next] == '\r' ? '\n' : units[next];
+    line += units[count++] == '\n';
   }
-  return text;
+  char *text = WR_NEW_ARRAY(arena, char, MOST_BYTES_PER_UNIT *(size_t)count + 1);
+  u_strToUTF8(text, MOST_BYTES_PER_UNIT * count, NULL, units, count, &status);
+  if (next >= end && U_SUCCESS(status)) return text;
+  return WR_FAIL_NULL(error, "line %d: %s; text must be UTF-8, or UTF-16 with a byte order mark",
+                      line, next < end ? "a zero byte" : "bytes that encode no character");
 }
 
 char *wr_file_read_text(wr_arena *arena, const char *path, wr_error *error) {

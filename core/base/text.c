@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <unicode/utf8.h>
 
 void wr_text_append_span(wr_text *text, const char *start, size_t length) {
   WR_RESERVE(text->arena, text, length + 1);
@@ -102,17 +103,10 @@ const char *wr_string_shell_quote(wr_arena *arena, const char *string) {
 }
 
 size_t wr_character_length(const uint8_t *bytes, size_t size) {
-  uint8_t first = bytes[0];
-  if (first < 0x80) return 1;
-  size_t length = first < 0xc2 ? 0 : first < 0xe0 ? 2 : first < 0xf0 ? 3 : first < 0xf5 ? 4 : 0;
-  if (!length || length > size) return 0;
-  // The second byte's range rules out overlong forms, surrogates, and what lies beyond Unicode.
-  uint8_t lowest = first == 0xe0 ? 0xa0 : first == 0xf0 ? 0x90 : 0x80;
-  uint8_t highest = first == 0xed ? 0x9f : first == 0xf4 ? 0x8f : 0xbf;
-  for (size_t i = 1; i < length; i++, lowest = 0x80, highest = 0xbf) {
-    if (bytes[i] < lowest || bytes[i] > highest) return 0;
-  }
-  return length;
+  int32_t length = 0, limit = (int32_t)WR_MIN(size, U8_MAX_LENGTH);
+  UChar32 character = 0;
+  U8_NEXT(bytes, length, limit, character);
+  return character < 0 ? 0 : (size_t)length;
 }
 
 // The length of the well-formed, printable UTF-8 character at `c`, or 0. The zero at the string's

@@ -108,11 +108,11 @@ static bool identify(wr_arena *arena, const char *path, wr_format asked, wr_user
     if (!file->format) file->format = WR_FORMAT_BINARY;
   } else if (file->text) {
     file->format = asked ? asked : format_of_text(arena, path, file->text);
-  } else if (!asked) {
-    wr_format named = wr_format_find(wr_path_extension(path));
-    if (named > WR_FORMAT_RAW) return false;
-    file->format = named == WR_FORMAT_RAW ? WR_FORMAT_UNKNOWN : named;
   } else {
+    file->format = asked ? WR_FORMAT_UNKNOWN : wr_format_find(wr_path_extension(path));
+    if (file->format == WR_FORMAT_STORED || file->format == WR_FORMAT_BINARY) return true;
+    if (!asked && file->format <= WR_FORMAT_RAW)
+      wr_error_locate(error, "not a SPIR-V binary or a case (--lang names its format), nor text");
     return false;
   }
   return file->format ||

@@ -46,7 +46,8 @@ WR_TEST(both_packages_hold_the_same_working_installation) {
                  "dpkg-deb --field wringer_*.deb Depends\n"
                  "hunt afl");
   assert_contains(output, "libprotobuf-c1");
-  assert_contains(output, "python3-jinja2");
+  assert_contains(output, "libicu");
+  assert_contains(output, "graphviz, python3-jinja2, python3-matplotlib, python3-pygments");
   assert_contains(output, "spirv-opt ");
 }
 
@@ -74,7 +75,7 @@ WR_TEST(the_example_builds_through_cmake_and_pkg_config_without_the_tools) {
       "mkdir corpus && example/fuzz-translator -runs=50 -seed=1 -max_len=65536 corpus\n"
       "for module in corpus/*; do spirv-val \"$module\" && echo valid module; done\n"
       "export PKG_CONFIG_PATH=$(dirname \"$(find \"$PREFIX\" -name wringer.pc)\")\n"
-      "ldd \"$PKG_CONFIG_PATH/../libwringer.so\" | grep -Ei 'spirv|glslang|stdc' && exit 1\n"
+      "ldd \"$PKG_CONFIG_PATH/../libwringer.so\" | grep -Ei 'spirv|glslang|stdc|icu' && exit 1\n"
       "clang -fsanitize=fuzzer \"$example\"/*.c $(pkg-config --cflags --libs wringer)\n"
       "./a.out -runs=5 -max_len=65536\n"
       "rm \"$PKG_CONFIG_PATH\"/../libwringer.so*\n"

@@ -30,6 +30,7 @@ wr_bytes wr_amber_take_file(wr_amber_reader *reader, bool is_text) {
     if (!is_text) return bytes;
     const char *text = wr_plain_text_decode(arena, bytes, &cause);
     if (text) return wr_string_as_bytes(text);
+    wr_error_locate(&cause, "%s", path);
   }
   wr_amber_fail(reader, "%s", cause.message);
   return wr_string_as_bytes("");

@@ -136,6 +136,7 @@ WR_TEST(text_may_be_saved_as_windows_saves_it) {
   wr_text marked = {.arena = arena}, little = {.arena = arena}, big = {.arena = arena};
   wr_text_format(&marked, "\xef\xbb\xbf%s", text);
   wr_text_append(&little, "\xff\xfe");
+  wr_text_append(&big, "\xfe\xff");
   for (const char *place = text; *place; place++) {
     wr_text_append_span(&little, (char[]){*place, 0}, 2);
     wr_text_append_span(&big, (char[]){0, *place}, 2);
@@ -146,6 +147,17 @@ WR_TEST(text_may_be_saved_as_windows_saves_it) {
     wr_case *imported = import_with(arena, "x", bytes, (wr_import_options){0});
     assert_true(wr_words_equal(wr_case_words(imported), sample(arena)));
   }
+}
+
+WR_TEST(another_encoding_is_refused_under_any_name_and_in_any_file) {
+  const char *latin = "#version 450\n// caf\xe9\nvoid main() {}\n";
+  static const char *const names[] = {"x.hlsl", "x.frag", "x"};
+  for (size_t i = 0; i < WR_COUNT_OF(names); i++)
+    assert_contains(text_refusal(arena, names[i], latin), "line 2: bytes that encode no character");
+  wr_test_write(arena, "old.h", wr_string_as_bytes(latin));
+  assert_contains(text_refusal(arena, "x.hlsl", "#include \"old.h\"\n"), "old.h: line 2: ");
+  assert_contains(text_refusal(arena, "x.amber", "SHADER compute s GLSL FILE old.h\n"),
+                  "old.h: line 2: ");
 }
 
 WR_TEST(language_and_stage_come_from_the_name_or_else_the_content) {
