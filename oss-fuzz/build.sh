@@ -47,7 +47,7 @@ install_icu() {
   read -r -a flags <<<"$(own_flags "$CXXFLAGS")"
   mkdir -p "$WORK/icu" "$prefix"/{include,lib}
   printf '%s\0' "$source"/{common,stubdata}/*.cpp | env -C "$WORK/icu" xargs -0 -n 8 -P "$(nproc)" \
-    "$CXX" "${flags[@]}" -std=c++17 -DU_COMMON_IMPLEMENTATION -I "$source/common" -c
+    "$CXX" "${flags[@]}" -std=c++17 -w -DU_COMMON_IMPLEMENTATION -I "$source/common" -c
   ar rcs "$prefix/lib/libicuuc.a" "$WORK"/icu/*.o
   cp -r "$source/common/unicode" "$prefix/include"
 }

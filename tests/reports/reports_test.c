@@ -97,6 +97,19 @@ WR_TEST(source_is_coloured_as_its_language_and_stays_text) {
   }
 }
 
+WR_TEST(only_the_back_edge_of_a_loop_is_drawn_as_one) {
+  write_json(arena, "out/findings/one/finding.json", "{^kind^: ^crash^, ^signature^: ^crash^}");
+  wr_test_write(arena, "out/findings/one/before.spvasm",
+                wr_string_as_bytes("%main = OpFunction %void None %fn\n%a = OpLabel\nOpBranch %b\n"
+                                   "%b = OpLabel\nOpLoopMerge %d %c None\n"
+                                   "OpBranchConditional %true %c %d\n%c = OpLabel\nOpBranch %b\n"
+                                   "%d = OpLabel\nOpReturn\nOpFunctionEnd\n"));
+  assert_exit(WR_RUN_WRINGER("report", "out"), 0);
+  const char *back = strstr(read_output(arena, "out/report.html"), "class=\"back\"");
+  assert_non_null(back);
+  assert_null(strstr(back + 1, "class=\"back\""));
+}
+
 static const char *drive_chromium(wr_arena *arena) {
   const char *chromium = wr_process_find_program(arena, "chromium");
   if (!chromium) skip();
