@@ -15,6 +15,8 @@ function(wringer_dependency name header)
 endfunction()
 
 wringer_dependency(protobuf_c protobuf-c/protobuf-c.h protobuf-c)
+# The grammar must be as new as the tools, and a prefix may gain its headers after the first search.
+unset(spirv_headers_INCLUDE_DIR CACHE)
 wringer_dependency(spirv_headers spirv/unified1/spirv.h)
 set(SPIRV_GRAMMAR_DIR "${spirv_headers_INCLUDE_DIR}/spirv/unified1")
 wringer_dependency(json cjson/cJSON.h cjson)
