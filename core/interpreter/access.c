@@ -68,7 +68,11 @@ static void load_leaf(wr_walk *walk, const wr_type *leaf, uint64_t offset) {
     stop_past_the_end(load, offset + wr_leaf_size(leaf));
   if (region->base->granule)
     wr_check_race(load->machine, region, offset, wr_leaf_size(leaf), load->access, false);
-  *load->loaded++ = wr_memory_read(&region->memory, offset, leaf->kind, leaf->width);
+  wr_scalar value = wr_memory_read(&region->memory, offset, leaf->kind, leaf->width);
+  // Nothing orders a helper's load and the fragment's store.
+  if (load->machine->is_helper && region->memory.flags[offset] & WR_BYTE_WRITTEN)
+    value = wr_scalar_uncertain(value.bits, leaf->width);
+  *load->loaded++ = value;
 }
 
 static void store_leaf(wr_walk *walk, const wr_type *leaf, uint64_t offset) {
@@ -135,7 +139,7 @@ void wr_store(wr_machine *machine, const wr_scalar *pointer, wr_layout layout, c
     wr_note_written_outputs(machine, (uint32_t)bits, type->scalar_count);
   if (cells)
     wr_copy_scalars(cells, value, type->scalar_count);
-  else
+  else if (!machine->is_helper)
     transfer_bytes(&(transfer){{layout, store_leaf}, machine, .access = access, .stored = value},
                    bits, type);
 }

@@ -5,6 +5,7 @@
 
 wr_effect *wr_effect_begin(wr_machine *machine, uint32_t opcode) {
   wr_run *run = machine->run;
+  if (machine->is_helper) return &machine->unseen_effect;
   if (run->effects.count == WR_INTERPRETER_EFFECT_LIMIT) {
     run->effects_omitted = true;
     return &run->effects.items[run->effects.count - 1];
@@ -15,7 +16,7 @@ wr_effect *wr_effect_begin(wr_machine *machine, uint32_t opcode) {
 
 void wr_effect_add(wr_machine *machine, wr_effect *effect, const wr_type *type,
                    const wr_scalar *value) {
-  if (machine->run->effects_omitted) return;
+  if (machine->run->effects_omitted || machine->is_helper) return;
   const wr_type *const *leaves = wr_type_leaves(machine->program, type);
   wr_charge_memory(machine, 8 * sizeof(wr_typed_scalar) * type->scalar_count);
   for (uint32_t i = 0; i < type->scalar_count; i++) {

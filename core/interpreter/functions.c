@@ -13,7 +13,7 @@ typedef struct {
 static wr_row core_row(uint32_t opcode) {
   static wr_row (*const families[])(uint32_t) = {
       wr_pointer_row, wr_arithmetic_row, wr_control_row,  wr_composite_row, wr_atomic_row,
-      wr_group_row,   wr_image_row,      wr_sampling_row, wr_stage_row,
+      wr_group_row,   wr_image_row,      wr_sampling_row, wr_stage_row,     wr_derivative_row,
   };
   wr_row row = {0};
   for (size_t i = 0; i < WR_COUNT_OF(families) && !row.run; i++) row = families[i](opcode);
@@ -254,14 +254,31 @@ static void decode_function(decoder *decode, uint32_t function, bool has_subgrou
     wr_program_refuse(program, "it calls a function that has no body");
 }
 
+// This spares most instructions a search of the tables.
+static bool may_need_company(uint32_t opcode) {
+  return opcode >= SpvOpDPdx ? opcode < SpvOpPhi || opcode > SpvOpUnreachable
+                             : wr_opcode_class_of(opcode) == WR_CLASS_IMAGE;
+}
+
+// With maximal reconvergence, helper invocations take part in every group operation.
+static bool needs_quad(const wr_program *program) {
+  if (program->interface.stage != SpvExecutionModelFragment) return false;
+  WR_FOREACH(op, &program->ops) {
+    if (op->company >= WR_WITH_QUAD) return true;
+    if (op->company && op->opcode != SpvOpNop && program->reconverges_maximally) return true;
+  }
+  return false;
+}
+
 static bool uses_subgroups(const wr_program *program) {
   WR_FOREACH_INSTRUCTION(instruction, program->module) {
     if (instruction->opcode == SpvOpExtInst &&
         import_of(program, instruction) == WR_IMPORT_AMD_BALLOT)
       return true;
-    if (instruction->opcode >= SpvOpControlBarrier && wr_group_row(instruction->opcode).company &&
-        (instruction->opcode != SpvOpControlBarrier ||
-         wr_program_constant(program, instruction->operands[0]) == SpvScopeSubgroup))
+    uint32_t opcode = instruction->opcode;
+    if (opcode == SpvOpControlBarrier
+            ? wr_program_constant(program, instruction->operands[0]) == SpvScopeSubgroup
+            : may_need_company(opcode) && core_row(opcode).company)
       return true;
   }
   return false;
@@ -280,5 +297,6 @@ void wr_decode_functions(wr_program *program) {
     wr_op_link(program, op);
     wr_note_write_site(program, op);
   }
-  if (has_subgroups) wr_rank_blocks(program);
+  if (has_subgroups) wr_place_blocks(program);
+  program->interface.runs_in_quads = needs_quad(program);
 }

@@ -158,7 +158,7 @@ static bool is_subgroup_operation(const wr_program *program, const wr_op *op) {
     return wr_program_constant(program, wr_op_word(op, 0)) == SpvScopeSubgroup;
   if (op->opcode == SpvOpExtInst)
     return wr_program_id(program, op->instruction->operands[0])->index == WR_IMPORT_AMD_BALLOT;
-  return wr_group_row(op->opcode).run;
+  return wr_group_row(op->opcode).run && op->company < WR_WITH_QUAD;
 }
 
 static void note_what_it_sees(wr_program *program) {

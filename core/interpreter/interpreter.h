@@ -16,6 +16,9 @@ enum {
   WR_INTERPRETER_EFFECT_LIMIT = 100000,
   WR_SUBGROUP_SIZE = 8, // Where the input gives none.
   WR_SUBGROUP_SIZE_LIMIT = 128,
+  // An input's `quad_scale` that puts the neighbours far to either side of the fragment, so that
+  // the quad diverges at most branches, and the level of detail weighs heavily in a sample.
+  WR_WIDE_QUAD_SCALE = 13,
 
   // What the input lacks is zeros: a buffer has this many elements in its runtime array, and an
   // image this many texels along each axis that it has. A specialisation constant has its default,
@@ -107,6 +110,12 @@ typedef struct {
   WR_VECTOR(wr_write_site) write_sites;     // In those blocks.
   bool sees_subgroup_size;                  // Through a subgroup operation or a built-in.
   bool sees_workgroup; // It reads a built-in that tells workgroups apart, or counts them.
+  // It is a fragment shader that takes derivatives, as sampling at an implicit level does, or that
+  // has quad operations. To judge it, run some inputs with the `quad_scale` WR_WIDE_QUAD_SCALE:
+  // they show a derivative that has moved into divergent control flow or behind a kill, as a result
+  // that is newly undefined. Only a `quad_index` of 3 tells a fine derivative from a coarse one.
+  // The defaults give the tightest results.
+  bool runs_in_quads;
 } wr_interface;
 
 typedef struct wr_program wr_program;
@@ -254,14 +263,15 @@ typedef struct {
   WR_VECTOR(wr_effect) effects; // By invocation, and within one in order.
   // `effects` is empty, for they depend on the order of the invocations or pass the limit.
   bool effects_omitted;
-  // It sampled, took a derivative, traced a ray or the like, so a device would give other results.
+  // It sampled, looked at the rest of its quad, traced a ray or the like, so a device would give
+  // other results.
   bool used_made_up_values;
   bool raced_harmlessly;   // A store that raced was let through, for it changed nothing.
   bool followed_uncertain; // So the results are those of only one of the right executions.
 
   uint64_t steps;
   uint32_t block_count;
-  uint8_t *reached; // 0 or 1 for each of the interface's blocks.
+  uint8_t *reached; // 0 or 1 for each of the interface's blocks. Helper invocations do not count.
 
   // With `measure_branches`, for each block: 0 if it was reached, infinity if no branch or switch
   // to it ran, and otherwise the least by which one missed it. That is how far the operands of the

@@ -94,6 +94,10 @@ static void decode_execution_mode(wr_program *program, const wr_instruction *ins
   uint32_t value = wr_instruction_operand(instruction, 2);
   uint32_t *size = program->interface.workgroup_size;
   if (value <= 64) program->float_modes[value / 32] |= float_mode_of(mode);
+  program->reconverges_maximally |= mode == SpvExecutionModeMaximallyReconvergesKHR;
+  if (mode == SpvExecutionModeDerivativeGroupQuadsNV ||
+      mode == SpvExecutionModeDerivativeGroupLinearNV)
+    program->derivative_group = mode;
   if (mode == SpvExecutionModeInvocations) program->geometry_invocations = value;
   if (mode == SpvExecutionModeOutputVertices &&
       program->interface.stage == SpvExecutionModelTessellationControl)

@@ -28,6 +28,25 @@ void wr_stop(wr_machine *machine, wr_run_status status, const char *format, ...)
   longjmp(*machine->stop, 1);
 }
 
+void wr_run_as_helper(wr_machine *machine, void (*body)(wr_machine *)) {
+  wr_run *run = machine->run, before = *run;
+  jmp_buf own, *outer = machine->stop;
+  machine->stop = &own;
+  if (!setjmp(own)) {
+    body(machine);
+  } else if (is_failure_of_invocation(machine, run->status)) {
+    before.memories = run->memories;
+    before.overruns = run->overruns;
+    before.followed_uncertain = run->followed_uncertain;
+    *run = before;
+    machine->arithmetic.fault = WR_FAULT_NONE;
+    machine->invocation->state = WR_ABANDONED;
+  } else {
+    longjmp(*(machine->stop = outer), 1);
+  }
+  machine->stop = outer;
+}
+
 bool wr_run_isolated(wr_machine *machine, void (*body)(wr_machine *, void *), void *context) {
   jmp_buf own, *outer = machine->stop;
   machine->stop = &own;
@@ -97,7 +116,7 @@ static void meet_fault(wr_machine *machine, const wr_op *op) {
 }
 
 void wr_trace(wr_machine *machine, const wr_op *op) {
-  if (!machine->options->trace || op->is_silent) return;
+  if (!machine->options->trace || op->is_silent || machine->is_helper) return;
   WR_SCOPED_ARENA(arena);
   wr_typed_scalars result = {0};
   const wr_type *const *leaves = wr_type_leaves(machine->program, op->type);
@@ -116,7 +135,8 @@ static void observe(wr_machine *machine, const wr_op *op) {
 
 void wr_execute(wr_machine *machine) {
   const wr_run_options *options = machine->options;
-  bool observes = options->trace || options->measure_branches || options->track_writers;
+  bool observes = !machine->is_helper &&
+                  (options->trace || options->measure_branches || options->track_writers);
   for (const wr_op *op = machine->invocation->next; op; op = machine->next) {
     machine->op = op;
     machine->next = op + 1;

@@ -5,13 +5,20 @@
 
 #include "core/interpreter/program.h"
 
-typedef enum { WR_READY, WR_WAITING, WR_FINISHED } wr_invocation_state;
+enum { WR_QUAD_SIZE = 4 };
+
+typedef enum {
+  WR_READY,
+  WR_WAITING,
+  WR_FINISHED,
+  WR_ABANDONED, // A helper invocation that failed, so that nothing is known of what it would do.
+} wr_invocation_state;
 
 typedef struct {
   wr_scalar *registers;
   const wr_op *next; // While it waits, the op that it waits at.
   wr_invocation_state state;
-  uint32_t local_index, index;
+  uint32_t local_index, index; // Subgroups and quads are runs of local indices.
   uint32_t previous_block;
   uint32_t returned;       // The register of the value that a function has just returned.
   uint32_t subgroup_clock; // When its subgroup last passed a barrier.
@@ -53,6 +60,10 @@ struct wr_machine {
   WR_VECTOR(wr_region *) regions;
   wr_map descriptors; // The region of a variable's element.
   wr_scalar *outputs;
+  uint8_t *reached;
+  wr_invocation *quad; // The four invocations of a fragment shader that runs in quads.
+  bool is_helper;      // The current invocation is a helper, which leaves no trace.
+  wr_effect unseen_effect;
   wr_writer *output_writers; // For each cell of `outputs`, with `track_writers`.
   wr_map written; // By a scalar's address, one more than its index in the run's `written`.
   wr_overrun_cause bad_index; // Why the latest pointer that went out of bounds did.
@@ -63,6 +74,7 @@ struct wr_machine {
   struct {
     wr_invocation **members; // By rising index.
     uint32_t count;
+    bool may_be_larger; // In another execution that is just as right.
   } group;
   uint32_t clock, workgroup_clock;
   bool has_contended, has_fenced;
@@ -95,6 +107,8 @@ static inline void wr_copy_scalars(wr_scalar *to, const wr_scalar *from, uint32_
 }
 
 // machine.c
+// Runs `body` for a helper invocation, which a failure only abandons.
+void wr_run_as_helper(wr_machine *machine, void (*body)(wr_machine *));
 // Runs `body` and returns whether it ended without a failure that `isolate_failures` lets pass.
 bool wr_run_isolated(wr_machine *machine, void (*body)(wr_machine *, void *), void *context);
 _Noreturn void wr_stop(wr_machine *machine, wr_run_status status, const char *format, ...)
@@ -118,8 +132,18 @@ void wr_trace(wr_machine *machine, const wr_op *op);
 
 // schedule.c
 void wr_dispatch(wr_machine *machine);
+void wr_begin_invocation(wr_machine *machine, wr_invocation *invocation, uint32_t local_index);
+// Makes `group` those of the lanes that wait for their subgroup and are furthest behind.
+void wr_gather_group(wr_machine *machine, wr_invocation *lanes, uint32_t count);
+// Runs the op at which the current invocation waits, as a member of `group`.
+void wr_run_in_group(wr_machine *machine);
 // The handler of every op that runs in company.
 wr_handler wr_run_wait;
+
+// quads.c
+void wr_run_quad(wr_machine *machine, wr_invocation *quad);
+// Turns the value of a fragment's input into that of the current helper invocation.
+void wr_move_input_across_quad(wr_machine *machine, const wr_stage_slot *slot);
 
 // stage.c
 void wr_start_workgroup(wr_machine *machine);

@@ -5,6 +5,7 @@
 #include "core/interpreter/interpreter.h"
 #include "core/numeric/vectors.h"
 #include "core/spirv/decorations.h"
+#include "core/spirv/newer_names.h"
 
 // Registers before the first value and after the last. Operands that are no values read them.
 enum { WR_REGISTER_MARGIN = 32, WR_VECTOR_LIMIT = 16 };
@@ -93,6 +94,7 @@ typedef struct {
   uint32_t vertex, vertex_count;
   uint32_t variable, cell;
   const wr_type *type;
+  bool is_flat; // A fragment's input that is not interpolated.
 } wr_stage_slot;
 typedef WR_VECTOR(wr_stage_slot) wr_stage_slots;
 
@@ -101,14 +103,20 @@ typedef struct wr_op wr_op;
 typedef void wr_handler(wr_machine *machine, const wr_op *op);
 typedef void wr_preparer(wr_program *program, wr_op *op);
 
-typedef enum { WR_ALONE, WR_WITH_SUBGROUP, WR_WITH_SCOPE } wr_company;
+typedef enum {
+  WR_ALONE,
+  WR_WITH_SUBGROUP,
+  WR_WITH_SCOPE,         // The first operand is the execution scope.
+  WR_WITH_QUAD,          // As WR_WITH_SUBGROUP, and helper invocations take part.
+  WR_WITH_QUAD_IN_SCOPE, // The same, after an execution scope.
+} wr_company;
 
 // How to run an opcode.
 typedef struct {
   wr_handler *run;
   uint32_t variant;     // What it means is up to `run`.
   wr_preparer *prepare; // Optional. It runs once all ids have their registers.
-  wr_company company;   // WR_WITH_SCOPE: the first operand is the execution scope.
+  wr_company company;
 } wr_row;
 // For the switch of a function that gives an opcode's row.
 #define WR_ROW(opcode, ...) \
@@ -135,6 +143,12 @@ struct wr_op {
   wr_handler *together; // What each member of a group runs once all have arrived.
 };
 
+typedef struct {
+  uint32_t rank; // In structured order.
+  // It lies in a loop and leads only out of it, so invocations come here in different iterations.
+  bool leaves_loop;
+} wr_block_place;
+
 struct wr_program {
   wr_arena *arena;
   const wr_module *module;
@@ -154,11 +168,13 @@ struct wr_program {
   wr_stage_slots inputs, outputs;
   wr_words specialization_constants;
   WR_VECTOR(wr_op) ops;
-  uint32_t *block_ranks; // By block: its place in structured order. Only with `has_groups`.
+  wr_block_place *block_places; // By block. Only where subgroups or quads work together.
 
   wr_interface interface;
   bool has_interface, is_kernel, has_groups, has_explicit_workgroups;
-  uint16_t float_modes[3]; // For 16, 32 and 64 bits.
+  bool reconverges_maximally;
+  uint32_t derivative_group; // The execution mode that gives a compute shader quads, or 0.
+  uint16_t float_modes[3];   // For 16, 32 and 64 bits.
   uint32_t smallest_access, geometry_invocations;
 };
 
@@ -277,4 +293,5 @@ void wr_op_link(wr_program *program, wr_op *op);
 void wr_note_write_site(wr_program *program, wr_op *op);
 
 // block_order.c
-void wr_rank_blocks(wr_program *program);
+// Fills `block_places`, and drops the rendezvous of each loop that has no need of one.
+void wr_place_blocks(wr_program *program);

@@ -46,6 +46,7 @@ static wr_run *run_in_order(wr_arena *arena, wr_program *program, const wr_input
       .input = input,
       .options = options,
       .run = run,
+      .reached = run->reached,
       .arena = arena,
       .order = order,
       .stop = &stop,

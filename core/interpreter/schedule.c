@@ -20,7 +20,7 @@ void wr_run_wait(wr_machine *machine, const wr_op *op) {
 static bool waits_for_subgroup(const wr_invocation *invocation) {
   const wr_op *op = invocation->next;
   return invocation->state == WR_WAITING &&
-         (op->company == WR_WITH_SUBGROUP ||
+         (op->company != WR_WITH_SCOPE ||
           invocation->registers[op->slots[0]].bits == SpvScopeSubgroup);
 }
 
@@ -33,31 +33,35 @@ static int compare_positions(const wr_program *program, const wr_invocation *fir
   for (uint32_t depth = 0; depth <= WR_MIN(first->depth, second->depth); depth++) {
     const wr_op *a = op_at_depth(first, depth), *b = op_at_depth(second, depth);
     if (a == b) continue;
-    if (a->block == b->block || !program->block_ranks) return a < b ? -1 : 1;
-    return program->block_ranks[a->block] < program->block_ranks[b->block] ? -1 : 1;
+    if (a->block == b->block || !program->block_places) return a < b ? -1 : 1;
+    return program->block_places[a->block].rank < program->block_places[b->block].rank ? -1 : 1;
   }
   return 0;
 }
 
+void wr_run_in_group(wr_machine *machine) {
+  wr_invocation *member = machine->invocation;
+  const wr_op *op = machine->op = member->next;
+  if (op->opcode != SpvOpControlBarrier)
+    wr_charge_steps(machine, machine->group.count / WR_SUBGROUP_SIZE);
+  op->together(machine, op);
+  wr_trace(machine, op);
+  member->state = WR_READY;
+  member->next = op + 1;
+}
+
 static void release_group(wr_machine *machine, bool is_subgroup) {
-  const wr_op *op = machine->op = machine->group.members[0]->next;
-  bool is_barrier = op->opcode == SpvOpControlBarrier;
+  bool is_barrier = machine->group.members[0]->next->opcode == SpvOpControlBarrier;
   machine->clock += is_barrier;
   if (is_barrier && !is_subgroup) machine->workgroup_clock = machine->clock;
   for (uint32_t i = 0; i < machine->group.count; i++) {
-    wr_invocation *member = machine->group.members[i];
-    wr_switch_to(machine, member);
-    if (!is_barrier) wr_charge_steps(machine, machine->group.count / WR_SUBGROUP_SIZE);
-    op->together(machine, op);
-    wr_trace(machine, op);
-    if (is_barrier) member->subgroup_clock = machine->clock;
-    member->state = WR_READY;
-    member->next = op + 1;
+    wr_switch_to(machine, machine->group.members[i]);
+    wr_run_in_group(machine);
+    if (is_barrier) machine->invocation->subgroup_clock = machine->clock;
   }
 }
 
-// Those that are furthest behind go on together.
-static bool release_subgroup(wr_machine *machine, wr_invocation *lanes, uint32_t count) {
+void wr_gather_group(wr_machine *machine, wr_invocation *lanes, uint32_t count) {
   machine->group.count = 0;
   for (wr_invocation *lane = lanes; lane < lanes + count; lane++) {
     if (!waits_for_subgroup(lane)) continue;
@@ -67,8 +71,25 @@ static bool release_subgroup(wr_machine *machine, wr_invocation *lanes, uint32_t
     if (order < 0) machine->group.count = 0;
     if (order <= 0) machine->group.members[machine->group.count++] = lane;
   }
-  if (machine->group.count) release_group(machine, true);
-  return machine->group.count;
+}
+
+static bool is_leaving_loop(const wr_program *program, const wr_invocation *invocation) {
+  for (uint32_t depth = 0; program->block_places && depth <= invocation->depth; depth++)
+    if (program->block_places[op_at_depth(invocation, depth)->block].leaves_loop) return true;
+  return false;
+}
+
+// Without maximal reconvergence, those that leave a loop in different iterations may meet on their
+// way out, before the merge block.
+static bool release_subgroup(wr_machine *machine, wr_invocation *lanes, uint32_t count) {
+  wr_gather_group(machine, lanes, count);
+  if (!machine->group.count) return false;
+  machine->group.may_be_larger = machine->group.count < count &&
+                                 !machine->program->reconverges_maximally &&
+                                 is_leaving_loop(machine->program, machine->group.members[0]);
+  release_group(machine, true);
+  machine->group.may_be_larger = false;
+  return true;
 }
 
 static bool release_workgroup(wr_machine *machine, workgroup group) {
@@ -95,11 +116,15 @@ static bool release_any(wr_machine *machine, workgroup group) {
   return released || release_workgroup(machine, group);
 }
 
-static void start(wr_machine *machine, wr_invocation *invocation, uint32_t local_index) {
+void wr_begin_invocation(wr_machine *machine, wr_invocation *invocation, uint32_t local_index) {
   invocation->next = machine->program->ops.items;
   invocation->state = WR_READY;
   invocation->local_index = local_index;
   invocation->index = machine->workgroup * machine->workgroup_size + local_index;
+  if (machine->program->interface.stage == SpvExecutionModelFragment) {
+    invocation->index = 0;
+    if (!machine->quad) invocation->local_index = machine->input->quad_index % WR_QUAD_SIZE;
+  }
   invocation->depth = 0;
   wr_switch_to(machine, invocation);
   wr_start_invocation(machine);
@@ -112,7 +137,7 @@ static void execute(wr_machine *machine, void *unused) {
 
 static void run_one_by_one(wr_machine *machine, wr_invocation *invocation) {
   for (uint32_t i = 0; i < machine->workgroup_size; i++) {
-    start(machine, invocation, turn(machine, i, machine->workgroup_size));
+    wr_begin_invocation(machine, invocation, turn(machine, i, machine->workgroup_size));
     if (machine->options->isolate_failures)
       wr_run_isolated(machine, execute, NULL);
     else
@@ -122,7 +147,7 @@ static void run_one_by_one(wr_machine *machine, wr_invocation *invocation) {
 
 static void run_in_turns(wr_machine *machine, void *context) {
   workgroup group = *(workgroup *)context;
-  for (uint32_t i = 0; i < group.count; i++) start(machine, &group.invocations[i], i);
+  for (uint32_t i = 0; i < group.count; i++) wr_begin_invocation(machine, &group.invocations[i], i);
   do {
     wr_charge_steps(machine, group.count / 64);
     for (uint32_t i = 0; i < group.count; i++) {
@@ -135,6 +160,7 @@ static void run_in_turns(wr_machine *machine, void *context) {
 static workgroup create_workgroup(wr_machine *machine) {
   const wr_program *program = machine->program;
   workgroup group = {.count = program->has_groups ? machine->workgroup_size : 1};
+  if (program->interface.runs_in_quads) group.count = WR_QUAD_SIZE;
   size_t size = program->register_count + WR_REGISTER_MARGIN;
   wr_scalar *registers =
       wr_allocate(machine, &machine->scratch, size * group.count, sizeof(wr_scalar));
@@ -180,6 +206,8 @@ static uint32_t measure_dispatch(wr_machine *machine) {
   if (lanes > WR_SUBGROUP_SIZE_LIMIT || lanes & (lanes - 1))
     wr_stop(machine, WR_RUN_UNSUPPORTED, "the subgroup size %u is no power of two up to %d", lanes,
             WR_SUBGROUP_SIZE_LIMIT);
+  if (interface->stage == SpvExecutionModelFragment || machine->program->derivative_group)
+    machine->subgroup_size = WR_MAX(lanes, WR_QUAD_SIZE);
   machine->workgroup_size = (uint32_t)size;
   machine->is_concurrent = size * count > 1;
   return (uint32_t)count;
@@ -194,7 +222,9 @@ void wr_dispatch(wr_machine *machine) {
     machine->workgroup = turn(machine, i, count);
     wr_switch_to(machine, group.invocations);
     wr_start_workgroup(machine);
-    if (!program->has_groups)
+    if (program->interface.runs_in_quads)
+      wr_run_quad(machine, group.invocations);
+    else if (!program->has_groups)
       run_one_by_one(machine, group.invocations);
     else if (machine->options->isolate_failures)
       wr_run_isolated(machine, run_in_turns, &group);

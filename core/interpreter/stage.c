@@ -18,6 +18,17 @@ uint32_t wr_workgroup_id(const wr_machine *machine, uint32_t axis) {
          (has_base ? wr_input_base_workgroup(machine->input, axis) : 0);
 }
 
+// The LocalInvocationIndex. With DerivativeGroupQuads, four invocations in a row form a square.
+static uint32_t place_in_workgroup(const wr_machine *machine) {
+  uint32_t index = machine->invocation->local_index;
+  const uint32_t *size = machine->program->interface.workgroup_size;
+  if (machine->program->derivative_group != SpvExecutionModeDerivativeGroupQuadsNV || size[0] % 2 ||
+      size[1] % 2)
+    return index;
+  uint32_t quad = index / WR_QUAD_SIZE, quads_in_row = size[0] / 2;
+  return (quad / quads_in_row * 2 + index / 2 % 2) * size[0] + quad % quads_in_row * 2 + index % 2;
+}
+
 static uint64_t global_size(const wr_machine *machine, uint32_t axis) {
   return (uint64_t)machine->workgroup_count[axis] *
          machine->program->interface.workgroup_size[axis];
@@ -26,7 +37,7 @@ static uint64_t global_size(const wr_machine *machine, uint32_t axis) {
 static uint64_t global_id(const wr_machine *machine, uint32_t axis) {
   const uint32_t *size = machine->program->interface.workgroup_size;
   return (uint64_t)wr_workgroup_id(machine, axis) * size[axis] +
-         coordinate(machine->invocation->local_index, size, axis);
+         coordinate(place_in_workgroup(machine), size, axis);
 }
 
 // One word of the mask that has the lanes below `end`.
@@ -55,9 +66,10 @@ static uint64_t automatic_value(const wr_machine *machine, uint32_t built_in, ui
   case SpvBuiltInWorkgroupSize:
   case SpvBuiltInEnqueuedWorkgroupSize: return size[axis];
   case SpvBuiltInWorkgroupId: return wr_workgroup_id(machine, axis);
-  case SpvBuiltInLocalInvocationId: return coordinate(local, size, axis);
+  case SpvBuiltInLocalInvocationId: return coordinate(place_in_workgroup(machine), size, axis);
   case SpvBuiltInGlobalInvocationId: return global_id(machine, axis);
-  case SpvBuiltInLocalInvocationIndex: return local;
+  case SpvBuiltInLocalInvocationIndex: return place_in_workgroup(machine);
+  case SpvBuiltInHelperInvocation: return machine->is_helper;
   case SpvBuiltInInvocationId: return machine->invocation->index;
   case SpvBuiltInWorkDim: return 3;
   case SpvBuiltInGlobalSize: return global_size(machine, axis);
@@ -101,6 +113,7 @@ static void fill_input(wr_machine *machine, const wr_stage_slot *slot) {
                                  : packed_value(given, slot->vertex * stride + i, leaves[i]);
     machine->registers[slot->cell + i] = wr_scalar_of_bits(bits, leaves[i]->width);
   }
+  if (machine->is_helper) wr_move_input_across_quad(machine, slot);
 }
 
 static void pass_argument(wr_machine *machine, const wr_variable *argument) {

@@ -7,6 +7,14 @@ typedef struct {
   wr_stage_slot next;
 } splitter;
 
+static bool is_flat(const wr_decorations *decorations, uint32_t id, uint32_t member) {
+  static const uint32_t kinds[] = {SpvDecorationFlat, SpvDecorationPerVertexKHR,
+                                   SpvDecorationPerPrimitiveEXT, SpvDecorationExplicitInterpAMD};
+  for (size_t i = 0; i < WR_COUNT_OF(kinds); i++)
+    if (wr_decorations_has(decorations, id, member, kinds[i])) return true;
+  return false;
+}
+
 static void add_slot(splitter *split, const wr_type *type) {
   split->next.type = type;
   WR_PUSH(split->program->arena, split->slots, split->next);
@@ -24,6 +32,7 @@ static void apply_decorations(splitter *split, uint32_t id, uint32_t member) {
       built_in == SpvBuiltInMax
           ? wr_decorations_value(decorations, id, member, SpvDecorationLocation, next->location)
           : built_in;
+  next->is_flat |= is_flat(decorations, id, member);
   next->component = wr_decorations_value(decorations, id, member, SpvDecorationComponent, 0);
 }
 
@@ -33,7 +42,9 @@ static void split_type(splitter *split, const wr_type *type) {
     add_slot(split, type);
     return;
   }
+  bool is_all_flat = split->next.is_flat;
   for (uint32_t i = 0; i < type->length; i++) {
+    split->next.is_flat = is_all_flat;
     if (type->members) apply_decorations(split, type->id, i);
     split_type(split, type->members ? type->members[i].type : type->element);
     if (type->members) split->next.kind = WR_OUTPUT_LOCATION;

@@ -69,6 +69,20 @@ double wr_scalar_error(wr_scalar value, unsigned width) {
   return !value.unknown || wr_scalar_is_signless_zero(value, width) ? 0 : INFINITY;
 }
 
+wr_scalar wr_scalar_either(wr_scalar first, wr_scalar second, unsigned width) {
+  double value = wr_float_decode(first.bits, width), own = wr_scalar_error(first, width);
+  double reach = fabs(value - wr_float_decode(second.bits, width)) + wr_scalar_error(second, width);
+  if (reach <= own && !(second.unknown && !first.unknown)) return first;
+  if (isfinite(reach) && isfinite(own)) {
+    wr_float_format format = wr_float_format_of(width, 0);
+    wr_real real = wr_real_settle(&format, value, fmax(own, reach));
+    real.signless = true;
+    return wr_real_pack(&format, real, 0);
+  }
+  bool is_undefined = wr_scalar_is_undefined(first) || wr_scalar_is_undefined(second);
+  return is_undefined ? wr_scalar_undefined(width) : wr_scalar_uncertain(first.bits, width);
+}
+
 static wr_comparison compare_bits(wr_scalar before, wr_scalar after, unsigned width) {
   uint64_t known = ~before.unknown & wr_width_mask(width);
   if (!known) return WR_COMPARISON_VACUOUS;

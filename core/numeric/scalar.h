@@ -96,6 +96,8 @@ static inline wr_scalar wr_scalar_of_float(double value, unsigned width) {
 }
 // A float within `error` of `value`, for made-up functions such as filtered sampling.
 wr_scalar wr_scalar_approximate(double value, double error, unsigned width);
+// A float that may be either of two: `first`, with a bound that takes in `second`.
+wr_scalar wr_scalar_either(wr_scalar first, wr_scalar second, unsigned width);
 // How far a right result may lie from `bits`: 0 for an exact float (a zero of unknown sign too),
 // and infinity for a value that is otherwise unknown.
 double wr_scalar_error(wr_scalar value, unsigned width);

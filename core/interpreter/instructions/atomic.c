@@ -19,6 +19,8 @@ static wr_scalar begin(wr_machine *machine, const wr_op *op, uint32_t first) {
   wr_scalar old;
   wr_load(machine, pointer, wr_value_type(machine, op, 0)->layout, target_type(machine, op), &old,
           WR_ACCESS_ATOMIC);
+  if (machine->is_helper)
+    old = wr_program_undefined(machine->program, target_type(machine, op)->width);
   if (op->count) *wr_result(machine, op) = old;
   machine->has_fenced |= (wr_value(machine, op, 2)->bits & ORDERING) != 0;
   wr_effect *effect = wr_effect_begin(machine, op->opcode);

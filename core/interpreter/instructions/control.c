@@ -6,7 +6,7 @@ void wr_run_nothing(wr_machine *machine, const wr_op *op) { (void)machine, (void
 static inline void jump(wr_machine *machine, const wr_op *from, uint32_t target) {
   machine->next = &machine->program->ops.items[target];
   machine->invocation->previous_block = from->block;
-  machine->run->reached[machine->next->block] = 1;
+  machine->reached[machine->next->block] = 1;
 }
 
 static uint32_t target_of(const wr_program *program, const wr_op *op, uint32_t operand) {
@@ -105,14 +105,18 @@ static void run_return(wr_machine *machine, const wr_op *op) {
     wr_run_finish(machine, op);
 }
 
-// A demoted invocation goes on, but nothing that it does can be seen.
-static void run_discard(wr_machine *machine, const wr_op *op) {
-  machine->run->discarded = true;
+static void run_kill(wr_machine *machine, const wr_op *op) {
+  machine->run->discarded |= !machine->is_helper;
   wr_run_finish(machine, op);
 }
 
-static void run_false(wr_machine *machine, const wr_op *op) {
-  *wr_result(machine, op) = (wr_scalar){0};
+// Once the fragment is demoted, its quad has only helpers, and may end.
+static void run_demote(wr_machine *machine, const wr_op *op) {
+  if (!machine->is_helper) run_kill(machine, op);
+}
+
+static void run_is_helper(wr_machine *machine, const wr_op *op) {
+  *wr_result(machine, op) = (wr_scalar){.bits = machine->is_helper};
 }
 
 static void run_unreachable(wr_machine *machine, const wr_op *op) {
@@ -135,10 +139,10 @@ wr_row wr_control_row(uint32_t opcode) {
     WR_ROW(SpvOpFunctionCall, run_call, 0, prepare_branch);
     WR_ROW(SpvOpReturn, run_return);
     WR_ROW(SpvOpReturnValue, run_return);
-    WR_ROW(SpvOpKill, run_discard);
-    WR_ROW(SpvOpTerminateInvocation, run_discard);
-    WR_ROW(SpvOpDemoteToHelperInvocation, run_discard);
-    WR_ROW(SpvOpIsHelperInvocationEXT, run_false);
+    WR_ROW(SpvOpKill, run_kill);
+    WR_ROW(SpvOpTerminateInvocation, run_kill);
+    WR_ROW(SpvOpDemoteToHelperInvocation, run_demote);
+    WR_ROW(SpvOpIsHelperInvocationEXT, run_is_helper);
     WR_ROW(SpvOpUnreachable, run_unreachable);
     WR_ROW(SpvOpAssumeTrueKHR, run_assume);
   default: return (wr_row){0};

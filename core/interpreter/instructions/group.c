@@ -6,7 +6,9 @@
 #include "core/interpreter/instructions/instructions.h"
 
 // The first operand after the scope.
-static uint32_t first_of(const wr_op *op) { return op->company == WR_WITH_SCOPE; }
+static uint32_t first_of(const wr_op *op) {
+  return op->company == WR_WITH_SCOPE || op->company == WR_WITH_QUAD_IN_SCOPE;
+}
 
 static uint32_t lane_of(const wr_machine *machine, const wr_op *op, const wr_invocation *member) {
   bool in_workgroup =
@@ -24,6 +26,13 @@ static const wr_scalar *operand_in(const wr_machine *machine, const wr_op *op, u
          (wr_value(machine, op, index) - machine->registers);
 }
 
+// For a result that depends on who takes part.
+static void allow_for_larger_group(wr_machine *machine, const wr_op *op) {
+  wr_scalar *result = wr_result(machine, op);
+  for (uint32_t i = 0; machine->group.may_be_larger && i < op->count; i++)
+    result[i] = wr_scalar_uncertain(result[i].bits, op->type->width);
+}
+
 static void run_barrier(wr_machine *machine, const wr_op *op) {
   wr_effect *effect = wr_effect_begin(machine, op->opcode);
   wr_effect_add(machine, effect, wr_value_type(machine, op, 0), wr_value(machine, op, 0));
@@ -31,6 +40,7 @@ static void run_barrier(wr_machine *machine, const wr_op *op) {
 
 static void run_elect(wr_machine *machine, const wr_op *op) {
   *wr_result(machine, op) = (wr_scalar){.bits = machine->invocation == machine->group.members[0]};
+  allow_for_larger_group(machine, op);
 }
 
 static wr_scalar combine(wr_machine *machine, const wr_op *op, wr_operation operation,
@@ -47,6 +57,18 @@ static void run_vote(wr_machine *machine, const wr_op *op) {
     result =
         combine(machine, op, op->variant, 1, result, *operand_in(machine, op, i, first_of(op)));
   *wr_result(machine, op) = result;
+  allow_for_larger_group(machine, op);
+}
+
+static void run_quad_vote(wr_machine *machine, const wr_op *op) {
+  wr_scalar result = *wr_value(machine, op, 0);
+  for (uint32_t i = 0; i < WR_QUAD_SIZE; i++) {
+    const wr_scalar *vote = wr_quad_registers(machine, i);
+    if (vote) result = combine(machine, op, op->variant, 1, result, vote[op->slots[0]]);
+  }
+  *wr_result(machine, op) =
+      wr_quad_has_abandoned(machine) ? wr_scalar_uncertain(result.bits, 1) : result;
+  allow_for_larger_group(machine, op);
 }
 
 static void run_all_equal(wr_machine *machine, const wr_op *op) {
@@ -64,6 +86,7 @@ static void run_all_equal(wr_machine *machine, const wr_op *op) {
     }
   }
   *wr_result(machine, op) = result;
+  allow_for_larger_group(machine, op);
 }
 
 // False where the lane takes no part.
@@ -107,8 +130,11 @@ static uint64_t source_lane(wr_machine *machine, const wr_op *op, uint64_t argum
 static void run_shuffle(wr_machine *machine, const wr_op *op) {
   const wr_scalar *argument = wr_value(machine, op, first_of(op) + 1);
   if (wr_scalar_is_uncertain(*argument)) wr_stop_at_unknown(machine, *argument, "a lane that is");
-  if (argument->unknown || !read_lane(machine, op, source_lane(machine, op, argument->bits)))
-    wr_type_undefine(machine->program, op->type, wr_result(machine, op));
+  bool has_source =
+      !argument->unknown && read_lane(machine, op, source_lane(machine, op, argument->bits));
+  for (uint32_t i = 0; !has_source && i < op->count; i++)
+    wr_result(machine, op)[i] = wr_value_of_absent_lane(machine, op->type->width);
+  if (op->variant == FIRST) allow_for_larger_group(machine, op);
 }
 
 static void run_ballot(wr_machine *machine, const wr_op *op) {
@@ -120,6 +146,7 @@ static void run_ballot(wr_machine *machine, const wr_op *op) {
       result[lane / width] = wr_scalar_insert(
           result[lane / width], *operand_in(machine, op, i, first_of(op)), lane % width, 1);
   }
+  allow_for_larger_group(machine, op);
 }
 
 static uint32_t subgroup_lane(const wr_machine *machine) {
@@ -217,6 +244,7 @@ static void run_reduction(wr_machine *machine, const wr_op *op) {
                       : combine(machine, op, op->variant, op->type->width, result[k], value[k]);
     is_first = false;
   }
+  allow_for_larger_group(machine, op);
 }
 
 #define SCOPED(name, run, variant) WR_ROW(SpvOp##name, run, variant, NULL, WR_WITH_SCOPE)
@@ -244,8 +272,10 @@ wr_row wr_group_row(uint32_t opcode) {
     SCOPED(GroupNonUniformShuffleUp, run_shuffle, UP);
     SCOPED(GroupNonUniformShuffleDown, run_shuffle, DOWN);
     SCOPED(GroupNonUniformRotateKHR, run_shuffle, ROTATE);
-    SCOPED(GroupNonUniformQuadBroadcast, run_shuffle, IN_QUAD);
-    SCOPED(GroupNonUniformQuadSwap, run_shuffle, QUAD_SWAP);
+    WR_ROW(SpvOpGroupNonUniformQuadBroadcast, run_shuffle, IN_QUAD, NULL, WR_WITH_QUAD_IN_SCOPE);
+    WR_ROW(SpvOpGroupNonUniformQuadSwap, run_shuffle, QUAD_SWAP, NULL, WR_WITH_QUAD_IN_SCOPE);
+    WR_ROW(SpvOpGroupNonUniformQuadAllKHR, run_quad_vote, WR_OP_LogicalAnd, NULL, WR_WITH_QUAD);
+    WR_ROW(SpvOpGroupNonUniformQuadAnyKHR, run_quad_vote, WR_OP_LogicalOr, NULL, WR_WITH_QUAD);
     SCOPED(GroupNonUniformBallot, run_ballot, 0);
     WR_ROW(SpvOpGroupNonUniformInverseBallot, run_inverse_ballot);
     WR_ROW(SpvOpGroupNonUniformBallotBitExtract, run_ballot_bit);

@@ -108,10 +108,14 @@ static void run_read(wr_machine *machine, const wr_op *op) {
   }
   wr_texel_read(machine, image, offset, type, texel);
   wr_copy_scalars(result, texel, type->scalar_count);
+  bool is_raced = machine->is_helper && image->memory.flags[offset] & WR_BYTE_WRITTEN;
+  for (uint32_t i = 0; is_raced && i < type->scalar_count; i++)
+    result[i] = wr_scalar_uncertain(result[i].bits, type->width);
   note_if_volatile(machine, op, 2, offset);
 }
 
 static void run_write(wr_machine *machine, const wr_op *op) {
+  if (machine->is_helper) return;
   if (!has_contents(machine, op, 3))
     wr_stop(machine, WR_RUN_UNSUPPORTED, "a write to a level above 0");
   wr_region *image = wr_image_operand(machine, op);

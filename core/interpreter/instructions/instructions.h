@@ -7,6 +7,7 @@ wr_row wr_arithmetic_row(uint32_t opcode);
 wr_row wr_atomic_row(uint32_t opcode);
 wr_row wr_composite_row(uint32_t opcode);
 wr_row wr_control_row(uint32_t opcode);
+wr_row wr_derivative_row(uint32_t opcode);
 wr_row wr_group_row(uint32_t opcode);
 wr_row wr_image_row(uint32_t opcode);
 wr_row wr_pointer_row(uint32_t opcode);
@@ -34,6 +35,16 @@ wr_preparer wr_prepare_componentwise;
 wr_handler wr_run_length, wr_run_distance, wr_run_normalize, wr_run_cross;
 // Modf and Frexp, through a pointer or into a struct. The variant is the first result's operation.
 wr_handler wr_run_split;
+
+// The registers of the invocation at `index` in the current one's quad; NULL if it is not in the
+// group.
+const wr_scalar *wr_quad_registers(const wr_machine *machine, uint32_t index);
+bool wr_quad_has_abandoned(const wr_machine *machine);
+// What is read from an invocation that is not in the group.
+wr_scalar wr_value_of_absent_lane(const wr_machine *machine, uint32_t width);
+// The derivative along x (0) or y (1) of a float with that value in each invocation of the quad.
+wr_scalar wr_quad_difference(wr_machine *machine, const wr_op *op, uint32_t width,
+                             const wr_scalar values[WR_QUAD_SIZE], uint32_t axis, bool is_fine);
 
 // Makes an op of an image up from its coordinate and what follows it.
 void wr_sample(wr_machine *machine, const wr_op *op);

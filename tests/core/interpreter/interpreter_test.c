@@ -5,57 +5,11 @@
 
 #include "core/base/file.h"
 #include "core/case/message.h"
-#include "core/import/export.h"
-#include "core/import/import.h"
-#include "tests/support/test.h"
-
-#define FOLDER "tests/core/interpreter/"
-
-static wr_program *load_words(wr_arena *arena, wr_words words) {
-  wr_error error;
-  wr_module *module = wr_module_parse(arena, words, &error);
-  if (!module) fail_msg("%s", error.message);
-  return wr_program_load(arena, module, "");
-}
-
-static wr_program *load_path(wr_arena *arena, const char *path, const char *target_env) {
-  wr_error error;
-  wr_case *shader =
-      wr_import_file(arena, path, &(wr_import_options){.target_env = target_env}, NULL, &error);
-  if (shader) shader = wr_export_runnable(arena, &(wr_toolchain){0}, shader, &error);
-  if (!shader) fail_msg("%s", error.message);
-  return load_words(arena, wr_case_words(shader));
-}
-
-static wr_program *load(wr_arena *arena, const char *name) {
-  const char *path = wr_test_source_path(arena, wr_arena_format(arena, FOLDER "stages/%s", name));
-  return load_path(arena, path, wr_string_ends_with(name, ".rgen") ? "vulkan1.2" : NULL);
-}
-
-static wr_run *run_ok(wr_arena *arena, wr_program *program, const wr_input *input,
-                      const wr_run_options *options) {
-  wr_run *run = wr_program_run(arena, program, input, options);
-  if (run->status) fail_msg("%s: %s", wr_run_status_name(run->status), run->reason);
-  return run;
-}
-
-static uint32_t bits_of(double value) { return (uint32_t)wr_float_encode(value, 32); }
-
-static wr_scalar word_at(const wr_run *run, uint32_t set, uint32_t binding, size_t index) {
-  const wr_memory *memory = wr_run_memory(run, WR_RESOURCE(BUFFER), set, binding, 0);
-  assert_non_null(memory);
-  return wr_memory_read(memory, 4 * index, WR_FIELD_UNSIGNED, 32);
-}
-
-#define assert_known(scalar, expected) \
-  do { \
-    assert_int_equal((scalar).unknown, 0); \
-    assert_int_equal((scalar).bits, (expected)); \
-  } while (0)
+#include "tests/core/interpreter/running.h"
 
 // The shaders in compute/ read the buffer 0:0 and write 0:1. Their comments say what to expect:
-//   given WORDS gives WORDS       `?` is undefined, and `~` marks a float with a tight bound
-//   given WORDS stops STATUS: PART OF THE REASON
+//   given WORDS gives WORDS       `?` is undefined, `*` uncertain, and `~` marks a float with a
+//   tight bound given WORDS stops STATUS: PART OF THE REASON
 // and, for the lines that follow: `workgroups N`, `subgroup_size N`, `specialize ID VALUE`, `alias
 // BYTE_OFFSET`.
 
@@ -65,6 +19,7 @@ static uint32_t parse_word(const char *text) {
 
 static bool matches(wr_scalar actual, const char *expected) {
   if (*expected == '?') return wr_scalar_is_undefined(actual);
+  if (*expected == '*') return wr_scalar_is_uncertain(actual);
   if (*expected != '~') return !actual.unknown && actual.bits == parse_word(expected);
   double error = wr_scalar_error(actual, 32);
   return error < 1e-3 &&
@@ -147,22 +102,12 @@ SCRIPT(barriers_order_accesses_and_races_are_found, "workgroups.comp")
 SCRIPT(only_what_no_order_changes_is_defined, "atomics.comp")
 SCRIPT(subgroups_stay_converged_in_loops, "subgroups.comp")
 SCRIPT(a_subgroup_has_the_size_that_the_input_gives, "subgroup_sizes.comp")
+SCRIPT(compute_shaders_may_have_quads, "derivatives.comp")
+SCRIPT(invocations_may_meet_before_the_end_of_a_loop, "early_meeting.comp")
 SCRIPT(reads_and_writes_images, "images.comp")
 SCRIPT(follows_physical_addresses, "addresses.comp")
 SCRIPT(knows_the_amd_instructions, "amd.comp")
 SCRIPT(phis_read_before_they_write, "phis_and_pointers.spvasm")
-
-static wr_resource *add_words(wr_arena *arena, wr_input *input, wr_resource_kind kind,
-                              uint32_t binding, wr_words words) {
-  return wr_input_add(arena, input, kind, 0, binding, wr_words_as_bytes(words));
-}
-
-static wr_scalar output_at(const wr_outputs *outputs, wr_output key) {
-  const wr_output *output = wr_outputs_find(outputs, &key);
-  assert_non_null(output);
-  return output->value.scalar;
-}
-#define LOCATION(outputs, ...) output_at(outputs, (wr_output){WR_OUTPUT_LOCATION, __VA_ARGS__})
 
 WR_TEST(stage_variables_go_by_location_and_built_in) {
   wr_input *input = wr_input_create(arena);
