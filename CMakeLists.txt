@@ -16,8 +16,8 @@ include(Library)
 
 # In dependency order: a folder may use only those before it.
 foreach(folder IN ITEMS core/base core/case core/spirv core/numeric core/hlsl core/interpreter
-                        core/passes core/toolchain core/import core/device core/oracle mutators
-                        library reducer fuzzers triage dictionaries cli bench)
+                        core/sandbox core/tools core/import core/refinement core/device core/judge
+                        mutators library reducer triage/causes fuzzers triage dictionaries cli bench)
   add_subdirectory(${folder})
 endforeach()
 include(Install)

@@ -13,7 +13,7 @@
 #include "core/device/compare.h"
 #include "core/device/device.h"
 #include "core/import/export.h"
-#include "core/oracle/equivalence.h"
+#include "core/refinement/sampling/equivalence.h"
 #include "core/spirv/operands.h"
 #include "core/spirv/types.h"
 #include "mutators/spirv/generator/generator.h"

@@ -10,9 +10,9 @@
 #include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/case/message.h"
-#include "core/oracle/recipes.h"
-#include "core/oracle/worker.h"
-#include "core/passes/passes.h"
+#include "core/judge/worker.h"
+#include "core/tools/passes/passes.h"
+#include "core/tools/spirv_tools/optimizer.h"
 
 static void count(cJSON *report, const char *table_name, const char *key) {
   cJSON *table = cJSON_GetObjectItemCaseSensitive(report, table_name);
@@ -33,7 +33,7 @@ static wr_verdict *judge_and_compare(wr_arena *arena, const wr_judge *judge,
                                      const wr_case *test_case, void *context) {
   (void)context;
   wr_verdict *verdict = wr_judge_case(arena, judge, test_case);
-  wr_tool_request request = wr_case_tool_request(arena, test_case, WR_TOOL_OPTIMIZER);
+  wr_tool_request request = wr_case_tool_request(test_case, &wr_optimizer);
   wr_text changed = {.arena = arena};
   for (size_t i = 0; i < test_case->n_passes; i++) {
     // Reading and writing alone renumbers debug scopes.
@@ -41,7 +41,7 @@ static wr_verdict *judge_and_compare(wr_arena *arena, const wr_judge *judge,
     wr_words unchanged = wr_toolchain_run(arena, &judge->toolchain, &request).module;
     request.passes = WR_STRINGS(test_case->passes[i]);
     wr_tool_result result = wr_toolchain_run(arena, &judge->toolchain, &request);
-    if (result.status != WR_TOOL_SUCCEEDED) break;
+    if (result.status != WR_ENDING(SUCCEEDED)) break;
     if (!same_instructions(unchanged, result.module))
       wr_text_format(&changed, "%s ", wr_pass_name(arena, test_case->passes[i]));
     request.module = result.module;
@@ -60,7 +60,7 @@ static void measure(wr_arena *arena, wr_worker *worker, const wr_case *made, cJS
       wr_message_enum_name(arena, &wringer__verdict__outcome__descriptor, (int)verdict->outcome);
   count(report, "outcomes", outcome);
   if (verdict->outcome == WR_OUTCOME(FINDING))
-    count(report, "keys", verdict->key);
+    count(report, "keys", wr_verdict_key(arena, verdict));
   else if (verdict->outcome != WR_OUTCOME(OK))
     count(report, outcome, verdict->reason);
   for (size_t i = 0; i < made->n_passes; i++)

@@ -28,8 +28,8 @@ def find_failures(wringer: Path, folder: Path, wanted: int) -> list[tuple[Path, 
     for path in sorted(folder.glob("*.hlsl")):
         verdict = check(wringer, path, "--passes=", "--stage=comp")
         if verdict.get("kind") in KINDS:
-            parts = verdict["signature"].split(" | ")
-            failures.setdefault(" | ".join(parts[:2] if parts[0] == "miscompile" else parts), path)
+            key = f"{verdict['kind']} | {verdict['culprit']}"
+            failures.setdefault(key if verdict["kind"] == "miscompile" else verdict["signature"], path)
         if len(failures) == wanted:
             break
     return [(path, key) for key, path in failures.items()]

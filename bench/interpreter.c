@@ -25,7 +25,7 @@ static void run(wr_arena *arena, subject *each) {
 
 // A plain pass, for generated modules crash the ambitious ones.
 static void optimize(wr_arena *arena, subject *each) {
-  wr_tool_request request = {WR_TOOL_OPTIMIZER, each->shader->target_env,
+  wr_tool_request request = {&wr_optimizer, each->shader->target_env,
                              .module = wr_case_words(each->shader),
                              .passes = WR_STRINGS("--eliminate-dead-const")};
   wr_toolchain_run(arena, &(wr_toolchain){0}, &request);

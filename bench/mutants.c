@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "core/import/import.h"
-#include "core/oracle/equivalence.h"
-#include "core/oracle/judge.h"
+#include "core/judge/judge.h"
+#include "core/refinement/sampling/equivalence.h"
 #include "mutators/mutate.h"
 
 enum { GENERATIONS = 10, GENERATED_ORIGINALS = 300 };
@@ -16,8 +16,8 @@ typedef struct {
 } tally;
 
 static bool is_valid(wr_arena *arena, const wr_case *test_case) {
-  wr_tool_request request = wr_case_tool_request(arena, test_case, WR_TOOL_VALIDATOR);
-  return wr_toolchain_run(arena, &(wr_toolchain){0}, &request).status == WR_TOOL_SUCCEEDED;
+  wr_tool_request request = wr_case_tool_request(test_case, &wr_validator);
+  return wr_toolchain_run(arena, &(wr_toolchain){0}, &request).status == WR_ENDING(SUCCEEDED);
 }
 
 // Whether the oracle could say anything about a pass on this case.

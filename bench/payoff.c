@@ -2,11 +2,12 @@
 // gets the same number of turns. Prints a table of how often each applied, and how often it paid.
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "core/base/text.h"
 #include "core/hlsl/parser.h"
-#include "core/oracle/recipes.h"
-#include "core/oracle/worker/symbols.h"
+#include "core/sandbox/stack.h"
+#include "core/tools/spirv_tools/optimizer.h"
 #include "fuzzers/harness/probe.h"
 #include "mutators/hlsl/mutation.h"
 #include "mutators/mutate.h"
@@ -116,12 +117,12 @@ static void add_way(campaign *self, const char *name, bool (*make)(turn *), cons
 
 // These rows have no names but those of their functions.
 static void add_source_ways(campaign *self, const wr_hlsl_mutator *row) {
-  wr_symbols symbols = {0};
+  wr_symbols symbols = wr_symbols_open(getpid());
+  wr_stack *stack = WR_NEW(self->arena, wr_stack);
   for (; row->apply; row++) {
-    void *inside = (char *)row->apply + 1;
-    wr_strings names = wr_symbols_frames(self->arena, &symbols, &inside, 1, false);
-    add_way(self, wr_arena_string(self->arena, names.count ? names.items[0] : "?"), change_source,
-            row);
+    wr_last_moment inside = {.frame_count = 1, .frames = {(char *)row->apply + 1}};
+    wr_stack_collect(&symbols, &inside, NULL, stack);
+    add_way(self, wr_arena_string(self->arena, stack->frames[0].name), change_source, row);
   }
   wr_symbols_release(&symbols);
 }
@@ -159,8 +160,8 @@ static void judge(wr_arena *arena, campaign *self, const wr_case *made, way *mak
   maker->invalid += is_invalid;
   if (wr_verdict_is_finding(verdict)) {
     maker->failed++;
-    if (wr_strings_contain(self->keys, verdict->key)) return;
-    WR_PUSH(self->arena, &self->keys, wr_arena_string(self->arena, verdict->key));
+    if (wr_strings_contain(self->keys, wr_verdict_key(self->arena, verdict))) return;
+    WR_PUSH(self->arena, &self->keys, wr_verdict_key(self->arena, verdict));
     maker->new_keys++;
     maker->paid++;
   } else if (!(is_invalid && made->language == WR_LANGUAGE(SPIRV)) && learn_features(self)) {

@@ -5,8 +5,8 @@
 
 #include "core/base/text.h"
 #include "core/import/import.h"
-#include "core/passes/passes.h"
-#include "core/toolchain/options.h"
+#include "core/tools/options.h"
+#include "core/tools/passes/passes.h"
 
 static wr_strings pass_flags(wr_arena *arena) {
   wr_strings flags = {0};
@@ -62,7 +62,7 @@ wr_flags wr_tool_flags(wr_arena *arena) {
   wr_flags flags = {0};
   for (size_t i = 0; i < wr_tool_option_count; i++) {
     const wr_tool_option *option = &wr_tool_options[i];
-    if (option->tools & (1U << WR_TOOL_VALIDATOR | 1U << WR_TOOL_OPTIMIZER))
+    if (option->groups & (WR_OPTIONS_VALIDATOR | WR_OPTIONS_OPTIMIZER))
       WR_PUSH(arena, &flags, {option->flag, NULL, option->help});
   }
   return flags;

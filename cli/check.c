@@ -7,18 +7,13 @@
 #include "cli/run_output.h"
 #include "core/case/message.h"
 #include "core/import/stage.h"
-#include "core/oracle/signature.h"
 #include "core/spirv/module.h"
-
-static wr_verdict *judge_pair(wr_arena *arena, const wr_judge *judge, const wr_case *before,
-                              void *after) {
-  return wr_judge_pair(arena, judge, before, wr_case_words(after));
-}
+#include "triage/causes/signature.h"
 
 static wr_case *load_module(const wr_invocation *invocation, const char *path) {
   wr_case *test_case = wr_cli_load_case(invocation, path);
   wr_cli_compile(invocation, path, test_case);
-  // Here --passes only names the terms under which the second module was made.
+  // Here --passes only names the contract under which the second module was made.
   if (!wr_flag_given(invocation, "--passes")) test_case->n_passes = 0;
   return test_case;
 }
@@ -53,15 +48,14 @@ static void refuse_other_stages(const wr_invocation *invocation, const wr_case *
               stage_of(other));
 }
 
-static wr_case *load(const wr_invocation *invocation, wr_worker_settings *settings) {
+static wr_case *load(const wr_invocation *invocation) {
   if (invocation->operands.count == 1)
     return wr_cli_load_case(invocation, invocation->operands.items[0]);
   wr_case *before = load_module(invocation, invocation->operands.items[0]);
   wr_case *after = load_module(invocation, invocation->operands.items[1]);
   refuse_other_stages(invocation, before, after);
   if (version_of(after) > version_of(before)) before->target_env = after->target_env;
-  settings->job = judge_pair;
-  settings->context = after;
+  before->given_output = after->shader;
   return before;
 }
 
@@ -90,7 +84,7 @@ static void print(const wr_invocation *invocation, const wr_case *test_case,
                   const wr_verdict *verdict, wr_device *device) {
   wr_arena *arena = invocation->arena;
   wr_confirmation opinion = {0};
-  if (device && verdict->kind == WR_KIND(MISCOMPILE))
+  if (device && wr_verdict_kind(verdict) == WR_KIND(MISCOMPILE))
     opinion = wr_device_confirm(arena, device, test_case, verdict);
   if (!wr_flag_given(invocation, "--json")) {
     wr_cli_print_verdict(verdict);
@@ -98,8 +92,8 @@ static void print(const wr_invocation *invocation, const wr_case *test_case,
     return;
   }
   wr_worker_settings tested = wr_cli_worker_settings(invocation);
-  cJSON *object =
-      wr_cli_verdict_json(verdict, wr_signature_trace(arena, &tested, test_case, verdict));
+  cJSON *object = wr_cli_verdict_json(
+      verdict, wr_signature_text(arena, wr_signature_find(arena, &tested, test_case, verdict)));
   if (opinion.summary) {
     cJSON *member = cJSON_AddObjectToObject(object, "device");
     wr_json_add_text(member, "name", opinion.device_name);
@@ -112,7 +106,7 @@ static void print(const wr_invocation *invocation, const wr_case *test_case,
 static wr_exit_status run(const wr_invocation *invocation) {
   wr_arena *arena = invocation->arena;
   wr_worker_settings settings = wr_cli_worker_settings(invocation);
-  wr_case *test_case = load(invocation, &settings);
+  wr_case *test_case = load(invocation);
   test_case->input_seed =
       wr_flag_number(invocation, "--seed", test_case->input_seed, 0, UINT64_MAX);
   test_case->run_twice |= wr_flag_given(invocation, "--twice");
@@ -125,7 +119,8 @@ static wr_exit_status run(const wr_invocation *invocation) {
                            : NULL;
   if (excuse)
     verdict = wr_verdict_create(arena, WR_OUTCOME(OK), "known %s in %s: %s",
-                                wr_kind_name(arena, verdict->kind), verdict->culprit, excuse);
+                                wr_kind_name(arena, wr_verdict_kind(verdict)),
+                                wr_verdict_culprit(verdict), excuse);
   wr_exit_status status = wr_verdict_exit_status(verdict);
   if (status == WR_EXIT_INTERNAL) fputs(verdict->log, stderr);
   if (status == WR_EXIT_BAD_INPUT || status == WR_EXIT_INTERNAL)

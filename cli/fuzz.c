@@ -51,6 +51,9 @@ static wr_campaign_settings read_settings(const wr_invocation *invocation) {
     wr_cli_fail(invocation, WR_EXIT_BAD_INPUT,
                 "--compiler: wringer generates only SPIR-V and HLSL; 'check', 'reduce' and "
                 "'triage' take other source");
+  if (compiler && aim->n_passes && !wr_compiler_gives_module(compiler))
+    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "--passes: %s gives no module for them to work on",
+                compiler->name);
   uint64_t fresh_seed = wr_hash_combine((uint64_t)time(NULL), (uint64_t)getpid()) >> 40;
   uint64_t runs = wr_flag_number(invocation, "--runs", 0, 1, INT32_MAX);
   uint64_t seed = wr_flag_number(invocation, "--seed", fresh_seed, 0, UINT64_MAX);

@@ -1,9 +1,9 @@
 #include "cli/inputs.h"
 #include "cli/series.h"
-#include "core/import/request.h"
 #include "core/import/stage.h"
-#include "core/oracle/recipes.h"
 #include "core/spirv/module.h"
+#include "core/tools/spirv_tools/optimizer.h"
+#include "core/tools/toolchain.h"
 #include "mutators/mutate.h"
 
 typedef struct {
@@ -45,8 +45,8 @@ static const char *stage_of(wr_arena *arena, const wr_case *made) {
 static bool move_to_environment(wr_arena *arena, wr_case *made, const char *target_env) {
   made->target_env = (char *)target_env;
   if (made->language != WR_LANGUAGE(SPIRV)) return true;
-  wr_tool_request validation = wr_case_tool_request(arena, made, WR_TOOL_VALIDATOR);
-  return wr_toolchain_run(arena, &(wr_toolchain){0}, &validation).status == WR_TOOL_SUCCEEDED;
+  wr_tool_request validation = wr_case_tool_request(made, &wr_validator);
+  return wr_toolchain_run(arena, &(wr_toolchain){0}, &validation).status == WR_ENDING(SUCCEEDED);
 }
 
 static const wr_case *attempt_shader(wr_arena *arena, wr_random *random, const void *context) {

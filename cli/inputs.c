@@ -4,9 +4,9 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/import/export.h"
-#include "core/oracle/recipes.h"
-#include "core/passes/flags.h"
-#include "core/toolchain/options.h"
+#include "core/tools/options.h"
+#include "core/tools/passes/flags.h"
+#include "core/tools/spirv_tools/optimizer.h"
 
 #define TARGET_ENV_FLAG "--target-env="
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/command.h"
-#include "core/oracle/worker.h"
-#include "core/toolchain/compiler.h"
+#include "core/judge/worker.h"
+#include "core/tools/described/compiler.h"
 
 // From WR_FLAGS_JUDGE.
 wr_worker_settings wr_cli_worker_settings(const wr_invocation *invocation);

@@ -4,7 +4,7 @@
 
 #include "cli/arguments.h"
 #include "cli/subcommands.h"
-#include "core/toolchain/toolchain.h"
+#include "core/tools/toolchain.h"
 
 static void print_overview(FILE *stream) {
   fputs(

@@ -2,7 +2,7 @@
 
 #include "cli/inputs.h"
 #include "cli/series.h"
-#include "core/oracle/recipes.h"
+#include "core/tools/spirv_tools/optimizer.h"
 
 typedef struct {
   wr_mutation_settings settings;

@@ -5,7 +5,7 @@
 #include "core/base/text.h"
 #include "core/case/message.h"
 #include "core/case/verdict.h"
-#include "core/passes/flags.h"
+#include "core/tools/passes/flags.h"
 
 enum { MOST_FRAMES_SHOWN = 12 };
 
@@ -57,8 +57,8 @@ static void print_field(const char *label, const char *text) {
 
 static void print_evidence(wr_arena *arena, const wr_verdict *verdict) {
   print_field("passes", wr_pass_flags_print(arena, WR_FIELD_STRINGS(verdict, passes)));
-  for (size_t i = 0; i < WR_MIN(verdict->n_frames, MOST_FRAMES_SHOWN); i++)
-    print_field(i ? "" : "stack", verdict->frames[i]);
+  for (size_t i = 0; i < WR_MIN(verdict->n_stack, MOST_FRAMES_SHOWN); i++)
+    print_field(i ? "" : "stack", verdict->stack[i]);
   wr_strings lines = wr_string_split(arena, verdict->log, "\n");
   for (size_t i = 0; i < lines.count; i++) {
     if (strcmp(lines.items[i], verdict->reason)) print_field("", lines.items[i]);
@@ -77,8 +77,8 @@ void wr_cli_print_verdict(const wr_verdict *verdict) {
   WR_SCOPED_ARENA(arena);
   const char *reason = wr_string_printable(&arena, verdict->reason);
   if (wr_verdict_is_finding(verdict)) {
-    printf("finding: %s in %s: %s\n", wr_kind_name(&arena, verdict->kind),
-           wr_string_printable(&arena, verdict->culprit), reason);
+    printf("finding: %s in %s: %s\n", wr_kind_name(&arena, wr_verdict_kind(verdict)),
+           wr_string_printable(&arena, wr_verdict_culprit(verdict)), reason);
     print_evidence(&arena, verdict);
     return;
   }
@@ -109,11 +109,11 @@ cJSON *wr_cli_verdict_json(const wr_verdict *verdict, const char *signature) {
   cJSON *object = cJSON_CreateObject();
   wr_json_add_text(object, "verdict", wr_outcome_name(&arena, verdict->outcome));
   if (wr_verdict_is_finding(verdict)) {
-    wr_json_add_text(object, "kind", wr_kind_name(&arena, verdict->kind));
+    wr_json_add_text(object, "kind", wr_kind_name(&arena, wr_verdict_kind(verdict)));
     wr_json_add_text(object, "signature", signature);
-    wr_json_add_text(object, "culprit", verdict->culprit);
+    wr_json_add_text(object, "culprit", wr_verdict_culprit(verdict));
     wr_json_add_texts(object, "passes", WR_FIELD_STRINGS(verdict, passes));
-    wr_json_add_texts(object, "frames", WR_FIELD_STRINGS(verdict, frames));
+    wr_json_add_texts(object, "frames", WR_FIELD_STRINGS(verdict, stack));
   } else {
     cJSON_AddNullToObject(object, "kind");
     cJSON_AddNullToObject(object, "signature");

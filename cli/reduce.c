@@ -9,8 +9,8 @@
 #include "core/case/message.h"
 #include "core/import/export.h"
 #include "core/import/format.h"
-#include "core/passes/flags.h"
 #include "core/spirv/module.h"
+#include "core/tools/passes/flags.h"
 #include "reducer/command.h"
 #include "reducer/reducer.h"
 
@@ -175,7 +175,7 @@ static void print_json(const output *out, const wr_reduction *result) {
   cJSON_AddNumberToObject(json, "seconds", result->seconds);
   cJSON_AddBoolToObject(json, "finished", result->finished);
   if (result->verdict) {
-    wr_json_add_text(json, "key", result->verdict->key);
+    wr_json_add_text(json, "key", wr_verdict_key(out->invocation->arena, result->verdict));
     wr_json_add_texts(json, "passes", wr_case_passes(result->test_case));
   }
   wr_json_print(json);

@@ -8,9 +8,9 @@
 #include "core/base/text.h"
 #include "core/import/export.h"
 #include "core/import/module.h"
-#include "core/import/request.h"
 #include "core/interpreter/clspv.h"
-#include "core/oracle/reference.h"
+#include "core/refinement/reference.h"
+#include "core/tools/toolchain.h"
 
 enum { DEFAULT_STEPS = 200000000 };
 
@@ -102,11 +102,12 @@ static wr_exit_status run_module(const wr_invocation *invocation, const wr_case 
 // The evaluator cannot tell a mistake in the source from what it lacks, but the compiler can.
 static void refuse_mistakes(const wr_invocation *invocation, const wr_case *source) {
   wr_toolchain toolchain = wr_cli_import_options(invocation).toolchain;
-  wr_tool_request request = wr_case_tool_request(invocation->arena, source, WR_TOOL_COMPILER);
+  wr_tool_request request = wr_case_tool_request(source, &wr_glslang);
   wr_tool_result result = wr_toolchain_run(invocation->arena, &toolchain, &request);
-  if (result.status != WR_TOOL_DECLINED) return;
   wr_error error;
-  wr_import_tool_failure(request.tool, &result, &error);
+  if (result.status != WR_ENDING(DECLINED) ||
+      wr_tool_succeeded(&toolchain, &request, &result, &error))
+    return;
   wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s: %s", invocation->operands.items[0],
               error.message);
 }

@@ -4,7 +4,7 @@
 #include "cli/output.h"
 #include "cli/run.h"
 #include "core/device/compare.h"
-#include "core/oracle/inputs.h"
+#include "core/refinement/sampling/inputs.h"
 
 // Each costs a compilation by the driver.
 enum { MOST_CHOSEN_INPUTS = 4, SHELL_SIGNAL_BASE = 128 };

@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "core/base/random.h"
 #include "core/case/case.h"
-#include "core/toolchain/toolchain.h"
+#include "core/tools/toolchain.h"
 
 typedef struct {
   const char *prefix; // Of the files' names.

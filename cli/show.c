@@ -6,7 +6,9 @@
 #include "core/base/text.h"
 #include "core/case/message.h"
 #include "core/import/export.h"
-#include "core/passes/flags.h"
+#include "core/tools/passes/flags.h"
+#include "triage/causes/signature.h"
+#include "triage/migration.h"
 
 typedef struct {
   const char *label, *text;
@@ -36,12 +38,12 @@ static void add_settings(wr_arena *arena, notes *list, const wr_case *test_case)
 }
 
 static void add_finding(wr_arena *arena, notes *list, const wr_finding *finding) {
-  WR_PUSH(arena, list, {"finding", finding->signature});
+  WR_PUSH(arena, list, {"finding", wr_signature_text(arena, finding->signature)});
   WR_PUSH(arena, list, {"reason", finding->verdict->reason});
   WR_PUSH(arena, list, {"toolchain", finding->toolchain});
   const wr_witness *witness = finding->verdict->witness;
-  for (size_t i = 0; i < finding->verdict->n_frames; i++)
-    WR_PUSH(arena, list, {"frame", finding->verdict->frames[i]});
+  for (size_t i = 0; i < finding->verdict->n_stack; i++)
+    WR_PUSH(arena, list, {"frame", finding->verdict->stack[i]});
   if (!witness) return;
   WR_PUSH(arena, list, {"place", witness->place});
   WR_PUSH(arena, list, {"expected", witness->expected});
@@ -72,8 +74,9 @@ static void print_json(wr_arena *arena, const wr_case *test_case, const wr_findi
                        const char *shader) {
   cJSON *json = cJSON_CreateObject();
   if (finding)
-    cJSON_AddItemToObject(json, "finding",
-                          wr_cli_verdict_json(finding->verdict, finding->signature));
+    cJSON_AddItemToObject(
+        json, "finding",
+        wr_cli_verdict_json(finding->verdict, wr_signature_text(arena, finding->signature)));
   wr_json_add_text(
       json, "language",
       wr_message_enum_name(arena, &wringer__language__descriptor, test_case->language));
@@ -107,7 +110,7 @@ static wr_exit_status run(const wr_invocation *invocation) {
 
   wr_bytes contents;
   bool is_finding = wr_file_read(arena, path, &contents, NULL) && wr_finding_has_magic(contents);
-  const wr_finding *finding = is_finding ? wr_finding_decode(arena, contents, NULL) : NULL;
+  const wr_finding *finding = is_finding ? wr_finding_read(arena, contents) : NULL;
   (wr_flag_given(invocation, "--json") ? print_json : print_text)(
       arena, test_case, finding, wr_export_shader_text(arena, &options.toolchain, test_case));
   return WR_EXIT_OK;

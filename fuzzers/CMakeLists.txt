@@ -1,4 +1,4 @@
-wringer_library(fuzzing FOLDERS targets harness PUBLIC wringer_oracle wringer_import wringer_mutators)
+wringer_library(fuzzing FOLDERS targets harness PUBLIC wringer_causes wringer_import wringer_mutators)
 
 set(WRINGER_FUZZING_ENGINE "-fsanitize=fuzzer" CACHE STRING "What links the engine's main()")
 add_executable(wringer-fuzz engines/libfuzzer.c)
@@ -17,6 +17,6 @@ endforeach()
 
 if(WRINGER_FUZZ_OWN)
   add_executable(wringer-fuzz-own EXCLUDE_FROM_ALL engines/own_inputs.c)
-  target_link_libraries(wringer-fuzz-own PRIVATE wringer_oracle wringer_import wringer_mutators
+  target_link_libraries(wringer-fuzz-own PRIVATE wringer_causes wringer_import wringer_mutators
                                                  ${WRINGER_FUZZING_ENGINE})
 endif()

@@ -13,7 +13,7 @@
 #include "core/base/file.h"
 #include "core/base/process.h"
 #include "core/base/text.h"
-#include "core/oracle/judge.h"
+#include "core/judge/judge.h"
 
 enum { SHELL_SIGNAL_BASE = 128, QUOTED_OUTPUT = 300 };
 
@@ -119,9 +119,9 @@ static void end_orphans(void) {
 static bool passes_validation(wr_arena *arena, const wr_command_test *test,
                               const wr_case *candidate) {
   if (!test->validates) return true;
-  wr_tool_request request = wr_case_tool_request(arena, candidate, WR_TOOL_VALIDATOR);
+  wr_tool_request request = wr_case_tool_request(candidate, &wr_validator);
   request.target_env = test->target_env;
-  return wr_toolchain_run(arena, &(wr_toolchain){0}, &request).status == WR_TOOL_SUCCEEDED;
+  return wr_toolchain_run(arena, &(wr_toolchain){0}, &request).status == WR_ENDING(SUCCEEDED);
 }
 
 static void outlive_parent(void) {

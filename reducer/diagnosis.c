@@ -4,7 +4,7 @@
 #include "core/base/clock.h"
 #include "core/base/file.h"
 #include "core/base/text.h"
-#include "core/oracle/worker.h"
+#include "core/judge/worker.h"
 #include "core/spirv/builder.h"
 #include "reducer/command.h"
 
@@ -33,11 +33,11 @@ static void choose_validation(wr_arena *arena, wr_command_test *test, const wr_c
   wr_words words = wr_case_words(test_case);
   if (test_case->language != WR_LANGUAGE(SPIRV) || words.count < WR_HEADER_WORDS) return;
   wr_toolchain toolchain = wr_worker_toolchain(&(wr_worker_settings){0});
-  wr_tool_request request = wr_case_tool_request(arena, test_case, WR_TOOL_VALIDATOR);
+  wr_tool_request request = wr_case_tool_request(test_case, &wr_validator);
   const char *choices[] = {request.target_env, wr_target_env_for_version(words.items[1], false)};
   for (size_t i = 0; i < WR_COUNT_OF(choices) && !test->validates; i++) {
     test->target_env = request.target_env = choices[i];
-    test->validates = wr_toolchain_run(arena, &toolchain, &request).status == WR_TOOL_SUCCEEDED;
+    test->validates = wr_toolchain_run(arena, &toolchain, &request).status == WR_ENDING(SUCCEEDED);
   }
 }
 

@@ -17,7 +17,7 @@ static uint64_t step_limit_for(const wr_case *test_case, const wr_witness *witne
 
 wr_haste wr_haste_for(const wr_case *test_case, const wr_verdict *verdict,
                       const wr_worker_settings *worker) {
-  wr_kind kind = verdict->kind;
+  wr_kind kind = wr_verdict_kind(verdict);
   // Every candidate that keeps a hang costs the whole limit.
   double timeout = kind == WR_KIND(HANG) ? wr_worker_impatient(worker).timeout_seconds / 2
                                          : wr_worker_toolchain(worker).limits.processor_seconds;
@@ -30,7 +30,7 @@ static wr_verdict *judge_in_haste(wr_arena *arena, const wr_judge *judge, const 
   const wr_haste *haste = context;
   wr_judge hasty = *judge;
   hasty.ignores_meaning = haste->ignores_meaning;
-  hasty.step_limit = haste->step_limit;
+  hasty.effort.step_limit = haste->step_limit;
   return haste->worker.job ? haste->worker.job(arena, &hasty, test_case, haste->worker.context)
                            : wr_judge_case(arena, &hasty, test_case);
 }

@@ -2,7 +2,7 @@
 // finding that out in full would take most of the time. A result must be confirmed without them.
 #pragma once
 
-#include "core/oracle/worker.h"
+#include "core/judge/worker.h"
 
 typedef struct {
   wr_worker_settings worker; // The caller's.

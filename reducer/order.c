@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 #include "core/case/message.h"
-#include "core/passes/passes.h"
+#include "core/tools/passes/passes.h"
 #include "reducer/spirv/plainness.h"
 #include "reducer/text/tokens.h"
 #include "reducer/words/spans.h"
@@ -80,7 +80,7 @@ wr_size wr_size_of(const wr_case *test_case, bool needs_input) {
   uint64_t *measures = size.measures;
   wr_strings passes = wr_case_passes(test_case);
   WR_FOREACH(flag, &passes)
-    measures[WR_MEASURE_RECIPES] += (wr_passes_terms(WR_STRINGS(*flag)) & WR_TERMS_RECIPE) != 0;
+    measures[WR_MEASURE_RECIPES] += (wr_pass_has(*flag, WR_PASS_RECIPE)) != 0;
   measures[WR_MEASURE_PASSES] = passes.count;
   measures[WR_MEASURE_FLAGS] = weigh_flags(passes) + weigh_flags(wr_case_options(test_case));
   measures[WR_MEASURE_INPUTS] =

@@ -9,7 +9,7 @@
 
 #include "core/base/map.h"
 #include "core/case/case.h"
-#include "core/toolchain/toolchain.h"
+#include "core/tools/toolchain.h"
 
 // Says yes to the places numbered from `first` up to, but without, `end`.
 typedef struct {

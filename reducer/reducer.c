@@ -74,7 +74,8 @@ static wr_reduction search_from(wr_arena *arena, const wr_case *test_case,
   wr_search_adopt(&search, test_case, verdict);
   search.best.original_size = search.best.size;
   search.best.unit = test_case->language == WR_LANGUAGE(SPIRV) ? "instructions" : "tokens";
-  if (search.needs_input && verdict->kind == WR_KIND(MISCOMPILE)) isolate_wrong_value(&search);
+  if (search.needs_input && wr_verdict_kind(verdict) == WR_KIND(MISCOMPILE))
+    isolate_wrong_value(&search);
   run_schedule(&search);
   WR_FOREACH(tester, &search.testers) wr_tester_destroy(tester);
 

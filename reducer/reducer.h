@@ -3,7 +3,7 @@
 
 #include <signal.h>
 
-#include "core/oracle/worker.h"
+#include "core/judge/worker.h"
 
 typedef struct {
   wr_case *test_case;  // The smallest so far; never NULL.

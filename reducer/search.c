@@ -60,7 +60,7 @@ static void swap_with_shader(wr_arena *arena, wr_case *candidate, size_t part) {
 static bool must_stay_valid(const wr_search *search) {
   if (search->settings->command) return search->settings->command->validates;
   return search->best.test_case->task == WR_TASK(OPTIMIZE) &&
-         strcmp(search->best.verdict->culprit, wr_tool_program(WR_TOOL_VALIDATOR));
+         strcmp(search->best.verdict->symptom->tool, wr_validator.name);
 }
 
 static void make_candidate(const wr_search *search, const wr_aimed_pass *pass, trial *next) {

@@ -1,6 +1,6 @@
 #include "reducer/tester.h"
 
-#include "core/passes/passes.h"
+#include "core/tools/passes/passes.h"
 #include "reducer/command.h"
 
 enum { LONGEST_STEPWISE_LIST = 3 };
@@ -20,7 +20,7 @@ static void submit(wr_worker *worker, const wr_case *candidate) {
   wr_strings passes = wr_case_passes(candidate);
   wr_worker_submit(worker, candidate,
                    passes.count <= LONGEST_STEPWISE_LIST &&
-                       !(wr_passes_terms(passes) & WR_TERMS_RECIPE));
+                       !(wr_passes_have(passes, WR_PASS_RECIPE)));
 }
 
 void wr_tester_start(wr_tester *tester, const wr_case *candidate) {
@@ -44,7 +44,8 @@ static bool has_same_values(const wr_witness *found, const wr_witness *goal) {
 }
 
 static bool is_same_bug(const wr_tester *tester, const wr_verdict *verdict) {
-  return wr_verdict_is_finding(verdict) && !strcmp(verdict->key, tester->goal->key) &&
+  return wr_verdict_is_finding(verdict) &&
+         wr_symptom_equal(verdict->symptom, tester->goal->symptom) &&
          strength_of(verdict->witness) >= strength_of(tester->goal->witness) &&
          (!tester->holds_values || has_same_values(verdict->witness, tester->goal->witness));
 }

@@ -26,6 +26,7 @@ class Finding:
     folder: Path
     kind: str
     signature: str
+    detail: str  # What the signature has beyond the kind and the culprit.
     culprit: str
     pass_class: str
     reason: str
@@ -57,11 +58,6 @@ class Finding:
     @property
     def blames_a_pass(self) -> bool:
         return self.culprit.startswith("-")
-
-    @property
-    def detail(self) -> str:
-        """What the signature has beyond the kind and the culprit."""
-        return " | ".join(self.signature.split(" | ")[2:])
 
     @property
     def subject(self) -> str:
@@ -114,6 +110,7 @@ def load_finding(folder: Path) -> Finding:
             folder=folder,
             kind=str(data["kind"]),
             signature=str(data["signature"]),
+            detail=" | ".join(str(data[name]) for name in ("detail", "marks") if data.get(name)),
             memory_unsafe=bool(data.get("memory_unsafe")),
             witness=dict(data.get("witness", {})),
             confirmed_by=str(confirmation.get("confirmed_by", "")),

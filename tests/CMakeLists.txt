@@ -29,7 +29,7 @@ add_dependencies(wringer-tests bench-device)
 # The records in findings/, and the program that scripts/findings runs.
 add_library(finding_records STATIC findings/records/fields.c findings/records/page.c
                                    findings/records/record.c)
-target_link_libraries(finding_records PUBLIC wringer_import wringer_oracle)
+target_link_libraries(finding_records PUBLIC wringer_import wringer_judge)
 target_link_libraries(wringer-tests PRIVATE finding_records)
 add_executable(wringer-findings EXCLUDE_FROM_ALL findings/records/main.c)
 target_link_libraries(wringer-findings PRIVATE finding_records)
@@ -42,3 +42,11 @@ if(WRINGER_COVERAGE AND WRINGER_SANITIZERS MATCHES address)
   set_tests_properties(oss-fuzz/check PROPERTIES TIMEOUT 1800 COST 1000
                        ENVIRONMENT "WRINGER_PREFIX=${WRINGER_TOOLCHAIN_PREFIX}")
 endif()
+
+add_library(fake_optimizer STATIC fake/optimizer.c)
+target_link_libraries(fake_optimizer PUBLIC wringer_tools)
+target_compile_options(fake_optimizer PRIVATE -O0)
+add_executable(wringer-fake-optimizer fake/main.c)
+target_link_libraries(wringer-fake-optimizer PRIVATE fake_optimizer)
+target_link_libraries(wringer-tests PRIVATE fake_optimizer)
+add_dependencies(wringer-tests wringer-fake-optimizer)

@@ -1,4 +1,4 @@
-wringer_library(triage PUBLIC wringer_device wringer_fuzzing wringer_reducer json)
+wringer_library(triage PUBLIC wringer_causes wringer_device wringer_fuzzing wringer_reducer json)
 
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share")
 foreach(folder IN ITEMS reports corpus)

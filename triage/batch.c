@@ -7,7 +7,7 @@
 #include "core/base/hash.h"
 #include "core/base/map.h"
 #include "core/base/text.h"
-#include "core/passes/flags.h"
+#include "core/tools/passes/flags.h"
 #include "triage/json.h"
 #include "triage/replay.h"
 #include "triage/store.h"
@@ -41,12 +41,12 @@ static void add_item(batch *run, const char *path, wr_triage_result result) {
 
 static void add_failure(batch *run, size_t first_of_file, failure found,
                         const wr_verdict *verdict) {
+  found.key = wr_verdict_key(run->arena, verdict);
   for (size_t i = first_of_file; i < run->failures.count; i++) {
-    if (!strcmp(run->failures.items[i].key, verdict->key)) return;
+    if (!strcmp(run->failures.items[i].key, found.key)) return;
   }
-  found.key = wr_arena_string(run->arena, verdict->key);
   found.test_case = wr_case_clone(run->arena, found.test_case);
-  found.patience = verdict->kind == WR_KIND(MISCOMPILE) ? MISCOMPILE_PATIENCE : PATIENCE;
+  found.patience = wr_verdict_kind(verdict) == WR_KIND(MISCOMPILE) ? MISCOMPILE_PATIENCE : PATIENCE;
   WR_PUSH(run->arena, &run->failures, found);
 }
 
@@ -215,7 +215,7 @@ static wr_triage_result merge_finding(wr_arena *scratch, const wr_triage_setting
                                   finding->verdict)) {
     result.outcome = WR_TRIAGE_IN_BASELINE;
   } else {
-    result.id = wr_fault_id(scratch, finding->signature);
+    result.id = wr_cause_id(scratch, finding->signature);
     if (wr_store_load(scratch, settings->folder, result.id)) result.outcome = WR_TRIAGE_DUPLICATE;
     if (!wr_store_copy(settings->folder, entry, &error))
       return (wr_triage_result){WR_TRIAGE_FAILED,

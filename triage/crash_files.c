@@ -4,8 +4,8 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
-#include "core/oracle/recipes.h"
 #include "core/spirv/module.h"
+#include "core/tools/spirv_tools/optimizer.h"
 #include "fuzzers/harness/decode.h"
 #include "triage/store.h"
 

@@ -4,7 +4,8 @@
 #include "core/base/text.h"
 #include "core/case/message.h"
 #include "core/import/export.h"
-#include "core/passes/passes.h"
+#include "core/tools/passes/passes.h"
+#include "core/tools/stock.h"
 #include "triage/json.h"
 #include "triage/reproduction.h"
 #include "triage/store.h"
@@ -54,14 +55,14 @@ static void describe_witness(wr_arena *arena, cJSON *json, const wr_witness *wit
 }
 
 static void describe_verdict(wr_arena *arena, cJSON *json, const wr_verdict *verdict) {
-  wr_json_add_text(json, "kind", wr_kind_name(arena, verdict->kind));
-  wr_json_add_text(json, "key", verdict->key);
-  wr_json_add_text(json, "culprit", verdict->culprit);
-  const wr_pass *pass = wr_pass_find(verdict->culprit);
+  wr_json_add_text(json, "kind", wr_kind_name(arena, wr_verdict_kind(verdict)));
+  wr_json_add_text(json, "key", wr_verdict_key(arena, verdict));
+  wr_json_add_text(json, "culprit", wr_verdict_culprit(verdict));
+  const wr_pass *pass = wr_pass_find(wr_verdict_culprit(verdict));
   wr_json_add_text(json, "pass_class", pass && pass->class_name ? pass->class_name : "");
   wr_json_add_text(json, "reason", verdict->reason);
   cJSON_AddBoolToObject(json, "memory_unsafe", verdict->memory_unsafe);
-  wr_json_add_texts(json, "frames", WR_FIELD_STRINGS(verdict, frames));
+  wr_json_add_texts(json, "frames", WR_FIELD_STRINGS(verdict, stack));
   wr_json_add_text(json, "log",
                    wr_arena_substring(arena, verdict->log, strnlen(verdict->log, LONGEST_LOG)));
   if (verdict->witness)
@@ -118,8 +119,10 @@ static cJSON *describe(wr_arena *arena, const wr_finding *finding, const wr_work
                        const wr_second_opinion *opinion) {
   cJSON *json = cJSON_CreateObject();
   cJSON_AddNumberToObject(json, "format_version", WR_FORMAT_VERSION);
-  wr_json_add_text(json, "id", wr_fault_id(arena, finding->signature));
-  wr_json_add_text(json, "signature", finding->signature);
+  wr_json_add_text(json, "id", wr_cause_id(arena, finding->signature));
+  wr_json_add_text(json, "signature", wr_signature_text(arena, finding->signature));
+  wr_json_add_text(json, "detail", wr_symptom_detail(arena, finding->signature->symptom));
+  wr_json_add_text(json, "marks", wr_signature_marks_text(arena, finding->signature));
   wr_json_add_text(json, "toolchain", finding->toolchain);
   wr_json_add_text(json, "sanitizers", tested->toolchain_prefix ? "" : WRINGER_SANITIZERS);
   describe_verdict(arena, json, finding->verdict);
@@ -132,11 +135,10 @@ static cJSON *describe(wr_arena *arena, const wr_finding *finding, const wr_work
 
 // A module that does not disassemble has no file.
 static wr_bytes assembly_of(wr_arena *arena, const wr_toolchain *toolchain, wr_words module) {
-  wr_tool_request request = {
-      .tool = WR_TOOL_DISASSEMBLER, .target_env = "spv1.6", .module = module};
-  wr_tool_result result = {.status = WR_TOOL_DECLINED};
+  wr_tool_request request = {.tool = &wr_disassembler, .target_env = "spv1.6", .module = module};
+  wr_tool_result result = {.status = WR_ENDING(DECLINED)};
   if (module.count) result = wr_toolchain_run(arena, toolchain, &request);
-  return result.status == WR_TOOL_SUCCEEDED ? wr_string_as_bytes(result.text) : (wr_bytes){0};
+  return result.status == WR_ENDING(SUCCEEDED) ? wr_string_as_bytes(result.text) : (wr_bytes){0};
 }
 
 bool wr_finding_files_write(const char *path, const wr_finding *finding,

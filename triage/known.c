@@ -1,7 +1,7 @@
 #include "triage/known.h"
 
-#include "core/oracle/signature.h"
 #include "reducer/reducer.h"
+#include "triage/causes/signature.h"
 #include "triage/replay.h"
 
 bool wr_known_in_baseline(const wr_known *known, const wr_worker_settings *tested,
@@ -15,23 +15,23 @@ bool wr_known_in_baseline(const wr_known *known, const wr_worker_settings *teste
 static const char *match_signature(wr_arena *arena, const wr_known *known,
                                    const wr_worker_settings *tested, const wr_case *test_case,
                                    const wr_verdict *verdict) {
-  const char *pattern = wr_suppressions_match(
-      known->suppressions, wr_signature_trace(arena, tested, test_case, verdict));
-  // A job of its own judges more than the case, which is all that the reducer can shrink.
-  if (pattern || tested->job) return pattern;
+  const char *pattern = wr_suppressions_match(known->suppressions,
+                                              wr_signature_find(arena, tested, test_case, verdict));
+  // The reducer cannot shrink an output that the user gave.
+  if (pattern || test_case->given_output.len) return pattern;
   wr_reduction reduced =
       wr_reduce(arena, test_case, verdict, &(wr_reduce_settings){.worker = *tested});
   return wr_suppressions_match(
-      known->suppressions, wr_signature_trace(arena, tested, reduced.test_case, reduced.verdict));
+      known->suppressions, wr_signature_find(arena, tested, reduced.test_case, reduced.verdict));
 }
 
 const char *wr_known_explain(wr_arena *arena, const wr_known *known,
                              const wr_worker_settings *tested, const wr_case *test_case,
                              const wr_verdict *verdict) {
-  const char *pattern = wr_suppressions_match(known->suppressions, verdict->key);
+  const char *pattern = wr_suppressions_match_symptom(known->suppressions, verdict->symptom);
   if (!pattern && wr_known_in_baseline(known, tested, test_case, verdict))
     return wr_arena_format(arena, "the baseline %s fails in the same way", known->baseline);
-  if (!pattern && wr_suppressions_may_match(known->suppressions, verdict->key)) {
+  if (!pattern && wr_suppressions_may_match(known->suppressions, verdict->symptom)) {
     pattern = match_signature(arena, known, tested, test_case, verdict);
   }
   return pattern ? wr_arena_format(arena, "suppressed by '%s'", pattern) : NULL;

@@ -1,8 +1,8 @@
 // Whether a finding is known already: a suppressions file lists it, or a baseline toolchain has it.
 #pragma once
 
-#include "core/oracle/suppressions.h"
-#include "core/oracle/worker.h"
+#include "core/judge/worker.h"
+#include "triage/causes/suppressions.h"
 
 // A zeroed wr_known knows nothing.
 typedef struct {

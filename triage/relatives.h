@@ -4,4 +4,4 @@
 #include "core/case/case.h"
 
 // The signature of the finding in DIR under which this one is to be counted, or NULL.
-const char *wr_relative_of(wr_arena *arena, const char *folder, const wr_finding *finding);
+wr_signature *wr_relative_of(wr_arena *arena, const char *folder, const wr_finding *finding);

@@ -17,16 +17,17 @@ static bool is_runaway(wr_kind kind) {
 
 bool wr_replay_is_same_bug(const wr_verdict *verdict, const wr_verdict *replayed) {
   // Which limit an endless loop meets first depends on the build's speed.
-  bool same_kind =
-      replayed->kind == verdict->kind || (is_runaway(replayed->kind) && is_runaway(verdict->kind));
+  bool same_kind = wr_verdict_kind(replayed) == wr_verdict_kind(verdict) ||
+                   (is_runaway(wr_verdict_kind(replayed)) && is_runaway(wr_verdict_kind(verdict)));
   return wr_verdict_is_finding(replayed) && same_kind &&
-         !strcmp(replayed->culprit, verdict->culprit);
+         !strcmp(wr_verdict_culprit(replayed), wr_verdict_culprit(verdict));
 }
 
 static const char *describe(wr_arena *arena, const wr_verdict *verdict) {
   if (verdict->outcome == WR_OUTCOME(OK)) return "no bug";
   if (!wr_verdict_is_finding(verdict)) return verdict->reason;
-  return wr_arena_format(arena, "%s in %s", wr_kind_name(arena, verdict->kind), verdict->culprit);
+  return wr_arena_format(arena, "%s in %s", wr_kind_name(arena, wr_verdict_kind(verdict)),
+                         wr_verdict_culprit(verdict));
 }
 
 static const char *version_at(wr_arena *arena, const char *prefix) {
@@ -59,9 +60,10 @@ wr_second_opinion wr_replay_confirm(wr_arena *arena, const wr_worker_settings *t
     return (wr_second_opinion){"",
                                wr_arena_format(arena, "the stock binaries do not repeat it (%s)",
                                                describe(arena, replayed))};
-  if (verdict->kind == WR_KIND(MISCOMPILE)) return ask_device(arena, device, test_case, verdict);
+  if (wr_verdict_kind(verdict) == WR_KIND(MISCOMPILE))
+    return ask_device(arena, device, test_case, verdict);
   return (wr_second_opinion){"stock tools",
-                             verdict->kind == WR_KIND(INTRODUCED_UB)
+                             wr_verdict_kind(verdict) == WR_KIND(INTRODUCED_UB)
                                  ? "the stock binaries emit the operation too; only the "
                                    "specification can confirm that it is undefined"
                                  : "the stock binaries fail in the same way"};
@@ -71,8 +73,8 @@ static const char *status_of(const wr_verdict *verdict, const wr_verdict *replay
   if (wr_replay_is_same_bug(verdict, replayed)) return "fails";
   if (wr_verdict_is_finding(replayed)) return "fails differently";
   // A reduced crash seldom has a result left to compare, and needs none to count as fixed.
-  bool is_about_meaning =
-      verdict->kind == WR_KIND(MISCOMPILE) || verdict->kind == WR_KIND(INTRODUCED_UB);
+  bool is_about_meaning = wr_verdict_kind(verdict) == WR_KIND(MISCOMPILE) ||
+                          wr_verdict_kind(verdict) == WR_KIND(INTRODUCED_UB);
   return replayed->outcome == WR_OUTCOME(OK) ||
                  (replayed->outcome == WR_OUTCOME(INCONCLUSIVE) && !is_about_meaning)
              ? "passes"

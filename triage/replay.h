@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/device/device.h"
-#include "core/oracle/worker.h"
+#include "core/judge/worker.h"
 
 // The verdict of the binaries in PREFIX/bin, under the limits of `tested`.
 wr_verdict *wr_replay(wr_arena *arena, const wr_worker_settings *tested, const char *prefix,

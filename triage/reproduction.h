@@ -1,7 +1,7 @@
 // How to see a finding with stock tools only: the files to create, and the commands to run on them.
 #pragma once
 
-#include "core/oracle/worker.h"
+#include "core/judge/worker.h"
 
 typedef struct {
   const char *name; // Relative, and never outside the working folder.

@@ -18,6 +18,7 @@
 #include "core/base/text.h"
 #include "core/spirv/module.h"
 #include "triage/json.h"
+#include "triage/migration.h"
 
 #define STAGED_PREFIX ".staged-"
 #define REPLACED_PREFIX ".replaced-"
@@ -57,14 +58,13 @@ static const char *findings_path(wr_arena *arena, const char *folder) {
 }
 
 static const char *finding_path(wr_arena *arena, const char *folder, const wr_finding *finding) {
-  return wr_path_join(arena, findings_path(arena, folder), wr_fault_id(arena, finding->signature));
+  return wr_path_join(arena, findings_path(arena, folder), wr_cause_id(arena, finding->signature));
 }
 
 static wr_finding *load_from(wr_arena *arena, const char *path) {
   wr_bytes bytes;
   if (!wr_file_read(arena, wr_path_join(arena, path, "finding.pb"), &bytes, NULL)) return NULL;
-  wr_finding *finding = wr_finding_decode(arena, bytes, NULL);
-  return finding && finding->original && finding->reduced && finding->verdict ? finding : NULL;
+  return wr_finding_read(arena, bytes);
 }
 
 wr_finding *wr_store_load(wr_arena *arena, const char *folder, const char *id) {

@@ -1,11 +1,11 @@
-// The findings under DIR/findings, a folder for each fault. A change is atomic: neither other
+// The findings under DIR/findings, a folder for each cause. A change is atomic: neither other
 // processes nor kill -9 nor a full disk can leave a folder half written.
 #pragma once
 
 #include <cjson/cJSON.h>
 
 #include "core/case/case.h"
-#include "core/oracle/fault.h"
+#include "triage/causes/cause.h"
 
 // What a table needs of a finding. No string is NULL.
 typedef struct {

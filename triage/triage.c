@@ -4,9 +4,9 @@
 #include "core/base/text.h"
 #include "core/case/message.h"
 #include "core/hlsl/evaluator.h"
-#include "core/oracle/signature.h"
 #include "core/spirv/module.h"
 #include "reducer/reducer.h"
+#include "triage/causes/signature.h"
 #include "triage/finding_files.h"
 #include "triage/relatives.h"
 #include "triage/replay.h"
@@ -24,8 +24,8 @@ const char *wr_triage_outcome_name(wr_triage_outcome outcome) {
   return names[outcome];
 }
 
-// The reducer holds only the key. Left alone, it could slip from a new bug into an old one in the
-// same pass, or into a case whose wrong result no device shows.
+// The reducer holds only the symptom. Left alone, it could slip from a new bug into an old one in
+// the same pass, or into a case whose wrong result no device shows.
 typedef struct {
   const wr_triage_settings *settings;
   wr_device *device;
@@ -55,14 +55,15 @@ static const wr_case *for_vulkan_if_it_fails_there(wr_arena *arena, const reduct
                                                    const wr_case *original,
                                                    const wr_verdict *verdict) {
   wr_words words = original->language == WR_LANGUAGE(SPIRV) ? wr_case_words(original) : WR_NO_WORDS;
-  bool is_slow = verdict->kind == WR_KIND(HANG) || verdict->kind == WR_KIND(OUT_OF_MEMORY);
+  bool is_slow = wr_verdict_kind(verdict) == WR_KIND(HANG) ||
+                 wr_verdict_kind(verdict) == WR_KIND(OUT_OF_MEMORY);
   if (original->task != WR_TASK(OPTIMIZE) || words.count < WR_HEADER_WORDS || is_slow ||
       wr_string_starts_with(original->target_env, "vulkan"))
     return original;
   wr_case *moved = wr_case_clone(arena, original);
   moved->target_env = (char *)wr_target_env_for_version(words.items[1], true);
   const wr_verdict *again = wr_judge_safely(arena, &guard->settings->worker, moved);
-  return strcmp(again->key, verdict->key) ? original : moved;
+  return wr_symptom_equal(again->symptom, verdict->symptom) ? moved : original;
 }
 
 static wr_finding *reduce(wr_arena *arena, reduction_guard *guard, const wr_case *original,
@@ -76,12 +77,12 @@ static wr_finding *reduce(wr_arena *arena, reduction_guard *guard, const wr_case
                                       .accepts = accepts,
                                       .context = guard});
   wr_finding *finding = wr_message_create(arena, &wringer__finding__descriptor);
-  finding->format_version = WR_FORMAT_VERSION;
+  finding->format_version = WR_FINDING_FORMAT_VERSION;
   finding->original = wr_case_clone(arena, original);
   finding->reduced = reduction.test_case;
   finding->verdict = reduction.verdict;
   finding->signature =
-      (char *)wr_signature_trace(arena, &settings->worker, finding->reduced, finding->verdict);
+      wr_signature_find(arena, &settings->worker, finding->reduced, finding->verdict);
   return finding;
 }
 
@@ -93,8 +94,8 @@ static wr_finding *reduce_and_confirm(wr_arena *arena, reduction_guard *guard,
   wr_finding *finding = reduce(arena, guard, original, verdict);
   finding->confirmed = true;
   if (wr_suppressions_match(settings->known.suppressions, finding->signature)) return finding;
-  const char *relative = wr_relative_of(arena, settings->folder, finding);
-  if (relative) finding->signature = (char *)relative;
+  wr_signature *relative = wr_relative_of(arena, settings->folder, finding);
+  if (relative) finding->signature = relative;
   if (relative || !wr_store_wants(settings->folder, finding)) return finding;
   *opinion = wr_replay_confirm(arena, &settings->worker, guard->device, finding->reduced,
                                finding->verdict);
@@ -146,18 +147,19 @@ static wr_triage_result reduce_and_store(wr_arena *arena, const wr_triage_settin
   wr_second_opinion opinion = {0};
   wr_finding *finding = reduce_and_confirm(arena, &guard, test_case, verdict, &opinion);
   wr_device_destroy(guard.device);
-  if (verdict->kind == WR_KIND(HANG) && !finding->confirmed) {
+  if (wr_verdict_kind(verdict) == WR_KIND(HANG) && !finding->confirmed) {
     verdict = wr_judge_safely(arena, &settings->worker, test_case);
-    if (verdict->kind != WR_KIND(HANG)) return triage_verdict(arena, settings, test_case, verdict);
+    if (wr_verdict_kind(verdict) != WR_KIND(HANG))
+      return triage_verdict(arena, settings, test_case, verdict);
   }
-  result.signature = finding->signature;
+  result.signature = wr_signature_text(arena, finding->signature);
   const char *pattern = wr_suppressions_match(settings->known.suppressions, finding->signature);
   if (pattern) return suppress(arena, result, pattern);
   wr_error error;
   bool is_new = false;
   if (!store(arena, settings, finding, &opinion, &is_new, &error))
     return conclude(result, WR_TRIAGE_FAILED, wr_arena_string(arena, error.message));
-  result.id = wr_fault_id(arena, finding->signature);
+  result.id = wr_cause_id(arena, finding->signature);
   return conclude(result, is_new ? WR_TRIAGE_NEW : WR_TRIAGE_DUPLICATE, finding->verdict->reason);
 }
 
@@ -168,8 +170,9 @@ static wr_triage_result triage_verdict(wr_arena *arena, const wr_triage_settings
     return conclude(result, WR_TRIAGE_FAILED, verdict->reason);
   if (!wr_verdict_is_finding(verdict))
     return conclude(result, WR_TRIAGE_NOT_REPRODUCED, verdict->reason);
-  result.key = verdict->key;
-  const char *pattern = wr_suppressions_match(settings->known.suppressions, verdict->key);
+  result.key = wr_verdict_key(arena, verdict);
+  const char *pattern =
+      wr_suppressions_match_symptom(settings->known.suppressions, verdict->symptom);
   if (pattern) return suppress(arena, result, pattern);
   if (wr_known_in_baseline(&settings->known, &settings->worker, test_case, verdict))
     return conclude(result, WR_TRIAGE_IN_BASELINE, "the baseline fails in the same way");

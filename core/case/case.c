@@ -20,6 +20,15 @@ wr_case *wr_case_clone(wr_arena *arena, const wr_case *original) {
   return wr_message_clone(arena, &original->base);
 }
 
+const char *wr_language_extension(wr_language language) {
+  static const char *const extensions[] = {[WR_LANGUAGE(SPIRV)] = "spv",
+                                           [WR_LANGUAGE(HLSL)] = "hlsl",
+                                           [WR_LANGUAGE(GLSL)] = "glsl",
+                                           [WR_LANGUAGE(SPIRV_ASSEMBLY)] = "spvasm",
+                                           [WR_LANGUAGE(OPENCL_C)] = "cl"};
+  return extensions[language];
+}
+
 static bool has_magic(wr_bytes bytes, const char *magic) {
   return bytes.size >= MAGIC_SIZE && !memcmp(bytes.data, magic, MAGIC_SIZE);
 }
@@ -35,11 +44,11 @@ static void *decode(wr_arena *arena, wr_bytes bytes, const char *magic,
   return WR_FAIL_NULL(error, "the %s is cut short or damaged", noun);
 }
 
-static bool check_version(uint32_t version, wr_error *error) {
+static bool check_version(uint32_t version, uint32_t newest, wr_error *error) {
   if (!version) return WR_FAIL(error, "it has no format version: it is cut short or damaged");
-  if (version <= WR_FORMAT_VERSION) return true;
-  return WR_FAIL(error, "format version %u needs a newer wringer; this one reads up to %d", version,
-                 WR_FORMAT_VERSION);
+  if (version <= newest) return true;
+  return WR_FAIL(error, "format version %u needs a newer wringer; this one reads up to %u", version,
+                 newest);
 }
 
 // Two memories in one place would be compared with each other, and look like a miscompile.
@@ -60,7 +69,7 @@ static bool check_input(const wr_input *input, wr_error *error) {
 }
 
 static bool check_case(const wr_case *test_case, wr_error *error) {
-  if (!check_version(test_case->format_version, error)) return false;
+  if (!check_version(test_case->format_version, WR_FORMAT_VERSION, error)) return false;
   if (!protobuf_c_enum_descriptor_get_value(&wringer__language__descriptor, test_case->language))
     return WR_FAIL(error, "unknown language %d", (int)test_case->language);
   if (!protobuf_c_enum_descriptor_get_value(&wringer__task__descriptor, test_case->task))
@@ -94,7 +103,8 @@ bool wr_finding_has_magic(wr_bytes bytes) { return has_magic(bytes, FINDING_MAGI
 wr_finding *wr_finding_decode(wr_arena *arena, wr_bytes bytes, wr_error *error) {
   wr_finding *finding =
       decode(arena, bytes, FINDING_MAGIC, &wringer__finding__descriptor, "finding", error);
-  if (!finding || !check_version(finding->format_version, error)) return NULL;
+  if (!finding || !check_version(finding->format_version, WR_FINDING_FORMAT_VERSION, error))
+    return NULL;
   if (!finding->verdict || !finding->original || !finding->reduced)
     return WR_FAIL_NULL(error, "the finding is cut short or damaged");
   return check_case(finding->original, error) && check_case(finding->reduced, error) ? finding

@@ -11,26 +11,45 @@ typedef Wringer__Input wr_input;
 typedef Wringer__Resource wr_resource;
 typedef Wringer__Attachment wr_attachment;
 typedef Wringer__Witness wr_witness;
+typedef Wringer__Place wr_place;
+typedef Wringer__Symptom wr_symptom;
+typedef Wringer__StepRun wr_step_run;
 typedef Wringer__Verdict wr_verdict;
+typedef Wringer__Signature wr_signature;
 typedef Wringer__Finding wr_finding;
 
 #define WR_LANGUAGE(name) WRINGER__LANGUAGE__##name
 #define WR_TASK(name) WRINGER__TASK__##name
 #define WR_RESOURCE(name) WRINGER__RESOURCE__KIND__##name
 #define WR_OUTCOME(name) WRINGER__VERDICT__OUTCOME__##name
-#define WR_KIND(name) WRINGER__VERDICT__KIND__##name
+#define WR_KIND(name) WRINGER__SYMPTOM__KIND__##name
+#define WR_DIFFERENCE(name) WRINGER__SYMPTOM__DIFFERENCE__##name
+#define WR_ENDING(name) WRINGER__STEP_RUN__ENDING__##name
+#define WR_DOUBT(name) WRINGER__DOUBT__##name
+#define WR_ASSURANCE(name) WRINGER__ASSURANCE__##name
 typedef Wringer__Language wr_language;
 typedef Wringer__Task wr_task;
 typedef Wringer__Resource__Kind wr_resource_kind;
 typedef Wringer__Verdict__Outcome wr_outcome;
-typedef Wringer__Verdict__Kind wr_kind;
+typedef Wringer__Symptom__Kind wr_kind;
+typedef Wringer__StepRun__Ending wr_ending;
+typedef Wringer__Doubt wr_doubt;
+typedef Wringer__Assurance wr_assurance;
 
-enum { WR_FORMAT_VERSION = 1 };
+// What a step takes or gives: a shader with its language, included files, environment, options and
+// inputs. It has the form of a case, whose task, compiler and passes then mean nothing.
+typedef wr_case wr_artifact;
+
+// Of cases and JSON files, and of findings. triage/migration.h brings older findings up to date.
+enum { WR_FORMAT_VERSION = 1, WR_FINDING_FORMAT_VERSION = 2 };
 #define WR_DEFAULT_TARGET_ENV "vulkan1.1"
 
 // An empty SPIR-V case for the default target environment.
 wr_case *wr_case_create(wr_arena *arena);
 wr_case *wr_case_clone(wr_arena *arena, const wr_case *original);
+
+// The usual ending of a file in the language: "spv", "hlsl".
+const char *wr_language_extension(wr_language language);
 
 // The stored form: a magic number, then the message.
 wr_bytes wr_case_encode(wr_arena *arena, const wr_case *test_case);

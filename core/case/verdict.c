@@ -5,38 +5,40 @@
 #include "core/base/text.h"
 #include "core/case/message.h"
 
-#define KEY_SEPARATOR " | "
-enum { LONGEST_DETAIL = 160 };
+enum { LONGEST_COMPLAINT = 160 };
+
+static wr_verdict *create(wr_arena *arena, wr_outcome outcome, const char *format, va_list values) {
+  wr_verdict *verdict = wr_message_create(arena, &wringer__verdict__descriptor);
+  verdict->symptom = wr_message_create(arena, &wringer__symptom__descriptor);
+  verdict->outcome = outcome;
+  verdict->reason = wr_arena_format_list(arena, format, values);
+  return verdict;
+}
 
 wr_verdict *wr_verdict_create(wr_arena *arena, wr_outcome outcome, const char *reason_format, ...) {
-  wr_verdict *verdict = wr_message_create(arena, &wringer__verdict__descriptor);
-  verdict->outcome = outcome;
-  va_list arguments;
-  va_start(arguments, reason_format);
-  verdict->reason = wr_arena_format_list(arena, reason_format, arguments);
-  va_end(arguments);
+  va_list values;
+  va_start(values, reason_format);
+  wr_verdict *verdict = create(arena, outcome, reason_format, values);
+  va_end(values);
   return verdict;
 }
 
-static void set_key(wr_arena *arena, wr_verdict *verdict, const char *culprit, const char *detail) {
-  verdict->culprit = wr_arena_string(arena, culprit);
-  verdict->key =
-      wr_arena_format(arena, "%s" KEY_SEPARATOR "%s%s%s", wr_kind_name(arena, verdict->kind),
-                      culprit, *detail ? KEY_SEPARATOR : "", detail);
+wr_verdict *wr_verdict_inconclusive(wr_arena *arena, wr_doubt doubt, const char *reason_format,
+                                    ...) {
+  va_list values;
+  va_start(values, reason_format);
+  wr_verdict *verdict = create(arena, WR_OUTCOME(INCONCLUSIVE), reason_format, values);
+  va_end(values);
+  verdict->doubt = doubt;
+  return verdict;
 }
 
-wr_verdict *wr_verdict_create_finding(wr_arena *arena, wr_kind kind, const char *culprit,
-                                      const char *detail, const char *reason) {
+wr_verdict *wr_verdict_finding(wr_arena *arena, wr_kind kind, const char *complaint,
+                               const char *reason) {
   wr_verdict *verdict = wr_verdict_create(arena, WR_OUTCOME(FINDING), "%s", reason);
-  verdict->kind = kind;
-  set_key(arena, verdict, culprit, detail);
+  verdict->symptom->kind = kind;
+  verdict->symptom->complaint = wr_arena_string(arena, complaint);
   return verdict;
-}
-
-void wr_verdict_blame(wr_arena *arena, wr_verdict *verdict, const char *culprit) {
-  const char *first = strstr(verdict->key, KEY_SEPARATOR);
-  const char *second = first ? strstr(first + strlen(KEY_SEPARATOR), KEY_SEPARATOR) : NULL;
-  set_key(arena, verdict, culprit, second ? second + strlen(KEY_SEPARATOR) : "");
 }
 
 wr_witness *wr_witness_create(wr_arena *arena) {
@@ -55,10 +57,6 @@ wr_exit_status wr_verdict_exit_status(const wr_verdict *verdict) {
 
 const char *wr_outcome_name(wr_arena *arena, wr_outcome outcome) {
   return wr_message_enum_name(arena, &wringer__verdict__outcome__descriptor, outcome);
-}
-
-const char *wr_kind_name(wr_arena *arena, wr_kind kind) {
-  return wr_message_enum_name(arena, &wringer__verdict__kind__descriptor, kind);
 }
 
 // The length of a number, of an id such as `12[%name]` or `%name`, or of quoted text; else 0.
@@ -90,7 +88,7 @@ static const char *without_circumstances(wr_arena *arena, const char *line) {
 const char *wr_verdict_generalize(wr_arena *arena, const char *message) {
   const char *line = without_circumstances(arena, wr_string_first_line(arena, message));
   wr_text text = {.arena = arena};
-  for (const char *c = line; *c && text.count < LONGEST_DETAIL;) {
+  for (const char *c = line; *c && text.count < LONGEST_COMPLAINT;) {
     bool inside_word =
         c > line && (isalnum((unsigned char)c[-1]) || c[-1] == '_' ||
                      (c[-1] == '.' && c > line + 1 && isalpha((unsigned char)c[-2])));
@@ -99,5 +97,5 @@ const char *wr_verdict_generalize(wr_arena *arena, const char *message) {
     c += length ? length : 1;
   }
   while (text.count && strchr(" .:", text.items[text.count - 1])) text.count--;
-  return wr_text_string(&text);
+  return wr_strings_join(arena, wr_string_split(arena, wr_text_string(&text), " "), " ");
 }

@@ -3,10 +3,11 @@
 #include <math.h>
 
 #include "core/case/message.h"
+#include "core/case/verdict.h"
 #include "core/device/compare.h"
 #include "core/device/device.h"
 #include "core/interpreter/clspv.h"
-#include "core/passes/passes.h"
+#include "core/tools/passes/passes.h"
 
 typedef struct {
   bool is_right;
@@ -124,19 +125,18 @@ wr_confirmation wr_device_confirm(wr_arena *arena, wr_device *device, const wr_c
   const wr_witness *witness = verdict->witness;
   if (*test_case->compiler && !witness)
     return could_not_run(arena, "", "the command that found it hands back no module");
-  if (verdict->kind != WR_KIND(MISCOMPILE) || !witness || !witness->input || !verdict->after.len)
+  if (wr_verdict_kind(verdict) != WR_KIND(MISCOMPILE) || !witness || !witness->input ||
+      !verdict->after.len)
     return could_not_run(arena, "", "only a miscompile with a witness has values to compare");
   // The output would miss its data, and so differ whether it is right or not.
-  if (wr_passes_terms(WR_FIELD_STRINGS(verdict, passes)) & WR_TERMS_MOVING_BINDINGS)
+  if (wr_pass_clauses(verdict->symptom->pass) & WR_CLAUSE_MOVES_BINDINGS)
     return could_not_run(arena, "", "a pass moves resources to other bindings");
   wr_confirmation answer =
       run_both(arena, device, test_case, wr_field_words(verdict->before), verdict);
-  if (answer.status != WR_DEVICE_NOT_CONFIRMED || verdict->n_passes < 2 ||
-      test_case->language != WR_LANGUAGE(SPIRV))
-    return answer;
+  if (answer.status != WR_DEVICE_NOT_CONFIRMED || !verdict->reference.len) return answer;
   // An earlier pass may have dropped a promise, such as NoContraction, and the driver then takes
   // the same freedom as the last pass.
   wr_confirmation from_the_start =
-      run_both(arena, device, test_case, wr_case_words(test_case), verdict);
+      run_both(arena, device, test_case, wr_field_words(verdict->reference), verdict);
   return from_the_start.status == WR_DEVICE_CONFIRMED ? from_the_start : answer;
 }

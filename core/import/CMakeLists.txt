@@ -1,1 +1,1 @@
-wringer_library(import PUBLIC wringer_case wringer_interpreter wringer_toolchain)
+wringer_library(import PUBLIC wringer_case wringer_interpreter wringer_tools)

@@ -5,15 +5,13 @@
 #include "core/import/format.h"
 #include "core/import/hex.h"
 #include "core/import/module.h"
-#include "core/import/request.h"
 #include "core/import/stage.h"
 
 static bool run_tool(wr_arena *arena, const wr_toolchain *toolchain, const wr_tool_request *request,
                      wr_words *module, wr_error *error) {
   wr_tool_result result = wr_toolchain_run(arena, toolchain, request);
   *module = result.module;
-  return result.status == WR_TOOL_SUCCEEDED ? wr_import_found_entry_point(request, &result, error)
-                                            : wr_import_tool_failure(request->tool, &result, error);
+  return wr_tool_succeeded(toolchain, request, &result, error);
 }
 
 bool wr_export_module(wr_arena *arena, const wr_toolchain *toolchain, const wr_case *test_case,
@@ -23,22 +21,21 @@ bool wr_export_module(wr_arena *arena, const wr_toolchain *toolchain, const wr_c
   if (language == WR_LANGUAGE(SPIRV)) return true;
   if (language == WR_LANGUAGE(OPENCL_C)) return WR_FAIL(error, "glslang cannot compile OpenCL C");
   wr_tool_request request = wr_case_tool_request(
-      arena, test_case,
-      language == WR_LANGUAGE(SPIRV_ASSEMBLY) ? WR_TOOL_ASSEMBLER : WR_TOOL_COMPILER);
+      test_case, language == WR_LANGUAGE(SPIRV_ASSEMBLY) ? &wr_assembler : &wr_glslang);
   if (!run_tool(arena, toolchain, &request, module, error)) return false;
-  wr_tool_request legalize = {WR_TOOL_OPTIMIZER, request.target_env, request.options, *module,
+  wr_tool_request legalize = {&wr_optimizer, request.target_env, request.options, *module,
                               .passes = WR_STRINGS("--legalize-hlsl")};
-  return !request.is_hlsl || run_tool(arena, toolchain, &legalize, module, error);
+  return language != WR_LANGUAGE(HLSL) || run_tool(arena, toolchain, &legalize, module, error);
 }
 
 wr_case *wr_export_runnable(wr_arena *arena, const wr_toolchain *toolchain,
                             const wr_case *test_case, wr_error *error) {
   static const struct {
-    wr_tool tool;
+    const wr_tool *tool;
     const char *failure;
-  } steps[] = {{WR_TOOL_VALIDATOR, "the module is not valid"},
-               {WR_TOOL_OPTIMIZER, "the passes fail"},
-               {WR_TOOL_VALIDATOR, "the passes' output is not valid"}};
+  } steps[] = {{&wr_validator, "the module is not valid"},
+               {&wr_optimizer, "the passes fail"},
+               {&wr_validator, "the passes' output is not valid"}};
   wr_tool_request request = {.target_env = test_case->target_env,
                              .options = wr_case_options(test_case),
                              .passes = wr_case_passes(test_case)};
@@ -46,13 +43,13 @@ wr_case *wr_export_runnable(wr_arena *arena, const wr_toolchain *toolchain,
   for (size_t i = 0; i < (request.passes.count ? WR_COUNT_OF(steps) : 1); i++) {
     wr_tool_request step = request;
     step.tool = steps[i].tool;
-    if (step.tool != WR_TOOL_OPTIMIZER) step.passes.count = 0;
+    if (step.tool != &wr_optimizer) step.passes.count = 0;
     wr_words output;
     if (!run_tool(arena, toolchain, &step, &output, error)) {
       wr_error_locate(error, "%s", steps[i].failure);
       return NULL;
     }
-    if (step.tool == WR_TOOL_OPTIMIZER) request.module = output;
+    if (step.tool == &wr_optimizer) request.module = output;
   }
   wr_case *runnable = wr_arena_copy(arena, test_case, sizeof *test_case);
   runnable->language = WR_LANGUAGE(SPIRV);
@@ -63,12 +60,12 @@ wr_case *wr_export_runnable(wr_arena *arena, const wr_toolchain *toolchain,
 
 static const char *module_text(wr_arena *arena, const wr_toolchain *toolchain,
                                const wr_case *test_case, wr_words module) {
-  wr_tool_request request = {WR_TOOL_DISASSEMBLER, "spv1.6", .module = module};
+  wr_tool_request request = {&wr_disassembler, "spv1.6", .module = module};
   // The disassembler's other options would lose the header, or the order of the blocks.
   wr_strings raw_ids = WR_STRINGS("--raw-id");
   if (wr_strings_contain(wr_case_options(test_case), raw_ids.items[0])) request.options = raw_ids;
   wr_tool_result result = wr_toolchain_run(arena, toolchain, &request);
-  return result.status == WR_TOOL_SUCCEEDED ? result.text : wr_hex_write(arena, module);
+  return result.status == WR_ENDING(SUCCEEDED) ? result.text : wr_hex_write(arena, module);
 }
 
 const char *wr_export_shader_text(wr_arena *arena, const wr_toolchain *toolchain,
@@ -79,12 +76,9 @@ const char *wr_export_shader_text(wr_arena *arena, const wr_toolchain *toolchain
 }
 
 const char *wr_export_text_extension(const wr_case *test_case) {
-  switch (test_case->language) {
-  case WR_LANGUAGE(HLSL): return "hlsl";
-  case WR_LANGUAGE(GLSL): return "glsl";
-  case WR_LANGUAGE(OPENCL_C): return "cl";
-  default: return "spvasm";
-  }
+  return wr_language_extension(test_case->language == WR_LANGUAGE(SPIRV)
+                                   ? WR_LANGUAGE(SPIRV_ASSEMBLY)
+                                   : test_case->language);
 }
 
 static wr_format choose_format(const wr_case *test_case, const char *format, const char *path,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/case/case.h"
-#include "core/toolchain/toolchain.h"
+#include "core/tools/toolchain.h"
 
 // `format` is case, spv, spvasm, hlsl, glsl or cl; NULL takes it from the path's extension. Source
 // is compiled for spv and spvasm. On failure the path is left as it was.

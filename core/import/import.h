@@ -3,7 +3,7 @@
 
 #include "core/case/case.h"
 #include "core/import/format.h"
-#include "core/toolchain/toolchain.h"
+#include "core/tools/toolchain.h"
 
 typedef struct {
   // Each is NULL unless the user gave it. Besides the formats (WR_IMPORT_LANGUAGES), `language` may

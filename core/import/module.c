@@ -9,30 +9,11 @@
 
 enum { VERSION_WORD = 1, BOUND_WORD = 3, DEFAULT_MINOR_VERSION = 3, NEWEST_MINOR_VERSION = 6 };
 
-bool wr_import_tool_failure(wr_tool tool, const wr_tool_result *result, wr_error *error) {
-  const char *program = wr_tool_program(tool);
-  if (result->status == WR_TOOL_CRASHED) return WR_FAIL(error, "%s crashes on it", program);
-  if (result->status == WR_TOOL_TIMED_OUT) return WR_FAIL(error, "%s hangs on it", program);
-  const char *cause = strstr(result->log, "ERROR: ");
-  cause = cause ? cause + strlen("ERROR: ") : result->log;
-  // glslang numbers its strings, and there is only one.
-  bool has_line = tool == WR_TOOL_COMPILER && wr_string_starts_with(cause, "0:");
-  if (has_line) cause += strlen("0:");
-  return WR_FAIL(error, "%s%.*s", has_line ? "line " : "", (int)strcspn(cause, "\n"), cause);
-}
-
-bool wr_import_found_entry_point(const wr_tool_request *request, const wr_tool_result *result,
-                                 wr_error *error) {
-  return request->tool != WR_TOOL_COMPILER || !strstr(result->log, "Entry point not found") ||
-         WR_FAIL(error, "there is no function %s; --entry names another",
-                 *request->entry_point ? request->entry_point : "main");
-}
-
 // A validator that crashes is the judge's to report, so only a refusal counts.
 static bool is_refused(wr_arena *arena, wr_words words, const char *target_env,
                        const wr_import_options *options) {
-  wr_tool_request request = {WR_TOOL_VALIDATOR, target_env, options->tool_options, words};
-  return wr_toolchain_run(arena, &options->toolchain, &request).status == WR_TOOL_DECLINED;
+  wr_tool_request request = {&wr_validator, target_env, options->tool_options, words};
+  return wr_toolchain_run(arena, &options->toolchain, &request).status == WR_ENDING(DECLINED);
 }
 
 static const char *lowest_vulkan(uint32_t version) {
@@ -140,7 +121,7 @@ static bool names_id_zero(const char *text) {
 
 static wr_tool_result assemble(wr_arena *arena, const char *text, const char *target_env,
                                const wr_import_options *options) {
-  wr_tool_request request = {WR_TOOL_ASSEMBLER, target_env, WR_STRINGS("--preserve-numeric-ids"),
+  wr_tool_request request = {&wr_assembler, target_env, WR_STRINGS("--preserve-numeric-ids"),
                              .source = wr_string_as_bytes(text)};
   if (names_id_zero(text)) request.options.count = 0;
   return wr_toolchain_run(arena, &options->toolchain, &request);
@@ -149,12 +130,12 @@ static wr_tool_result assemble(wr_arena *arena, const char *text, const char *ta
 // Text without a header has the first version, from the default on, in which it is valid.
 static wr_tool_result assemble_in_fitting_version(wr_arena *arena, const char *text,
                                                   const wr_import_options *options) {
-  wr_tool_result fallback = {.status = WR_TOOL_DECLINED};
+  wr_tool_result fallback = {.status = WR_ENDING(DECLINED)};
   for (uint32_t minor = DEFAULT_MINOR_VERSION; minor <= NEWEST_MINOR_VERSION; minor++) {
     const char *universal = wr_target_env_for_version(WR_SPIRV_VERSION(1, minor), false);
     wr_tool_result result = assemble(arena, text, universal, options);
-    if (fallback.status == WR_TOOL_DECLINED) fallback = result;
-    if (result.status == WR_TOOL_DECLINED) continue;
+    if (fallback.status == WR_ENDING(DECLINED)) fallback = result;
+    if (result.status == WR_ENDING(DECLINED)) continue;
     wr_module *module = wr_module_parse(arena, result.module, NULL);
     if (!module) break;
     if (find_environment(arena, module, result.module, true, options)) return result;
@@ -186,13 +167,11 @@ wr_case *wr_import_assembly(wr_arena *arena, const char *text, const wr_import_o
   if (!target_env) target_env = options->target_env;
   wr_tool_result result = target_env ? assemble(arena, text, target_env, options)
                                      : assemble_in_fitting_version(arena, text, options);
-  if (result.status == WR_TOOL_CRASHED || result.status == WR_TOOL_TIMED_OUT ||
-      (result.status == WR_TOOL_DECLINED && options->keep_malformed))
+  if (result.status == WR_ENDING(CRASHED) || result.status == WR_ENDING(TIMED_OUT) ||
+      (result.status == WR_ENDING(DECLINED) && options->keep_malformed))
     return assembler_case(arena, text, target_env);
-  if (result.status != WR_TOOL_SUCCEEDED) {
-    wr_import_tool_failure(WR_TOOL_ASSEMBLER, &result, error);
+  if (!wr_tool_succeeded(&options->toolchain, &(wr_tool_request){&wr_assembler}, &result, error))
     return NULL;
-  }
   restore_bound(text, result.module);
   return wr_import_binary(arena, wr_words_as_bytes(result.module), options, error);
 }

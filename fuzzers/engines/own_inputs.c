@@ -14,18 +14,18 @@
 #include "core/hlsl/printer.h"
 #include "core/import/amber/run.h"
 #include "core/import/hex.h"
-#include "core/oracle/equivalence.h"
-#include "core/oracle/inputs.h"
-#include "core/oracle/judge.h"
-#include "core/oracle/reference.h"
-#include "core/oracle/suppressions.h"
-#include "core/passes/flags.h"
+#include "core/judge/judge.h"
+#include "core/refinement/reference.h"
+#include "core/refinement/sampling/equivalence.h"
+#include "core/refinement/sampling/inputs.h"
 #include "core/spirv/cfg.h"
 #include "core/spirv/decorations.h"
 #include "core/spirv/operands.h"
 #include "core/spirv/uses.h"
-#include "core/toolchain/compiler.h"
+#include "core/tools/described/compiler.h"
+#include "core/tools/passes/flags.h"
 #include "mutators/mutate.h"
+#include "triage/causes/suppressions.h"
 
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -88,9 +88,9 @@ static wr_module *valid_module(wr_arena *arena, const wr_case *test_case) {
   if (test_case->language != WR_LANGUAGE(SPIRV)) return NULL;
   wr_module *module = wr_module_parse(arena, wr_case_words(test_case), NULL);
   if (!module || !wr_target_env_is_known(test_case->target_env)) return NULL;
-  wr_tool_request request = wr_case_tool_request(arena, test_case, WR_TOOL_VALIDATOR);
+  wr_tool_request request = wr_case_tool_request(test_case, &wr_validator);
   wr_tool_result result = wr_toolchain_run(arena, &(wr_toolchain){0}, &request);
-  return result.status == WR_TOOL_SUCCEEDED ? module : NULL;
+  return result.status == WR_ENDING(SUCCEEDED) ? module : NULL;
 }
 
 static void run_module(wr_arena *arena, const wr_case *test_case) {
@@ -162,13 +162,14 @@ static void read_text(wr_arena *arena, wr_bytes bytes) {
     wr_hex_read(arena, file.text, &module, &error);
   wr_suppressions suppressions = {0};
   if (wr_suppressions_read(arena, path, &suppressions, &error))
-    wr_suppressions_match(suppressions, "crash | --loop-unroll | SIGSEGV | Unroll");
+    wr_suppressions_match(suppressions, wr_suppression_parse(arena, text));
   read_flags(arena, text);
   wr_compiler *compiler = wr_compiler_parse(arena, text, &error);
   wr_case *blank = wr_case_create(arena);
-  wr_tool_request request = wr_case_tool_request(arena, blank, WR_TOOL_COMPILER);
-  for (size_t i = 0; compiler && i < compiler->steps.count; i++)
-    wr_compiler_command(arena, compiler, &compiler->steps.items[i], &request);
+  for (size_t i = 0; compiler && i < compiler->steps.count; i++) {
+    wr_tool_request request = wr_case_tool_request(blank, compiler->steps.items[i].tool);
+    request.tool->command(arena, &request, "input", "output");
+  }
 }
 
 static const struct {

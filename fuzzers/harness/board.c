@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "core/base/hash.h"
-#include "core/passes/passes.h"
+#include "core/tools/passes/passes.h"
 
 const char *wr_board_path(wr_arena *arena, const char *folder, const char *toolchain_version) {
   uint64_t layout = wr_hash_combine(wr_hash_string(toolchain_version), sizeof(wr_board));

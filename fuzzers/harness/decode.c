@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/spirv/module.h"
-#include "core/toolchain/toolchain.h"
+#include "core/tools/toolchain.h"
 #include "mutators/mutate.h"
 
 void wr_target_conform(wr_arena *arena, const wr_fuzz_target *target, wr_case *test_case) {

@@ -2,11 +2,7 @@
 #pragma once
 
 #include "core/case/verdict.h"
-#include "core/toolchain/toolchain.h"
 
-// The call of the tool that repeats its part in the failure.
-wr_tool_request wr_failure_request(wr_arena *arena, const wr_case *test_case,
-                                   const wr_verdict *verdict, wr_tool tool);
 // The shader, the stock commands and the key. It quotes no tool, because ClusterFuzz would take a
 // worker's last words for this process's.
 void wr_print_failure(const wr_case *test_case, const wr_verdict *verdict);

@@ -2,8 +2,8 @@
 
 #include "core/base/hash.h"
 #include "core/base/text.h"
-#include "core/passes/passes.h"
 #include "core/spirv/types.h"
+#include "core/tools/passes/passes.h"
 #include "fuzzers/harness/counters.h"
 
 // A mutant's endless loop would otherwise cost as much as thousands of cases.
@@ -63,7 +63,7 @@ static void observe_pass(void *context, const char *flag, wr_words before_words,
   if (!before || !after) return;
   uint64_t pass = wr_hash_string(wr_pass_name(&arena, flag));
   // After a pass that renumbers, the same id means nothing.
-  if (strstr(flag, "-ids")) {
+  if (wr_pass_has(flag, WR_PASS_RENUMBERS_IDS)) {
     note(pass, REWRITTEN, 0, 0);
     return;
   }
@@ -97,7 +97,7 @@ wr_verdict *wr_judge_with_feedback(wr_arena *arena, const wr_judge *judge, const
                                    wr_last_pass *last_pass) {
   *last_pass = (wr_last_pass){0};
   wr_judge observed = *judge;
-  observed.step_limit = STEP_LIMIT;
+  observed.effort = (wr_effort){.is_quick = true, .step_limit = STEP_LIMIT};
   observed.observer = (wr_judge_observer){observe_pass, last_pass};
   wr_verdict *verdict = wr_judge_case(arena, &observed, test_case);
   if (test_case->task == WR_TASK(PARSE_FLAGS)) {

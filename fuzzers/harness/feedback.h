@@ -2,7 +2,7 @@
 // an engine even when the toolchain has no edge coverage.
 #pragma once
 
-#include "core/oracle/judge.h"
+#include "core/judge/judge.h"
 
 typedef struct {
   bool optimized; // The optimiser got through the case's last pass,

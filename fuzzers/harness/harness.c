@@ -9,9 +9,9 @@
 #include "core/base/hash.h"
 #include "core/base/process.h"
 #include "core/base/text.h"
-#include "core/oracle/external.h"
-#include "core/oracle/recipes.h"
-#include "core/passes/flags.h"
+#include "core/tools/described/compiler.h"
+#include "core/tools/passes/flags.h"
+#include "core/tools/spirv_tools/optimizer.h"
 #include "fuzzers/harness/corpus.h"
 #include "fuzzers/harness/decode.h"
 #include "fuzzers/harness/environment.h"
@@ -65,7 +65,7 @@ static bool choose_compiler(wr_harness *harness, wr_error *error) {
   const wr_compiler *compiler = wr_compiler_find(&harness->arena, harness->compiler, error);
   if (!compiler) return false;
   harness->runs_all = false;
-  harness->target = wr_fuzz_target_of(&(wr_case){.language = wr_compiler_language(compiler)});
+  harness->target = wr_fuzz_target_of(&(wr_case){.language = compiler->language});
   harness->mutation.compute_only = compiler->takes == WR_TAKES_COMPUTE;
   harness->mutation.kernel_only = compiler->takes == WR_TAKES_KERNEL;
   return true;
@@ -144,7 +144,7 @@ static void apply_settings(wr_arena *arena, const wr_harness *harness, wr_case *
   WR_FOREACH(option, &harness->options) wr_case_add_option(arena, test_case, *option);
   if (!harness->compiler) return;
   test_case->compiler = (char *)harness->compiler;
-  test_case->n_passes = 0;
+  if (!harness->mutation.aimed_passes.count) test_case->n_passes = 0;
 }
 
 // An engine always starts with a byte or none. Were that a case with a bug, a target that aborts on

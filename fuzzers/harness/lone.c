@@ -10,9 +10,9 @@
 #include "core/base/file.h"
 #include "core/base/hash.h"
 #include "core/base/process.h"
-#include "core/oracle/suppressions.h"
 #include "fuzzers/harness/failure.h"
 #include "fuzzers/harness/probe.h"
+#include "triage/causes/suppressions.h"
 
 // ClusterFuzz allows 25 s and 2,560 MB. That must hold a worker's hang twice over, as blame repeats
 // it, and both processes' memory.
@@ -39,8 +39,9 @@ wr_lone *wr_lone_create(wr_arena *arena, const char *suppressions_path, const ch
   return ready ? lone : NULL;
 }
 
-static void record(const wr_lone *lone, const wr_case *test_case, const char *key) {
+static void record(const wr_lone *lone, const wr_case *test_case, const wr_symptom *symptom) {
   WR_SCOPED_ARENA(arena);
+  const char *key = wr_symptom_key(&arena, symptom);
   const char *path =
       wr_arena_format(&arena, "%s/%016" PRIx64 ".case", lone->record_folder, wr_hash_string(key));
   wr_error error;
@@ -53,8 +54,8 @@ static void record(const wr_lone *lone, const wr_case *test_case, const char *ke
 
 static bool passes_over(const wr_lone *lone, const wr_case *test_case, const wr_verdict *verdict) {
   if (!wr_verdict_is_finding(verdict)) return false;
-  if (wr_suppressions_match(lone->suppressions, verdict->key)) return true;
-  if (lone->record_folder) record(lone, test_case, verdict->key);
+  if (wr_suppressions_match_symptom(lone->suppressions, verdict->symptom)) return true;
+  if (lone->record_folder) record(lone, test_case, verdict->symptom);
   return lone->record_folder;
 }
 
@@ -86,8 +87,9 @@ static bool note_edges(wr_lone *lone, const wr_counter_list *counters) {
 // Returns only if the case is slow or large, but within the engine's own limits.
 static void repeat_failure(const wr_lone *lone, const wr_case *test_case,
                            const wr_verdict *verdict) {
-  bool hit_limit = verdict->kind == WR_KIND(HANG) || verdict->kind == WR_KIND(OUT_OF_MEMORY);
-  if (hit_limit || verdict->kind == WR_KIND(CRASH) || !wr_verdict_is_finding(verdict)) {
+  bool hit_limit = wr_verdict_kind(verdict) == WR_KIND(HANG) ||
+                   wr_verdict_kind(verdict) == WR_KIND(OUT_OF_MEMORY);
+  if (hit_limit || wr_verdict_kind(verdict) == WR_KIND(CRASH) || !wr_verdict_is_finding(verdict)) {
     wr_print_failure(test_case, verdict);
     judge_here(lone, test_case);
   }

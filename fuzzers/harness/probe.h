@@ -1,7 +1,7 @@
 // A worker that judges with feedback, and whose counters come back to the engine's process.
 #pragma once
 
-#include "core/oracle/worker.h"
+#include "core/judge/worker.h"
 #include "fuzzers/harness/counters.h"
 #include "fuzzers/harness/feedback.h"
 

@@ -7,9 +7,9 @@
 #include "core/case/verdict.h"
 #include "core/hlsl/evaluator.h"
 #include "core/hlsl/features.h"
-#include "core/oracle/fault.h"
-#include "core/passes/passes.h"
+#include "core/tools/passes/passes.h"
 #include "fuzzers/harness/environment.h"
+#include "triage/causes/cause.h"
 
 // How a series of like failures is thinned out, and how soon its samples are reduced.
 typedef struct {
@@ -69,23 +69,26 @@ static void sample_by_feature(const wr_sampler *sampler, const wr_case *source, 
 static void sample_if_unexplained(const wr_sampler *sampler, const wr_case *test_case,
                                   const wr_verdict *verdict) {
   WR_SCOPED_ARENA(arena);
-  if (!sampler->repeatable && wr_fault_may_be_stored(sampler->folder, verdict)) return;
+  if (!sampler->repeatable && wr_cause_may_be_stored(sampler->folder, verdict)) return;
   sample(sampler,
          wr_arena_format(&arena, WR_BOARD_SERIES "%s | %s, with no known mark",
-                         wr_kind_name(&arena, verdict->kind), verdict->culprit),
+                         wr_kind_name(&arena, wr_verdict_kind(verdict)),
+                         wr_verdict_culprit(verdict)),
          UNEXPLAINED, test_case);
 }
 
 bool wr_sample_finding(const wr_sampler *sampler, const wr_case *test_case,
                        const wr_verdict *verdict) {
-  uint64_t queued = sample(sampler, verdict->key, series_of_key(verdict->kind), test_case);
+  WR_SCOPED_ARENA(arena);
+  const char *key = wr_verdict_key(&arena, verdict), *pass = verdict->symptom->pass;
+  uint64_t queued = sample(sampler, key, series_of_key(wr_verdict_kind(verdict)), test_case);
   if (queued) return queued == 1;
-  const wr_pass *pass = wr_pass_find(verdict->culprit);
-  bool is_miscompile = verdict->kind == WR_KIND(MISCOMPILE);
-  if (pass && (is_miscompile || (verdict->kind == WR_KIND(INVALID_OUTPUT) && wr_pass_folds(pass))))
+  bool is_miscompile = wr_verdict_kind(verdict) == WR_KIND(MISCOMPILE);
+  if (*pass && (is_miscompile || (wr_verdict_kind(verdict) == WR_KIND(INVALID_OUTPUT) &&
+                                  wr_pass_has(pass, WR_PASS_FOLDS))))
     sample_if_unexplained(sampler, test_case, verdict);
   else if (is_miscompile && test_case->language == WR_LANGUAGE(HLSL))
-    sample_by_feature(sampler, test_case, verdict->key);
+    sample_by_feature(sampler, test_case, key);
   return false;
 }
 

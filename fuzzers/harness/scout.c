@@ -29,7 +29,7 @@ static double learn(wr_scout *scout, const wr_case *test_case, const wr_verdict 
   wr_probe_report *report = scout->probe.report;
   wr_sampler sampler = {scout->folder, scout->board, scout->repeatable};
   if (wr_verdict_is_finding(verdict)) {
-    wr_board_count_pass(scout->board, verdict->culprit, true, verdict->kind);
+    wr_board_count_pass(scout->board, wr_verdict_culprit(verdict), true, wr_verdict_kind(verdict));
     return wr_sample_finding(&sampler, test_case, verdict) * YIELD_OF_NEW_KEY;
   }
   if (verdict->outcome == WR_OUTCOME(INTERNAL_ERROR)) {

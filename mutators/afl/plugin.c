@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "core/base/text.h"
-#include "core/passes/flags.h"
-#include "core/passes/passes.h"
+#include "core/tools/passes/flags.h"
+#include "core/tools/passes/passes.h"
 #include "mutators/afl/trim.h"
 #include "mutators/mutate.h"
 

@@ -127,5 +127,5 @@ wr_pass_advice wr_pass_advice_for(const wr_pass *pass) {
   for (size_t i = 0; i < WR_COUNT_OF(ADVICE); i++) {
     if (!strcmp(ADVICE[i].flag, pass->flag)) return ADVICE[i];
   }
-  return (wr_pass_advice){pass->flag, pass->terms & WR_TERMS_SETTING ? 0 : 2};
+  return (wr_pass_advice){pass->flag, pass->traits & WR_PASS_SETTING ? 0 : 2};
 }

@@ -1,7 +1,7 @@
 // What makes each pass fire, and how much of a campaign's time it deserves.
 #pragma once
 
-#include "core/passes/passes.h"
+#include "core/tools/passes/passes.h"
 #include "mutators/pipeline/features.h"
 
 typedef struct {

@@ -26,7 +26,7 @@ static chooser chooser_for(wr_arena *arena, wr_random *random, const wr_mutation
 
 static bool is_known(const chooser *self, const wr_pass *pass) {
   wr_strings known = self->settings->known_passes;
-  return !known.count || pass->terms & WR_TERMS_RECIPE || wr_strings_contain(known, pass->flag);
+  return !known.count || pass->traits & WR_PASS_RECIPE || wr_strings_contain(known, pass->flag);
 }
 
 static uint32_t weight_of(const chooser *self, size_t index) {
@@ -97,13 +97,14 @@ static wr_strings honour_terms(chooser *self, wr_strings passes) {
   const char *cleanup = "--eliminate-dead-branches", *previous = NULL;
   wr_strings result = {0};
   WR_FOREACH(flag, &passes) {
-    unsigned terms = wr_passes_terms(WR_STRINGS(*flag));
-    if (terms & WR_TERMS_NEEDS_REACHABLE_BLOCKS &&
+    const wr_pass *pass = wr_pass_find(*flag);
+    unsigned traits = pass ? pass->traits : 0;
+    if (traits & WR_PASS_NEEDS_REACHABLE_BLOCKS &&
         (previous ? strcmp(previous, cleanup) != 0
                   : !self->module || has_unreachable_blocks(self->arena, self->module)))
       WR_PUSH(self->arena, &result, cleanup);
-    WR_INSERT_AT(self->arena, &result, terms & WR_TERMS_SETTING ? 0 : result.count, *flag);
-    if (!(terms & WR_TERMS_SETTING)) previous = *flag;
+    WR_INSERT_AT(self->arena, &result, traits & WR_PASS_SETTING ? 0 : result.count, *flag);
+    if (!(traits & WR_PASS_SETTING)) previous = *flag;
   }
   return result;
 }
@@ -162,8 +163,8 @@ static wr_strings around(chooser *self, wr_strings core) {
   if (!is_aimed && core.count) append_follower(self, core.items[core.count - 1], &passes);
   if (!is_aimed && wr_random_percent(self->random, 18))
     WR_PUSH(self->arena, &passes, follower(self));
-  if (wr_strings_contain(passes, "--loop-peeling") &&
-      !(wr_passes_terms(passes) & WR_TERMS_SETTING) && wr_random_percent(self->random, 50))
+  if (wr_strings_contain(passes, "--loop-peeling") && !(wr_passes_have(passes, WR_PASS_SETTING)) &&
+      wr_random_percent(self->random, 50))
     append_if_welcome(self, wr_pass_find("--loop-peeling-threshold"), &passes);
   return passes;
 }

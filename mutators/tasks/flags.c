@@ -1,6 +1,6 @@
 // Command lines for the optimiser's flag parser.
 #include "core/base/text.h"
-#include "core/passes/passes.h"
+#include "core/tools/passes/passes.h"
 #include "mutators/tasks/tasks.h"
 
 enum { MOST_FLAGS = 6 };

@@ -98,7 +98,8 @@ static standing standing_of(wr_arena *arena, const wr_case *test_case) {
 
 static void run(const wr_attempt *attempt, size_t index) {
   wr_case *candidate = attempt->candidate;
-  bool must_stay_valid = attempt->verdict && attempt->verdict->kind == WR_KIND(REJECTS_VALID);
+  bool must_stay_valid =
+      attempt->verdict && wr_verdict_kind(attempt->verdict) == WR_KIND(REJECTS_VALID);
   wr_hlsl_tree *tree = wr_hlsl_parse(attempt->arena, wr_case_shader(candidate), NULL);
   if (!tree || (must_stay_valid && !rows[index].keeps_validity)) return;
   wr_hlsl_check(attempt->arena, tree);

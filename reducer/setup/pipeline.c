@@ -2,20 +2,19 @@
 #include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/case/message.h"
-#include "core/oracle/judge.h"
-#include "core/passes/passes.h"
+#include "core/judge/judge.h"
+#include "core/tools/passes/passes.h"
 #include "reducer/families.h"
 
-static bool is_setting(const char *flag) {
-  return wr_passes_terms(WR_STRINGS(flag)) & WR_TERMS_SETTING;
-}
+static bool is_setting(const char *flag) { return wr_pass_has(flag, WR_PASS_SETTING); }
 
 // A command sees only the shader.
 static bool has_pipeline(const wr_attempt *attempt) { return attempt->verdict != NULL; }
 
 static bool may_replace_module(const wr_attempt *attempt) {
   return has_pipeline(attempt) && attempt->candidate->language == WR_LANGUAGE(SPIRV) &&
-         attempt->candidate->task == WR_TASK(OPTIMIZE) && !attempt->target_function;
+         attempt->candidate->task == WR_TASK(OPTIMIZE) && !*attempt->candidate->compiler &&
+         !attempt->target_function;
 }
 
 // The settings among the first `count` flags, and all the flags after them.
@@ -73,15 +72,14 @@ static void apply_leading_passes(const wr_attempt *attempt) {
   wr_strings passes = wr_case_passes(attempt->candidate);
   if (!may_replace_module(attempt)) return;
   // A validator that dies of what the passes make needs none of them.
-  bool needs_a_pass = !wr_string_starts_with(attempt->verdict->key, "crash | spirv-val");
+  bool needs_a_pass = strcmp(attempt->verdict->symptom->tool, wr_validator.name) != 0;
   for (size_t count = passes.count + !needs_a_pass; count-- > 1;) {
     uint64_t key = wr_hash_combine(wr_hash_string(passes.items[count - 1]), passes.count - count);
     if (!wr_chooser_take_keyed(attempt->chooser, key)) continue;
-    wr_tool_request request =
-        wr_case_tool_request(attempt->arena, attempt->candidate, WR_TOOL_OPTIMIZER);
+    wr_tool_request request = wr_case_tool_request(attempt->candidate, &wr_optimizer);
     request.passes = (wr_strings){passes.items, count, 0};
     wr_tool_result result = wr_toolchain_run(attempt->arena, attempt->toolchain, &request);
-    if (result.status != WR_TOOL_SUCCEEDED) return;
+    if (result.status != WR_ENDING(SUCCEEDED)) return;
     wr_case_set_words(attempt->candidate, result.module);
     wr_case_set_passes(attempt->candidate, without_leading(attempt->arena, passes, count));
   }

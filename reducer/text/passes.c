@@ -205,7 +205,7 @@ static const wr_reduction_pass *pass_at(size_t index) {
 
 static void run(const wr_attempt *attempt, size_t index) {
   // Blind cuts would make the compiler right to refuse the program.
-  if (attempt->verdict && attempt->verdict->kind == WR_KIND(REJECTS_VALID)) return;
+  if (attempt->verdict && wr_verdict_kind(attempt->verdict) == WR_KIND(REJECTS_VALID)) return;
   wr_bytes text = wr_case_shader(attempt->candidate);
   cutter cuts = {attempt, text, WR_NEW_ARRAY(attempt->arena, bool, text.size)};
   rows[index].run(&cuts);

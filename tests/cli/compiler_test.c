@@ -1,4 +1,5 @@
-#include "core/toolchain/compiler.h"
+#include "core/tools/described/compiler.h"
+#include "core/tools/toolchain.h"
 #include "tests/support/test.h"
 
 // The stock optimiser, described as any other compiler would be.

@@ -102,6 +102,6 @@ WR_TEST(a_target_on_its_own_aborts_with_the_key_and_the_commands) {
   assert_int_not_equal(result.exit_status, 0);
   assert_contains(result.errors, " miscompile | --loop-unroll' failed.");
   assert_contains(result.errors,
-                  "spirv-opt --target-env=vulkan1.1 --loop-unroll before.spv -o after.spv");
+                  "spirv-opt --target-env=vulkan1.1 --loop-unroll shader.spv -o optimized.spv");
   assert_contains(result.errors, "OpLoopMerge");
 }

@@ -1,7 +1,7 @@
 #include <sys/stat.h>
 
 #include "core/base/file.h"
-#include "core/toolchain/toolchain.h"
+#include "core/tools/toolchain.h"
 #include "tests/support/test.h"
 #include "triage/store.h"
 

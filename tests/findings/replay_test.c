@@ -1,6 +1,6 @@
 // Every record fails as it says with the linked tools, and only in the releases that it names.
 #include "core/case/message.h"
-#include "core/oracle/judge.h"
+#include "core/judge/judge.h"
 #include "tests/findings/records/record.h"
 #include "tests/support/test.h"
 
@@ -20,7 +20,7 @@ static bool replays(wr_arena *arena, const wr_record *record) {
                                                : matches;
   if (!holds)
     print_error("%s: %s in %s, but %s gives: %s: %s\n", record->path, record->kind,
-                record->releases, release, verdict->key, verdict->reason);
+                record->releases, release, wr_verdict_key(arena, verdict), verdict->reason);
   return holds;
 }
 

@@ -1,6 +1,6 @@
 #include "fuzzers/harness/board.h"
 
-#include "core/passes/passes.h"
+#include "core/tools/passes/passes.h"
 #include "tests/support/test.h"
 
 static uint8_t weight_after(wr_board *board, const char *flag, wr_kind failure) {

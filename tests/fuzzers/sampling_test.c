@@ -1,11 +1,11 @@
 #include "fuzzers/harness/sampling.h"
 
 #include "core/base/file.h"
-#include "core/oracle/fault.h"
-#include "core/oracle/signature.h"
-#include "core/oracle/worker.h"
+#include "core/judge/worker.h"
 #include "fuzzers/harness/environment.h"
 #include "tests/support/test.h"
+#include "triage/causes/cause.h"
+#include "triage/causes/signature.h"
 
 static wr_sampler sampler_in(wr_arena *arena, const char *name) {
   const char *folder = wr_test_scratch_path(arena, name);
@@ -36,9 +36,9 @@ WR_TEST(a_miscompile_is_sampled_densely_until_its_finding_is_stored) {
   wr_case *failing =
       wr_test_case(arena, wr_test_shader_path(arena, "unroll_header_store"), "--loop-unroll");
   const wr_verdict *verdict = wr_judge_safely(arena, &(wr_worker_settings){0}, failing);
-  assert_int_equal(verdict->kind, WR_KIND(MISCOMPILE));
+  assert_int_equal(wr_verdict_kind(verdict), WR_KIND(MISCOMPILE));
   wr_sampler fresh = sampler_in(arena, "fresh"), informed = sampler_in(arena, "informed");
-  const char *id = wr_fault_id(arena, wr_signature_of(arena, failing, verdict));
+  const char *id = wr_cause_id(arena, wr_signature_of(arena, failing, verdict));
   assert_true(wr_folder_create(
       wr_arena_format(arena, "%s/" WR_FINDINGS_FOLDER "/%s", informed.folder, id), NULL));
   assert_in_range(meet_often(arena, &fresh, failing, verdict), 40, 80);
@@ -61,7 +61,7 @@ WR_TEST(a_failure_still_reaches_the_queue_when_the_board_is_full) {
   wr_sampler sampler = sampler_in(arena, "out");
   for (unsigned i = 0; i < WR_BOARD_KEY_LIMIT; i++)
     ++*wr_board_hits(sampler.board, wr_arena_format(arena, "key %u", i));
-  const wr_verdict *crash = wr_verdict_create_finding(arena, WR_KIND(CRASH), "--ccp", "late", "");
+  const wr_verdict *crash = wr_test_finding(arena, WR_KIND(CRASH), "--ccp", "late");
   for (unsigned i = 0; i < 10; i++) wr_sample_finding(&sampler, wr_case_create(arena), crash);
   assert_int_equal(count_cases(arena, &sampler, WR_QUEUE_FOLDER, ""), 1);
   wr_board_close(sampler.board);

@@ -11,7 +11,7 @@
                           const wr_case *test_case, void *context __attribute__((unused)))
 
 static wr_verdict *finding_if(wr_arena *arena, bool shows) {
-  return shows ? wr_verdict_create_finding(arena, WR_KIND(CRASH), "--ccp", "", "made up")
+  return shows ? wr_test_finding(arena, WR_KIND(CRASH), "--ccp", "")
                : wr_verdict_create(arena, WR_OUTCOME(OK), "fine");
 }
 
@@ -162,8 +162,8 @@ WR_TEST(a_real_miscompile_keeps_its_key_and_a_small_witness) {
                  "--strip-debug --eliminate-dead-const --copy-propagate-arrays -O", &verdict);
   wr_reduction result = wr_reduce(arena, test_case, verdict, &(wr_reduce_settings){0});
   wr_verdict *again = wr_judge_safely(arena, &(wr_worker_settings){0}, result.test_case);
-  assert_string_equal(again->key, verdict->key);
-  assert_int_equal(again->kind, WR_KIND(MISCOMPILE));
+  assert_string_equal(wr_verdict_key(arena, again), wr_verdict_key(arena, verdict));
+  assert_int_equal(wr_verdict_kind(again), WR_KIND(MISCOMPILE));
   assert_int_equal(result.test_case->n_passes, 1);
   assert_int_equal(result.test_case->n_inputs, 1);
   const wr_input *input = result.test_case->inputs[0];
@@ -179,8 +179,9 @@ WR_TEST(a_real_invalid_output_ends_on_one_screen_with_one_pass) {
       arena, "reduce-cases/shared-merge.spv",
       "--ssa-rewrite --if-conversion --scalar-replacement --loop-unroll-partial=2", &verdict);
   wr_reduction result = wr_reduce(arena, test_case, verdict, &(wr_reduce_settings){0});
-  assert_string_equal(wr_judge_safely(arena, &(wr_worker_settings){0}, result.test_case)->key,
-                      verdict->key);
+  assert_string_equal(
+      wr_verdict_key(arena, wr_judge_safely(arena, &(wr_worker_settings){0}, result.test_case)),
+      wr_verdict_key(arena, verdict));
   assert_int_equal(result.test_case->n_passes, 1);
   assert_in_range(result.size, 11, 45);
 }

@@ -12,7 +12,7 @@
 
 #include "core/base/process.h"
 #include "core/base/text.h"
-#include "core/case/case.h"
+#include "core/case/verdict.h"
 
 typedef struct wr_test {
   const char *file, *name;
@@ -66,6 +66,11 @@ const char *wr_test_disassemble(wr_arena *arena, wr_words module);
 const char *wr_test_validate(wr_arena *arena, wr_words module, const char *target_env);
 // A case from an assembly file, with passes separated by spaces.
 wr_case *wr_test_case(wr_arena *arena, const char *path, const char *passes);
+// The verdict on `after` as the output of an unnamed tool, reached in this process.
+wr_verdict *wr_test_judge_pair(wr_arena *arena, const wr_case *before, wr_words after);
+// A finding that blames a pass or a tool.
+wr_verdict *wr_test_finding(wr_arena *arena, wr_kind kind, const char *culprit,
+                            const char *complaint);
 // Whether the linked SPIRV-Tools is that release: "2023.1".
 bool wr_test_toolchain_is(const char *release);
 

@@ -9,18 +9,23 @@
 #include "core/case/message.h"
 #include "core/case/verdict.h"
 #include "tests/support/test.h"
+#include "triage/causes/suppressions.h"
 #include "triage/json.h"
 
 #define SIGNATURE "crash | --ccp | Fold"
+
+static const char *id_of(wr_arena *arena, const char *signature) {
+  return wr_cause_id(arena, wr_suppression_parse(arena, signature));
+}
 
 // `serial` makes the original case a distinct one.
 static wr_finding *finding_of(wr_arena *arena, const char *signature, size_t lines, size_t serial) {
   wr_finding *finding = wr_message_create(arena, &wringer__finding__descriptor);
   wr_text source = {.arena = arena};
   while (lines--) wr_text_append(&source, "int x;\n");
-  finding->format_version = WR_FORMAT_VERSION;
-  finding->signature = (char *)signature;
-  finding->verdict = wr_verdict_create_finding(arena, WR_KIND(CRASH), "--ccp", "", "");
+  finding->format_version = WR_FINDING_FORMAT_VERSION;
+  finding->signature = wr_suppression_parse(arena, signature);
+  finding->verdict = wr_test_finding(arena, WR_KIND(CRASH), "--ccp", "");
   finding->reduced = wr_case_create(arena);
   finding->reduced->language = WR_LANGUAGE(HLSL);
   wr_case_set_shader(finding->reduced, wr_string_as_bytes(wr_text_string(&source)));
@@ -33,8 +38,8 @@ static wr_finding *finding_of(wr_arena *arena, const char *signature, size_t lin
 static int add(wr_arena *arena, const char *folder, const wr_finding *finding) {
   const char *staged = wr_store_stage(arena, folder, NULL), *unit;
   cJSON *json = cJSON_CreateObject();
-  wr_json_add_text(json, "signature", finding->signature);
-  wr_json_add_text(json, "kind", wr_string_split(arena, finding->signature, " ").items[0]);
+  wr_json_add_text(json, "signature", wr_signature_text(arena, finding->signature));
+  wr_json_add_text(json, "kind", wr_kind_name(arena, finding->signature->symptom->kind));
   cJSON_AddNumberToObject(json, "size", (double)wr_store_case_size(finding->reduced, &unit));
   bool is_new;
   if (!wr_json_write(wr_path_join(arena, staged, "finding.json"), json, NULL) ||
@@ -56,9 +61,9 @@ static wr_store_entry only_entry(wr_arena *arena, const char *folder) {
 }
 
 WR_TEST(an_id_is_readable_and_stays_in_its_folder) {
-  assert_true(wr_string_starts_with(wr_fault_id(arena, SIGNATURE), "crash-folding-"));
-  assert_string_not_equal(wr_fault_id(arena, SIGNATURE), wr_fault_id(arena, SIGNATURE "er"));
-  assert_true(wr_string_starts_with(wr_fault_id(arena, "../.. | /etc/\xff$(x)"), "etc-x-"));
+  assert_true(wr_string_starts_with(id_of(arena, SIGNATURE), "crash-folding-"));
+  assert_string_not_equal(id_of(arena, SIGNATURE), id_of(arena, SIGNATURE "er"));
+  assert_true(wr_string_starts_with(id_of(arena, "crash | ../../etc/\xff$(x)"), "crash-etc-x-"));
 }
 
 WR_TEST(the_smaller_case_is_kept_and_each_case_counts_once) {

@@ -4,9 +4,9 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
-#include "core/oracle/external.h"
-#include "core/oracle/recipes.h"
-#include "core/passes/flags.h"
+#include "core/tools/described/compiler.h"
+#include "core/tools/passes/flags.h"
+#include "core/tools/spirv_tools/optimizer.h"
 #include "fuzzers/harness/decode.h"
 #include "fuzzers/harness/environment.h"
 #include "mutators/afl/plugin.h"
@@ -69,7 +69,7 @@ static bool read_aim(wr_arena *arena, const wr_command *command, size_t *target,
   if (*compiler_name) {
     const wr_compiler *compiler = wr_compiler_find(arena, compiler_name, error);
     if (!compiler) return false;
-    *target = wr_fuzz_target_of(&(wr_case){.language = wr_compiler_language(compiler)});
+    *target = wr_fuzz_target_of(&(wr_case){.language = compiler->language});
     settings->compute_only = compiler->takes == WR_TAKES_COMPUTE;
     settings->kernel_only = compiler->takes == WR_TAKES_KERNEL;
   }

@@ -8,7 +8,7 @@
 #include "core/base/clock.h"
 #include "core/base/file.h"
 #include "core/base/hash.h"
-#include "core/passes/flags.h"
+#include "core/tools/passes/flags.h"
 #include "fuzzers/harness/environment.h"
 #include "triage/campaign/engine.h"
 

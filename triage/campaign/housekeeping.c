@@ -11,8 +11,8 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
-#include "core/oracle/fault.h"
 #include "fuzzers/harness/environment.h"
+#include "triage/causes/cause.h"
 
 #define WORKSPACES_FOLDER "engines"
 enum { ABANDONED_AFTER_SECONDS = 3600 };

@@ -11,8 +11,8 @@
 #include "core/base/map.h"
 #include "core/base/process.h"
 #include "core/base/text.h"
-#include "core/oracle/fault.h"
 #include "fuzzers/harness/environment.h"
+#include "triage/causes/cause.h"
 
 // Apart from the statuses with which sanitizers and wringer's own errors exit.
 enum { FIRST_OUTCOME_STATUS = 100 };
@@ -39,13 +39,13 @@ wr_queue *wr_queue_create(wr_arena *arena, const wr_campaign_settings *settings,
   return queue;
 }
 
-// Such cases go ahead of others, and most are queued before the first of their fault is stored.
+// Such cases go ahead of others, and most are queued before the first of their cause is stored.
 static bool is_explained_by_now(const wr_triage_settings *settings, const char *path,
                                 const wr_case *test_case) {
   if (!strstr(wr_path_name(path), WR_UNEXPLAINED_SAMPLE)) return false;
   WR_SCOPED_ARENA(arena);
   const wr_verdict *verdict = wr_judge_safely(&arena, &settings->worker, test_case);
-  return wr_verdict_is_finding(verdict) && wr_fault_may_be_stored(settings->folder, verdict);
+  return wr_verdict_is_finding(verdict) && wr_cause_may_be_stored(settings->folder, verdict);
 }
 
 static _Noreturn void triage_file(const wr_campaign_settings *settings, const char *path,

@@ -2,10 +2,10 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
-#include "core/oracle/fault.h"
-#include "core/passes/passes.h"
+#include "core/tools/passes/passes.h"
 #include "fuzzers/harness/environment.h"
 #include "triage/campaign/engine.h"
+#include "triage/causes/cause.h"
 #include "triage/json.h"
 
 static const char *stats_path(wr_arena *arena, const wr_statistics *statistics) {

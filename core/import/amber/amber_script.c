@@ -4,7 +4,7 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/import/plain_text.h"
-#include "core/toolchain/toolchain.h"
+#include "core/tools/toolchain.h"
 
 typedef struct {
   const char *keyword;

@@ -56,11 +56,11 @@ WR_TEST(a_case_with_a_field_numbered_zero_is_refused) {
   assert_null(wr_case_decode(arena, (wr_bytes){damaged.items, damaged.count}, NULL));
 }
 
-WR_TEST(a_key_keeps_its_detail_when_the_blame_moves) {
-  wr_verdict *verdict =
-      wr_verdict_create_finding(arena, WR_KIND(INVALID_OUTPUT), "", "a | b", "why");
-  wr_verdict_blame(arena, verdict, "--ccp");
-  assert_string_equal(verdict->key, "invalid-output | --ccp | a | b");
+WR_TEST(a_key_names_the_pass_where_there_is_one) {
+  wr_verdict *verdict = wr_test_finding(arena, WR_KIND(INVALID_OUTPUT), "spirv-opt", "a | b");
+  assert_string_equal(wr_verdict_key(arena, verdict), "invalid-output | spirv-opt | a | b");
+  verdict->symptom->pass = "--ccp";
+  assert_string_equal(wr_verdict_key(arena, verdict), "invalid-output | --ccp | a | b");
 }
 
 WR_TEST(a_general_message_has_no_ids_numbers_or_names) {

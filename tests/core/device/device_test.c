@@ -99,7 +99,7 @@ WR_TEST(only_defined_results_can_differ) {
 }
 
 WR_TEST(a_miscompile_is_confirmed_only_where_the_device_shows_it) {
-  wr_verdict *verdict = wr_verdict_create_finding(arena, WR_KIND(MISCOMPILE), "--pass", "", "");
+  wr_verdict *verdict = wr_test_finding(arena, WR_KIND(MISCOMPILE), "--pass", "");
   verdict->before = wr_field_of_words(module_with(arena, "", ""));
   verdict->after = wr_field_of_words(module_with(arena, "OpIAdd", "OpIMul"));
   verdict->witness = wr_witness_create(arena);
@@ -111,7 +111,7 @@ WR_TEST(a_miscompile_is_confirmed_only_where_the_device_shows_it) {
   verdict->witness->input = input_of(arena, 3);
   assert_int_equal(wr_device_confirm(arena, device, wr_case_create(arena), verdict).status,
                    WR_DEVICE_CONFIRMED);
-  verdict->kind = WR_KIND(CRASH);
+  verdict->symptom->kind = WR_KIND(CRASH);
   assert_int_equal(wr_device_confirm(arena, device, wr_case_create(arena), verdict).status,
                    WR_DEVICE_COULD_NOT_RUN);
   wr_device_destroy(device);
@@ -120,18 +120,17 @@ WR_TEST(a_miscompile_is_confirmed_only_where_the_device_shows_it) {
 WR_TEST(the_original_stands_in_for_a_module_that_the_driver_already_gets_wrong) {
   wr_case *test_case = wr_case_create(arena);
   wr_case_set_words(test_case, module_with(arena, "", ""));
-  wr_verdict *verdict = wr_verdict_create_finding(arena, WR_KIND(MISCOMPILE), "--ccp", "", "");
+  wr_verdict *verdict = wr_test_finding(arena, WR_KIND(MISCOMPILE), "--ccp", "");
   verdict->before = verdict->after = wr_field_of_words(module_with(arena, "OpIAdd", "OpIMul"));
   verdict->witness = wr_witness_create(arena);
   *verdict->witness = (wr_witness){
       verdict->witness->base, .input = input_of(arena, 3), .in_buffer = true,         .binding = 1,
       .byte_size = 4,         .expected_bits = 6,          .defined_mask = UINT32_MAX};
-  verdict->passes = (char *[]){"--loop-unroll", "--ccp"};
-  verdict->n_passes = 2;
+  verdict->reference = test_case->shader;
   wr_device *device = open_lavapipe(0);
   assert_int_equal(wr_device_confirm(arena, device, test_case, verdict).status,
                    WR_DEVICE_CONFIRMED);
-  verdict->passes[0] = "--switch-descriptorset=0:1";
+  verdict->symptom->pass = "--switch-descriptorset";
   assert_int_equal(wr_device_confirm(arena, device, test_case, verdict).status,
                    WR_DEVICE_COULD_NOT_RUN);
   wr_device_destroy(device);

@@ -6,7 +6,7 @@
 
 #include "core/base/file.h"
 #include "core/case/message.h"
-#include "core/oracle/reference.h"
+#include "core/refinement/reference.h"
 #include "tests/core/hlsl/source_case.h"
 
 typedef enum { EXPECTED, PARTLY_UNDEFINED, UNDEFINED_BEHAVIOR, UNSUPPORTED, WRONG } grade;

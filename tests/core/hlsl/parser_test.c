@@ -2,7 +2,7 @@
 #include "core/hlsl/parser.h"
 #include "core/hlsl/preprocessor.h"
 #include "core/hlsl/printer.h"
-#include "core/oracle/worker.h"
+#include "core/judge/worker.h"
 #include "tests/core/hlsl/source_case.h"
 
 static const wr_hlsl_tree *parse(wr_arena *arena, const char *source) {
@@ -123,9 +123,9 @@ WR_TEST(the_preprocessor_expands_as_in_c) {
 static wr_verdict *compile_both(wr_arena *arena, const wr_judge *judge, const wr_case *original,
                                 void *context) {
   (void)context;
-  wr_tool_request request = wr_case_tool_request(arena, original, WR_TOOL_COMPILER);
+  wr_tool_request request = wr_case_tool_request(original, &wr_glslang);
   wr_tool_result before = wr_toolchain_run(arena, &judge->toolchain, &request);
-  if (before.status != WR_TOOL_SUCCEEDED)
+  if (before.status != WR_ENDING(SUCCEEDED))
     return wr_verdict_create(arena, WR_OUTCOME(INCONCLUSIVE), "refused");
   const wr_hlsl_tree *tree = wr_hlsl_parse(arena, request.source, NULL);
   request.source = wr_string_as_bytes(wr_hlsl_print(arena, tree, (wr_hlsl_edits){0}));

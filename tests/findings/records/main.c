@@ -4,7 +4,7 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/import/export.h"
-#include "core/oracle/judge.h"
+#include "core/judge/judge.h"
 #include "tests/findings/records/page.h"
 
 static const char *affected_releases(wr_arena *arena, const wr_record *record,
@@ -17,7 +17,8 @@ static const char *affected_releases(wr_arena *arena, const wr_record *record,
     if (verdict->memory_unsafe) return NULL;
     if (!wr_verdict_is_finding(verdict)) continue;
     if (!wr_record_matches(arena, record, verdict))
-      release = wr_arena_format(arena, "%s (%s)", release, wr_kind_name(arena, verdict->kind));
+      release =
+          wr_arena_format(arena, "%s (%s)", release, wr_kind_name(arena, wr_verdict_kind(verdict)));
     WR_PUSH(arena, &releases, release);
   }
   return wr_strings_join(arena, releases, ", ");
@@ -54,8 +55,8 @@ static bool add(wr_arena *arena, const char *source, const char *stem, const cha
     record.test_case->n_inputs = 0;
     wr_case_add_input(arena, record.test_case, verdict->witness->input);
   }
-  record.kind = wr_kind_name(arena, verdict->kind);
-  record.culprit = verdict->culprit;
+  record.kind = wr_kind_name(arena, wr_verdict_kind(verdict));
+  record.culprit = wr_verdict_culprit(verdict);
   record.path = wr_arena_format(arena, "%s.%s", stem, wr_export_text_extension(record.test_case));
   return store(arena, &record, prefixes, error);
 }

@@ -3,7 +3,7 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/import/export.h"
-#include "core/oracle/worker.h"
+#include "core/judge/worker.h"
 #include "tests/findings/records/fields.h"
 
 static bool is_assembly(const wr_case *test_case) {
@@ -170,8 +170,8 @@ wr_verdict *wr_record_replay(wr_arena *arena, const wr_record *record, const cha
 }
 
 bool wr_record_matches(wr_arena *arena, const wr_record *record, const wr_verdict *verdict) {
-  return wr_verdict_is_finding(verdict) && !strcmp(verdict->culprit, record->culprit) &&
-         !strcmp(wr_kind_name(arena, verdict->kind), record->kind);
+  return wr_verdict_is_finding(verdict) && !strcmp(wr_verdict_culprit(verdict), record->culprit) &&
+         !strcmp(wr_kind_name(arena, wr_verdict_kind(verdict)), record->kind);
 }
 
 const char *wr_record_release(wr_arena *arena, const wr_record *record, const char *prefix) {

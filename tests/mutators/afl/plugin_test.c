@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-#include "core/passes/passes.h"
+#include "core/tools/passes/passes.h"
 #include "mutators/mutate.h"
 #include "tests/support/test.h"
 

@@ -1,5 +1,5 @@
 #include "core/hlsl/evaluator.h"
-#include "core/oracle/worker.h"
+#include "core/judge/worker.h"
 #include "mutators/hlsl/hlsl.h"
 #include "tests/core/hlsl/source_case.h"
 
@@ -48,8 +48,9 @@ WR_TEST(programs_are_well_typed_and_end_without_undefined_behaviour) {
 static wr_verdict *compile(wr_arena *arena, const wr_judge *judge, const wr_case *test_case,
                            void *context) {
   (void)context;
-  wr_tool_request request = wr_case_tool_request(arena, test_case, WR_TOOL_COMPILER);
-  bool compiled = wr_toolchain_run(arena, &judge->toolchain, &request).status == WR_TOOL_SUCCEEDED;
+  wr_tool_request request = wr_case_tool_request(test_case, &wr_glslang);
+  bool compiled =
+      wr_toolchain_run(arena, &judge->toolchain, &request).status == WR_ENDING(SUCCEEDED);
   return wr_verdict_create(arena, compiled ? WR_OUTCOME(OK) : WR_OUTCOME(BAD_INPUT), "compiled");
 }
 

@@ -1,6 +1,6 @@
 #include "mutators/pipeline/pipeline.h"
 
-#include "core/passes/passes.h"
+#include "core/tools/passes/passes.h"
 #include "mutators/pipeline/advice.h"
 #include "tests/support/test.h"
 
@@ -50,7 +50,7 @@ WR_TEST(a_pass_that_the_optimiser_lacks_is_never_chosen) {
   wr_mutation_settings settings = {.known_passes = WR_STRINGS("--loop-peeling", "--vector-dce")};
   const int *counts = tally(arena, &settings, NULL);
   for (size_t i = 0; i < wr_pass_count; i++) {
-    bool is_known = wr_passes[i].terms & WR_TERMS_RECIPE ||
+    bool is_known = wr_passes[i].traits & WR_PASS_RECIPE ||
                     wr_strings_contain(settings.known_passes, wr_passes[i].flag);
     assert_int_equal(counts[i] > 0, is_known);
   }
@@ -71,10 +71,10 @@ WR_TEST(mutated_lists_stay_short_and_honour_the_terms) {
     passes = wr_pipeline_mutate(arena, &random, &DEFAULTS, NULL, passes);
     assert_in_range(passes.count, 1, 16);
     for (size_t i = 0; i < passes.count; i++) {
-      unsigned terms = wr_passes_terms(WR_STRINGS(passes.items[i]));
-      if (terms & WR_TERMS_SETTING && i)
-        assert_true(wr_passes_terms(WR_STRINGS(passes.items[i - 1])) & WR_TERMS_SETTING);
-      if (terms & WR_TERMS_NEEDS_REACHABLE_BLOCKS)
+      unsigned traits = wr_pass_find(passes.items[i])->traits;
+      if (traits & WR_PASS_SETTING && i)
+        assert_true(wr_pass_has(passes.items[i - 1], WR_PASS_SETTING));
+      if (traits & WR_PASS_NEEDS_REACHABLE_BLOCKS)
         assert_string_equal(i ? passes.items[i - 1] : "", "--eliminate-dead-branches");
     }
   }

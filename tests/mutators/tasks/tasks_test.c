@@ -2,8 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/map.h"
-#include "core/oracle/tasks/round_trip.h"
-#include "core/oracle/worker.h"
+#include "core/judge/worker.h"
 #include "mutators/mutate.h"
 #include "mutators/tasks/grammar_walk.h"
 #include "tests/support/test.h"
@@ -34,9 +33,9 @@ WR_TEST(the_grammar_walk_writes_every_opcode_so_that_it_parses) {
     wr_module *module = wr_grammar_skeleton(&scratch, &random, &target_env);
     wr_grammar_add_opcode(module, &random, wr_core_set.opcodes[i].opcode);
     assert_non_null(wr_module_find(module, wr_core_set.opcodes[i].opcode));
-    wr_tool_request request = {WR_TOOL_PARSER, "spv1.6",
-                               .module = wr_module_write(&scratch, module)};
-    parsed += wr_toolchain_run(&scratch, &(wr_toolchain){0}, &request).status == WR_TOOL_SUCCEEDED;
+    wr_tool_request request = {&wr_parser, "spv1.6", .module = wr_module_write(&scratch, module)};
+    parsed +=
+        wr_toolchain_run(&scratch, &(wr_toolchain){0}, &request).status == WR_ENDING(SUCCEEDED);
   }
   assert_true(parsed * 100 >= wr_core_set.opcode_count * 90);
 }
@@ -77,11 +76,14 @@ WR_TEST(printed_modules_assemble_to_themselves) {
     const wr_case *original = generate(arena, WR_TASK(OPTIMIZE), seed);
     wr_words words = wr_case_words(original);
     const char *text = wr_print_assembly(arena, wr_module_parse(arena, words, NULL));
-    wr_tool_request request = {WR_TOOL_ASSEMBLER, original->target_env,
+    wr_tool_request request = {&wr_assembler, original->target_env,
                                .source = wr_string_as_bytes(text)};
     wr_tool_result result = wr_toolchain_run(arena, &(wr_toolchain){0}, &request);
-    if (result.status != WR_TOOL_SUCCEEDED) fail_msg("%s%s", text, result.log);
-    const wr_verdict *verdict = wr_round_trip_compare(arena, words, result.module, false);
+    if (result.status != WR_ENDING(SUCCEEDED)) fail_msg("%s%s", text, result.log);
+    wr_artifact again = *original;
+    wr_case_set_words(&again, result.module);
+    const wr_verdict *verdict = wr_refinement_check(
+        arena, &(wr_question){original, &again, {WR_CLAUSE_KEEPS_INSTRUCTIONS}});
     if (verdict->outcome != WR_OUTCOME(OK)) fail_msg("%s%s", text, verdict->reason);
   }
 }

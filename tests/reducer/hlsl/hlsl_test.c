@@ -1,14 +1,14 @@
 #include "core/hlsl/evaluator.h"
-#include "core/oracle/signature.h"
 #include "reducer/families.h"
 #include "reducer/reducer.h"
 #include "tests/core/hlsl/source_case.h"
+#include "triage/causes/signature.h"
 
 static wr_reduction reduce(wr_arena *arena, const wr_case *failure) {
   const wr_verdict *verdict = wr_judge_safely(arena, &(wr_worker_settings){0}, failure);
   assert_true(wr_verdict_is_finding(verdict));
   wr_reduction result = wr_reduce(arena, failure, verdict, &(wr_reduce_settings){0});
-  assert_string_equal(result.verdict->key, verdict->key);
+  assert_string_equal(wr_verdict_key(arena, result.verdict), wr_verdict_key(arena, verdict));
   return result;
 }
 
@@ -17,8 +17,9 @@ WR_TEST(a_miscompile_shrinks_to_its_one_intrinsic) {
       arena, wr_test_import(arena, wr_test_source_path(arena, "tests/reducer/hlsl/buried.hlsl")));
   if (result.size > 50)
     fail_msg("%s", wr_string_from_bytes(arena, wr_case_shader(result.test_case)));
-  assert_contains(wr_signature_of(arena, result.test_case, result.verdict),
-                  "miscompile | glslang | in fmod(");
+  assert_contains(
+      wr_signature_text(arena, wr_signature_of(arena, result.test_case, result.verdict)),
+      "miscompile | glslang | in fmod(");
 }
 
 WR_TEST(a_refused_program_stays_valid_as_it_shrinks) {
@@ -28,7 +29,7 @@ WR_TEST(a_refused_program_stays_valid_as_it_shrinks) {
                                        "dst[0] = v.y;");
   refused->valid_by_construction = true;
   wr_reduction result = reduce(arena, refused);
-  assert_int_equal(result.verdict->kind, WR_KIND(REJECTS_VALID));
+  assert_int_equal(wr_verdict_kind(result.verdict), WR_KIND(REJECTS_VALID));
   assert_true(result.test_case->valid_by_construction);
   assert_true(wr_hlsl_is_fully_checked(wr_hlsl_load(arena, result.test_case)));
   assert_true(result.size * 2 < result.original_size);
@@ -44,9 +45,10 @@ static wr_strings all_cuts(wr_arena *arena, const wr_case *original) {
         WR_SCOPED_ARENA(scratch);
         wr_chooser chooser = {.first = place, .end = place + 1};
         wr_case candidate = *original;
-        families[i]->run(&(wr_attempt){&scratch, &candidate, &chooser,
-                                       &(wr_verdict){.kind = WR_KIND(REJECTS_VALID)}},
-                         pass);
+        families[i]->run(
+            &(wr_attempt){&scratch, &candidate, &chooser,
+                          wr_test_finding(arena, WR_KIND(REJECTS_VALID), "glslang", "")},
+            pass);
         if (chooser.offered <= place) break;
         if (candidate.shader.data != original->shader.data)
           WR_PUSH(arena, &sources, wr_string_from_bytes(arena, wr_case_shader(&candidate)));

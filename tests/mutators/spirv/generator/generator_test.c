@@ -3,8 +3,8 @@
 #include "core/base/file.h"
 #include "core/import/stage.h"
 #include "core/interpreter/interpreter.h"
-#include "core/oracle/judge.h"
-#include "core/oracle/worker.h"
+#include "core/judge/judge.h"
+#include "core/judge/worker.h"
 #include "core/spirv/operands.h"
 #include "core/spirv/types.h"
 #include "tests/support/test.h"
@@ -21,9 +21,9 @@ static wr_module *module_of(wr_arena *arena, const wr_case *test_case) {
 }
 
 static void assert_valid(wr_arena *arena, const wr_case *test_case, uint64_t seed) {
-  wr_tool_request request = wr_case_tool_request(arena, test_case, WR_TOOL_VALIDATOR);
+  wr_tool_request request = wr_case_tool_request(test_case, &wr_validator);
   wr_tool_result result = wr_toolchain_run(arena, &(wr_toolchain){0}, &request);
-  if (result.status != WR_TOOL_SUCCEEDED) fail_msg("seed %d: %s", (int)seed, result.log);
+  if (result.status != WR_ENDING(SUCCEEDED)) fail_msg("seed %d: %s", (int)seed, result.log);
 }
 
 static void assert_runs(wr_arena *arena, wr_program *program, const wr_input *input,
@@ -260,16 +260,16 @@ static bool rounding_shows(wr_arena *arena, const wr_case *made) {
     if (each->opcode == SpvOpDecorate && each->operands[1] == SpvDecorationNoContraction)
       wr_instruction_remove(each);
   }
-  wr_tool_request request = wr_case_tool_request(arena, made, WR_TOOL_OPTIMIZER);
+  wr_tool_request request = wr_case_tool_request(made, &wr_optimizer);
   request.passes = WR_STRINGS("--simplify-instructions");
   if (wr_module_write(arena, loose).count == request.module.count) return false;
   wr_toolchain toolchain = wr_worker_toolchain(&(wr_worker_settings){0});
   wr_tool_result kept = wr_toolchain_run(arena, &toolchain, &request);
   request.module = wr_module_write(arena, loose);
   wr_tool_result freed = wr_toolchain_run(arena, &toolchain, &request);
-  return kept.status == WR_TOOL_SUCCEEDED && freed.status == WR_TOOL_SUCCEEDED &&
-         wr_judge_pair(arena, &(wr_judge){0}, made, kept.module)->outcome == WR_OUTCOME(OK) &&
-         wr_judge_pair(arena, &(wr_judge){0}, made, freed.module)->kind == WR_KIND(MISCOMPILE);
+  return kept.status == WR_ENDING(SUCCEEDED) && freed.status == WR_ENDING(SUCCEEDED) &&
+         wr_test_judge_pair(arena, made, kept.module)->outcome == WR_OUTCOME(OK) &&
+         wr_verdict_kind(wr_test_judge_pair(arena, made, freed.module)) == WR_KIND(MISCOMPILE);
 }
 
 WR_TEST(a_lost_no_contraction_can_change_a_result) {

@@ -5,8 +5,8 @@
 #include "core/base/file.h"
 #include "core/import/export.h"
 #include "core/import/import.h"
-#include "core/oracle/equivalence.h"
-#include "core/oracle/judge.h"
+#include "core/judge/judge.h"
+#include "core/refinement/sampling/equivalence.h"
 #include "core/spirv/cfg.h"
 #include "mutators/mutate.h"
 #include "tests/support/test.h"
@@ -57,8 +57,8 @@ WR_TEST(each_mutation_applies_and_keeps_the_meaning_that_it_says) {
       if (row->keeps_meaning && verdict->outcome != WR_OUTCOME(OK))
         fail_msg("%s: %s\n%s", row->name, verdict->reason, wr_test_disassemble(arena, mutant));
       changing += !row->keeps_meaning;
-      changed += verdict->kind == WR_KIND(MISCOMPILE);
-      undefined += verdict->kind == WR_KIND(INTRODUCED_UB);
+      changed += wr_verdict_kind(verdict) == WR_KIND(MISCOMPILE);
+      undefined += wr_verdict_kind(verdict) == WR_KIND(INTRODUCED_UB);
     }
     if (!applied) fail_msg("%s found no site", row->name);
   }
@@ -112,10 +112,10 @@ WR_TEST(a_debug_function_definition_stays_in_the_first_block) {
 }
 
 static const char *validate(wr_arena *arena, const wr_case *test_case, const wr_module *module) {
-  wr_tool_request request = wr_case_tool_request(arena, test_case, WR_TOOL_VALIDATOR);
+  wr_tool_request request = wr_case_tool_request(test_case, &wr_validator);
   request.module = wr_module_write(arena, module);
   wr_tool_result result = wr_toolchain_run(arena, &(wr_toolchain){0}, &request);
-  return result.status == WR_TOOL_SUCCEEDED ? NULL : result.log;
+  return result.status == WR_ENDING(SUCCEEDED) ? NULL : result.log;
 }
 
 // Applies the mutation again and again to generated modules that are for the pass and have the

@@ -1,0 +1,1 @@
+wringer_library(judge PUBLIC wringer_refinement wringer_tools)

@@ -1,0 +1,102 @@
+// Asks the checkers whether a step's output refines its reference.
+#include "core/base/hash.h"
+#include "core/base/text.h"
+#include "core/case/message.h"
+#include "core/judge/languages/language.h"
+#include "core/judge/trial.h"
+#include "core/tools/passes/passes.h"
+
+static bool gives_module(wr_trace *trace, wr_tool_request request, wr_words *module) {
+  wr_tool_result result = wr_trace_call(trace, request, "", request.tool->output_file, false);
+  trace->runs.count--;
+  *module = result.module;
+  return result.status == WR_ENDING(SUCCEEDED);
+}
+
+static wr_module_list modules_between(wr_arena *arena, void *context) {
+  wr_trial *trial = context;
+  wr_trace *trace = &trial->trace;
+  const wr_step *step = &trial->steps.list.items[trial->index];
+  const wr_artifact *input = &trial->states[step->input].artifact;
+  wr_tool_request request = wr_case_tool_request(input, step->tool),
+                  check = wr_case_tool_request(input, &wr_validator);
+  wr_module_list modules = {0};
+  WR_FOREACH(flag, &step->passes) {
+    wr_strings passes = wr_pass_has(*flag, WR_PASS_RECIPE)
+                            ? step->tool->split(arena, &trace->judge->toolchain, *flag)
+                            : WR_STRINGS(*flag);
+    WR_FOREACH(pass, &passes) {
+      wr_words last = check.module, unused;
+      if (wr_pass_clauses(*pass)) continue;
+      WR_PUSH(arena, &request.passes, *pass);
+      if (!gives_module(trace, request, &check.module)) return modules;
+      if (!wr_words_equal(last, check.module) && gives_module(trace, check, &unused))
+        WR_PUSH(arena, &modules, check.module);
+    }
+  }
+  return modules;
+}
+
+static wr_memo *memo_of(wr_trial *trial, const wr_artifact *reference) {
+  wr_arena *arena = trial->trace.arena;
+  wr_map_value *slot = wr_map_insert(arena, trial->memos, wr_hash_bytes(wr_case_shader(reference)));
+  if (!slot->pointer) slot->pointer = wr_arena_copy(arena, &(wr_memo){arena}, sizeof(wr_memo));
+  return slot->pointer;
+}
+
+// The way back is not under test, so a difference stands only if what went into it has one too.
+static wr_verdict *clear_way_back(wr_trial *trial, wr_question question, wr_verdict *verdict) {
+  wr_arena *arena = trial->trace.arena;
+  size_t tested = trial->index;
+  while (tested && !trial->steps.list.items[tested - 1].under_test) tested--;
+  bool is_at_hand = tested && trial->steps.list.items[tested - 1].tool->output_file;
+  question.after = &trial->states[tested].artifact;
+  if (!is_at_hand || !wr_language_can_run(question.after->language) || !verdict->witness) {
+    verdict->reason =
+        wr_arena_format(arena, "%s; the way back may be at fault instead", verdict->reason);
+  } else {
+    wr_artifact on_witness = *question.before;
+    on_witness.n_inputs = 1;
+    on_witness.inputs = &verdict->witness->input;
+    wr_verdict *own =
+        wr_refinement_check(arena, &(wr_question){&on_witness, question.after, question.contract});
+    if (!wr_verdict_is_finding(own))
+      return wr_verdict_inconclusive(
+          arena, WR_DOUBT(NOT_UNDER_TEST), "what came back is wrong (%s), but %s", verdict->reason,
+          own->outcome == WR_OUTCOME(OK) ? "what went there is not: the way back may be at fault"
+                                         : own->reason);
+    verdict = own;
+  }
+  if (is_at_hand) verdict->log = wr_string_from_bytes(arena, wr_case_shader(question.after));
+  return verdict;
+}
+
+wr_verdict *wr_trial_compare(wr_trial *trial) {
+  wr_arena *arena = trial->trace.arena;
+  const wr_judge *judge = trial->trace.judge;
+  const wr_step *step = &trial->steps.list.items[trial->index];
+  const wr_artifact *reference = &trial->states[step->reference].artifact;
+  wr_artifact *output = &trial->states[trial->index + 1].artifact;
+  if (judge->ignores_meaning && trial->steps.keeps_meaning)
+    return wr_verdict_inconclusive(arena, WR_DOUBT(NOT_RUN), "the shader was not run");
+  if (!wr_language_can_run(reference->language))
+    return wr_verdict_inconclusive(
+        arena, WR_DOUBT(NO_REFERENCE),
+        "the compiler's output was not compared with the source: there is "
+        "no reference evaluator for %s",
+        wr_rules_of(reference)->name);
+  wr_question question = {reference,     output,      step->contract,
+                          judge->effort, trial->hint, memo_of(trial, reference)};
+  if (trial->hint) question.effort.prover = NULL;
+  if (step->holds_several && step->reference == step->input) {
+    question.modules_between = modules_between;
+    question.context = trial;
+  }
+  wr_verdict *verdict = wr_refinement_check(arena, &question);
+  wr_refinement_carry_inputs(arena, reference, output, step->contract);
+  if (!wr_verdict_is_finding(verdict)) return verdict;
+  if (reference->language == WR_LANGUAGE(SPIRV) &&
+      reference->shader.data != wr_field_of_words(trial->trace.before).data)
+    verdict->reference = reference->shader;
+  return step->under_test ? verdict : clear_way_back(trial, question, verdict);
+}

@@ -1,0 +1,29 @@
+// One walk of the judge through a list of steps. judge.c has the loop, and the other files here
+// each do one part of a step. Those return NULL where they have nothing to say.
+#pragma once
+
+#include "core/judge/steps.h"
+#include "core/judge/trace.h"
+
+typedef struct {
+  wr_artifact artifact;
+  const char *file;    // Its name in commands.
+  size_t trace_length; // How many calls the trace had when it was ready for the next step.
+} wr_state;
+
+typedef struct {
+  wr_trace trace;
+  wr_steps steps;
+  wr_state *states; // One for each artifact.
+  size_t index;     // Of the step under way, whose output is state `index + 1`.
+  wr_map *memos;    // By the hash of a reference, for all the trials of a case.
+  const wr_input *hint;
+} wr_trial;
+
+// run.c: calls the step's tool, and makes the next state of its output.
+wr_verdict *wr_trial_run(wr_trial *trial);
+// validity.c
+wr_verdict *wr_trial_validate_input(wr_trial *trial);
+wr_verdict *wr_trial_validate_output(wr_trial *trial);
+// meaning.c: compares the output with the step's reference.
+wr_verdict *wr_trial_compare(wr_trial *trial);

@@ -1,0 +1,79 @@
+// Holds a case's shader, and each step's output, to the rules of its language.
+#include "core/judge/languages/language.h"
+#include "core/judge/trial.h"
+#include "core/tools/options.h"
+
+static wr_verdict *validate(wr_trial *trial, wr_state *state, wr_validation validation) {
+  const wr_language_rules *rules = wr_rules_of(&state->artifact);
+  validation.file = state->file;
+  validation.needs_all_rules = trial->steps.keeps_meaning;
+  return trial->steps.validates && rules->validate
+             ? rules->validate(&trial->trace, &state->artifact, validation)
+             : NULL;
+}
+
+static bool is_complaint(const wr_verdict *verdict) {
+  return verdict && wr_verdict_kind(verdict) == WR_KIND(INVALID_OUTPUT);
+}
+
+wr_verdict *wr_trial_validate_input(wr_trial *trial) {
+  wr_state *input = &trial->states[0];
+  wr_verdict *verdict =
+      validate(trial, input, (wr_validation){.may_be_illegal = trial->steps.legalizes});
+  if (!is_complaint(verdict)) return verdict;
+  wr_verdict *refusal = wr_verdict_create(trial->trace.arena, WR_OUTCOME(BAD_INPUT),
+                                          "the module is not valid for %s: %s",
+                                          input->artifact.target_env, verdict->reason);
+  refusal->log = verdict->log;
+  return refusal;
+}
+
+static bool drop_option(wr_arena *arena, wr_artifact *artifact, const char *dropped) {
+  wr_strings options = wr_case_options(artifact), kept = {0};
+  WR_FOREACH(option, &options) {
+    if (strcmp(*option, dropped)) WR_PUSH(arena, &kept, *option);
+  }
+  wr_case_set_options(artifact, kept);
+  return kept.count < options.count;
+}
+
+// Legalisation repairs what it can and promises nothing, so what is left is the fault of the front
+// end, if the case has one.
+static wr_verdict *validate_as_legal(wr_trial *trial, wr_state *output, wr_validation validation) {
+  if (!drop_option(trial->trace.arena, &output->artifact, WR_BEFORE_LEGALIZATION)) return NULL;
+  trial->trace.runs.count--;
+  wr_verdict *verdict = validate(trial, output, validation);
+  if (!is_complaint(verdict)) return verdict;
+  if (trial->states[0].artifact.language == output->artifact.language)
+    return wr_verdict_inconclusive(trial->trace.arena, WR_DOUBT(NOT_LEGALIZED),
+                                   "legalisation leaves the module invalid: %s", verdict->reason);
+  return wr_trace_blame(&trial->trace, verdict, trial->steps.list.items[0].tool->name,
+                        (wr_strings){0});
+}
+
+wr_verdict *wr_trial_validate_output(wr_trial *trial) {
+  const wr_step *step = &trial->steps.list.items[trial->index];
+  const wr_artifact *input = &trial->states[step->input].artifact;
+  const wr_artifact *last = &trial->states[trial->index].artifact;
+  wr_state *output = &trial->states[trial->index + 1];
+  bool follows_checked = !trial->index || !step[-1].is_unchecked;
+  if (follows_checked && !step->legalizes && !last->n_attachments &&
+      wr_bytes_equal(wr_case_shader(last), wr_case_shader(&output->artifact)))
+    return NULL;
+  wr_validation validation = {.previous = input,
+                              .clauses = step->contract.clauses,
+                              .may_be_illegal = trial->steps.legalizes &&
+                                                input->language != output->artifact.language};
+  wr_verdict *verdict = validate(trial, output, validation);
+  if (!verdict) return step->legalizes ? validate_as_legal(trial, output, validation) : NULL;
+  if (!is_complaint(verdict)) return verdict;
+  if (!step->under_test)
+    return wr_verdict_inconclusive(
+        trial->trace.arena, WR_DOUBT(NOT_UNDER_TEST),
+        "what came back is wrong (%s), but the way back wrote that module", verdict->reason);
+  wr_tool_request request = wr_case_tool_request(input, step->tool);
+  request.passes = step->passes;
+  return step->tool->review ? step->tool->review(trial->trace.arena, &request,
+                                                 wr_case_words(&output->artifact), verdict)
+                            : verdict;
+}

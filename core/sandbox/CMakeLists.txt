@@ -1,0 +1,1 @@
+wringer_library(sandbox PUBLIC wringer_case elfutils)

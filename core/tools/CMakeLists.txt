@@ -1,0 +1,19 @@
+add_subdirectory(passes)
+file(GLOB top_level_sources CONFIGURE_DEPENDS *.c *.cpp)
+wringer_library(tools FOLDERS described glslang spirv_tools GENERATED ${top_level_sources}
+                PUBLIC wringer_passes wringer_sandbox wringer_spirv glslang_compiler spirv_tools)
+set_source_files_properties(
+  toolchain.c PROPERTIES COMPILE_DEFINITIONS WRINGER_TOOLCHAIN_PREFIX="${WRINGER_TOOLCHAIN_PREFIX}")
+
+# The shipped compiler descriptions are built in, so that a stored case opens anywhere.
+file(GLOB descriptions CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/compilers/*.compiler")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${descriptions})
+set(literals "")
+foreach(description IN LISTS descriptions)
+  file(READ "${description}" bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${bytes}")
+  string(APPEND literals "\"${escaped}\",\n")
+endforeach()
+file(CONFIGURE OUTPUT "${WRINGER_GENERATED}/shipped_compilers.c"
+     CONTENT "const char *const wr_shipped_compilers[] = {\n@literals@0};\n" @ONLY)
+target_sources(wringer_tools PRIVATE "${WRINGER_GENERATED}/shipped_compilers.c")

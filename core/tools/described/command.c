@@ -1,0 +1,166 @@
+// Makes a tool of each command of a description. They share one temporary folder.
+#include "core/tools/described/command.h"
+
+#include "core/base/file.h"
+#include "core/base/text.h"
+#include "core/sandbox/tracer.h"
+#include "core/tools/described/failure.h"
+#include "core/tools/passes/contract.h"
+#include "core/tools/stock.h"
+#include "core/tools/toolchain.h"
+
+#define OUTPUT "output.spv"
+#define REFERENCE "reference.spv"
+
+static const struct stage {
+  const char *name, *long_name, *profile;
+} STAGES[] = {
+    {"comp", "compute", "cs"},  {"vert", "vertex", "vs"},        {"frag", "fragment", "ps"},
+    {"geom", "geometry", "gs"}, {"tesc", "hull", "hs"},          {"tese", "domain", "ds"},
+    {"mesh", "mesh", "ms"},     {"task", "amplification", "as"},
+};
+
+static const struct stage *find_stage(const char *name) {
+  for (size_t i = 0; i < WR_COUNT_OF(STAGES); i++) {
+    if (!strcmp(STAGES[i].name, name)) return &STAGES[i];
+  }
+  return &STAGES[0];
+}
+
+static const char *fill(wr_arena *arena, const char *word, wr_strings names, wr_strings values) {
+  wr_text text = {.arena = arena};
+  while (*word) {
+    size_t i = 0;
+    while (i < names.count && !wr_string_starts_with(word, names.items[i])) i++;
+    wr_text_append(&text, i < names.count ? values.items[i] : wr_arena_substring(arena, word, 1));
+    word += i < names.count ? strlen(names.items[i]) : 1;
+  }
+  return wr_text_string(&text);
+}
+
+static wr_strings command_line(wr_arena *arena, const wr_tool_request *request, const char *input,
+                               const char *output) {
+  (void)output;
+  const wr_described_command *self = (const wr_described_command *)request->tool;
+  const struct stage *stage = find_stage(wr_request_stage(request));
+  wr_strings names = WR_STRINGS("{input}", "{output}", "{entry}", "{stage}", "{stage-name}",
+                                "{profile}", "{env}", "{case}");
+  wr_strings values = WR_STRINGS(input, self->role == WR_COMMAND_REFERENCE ? REFERENCE : OUTPUT,
+                                 wr_request_entry_point(request), stage->name, stage->long_name,
+                                 stage->profile, request->target_env, WR_CASE_FILE);
+  wr_strings command = {0};
+  WR_FOREACH(word, &self->arguments) WR_PUSH(arena, &command, fill(arena, *word, names, values));
+  return command;
+}
+
+// wringer itself, and programs of the linked toolchain, need not be on PATH. The way back prefers
+// the latter, which are often newer, and so spoil fewer modules.
+static const char *find_program(wr_arena *arena, const wr_described_command *self) {
+  const char *name = self->arguments.items[0];
+  if (strchr(name, '/')) return wr_file_exists(name) ? wr_path_absolute(arena, name) : NULL;
+  const char *own = wr_path_join(arena, wr_process_own_folder(arena), name);
+  if (!strcmp(name, "wringer") && wr_file_exists(own)) return own;
+  const char *found = wr_process_find_program(arena, name);
+  const char *linked =
+      wr_arena_format(arena, "%s/bin/%s", wr_toolchain_prefix(&(wr_toolchain){0}), name);
+  if (wr_file_exists(linked) && (!found || self->role == WR_COMMAND_BACK)) return linked;
+  return found ? wr_path_absolute(arena, found) : NULL;
+}
+
+static wr_tool_result execute(wr_arena *arena, const wr_toolchain *toolchain,
+                              const wr_tool_request *request) {
+  const wr_described_command *self = (const wr_described_command *)request->tool;
+  const char *input = wr_request_files(arena, request).items[0].name;
+  wr_command command = {command_line(arena, request, input, NULL), .folder = *request->folder,
+                        .limits = toolchain->limits};
+  command.arguments.items[0] = self->program;
+  wr_error error;
+  wr_process_result run;
+  if (!wr_process_run(arena, &command, &run, &error)) return wr_command_unavailable(arena, &error);
+  wr_tool_result result = wr_command_result(arena, &run);
+  if (result.status == WR_ENDING(DECLINED) && !self->meanings[(uint8_t)run.exit_status])
+    result.status = WR_ENDING(CRASHED);
+  if (result.status == WR_ENDING(CRASHED) && self->role != WR_COMMAND_BACK)
+    result.death.stack = wr_command_trace(arena, &command);
+  if (result.status == WR_ENDING(CRASHED)) wr_command_explain_crash(arena, &result);
+  return result;
+}
+
+static wr_tool_result run(wr_arena *arena, const wr_toolchain *toolchain,
+                          const wr_tool_request *request) {
+  const wr_described_command *self = (const wr_described_command *)request->tool;
+  wr_error error;
+  if (!*request->folder) *request->folder = wr_request_folder(arena, request, &error);
+  if (!*request->folder) return wr_command_unavailable(arena, &error);
+  wr_tool_result result = self->program ? execute(arena, toolchain, request) : (wr_tool_result){0};
+  wr_bytes output = {0};
+  if (self->tool.output_file)
+    wr_file_read(arena, wr_path_join(arena, *request->folder, self->tool.output_file), &output,
+                 NULL);
+  wr_tool_set_output(arena, &self->tool, &result, output);
+  return result;
+}
+
+static wr_refusal refusal(wr_arena *arena, const wr_toolchain *toolchain,
+                          const wr_tool_request *request, const wr_tool_result *result) {
+  (void)toolchain;
+  const wr_described_command *self = (const wr_described_command *)request->tool;
+  if (result->status == WR_ENDING(SUCCEEDED)) return (wr_refusal){WR_ACCEPTS};
+  const char *message = wr_command_complaint(arena, result->log);
+  wr_refusal refusal = {self->meanings[(uint8_t)result->exit_status], message};
+  // Generated source keeps to what glslang takes, which says nothing of another compiler.
+  if (refusal.meaning == WR_DECLINES && self->is_front_end &&
+      !request->artifact->valid_by_construction)
+    refusal.meaning = WR_REFUSES_INPUT;
+  refusal.complaint =
+      refusal.meaning == WR_FINDS_WRONG ? "" : wr_verdict_generalize(arena, message);
+  return refusal;
+}
+
+// The last command of each role hands on that role's file.
+static void name_output(const wr_description *description, size_t number, wr_tool *tool) {
+  if (number == description->commands.count && description->emits_spirv) {
+    tool->output_file = OUTPUT;
+  } else if (number == description->last[WR_COMMAND_REFERENCE]) {
+    tool->output_file = REFERENCE;
+  } else if (number == description->last[WR_COMMAND_RUN] && description->via) {
+    tool->output_file = description->via;
+    tool->gives =
+        wr_string_ends_with(description->via, ".hlsl") ? WR_LANGUAGE(HLSL) : WR_LANGUAGE(GLSL);
+  }
+}
+
+wr_compiler *wr_description_compiler(wr_arena *arena, wr_description description) {
+  static const wr_language languages[] = {[WR_TAKES_HLSL] = WR_LANGUAGE(HLSL),
+                                          [WR_TAKES_GLSL] = WR_LANGUAGE(GLSL),
+                                          [WR_TAKES_OPENCL] = WR_LANGUAGE(OPENCL_C)};
+  wr_compiler *compiler = WR_NEW(arena, wr_compiler);
+  *compiler = (wr_compiler){description.name, description.takes, languages[description.takes]};
+  size_t reference = description.last[WR_COMMAND_REFERENCE];
+  // The output must follow the reference, if only from a command that does nothing.
+  if (reference == description.commands.count)
+    WR_PUSH(arena, &description.commands, {.role = WR_COMMAND_RUN});
+  WR_FOREACH(command, &description.commands) {
+    size_t number = compiler->steps.count + 1;
+    command->tool = (wr_tool){
+        description.name,        .clauses = WR_CLAUSE_TRANSLATES | WR_CLAUSE_USES_OPTIONAL_FEATURES,
+        .command = command_line, .run = run,
+        .refusal = refusal,      .reads_case_file = description.takes_case};
+    name_output(&description, number, &command->tool);
+    command->is_front_end =
+        description.emits_spirv && !reference &&
+        (description.takes == WR_TAKES_HLSL || description.takes == WR_TAKES_GLSL);
+    command->program = command->arguments.count ? find_program(arena, command) : NULL;
+    if (command->arguments.count && !command->program && !compiler->missing_program)
+      compiler->missing_program = command->arguments.items[0];
+    WR_PUSH(arena, &compiler->steps,
+            {&command->tool, command->role != WR_COMMAND_BACK, number == reference});
+  }
+  return compiler;
+}
+
+bool wr_compiler_check(const wr_compiler *compiler, wr_error *error) {
+  return !compiler->missing_program ||
+         WR_FAIL(error, "%s needs the program %s, which is not installed", compiler->name,
+                 compiler->missing_program);
+}

@@ -1,0 +1,26 @@
+// A description as it was read, and the tools that its commands become.
+#pragma once
+
+#include "core/tools/described/compiler.h"
+
+typedef enum { WR_COMMAND_RUN, WR_COMMAND_REFERENCE, WR_COMMAND_BACK } wr_command_role;
+
+typedef struct {
+  wr_tool tool;
+  wr_command_role role;
+  wr_strings arguments;
+  uint8_t meanings[256]; // A wr_refusal's, by exit status. One without any is a crash.
+  const char *program;
+  bool is_front_end;
+} wr_described_command;
+
+typedef struct {
+  const char *name;
+  wr_compiler_input takes;
+  bool emits_spirv, takes_case;
+  const char *via; // NULL, or the source file that the way back starts from.
+  WR_VECTOR(wr_described_command) commands;
+  size_t last[WR_COMMAND_BACK + 1]; // The last command of each role, counted from 1; 0 for none.
+} wr_description;
+
+wr_compiler *wr_description_compiler(wr_arena *arena, wr_description description);

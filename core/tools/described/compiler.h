@@ -1,0 +1,44 @@
+// What --compiler names: a linked tool, or commands that a small file describes. docs/compilers.md
+// has the format.
+#pragma once
+
+#include "core/tools/tool.h"
+
+// Description files, separated by ':', that come before the shipped ones.
+#define WR_ENV_COMPILERS "WRINGER_COMPILERS"
+
+typedef enum {
+  WR_TAKES_SPIRV,
+  WR_TAKES_COMPUTE, // SPIR-V compute shaders for Vulkan.
+  WR_TAKES_KERNEL,  // SPIR-V for OpenCL.
+  WR_TAKES_HLSL,
+  WR_TAKES_GLSL,
+  WR_TAKES_OPENCL,
+} wr_compiler_input;
+
+typedef struct {
+  const wr_tool *tool;
+  bool under_test;      // Or else it only brings the output back to SPIR-V.
+  bool gives_reference; // The compiler's output is compared with this step's, not with its input.
+} wr_compiler_step;
+
+typedef struct {
+  const char *name;
+  wr_compiler_input takes;
+  wr_language language;
+  WR_VECTOR(wr_compiler_step) steps;
+  const char *missing_program; // NULL when all are installed.
+} wr_compiler;
+
+static inline bool wr_compiler_gives_module(const wr_compiler *compiler) {
+  const wr_tool *last = compiler->steps.items[compiler->steps.count - 1].tool;
+  return last->output_file && last->gives == WR_LANGUAGE(SPIRV);
+}
+
+// An error names the line.
+wr_compiler *wr_compiler_parse(wr_arena *arena, const char *text, wr_error *error);
+wr_compiler *wr_compiler_read(wr_arena *arena, const char *path, wr_error *error);
+// Cases hold only a name, so that opening one never runs a command of its author's choosing.
+wr_compiler *wr_compiler_find(wr_arena *arena, const char *name, wr_error *error);
+// Fails, naming it, when one of its programs is not installed.
+bool wr_compiler_check(const wr_compiler *compiler, wr_error *error);

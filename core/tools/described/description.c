@@ -1,0 +1,144 @@
+// Reads and finds compiler descriptions.
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "core/base/encoding.h"
+#include "core/base/text.h"
+#include "core/tools/described/command.h"
+#include "core/tools/toolchain.h"
+
+// The files of compilers/, put here by the build. The list ends with NULL.
+extern const char *const wr_shipped_compilers[];
+
+static bool read_choice(wr_strings values, wr_strings choices, size_t *index, wr_error *error) {
+  WR_SCOPED_ARENA(arena);
+  for (*index = 0; values.count == 1 && *index < choices.count; ++*index) {
+    if (!strcmp(values.items[0], choices.items[*index])) return true;
+  }
+  return WR_FAIL(error, "the value must be one of %s", wr_strings_join(&arena, choices, ", "));
+}
+
+static bool read_name(wr_description *description, wr_strings values, wr_error *error) {
+  bool is_plain = values.count == 1 && isalnum((unsigned char)values.items[0][0]);
+  for (const char *c = values.items[0]; *c; c++)
+    is_plain &= isalnum((unsigned char)*c) || strchr("-_.", *c);
+  description->name = values.items[0];
+  return is_plain || WR_FAIL(error, "a name is one word of letters, digits, '-', '_' and '.'");
+}
+
+static bool read_statuses(wr_description *description, int meaning, wr_strings values,
+                          wr_error *error) {
+  if (!description->commands.count)
+    return WR_FAIL(error, "exit statuses must follow the 'run' that gives them");
+  WR_FOREACH(value, &values) {
+    uint64_t status = 0;
+    if (!wr_string_to_number(*value, &status) || !status || status > UINT8_MAX)
+      return WR_FAIL(error, "'%s' is not an exit status from 1 to 255", *value);
+    description->commands.items[description->commands.count - 1].meanings[status] =
+        (uint8_t)meaning;
+  }
+  return true;
+}
+
+static bool read_via(wr_description *description, wr_strings values, wr_error *error) {
+  description->via = values.items[0];
+  return (values.count == 1 && !strchr(description->via, '/')) ||
+         WR_FAIL(error, "'via' takes the name of one file, without a folder");
+}
+
+static void add_command(wr_arena *arena, wr_description *description, const char *key,
+                        wr_strings values) {
+  wr_command_role role = !strcmp(key, "run")    ? WR_COMMAND_RUN
+                         : !strcmp(key, "back") ? WR_COMMAND_BACK
+                                                : WR_COMMAND_REFERENCE;
+  WR_FOREACH(word, &values) description->takes_case |= strstr(*word, "{case}") != NULL;
+  WR_PUSH(arena, &description->commands, {.role = role, .arguments = values});
+  description->last[role] = description->commands.count;
+}
+
+static bool read_setting(wr_arena *arena, wr_description *description, const char *key,
+                         wr_strings values, wr_error *error) {
+  size_t choice = 0;
+  if (!values.count) return WR_FAIL(error, "'%s' has no value", key);
+  if (!strcmp(key, "name")) return read_name(description, values, error);
+  if (!strcmp(key, "via")) return read_via(description, values, error);
+  if (!strcmp(key, "refuses")) return read_statuses(description, WR_DECLINES, values, error);
+  if (!strcmp(key, "invalid")) return read_statuses(description, WR_FINDS_INVALID, values, error);
+  if (!strcmp(key, "wrong")) return read_statuses(description, WR_FINDS_WRONG, values, error);
+  if (!strcmp(key, "takes")) {
+    if (!read_choice(values, WR_STRINGS("spirv", "compute", "kernel", "hlsl", "glsl", "opencl"),
+                     &choice, error))
+      return false;
+    description->takes = (wr_compiler_input)choice;
+  } else if (!strcmp(key, "emits")) {
+    if (!read_choice(values, WR_STRINGS("nothing", "spirv"), &choice, error)) return false;
+    description->emits_spirv = choice;
+  } else if (wr_strings_contain(WR_STRINGS("run", "reference", "back"), key)) {
+    add_command(arena, description, key, values);
+  } else {
+    return WR_FAIL(error, "unknown key '%s'", key);
+  }
+  return true;
+}
+
+static bool read_line(wr_arena *arena, wr_description *description, const char *line,
+                      wr_error *error) {
+  wr_strings words = {0};
+  if (!wr_string_split_quoted(arena, line, &words, error)) return false;
+  if (!words.count) return true;
+  if (!wr_string_ends_with(words.items[0], ":")) return WR_FAIL(error, "expected 'key: value'");
+  const char *key = wr_arena_substring(arena, words.items[0], strlen(words.items[0]) - 1);
+  return read_setting(arena, description, key, (wr_strings){words.items + 1, words.count - 1, 0},
+                      error);
+}
+
+wr_compiler *wr_compiler_parse(wr_arena *arena, const char *text, wr_error *error) {
+  wr_description description = {0};
+  char *rest = wr_arena_string(arena, text);
+  for (size_t number = 1; rest; number++) {
+    if (read_line(arena, &description, strsep(&rest, "\n"), error)) continue;
+    wr_error_locate(error, "line %zu", number);
+    return NULL;
+  }
+  const size_t *last = description.last;
+  if (!description.name) return WR_FAIL_NULL(error, "there is no 'name:' line");
+  if (!last[WR_COMMAND_RUN]) return WR_FAIL_NULL(error, "there is no 'run:' line");
+  if ((last[WR_COMMAND_REFERENCE] || last[WR_COMMAND_BACK]) && !description.emits_spirv)
+    return WR_FAIL_NULL(error, "'reference:' and 'back:' need 'emits: spirv'");
+  if ((last[WR_COMMAND_BACK] || description.via || description.takes_case) &&
+      description.takes > WR_TAKES_KERNEL)
+    return WR_FAIL_NULL(error, "'back:', 'via:' and {case} are for compilers that take SPIR-V");
+  return wr_description_compiler(arena, description);
+}
+
+wr_compiler *wr_compiler_read(wr_arena *arena, const char *path, wr_error *error) {
+  const char *text = wr_file_read_text(arena, path, error);
+  wr_compiler *compiler = text ? wr_compiler_parse(arena, text, error) : NULL;
+  if (text && !compiler) wr_error_locate(error, "%s", path);
+  return compiler;
+}
+
+static wr_compiler *of_linked_tool(wr_arena *arena, const wr_tool *tool) {
+  wr_compiler *compiler = WR_NEW(arena, wr_compiler);
+  *compiler = (wr_compiler){tool->name, .language = tool->takes};
+  WR_PUSH(arena, &compiler->steps, {tool, true});
+  return compiler;
+}
+
+wr_compiler *wr_compiler_find(wr_arena *arena, const char *name, wr_error *error) {
+  const char *listed = getenv(WR_ENV_COMPILERS);
+  wr_strings paths = wr_string_split(arena, listed ? listed : "", ":"), names = {0};
+  for (size_t i = 0; i < paths.count || wr_shipped_compilers[i - paths.count]; i++) {
+    wr_compiler *compiler =
+        i < paths.count ? wr_compiler_read(arena, paths.items[i], error)
+                        : wr_compiler_parse(arena, wr_shipped_compilers[i - paths.count], error);
+    if (!compiler || !strcmp(compiler->name, name)) return compiler;
+    WR_PUSH(arena, &names, compiler->name);
+  }
+  for (const wr_tool *const *tool = wr_linked_tools; *tool; tool++) {
+    if (!strcmp((*tool)->name, name)) return of_linked_tool(arena, *tool);
+    WR_PUSH(arena, &names, (*tool)->name);
+  }
+  return WR_FAIL_NULL(error, "unknown compiler '%s': give its file with --compiler, or one of %s",
+                      name, wr_strings_join(arena, names, ", "));
+}

@@ -1,0 +1,55 @@
+#include "core/tools/described/failure.h"
+
+#include "core/base/text.h"
+
+// How far out the first caller in another file may be, and still be part of the cause.
+enum { NEAR_FRAMES = 6 };
+
+const char *wr_command_complaint(wr_arena *arena, const char *log) {
+  wr_strings lines = wr_string_split(arena, log, "\r\n");
+  WR_FOREACH(line, &lines) {
+    if (strcasestr(*line, "error")) return *line;
+  }
+  return lines.count ? lines.items[lines.count - 1] : "it gives no reason";
+}
+
+// A library such as LLVM dies of its caller's mistake.
+static size_t caller_in_other_file(const wr_stack *stack) {
+  for (size_t i = 1; stack && i < WR_MIN(stack->count, NEAR_FRAMES); i++) {
+    if (strcmp(stack->frames[i].file, stack->frames[0].file)) return i;
+  }
+  return 0;
+}
+
+static const char *without_paths(wr_arena *arena, const char *line) {
+  wr_strings words = wr_string_split(arena, line, " \t");
+  WR_FOREACH(word, &words) {
+    if (strchr(*word, '/') && (*word)[1]) *word = "#";
+  }
+  return wr_strings_join(arena, words, " ");
+}
+
+static const char *last_words(wr_arena *arena, const wr_tool_result *result) {
+  // These come from one place for many causes, so they say more than the stack does.
+  wr_strings markers = WR_STRINGS("LLVM ERROR: ", "what(): ", "internal compiler error");
+  WR_FOREACH(marker, &markers) {
+    const char *place = strcasestr(result->log, *marker);
+    if (place) return wr_string_first_line(arena, place);
+  }
+  bool only_exited = !result->death.signal && !result->death.stack &&
+                     !strstr(result->log, "Sanitizer: ") && !strstr(result->log, "runtime error: ");
+  return only_exited ? wr_command_complaint(arena, result->log) : NULL;
+}
+
+void wr_command_explain_crash(wr_arena *arena, wr_tool_result *result) {
+  wr_death *death = &result->death;
+  death->caller = caller_in_other_file(death->stack);
+  const char *words = last_words(arena, result);
+  if (!words) return;
+  const char *status = result->exit_status > 0
+                           ? wr_arena_format(arena, "exit status %d: ", result->exit_status)
+                           : "";
+  death->message = wr_arena_format(arena, "%s%s", status, words);
+  death->complaint = wr_arena_format(arena, "%s%s", status,
+                                     wr_verdict_generalize(arena, without_paths(arena, words)));
+}

@@ -1,0 +1,51 @@
+#include "core/judge/rules/unchecked_rules.h"
+
+#include "core/base/text.h"
+#include "tests/support/test.h"
+
+#define TYPES \
+  "%uint = OpTypeInt 32 0; %float = OpTypeFloat 32; %uvec4 = OpTypeVector %uint 4;" \
+  "%two = OpConstant %uint 2; %one = OpConstant %uint 1; %zero = OpConstant %float 0;" \
+  "%offsets = OpConstantNull %uvec4;"
+#define STORE \
+  TYPES "%s = OpTypeStruct %uint; %p = OpTypePointer Uniform %s; %null = OpConstantNull %s;" \
+        "%v = OpVariable %p Uniform; OpStore %v %null"
+#define WORDS \
+  TYPES "%a = OpTypeArray %uint %two; %p = OpTypePointer Uniform %a; %v = OpVariable %p Uniform"
+#define WRITABLE "OpDecorate %s BufferBlock;"
+#define LAID_OUT "OpMemberDecorate %s 0 Offset 0;"
+#define BALLOT "%set = OpExtInstImport \"SPV_AMD_shader_ballot\";"
+#define WITH_BALLOT "OpExtension \"SPV_AMD_shader_ballot\";" BALLOT TYPES
+
+static const char *breach_in(wr_arena *arena, const char *instructions) {
+  const char *text = wr_strings_join(arena, wr_string_split(arena, instructions, ";"), "\n");
+  return wr_unchecked_rule_broken(wr_module_parse(arena, wr_test_assemble(arena, text), NULL));
+}
+
+WR_TEST(each_rule_tells_its_breach_from_the_nearest_right_module) {
+  static const struct {
+    const char *right, *wrong, *breach;
+  } rows[] = {
+      {TYPES "%r = OpImageSampleExplicitLod %float %image %zero Lod %zero",
+       TYPES "%r = OpImageSampleExplicitLod %float %image %zero None", "neither Lod nor Grad"},
+      {TYPES "OpMemoryBarrier %one %two", TYPES "OpMemoryBarrier %two %one", "means nothing"},
+      {"OpDecorate %g Flat; %g = OpDecorationGroup", "%g = OpDecorationGroup; OpDecorate %g Flat",
+       "after the group"},
+      {"OpDecorate %g NoContraction; %g = OpDecorationGroup; OpGroupDecorate %g %sum",
+       "OpDecorate %g NoContraction; %g = OpDecorationGroup; OpGroupMemberDecorate %g %s 0",
+       "on a member"},
+      {WRITABLE LAID_OUT STORE, LAID_OUT STORE, "no BufferBlock"},
+      {WRITABLE LAID_OUT STORE, WRITABLE STORE, "no offsets"},
+      {TYPES "%c = OpSpecConstantOp %float Bitcast %one",
+       TYPES "%c = OpSpecConstantOp %uint Bitcast %one", "type that it has"},
+      {"OpDecorate %a ArrayStride 16;" WORDS, WORDS, "no offsets"},
+      {WITH_BALLOT, BALLOT, "without the extension"},
+      {WITH_BALLOT "%r = OpExtInst %uint %set SwizzleInvocationsAMD %one %offsets",
+       WITH_BALLOT "%r = OpExtInst %uint %set SwizzleInvocationsAMD %one %one", "wrong type"},
+  };
+  for (size_t i = 0; i < WR_COUNT_OF(rows); i++) {
+    assert_null(breach_in(arena, rows[i].right));
+    const char *breach = breach_in(arena, rows[i].wrong);
+    assert_contains(breach ? breach : "none", rows[i].breach);
+  }
+}

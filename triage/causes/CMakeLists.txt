@@ -1,0 +1,1 @@
+wringer_library(causes PUBLIC wringer_judge wringer_hlsl)

@@ -1,0 +1,14 @@
+// One cause can have several signatures: several passes run the same code, and one wrong value
+// draws many complaints.
+#pragma once
+
+#include "triage/causes/signature.h"
+
+#define WR_FINDINGS_FOLDER "findings"
+
+// What all the signatures of one cause have in common, as text.
+const char *wr_cause_of(wr_arena *arena, const wr_signature *signature);
+// The name of the cause's folder there: a readable slug and a short hash.
+const char *wr_cause_id(wr_arena *arena, const wr_signature *signature);
+// Whether a failure that is not yet reduced has the marks of a finding in DIR.
+bool wr_cause_may_be_stored(const char *folder, const wr_verdict *verdict);

@@ -1,0 +1,159 @@
+#include "triage/causes/suppressions.h"
+
+#include "core/base/encoding.h"
+#include "core/base/text.h"
+#include "core/case/message.h"
+#include "triage/causes/cause.h"
+
+// With `is_open`, the text may go on in any way.
+static bool covers(const char *pattern, const char *text, bool is_open) {
+  const char *after_star = NULL, *resume = NULL;
+  for (;;) {
+    if (*pattern == '*') {
+      after_star = ++pattern;
+      resume = text;
+    } else if (*pattern ? !*text && is_open
+                        : !*text || wr_string_starts_with(text, WR_KEY_SEPARATOR)) {
+      return true;
+    } else if (*pattern && *pattern == *text) {
+      pattern++, text++;
+    } else if (resume && *resume) {
+      pattern = after_star;
+      text = ++resume;
+    } else {
+      return false;
+    }
+  }
+}
+
+// What stands between the bars, each with single spaces and none at its ends.
+static wr_strings parts_of(wr_arena *arena, const char *line) {
+  wr_strings parts = wr_string_split(arena, line, "|");
+  WR_FOREACH(part, &parts)
+    *part = wr_strings_join(arena, wr_string_split(arena, *part, " \t"), " ");
+  return parts;
+}
+
+static const char *tidy(wr_arena *arena, const char *line) {
+  return wr_strings_join(arena, parts_of(arena, line), WR_KEY_SEPARATOR);
+}
+
+// The first kind that the line can cover, or NONE.
+static wr_kind kind_of(wr_arena *arena, const char *line) {
+  const ProtobufCEnumDescriptor *kinds = &wringer__symptom__kind__descriptor;
+  for (unsigned i = 1; i < kinds->n_values; i++) {
+    wr_kind kind = (wr_kind)kinds->values[i].value;
+    if (covers(line, wr_arena_format(arena, "%s" WR_KEY_SEPARATOR, wr_kind_name(arena, kind)),
+               true))
+      return kind;
+  }
+  return WR_KIND(NONE);
+}
+
+static bool skip(const char **text, const char *prefix) {
+  bool is_there = wr_string_starts_with(*text, prefix);
+  if (is_there) *text += strlen(prefix);
+  return is_there;
+}
+
+// A miscompile has a detail only where no value is wrong. Returns false if the part is none.
+static bool parse_detail(wr_arena *arena, wr_symptom *symptom, const char *part) {
+  const char *second_frame = strstr(part, WR_FRAME_SEPARATOR);
+  if (symptom->kind == WR_KIND(MISCOMPILE)) {
+    symptom->difference = !strcmp(part, WR_EFFECTS_DETAIL)   ? WR_DIFFERENCE(EFFECTS)
+                          : skip(&part, WR_INTERFACE_PREFIX) ? WR_DIFFERENCE(INTERFACE)
+                                                             : WR_DIFFERENCE(VALUES);
+    if (symptom->difference == WR_DIFFERENCE(INTERFACE)) symptom->complaint = (char *)part;
+    return symptom->difference != WR_DIFFERENCE(VALUES);
+  }
+  if (symptom->kind == WR_KIND(CRASH) && second_frame) {
+    WR_FIELD_APPEND(arena, symptom, frames,
+                    wr_arena_substring(arena, part, (size_t)(second_frame - part)));
+    WR_FIELD_APPEND(arena, symptom, frames, (char *)second_frame + strlen(WR_FRAME_SEPARATOR));
+  } else {
+    symptom->is_recursion = skip(&part, WR_RECURSION_PREFIX);
+    symptom->complaint = (char *)part;
+  }
+  return true;
+}
+
+wr_signature *wr_suppression_parse(wr_arena *arena, const char *line) {
+  wr_strings parts = parts_of(arena, line);
+  wr_symptom *symptom = wr_message_create(arena, &wringer__symptom__descriptor);
+  wr_signature *signature = wr_signature_create(arena, symptom, (wr_strings){0});
+  symptom->kind = kind_of(arena, tidy(arena, line));
+  if (parts.count < 2) return signature;
+  bool names_pass = parts.items[1][0] == '-';
+  symptom->tool = (char *)(names_pass ? wr_optimizer.name : parts.items[1]);
+  symptom->pass = (char *)(names_pass ? parts.items[1] : "");
+  wr_strings rest = {parts.items + 2, parts.count - 2};
+  const char *last = parts.items[parts.count - 1];
+  if (rest.count && skip(&last, WR_SIGNATURE_AFTER)) {
+    signature->after_pass = (char *)last;
+    rest.count--;
+  } else if (rest.count && !names_pass && skip(&last, WR_SIGNATURE_IN)) {
+    signature->marks_source = true;
+    rest.count--;
+  }
+  bool has_detail = rest.count && parse_detail(arena, symptom, rest.items[0]);
+  wr_strings marks = {rest.items + has_detail, rest.count - has_detail};
+  marks = wr_string_split(
+      arena, signature->marks_source ? last : wr_strings_join(arena, marks, WR_KEY_SEPARATOR), " ");
+  signature->marks = (char **)marks.items;
+  signature->n_marks = marks.count;
+  return signature;
+}
+
+bool wr_suppressions_read(wr_arena *arena, const char *path, wr_suppressions *suppressions,
+                          wr_error *error) {
+  const char *rest = wr_file_read_text(arena, path, error);
+  if (!rest) return false;
+  for (size_t number = 1; *rest; number++) {
+    size_t length = strcspn(rest, "\n");
+    const char *pattern = tidy(arena, wr_arena_substring(arena, rest, length));
+    rest += length + (rest[length] == '\n');
+    if (!*pattern || *pattern == '#') continue;
+    if (!kind_of(arena, pattern))
+      return WR_FAIL(error,
+                     "%s:%zu: a suppression starts with a kind of finding, as in "
+                     "'crash | --loop-unroll'",
+                     path, number);
+    WR_PUSH(arena, suppressions,
+            {pattern,
+             parts_of(arena, pattern).count > 2 ? wr_suppression_parse(arena, pattern) : NULL});
+  }
+  return true;
+}
+
+const char *wr_suppressions_match(wr_suppressions suppressions, const wr_signature *signature) {
+  if (!suppressions.count) return NULL;
+  WR_SCOPED_ARENA(arena);
+  // A complaint may hold bars of its own, which are spaced as they are in the lines.
+  const char *text = tidy(&arena, wr_signature_text(&arena, signature));
+  const char *cause = wr_cause_of(&arena, signature);
+  WR_FOREACH(each, &suppressions) {
+    if (covers(each->line, text, false) ||
+        (each->fields && !strcmp(wr_cause_of(&arena, each->fields), cause)))
+      return each->line;
+  }
+  return NULL;
+}
+
+const char *wr_suppressions_match_symptom(wr_suppressions suppressions, const wr_symptom *symptom) {
+  WR_SCOPED_ARENA(arena);
+  return wr_suppressions_match(suppressions, wr_signature_create(&arena, symptom, (wr_strings){0}));
+}
+
+bool wr_suppressions_may_match(wr_suppressions suppressions, const wr_symptom *symptom) {
+  WR_SCOPED_ARENA(arena);
+  const char *start =
+      wr_arena_format(&arena, "%s" WR_KEY_SEPARATOR, tidy(&arena, wr_symptom_key(&arena, symptom)));
+  WR_FOREACH(each, &suppressions) {
+    if (covers(each->line, start, true)) return true;
+    if (!each->fields) continue;
+    wr_signature marked = *each->fields;
+    marked.symptom = (wr_symptom *)symptom;
+    if (!strcmp(wr_cause_of(&arena, &marked), wr_cause_of(&arena, each->fields))) return true;
+  }
+  return false;
+}

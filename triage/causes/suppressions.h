@@ -1,0 +1,24 @@
+// A readable list of findings that are known, and so not to be reported. Its parser is the only
+// code that takes a signature's text apart.
+#pragma once
+
+#include "triage/causes/signature.h"
+
+// One line. In it `*` stands for any text, and it may stop after any part.
+typedef struct {
+  const char *line;
+  const wr_signature *fields; // NULL if it stops at the culprit, and so means that culprit alone.
+} wr_suppression;
+typedef WR_VECTOR(wr_suppression) wr_suppressions;
+
+// The fields that a line of a suppressions file gives.
+wr_signature *wr_suppression_parse(wr_arena *arena, const char *line);
+// Appends the file's lines. Blank ones and those that start with '#' are skipped.
+bool wr_suppressions_read(wr_arena *arena, const char *path, wr_suppressions *suppressions,
+                          wr_error *error);
+// The first line that covers the signature or names its cause, or NULL.
+const char *wr_suppressions_match(wr_suppressions suppressions, const wr_signature *signature);
+// The same for a case that is not reduced, and so has no marks.
+const char *wr_suppressions_match_symptom(wr_suppressions suppressions, const wr_symptom *symptom);
+// Whether a line could cover the symptom once it has marks.
+bool wr_suppressions_may_match(wr_suppressions suppressions, const wr_symptom *symptom);
