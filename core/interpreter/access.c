@@ -146,19 +146,33 @@ void wr_store(wr_machine *machine, const wr_scalar *pointer, wr_layout layout, c
 
 void wr_load_operand(wr_machine *machine, const wr_op *op, uint32_t index, wr_scalar *value) {
   const wr_type *pointer = wr_value_type(machine, op, index);
-  wr_load(machine, wr_value(machine, op, index), pointer->layout, pointer->element, value,
-          WR_ACCESS_READ);
+  wr_load(machine, wr_value(machine, op, index), pointer->layout,
+          wr_operand_pointee(machine->program, op, index), value, WR_ACCESS_READ);
 }
 
 void wr_store_operand(wr_machine *machine, const wr_op *op, uint32_t index,
                       const wr_scalar *value) {
   const wr_type *pointer = wr_value_type(machine, op, index);
-  wr_store(machine, wr_value(machine, op, index), pointer->layout, pointer->element, value,
-           WR_ACCESS_WRITE);
+  wr_store(machine, wr_value(machine, op, index), pointer->layout,
+           wr_operand_pointee(machine->program, op, index), value, WR_ACCESS_WRITE);
 }
 
 uint64_t wr_pointer_place(wr_machine *machine, uint64_t pointer) {
   uint32_t index = wr_pointer_region(pointer);
   const wr_region *region = index < machine->regions.count ? machine->regions.items[index] : NULL;
   return region && region->is_resource ? (uint32_t)pointer : 0;
+}
+
+uintptr_t wr_pointer_target(wr_machine *machine, uint64_t pointer) {
+  const wr_scalar *cell = cells_at(machine, pointer, 1);
+  if (cell) return (uintptr_t)cell;
+  return (uintptr_t)wr_region_at(machine, wr_pointer_region(pointer))->memory.data +
+         (uint32_t)pointer;
+}
+
+bool wr_pointer_is_volatile(wr_machine *machine, uint64_t pointer) {
+  uint32_t index = wr_pointer_region(pointer);
+  const wr_region *region = index < machine->regions.count ? machine->regions.items[index] : NULL;
+  return pointer & WR_POINTER_VOLATILE ||
+         (region && region->has_volatile_texels && region->memory.format);
 }

@@ -32,7 +32,9 @@ static bool runs_through(wr_machine *machine) {
 // The validator does not check the types in an OpSpecConstantOp.
 static bool is_well_typed(const wr_program *program, const wr_op *op) {
   wr_opcode_class group = wr_opcode_class_of(op->opcode);
-  if (group == WR_CLASS_COMPOSITE) return true;
+  if (group == WR_CLASS_COMPOSITE || op->opcode == SpvOpCooperativeMatrixLengthKHR ||
+      op->opcode == SpvOpCooperativeMatrixLengthNV)
+    return true;
   bool is_select = op->opcode == SpvOpSelect;
   bool is_shift = op->opcode >= SpvOpShiftRightLogical && op->opcode <= SpvOpShiftLeftLogical;
   const wr_type *model = group == WR_CLASS_ARITHMETIC || group == WR_CLASS_BIT || is_select
@@ -78,6 +80,14 @@ static void concatenate(wr_program *program, const wr_instruction *instruction, 
   }
 }
 
+static void replicate(wr_program *program, const wr_instruction *instruction, wr_scalar *value,
+                      uint32_t room) {
+  uint32_t part = wr_instruction_operand(instruction, 0);
+  uint32_t count = wr_program_type(program, part)->scalar_count;
+  for (uint32_t i = 0; count && i < room; i++)
+    value[i] = program->globals.items[wr_program_id(program, part)->slot + i % count];
+}
+
 void wr_decode_constant(wr_program *program, const wr_instruction *instruction) {
   const wr_type *type = wr_program_type(program, instruction->type);
   wr_id *id = wr_program_id(program, instruction->result);
@@ -100,7 +110,12 @@ void wr_decode_constant(wr_program *program, const wr_instruction *instruction) 
     break;
   case SpvOpConstantComposite:
   case SpvOpSpecConstantComposite:
-    concatenate(program, instruction, value, type->scalar_count);
+    (type->is_cooperative ? replicate : concatenate)(program, instruction, value,
+                                                     type->scalar_count);
+    break;
+  case SpvOpConstantCompositeReplicateEXT:
+  case SpvOpSpecConstantCompositeReplicateEXT:
+    replicate(program, instruction, value, type->scalar_count);
     break;
   case SpvOpSpecConstantOp: evaluate(program, instruction); break;
   default: wr_program_refuse(program, "%s", wr_opcode_name(instruction->opcode)); break;

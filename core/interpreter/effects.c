@@ -37,8 +37,7 @@ static int compare_effects(const void *first, const void *second) {
 }
 
 // How the effects of different invocations interleave is the scheduler's choice, not the program's.
-void wr_effects_finish(wr_machine *machine) {
-  if (machine->run->effects_omitted) machine->run->effects.count = 0;
+static void sort_by_invocation(wr_machine *machine) {
   wr_effect *effects = machine->run->effects.items;
   size_t count = machine->run->effects.count;
   if (!machine->is_concurrent || !count) return;
@@ -47,4 +46,10 @@ void wr_effects_finish(wr_machine *machine) {
   for (size_t i = 0; i < count; i++) order[i] = &unsorted[i];
   qsort(order, count, sizeof *order, compare_effects);
   for (size_t i = 0; i < count; i++) effects[i] = *order[i];
+}
+
+void wr_effects_finish(wr_machine *machine) {
+  if (machine->run->effects_omitted) machine->run->effects.count = 0;
+  sort_by_invocation(machine);
+  wr_effects_normalize(machine->run);
 }

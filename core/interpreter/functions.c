@@ -12,8 +12,9 @@ typedef struct {
 
 static wr_row core_row(uint32_t opcode) {
   static wr_row (*const families[])(uint32_t) = {
-      wr_pointer_row, wr_arithmetic_row, wr_control_row,  wr_composite_row, wr_atomic_row,
-      wr_group_row,   wr_image_row,      wr_sampling_row, wr_stage_row,     wr_derivative_row,
+      wr_pointer_row, wr_arithmetic_row, wr_control_row,     wr_composite_row,
+      wr_atomic_row,  wr_group_row,      wr_image_row,       wr_sampling_row,
+      wr_stage_row,   wr_derivative_row, wr_cooperative_row,
   };
   wr_row row = {0};
   for (size_t i = 0; i < WR_COUNT_OF(families) && !row.run; i++) row = families[i](opcode);
@@ -59,40 +60,6 @@ wr_op wr_op_create(wr_program *program, const wr_instruction *instruction, uint3
                  .together = row.run};
 }
 
-static bool is_relaxed(const wr_program *program, const wr_op *op) {
-  return program->options.relax_floats ||
-         wr_program_decorates(program, op->instruction->result, SpvDecorationRelaxedPrecision);
-}
-
-static uint16_t float_mode(const wr_program *program, const wr_op *op, const wr_type *operand) {
-  enum { ROUNDING = WR_MODE_ROUND_EVEN | WR_MODE_ROUND_ZERO };
-  static const uint16_t roundings[] = {WR_MODE_ROUND_EVEN, WR_MODE_ROUND_ZERO, WR_MODE_ROUND_UP,
-                                       WR_MODE_ROUND_DOWN};
-  uint32_t id = op->instruction->result;
-  bool gives_float = op->type->kind == WR_FIELD_FLOAT;
-  uint32_t width = WR_MIN(gives_float ? op->type->width : 64,
-                          operand->kind == WR_FIELD_FLOAT ? operand->width : 64);
-  uint16_t mode = program->float_modes[width / 32];
-  if (program->is_kernel && !wr_program_decorates(program, id, SpvDecorationFPFastMathMode))
-    mode |= WR_MODE_SPECIALS_PRESERVE | WR_MODE_DENORM_PRESERVE;
-  uint32_t rounding = wr_program_decoration(program, id, SpvDecorationFPRoundingMode, UINT32_MAX);
-  if (rounding < WR_COUNT_OF(roundings) || !gives_float) mode &= ~ROUNDING;
-  if (rounding < WR_COUNT_OF(roundings)) mode |= roundings[rounding];
-  if (rounding == SpvFPRoundingModeRTE && !gives_float) mode |= WR_MODE_INTEGER_ROUND_EVEN;
-  if (wr_program_decorates(program, id, SpvDecorationNoContraction)) mode |= WR_MODE_NO_CONTRACTION;
-  return is_relaxed(program, op) ? mode | WR_MODE_RELAXED : mode;
-}
-
-static uint16_t mode_of(const wr_program *program, const wr_op *op, const wr_type *operand) {
-  uint16_t mode = (program->options.fill_undefined ? WR_MODE_FILL : 0) |
-                  (program->options.for_device ? WR_MODE_DEVICE : 0);
-  if (program->is_kernel &&
-      wr_program_decorates(program, op->instruction->result, SpvDecorationSaturatedConversion))
-    mode |= WR_MODE_SATURATE;
-  bool has_floats = op->type->kind == WR_FIELD_FLOAT || operand->kind == WR_FIELD_FLOAT;
-  return has_floats ? mode | float_mode(program, op, operand) : mode;
-}
-
 void wr_op_link(wr_program *program, wr_op *op) {
   uint32_t largest = op->count;
   for (uint32_t i = 0; i < WR_COUNT_OF(op->slots) && i < wr_op_operand_count(op); i++)
@@ -102,7 +69,7 @@ void wr_op_link(wr_program *program, wr_op *op) {
     largest = (op->opcode == SpvOpVariable ? op->type : first)->element->scalar_count;
   op->cost += largest / WR_SCALARS_IN_A_STEP;
   op->width = (uint8_t)first->width;
-  op->mode = mode_of(program, op, first);
+  op->mode = wr_op_mode(program, op);
   if (op->prepare) op->prepare(program, op);
 }
 
@@ -172,7 +139,7 @@ static bool only_moves_floats(const wr_op *op) {
 }
 
 static void emit_with_precision(decoder *decode, wr_op op) {
-  bool relaxes = only_moves_floats(&op) && is_relaxed(decode->program, &op);
+  bool relaxes = only_moves_floats(&op) && wr_op_is_relaxed(decode->program, &op);
   wr_op relax = companion(op, wr_run_relax);
   op.is_silent |= relaxes;
   emit(decode, op);

@@ -12,7 +12,7 @@ static void add_field(wr_walk *walk, const wr_type *leaf, uint64_t offset) {
   field_walk *fields = (field_walk *)walk;
   if (offset > UINT32_MAX - sizeof(uint64_t)) return;
   WR_PUSH(fields->arena, &fields->fields,
-          (wr_field){(uint32_t)offset, leaf->kind, 8 * wr_leaf_size(leaf)});
+          (wr_field){(uint32_t)offset, leaf->kind, 8 * wr_leaf_size(leaf), leaf->encoding});
 }
 
 static wr_fields fields_of(wr_program *program, const wr_type *type, wr_layout layout,
@@ -166,6 +166,7 @@ static void note_what_it_sees(wr_program *program) {
   WR_FOREACH(port, &interface->ports) {
     if (port->is_automatic && port->is_used) note_built_in(interface, port->binding);
   }
+  interface->sees_subgroup_size |= program->has_cooperative_matrices;
   WR_FOREACH(op, &program->ops) interface->sees_subgroup_size |= is_subgroup_operation(program, op);
 }
 
@@ -181,6 +182,7 @@ const wr_interface *wr_program_interface(wr_program *program) {
   }
   WR_FOREACH(id, &program->specialization_constants) add_specialization(program, *id);
   mark_used(program);
+  wr_mark_addresses(program);
   note_what_it_sees(program);
   return &program->interface;
 }

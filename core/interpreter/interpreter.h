@@ -4,7 +4,7 @@
 
 #include "core/base/map.h"
 #include "core/case/case.h"
-#include "core/numeric/scalar.h"
+#include "core/numeric/encodings.h"
 #include "core/spirv/module.h"
 
 enum {
@@ -45,7 +45,8 @@ typedef enum {
   WR_FIELD_SIGNED,
   WR_FIELD_FLOAT,
   WR_FIELD_BOOL,    // 32 bits in a resource's data, where any but 0 is true; 1 bit in a value.
-  WR_FIELD_ADDRESS, // A pointer: fill it with a wr_physical_address.
+  WR_FIELD_ADDRESS, // A pointer, or an integer that becomes one: fill it with a
+                    // wr_physical_address.
 } wr_field_kind;
 
 // A scalar in a resource's data.
@@ -53,6 +54,9 @@ typedef struct {
   uint32_t offset; // In bytes.
   wr_field_kind kind;
   uint32_t width; // In bits.
+  // Of a port's field. A bfloat16 is a FLOAT and an 8-bit float is UNSIGNED; wr_float_decode suits
+  // neither.
+  wr_encoding encoding;
 } wr_field;
 typedef WR_VECTOR(wr_field) wr_fields;
 
@@ -199,7 +203,13 @@ typedef struct {
 } wr_output;
 typedef WR_VECTOR(wr_output) wr_outputs;
 
-// Something that happened and that a compiler must neither drop, repeat nor reorder.
+// Something that happened and that a compiler must neither drop, repeat nor reorder. What no
+// execution can tell apart has one form, so two traces can be compared item by item:
+// - volatile loads that follow one another are sorted by place;
+// - barriers with no other effect between them are one, with the widest scopes and all semantics,
+//   and a memory barrier that orders nothing is left out;
+// - relaxed atomics that follow one another are combined where they do the same to one
+//   place. Their loads are left out, and all that add or subtract are OpAtomicIAdd.
 typedef struct {
   // OpLoad and OpStore for volatile accesses; OpControlBarrier, OpMemoryBarrier, an atomic,
   // OpEmitVertex, OpTraceRayKHR, ..., or an instruction that the interpreter does not know.
@@ -208,6 +218,15 @@ typedef struct {
   uint64_t place;          // For an access to a buffer or image, its byte offset. Otherwise 0.
   wr_typed_scalars values; // What it was given. Nothing in them depends on ids.
   wr_outputs outputs;      // Of an emitted vertex.
+  // Of a barrier or an atomic, in a form that outlasts a change of memory model: QueueFamily is
+  // Device, the ordering is Acquire, Release or both of those bits, and the bits for availability,
+  // visibility and Volatile are gone. Semantics that order nothing are 0. A compiler may widen a
+  // scope and add semantics: see wr_effect_orders_all_of. OpControlBarrier's value is its execution
+  // scope.
+  uint32_t memory_scope, semantics;
+  // Private: what an atomic acts on, and whether it is neither volatile nor ordered.
+  uintptr_t target;
+  bool is_relaxed;
 } wr_effect;
 
 typedef enum {
@@ -326,6 +345,8 @@ wr_run *wr_program_run(wr_arena *arena, wr_program *program, const wr_input *inp
 const wr_memory *wr_run_memory(const wr_run *run, wr_resource_kind kind, uint32_t set,
                                uint32_t binding, uint32_t array_element);
 const wr_output *wr_outputs_find(const wr_outputs *outputs, const wr_output *key);
+// Whether `after` has at least the memory scope and the semantics of `before`.
+bool wr_effect_orders_all_of(const wr_effect *after, const wr_effect *before);
 // "ok", "undefined-behavior", "step-limit", "unsupported" or "uncertain".
 const char *wr_run_status_name(wr_run_status status);
 

@@ -70,30 +70,21 @@ static bool has_workgroup_blocks(const wr_program *program) {
     return false;
   for (const wr_instruction *each = module->first; each && each->opcode != SpvOpFunction;
        each = each->next) {
-    if (each->opcode == SpvOpVariable &&
+    bool is_untyped = each->opcode == SpvOpUntypedVariableKHR;
+    if ((each->opcode == SpvOpVariable || is_untyped) &&
         wr_instruction_operand(each, 0) == SpvStorageClassWorkgroup &&
-        is_block_or_blocks(program, wr_type_pointee(module, each->type)))
+        is_block_or_blocks(program, is_untyped ? wr_instruction_operand(each, 1)
+                                               : wr_type_pointee(module, each->type)))
       return true;
   }
   return false;
-}
-
-static uint16_t float_mode_of(uint32_t execution_mode) {
-  switch (execution_mode) {
-  case SpvExecutionModeDenormPreserve: return WR_MODE_DENORM_PRESERVE;
-  case SpvExecutionModeDenormFlushToZero: return WR_MODE_DENORM_FLUSH;
-  case SpvExecutionModeSignedZeroInfNanPreserve: return WR_MODE_SPECIALS_PRESERVE;
-  case SpvExecutionModeRoundingModeRTE: return WR_MODE_ROUND_EVEN;
-  case SpvExecutionModeRoundingModeRTZ: return WR_MODE_ROUND_ZERO;
-  default: return 0;
-  }
 }
 
 static void decode_execution_mode(wr_program *program, const wr_instruction *instruction) {
   uint32_t mode = wr_instruction_operand(instruction, 1);
   uint32_t value = wr_instruction_operand(instruction, 2);
   uint32_t *size = program->interface.workgroup_size;
-  if (value <= 64) program->float_modes[value / 32] |= float_mode_of(mode);
+  wr_decode_float_mode(program, instruction);
   program->reconverges_maximally |= mode == SpvExecutionModeMaximallyReconvergesKHR;
   if (mode == SpvExecutionModeDerivativeGroupQuadsNV ||
       mode == SpvExecutionModeDerivativeGroupLinearNV)
@@ -115,7 +106,7 @@ static void decode_global(wr_program *program, const wr_instruction *instruction
   if (opcode == SpvOpExtInstImport) {
     wr_program_id(program, instruction->result)->index =
         import_named(wr_instruction_string(instruction, 0));
-  } else if (opcode == SpvOpVariable) {
+  } else if (opcode == SpvOpVariable || opcode == SpvOpUntypedVariableKHR) {
     wr_decode_variable(program, instruction);
   } else if (opcode == SpvOpTypeForwardPointer || wr_opcode_is_type(opcode)) {
     wr_decode_type(program, instruction);
@@ -167,8 +158,9 @@ static void decode(wr_program *program) {
   wr_decode_functions(program);
 }
 
-wr_program *wr_program_decode(wr_arena *arena, const wr_module *module, const char *entry_point,
-                              const wr_input *specialization, const wr_run_options *options) {
+static wr_program *decode_for(wr_arena *arena, const wr_module *module, const char *entry_point,
+                              const wr_input *specialization, const wr_run_options *options,
+                              uint32_t matrix_sharers) {
   wr_program *program = WR_NEW(arena, wr_program);
   *program = (wr_program){
       .arena = arena,
@@ -181,6 +173,7 @@ wr_program *wr_program_decode(wr_arena *arena, const wr_module *module, const ch
       .interface = {.entry_point = wr_arena_string(arena, entry_point),
                     .workgroup_size = {1, 1, 1}},
       .smallest_access = 4,
+      .matrix_sharers = matrix_sharers,
   };
   program->ids = WR_NEW_ARRAY(arena, wr_id, program->id_count);
   if (program->entry)
@@ -190,6 +183,23 @@ wr_program *wr_program_decode(wr_arena *arena, const wr_module *module, const ch
   else
     wr_program_refuse(program, "the module has no entry point");
   return program;
+}
+
+uint32_t wr_matrix_sharers(const wr_program *program, const wr_input *input) {
+  uint64_t count = input ? wr_input_subgroup_size(input) : WR_SUBGROUP_SIZE;
+  const uint32_t *size = program->interface.workgroup_size;
+  uint64_t volume = WR_MIN((uint64_t)size[0] * size[1], count) * size[2];
+  return (uint32_t)WR_MAX(WR_MIN(volume, count), 1);
+}
+
+// The size of a cooperative matrix depends on that of the workgroup, which comes after the types.
+wr_program *wr_program_decode(wr_arena *arena, const wr_module *module, const char *entry_point,
+                              const wr_input *specialization, const wr_run_options *options) {
+  uint32_t guess = specialization ? wr_input_subgroup_size(specialization) : WR_SUBGROUP_SIZE;
+  wr_program *program = decode_for(arena, module, entry_point, specialization, options, guess);
+  uint32_t sharers = wr_matrix_sharers(program, specialization);
+  if (!program->has_cooperative_matrices || sharers == guess) return program;
+  return decode_for(arena, module, entry_point, specialization, options, sharers);
 }
 
 wr_program *wr_program_load(wr_arena *arena, const wr_module *module, const char *entry_point) {

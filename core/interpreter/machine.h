@@ -197,6 +197,9 @@ void wr_store_with_effect(wr_machine *machine, const wr_op *op, uint32_t index, 
 wr_overrun *wr_note_overrun(wr_machine *machine, wr_overrun_cause cause, const wr_region *region);
 // For a pointer that is marked as out of bounds.
 _Noreturn void wr_stop_at_bad_pointer(wr_machine *machine, uint64_t pointer);
+bool wr_pointer_is_volatile(wr_machine *machine, uint64_t pointer);
+// A number that is the same for all pointers to one byte, and for no others.
+uintptr_t wr_pointer_target(wr_machine *machine, uint64_t pointer);
 // The `place` of an effect.
 uint64_t wr_pointer_place(wr_machine *machine, uint64_t pointer);
 
@@ -213,6 +216,11 @@ wr_effect *wr_effect_begin(wr_machine *machine, uint32_t opcode);
 void wr_effect_add(wr_machine *machine, wr_effect *effect, const wr_type *type,
                    const wr_scalar *value);
 void wr_effects_finish(wr_machine *machine);
+
+// effect_forms.c
+void wr_effect_set_ordering(wr_effect *effect, uint64_t memory_scope, uint64_t semantics);
+// Gives a trace that is sorted by invocation the form that wr_effect describes.
+void wr_effects_normalize(wr_run *run);
 
 // orders.c
 // Makes undefined whatever differs in a run that took its turns in another order.

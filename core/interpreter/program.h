@@ -33,6 +33,7 @@ typedef struct wr_type {
   // Of the scalar in a vector or matrix too. Pointers and handles are 64-bit addresses.
   wr_field_kind kind;
   uint32_t width;
+  wr_encoding encoding;
   const struct wr_type *element; // Or the pointee, a texel's channel, or a sampled image's image.
   uint32_t length;               // Elements or members; 0 for a runtime array.
   wr_member *members;
@@ -41,6 +42,8 @@ typedef struct wr_type {
   uint32_t descriptor_count; // Not 0 for a block or an array of blocks.
   uint32_t storage_class;    // Of a pointer,
   wr_layout layout;          // and how what it points to is laid out.
+  bool is_untyped;           // A pointer that leaves it to each instruction what it points to.
+  bool is_cooperative;       // A cooperative matrix. Its elements are one invocation's share.
   bool is_unsupported;
   bool has_volatile_member;      // At any depth.
   const struct wr_type **leaves; // See wr_type_leaves.
@@ -172,9 +175,12 @@ struct wr_program {
 
   wr_interface interface;
   bool has_interface, is_kernel, has_groups, has_explicit_workgroups;
-  bool reconverges_maximally;
+  bool reconverges_maximally, has_cooperative_matrices;
+  uint32_t matrix_sharers;   // How many invocations share a cooperative matrix.
   uint32_t derivative_group; // The execution mode that gives a compute shader quads, or 0.
-  uint16_t float_modes[3];   // For 16, 32 and 64 bits.
+  bool has_fast_math_default;
+  uint32_t fast_math_flags[3]; // From those defaults, as in `float_modes`.
+  uint16_t float_modes[3];     // For 16, 32 and 64 bits.
   uint32_t smallest_access, geometry_invocations;
 };
 
@@ -226,6 +232,13 @@ static inline const wr_type *wr_op_operand_type(const wr_program *program, const
                                                 uint32_t index) {
   return wr_program_type(program, wr_op_word(op, index));
 }
+// What a pointer operand points to. Only OpCopyMemory can tell for an untyped one, from its other.
+static inline const wr_type *wr_operand_pointee(const wr_program *program, const wr_op *op,
+                                                uint32_t index) {
+  const wr_type *pointer = wr_op_operand_type(program, op, index);
+  bool takes_other = pointer->is_untyped && op->opcode == SpvOpCopyMemory;
+  return (takes_other ? wr_op_operand_type(program, op, !index) : pointer)->element;
+}
 // Every undefined value comes from here, so that a run can fill them.
 static inline wr_scalar wr_program_undefined(const wr_program *program, uint32_t width) {
   return program->options.fill_undefined ? wr_scalar_of_bits(program->options.fill_pattern, width)
@@ -235,6 +248,8 @@ static inline wr_scalar wr_program_undefined(const wr_program *program, uint32_t
 // load.c
 wr_program *wr_program_decode(wr_arena *arena, const wr_module *module, const char *entry_point,
                               const wr_input *specialization, const wr_run_options *options);
+// How many invocations share a cooperative matrix on that input, which may be NULL.
+uint32_t wr_matrix_sharers(const wr_program *program, const wr_input *input);
 bool wr_input_specializes(const wr_program *program, const wr_input *input);
 // Keeps the first reason.
 void wr_program_refuse(wr_program *program, const char *format, ...)
@@ -251,6 +266,13 @@ void wr_decode_type(wr_program *program, const wr_instruction *instruction);
 // The type of each scalar in a type that is within the limit.
 const wr_type *const *wr_type_leaves(const wr_program *program, const wr_type *type);
 void wr_type_undefine(const wr_program *program, const wr_type *type, wr_scalar *value);
+// What an instruction that accesses an `accessed` finds behind the pointer.
+static inline const wr_type *wr_pointee(const wr_type *pointer, const wr_type *accessed) {
+  return pointer->is_untyped ? accessed : pointer->element;
+}
+// The pointer itself, or for an untyped one its like that points to `pointee`.
+const wr_type *wr_type_pointing_to(wr_program *program, const wr_type *pointer,
+                                   const wr_type *pointee);
 // What is left under any arrays.
 const wr_type *wr_type_innermost(const wr_type *type);
 // The member that is a runtime array, or NULL.
@@ -271,6 +293,21 @@ void wr_type_walk(wr_walk *walk, const wr_type *type, uint64_t offset, uint32_t 
 // From one element of a vector, matrix or array to the next. Updates `matrix` for the element.
 uint64_t wr_type_step(const wr_type *type, wr_layout layout, uint32_t *matrix);
 
+typedef struct {
+  uint32_t rows, columns;
+} wr_matrix_shape;
+static inline wr_matrix_shape wr_matrix_shape_of(const wr_program *program,
+                                                 const wr_type *cooperative) {
+  const wr_instruction *instruction = cooperative->instruction;
+  return (wr_matrix_shape){
+      (uint32_t)wr_program_constant(program, wr_instruction_operand(instruction, 2)),
+      (uint32_t)wr_program_constant(program, wr_instruction_operand(instruction, 3))};
+}
+
+// addresses.c
+// Finds the integers in the interface's buffers that the program turns into pointers.
+void wr_mark_addresses(wr_program *program);
+
 // constants.c
 void wr_decode_constant(wr_program *program, const wr_instruction *instruction);
 
@@ -287,6 +324,12 @@ void wr_decode_functions(wr_program *program);
 wr_op wr_op_create(wr_program *program, const wr_instruction *instruction, uint32_t opcode,
                    uint8_t skipped);
 void wr_op_link(wr_program *program, wr_op *op);
+
+// modes.c
+void wr_decode_float_mode(wr_program *program, const wr_instruction *execution_mode);
+bool wr_op_is_relaxed(const wr_program *program, const wr_op *op);
+// The WR_MODE_ flags that its decorations, the execution modes and the options give it.
+uint16_t wr_op_mode(const wr_program *program, const wr_op *op);
 
 // writers.c
 // Adds the op to the interface's write sites if it is one.

@@ -64,6 +64,8 @@ static wr_run *run_in_order(wr_arena *arena, wr_program *program, const wr_input
 static bool changes_code(const wr_program *program, const wr_input *input,
                          const wr_run_options *options) {
   return options->fill_undefined || options->relax_floats || options->for_device ||
+         (program->has_cooperative_matrices &&
+          wr_matrix_sharers(program, input) != program->matrix_sharers) ||
          (input != program->specialization && wr_input_specializes(program, input));
 }
 

@@ -16,6 +16,16 @@ static void make_leaf(wr_type *type, wr_field_kind kind, uint32_t width) {
   type->size[WR_LAYOUT_NATURAL] = type->size[WR_LAYOUT_EXPLICIT] = type->alignment;
 }
 
+static void make_float(wr_type *type, uint32_t width, uint32_t encoding) {
+  if (type->instruction->operand_count > 1) {
+    if (encoding == SpvFPEncodingBFloat16KHR && width == 16) type->encoding = WR_ENCODING_BFLOAT16;
+    if (encoding == SpvFPEncodingFloat8E4M3EXT && width == 8) type->encoding = WR_ENCODING_E4M3;
+    if (encoding == SpvFPEncodingFloat8E5M2EXT && width == 8) type->encoding = WR_ENCODING_E5M2;
+    type->is_unsupported = !type->encoding;
+  }
+  make_leaf(type, type->encoding && width == 8 ? WR_FIELD_UNSIGNED : WR_FIELD_FLOAT, width);
+}
+
 static void contain(wr_type *type, const wr_type *part) {
   type->has_volatile_member |= part->has_volatile_member;
   type->depth = WR_MAX(type->depth, part->depth + 1);
@@ -29,6 +39,7 @@ static void make_sequence(wr_program *program, wr_type *type, uint64_t length) {
   type->length = (uint32_t)WR_MIN(length, INT32_MAX);
   type->kind = element->kind;
   type->width = element->width;
+  type->encoding = element->encoding;
   type->descriptor_count =
       (uint32_t)WR_MIN((uint64_t)element->descriptor_count * WR_MAX(type->length, 1), INT32_MAX);
   contain(type, element);
@@ -41,9 +52,22 @@ static void make_sequence(wr_program *program, wr_type *type, uint64_t length) {
 
 static void make_vector(wr_program *program, wr_type *type, uint32_t length) {
   make_sequence(program, type, length);
-  type->is_unsupported |= length > WR_VECTOR_LIMIT;
+  type->opcode = SpvOpTypeVector;
+  type->is_unsupported |= !length || length > WR_VECTOR_LIMIT;
   if (length == 3) type->size[WR_LAYOUT_NATURAL] = 4 * type->stride[WR_LAYOUT_NATURAL];
   type->alignment = (uint32_t)WR_MAX(WR_MIN(type->size[WR_LAYOUT_NATURAL], 128), 1);
+}
+
+static void make_cooperative_matrix(wr_program *program, wr_type *type) {
+  wr_matrix_shape shape = wr_matrix_shape_of(program, type);
+  uint64_t count = (uint64_t)shape.rows * shape.columns;
+  make_sequence(program, type,
+                WR_MAX((count + program->matrix_sharers - 1) / program->matrix_sharers, 1));
+  type->is_cooperative = program->has_cooperative_matrices = true;
+  type->is_unsupported |=
+      !count || type->element->scalar_count != 1 ||
+      wr_program_constant(program, wr_instruction_operand(type->instruction, 1)) !=
+          SpvScopeSubgroup;
 }
 
 static void make_array(wr_program *program, wr_type *type, uint32_t length_id) {
@@ -141,9 +165,15 @@ static void make_type(wr_program *program, wr_type *type, uint32_t first, uint32
   case SpvOpTypeFunction: break;
   case SpvOpTypeBool: make_leaf(type, WR_FIELD_BOOL, 1); break;
   case SpvOpTypeInt: make_leaf(type, second ? WR_FIELD_SIGNED : WR_FIELD_UNSIGNED, first); break;
-  case SpvOpTypeFloat:
-    type->is_unsupported = type->instruction->operand_count > 1; // Not IEEE 754.
-    make_leaf(type, WR_FIELD_FLOAT, first);
+  case SpvOpTypeFloat: make_float(type, first, second); break;
+  case SpvOpTypeVectorIdEXT:
+    make_vector(program, type, (uint32_t)wr_program_constant(program, second));
+    break;
+  case SpvOpTypeCooperativeMatrixKHR:
+  case SpvOpTypeCooperativeMatrixNV: make_cooperative_matrix(program, type); break;
+  case SpvOpTypeUntypedPointerKHR:
+    make_pointer(program, type, first, &program->no_type);
+    type->is_untyped = true;
     break;
   case SpvOpTypeVector: make_vector(program, type, second); break;
   case SpvOpTypeMatrix:
@@ -187,6 +217,15 @@ void wr_decode_type(wr_program *program, const wr_instruction *instruction) {
   if (type->depth > WR_INTERPRETER_NESTING_LIMIT)
     wr_program_refuse(program, "types nest more than %d deep", WR_INTERPRETER_NESTING_LIMIT);
   if (entry != program->ids) entry->type = type;
+}
+
+const wr_type *wr_type_pointing_to(wr_program *program, const wr_type *pointer,
+                                   const wr_type *pointee) {
+  if (!pointer->is_untyped) return pointer;
+  wr_type *typed = wr_arena_copy(program->arena, pointer, sizeof *pointer);
+  make_pointer(program, typed, pointer->storage_class, pointee);
+  typed->is_untyped = false;
+  return typed;
 }
 
 static bool is_array(const wr_type *type) {

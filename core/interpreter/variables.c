@@ -72,13 +72,15 @@ static void place_in_workgroup(const wr_program *program, wr_variable *variable)
 void wr_decode_variable(wr_program *program, const wr_instruction *instruction) {
   const wr_type *pointer = wr_program_type(program, instruction->type);
   uint32_t index = (uint32_t)program->variables.count;
-  wr_variable variable = {.id = instruction->result,
-                          .storage_class = pointer->storage_class,
-                          .initializer = wr_instruction_operand(instruction, 1),
-                          .type = pointer->element,
-                          .layout = pointer->layout,
-                          .home = home_of(program, pointer->storage_class),
-                          .region = WR_REGION_VARIABLES + index};
+  bool is_untyped = instruction->opcode == SpvOpUntypedVariableKHR;
+  wr_variable variable = {
+      .id = instruction->result,
+      .storage_class = pointer->storage_class,
+      .initializer = wr_instruction_operand(instruction, 1 + is_untyped),
+      .type = wr_pointee(pointer, wr_program_type(program, wr_instruction_operand(instruction, 1))),
+      .layout = pointer->layout,
+      .home = home_of(program, pointer->storage_class),
+      .region = WR_REGION_VARIABLES + index};
   if (variable.home == WR_HOME_RESOURCE || variable.home == WR_HOME_HANDLES)
     bind(program, &variable);
   if (variable.home == WR_HOME_REGISTERS) place_in_registers(program, &variable);

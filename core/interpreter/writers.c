@@ -41,8 +41,9 @@ static uint32_t scalars_written(const wr_program *program, const wr_op *op) {
   }
   if (!is_observable(target)) return 0;
   if (op->opcode == SpvOpStore) return wr_op_operand_type(program, op, 1)->scalar_count;
-  if (op->opcode == SpvOpCopyMemory) return target->element->scalar_count;
-  return op->opcode == SpvOpCopyMemorySized ||
+  if (op->opcode == SpvOpCopyMemory) return wr_operand_pointee(program, op, 0)->scalar_count;
+  return op->opcode == SpvOpCopyMemorySized || op->opcode == SpvOpCooperativeMatrixStoreKHR ||
+         op->opcode == SpvOpCooperativeMatrixStoreNV ||
          (wr_opcode_class_of(op->opcode) == WR_CLASS_ATOMIC && op->opcode != SpvOpAtomicLoad);
 }
 

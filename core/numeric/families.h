@@ -18,6 +18,8 @@ void wr_integer_check_wrapping(wr_arithmetic *arithmetic, wr_operation operation
 wr_family wr_bits_logic, wr_bits_shift, wr_bits_field, wr_bits_move, wr_bits_select;
 // real.c
 wr_family wr_float_arithmetic;
+// flushing.c: wr_operate under WR_MODE_DENORM_FLUSH.
+wr_family wr_operate_flushing;
 // float.c
 wr_family wr_float_comparison, wr_float_class;
 // conversion.c

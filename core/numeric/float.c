@@ -218,6 +218,7 @@ wr_real wr_real_formula(const wr_float_format *format, wr_operation operation,
   case WR_OP_FMix: return mix(&steps, a, operands[1], operands[2]);
   case WR_OP_SmoothStep: return smooth_step(&steps, a, operands[1], operands[2]);
   case WR_OP_Fma: return wr_real_add(&steps, wr_real_multiply(&steps, a, operands[1]), operands[2]);
+  case WR_OP_FusedMultiplyAdd: return wr_real_multiply_add(format, a, operands[1], operands[2]);
   case WR_OP_FDim:
     return greatest(&steps, wr_real_subtract(&steps, a, operands[1]), wr_real_exact(0), false);
   default: {

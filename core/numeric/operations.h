@@ -45,7 +45,8 @@
   X(CountLeadingZeros, 1) X(CountTrailingZeros, 1) X(Rotate, 2) X(UAddSat, 2) X(SAddSat, 2) \
   X(USubSat, 2) X(SSubSat, 2) X(UAbsDiff, 2) X(SAbsDiff, 2) X(UHalfAdd, 2) X(SHalfAdd, 2) \
   X(URoundedHalfAdd, 2) X(SRoundedHalfAdd, 2) X(IMad, 3) X(BitSelect, 3) X(Identity, 1) \
-  X(SMul24, 2) X(UMul24, 2) X(SMad24, 3) X(UMad24, 3)
+  /* OpFmaKHR, which rounds once. */ \
+  X(FusedMultiplyAdd, 3) X(SMul24, 2) X(UMul24, 2) X(SMad24, 3) X(UMad24, 3)
 
 // X(NAME, OPERATION), where OpenCLstd_NAME is the instruction.
 #define WR_OPENCL_OPERATIONS(X) \
@@ -93,7 +94,7 @@ enum {
   WR_MODE_ROUND_ZERO = 1 << 6,
   WR_MODE_ROUND_UP = 1 << 7,
   WR_MODE_ROUND_DOWN = 1 << 8,
-  WR_MODE_SATURATE = 1 << 9, // SaturatedConversion.
+  WR_MODE_SATURATE = 1 << 9, // SaturatedConversion, and its like for 8-bit floats.
   // A device is the judge: OpSRem and OpSMod of a negative operand are undefined, and a
   // NoContraction operation may round either way.
   WR_MODE_DEVICE = 1 << 10,
@@ -104,6 +105,9 @@ enum {
   // The decorations that make an overflow undefined behaviour. The result is still the wrapped one.
   WR_MODE_NO_SIGNED_WRAP = 1 << 13,
   WR_MODE_NO_UNSIGNED_WRAP = 1 << 14,
+  // With NO_CONTRACTION: the operation rounds as written, but one that uses its result and lacks
+  // NO_CONTRACTION may take it in unrounded. That is how FPFastMathMode works.
+  WR_MODE_OPEN_TO_USERS = 1 << 15,
 };
 
 typedef enum {

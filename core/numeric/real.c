@@ -173,16 +173,42 @@ wr_real wr_real_exceptional(const wr_float_format *format, double value, const w
 }
 
 static bool is_precise(const wr_float_format *format, const wr_real *a, const wr_real *b) {
-  unsigned other_rounding = WR_MODE_RELAXED | WR_MODE_ROUND_ZERO | WR_MODE_DEVICE;
-  return (format->mode & (WR_MODE_NO_CONTRACTION | other_rounding)) == WR_MODE_NO_CONTRACTION &&
-         !a->error && !b->error;
+  unsigned mode = format->mode;
+  // A device may round either way unless it is told how.
+  bool is_open = mode & WR_MODE_DEVICE && !(mode & (WR_MODE_ROUND_EVEN | WR_MODE_ROUND_ZERO));
+  return (mode & (WR_MODE_NO_CONTRACTION | WR_MODE_RELAXED)) == WR_MODE_NO_CONTRACTION &&
+         !is_open && !a->error && !b->error;
 }
 
-static wr_real round_precisely(const wr_float_format *format, double value, const wr_real *a,
-                               const wr_real *b) {
-  value = round_to_width(value, format->width);
+// What rounding `sum`, which is a + b as a double, has lost.
+static double remainder_of_sum(double sum, double a, double b) {
+  double b_part = sum - a;
+  return (a - (sum - b_part)) + (b - b_part);
+}
+
+// Rounds the true result, `value` plus the much smaller `remainder`, only once.
+static double round_once(const wr_float_format *format, double value, double remainder) {
+  unsigned width = format->width;
+  bool is_inexact = remainder && isfinite(remainder);
+  bool went_outwards = is_inexact && (remainder < 0) != (value < 0);
+  double inner = went_outwards ? nextafter(value, 0) : value;
+  if (!(format->mode & WR_MODE_ROUND_ZERO))
+    return width == 64
+               ? value
+               : round_to_width(wr_double_of_bits(wr_bits_of_double(inner) | is_inexact), width);
+  uint64_t bits = wr_float_encode(inner, width);
+  return wr_float_decode(bits - (isinf(inner) || fabs(wr_float_decode(bits, width)) > fabs(inner)),
+                         width);
+}
+
+// `unrounded` has the result as a double, with the history that it would have if it were regrouped.
+static wr_real round_precisely(const wr_float_format *format, wr_real unrounded, double remainder,
+                               const wr_real *a, const wr_real *b) {
+  double value = round_once(format, unrounded.value, remainder);
   if (!isfinite(value)) return wr_real_exceptional(format, value, (wr_real[]){*a, *b}, 2);
-  wr_real result = narrow(format, wr_real_exact(value));
+  unrounded.value = value;
+  wr_real result =
+      narrow(format, format->mode & WR_MODE_OPEN_TO_USERS ? unrounded : wr_real_exact(value));
   result.signless = a->signless || b->signless || !preserves_specials(format);
   return result;
 }
@@ -208,12 +234,9 @@ STEP wr_real regroup(const wr_float_format *format, wr_real real, double allowed
   return real;
 }
 
-wr_real wr_real_add(const wr_float_format *format, wr_real a, wr_real b) {
-  double sum = a.value + b.value;
-  if (a.state || b.state) return wr_real_exceptional(format, sum, (wr_real[]){a, b}, 2);
-  if (is_precise(format, &a, &b)) return round_precisely(format, sum, &a, &b);
+STEP wr_real unrounded_sum(wr_real a, wr_real b) {
   wr_real real = {
-      .value = sum,
+      .value = a.value + b.value,
       .error = a.error + b.error,
       .magnitude = a.magnitude + b.magnitude,
       .grain = WR_MIN(a.grain, b.grain),
@@ -223,6 +246,15 @@ wr_real wr_real_add(const wr_float_format *format, wr_real a, wr_real b) {
       .signless = a.signless || b.signless,
   };
   real.highest = WR_MAX(real.highest, log_steps_above(real.magnitude));
+  return real;
+}
+
+wr_real wr_real_add(const wr_float_format *format, wr_real a, wr_real b) {
+  double sum = a.value + b.value;
+  if (a.state || b.state) return wr_real_exceptional(format, sum, (wr_real[]){a, b}, 2);
+  wr_real real = unrounded_sum(a, b);
+  if (is_precise(format, &a, &b))
+    return round_precisely(format, real, remainder_of_sum(sum, a.value, b.value), &a, &b);
   return regroup(format, real, counted(&a) * a.magnitude + counted(&b) * b.magnitude);
 }
 
@@ -242,10 +274,8 @@ STEP wr_real allow_for_partial_products(const wr_float_format *format, wr_real r
   return real;
 }
 
-// `value` is the product, or the quotient where `b` is a reciprocal.
-STEP wr_real regroup_product(const wr_float_format *format, double value, const wr_real *a,
-                             const wr_real *b) {
-  wr_real real = {
+STEP wr_real unrounded_product(double value, const wr_real *a, const wr_real *b) {
+  return (wr_real){
       .value = value,
       .error = a->error * (b->magnitude + b->error) + b->error * a->magnitude,
       .magnitude = a->magnitude * b->magnitude,
@@ -255,15 +285,40 @@ STEP wr_real regroup_product(const wr_float_format *format, double value, const 
       .roundings = a->roundings + b->roundings + 1,
       .signless = a->signless || b->signless,
   };
-  real = allow_for_partial_products(format, real, a, b);
+}
+
+// `value` is the product, or the quotient where `b` is a reciprocal.
+STEP wr_real regroup_product(const wr_float_format *format, double value, const wr_real *a,
+                             const wr_real *b) {
+  wr_real real = allow_for_partial_products(format, unrounded_product(value, a, b), a, b);
   return real.state ? real : regroup(format, real, (counted(a) + counted(b)) * real.magnitude);
 }
 
 wr_real wr_real_multiply(const wr_float_format *format, wr_real a, wr_real b) {
   double product = a.value * b.value;
   if (a.state || b.state) return wr_real_exceptional(format, product, (wr_real[]){a, b}, 2);
-  if (is_precise(format, &a, &b)) return round_precisely(format, product, &a, &b);
+  if (is_precise(format, &a, &b))
+    return round_precisely(format, unrounded_product(product, &a, &b),
+                           fma(a.value, b.value, -product), &a, &b);
   return regroup_product(format, product, &a, &b);
+}
+
+wr_real wr_real_multiply_add(const wr_float_format *format, wr_real a, wr_real b, wr_real c) {
+  bool is_double = format->width == 64;
+  if (a.state || b.state || c.state || c.error || !is_precise(format, &a, &b) ||
+      (is_double && format->mode & WR_MODE_ROUND_ZERO)) {
+    wr_float_format steps = wr_float_format_for_steps(format);
+    wr_real result = wr_real_add(&steps, wr_real_multiply(&steps, a, b), c);
+    // The product alone may overflow where the whole does not.
+    if (result.state == WR_REAL_SPECIAL && !a.state && !b.state) result.state = WR_REAL_UNCERTAIN;
+    return result;
+  }
+  // A double holds the product of two narrower floats exactly.
+  wr_real product = unrounded_product(a.value * b.value, &a, &b);
+  wr_real sum = unrounded_sum(product, c);
+  double remainder = remainder_of_sum(sum.value, product.value, c.value);
+  if (is_double) sum.value = fma(a.value, b.value, c.value);
+  return round_precisely(format, sum, is_double ? 0 : remainder, &product, &c);
 }
 
 // The divisor's factors may move into the dividend, but not its terms.

@@ -78,6 +78,8 @@ static inline wr_real wr_real_negate(wr_real real) {
 wr_real wr_real_add(const wr_float_format *format, wr_real a, wr_real b);
 wr_real wr_real_subtract(const wr_float_format *format, wr_real a, wr_real b);
 wr_real wr_real_multiply(const wr_float_format *format, wr_real a, wr_real b);
+// Fused: under NoContraction it rounds once.
+wr_real wr_real_multiply_add(const wr_float_format *format, wr_real a, wr_real b, wr_real c);
 wr_real wr_real_divide(const wr_float_format *format, wr_real a, wr_real b);
 // An exact rising function, such as floor.
 wr_real wr_real_step(const wr_float_format *format, double (*function)(double), wr_real a);

@@ -63,6 +63,9 @@ void wr_prepare_componentwise(wr_program *program, wr_op *op) {
     if (type->is_unsupported || (type->scalar_count != 1 && type->scalar_count != op->count))
       op->run = wr_run_unsupported;
   }
+  if (op->run != wr_run_unsupported &&
+      (op->type->encoding || wr_op_operand_type(program, op, 0)->encoding))
+    op->run = wr_run_encoded;
 }
 
 void wr_run_relax(wr_machine *machine, const wr_op *op) {
@@ -92,6 +95,10 @@ static void run_any_or_all(wr_machine *machine, const wr_op *op) {
 }
 
 static void run_dot(wr_machine *machine, const wr_op *op) {
+  if (op->type->encoding) {
+    wr_run_encoded_dot(machine, op);
+    return;
+  }
   *wr_result(machine, op) =
       wr_vector_dot(wr_arithmetic_for(machine, op), wr_value(machine, op, 0),
                     wr_value(machine, op, 1), wr_value_type(machine, op, 0)->scalar_count);
@@ -138,6 +145,7 @@ wr_row wr_arithmetic_row(uint32_t opcode) {
     WR_CORE_OPERATIONS(CORE_ROW)
     WR_ROW(SpvOpVectorTimesScalar, WR_COMPONENTWISE(FMul));
     WR_ROW(SpvOpMatrixTimesScalar, WR_COMPONENTWISE(FMul));
+    WR_ROW(SpvOpFmaKHR, WR_COMPONENTWISE(FusedMultiplyAdd));
     WR_ROW(SpvOpIAddCarry, run_two_results, WR_OP_Carry);
     WR_ROW(SpvOpISubBorrow, run_two_results, WR_OP_Borrow);
     WR_ROW(SpvOpUMulExtended, run_two_results, WR_OP_UMulHigh);

@@ -21,6 +21,17 @@ static void run_construct(wr_machine *machine, const wr_op *op) {
   }
 }
 
+static void run_replicate(wr_machine *machine, const wr_op *op) {
+  uint32_t count = wr_value_type(machine, op, 0)->scalar_count;
+  for (uint32_t i = 0; count && i < op->count; i++)
+    wr_result(machine, op)[i] = wr_value(machine, op, 0)[i % count];
+}
+
+static void prepare_construct(wr_program *program, wr_op *op) {
+  (void)program;
+  if (op->type->is_cooperative) op->run = run_replicate;
+}
+
 // The validator cannot check an index into an array whose length is specialised.
 static void run_past_the_end(wr_machine *machine, const wr_op *op) {
   wr_stop(machine, WR_RUN_UNDEFINED_BEHAVIOR, "%s past the end of a composite",
@@ -151,7 +162,9 @@ wr_row wr_composite_row(uint32_t opcode) {
     WR_ROW(SpvOpExpectKHR, wr_run_copy, 0, prepare_copy);
     WR_ROW(SpvOpPtrCastToGeneric, wr_run_copy, 0, prepare_copy);
     WR_ROW(SpvOpGenericCastToPtr, wr_run_copy, 0, prepare_copy);
-    WR_ROW(SpvOpCompositeConstruct, run_construct);
+    WR_ROW(SpvOpCompositeConstruct, run_construct, 0, prepare_construct);
+    WR_ROW(SpvOpCompositeConstructReplicateEXT, run_replicate);
+    WR_ROW(SpvOpArithmeticFenceEXT, wr_run_copy, 0, prepare_copy);
     WR_ROW(SpvOpCompositeExtract, wr_run_copy, 0, prepare_extract);
     WR_ROW(SpvOpCompositeInsert, run_insert, 0, prepare_insert);
     WR_ROW(SpvOpVectorShuffle, run_shuffle);

@@ -36,6 +36,7 @@ static void allow_for_larger_group(wr_machine *machine, const wr_op *op) {
 static void run_barrier(wr_machine *machine, const wr_op *op) {
   wr_effect *effect = wr_effect_begin(machine, op->opcode);
   wr_effect_add(machine, effect, wr_value_type(machine, op, 0), wr_value(machine, op, 0));
+  wr_effect_set_ordering(effect, wr_value(machine, op, 1)->bits, wr_value(machine, op, 2)->bits);
 }
 
 static void run_elect(wr_machine *machine, const wr_op *op) {

@@ -7,6 +7,7 @@ wr_row wr_arithmetic_row(uint32_t opcode);
 wr_row wr_atomic_row(uint32_t opcode);
 wr_row wr_composite_row(uint32_t opcode);
 wr_row wr_control_row(uint32_t opcode);
+wr_row wr_cooperative_row(uint32_t opcode);
 wr_row wr_derivative_row(uint32_t opcode);
 wr_row wr_group_row(uint32_t opcode);
 wr_row wr_image_row(uint32_t opcode);
@@ -32,6 +33,8 @@ wr_handler wr_run_componentwise;
 wr_preparer wr_prepare_componentwise;
 #define WR_COMPONENTWISE(operation) \
   wr_run_componentwise, WR_OP_##operation, wr_prepare_componentwise
+// The same for an op that takes or gives bfloat16 or 8-bit floats, and their OpDot.
+wr_handler wr_run_encoded, wr_run_encoded_dot;
 wr_handler wr_run_length, wr_run_distance, wr_run_normalize, wr_run_cross;
 // Modf and Frexp, through a pointer or into a struct. The variant is the first result's operation.
 wr_handler wr_run_split;

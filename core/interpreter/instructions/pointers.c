@@ -9,6 +9,13 @@ static void prepare_variable(wr_program *program, wr_op *op) {
   wr_program_id(program, op->instruction->result)->index = op->variant;
 }
 
+// The data type takes the storage class's place, so that the initialiser is where it usually is.
+static void prepare_untyped_variable(wr_program *program, wr_op *op) {
+  op->type = wr_type_pointing_to(program, op->type, wr_op_operand_type(program, op, 1));
+  op->skipped = 1;
+  prepare_variable(program, op);
+}
+
 static void run_variable(wr_machine *machine, const wr_op *op) {
   const wr_type *type = op->type->element;
   wr_scalar *pointer = wr_result(machine, op);
@@ -46,7 +53,8 @@ static uint32_t register_variable(const wr_program *program, const wr_op *op) {
 }
 
 static void prepare_load(wr_program *program, wr_op *op) {
-  const wr_type *pointer = wr_op_operand_type(program, op, 0);
+  const wr_type *pointer =
+      wr_type_pointing_to(program, wr_op_operand_type(program, op, 0), op->type);
   op->is_volatile = is_volatile(program, op, 0, 1);
   op->detail = pointer;
   if (pointer->element->scalar_count != op->count) {
@@ -73,7 +81,8 @@ static void run_load(wr_machine *machine, const wr_op *op) {
 }
 
 static void prepare_store(wr_program *program, wr_op *op) {
-  const wr_type *pointer = wr_op_operand_type(program, op, 0);
+  const wr_type *pointer = wr_type_pointing_to(program, wr_op_operand_type(program, op, 0),
+                                               wr_op_operand_type(program, op, 1));
   op->is_volatile = is_volatile(program, op, 0, 2);
   op->detail = pointer;
   if (pointer->element->scalar_count != wr_op_operand_type(program, op, 1)->scalar_count) {
@@ -100,13 +109,14 @@ void wr_store_with_effect(wr_machine *machine, const wr_op *op, uint32_t index, 
   const wr_scalar *pointer = wr_value(machine, op, index);
   wr_store_operand(machine, op, index, value);
   if (is_volatile(machine->program, op, index, mask_index) || pointer->bits & WR_POINTER_VOLATILE)
-    note_volatile(machine, SpvOpStore, pointer, wr_value_type(machine, op, index)->element, value);
+    note_volatile(machine, SpvOpStore, pointer, wr_operand_pointee(machine->program, op, index),
+                  value);
 }
 
 static void prepare_copy_memory(wr_program *program, wr_op *op) {
-  uint32_t count = wr_op_operand_type(program, op, 0)->element->scalar_count;
+  uint32_t count = wr_operand_pointee(program, op, 0)->scalar_count;
   op->result = wr_program_allocate(program, count);
-  if (wr_op_operand_type(program, op, 1)->element->scalar_count != count)
+  if (!count || wr_operand_pointee(program, op, 1)->scalar_count != count)
     op->run = wr_run_unsupported;
 }
 
@@ -180,8 +190,8 @@ static chain_step step_into(wr_program *program, wr_op *op, const wr_type *type,
 }
 
 // The variant is 1 where the first index moves the base itself.
-static void prepare_chain(wr_program *program, wr_op *op) {
-  const wr_type *base = wr_op_operand_type(program, op, 0), *type = base->element;
+static void plan_chain(wr_program *program, wr_op *op, const wr_type *base) {
+  const wr_type *type = base->element;
   uint32_t count = wr_op_operand_count(op) - 1;
   chain_step *steps = WR_NEW_ARRAY(program->arena, chain_step, count + 1);
   for (uint32_t i = 0; i < count; i++) {
@@ -194,6 +204,20 @@ static void prepare_chain(wr_program *program, wr_op *op) {
   }
   steps[count].kind = STEP_END;
   op->detail = steps;
+}
+
+static void prepare_chain(wr_program *program, wr_op *op) {
+  plan_chain(program, op, wr_op_operand_type(program, op, 0));
+}
+
+// The base's type comes first, and then the operands of a typed chain.
+static void prepare_untyped_chain(wr_program *program, wr_op *op) {
+  wr_type base = *wr_op_operand_type(program, op, 1);
+  base.is_untyped = true;
+  const wr_type *typed = wr_type_pointing_to(program, &base, wr_op_operand_type(program, op, 0));
+  op->slots[0] = op->slots[1];
+  op->skipped++;
+  plan_chain(program, op, typed);
 }
 
 static uint64_t take_step(wr_machine *machine, uint64_t pointer, const chain_step *step,
@@ -245,9 +269,28 @@ static void run_chain(wr_machine *machine, const wr_op *op) {
   *wr_result(machine, op) = pointer;
 }
 
+// The stride, the index and the offset are unsigned.
+static void run_raw_chain(wr_machine *machine, const wr_op *op) {
+  wr_scalar parts[4];
+  for (uint32_t i = 0; i < 4; i++) parts[i] = *wr_value(machine, op, i);
+  uint64_t pointer =
+      wr_pointer_advance(parts[0].bits, (uint32_t)parts[2].bits, (uint32_t)parts[1].bits);
+  pointer = wr_pointer_advance(with_matrix(pointer, 0), (uint32_t)parts[3].bits, 1);
+  *wr_result(machine, op) = wr_scalar_derive(pointer, 64, parts, 4);
+}
+
+// An access that it checks for robustness may lie out of bounds.
+static void prepare_raw_chain(wr_program *program, wr_op *op) {
+  (void)program;
+  if (wr_op_word(op, 4)) op->run = wr_run_unsupported;
+}
+
+// The variant is the operand that is the pointer. If that is 1, the structure's type comes before.
 static void run_array_length(wr_machine *machine, const wr_op *op) {
-  const wr_member *member = wr_type_runtime_member(wr_value_type(machine, op, 0)->element);
-  uint64_t pointer = wr_known(machine, wr_value(machine, op, 0), "the length of an array at");
+  const wr_type *first = wr_value_type(machine, op, 0);
+  const wr_member *member = wr_type_runtime_member(op->variant ? first : first->element);
+  uint64_t pointer =
+      wr_known(machine, wr_value(machine, op, op->variant), "the length of an array at");
   if (!member || !member->type->stride[WR_LAYOUT_EXPLICIT]) wr_run_unsupported(machine, op);
   if (pointer & WR_POINTER_OUT_OF_BOUNDS) wr_stop_at_bad_pointer(machine, pointer);
   uint64_t size = wr_region_at(machine, wr_pointer_region(pointer))->memory.size;
@@ -305,6 +348,14 @@ wr_row wr_pointer_row(uint32_t opcode) {
     WR_ROW(SpvOpPtrAccessChain, run_chain, 1, prepare_chain);
     WR_ROW(SpvOpInBoundsPtrAccessChain, run_chain, 1, prepare_chain);
     WR_ROW(SpvOpArrayLength, run_array_length);
+    WR_ROW(SpvOpRawAccessChainNV, run_raw_chain, 0, prepare_raw_chain);
+    WR_ROW(SpvOpUntypedVariableKHR, run_variable, 0, prepare_untyped_variable);
+    WR_ROW(SpvOpUntypedAccessChainKHR, run_chain, 0, prepare_untyped_chain);
+    WR_ROW(SpvOpUntypedInBoundsAccessChainKHR, run_chain, 0, prepare_untyped_chain);
+    WR_ROW(SpvOpUntypedPtrAccessChainKHR, run_chain, 1, prepare_untyped_chain);
+    WR_ROW(SpvOpUntypedInBoundsPtrAccessChainKHR, run_chain, 1, prepare_untyped_chain);
+    WR_ROW(SpvOpUntypedArrayLengthKHR, run_array_length, 1);
+    WR_ROW(SpvOpUntypedPrefetchKHR, wr_run_nothing);
     WR_ROW(SpvOpPtrEqual, run_compare, true);
     WR_ROW(SpvOpPtrNotEqual, run_compare, false);
     WR_ROW(SpvOpPtrDiff, run_difference);

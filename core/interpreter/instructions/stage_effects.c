@@ -94,6 +94,7 @@ static void run_query_get(wr_machine *machine, const wr_op *op) {
 
 static bool reads_query(uint32_t opcode) {
   return opcode == SpvOpRayQueryGetIntersectionTypeKHR ||
+         opcode == SpvOpRayQueryGetIntersectionTriangleVertexPositionsKHR ||
          (opcode >= SpvOpRayQueryGetRayTMinKHR &&
           opcode <= SpvOpRayQueryGetIntersectionWorldToObjectKHR);
 }

@@ -5,6 +5,7 @@
 
 #include "core/base/file.h"
 #include "core/case/message.h"
+#include "core/spirv/newer_names.h"
 #include "tests/core/interpreter/running.h"
 
 // The shaders in compute/ read the buffer 0:0 and write 0:1. Their comments say what to expect:
@@ -69,9 +70,9 @@ static void apply_setting(wr_arena *arena, wr_input *input, wr_strings words) {
   }
 }
 
-static void check_script(wr_arena *arena, const char *name) {
+static void check_script(wr_arena *arena, const char *name, const char *target_env) {
   const char *path = wr_test_source_path(arena, wr_arena_format(arena, FOLDER "compute/%s", name));
-  wr_program *program = load_path(arena, path, NULL);
+  wr_program *program = load_path(arena, path, target_env);
   wr_input *input = wr_input_create(arena);
   wr_input_add(arena, input, WR_RESOURCE(BUFFER), 0, 0, (wr_bytes){0});
   wr_strings lines = wr_string_split(arena, wr_test_read_text(arena, path), "\n");
@@ -88,7 +89,13 @@ static void check_script(wr_arena *arena, const char *name) {
 }
 
 #define SCRIPT(name, file) \
-  WR_TEST(name) { check_script(arena, file); }
+  WR_TEST(name) { check_script(arena, file, NULL); }
+// For a shader that needs an opcode which older tools and grammars lack.
+#define NEWER_SCRIPT(name, file, opcode) \
+  WR_TEST(name) { \
+    if (!wr_opcode_find(opcode)) skip(); \
+    check_script(arena, file, "vulkan1.3"); \
+  }
 
 SCRIPT(computes_with_integers_of_every_width, "integers.comp")
 SCRIPT(computes_with_floats_vectors_and_matrices, "floats.comp")
@@ -107,6 +114,14 @@ SCRIPT(invocations_may_meet_before_the_end_of_a_loop, "early_meeting.comp")
 SCRIPT(reads_and_writes_images, "images.comp")
 SCRIPT(follows_physical_addresses, "addresses.comp")
 SCRIPT(knows_the_amd_instructions, "amd.comp")
+SCRIPT(float_controls_bind_the_instructions_that_vulkan_lists, "float_controls.spvasm")
+NEWER_SCRIPT(fast_math_flags_and_their_defaults_decide_what_is_exact, "fast_math.spvasm",
+             SpvOpFmaKHR)
+NEWER_SCRIPT(converts_bfloat16_and_the_8_bit_floats, "small_floats.comp", SpvOpFmaKHR)
+NEWER_SCRIPT(computes_with_cooperative_matrices, "cooperative.comp", SpvOpTypeCooperativeMatrixKHR)
+NEWER_SCRIPT(follows_untyped_pointers, "untyped.spvasm", SpvOpFmaKHR)
+NEWER_SCRIPT(maximal_reconvergence_keeps_iterations_apart, "maximal_reconvergence.comp",
+             SpvOpGroupNonUniformQuadAllKHR)
 SCRIPT(phis_read_before_they_write, "phis_and_pointers.spvasm")
 
 WR_TEST(stage_variables_go_by_location_and_built_in) {
@@ -205,6 +220,15 @@ WR_TEST(the_interface_describes_every_resource) {
   assert_false(image->is_used || image->is_writable);
   assert_int_equal(port_of(interface, WR_RESOURCE(SPECIALIZATION))->default_bits, 5);
   assert_true(port_of(interface, WR_RESOURCE(BUILT_IN))->is_automatic);
+}
+
+WR_TEST(an_integer_that_becomes_a_pointer_is_an_address) {
+  const wr_interface *interface = wr_program_interface(load(arena, "integer_addresses.comp"));
+  const wr_fields *fields = &port_of(interface, WR_RESOURCE(PUSH_CONSTANTS))->fields;
+  const wr_field expected[] = {
+      {0, WR_FIELD_UNSIGNED, 64}, {8, WR_FIELD_ADDRESS, 64}, {16, WR_FIELD_ADDRESS, 64}};
+  assert_int_equal(fields->count, WR_COUNT_OF(expected));
+  assert_memory_equal(fields->items, expected, sizeof expected);
 }
 
 WR_TEST(undefined_bits_can_be_filled) {

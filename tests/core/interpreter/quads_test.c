@@ -68,3 +68,21 @@ WR_TEST(a_helper_that_fails_spoils_only_the_derivatives) {
   assert_exactly(LOCATION(&run->outputs, 0, 0), 0);
   assert_true(wr_scalar_is_uncertain(LOCATION(&run->outputs, 0, 1)));
 }
+
+WR_TEST(a_sample_shows_that_its_coordinate_was_rounded_to_a_half) {
+  wr_input *input = wr_input_create(arena);
+  add_words(arena, input, WR_RESOURCE(LOCATION), 0, WR_WORDS(bits_of(0.3), bits_of(0.7)));
+  // Newer validators refuse a half coordinate.
+  const char *text =
+      wr_test_read_text(arena, wr_test_source_path(arena, FOLDER "stages/half_coordinate.spvasm"));
+  wr_run *run = run_ok(arena, load_words(arena, wr_test_assemble(arena, text)), input, NULL);
+  size_t differing = 0;
+  for (uint32_t i = 0; i < 4; i++) {
+    wr_scalar half = LOCATION(&run->outputs, 2, i);
+    differing +=
+        wr_scalar_compare(LOCATION(&run->outputs, 0, i), half, 32) == WR_COMPARISON_DIFFERS;
+    assert_int_equal(wr_scalar_compare(LOCATION(&run->outputs, 1, i), half, 32),
+                     WR_COMPARISON_AGREES);
+  }
+  assert_true(differing);
+}

@@ -1,6 +1,8 @@
+#include <fenv.h>
 #include <math.h>
 
 #include "core/base/random.h"
+#include "core/numeric/encodings.h"
 #include "core/numeric/vectors.h"
 #include "tests/support/test.h"
 
@@ -72,6 +74,59 @@ WR_TEST(modes_tighten_or_widen_the_bound) {
   wr_scalar is_nan = in_mode(WR_MODE_SPECIALS_PRESERVE, WR_OP_IsNan, nan, nan);
   assert_true(!is_nan.unknown && is_nan.bits);
   assert_true(wr_scalar_is_uncertain(of_numbers(WR_OP_IsNan, NAN, 0)));
+}
+
+WR_TEST(a_denormal_result_must_be_flushed_on_demand) {
+  unsigned flush = WR_MODE_DENORM_FLUSH;
+  assert_refuses(in_mode(flush, WR_OP_FMul, number(0x1p-140), number(1)), 0x1p-140);
+  wr_scalar flushed = in_mode(flush, WR_OP_FMul, number(0x1p-70), number(0x1p-70));
+  assert_exactly(flushed, 0);
+  assert_allows(in_mode(flush, WR_OP_FMul, flushed, number(0x1p100)), 0x1p-40);
+  // With the denormal operand flushed, the sum is normal.
+  assert_allows(in_mode(flush, WR_OP_FAdd, number(0x1.8p-126), number(-0x1.cp-127)), 0x1.8p-126);
+}
+
+WR_TEST(a_precise_operation_rounds_as_the_processor_does) {
+  wr_random random = wr_random_from_seed(1);
+  for (int i = 0; i < 4000; i++) {
+    volatile float x[3];
+    for (int k = 0; k < 3; k++)
+      x[k] = ldexpf((float)wr_random_below(&random, 1 << 24) - 0x1p23F,
+                    (int)wr_random_below(&random, 60) - 45);
+    fesetround(i % 2 ? FE_TOWARDZERO : FE_TONEAREST);
+    volatile float sum = x[0] + x[1], product = x[0] * x[1], fused = fmaf(x[0], x[1], x[2]);
+    fesetround(FE_TONEAREST);
+    wr_arithmetic precise = {32, .mode = WR_MODE_NO_CONTRACTION | (i % 2 ? WR_MODE_ROUND_ZERO : 0)};
+    wr_scalar operands[] = {number(x[0]), number(x[1]), number(x[2])};
+    assert_exactly(wr_operate(&precise, WR_OP_FAdd, operands), sum);
+    assert_exactly(wr_operate(&precise, WR_OP_FMul, operands), product);
+    assert_exactly(wr_operate(&precise, WR_OP_FusedMultiplyAdd, operands), fused);
+  }
+}
+
+WR_TEST(a_result_that_is_not_finite_differs_from_one_that_is_only_uncertain) {
+  assert_true(wr_scalar_loses_finiteness(number(1), of_numbers(WR_OP_FDiv, 0, 0), 32));
+  assert_false(wr_scalar_loses_finiteness(number(1), wr_scalar_uncertain(number(2).bits, 32), 32));
+  assert_false(wr_scalar_loses_finiteness(of_numbers(WR_OP_FDiv, 1, 0), number(NAN), 32));
+}
+
+WR_TEST(small_floats_survive_a_round_trip_and_may_round_either_way) {
+  for (wr_encoding encoding = WR_ENCODING_BFLOAT16; encoding <= WR_ENCODING_E5M2; encoding++) {
+    uint64_t first_normal = encoding == WR_ENCODING_BFLOAT16 ? 0x80 : 8;
+    for (uint64_t bits = first_normal; isfinite(wr_encoded_value(bits + 1, encoding)); bits++) {
+      wr_scalar back =
+          wr_encoded_narrow(wr_encoded_widen((wr_scalar){bits}, encoding), encoding, 0);
+      assert_true(back.bits == bits && !back.unknown);
+      double low = wr_encoded_value(bits, encoding), high = wr_encoded_value(bits + 1, encoding);
+      wr_scalar middle = number((low + high) / 2), open = wr_encoded_narrow(middle, encoding, 0);
+      assert_true(!((open.bits ^ bits) & ~open.unknown) &&
+                  !((open.bits ^ (bits + 1)) & ~open.unknown));
+      assert_int_equal(wr_encoded_narrow(middle, encoding, WR_MODE_ROUND_EVEN).bits,
+                       (bits + 1) & ~1U);
+    }
+  }
+  assert_true(wr_encoded_value(0x7e, WR_ENCODING_E4M3) == 448 &&
+              wr_encoded_value(0x7b, WR_ENCODING_E5M2) == 57344);
 }
 
 WR_TEST(functions_have_their_values_and_domains) {
