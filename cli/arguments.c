@@ -33,6 +33,8 @@ static const struct {
      {"--compiler", "NAME_OR_FILE", "test another compiler: igc, spirv-cross-glsl, ..."}},
     {WR_FLAGS_JUDGE, {"--timeout", "SECONDS", "a tool that runs longer hangs (10)"}},
     {WR_FLAGS_JUDGE, {"--memory-limit", "MIB", "a tool that takes more is out of memory (2048)"}},
+    {WR_FLAGS_JUDGE,
+     {"--prove-effort", "N", "bound the solver by its own resource count; 0 switches it off"}},
     {WR_FLAGS_KNOWN,
      {"--baseline", "PREFIX", "leave out what the programs in PREFIX/bin also get wrong"}},
     {WR_FLAGS_KNOWN, {"--suppressions", "FILE", "leave out the findings that FILE lists"}},

@@ -114,13 +114,8 @@ static wr_exit_status run(const wr_invocation *invocation) {
   wr_device *device = wr_cli_device(invocation);
 
   wr_verdict *verdict = wr_judge_safely(arena, &settings, test_case);
-  const char *excuse = wr_verdict_is_finding(verdict)
-                           ? wr_known_explain(arena, &known, &settings, test_case, verdict)
-                           : NULL;
-  if (excuse)
-    verdict = wr_verdict_create(arena, WR_OUTCOME(OK), "known %s in %s: %s",
-                                wr_kind_name(arena, wr_verdict_kind(verdict)),
-                                wr_verdict_culprit(verdict), excuse);
+  if (wr_verdict_is_finding(verdict))
+    verdict = wr_known_look_past(arena, &known, &settings, test_case, verdict);
   wr_exit_status status = wr_verdict_exit_status(verdict);
   if (status == WR_EXIT_INTERNAL) fputs(verdict->log, stderr);
   if (status == WR_EXIT_BAD_INPUT || status == WR_EXIT_INTERNAL)

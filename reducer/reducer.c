@@ -62,7 +62,7 @@ static void run_schedule(wr_search *search) {
 
 static wr_reduction search_from(wr_arena *arena, const wr_case *test_case,
                                 const wr_verdict *verdict, const wr_reduce_settings *settings,
-                                wr_haste *haste, double start_time) {
+                                wr_shortcuts *shortcuts, double start_time) {
   WR_SCOPED_ARENA(scratch);
   wr_search search = {.arena = &scratch,
                       .settings = settings,
@@ -70,7 +70,7 @@ static wr_reduction search_from(wr_arena *arena, const wr_case *test_case,
                       .needs_input = verdict && verdict->witness && verdict->witness->input,
                       .start_time = start_time};
   for (unsigned i = 0; i < WR_MAX(settings->jobs, 1); i++)
-    WR_PUSH(&scratch, &search.testers, wr_tester_create(settings, test_case, verdict, haste));
+    WR_PUSH(&scratch, &search.testers, wr_tester_create(settings, test_case, verdict, shortcuts));
   wr_search_adopt(&search, test_case, verdict);
   search.best.original_size = search.best.size;
   search.best.unit = test_case->language == WR_LANGUAGE(SPIRV) ? "instructions" : "tokens";
@@ -101,9 +101,9 @@ wr_reduction wr_reduce(wr_arena *arena, const wr_case *test_case, const wr_verdi
                        const wr_reduce_settings *settings) {
   double start_time = wr_clock_seconds();
   if (!settings->command) {
-    wr_haste haste = wr_haste_for(test_case, verdict, &settings->worker);
-    wr_reduction hasty = search_from(arena, test_case, verdict, settings, &haste, start_time);
-    if (!hasty.improvements || confirm(arena, test_case, verdict, settings, &hasty)) return hasty;
+    wr_shortcuts shortcuts = wr_shortcuts_for(test_case, verdict, &settings->worker);
+    wr_reduction quick = search_from(arena, test_case, verdict, settings, &shortcuts, start_time);
+    if (!quick.improvements || confirm(arena, test_case, verdict, settings, &quick)) return quick;
   }
   return search_from(arena, test_case, verdict, settings, NULL, start_time);
 }

@@ -6,8 +6,9 @@
 enum { LONGEST_STEPWISE_LIST = 3 };
 
 wr_tester wr_tester_create(const wr_reduce_settings *settings, const wr_case *original,
-                           const wr_verdict *goal, wr_haste *haste) {
-  wr_worker_settings worker = haste ? wr_haste_worker_settings(haste) : settings->worker;
+                           const wr_verdict *goal, wr_shortcuts *shortcuts) {
+  wr_worker_settings worker =
+      shortcuts ? wr_shortcuts_worker_settings(shortcuts) : settings->worker;
   return (wr_tester){settings, original, goal,
                      .worker = settings->command ? NULL : wr_worker_create(&worker)};
 }

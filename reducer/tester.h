@@ -1,8 +1,8 @@
 // Asks of one candidate at a time whether it still shows the bug. The search has one for each job.
 #pragma once
 
-#include "reducer/haste.h"
 #include "reducer/reducer.h"
+#include "reducer/shortcuts.h"
 
 typedef struct {
   const wr_reduce_settings *settings;
@@ -14,9 +14,9 @@ typedef struct {
   bool holds_values; // A miscompile must also keep the goal's expected and actual value.
 } wr_tester;
 
-// `haste` may be NULL, and must outlive the tester.
+// `shortcuts` may be NULL, and must outlive the tester.
 wr_tester wr_tester_create(const wr_reduce_settings *settings, const wr_case *original,
-                           const wr_verdict *goal, wr_haste *haste);
+                           const wr_verdict *goal, wr_shortcuts *shortcuts);
 void wr_tester_destroy(wr_tester *tester);
 
 // Starts and finishes a test.

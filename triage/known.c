@@ -25,9 +25,8 @@ static const char *match_signature(wr_arena *arena, const wr_known *known,
       known->suppressions, wr_signature_find(arena, tested, reduced.test_case, reduced.verdict));
 }
 
-const char *wr_known_explain(wr_arena *arena, const wr_known *known,
-                             const wr_worker_settings *tested, const wr_case *test_case,
-                             const wr_verdict *verdict) {
+static const char *explain(wr_arena *arena, const wr_known *known, const wr_worker_settings *tested,
+                           const wr_case *test_case, const wr_verdict *verdict) {
   const char *pattern = wr_suppressions_match_symptom(known->suppressions, verdict->symptom);
   if (!pattern && wr_known_in_baseline(known, tested, test_case, verdict))
     return wr_arena_format(arena, "the baseline %s fails in the same way", known->baseline);
@@ -35,4 +34,14 @@ const char *wr_known_explain(wr_arena *arena, const wr_known *known,
     pattern = match_signature(arena, known, tested, test_case, verdict);
   }
   return pattern ? wr_arena_format(arena, "suppressed by '%s'", pattern) : NULL;
+}
+
+wr_verdict *wr_known_look_past(wr_arena *arena, const wr_known *known,
+                               const wr_worker_settings *tested, const wr_case *test_case,
+                               wr_verdict *verdict) {
+  const char *excuse = explain(arena, known, tested, test_case, verdict);
+  return !excuse ? verdict
+                 : wr_verdict_create(arena, WR_OUTCOME(OK), "known %s in %s: %s",
+                                     wr_kind_name(arena, wr_verdict_kind(verdict)),
+                                     wr_verdict_culprit(verdict), excuse);
 }

@@ -43,7 +43,7 @@ struct wr_checker {
   wr_verdict *(*check)(wr_arena *arena, const wr_question *question, wr_verdict *so_far);
 };
 
-extern const wr_checker wr_identity_checker, wr_sampling_checker;
+extern const wr_checker wr_identity_checker, wr_sampling_checker, wr_interface_checker;
 
 // Asks the checkers in turn, until one has a finding.
 wr_verdict *wr_refinement_check(wr_arena *arena, const wr_question *question);

@@ -48,8 +48,8 @@ void wr_board_close(wr_board *board) {
 
 wr_tally *wr_board_hits(wr_board *board, const char *key) {
   uint64_t hash = wr_hash_string(key) | 1;
-  for (size_t probe = 0; probe < WR_BOARD_KEY_LIMIT; probe++) {
-    wr_board_key *slot = &board->keys[(hash / 2 + probe) % WR_BOARD_KEY_LIMIT];
+  for (size_t feedback = 0; feedback < WR_BOARD_KEY_LIMIT; feedback++) {
+    wr_board_key *slot = &board->keys[(hash / 2 + feedback) % WR_BOARD_KEY_LIMIT];
     uint64_t found = 0;
     if (atomic_compare_exchange_strong(&slot->hash, &found, hash))
       snprintf(slot->text, sizeof slot->text, "%s", key);

@@ -12,12 +12,12 @@
 #include "core/tools/described/compiler.h"
 #include "core/tools/passes/flags.h"
 #include "core/tools/spirv_tools/optimizer.h"
+#include "fuzzers/harness/campaign_member.h"
 #include "fuzzers/harness/corpus.h"
 #include "fuzzers/harness/decode.h"
 #include "fuzzers/harness/environment.h"
-#include "fuzzers/harness/lone.h"
 #include "fuzzers/harness/schedule.h"
-#include "fuzzers/harness/scout.h"
+#include "fuzzers/harness/standalone.h"
 #include "mutators/mutate.h"
 #include "mutators/tasks/grammar_walk.h"
 
@@ -34,8 +34,8 @@ struct wr_harness {
   wr_strings options;
   wr_mutation_settings mutation;
   wr_schedule schedule;
-  wr_lone *lone;   // NULL in a campaign.
-  wr_scout *scout; // NULL outside a campaign, as are the next two.
+  wr_standalone *standalone;  // NULL in a campaign.
+  wr_campaign_member *member; // NULL outside a campaign, as are the next two.
   wr_corpus *corpus;
   const char *pause_path;
   uint64_t dead_end; // The hash of the last case that failed.
@@ -81,10 +81,10 @@ static uint64_t corpus_setup(const wr_harness *harness) {
 
 static bool join_campaign(wr_harness *harness, const wr_worker_settings *worker, wr_error *error) {
   wr_board *board = wr_board_open(setting(WR_ENV_BOARD, ""), error);
-  wr_probe probe;
-  if (!board || !wr_probe_start(&probe, *worker, error)) return false;
-  harness->scout = wr_scout_create(&harness->arena, setting(WR_ENV_CAMPAIGN, ""), board, probe,
-                                   harness->repeatable);
+  wr_feedback_worker feedback;
+  if (!board || !wr_feedback_worker_start(&feedback, *worker, error)) return false;
+  harness->member = wr_campaign_member_create(&harness->arena, setting(WR_ENV_CAMPAIGN, ""), board,
+                                              feedback, harness->repeatable);
   harness->mutation.pass_weights = board->pass_weights;
   harness->pause_path = setting(WR_ENV_PAUSE, NULL);
   // Taking in other processes' cases would make the results depend on timing.
@@ -100,8 +100,9 @@ static bool stand_alone(wr_harness *harness, wr_error *error) {
   wr_arena *arena = &harness->arena;
   const char *beside = wr_path_join(arena, wr_process_own_folder(arena), "wringer.suppressions");
   const char *suppressions = setting(WR_ENV_SUPPRESSIONS, wr_file_exists(beside) ? beside : NULL);
-  harness->lone = wr_lone_create(arena, suppressions, setting(WR_ENV_RECORD, NULL), error);
-  return harness->lone;
+  harness->standalone =
+      wr_standalone_create(arena, suppressions, setting(WR_ENV_RECORD, NULL), error);
+  return harness->standalone;
 }
 
 static bool configure(wr_harness *harness, const char *program, wr_error *error) {
@@ -161,8 +162,8 @@ static wr_case *harmless_case(wr_arena *arena) {
 }
 
 static double run_in_campaign(wr_harness *harness, const wr_case *test_case, wr_bytes bytes) {
-  double yield = wr_scout_run(harness->scout, test_case);
-  const wr_counter_list *counters = wr_scout_counters(harness->scout);
+  double yield = wr_campaign_member_run(harness->member, test_case);
+  const wr_counter_list *counters = wr_campaign_member_counters(harness->member);
   if (!counters)
     harness->dead_end = wr_hash_bytes(bytes);
   else if (bytes.size > 1)
@@ -174,13 +175,13 @@ void wr_harness_run(wr_harness *harness, wr_bytes bytes) {
   while (harness->pause_path && wr_file_exists(harness->pause_path)) usleep(MICROSECONDS_PER_PAUSE);
   WR_SCOPED_ARENA(arena);
   wr_case *test_case =
-      bytes.size > 1 || harness->scout ? decode(&arena, harness, bytes) : harmless_case(&arena);
+      bytes.size > 1 || harness->member ? decode(&arena, harness, bytes) : harmless_case(&arena);
   apply_settings(&arena, harness, test_case);
   double start = wr_clock_seconds();
   double yield = 0;
-  if (harness->scout)
+  if (harness->member)
     yield = run_in_campaign(harness, test_case, bytes);
-  else if (!wr_lone_run(harness->lone, test_case))
+  else if (!wr_standalone_run(harness->standalone, test_case))
     harness->dead_end = wr_hash_bytes(bytes);
   // libFuzzer gives up at the start if no input sets a counter, as when all of them fail.
   wr_counters_set_feature(0);

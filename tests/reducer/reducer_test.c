@@ -74,7 +74,7 @@ WR_TEST(a_target_function_leaves_the_others_alone) {
   }
 }
 
-JOB(errs_in_haste) {
+JOB(errs_with_shortcuts) {
   return finding_if(arena, judge->ignores_meaning ||
                                has_opcode(arena, wr_case_words(test_case), SpvOpBitCount));
 }
@@ -88,8 +88,8 @@ JOB(weakens_without_bit_count) {
   return verdict;
 }
 
-WR_TEST(neither_a_hasty_verdict_nor_a_weaker_witness_stands) {
-  wr_worker_job *jobs[] = {errs_in_haste, weakens_without_bit_count};
+WR_TEST(neither_a_verdict_from_shortcuts_nor_a_weaker_witness_stands) {
+  wr_worker_job *jobs[] = {errs_with_shortcuts, weakens_without_bit_count};
   const wr_case *test_case = busy_case(arena);
   for (size_t i = 0; i < WR_COUNT_OF(jobs); i++) {
     wr_reduction result =

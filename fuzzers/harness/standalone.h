@@ -5,10 +5,10 @@
 #include "core/base/error.h"
 #include "core/case/case.h"
 
-typedef struct wr_lone wr_lone;
+typedef struct wr_standalone wr_standalone;
 
 // Either path may be NULL. With neither, cases are judged in this process alone.
-wr_lone *wr_lone_create(wr_arena *arena, const char *suppressions_path, const char *record_folder,
-                        wr_error *error);
+wr_standalone *wr_standalone_create(wr_arena *arena, const char *suppressions_path,
+                                    const char *record_folder, wr_error *error);
 // Returns false if it passed over a finding.
-bool wr_lone_run(wr_lone *lone, const wr_case *test_case);
+bool wr_standalone_run(wr_standalone *standalone, const wr_case *test_case);

@@ -9,9 +9,9 @@ typedef struct {
   double timeout_seconds;
   bool ignores_meaning;
   uint64_t step_limit;
-} wr_haste;
+} wr_shortcuts;
 
-wr_haste wr_haste_for(const wr_case *test_case, const wr_verdict *verdict,
-                      const wr_worker_settings *worker);
-// The settings point to `haste`.
-wr_worker_settings wr_haste_worker_settings(wr_haste *haste);
+wr_shortcuts wr_shortcuts_for(const wr_case *test_case, const wr_verdict *verdict,
+                              const wr_worker_settings *worker);
+// The settings point to `shortcuts`.
+wr_worker_settings wr_shortcuts_worker_settings(wr_shortcuts *shortcuts);

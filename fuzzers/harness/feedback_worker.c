@@ -1,4 +1,4 @@
-#include "fuzzers/harness/probe.h"
+#include "fuzzers/harness/feedback_worker.h"
 
 #include <sanitizer/msan_interface.h>
 #include <sys/mman.h>
@@ -14,7 +14,7 @@ static void check_libc_arguments(bool on) {
 
 static wr_verdict *judge_and_report(wr_arena *arena, const wr_judge *judge,
                                     const wr_case *test_case, void *context) {
-  wr_probe_report *report = context;
+  wr_feedback_report *report = context;
   wr_counters_ignore_comparisons();
   check_libc_arguments(true);
   wr_verdict *verdict = wr_judge_with_feedback(arena, judge, test_case, &report->last_pass);
@@ -23,20 +23,22 @@ static wr_verdict *judge_and_report(wr_arena *arena, const wr_judge *judge,
   return verdict;
 }
 
-bool wr_probe_start(wr_probe *probe, wr_worker_settings settings, wr_error *error) {
-  void *report = mmap(NULL, sizeof(wr_probe_report), PROT_READ | PROT_WRITE,
+bool wr_feedback_worker_start(wr_feedback_worker *feedback, wr_worker_settings settings,
+                              wr_error *error) {
+  void *report = mmap(NULL, sizeof(wr_feedback_report), PROT_READ | PROT_WRITE,
                       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (report == MAP_FAILED) return WR_FAIL(error, "cannot share memory with a worker");
   settings.job = judge_and_report;
   settings.context = report;
-  *probe = (wr_probe){wr_worker_create(&settings), report};
+  *feedback = (wr_feedback_worker){wr_worker_create(&settings), report};
   return true;
 }
 
-const wr_verdict *wr_probe_judge(wr_arena *arena, const wr_probe *probe, const wr_case *test_case) {
-  probe->report->counters.count = 0;
+const wr_verdict *wr_feedback_worker_judge(wr_arena *arena, const wr_feedback_worker *feedback,
+                                           const wr_case *test_case) {
+  feedback->report->counters.count = 0;
   check_libc_arguments(false);
-  const wr_verdict *verdict = wr_worker_judge(arena, probe->worker, test_case);
+  const wr_verdict *verdict = wr_worker_judge(arena, feedback->worker, test_case);
   check_libc_arguments(true);
   return verdict;
 }

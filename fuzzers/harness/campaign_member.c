@@ -1,0 +1,67 @@
+#include "fuzzers/harness/campaign_member.h"
+
+#include "core/base/clock.h"
+#include "fuzzers/harness/sampling.h"
+
+enum { YIELD_OF_NEW_KEY = 100 };
+
+struct wr_campaign_member {
+  const char *folder;
+  wr_board *board;
+  wr_feedback_worker feedback;
+  bool repeatable, has_counters;
+};
+
+wr_campaign_member *wr_campaign_member_create(wr_arena *arena, const char *folder, wr_board *board,
+                                              wr_feedback_worker feedback, bool repeatable) {
+  wr_campaign_member *member = WR_NEW(arena, wr_campaign_member);
+  *member = (wr_campaign_member){folder, board, feedback, repeatable};
+  return member;
+}
+
+const wr_counter_list *wr_campaign_member_counters(const wr_campaign_member *member) {
+  return member->has_counters ? &member->feedback.report->counters : NULL;
+}
+
+// A failing case gives the engine no coverage: kept in the corpus, it would breed the same failure.
+static double learn(wr_campaign_member *member, const wr_case *test_case, const wr_verdict *verdict,
+                    size_t target) {
+  wr_feedback_report *report = member->feedback.report;
+  wr_sampler sampler = {member->folder, member->board, member->repeatable};
+  if (wr_verdict_is_finding(verdict)) {
+    wr_board_count_pass(member->board, wr_verdict_culprit(verdict), true, wr_verdict_kind(verdict));
+    return wr_sample_finding(&sampler, test_case, verdict) * YIELD_OF_NEW_KEY;
+  }
+  if (verdict->outcome == WR_OUTCOME(INTERNAL_ERROR)) {
+    wr_sample_own_error(&sampler, test_case, verdict->reason);
+    return 0;
+  }
+  if (verdict->outcome == WR_OUTCOME(BAD_INPUT) && test_case->language == WR_LANGUAGE(SPIRV))
+    return 0;
+  if (report->last_pass.optimized && test_case->n_passes)
+    wr_board_count_pass(member->board, test_case->passes[test_case->n_passes - 1],
+                        report->last_pass.changed, WR_KIND(NONE));
+  size_t fresh = wr_board_count_coverage(member->board, &report->counters);
+  member->board->targets[target].coverage += fresh;
+  // The tools hash addresses, so their edges differ a little from run to run.
+  if (member->repeatable) wr_counters_drop_edges(&report->counters);
+  wr_counters_restore(&report->counters);
+  member->has_counters = true;
+  return member->repeatable && wr_counters_edge_count() ? 0 : (double)fresh;
+}
+
+double wr_campaign_member_run(wr_campaign_member *member, const wr_case *test_case) {
+  WR_SCOPED_ARENA(arena);
+  double start = wr_clock_seconds();
+  member->has_counters = false;
+  const wr_verdict *verdict = wr_feedback_worker_judge(&arena, &member->feedback, test_case);
+  size_t target = wr_fuzz_target_of(test_case);
+  wr_board *board = member->board;
+  board->runs++;
+  board->outcomes[WR_MIN((size_t)verdict->outcome, WR_COUNT_OF(board->outcomes) - 1)]++;
+  board->targets[target].runs++;
+  board->targets[target].microseconds += (uint64_t)((wr_clock_seconds() - start) * 1e6);
+  if (test_case->task == WR_TASK(OPTIMIZE) && test_case->language == WR_LANGUAGE(SPIRV))
+    wr_board_count_module(board, test_case->shader.len / sizeof(uint32_t));
+  return learn(member, test_case, verdict, target);
+}

@@ -1,0 +1,16 @@
+// Runs cases for a campaign. They are judged in a worker, whose counters come back, so a crash
+// costs one fork and not a restart of the engine. A sample of the failing ones goes to the queue.
+#pragma once
+
+#include "fuzzers/harness/board.h"
+#include "fuzzers/harness/feedback_worker.h"
+
+typedef struct wr_campaign_member wr_campaign_member;
+
+// A `repeatable` member counts edges, but lets only features guide the engine.
+wr_campaign_member *wr_campaign_member_create(wr_arena *arena, const char *folder, wr_board *board,
+                                              wr_feedback_worker feedback, bool repeatable);
+// Returns the case's yield: how much it showed that the campaign had not seen.
+double wr_campaign_member_run(wr_campaign_member *member, const wr_case *test_case);
+// The counters of the last case; NULL if it failed or was refused, and so is not worth mutating.
+const wr_counter_list *wr_campaign_member_counters(const wr_campaign_member *member);
