@@ -22,6 +22,8 @@ const wr_tool_option wr_tool_options[] = {
     {"--skip-block-layout", VAL | OPT, "do not check block layouts"},
     {"--uniform-buffer-standard-layout", VAL, "use VK_KHR_uniform_buffer_standard_layout"},
     {"--allow-localsizeid", VAL, "allow LocalSizeId in any environment"},
+    {"--allow-offset-texture-operand", VAL, "allow any texel offset (maintenance8)"},
+    {"--allow-vulkan-32-bit-bitwise", VAL, "allow bit operations of any width (maintenance9)"},
     {"--preserve-bindings", OPT, "keep unused bindings"},
     {"--preserve-spec-constants", OPT, "keep unused specialisation constants"},
     {"--max-id-bound=", VAL | OPT, "the largest id bound"},
