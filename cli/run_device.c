@@ -16,6 +16,8 @@ wr_device_opinion wr_cli_ask_device(wr_arena *arena, wr_device *device, const wr
                                .status = WR_EXIT_INCONCLUSIVE};
   opinion.detail = "the interpreter has no results that a device must match";
   if (run->status != WR_RUN_OK || run->used_made_up_values) return opinion;
+  opinion.detail = "the device cannot take the input's subgroup size or first workgroup";
+  if (wr_input_subgroup_size(input) != WR_SUBGROUP_SIZE || input->n_base_workgroup) return opinion;
   wr_device_result result =
       wr_device_run(arena, device, wr_case_words(shader), shader->entry_point, input);
   opinion.detail = result.reason;

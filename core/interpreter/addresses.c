@@ -7,6 +7,7 @@ typedef struct {
   wr_arena *arena;
   bool *is_seen;
   wr_words pending;
+  uint32_t pointee; // Of the conversion that is being followed.
 } search;
 
 static void follow(search *state, uint32_t id) {
@@ -16,32 +17,33 @@ static void follow(search *state, uint32_t id) {
 }
 
 // Two 32-bit halves become one field.
-static void mark_field(wr_fields *fields, uint64_t offset) {
+static void mark_field(wr_fields *fields, uint64_t offset, uint32_t pointee) {
   for (size_t i = 0; i < fields->count; i++) {
     wr_field *field = &fields->items[i];
     if (field->offset != offset || field->kind == WR_FIELD_FLOAT) continue;
     bool is_half = field->width == 32 && i + 1 < fields->count && field[1].width == 32 &&
                    field[1].offset == offset + 4;
     if (!is_half && field->width != 64) continue;
-    *field = (wr_field){field->offset, WR_FIELD_ADDRESS, 64};
+    *field = (wr_field){field->offset, WR_FIELD_ADDRESS, 64, .pointee = pointee};
     if (is_half) WR_REMOVE_AT(fields, i + 1);
   }
 }
 
 // Marks what the indices from `next` on lead to, in every element where an index is not constant.
-static void mark_within(const wr_program *program, wr_port *port, const wr_instruction *chain,
+static void mark_within(const search *state, wr_port *port, const wr_instruction *chain,
                         uint32_t next, const wr_type *type, uint64_t offset) {
   enum { ELEMENT_LIMIT = 64 };
+  const wr_program *program = state->program;
   if (next == chain->operand_count) {
     bool is_in_element = port->stride && offset >= port->fixed_size;
     mark_field(is_in_element ? &port->element_fields : &port->fields,
-               is_in_element ? offset - port->fixed_size : offset);
+               is_in_element ? offset - port->fixed_size : offset, state->pointee);
     return;
   }
   uint64_t index = wr_program_constant(program, chain->operands[next]);
   if (type->members) {
     if (index < type->length)
-      mark_within(program, port, chain, next + 1, type->members[index].type,
+      mark_within(state, port, chain, next + 1, type->members[index].type,
                   offset + type->members[index].offset[WR_LAYOUT_EXPLICIT]);
     return;
   }
@@ -52,7 +54,7 @@ static void mark_within(const wr_program *program, wr_port *port, const wr_instr
                      ? 1
                      : WR_MIN(type->length, ELEMENT_LIMIT);
   for (uint64_t i = is_fixed ? index : 0; i < end; i++)
-    mark_within(program, port, chain, next + 1, type->element,
+    mark_within(state, port, chain, next + 1, type->element,
                 offset + i * type->stride[WR_LAYOUT_EXPLICIT]);
 }
 
@@ -63,7 +65,7 @@ static void follow_chain(search *state, const wr_instruction *chain) {
   if (pointer->layout == WR_LAYOUT_CELLS) follow(state, base);
   WR_FOREACH(port, &program->interface.ports) {
     if (port->id == base && pointer->layout == WR_LAYOUT_EXPLICIT)
-      mark_within(program, port, chain, 1, pointer->element, 0);
+      mark_within(state, port, chain, 1, pointer->element, 0);
   }
 }
 
@@ -104,17 +106,22 @@ static void follow_definition(search *state, const wr_instruction *definition) {
   }
 }
 
+static void follow_conversion(search *state, const wr_op *conversion) {
+  state->pointee = wr_pointee_number(state->program, conversion->type);
+  follow(state, wr_op_word(conversion, 0));
+  while (state->pending.count) {
+    const wr_instruction *definition =
+        wr_module_definition(state->program->module, state->pending.items[--state->pending.count]);
+    if (definition) follow_definition(state, definition);
+  }
+}
+
 void wr_mark_addresses(wr_program *program) {
   WR_SCOPED_ARENA(arena);
   search state = {program, &arena, WR_NEW_ARRAY(&arena, bool, program->id_count)};
   WR_FOREACH(op, &program->ops) {
     if ((op->opcode == SpvOpConvertUToPtr || op->opcode == SpvOpBitcast) &&
         op->type->storage_class == SpvStorageClassPhysicalStorageBuffer)
-      follow(&state, wr_op_word(op, 0));
-  }
-  for (size_t i = 0; i < state.pending.count; i++) {
-    const wr_instruction *definition =
-        wr_module_definition(program->module, state.pending.items[i]);
-    if (definition) follow_definition(&state, definition);
+      follow_conversion(&state, op);
   }
 }

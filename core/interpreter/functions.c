@@ -12,9 +12,9 @@ typedef struct {
 
 static wr_row core_row(uint32_t opcode) {
   static wr_row (*const families[])(uint32_t) = {
-      wr_pointer_row, wr_arithmetic_row, wr_control_row,     wr_composite_row,
-      wr_atomic_row,  wr_group_row,      wr_image_row,       wr_sampling_row,
-      wr_stage_row,   wr_derivative_row, wr_cooperative_row,
+      wr_pointer_row,   wr_chain_row,  wr_arithmetic_row, wr_control_row,
+      wr_composite_row, wr_atomic_row, wr_group_row,      wr_image_row,
+      wr_sampling_row,  wr_stage_row,  wr_derivative_row, wr_cooperative_row,
   };
   wr_row row = {0};
   for (size_t i = 0; i < WR_COUNT_OF(families) && !row.run; i++) row = families[i](opcode);

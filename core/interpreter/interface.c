@@ -4,20 +4,36 @@
 
 typedef struct {
   wr_walk walk;
-  wr_arena *arena;
+  wr_program *program;
   wr_fields fields;
 } field_walk;
+
+uint32_t wr_pointee_number(wr_program *program, const wr_type *pointer) {
+  if (pointer->storage_class != SpvStorageClassPhysicalStorageBuffer || pointer->is_untyped)
+    return 0;
+  uint32_t index = 0;
+  while (index < program->pointee_types.count &&
+         program->pointee_types.items[index] != pointer->element)
+    index++;
+  if (index == WR_PHYSICAL_BUFFER_COUNT) return 0;
+  if (index == program->pointee_types.count)
+    WR_PUSH(program->arena, &program->pointee_types, pointer->element);
+  return index + 1;
+}
 
 static void add_field(wr_walk *walk, const wr_type *leaf, uint64_t offset) {
   field_walk *fields = (field_walk *)walk;
   if (offset > UINT32_MAX - sizeof(uint64_t)) return;
-  WR_PUSH(fields->arena, &fields->fields,
-          (wr_field){(uint32_t)offset, leaf->kind, 8 * wr_leaf_size(leaf), leaf->encoding});
+  WR_PUSH(fields->program->arena, &fields->fields,
+          (wr_field){(uint32_t)offset,
+                     leaf->encoding == WR_ENCODING_BFLOAT16 ? WR_FIELD_FLOAT : leaf->kind,
+                     8 * wr_leaf_size(leaf), leaf->encoding,
+                     wr_pointee_number(fields->program, leaf)});
 }
 
 static wr_fields fields_of(wr_program *program, const wr_type *type, wr_layout layout,
                            uint32_t matrix) {
-  field_walk walk = {{layout, add_field}, program->arena};
+  field_walk walk = {{layout, add_field}, program};
   if (type->scalar_count <= WR_INTERPRETER_SCALAR_LIMIT) wr_type_walk(&walk.walk, type, 0, matrix);
   return walk.fields;
 }
@@ -95,6 +111,27 @@ static void add_variable(wr_program *program, const wr_variable *variable) {
   else
     describe_buffer(program, variable, &port);
   WR_PUSH(program->arena, &program->interface.ports, port);
+}
+
+// Without a runtime array, the memory may hold any number of the type.
+static void add_pointee(wr_program *program, const wr_type *type) {
+  wr_port port = {.kind = WR_RESOURCE(BUFFER),
+                  .set = WR_PHYSICAL_SET,
+                  .binding = (uint32_t)program->interface.pointees.count,
+                  .storage_class = SpvStorageClassPhysicalStorageBuffer,
+                  .is_used = true};
+  if (type->opcode == SpvOpTypeRuntimeArray) {
+    port.stride = narrow(type->stride[WR_LAYOUT_EXPLICIT]);
+    port.element_fields = fields_of(program, type->element, WR_LAYOUT_EXPLICIT, 0);
+  } else if (wr_type_runtime_member(type)) {
+    describe_buffer(program, &(wr_variable){.type = type}, &port);
+  } else {
+    port.stride = narrow(type->size[WR_LAYOUT_EXPLICIT]);
+    port.element_fields = fields_of(program, type, WR_LAYOUT_EXPLICIT, 0);
+  }
+  port.array_length = 1;
+  port.is_writable = true;
+  WR_PUSH(program->arena, &program->interface.pointees, port);
 }
 
 static void add_packed_field(wr_program *program, wr_port *port, const wr_type *leaf) {
@@ -183,6 +220,8 @@ const wr_interface *wr_program_interface(wr_program *program) {
   WR_FOREACH(id, &program->specialization_constants) add_specialization(program, *id);
   mark_used(program);
   wr_mark_addresses(program);
+  for (size_t i = 0; i < program->pointee_types.count; i++)
+    add_pointee(program, program->pointee_types.items[i]);
   note_what_it_sees(program);
   return &program->interface;
 }

@@ -54,9 +54,10 @@ typedef struct {
   uint32_t offset; // In bytes.
   wr_field_kind kind;
   uint32_t width; // In bits.
-  // Of a port's field. A bfloat16 is a FLOAT and an 8-bit float is UNSIGNED; wr_float_decode suits
-  // neither.
+  // Of a port's field. There a bfloat16 is a FLOAT, for the bits of ordinary halves suit it too.
+  // Elsewhere it is UNSIGNED, as an 8-bit float always is.
   wr_encoding encoding;
+  uint32_t pointee; // Of a port's ADDRESS: one more than its index in `pointees`, or 0 if unknown.
 } wr_field;
 typedef WR_VECTOR(wr_field) wr_fields;
 
@@ -108,8 +109,12 @@ typedef struct {
   uint32_t stage; // A SpvExecutionModel.
   const char *entry_point;
   uint32_t workgroup_size[3];
-  WR_VECTOR(wr_port) ports;                 // Several may have the same binding.
-  uint32_t block_count;                     // In the functions that the entry point can reach.
+  WR_VECTOR(wr_port) ports; // Several may have the same binding.
+  uint32_t block_count;     // In the functions that the entry point can reach.
+  // What the ADDRESS fields point to: one BUFFER in WR_PHYSICAL_SET for each type, with the
+  // bindings 0, 1, ... That is only advice for filling them, and another module may number them
+  // otherwise.
+  WR_VECTOR(wr_port) pointees;
   WR_VECTOR(const wr_instruction *) labels; // The OpLabel of each of those blocks.
   WR_VECTOR(wr_write_site) write_sites;     // In those blocks.
   bool sees_subgroup_size;                  // Through a subgroup operation or a built-in.
@@ -324,7 +329,10 @@ typedef struct {
   bool relax_floats; // As if every 32-bit float operation were RelaxedPrecision.
   bool for_device;   // A device is the judge: see WR_MODE_DEVICE.
   // A branch or index on an uncertain value goes as plain IEEE arithmetic has it, and the run goes
-  // on.
+  // on. The `bits` of every bounded or uncertain result are then those of one right execution,
+  // which evaluates in the written order and rounds to nearest. If two programs agree in those,
+  // they agree however wide the bound, as it is for the hash fract(sin(x) * 43758.5); if not,
+  // nothing follows.
   bool follow_uncertain;
   // A division by zero, or a conversion out of range, only gives an undefined value, and an
   // overflow under NoSignedWrap or NoUnsignedWrap the wrapped one.

@@ -21,9 +21,7 @@ static uint16_t float_mode_of(uint32_t execution_mode) {
   }
 }
 
-static bool is_ieee_float(const wr_type *type) {
-  return type->kind == WR_FIELD_FLOAT && !type->encoding;
-}
+static bool is_float(const wr_type *type) { return type->kind == WR_FIELD_FLOAT; }
 
 void wr_decode_float_mode(wr_program *program, const wr_instruction *execution_mode) {
   uint32_t mode = wr_instruction_operand(execution_mode, 1);
@@ -31,7 +29,7 @@ void wr_decode_float_mode(wr_program *program, const wr_instruction *execution_m
   if (target <= 64) program->float_modes[target / 32] |= float_mode_of(mode);
   if (mode != SpvExecutionModeFPFastMathDefault) return;
   program->has_fast_math_default = true;
-  if (is_ieee_float(wr_program_type(program, target)))
+  if (is_float(wr_program_type(program, target)))
     program->fast_math_flags[wr_program_type(program, target)->width / 32] =
         (uint32_t)wr_program_constant(program, wr_instruction_operand(execution_mode, 3));
 }
@@ -91,8 +89,8 @@ static uint16_t controls_of(const wr_program *program, const wr_op *op) {
 static uint16_t execution_modes(const wr_program *program, const wr_op *op,
                                 const wr_type *operand) {
   if (op->type->encoding || operand->encoding) return 0;
-  uint32_t width = WR_MIN(is_ieee_float(op->type) ? op->type->width : 64,
-                          is_ieee_float(operand) ? operand->width : 64);
+  uint32_t width =
+      WR_MIN(is_float(op->type) ? op->type->width : 64, is_float(operand) ? operand->width : 64);
   uint16_t modes = program->float_modes[width / 32];
   if (program->is_kernel) return modes;
   return modes ? modes & (controls_of(program, op) | ROUNDING) : 0;
@@ -111,8 +109,8 @@ static uint16_t with_fast_math(const wr_program *program, const wr_op *op, const
   bool is_decorated = wr_program_decorates(program, id, SpvDecorationFPFastMathMode);
   if (program->is_kernel) return is_decorated ? mode : mode | SPECIALS | PRESERVE;
   if (!is_decorated && !program->has_fast_math_default) return mode;
-  uint32_t flags = (is_ieee_float(op->type) ? program->fast_math_flags[op->type->width / 32] : 0) |
-                   (is_ieee_float(operand) ? program->fast_math_flags[operand->width / 32] : 0);
+  uint32_t flags = (is_float(op->type) ? program->fast_math_flags[op->type->width / 32] : 0) |
+                   (is_float(operand) ? program->fast_math_flags[operand->width / 32] : 0);
   flags = wr_program_decoration(program, id, SpvDecorationFPFastMathMode, flags);
   return (mode & ~SPECIALS) | (flags & IGNORES_SPECIALS ? 0 : SPECIALS) |
          (flags & REGROUPS ? 0 : WR_MODE_NO_CONTRACTION | WR_MODE_OPEN_TO_USERS);

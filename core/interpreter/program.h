@@ -170,11 +170,13 @@ struct wr_program {
   uint32_t first_argument; // The variables from here on are the kernel's parameters.
   wr_stage_slots inputs, outputs;
   wr_words specialization_constants;
+  WR_VECTOR(const wr_type *) pointee_types; // Of the interface's `pointees`.
   WR_VECTOR(wr_op) ops;
   wr_block_place *block_places; // By block. Only where subgroups or quads work together.
 
   wr_interface interface;
   bool has_interface, is_kernel, has_groups, has_explicit_workgroups;
+  bool has_empty_array; // With these specialisation constants. Others may suit it.
   bool reconverges_maximally, has_cooperative_matrices;
   uint32_t matrix_sharers;   // How many invocations share a cooperative matrix.
   uint32_t derivative_group; // The execution mode that gives a compute shader quads, or 0.
@@ -307,6 +309,10 @@ static inline wr_matrix_shape wr_matrix_shape_of(const wr_program *program,
 // addresses.c
 // Finds the integers in the interface's buffers that the program turns into pointers.
 void wr_mark_addresses(wr_program *program);
+
+// interface.c
+// The `pointee` of a field that holds such a pointer.
+uint32_t wr_pointee_number(wr_program *program, const wr_type *pointer);
 
 // constants.c
 void wr_decode_constant(wr_program *program, const wr_instruction *instruction);

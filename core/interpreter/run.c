@@ -7,6 +7,8 @@ static void dispatch_until_stopped(wr_machine *machine) {
   if (setjmp(*machine->stop)) return;
   if (machine->program->unsupported)
     wr_stop(machine, WR_RUN_UNSUPPORTED, "%s", machine->program->unsupported);
+  if (machine->program->has_empty_array)
+    wr_stop(machine, WR_RUN_UNDEFINED_BEHAVIOR, "an array's length is specialised to less than 1");
   wr_bind_resources(machine);
   wr_dispatch(machine);
 }

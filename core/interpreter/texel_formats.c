@@ -121,10 +121,21 @@ static wr_scalar encode_integer(wr_machine *machine, bool is_signed, wr_scalar v
   return wr_scalar_derive(value.bits & wr_width_mask(width), width, &value, 1);
 }
 
+// A negative value becomes zero. One that needs rounding is uncertain.
+static wr_scalar encode_short_float(wr_scalar single, uint32_t width) {
+  double value = wr_float_decode(single.bits, 32), error = wr_scalar_error(single, 32);
+  if (value + error <= 0) return (wr_scalar){0};
+  uint64_t bits = wr_half_encode(value > 0 ? value : 0) >> (15 - width);
+  if (!error && value >= 0x1p-14 && wr_half_decode(bits << (15 - width)) == value)
+    return wr_scalar_of_bits(bits, width);
+  return wr_scalar_is_undefined(single) ? wr_scalar_undefined(width)
+                                        : wr_scalar_uncertain(bits, width);
+}
+
 static wr_scalar encode(wr_machine *machine, encoding encoded, wr_scalar value, uint32_t from,
                         uint32_t width) {
   if (encoded == FLOAT && width < 16)
-    wr_stop(machine, WR_RUN_UNSUPPORTED, "a write in the format R11fG11fB10f");
+    return encode_short_float(resize(machine, WR_OP_FConvert, value, from, 32), width);
   if (encoded == FLOAT) return resize(machine, WR_OP_FConvert, value, from, width);
   if (encoded == UNORM || encoded == SNORM)
     return wr_normalized_encode(resize(machine, WR_OP_FConvert, value, from, 32), width,

@@ -23,7 +23,7 @@ static void make_float(wr_type *type, uint32_t width, uint32_t encoding) {
     if (encoding == SpvFPEncodingFloat8E5M2EXT && width == 8) type->encoding = WR_ENCODING_E5M2;
     type->is_unsupported = !type->encoding;
   }
-  make_leaf(type, type->encoding && width == 8 ? WR_FIELD_UNSIGNED : WR_FIELD_FLOAT, width);
+  make_leaf(type, type->encoding ? WR_FIELD_UNSIGNED : WR_FIELD_FLOAT, width);
 }
 
 static void contain(wr_type *type, const wr_type *part) {
@@ -74,7 +74,7 @@ static void make_array(wr_program *program, wr_type *type, uint32_t length_id) {
   const wr_type *length_type = wr_program_type(program, length_id);
   uint64_t length = wr_program_constant(program, length_id);
   if (!length || (length_type->kind == WR_FIELD_SIGNED && length >> (length_type->width - 1))) {
-    wr_program_refuse(program, "an array's length is specialised to less than 1");
+    program->has_empty_array = true;
     length = 1;
   }
   make_sequence(program, type, length);

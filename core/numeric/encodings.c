@@ -69,8 +69,8 @@ wr_scalar wr_encoded_narrow(wr_scalar single, wr_encoding encoding, unsigned mod
   const layout *format = &layouts[encoding];
   double value = wr_float_decode(single.bits, 32), error = wr_scalar_error(single, 32);
   if (wr_scalar_is_undefined(single)) return wr_scalar_undefined(format->width);
-  if (!isfinite(value) || !isfinite(error))
-    return wr_scalar_uncertain(format->largest + 1, format->width);
+  if (!isfinite(value)) return wr_scalar_uncertain(format->largest + 1, format->width);
+  error = fmin(error, 0x1p200);
   bool is_negative = signbit(value);
   double size = fabs(value);
   uint64_t low =

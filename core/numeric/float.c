@@ -142,6 +142,11 @@ static wr_real round_freely(const wr_float_format *format, wr_real a) {
 
 static wr_real fraction(const wr_float_format *format, double (*whole_part)(double), wr_real a) {
   wr_real whole = wr_real_step(format, whole_part, a);
+  // Where the bound takes in a whole number, only the range is left.
+  if (!a.state && whole.error && whole_part == floor) {
+    double value = a.value - whole.value;
+    return computed(format, wr_real_settle(format, value, fmax(value, 1 - value)));
+  }
   // Taking off a whole part that is nearer to zero rounds nothing.
   if (a.state || whole.state || whole.error || fabs(whole.value) > fabs(a.value))
     return wr_real_subtract(format, a, whole);

@@ -274,10 +274,25 @@ STEP wr_real allow_for_partial_products(const wr_float_format *format, wr_real r
   return real;
 }
 
+// What a factor's error does to a product. Multiplied out, each term of the other factor meets
+// roundings of its own, so those do not cancel as the terms do. The rest of the error comes from
+// operands that no regrouping takes apart, and is the same in every term.
+STEP double error_brought(const wr_float_format *format, const wr_real *factor, int roundings,
+                          const wr_real *other) {
+  enum { UNITS_IN_A_STEP = 8 }; // Enough for a quotient.
+  if (!factor->error) return 0;
+  if (format->mode & WR_MODE_RELAXED || roundings >= COUNT_LIMIT)
+    return factor->error * other->magnitude;
+  double step = UNITS_IN_A_STEP * format->unit * (factor->magnitude + factor->error) +
+                wr_power_of_two(format->lowest_grain);
+  double in_each_term = WR_MIN(factor->error, step * (roundings + other->roundings + 1));
+  return in_each_term * other->magnitude +
+         (factor->error - in_each_term) * WR_MIN(fabs(other->value), other->magnitude);
+}
+
 STEP wr_real unrounded_product(double value, const wr_real *a, const wr_real *b) {
   return (wr_real){
       .value = value,
-      .error = a->error * (b->magnitude + b->error) + b->error * a->magnitude,
       .magnitude = a->magnitude * b->magnitude,
       .grain = WR_MIN(a->grain + b->grain, GRAIN_OF_ZERO),
       .highest = a->highest + b->highest,
@@ -287,10 +302,13 @@ STEP wr_real unrounded_product(double value, const wr_real *a, const wr_real *b)
   };
 }
 
-// `value` is the product, or the quotient where `b` is a reciprocal.
+// `value` is the product, or the quotient where `b` is the reciprocal of what has `b_roundings`.
 STEP wr_real regroup_product(const wr_float_format *format, double value, const wr_real *a,
-                             const wr_real *b) {
-  wr_real real = allow_for_partial_products(format, unrounded_product(value, a, b), a, b);
+                             const wr_real *b, int b_roundings) {
+  wr_real real = unrounded_product(value, a, b);
+  real.error = error_brought(format, a, a->roundings, b) +
+               error_brought(format, b, b_roundings, a) + a->error * b->error;
+  real = allow_for_partial_products(format, real, a, b);
   return real.state ? real : regroup(format, real, (counted(a) + counted(b)) * real.magnitude);
 }
 
@@ -300,7 +318,7 @@ wr_real wr_real_multiply(const wr_float_format *format, wr_real a, wr_real b) {
   if (is_precise(format, &a, &b))
     return round_precisely(format, unrounded_product(product, &a, &b),
                            fma(a.value, b.value, -product), &a, &b);
-  return regroup_product(format, product, &a, &b);
+  return regroup_product(format, product, &a, &b, b.roundings);
 }
 
 wr_real wr_real_multiply_add(const wr_float_format *format, wr_real a, wr_real b, wr_real c) {
@@ -343,7 +361,7 @@ wr_real wr_real_divide(const wr_float_format *format, wr_real a, wr_real b) {
   wr_real factor = reciprocal(format, &b);
   if (may_overflow(format, factor.magnitude + factor.error))
     return wr_real_unknown(WR_REAL_UNCERTAIN, quotient);
-  return regroup_product(format, quotient, &a, &factor);
+  return regroup_product(format, quotient, &a, &factor, b.roundings);
 }
 
 // These four are most of what shaders do with floats. With the steps inlined, the reals stay in

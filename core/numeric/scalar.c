@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/base/arena.h"
 #include "core/numeric/real.h"
 
 _Static_assert(sizeof(wr_scalar) == 32, "the interpreter's speed depends on a small scalar");
@@ -70,17 +71,20 @@ double wr_scalar_error(wr_scalar value, unsigned width) {
 }
 
 wr_scalar wr_scalar_either(wr_scalar first, wr_scalar second, unsigned width) {
-  double value = wr_float_decode(first.bits, width), own = wr_scalar_error(first, width);
-  double reach = fabs(value - wr_float_decode(second.bits, width)) + wr_scalar_error(second, width);
-  if (reach <= own && !(second.unknown && !first.unknown)) return first;
-  if (isfinite(reach) && isfinite(own)) {
-    wr_float_format format = wr_float_format_of(width, 0);
-    wr_real real = wr_real_settle(&format, value, fmax(own, reach));
-    real.signless = true;
-    return wr_real_pack(&format, real, 0);
-  }
-  bool is_undefined = wr_scalar_is_undefined(first) || wr_scalar_is_undefined(second);
-  return is_undefined ? wr_scalar_undefined(width) : wr_scalar_uncertain(first.bits, width);
+  if (wr_scalar_is_undefined(first) || wr_scalar_is_undefined(second))
+    return wr_scalar_undefined(width);
+  wr_float_format format = wr_float_format_of(width, 0);
+  wr_real a = wr_real_unpack(&format, &first), b = wr_real_unpack(&format, &second);
+  if (a.state || b.state) return wr_scalar_uncertain(first.bits, width);
+  // A compiler that sees which it is may regroup across the choice, so the history covers both.
+  a.error = fmax(a.error, fabs(a.value - b.value) + b.error);
+  a.magnitude = fmax(a.magnitude, b.magnitude);
+  a.grain = WR_MIN(a.grain, b.grain);
+  a.highest = WR_MAX(a.highest, b.highest);
+  a.lowest = WR_MAX(a.lowest, b.lowest);
+  a.roundings = WR_MAX(a.roundings, b.roundings);
+  a.signless = true;
+  return isfinite(a.error) ? wr_real_pack(&format, a, 0) : wr_scalar_uncertain(first.bits, width);
 }
 
 static wr_comparison compare_bits(wr_scalar before, wr_scalar after, unsigned width) {

@@ -23,7 +23,10 @@
 #define SpvOpGroupNonUniformQuadAllKHR 5110
 #define SpvOpGroupNonUniformQuadAnyKHR 5111
 #define SpvOpTypeVectorIdEXT 5288
-#define SpvOpRayQueryGetIntersectionTriangleVertexPositionsKHR 5340
+#define SpvOpCooperativeMatrixConvertNV 5293
+#define SpvOpFDot2MixAcc32VALVE 6916
+#define SpvOpFDot2MixAcc16VALVE 6917
+#define SpvOpFDot4MixAcc32VALVE 6918
 #define SpvOpRawAccessChainNV 5398
 #define SpvOpArithmeticFenceEXT 6145
 

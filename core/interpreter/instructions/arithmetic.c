@@ -153,6 +153,9 @@ wr_row wr_arithmetic_row(uint32_t opcode) {
     WR_ROW(SpvOpAny, run_any_or_all, WR_OP_LogicalOr);
     WR_ROW(SpvOpAll, run_any_or_all, WR_OP_LogicalAnd);
     WR_ROW(SpvOpDot, run_dot);
+    WR_ROW(SpvOpFDot2MixAcc32VALVE, wr_run_mixed_dot);
+    WR_ROW(SpvOpFDot2MixAcc16VALVE, wr_run_mixed_dot);
+    WR_ROW(SpvOpFDot4MixAcc32VALVE, wr_run_mixed_dot);
     WR_ROW(SpvOpUDot, run_integer_dot, 0);
     WR_ROW(SpvOpSDot, run_integer_dot, FIRST_SIGNED | SECOND_SIGNED);
     WR_ROW(SpvOpSUDot, run_integer_dot, FIRST_SIGNED);

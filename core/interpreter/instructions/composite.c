@@ -110,6 +110,18 @@ static void prepare_select(wr_program *program, wr_op *op) {
   op->broadcast = wr_op_operand_type(program, op, 0)->scalar_count == 1;
 }
 
+// On an uncertain condition it is still one of the two, which often lie close together.
+static wr_scalar select_unknown(const wr_type *leaf, wr_scalar condition, wr_scalar likely,
+                                wr_scalar other) {
+  if (wr_scalar_is_uncertain(condition) && !likely.unknown && !other.unknown &&
+      likely.bits == other.bits)
+    return likely;
+  if (wr_scalar_is_uncertain(condition) && leaf->kind == WR_FIELD_FLOAT &&
+      !wr_scalar_is_undefined(likely) && !wr_scalar_is_undefined(other))
+    return wr_scalar_either(likely, other, leaf->width);
+  return wr_scalar_derive(likely.bits, leaf->width, &condition, 1);
+}
+
 static void run_select(wr_machine *machine, const wr_op *op) {
   wr_scalar *registers = machine->registers;
   for (uint32_t i = 0; i < op->count; i++) {
@@ -118,11 +130,10 @@ static void run_select(wr_machine *machine, const wr_op *op) {
       registers[op->result + i] = registers[op->slots[condition->bits ? 1 : 2] + i];
       continue;
     }
-    wr_arithmetic *arithmetic = wr_arithmetic_for(machine, op);
-    arithmetic->width = (uint8_t)wr_type_leaves(machine->program, op->type)[i]->width;
     registers[op->result + i] =
-        wr_operate3(arithmetic, WR_OP_Select, *condition, registers[op->slots[1] + i],
-                    registers[op->slots[2] + i]);
+        select_unknown(wr_type_leaves(machine->program, op->type)[i], *condition,
+                       registers[op->slots[condition->bits ? 1 : 2] + i],
+                       registers[op->slots[condition->bits ? 2 : 1] + i]);
   }
 }
 
@@ -164,6 +175,7 @@ wr_row wr_composite_row(uint32_t opcode) {
     WR_ROW(SpvOpGenericCastToPtr, wr_run_copy, 0, prepare_copy);
     WR_ROW(SpvOpCompositeConstruct, run_construct, 0, prepare_construct);
     WR_ROW(SpvOpCompositeConstructReplicateEXT, run_replicate);
+    WR_ROW(SpvOpCooperativeMatrixConvertNV, wr_run_copy, 0, prepare_copy);
     WR_ROW(SpvOpArithmeticFenceEXT, wr_run_copy, 0, prepare_copy);
     WR_ROW(SpvOpCompositeExtract, wr_run_copy, 0, prepare_extract);
     WR_ROW(SpvOpCompositeInsert, run_insert, 0, prepare_insert);

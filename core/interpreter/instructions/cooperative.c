@@ -86,18 +86,10 @@ static wr_scalar element_of(wr_machine *machine, const wr_op *op, uint32_t opera
   const wr_type *type = wr_value_type(machine, op, operand);
   wr_scalar value = machine->group.members[position / type->length]
                         ->registers[op->slots[operand] + position % type->length];
-  wr_arithmetic conversion = {(uint8_t)type->width, is_float(type) ? (uint8_t)op->type->width : 64};
-  if (type->encoding) {
-    value = wr_encoded_widen(value, type->encoding);
-    conversion.width = 32;
-  }
-  if (conversion.width == conversion.result_width) return value;
+  if (is_float(type)) return wr_convert_float(value, type, op->type->width);
   bool is_signed = op->variant ? type->kind == WR_FIELD_SIGNED : wr_op_word(op, 3) >> operand & 1;
-  return wr_operate1(&conversion,
-                     is_float(type) ? WR_OP_FConvert
-                     : is_signed    ? WR_OP_SConvert
-                                    : WR_OP_UConvert,
-                     value);
+  return wr_operate1(&(wr_arithmetic){(uint8_t)type->width, 64},
+                     is_signed ? WR_OP_SConvert : WR_OP_UConvert, value);
 }
 
 // Only the last addition saturates; an overflow before it is undefined.

@@ -43,3 +43,21 @@ void wr_run_encoded_dot(wr_machine *machine, const wr_op *op) {
                                 error + count * 0x1.2p-7 * (magnitude + error), 32);
   *wr_result(machine, op) = wr_encoded_narrow(sum, op->type->encoding, 0);
 }
+
+wr_scalar wr_convert_float(wr_scalar value, const wr_type *from, uint32_t width) {
+  wr_arithmetic conversion = {from->encoding ? 32 : (uint8_t)from->width, (uint8_t)width};
+  if (from->encoding) value = wr_encoded_widen(value, from->encoding);
+  return conversion.width == width ? value : wr_operate1(&conversion, WR_OP_FConvert, value);
+}
+
+void wr_run_mixed_dot(wr_machine *machine, const wr_op *op) {
+  uint32_t width = op->type->width;
+  wr_scalar sum = *wr_value(machine, op, 2);
+  if (op->type->encoding) wr_run_unsupported(machine, op);
+  for (uint32_t i = 0; i < wr_value_type(machine, op, 0)->scalar_count; i++)
+    sum = wr_operate3(
+        &(wr_arithmetic){.width = (uint8_t)width, .mode = op->mode & WR_MODE_RELAXED}, WR_OP_Fma,
+        wr_convert_float(wr_value(machine, op, 0)[i], wr_value_type(machine, op, 0), width),
+        wr_convert_float(wr_value(machine, op, 1)[i], wr_value_type(machine, op, 1), width), sum);
+  *wr_result(machine, op) = sum;
+}

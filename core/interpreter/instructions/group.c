@@ -130,9 +130,9 @@ static uint64_t source_lane(wr_machine *machine, const wr_op *op, uint64_t argum
 
 static void run_shuffle(wr_machine *machine, const wr_op *op) {
   const wr_scalar *argument = wr_value(machine, op, first_of(op) + 1);
-  if (wr_scalar_is_uncertain(*argument)) wr_stop_at_unknown(machine, *argument, "a lane that is");
-  bool has_source =
-      !argument->unknown && read_lane(machine, op, source_lane(machine, op, argument->bits));
+  if (wr_scalar_is_uncertain(*argument)) wr_known(machine, argument, "a lane that is");
+  bool has_source = !wr_scalar_is_undefined(*argument) &&
+                    read_lane(machine, op, source_lane(machine, op, argument->bits));
   for (uint32_t i = 0; !has_source && i < op->count; i++)
     wr_result(machine, op)[i] = wr_value_of_absent_lane(machine, op->type->width);
   if (op->variant == FIRST) allow_for_larger_group(machine, op);

@@ -5,6 +5,7 @@
 
 wr_row wr_arithmetic_row(uint32_t opcode);
 wr_row wr_atomic_row(uint32_t opcode);
+wr_row wr_chain_row(uint32_t opcode);
 wr_row wr_composite_row(uint32_t opcode);
 wr_row wr_control_row(uint32_t opcode);
 wr_row wr_cooperative_row(uint32_t opcode);
@@ -35,6 +36,10 @@ wr_preparer wr_prepare_componentwise;
   wr_run_componentwise, WR_OP_##operation, wr_prepare_componentwise
 // The same for an op that takes or gives bfloat16 or 8-bit floats, and their OpDot.
 wr_handler wr_run_encoded, wr_run_encoded_dot;
+// A dot product in the precision of an accumulator, which it is added to.
+wr_handler wr_run_mixed_dot;
+// From a float of any encoding to one of IEEE 754.
+wr_scalar wr_convert_float(wr_scalar value, const wr_type *from, uint32_t width);
 wr_handler wr_run_length, wr_run_distance, wr_run_normalize, wr_run_cross;
 // Modf and Frexp, through a pointer or into a struct. The variant is the first result's operation.
 wr_handler wr_run_split;

@@ -32,7 +32,7 @@ static interval interval_of(sample *state, wr_scalar term, uint32_t width) {
   if (isfinite(range.value) && isfinite(range.error)) return range;
   if (!term.unknown) term = wr_scalar_uncertain(0, width);
   state->unknown = wr_scalar_derive(0, 1, (wr_scalar[]){state->unknown, term}, 2);
-  return (interval){0};
+  return (interval){isfinite(range.value) ? range.value : 0};
 }
 
 static void add_term(sample *state, uint32_t role, interval term) {
@@ -88,11 +88,12 @@ static void add_fine_detail(sample *state, const wr_scalar *coordinate) {
   for (uint32_t i = 0; state->is_smooth && state->width > 16 && i < CHANNELS; i++) {
     interval position = interval_of(state, coordinate[i % state->axis_count], state->width);
     position.value = fmin(fabs(position.value), 0x1p12);
-    double weight = 32 / fmax(1, position.value - position.error);
+    double low = fmax(1, position.value - position.error), high = position.value + position.error;
     double distance = fabs(position.value - wr_half_decode(wr_half_encode(position.value)));
-    double reach = fmin(1, position.value + position.error + 0x1p-14);
-    state->channels[i].value += 32 * distance / fmax(1, position.value);
-    state->channels[i].error += fmin(2 * weight * position.error, reach * 0x1p-6);
+    double term = 32 * distance / fmax(1, position.value);
+    double greatest = high < 1 ? ldexp(32, ilogb(fmax(high, 0x1p-14)) - 11) : 0x1p-6;
+    state->channels[i].value += term;
+    state->channels[i].error += fmin(33 * position.error / low, fmax(term, greatest - term));
   }
 }
 

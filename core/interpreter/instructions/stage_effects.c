@@ -1,5 +1,6 @@
 // What geometry, mesh and ray shaders hand to the rest of the pipeline, and ray queries.
 #include "core/base/hash.h"
+#include "core/base/text.h"
 #include "core/interpreter/instructions/instructions.h"
 
 static void add_pointee(wr_machine *machine, wr_effect *effect, uint32_t id) {
@@ -93,10 +94,8 @@ static void run_query_get(wr_machine *machine, const wr_op *op) {
 }
 
 static bool reads_query(uint32_t opcode) {
-  return opcode == SpvOpRayQueryGetIntersectionTypeKHR ||
-         opcode == SpvOpRayQueryGetIntersectionTriangleVertexPositionsKHR ||
-         (opcode >= SpvOpRayQueryGetRayTMinKHR &&
-          opcode <= SpvOpRayQueryGetIntersectionWorldToObjectKHR);
+  return wr_string_starts_with(wr_opcode_name(opcode), "OpRayQuery") &&
+         wr_opcode_find(opcode)->has_result;
 }
 
 wr_row wr_stage_row(uint32_t opcode) {

@@ -122,6 +122,9 @@ NEWER_SCRIPT(computes_with_cooperative_matrices, "cooperative.comp", SpvOpTypeCo
 NEWER_SCRIPT(follows_untyped_pointers, "untyped.spvasm", SpvOpFmaKHR)
 NEWER_SCRIPT(maximal_reconvergence_keeps_iterations_apart, "maximal_reconvergence.comp",
              SpvOpGroupNonUniformQuadAllKHR)
+SCRIPT(keeps_what_it_can_of_a_doubtful_choice_or_texel, "doubtful.comp")
+NEWER_SCRIPT(a_mixed_dot_product_has_the_range_of_its_accumulator, "mixed_dot.comp",
+             SpvOpFDot2MixAcc32VALVE)
 SCRIPT(phis_read_before_they_write, "phis_and_pointers.spvasm")
 
 WR_TEST(stage_variables_go_by_location_and_built_in) {
@@ -225,10 +228,12 @@ WR_TEST(the_interface_describes_every_resource) {
 WR_TEST(an_integer_that_becomes_a_pointer_is_an_address) {
   const wr_interface *interface = wr_program_interface(load(arena, "integer_addresses.comp"));
   const wr_fields *fields = &port_of(interface, WR_RESOURCE(PUSH_CONSTANTS))->fields;
-  const wr_field expected[] = {
-      {0, WR_FIELD_UNSIGNED, 64}, {8, WR_FIELD_ADDRESS, 64}, {16, WR_FIELD_ADDRESS, 64}};
+  const wr_field expected[] = {{0, WR_FIELD_UNSIGNED, 64},
+                               {8, WR_FIELD_ADDRESS, 64, .pointee = 1},
+                               {16, WR_FIELD_ADDRESS, 64, .pointee = 1}};
   assert_int_equal(fields->count, WR_COUNT_OF(expected));
   assert_memory_equal(fields->items, expected, sizeof expected);
+  assert_true(interface->pointees.count == 1 && interface->pointees.items[0].stride == 4);
 }
 
 WR_TEST(undefined_bits_can_be_filled) {

@@ -62,6 +62,16 @@ WR_TEST(what_a_compiler_may_regroup_is_allowed) {
   assert_int_equal(wr_scalar_compare(may_overflow, number(INFINITY), 32), WR_COMPARISON_VACUOUS);
 }
 
+WR_TEST(an_error_that_every_term_shares_cancels_with_the_terms) {
+  wr_scalar sine = of_numbers(WR_OP_Sin, 0.5, 0);
+  wr_scalar product = compute(WR_OP_FMul, sine, of_numbers(WR_OP_FSub, 101, 100));
+  assert_true(wr_scalar_error(product, 32) < 2e-3);
+  for (int side = -1; side <= 1; side += 2) {
+    float furthest = (float)(sin(0.5) + side * 0x1p-11);
+    assert_allows(product, furthest * 101 - furthest * 100);
+  }
+}
+
 WR_TEST(modes_tighten_or_widen_the_bound) {
   wr_scalar sum = in_mode(WR_MODE_NO_CONTRACTION, WR_OP_FAdd, number(0.25), number(0x1p24));
   assert_refuses(in_mode(WR_MODE_NO_CONTRACTION, WR_OP_FSub, sum, number(0x1p24)), 0.25);
