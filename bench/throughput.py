@@ -1,8 +1,9 @@
 """How many of a campaign's own cases the optimizer target judges in a processor second.
 
 All that the campaign's processes use counts, apart from triage and reports: generating, mutating,
-judging, crashes, hangs, the engine and the corpus. The peer is the same campaign on the stock
-programs, which costs a process for each call.
+judging, crashes, hangs, the engine and the corpus. The peers are the same campaign by the last
+release, which is built from the project's history, and on the stock programs, which costs a process
+for each call.
 """
 
 import ctypes
@@ -14,6 +15,8 @@ import tempfile
 from pathlib import Path
 
 PR_SET_CHILD_SUBREAPER = 36
+CHECKOUT = Path(__file__).resolve().parents[1]
+RELEASE = "b5e80d7"
 
 
 def children_seconds() -> float:
@@ -44,11 +47,27 @@ def measure(build: Path, name: str, runs: int, flags: list[str]) -> float:
     return rate
 
 
+def build_release(build: Path) -> Path:
+    """With the same toolchain as `build`, below which it is kept."""
+    source = build / f"release-{RELEASE}"
+    if not source.is_dir():
+        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=CHECKOUT)
+        source.mkdir()
+        subprocess.run(["tar", "x"], input=archive, cwd=source, check=True)
+    flags = {"build-newest": ["--newest"], "build-sanitize": ["--sanitize"]}.get(build.name, [])
+    subprocess.run([source / "dev", "build", *flags], stdout=subprocess.DEVNULL, check=True)
+    return source / (build.name if flags else "build")
+
+
 def main(build: Path, quick: bool) -> None:
+    release = build_release(build)
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     print("| Tools | Cases judged | Median words | Processor seconds | Cases a second |")
     print("|---|--:|--:|--:|--:|")
-    linked = measure(build, "linked", 5000 if quick else 50000, [])
+    runs = 5000 if quick else 30000
+    linked = measure(build, "linked", runs, [])
+    released = measure(release, f"linked, by release {RELEASE}", runs, [])
     stock = measure(build, "the programs in /usr", 200 if quick else 2000, ["--toolchain", "/usr"])
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 0, 0, 0, 0)
-    print(f"\nThe linked tools judge {linked / stock:.1f} times as many.")
+    print(f"\nThe linked tools judge {linked / stock:.1f} times as many as the programs,")
+    print(f"and {linked / released:.2f} times as many as in the release.")

@@ -6,11 +6,14 @@
 #include "core/tools/spirv_tools/shim.h"
 #include "core/tools/stock.h"
 
-const wr_tool *const wr_linked_tools[] = {
-    &wr_optimizer,
-    &wr_glslang,
-    NULL,
-};
+#define LINKED_TOOLS(ROW) \
+  ROW(wr_optimizer) \
+  ROW(wr_glslang)
+
+#define DECLARE(tool) extern const wr_tool tool;
+#define LIST(tool) &(tool),
+LINKED_TOOLS(DECLARE) // NOLINT(readability-redundant-declaration): a row needs no header
+const wr_tool *const wr_linked_tools[] = {LINKED_TOOLS(LIST) NULL};
 
 // The word that follows `marker` in what the program prints for --version.
 static const char *stock_version(wr_arena *arena, const wr_toolchain *toolchain,

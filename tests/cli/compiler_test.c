@@ -1,6 +1,6 @@
 #include "core/tools/described/compiler.h"
 #include "core/tools/toolchain.h"
-#include "tests/support/test.h"
+#include "tests/support/fake.h"
 
 // The stock optimiser, described as any other compiler would be.
 static void describe_unroller(wr_arena *arena) {
@@ -174,4 +174,67 @@ WR_TEST(a_wrong_result_without_a_module_is_named_by_its_operations) {
   assert_contains(
       check_with(arena, wr_test_shader_path(arena, "double"), "run: false\nwrong: 1").output,
       "miscompile | a | OpIMul");
+}
+
+static wr_process_result check_with_passes(wr_arena *arena, const char *lines, const char *bugs) {
+  wr_test_write(arena, "a.compiler",
+                wr_string_as_bytes(wr_arena_format(arena, "name: a\n%s\n", lines)));
+  const char *prefix = wr_fake_toolchain(
+      arena, wr_arena_format(arena, "fake%zu-%zu", strlen(lines), strlen(bugs)), bugs);
+  return WR_RUN_WRINGER("check", wr_test_shader_path(arena, "double"), "--compiler", "a.compiler",
+                        "--passes", "--merge-blocks --ccp", "--toolchain", prefix);
+}
+
+WR_TEST(passes_follow_a_compiler_that_gives_a_module) {
+  const char *copies = "emits: spirv\nrun: cp {input} {output}";
+  assert_exit(check_with_passes(arena, copies, ""), 0);
+  assert_contains(check_with_passes(arena, copies, "--ccp miscompiles").output,
+                  "miscompile in --ccp");
+  wr_process_result result = check_with_passes(arena, "run: true", "");
+  assert_exit(result, 2);
+  assert_contains(result.errors, "a gives no module for the passes");
+}
+
+WR_TEST(a_compiler_and_the_passes_after_it_answer_each_for_itself) {
+  const char *wrong = wr_arena_format(
+      arena, "emits: spirv\nrun: %s '-O miscompiles' -O {input} -o {output}",
+      wr_string_shell_quote(arena, wr_test_build_path(arena, "wringer-fake-optimizer")));
+  assert_contains(check_with_passes(arena, wrong, "--ccp repairs OpISub").output,
+                  "miscompile in a:");
+}
+
+WR_TEST(the_real_unroller_is_blamed_after_a_compiler_and_before_a_lenient_pass) {
+  const char *shader = wr_test_shader_path(arena, "unroll_header_store");
+  const char *newest = wr_test_newest_toolchain(arena);
+  wr_test_write(arena, "a.compiler",
+                wr_string_as_bytes("name: a\nemits: spirv\nrun: cp {input} {output}\n"));
+  assert_contains(WR_RUN_WRINGER("check", shader, "--compiler", "a.compiler", "--passes",
+                                 "--loop-unroll", "--toolchain", newest)
+                      .output,
+                  "miscompile in --loop-unroll");
+  assert_contains(WR_RUN_WRINGER("check", shader, "--passes",
+                                 "--loop-unroll --resolve-binding-conflicts", "--toolchain", newest)
+                      .output,
+                  "miscompile in --loop-unroll");
+}
+
+WR_TEST(a_reference_is_compared_with_wherever_it_stands) {
+  const char *fake =
+      wr_string_shell_quote(arena, wr_test_build_path(arena, "wringer-fake-optimizer"));
+  const char *wrong = wr_arena_format(arena, "%s '-O miscompiles' -O {input} -o {output}", fake);
+  const char *shader = wr_test_shader_path(arena, "double");
+  assert_exit(
+      check_with(arena, shader,
+                 wr_arena_format(arena, "emits: spirv\nreference: %s\nrun: %s", wrong, wrong)),
+      0);
+  assert_exit(
+      check_with(
+          arena, shader,
+          wr_arena_format(arena, "emits: spirv\nrun: cp {input} {output}\nreference: %s", wrong)),
+      1);
+}
+
+WR_TEST(a_linked_tool_is_a_compiler_by_its_name) {
+  assert_exit(
+      WR_RUN_WRINGER("check", wr_test_shader_path(arena, "double"), "--compiler", "spirv-opt"), 0);
 }

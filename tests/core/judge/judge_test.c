@@ -1,3 +1,4 @@
+// The judge on the real tools. loop_test.c has its rules.
 #include <signal.h>
 #include <stdlib.h>
 
@@ -5,7 +6,7 @@
 #include "core/sandbox/stack.h"
 #include "core/spirv/module.h"
 #include "core/tools/spirv_tools/optimizer.h"
-#include "tests/support/test.h"
+#include "tests/support/fake.h"
 
 static wr_case *load(wr_arena *arena, const char *name, const char *passes) {
   return wr_test_case(
@@ -85,12 +86,13 @@ WR_TEST(bad_input_is_no_finding) {
 }
 
 WR_TEST(a_worker_goes_on_after_a_crash) {
-  wr_worker *worker = wr_worker_create(&(wr_worker_settings){0});
+  wr_worker_settings settings = wr_fake_worker("--ccp crashes");
+  wr_worker *worker = wr_worker_create(&settings);
   for (int round = 0; round < 3; round++) {
-    assert_int_equal(wr_verdict_kind(wr_worker_judge(
-                         arena, worker, load(arena, "unroll_no_preheader", "--loop-unroll"))),
-                     WR_KIND(CRASH));
-    assert_int_equal(wr_worker_judge(arena, worker, load(arena, "double", "--ccp"))->outcome,
+    assert_int_equal(
+        wr_verdict_kind(wr_worker_judge(arena, worker, load(arena, "double", "--ccp"))),
+        WR_KIND(CRASH));
+    assert_int_equal(wr_worker_judge(arena, worker, load(arena, "double", "--code-sink"))->outcome,
                      WR_OUTCOME(OK));
   }
   wr_worker_destroy(worker);
