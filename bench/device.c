@@ -13,7 +13,7 @@
 #include "core/device/compare.h"
 #include "core/device/device.h"
 #include "core/import/export.h"
-#include "core/refinement/sampling/equivalence.h"
+#include "core/refinement/checker.h"
 #include "core/spirv/operands.h"
 #include "core/spirv/types.h"
 #include "mutators/spirv/generator/generator.h"
@@ -185,7 +185,9 @@ static bool differs_where_exact(const wr_run *run, const wr_run *other_run, cons
 }
 
 static const wr_verdict *judge(wr_arena *arena, const wr_case *before, wr_words after) {
-  return wr_equivalence_check(arena, wr_equivalence_prepare(arena, before), after, (wr_strings){0});
+  wr_artifact output = *before;
+  wr_case_set_words(&output, after);
+  return wr_refinement_check(arena, &(wr_question){before, &output});
 }
 
 static void check_change(experiment *state, trial *subject, const wr_input *original) {

@@ -5,7 +5,6 @@
 
 #include "core/import/import.h"
 #include "core/judge/judge.h"
-#include "core/refinement/sampling/equivalence.h"
 #include "mutators/mutate.h"
 
 enum { GENERATIONS = 10, GENERATED_ORIGINALS = 300 };
@@ -22,9 +21,8 @@ static bool is_valid(wr_arena *arena, const wr_case *test_case) {
 
 // Whether the oracle could say anything about a pass on this case.
 static bool is_conclusive(wr_arena *arena, const wr_case *test_case) {
-  wr_equivalence *equivalence = wr_equivalence_prepare(arena, test_case);
-  return wr_equivalence_check(arena, equivalence, wr_case_words(test_case), (wr_strings){0})
-             ->outcome == WR_OUTCOME(OK);
+  wr_question question = {test_case, test_case, .effort.is_quick = true};
+  return wr_refinement_check(arena, &question)->outcome == WR_OUTCOME(OK);
 }
 
 static void count(wr_arena *arena, tally *row, const wr_case *original, bool was_conclusive,

@@ -1,6 +1,13 @@
 #include "core/device/compare.h"
 
-#include <inttypes.h>
+#include "core/case/message.h"
+#include "core/refinement/comparison.h"
+#include "core/refinement/reference.h"
+
+typedef struct {
+  wr_runner runner;
+  wr_device *device;
+} device_runner;
 
 wr_bytes wr_device_view(const wr_resource *resource) {
   size_t offset = resource->memory ? WR_MIN(resource->offset, resource->data.len) : 0;
@@ -8,51 +15,41 @@ wr_bytes wr_device_view(const wr_resource *resource) {
                             : (wr_bytes){0};
 }
 
-static uint64_t load(wr_bytes bytes, size_t offset, size_t size) {
-  uint64_t bits = 0;
-  memcpy(&bits, bytes.data + offset, WR_MIN(size, bytes.size - offset));
-  return bits;
-}
-
-static void note_difference(wr_arena *arena, wr_device_comparison *comparison,
-                            const wr_memory *memory, wr_bytes theirs, size_t offset, size_t size) {
-  if (comparison->difference_count++) return;
-  offset -= offset % sizeof(uint32_t);
-  size = WR_MAX(size, sizeof(uint32_t));
-  comparison->first_difference = wr_arena_format(
-      arena, "%s %u:%u%s, word %zu: the interpreter has 0x%08" PRIx64 ", the device 0x%08" PRIx64,
-      memory->kind == WR_RESOURCE(IMAGE) ? "image" : "buffer", memory->set, memory->binding,
-      memory->array_element ? wr_arena_format(arena, "[%u]", memory->array_element) : "",
-      offset / sizeof(uint32_t), load((wr_bytes){memory->data, memory->size}, offset, size),
-      load(theirs, offset, size));
-}
-
-static void compare_memory(wr_arena *arena, wr_device_comparison *comparison,
-                           const wr_memory *memory, wr_bytes theirs) {
-  for (size_t offset = 0, size = 1; offset < memory->size && offset < theirs.size; offset += size) {
-    const wr_typed_scalar *inexact =
-        memory->flags[offset] & WR_BYTE_INEXACT ? wr_memory_inexact(memory, offset) : NULL;
-    size = inexact ? inexact->width / 8 : 1;
-    wr_scalar ours = {memory->data[offset], (uint8_t)~memory->defined[offset]};
-    unsigned width = 8 * (unsigned)size;
-    wr_comparison outcome =
-        wr_scalar_compare(inexact ? inexact->scalar : ours,
-                          wr_scalar_of_bits(load(theirs, offset, size), width), width);
-    if (outcome == WR_COMPARISON_DIFFERS)
-      note_difference(arena, comparison, memory, theirs, offset, size);
-    if (memory->flags[offset] & WR_BYTE_WRITTEN &&
-        (outcome == WR_COMPARISON_DIFFERS || outcome == WR_COMPARISON_AGREES))
-      comparison->compared_bytes += size;
+// A device does not say what it wrote, so all of it counts as written.
+static wr_run *run_that_left(wr_arena *arena, const wr_input *after) {
+  wr_run *run = WR_NEW(arena, wr_run);
+  run->effects_omitted = true;
+  for (size_t i = 0; i < after->n_resources; i++) {
+    if (after->resources[i]->kind > WR_RESOURCE(IMAGE)) continue;
+    wr_resource view = *after->resources[i];
+    view.data = wr_field_of_bytes(wr_device_view(&view));
+    wr_memory *memory = wr_run_add_memory(arena, run, &view, view.data.len);
+    memset(memory->flags, WR_BYTE_WRITTEN, memory->size);
   }
+  return run;
+}
+
+static wr_run *run_on_device(wr_arena *arena, const wr_runner *runner, const wr_input *input,
+                             const wr_run_options *options __attribute__((unused))) {
+  wr_device_result result = wr_device_run(
+      arena, ((const device_runner *)runner)->device, wr_module_write(arena, runner->module),
+      wr_program_interface(runner->program)->entry_point, input);
+  return result.after
+             ? run_that_left(arena, result.after)
+             : wr_arena_copy(arena, &(wr_run){WR_RUN_UNSUPPORTED, result.reason}, sizeof(wr_run));
+}
+
+wr_runner *wr_device_runner(wr_arena *arena, wr_device *device, const wr_runner *interpreter) {
+  device_runner self = {{run_on_device, interpreter->module, interpreter->program}, device};
+  return wr_arena_copy(arena, &self, sizeof self);
 }
 
 wr_device_comparison wr_device_compare(wr_arena *arena, const wr_run *run, const wr_input *after) {
-  wr_device_comparison comparison = {.first_difference = ""};
-  WR_FOREACH(each, &run->memories) {
-    const wr_memory *memory = *each;
-    const wr_resource *resource =
-        wr_input_find(after, memory->kind, memory->set, memory->binding, memory->array_element);
-    if (resource) compare_memory(arena, &comparison, memory, wr_device_view(resource));
-  }
-  return comparison;
+  wr_run_comparison comparison = wr_runs_compare(arena, run, run_that_left(arena, after), false);
+  const wr_witness *first = comparison.difference;
+  return (wr_device_comparison){
+      comparison.compared_bytes, first != NULL,
+      first ? wr_arena_format(arena, "%s: the interpreter has %s, the device %s", first->place,
+                              first->expected, first->actual)
+            : ""};
 }

@@ -1,7 +1,11 @@
-// Sets what a device wrote beside what the interpreter says.
+// A device as a runner, and its results beside the interpreter's.
 #pragma once
 
-#include "core/interpreter/interpreter.h"
+#include "core/device/device.h"
+#include "core/refinement/runner.h"
+
+// Runs the module of `interpreter` on the device. A run has the final buffers and images, no more.
+wr_runner *wr_device_runner(wr_arena *arena, wr_device *device, const wr_runner *interpreter);
 
 typedef struct {
   size_t compared_bytes; // Of those that the shader wrote, the ones that say something.

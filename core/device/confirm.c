@@ -5,8 +5,8 @@
 #include "core/case/message.h"
 #include "core/case/verdict.h"
 #include "core/device/compare.h"
-#include "core/device/device.h"
-#include "core/interpreter/clspv.h"
+#include "core/refinement/comparison.h"
+#include "core/refinement/sampling/contract.h"
 #include "core/tools/passes/passes.h"
 
 typedef struct {
@@ -31,59 +31,34 @@ static observation observe_bits(wr_arena *arena, const wr_witness *witness, uint
                        wr_arena_format(arena, "%" PRIu64 " (0x%08" PRIx64 ")", bits, bits)};
 }
 
-// False when the witness names no place in the input's buffers.
-static bool observe_place(wr_arena *arena, const wr_witness *witness, const wr_input *after,
+// False when the witness names no place in the run's buffers.
+static bool observe_place(wr_arena *arena, const wr_witness *witness, const wr_run *run,
                           observation *seen) {
-  const wr_resource *resource =
-      wr_input_find(after, WR_RESOURCE(BUFFER), witness->set, witness->binding, 0);
+  const wr_memory *memory =
+      wr_run_memory(run, WR_RESOURCE(BUFFER), witness->set, witness->binding, 0);
   uint64_t bits = 0;
-  if (!witness->in_buffer || !resource || witness->byte_size > sizeof bits ||
-      wr_input_find(after, WR_RESOURCE(BUFFER), witness->set, witness->binding, 1))
+  if (!witness->in_buffer || !memory || witness->byte_size > sizeof bits ||
+      (size_t)witness->byte_offset + witness->byte_size > memory->size)
     return false;
-  wr_bytes view = wr_device_view(resource);
-  if ((size_t)witness->byte_offset + witness->byte_size > view.size) return false;
-  memcpy(&bits, view.data + witness->byte_offset, witness->byte_size);
+  memcpy(&bits, memory->data + witness->byte_offset, witness->byte_size);
   *seen = observe_bits(arena, witness, bits);
   return true;
 }
 
-static observation observe_all(wr_arena *arena, const wr_run *reference, const wr_input *after) {
-  wr_device_comparison comparison = wr_device_compare(arena, reference, after);
-  return (observation){!comparison.difference_count,
-                       comparison.difference_count ? wr_arena_format(arena, "other results (%s)",
-                                                                     comparison.first_difference)
-                                                   : "the expected results"};
+static observation observe_all(wr_arena *arena, const wr_run *reference, const wr_run *run) {
+  const wr_witness *first = wr_runs_compare(arena, reference, run, false).difference;
+  if (!first) return (observation){true, "the expected results"};
+  return (observation){false, wr_arena_format(arena, "other results (%s: expected %s, got %s)",
+                                              first->place, first->expected, first->actual)};
 }
 
-static const wr_run *interpret(wr_arena *arena, wr_words words, const char *entry_point,
-                               const wr_input *input) {
-  wr_module *module = words.count ? wr_module_parse(arena, words, NULL) : NULL;
-  if (!module) return NULL;
-  const wr_run *run = wr_program_run(arena, wr_program_load(arena, module, entry_point), input,
-                                     &(wr_run_options){.for_device = true});
-  return run->status == WR_RUN_OK && !run->used_made_up_values ? run : NULL;
-}
-
-static const wr_clspv_kernel *kernel_in(wr_arena *arena, wr_words words, const char *entry_point) {
-  wr_module *module = words.count ? wr_module_parse(arena, words, NULL) : NULL;
-  return module ? wr_clspv_read(arena, wr_program_load(arena, module, entry_point)) : NULL;
-}
-
-// The input and the results are in the terms of the module before, from which clspv may depart.
-static wr_device_result run_as_before(wr_arena *arena, wr_device *device, wr_words before,
-                                      wr_words module, const char *entry_point,
-                                      const wr_input *input) {
-  const wr_clspv_kernel *kernel = kernel_in(arena, before, entry_point);
-  if (kernel) entry_point = wr_program_interface(kernel->program)->entry_point;
-  const wr_clspv_kernel *other = kernel ? kernel_in(arena, module, entry_point) : NULL;
-  if (other) input = wr_clspv_translate(arena, kernel, other, input);
-  wr_device_result result = wr_device_run(arena, device, module, entry_point, input);
-  if (other && result.after) result.after = wr_clspv_translate(arena, other, kernel, result.after);
-  return result;
+static const wr_runner *load(wr_arena *arena, wr_words words, const char *entry_point) {
+  const wr_module *module = words.count ? wr_module_parse(arena, words, NULL) : NULL;
+  return module ? wr_module_runner(arena, module, entry_point) : NULL;
 }
 
 static wr_confirmation could_not_run(wr_arena *arena, const char *device_name, const char *reason) {
-  return (wr_confirmation){WR_DEVICE_COULD_NOT_RUN, device_name, "", "",
+  return (wr_confirmation){WR_DEVICE_COULD_NOT_RUN, wr_arena_string(arena, device_name), "", "",
                            wr_arena_format(arena, "could not run on %s: %s",
                                            *device_name ? device_name : "a device", reason)};
 }
@@ -94,30 +69,35 @@ static wr_confirmation conclude(wr_arena *arena, const char *device_name, observ
   const char *values =
       *before.value ? wr_arena_format(arena, "%s before, and %s after", before.value, after.value)
                     : after.value;
-  return (wr_confirmation){confirmed ? WR_DEVICE_CONFIRMED : WR_DEVICE_NOT_CONFIRMED, device_name,
-                           before.value, after.value,
+  return (wr_confirmation){confirmed ? WR_DEVICE_CONFIRMED : WR_DEVICE_NOT_CONFIRMED,
+                           wr_arena_string(arena, device_name), before.value, after.value,
                            wr_arena_format(arena, "%s: %s gives %s",
                                            confirmed ? "confirmed" : "not confirmed", device_name,
                                            values)};
 }
 
+// The device takes the output's place in a pair, once with each module.
 static wr_confirmation run_both(wr_arena *arena, wr_device *device, const wr_case *test_case,
                                 wr_words before, const wr_verdict *verdict) {
   const wr_witness *witness = verdict->witness;
-  wr_words modules[] = {before, wr_field_words(verdict->after)};
-  const wr_run *reference = interpret(arena, modules[0], test_case->entry_point, witness->input);
+  const char *entry_point = *witness->entry_point ? witness->entry_point : test_case->entry_point;
+  const wr_runner *modules[] = {load(arena, before, entry_point),
+                                load(arena, wr_field_words(verdict->after), entry_point)};
+  if (!modules[1]) return could_not_run(arena, "", "the output is beyond wringer's limits");
   observation seen[] = {{true, ""}, {true, ""}};
-  const char *device_name = "";
-  for (size_t i = !modules[0].count; i < WR_COUNT_OF(modules); i++) {
-    wr_device_result result = run_as_before(arena, device, modules[0], modules[i],
-                                            test_case->entry_point, witness->input);
-    device_name = result.device_name;
-    if (result.status != WR_DEVICE_RAN) return could_not_run(arena, device_name, result.reason);
-    if (observe_place(arena, witness, result.after, &seen[i])) continue;
-    if (!reference) return could_not_run(arena, device_name, "a device does not show what differs");
-    seen[i] = observe_all(arena, reference, result.after);
+  for (size_t i = !modules[0]; i < WR_COUNT_OF(modules); i++) {
+    wr_pair pair = wr_pair_create(arena, (wr_contract){0}, modules[!modules[0]],
+                                  wr_device_runner(arena, device, modules[i]));
+    const wr_run *run = wr_pair_run_output(arena, &pair, witness->input, (wr_run_options){0});
+    if (run->status) return could_not_run(arena, wr_device_name(device), run->reason);
+    if (observe_place(arena, witness, run, &seen[i])) continue;
+    const wr_run *reference =
+        wr_pair_run_original(arena, &pair, witness->input, (wr_run_options){.for_device = true});
+    if (!modules[0] || reference->status || reference->used_made_up_values)
+      return could_not_run(arena, wr_device_name(device), "a device does not show what differs");
+    seen[i] = observe_all(arena, reference, run);
   }
-  return conclude(arena, device_name, seen[0], seen[1]);
+  return conclude(arena, wr_device_name(device), seen[0], seen[1]);
 }
 
 wr_confirmation wr_device_confirm(wr_arena *arena, wr_device *device, const wr_case *test_case,

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "core/refinement/witness.h"
+#include "core/case/verdict.h"
 
 typedef struct {
   wr_arena *arena;
@@ -29,6 +29,15 @@ static char *describe(wr_arena *arena, wr_typed_scalar value) {
   return wr_arena_format(arena, "%" PRIu64 " (0x%" PRIx64 ")", scalar.bits, scalar.bits);
 }
 
+wr_witness *wr_witness_describe(wr_arena *arena, const char *place, const char *expected,
+                                const char *actual) {
+  wr_witness *witness = wr_witness_create(arena);
+  witness->place = wr_arena_string(arena, place);
+  witness->expected = wr_arena_string(arena, expected);
+  witness->actual = wr_arena_string(arena, actual);
+  return witness;
+}
+
 static wr_witness *differ(comparer *state, char *place, char *expected, char *actual) {
   return state->tally.difference = wr_witness_describe(state->arena, place, expected, actual);
 }
@@ -41,6 +50,8 @@ static wr_witness *compare_scalars(comparer *state, wr_typed_scalar before, wr_t
                               : WR_COMPARISON_UNCERTAIN;
   state->tally.results += is_result;
   state->tally.compared += is_result && outcome == WR_COMPARISON_AGREES;
+  state->tally.compared_bytes +=
+      is_result && outcome == WR_COMPARISON_AGREES ? before.width / 8 : 0;
   state->tally.has_undefined |= outcome == WR_COMPARISON_UNDEFINED;
   if (outcome != WR_COMPARISON_DIFFERS) return NULL;
   return differ(state, "", describe(state->arena, before), describe(state->arena, after));

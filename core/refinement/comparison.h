@@ -4,8 +4,9 @@
 #include "core/interpreter/interpreter.h"
 
 typedef struct {
-  size_t results;         // Scalars and effects that the first run produced,
-  size_t compared;        // and those of them that both runs define and agree on.
+  size_t results;  // Scalars and effects that the first run produced,
+  size_t compared; // and those of them that both runs define and agree on.
+  size_t compared_bytes;
   bool has_undefined;     // The second run leaves something undefined that the first defines.
   wr_witness *difference; // The first one, without its input; NULL for none.
   bool only_effects_differ;
@@ -14,3 +15,6 @@ typedef struct {
 // Both runs must be ok. With `ignores_operands`, effects are compared only by their kind and order.
 wr_run_comparison wr_runs_compare(wr_arena *arena, const wr_run *before, const wr_run *after,
                                   bool ignores_operands);
+// A witness without an input.
+wr_witness *wr_witness_describe(wr_arena *arena, const char *place, const char *expected,
+                                const char *actual);

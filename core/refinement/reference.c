@@ -5,7 +5,7 @@ static wr_field_kind field_kind(wr_hlsl_scalar scalar) {
   return wr_hlsl_scalar_is_signed(scalar) ? WR_FIELD_SIGNED : WR_FIELD_UNSIGNED;
 }
 
-static wr_memory *add_memory(wr_arena *arena, wr_run *run, const wr_resource *resource,
+wr_memory *wr_run_add_memory(wr_arena *arena, wr_run *run, const wr_resource *resource,
                              size_t size) {
   wr_memory *memory = WR_NEW(arena, wr_memory);
   *memory = wr_memory_create(arena, size);
@@ -26,7 +26,7 @@ static void copy_stores(wr_arena *arena, wr_run *run, const wr_hlsl_memory *sour
                         .array_element = source->array_element};
   wr_memory *memory = (wr_memory *)wr_run_memory(run, source->kind, source->set, source->binding,
                                                  source->array_element);
-  if (!memory) memory = add_memory(arena, run, &absent, source->size);
+  if (!memory) memory = wr_run_add_memory(arena, run, &absent, source->size);
   size_t end = source->is_written ? WR_MIN(source->size, memory->size) : 0;
   for (size_t offset = 0, size; offset + 2 <= end; offset += size) {
     wr_hlsl_scalar scalar;
@@ -52,7 +52,8 @@ wr_run *wr_reference_run(wr_arena *arena, const wr_hlsl_run *evaluated, const wr
   if (run->status != WR_RUN_OK) return run;
   for (size_t i = 0; input && i < input->n_resources; i++) {
     const wr_resource *resource = input->resources[i];
-    if (resource->kind <= WR_RESOURCE(IMAGE)) add_memory(arena, run, resource, resource->data.len);
+    if (resource->kind <= WR_RESOURCE(IMAGE))
+      wr_run_add_memory(arena, run, resource, resource->data.len);
   }
   WR_FOREACH(memory, &evaluated->memories) copy_stores(arena, run, *memory);
   WR_FOREACH(output, &evaluated->outputs) {

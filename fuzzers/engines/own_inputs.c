@@ -15,8 +15,8 @@
 #include "core/import/amber/run.h"
 #include "core/import/hex.h"
 #include "core/judge/judge.h"
+#include "core/refinement/checker.h"
 #include "core/refinement/reference.h"
-#include "core/refinement/sampling/equivalence.h"
 #include "core/refinement/sampling/inputs.h"
 #include "core/spirv/cfg.h"
 #include "core/spirv/decorations.h"
@@ -99,12 +99,12 @@ static void run_module(wr_arena *arena, const wr_case *test_case) {
   wr_program_run(arena, wr_program_load(arena, module, test_case->entry_point),
                  test_case->n_inputs ? test_case->inputs[0] : NULL,
                  &(wr_run_options){.step_limit = STEP_LIMIT});
-  wr_equivalence *equivalence = wr_equivalence_prepare(arena, test_case);
-  wr_equivalence_limit_steps(equivalence, STEP_LIMIT);
   // With another generator's word, so that it is not taken for unchanged.
   module->generator++;
+  wr_artifact same = *test_case;
+  wr_case_set_words(&same, wr_module_write(arena, module));
   wr_verdict *verdict =
-      wr_equivalence_check(arena, equivalence, wr_module_write(arena, module), (wr_strings){0});
+      wr_refinement_check(arena, &(wr_question){test_case, &same, .effort.step_limit = STEP_LIMIT});
   require(!wr_verdict_is_finding(verdict), "a module is equivalent to itself");
 }
 

@@ -189,6 +189,12 @@ static bool check_dispatch(wr_vulkan_job *job) {
   const VkPhysicalDeviceLimits *limits = &job->vk->properties.limits;
   if (job->interface->stage != SpvExecutionModelGLCompute)
     return WR_VULKAN_REFUSE(job, "only compute shaders run on a device");
+  uint32_t subgroup_size = job->vk->features.subgroups.subgroupSize;
+  if (job->interface->sees_subgroup_size && subgroup_size != wr_input_subgroup_size(job->input))
+    return WR_VULKAN_REFUSE(job, "the device's subgroups have %u invocations, and the input's %u",
+                            subgroup_size, wr_input_subgroup_size(job->input));
+  if (job->input->n_base_workgroup)
+    return WR_VULKAN_REFUSE(job, "the dispatch does not start at the first workgroup");
   uint64_t invocations = 1;
   for (size_t axis = 0; axis < 3; axis++) {
     uint32_t size = job->interface->workgroup_size[axis];

@@ -192,11 +192,6 @@ static uint32_t word_at(const wr_driver *driver, size_t offset) {
 
 static bool check_capability(const wr_driver *driver, uint32_t capability, wr_error *error) {
   const char *name = wr_enumerant_name("Capability", capability);
-  uint32_t subgroup_size = driver->features.subgroups.subgroupSize;
-  if (subgroup_size != WR_SUBGROUP_SIZE &&
-      (strstr(name, "GroupNonUniform") || strstr(name, "Subgroup")))
-    return WR_FAIL(error, "the device's subgroups have %u invocations, and the interpreter's %d",
-                   subgroup_size, WR_SUBGROUP_SIZE);
   for (size_t i = 0; i < WR_COUNT_OF(CAPABILITIES); i++) {
     if (CAPABILITIES[i].capability != capability) continue;
     return !CAPABILITIES[i].mask ||

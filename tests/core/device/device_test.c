@@ -123,9 +123,14 @@ WR_TEST(the_original_stands_in_for_a_module_that_the_driver_already_gets_wrong) 
   wr_verdict *verdict = wr_test_finding(arena, WR_KIND(MISCOMPILE), "--ccp", "");
   verdict->before = verdict->after = wr_field_of_words(module_with(arena, "OpIAdd", "OpIMul"));
   verdict->witness = wr_witness_create(arena);
-  *verdict->witness = (wr_witness){
-      verdict->witness->base, .input = input_of(arena, 3), .in_buffer = true,         .binding = 1,
-      .byte_size = 4,         .expected_bits = 6,          .defined_mask = UINT32_MAX};
+  *verdict->witness = (wr_witness){verdict->witness->base,
+                                   .input = input_of(arena, 3),
+                                   .in_buffer = true,
+                                   .binding = 1,
+                                   .byte_size = 4,
+                                   .expected_bits = 6,
+                                   .defined_mask = UINT32_MAX,
+                                   .entry_point = ""};
   verdict->reference = test_case->shader;
   wr_device *device = open_lavapipe(0);
   assert_int_equal(wr_device_confirm(arena, device, test_case, verdict).status,

@@ -66,7 +66,7 @@ WR_TEST(an_unchecked_front_end_is_not_called_ok) {
       judge(arena,
             wr_test_hlsl_main(arena, "namespace N { uint f() { return 1; } }", "dst[0] = N::f();"));
   assert_int_equal(verdict->outcome, WR_OUTCOME(INCONCLUSIVE));
-  assert_contains(verdict->reason, "not compared with the source: unsupported: line 3");
+  assert_contains(verdict->reason, "is unsupported: line 3");
 }
 
 WR_TEST(a_refusal_is_a_finding_only_for_a_program_known_to_be_valid) {

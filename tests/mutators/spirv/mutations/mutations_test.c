@@ -6,7 +6,7 @@
 #include "core/import/export.h"
 #include "core/import/import.h"
 #include "core/judge/judge.h"
-#include "core/refinement/sampling/equivalence.h"
+#include "core/refinement/checker.h"
 #include "core/spirv/cfg.h"
 #include "mutators/mutate.h"
 #include "tests/support/test.h"
@@ -43,9 +43,18 @@ static wr_words mutate(wr_arena *arena, const wr_mutation *mutation, const wr_ca
   return words;
 }
 
+// A mutation may add blocks that never run, so this asks what a fuzz target asks.
+static wr_verdict *compare(wr_arena *arena, const wr_case *original, wr_words mutant,
+                           wr_memo *memo) {
+  wr_artifact after = *original;
+  wr_case_set_words(&after, mutant);
+  return wr_refinement_check(
+      arena, &(wr_question){original, &after, .effort.is_quick = true, .memo = memo});
+}
+
 WR_TEST(each_mutation_applies_and_keeps_the_meaning_that_it_says) {
   const wr_case *sample = load_sample(arena);
-  wr_equivalence *equivalence = wr_equivalence_prepare(arena, sample);
+  wr_memo memo = {arena};
   unsigned changing = 0, changed = 0, undefined = 0;
   for (const wr_mutation *row = wr_mutations; row < wr_mutations + wr_mutation_count; row++) {
     unsigned applied = 0;
@@ -53,7 +62,7 @@ WR_TEST(each_mutation_applies_and_keeps_the_meaning_that_it_says) {
       wr_words mutant = mutate(arena, row, sample, seed + 8 * (uint64_t)(row - wr_mutations));
       if (!mutant.count) continue;
       applied++;
-      const wr_verdict *verdict = wr_equivalence_check(arena, equivalence, mutant, (wr_strings){0});
+      const wr_verdict *verdict = compare(arena, sample, mutant, &memo);
       if (row->keeps_meaning && verdict->outcome != WR_OUTCOME(OK))
         fail_msg("%s: %s\n%s", row->name, verdict->reason, wr_test_disassemble(arena, mutant));
       changing += !row->keeps_meaning;
@@ -82,8 +91,7 @@ WR_TEST(rewrites_keep_the_meaning_of_generated_modules) {
     wr_words mutant = wr_module_write(arena, module);
     const char *complaint = wr_test_validate(arena, mutant, original->target_env);
     if (complaint) fail_msg("seed %d: %s", (int)seed, complaint);
-    const wr_verdict *verdict = wr_equivalence_check(arena, wr_equivalence_prepare(arena, original),
-                                                     mutant, (wr_strings){0});
+    const wr_verdict *verdict = compare(arena, original, mutant, NULL);
     if (wr_verdict_is_finding(verdict)) fail_msg("seed %d: %s", (int)seed, verdict->reason);
     compared += verdict->outcome == WR_OUTCOME(OK);
   }

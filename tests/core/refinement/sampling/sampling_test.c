@@ -1,11 +1,11 @@
-#include "core/refinement/sampling/equivalence.h"
-
+// The sampler on pairs of small modules.
 #include "core/judge/judge.h"
+#include "core/tools/passes/passes.h"
 #include "tests/support/test.h"
 
 // `body` has its instructions separated by semicolons.
 static wr_words shader(wr_arena *arena, const char *frame, const char *body) {
-  const char *path = wr_arena_format(arena, "tests/core/refinement/equivalence/%s.spvasm", frame);
+  const char *path = wr_arena_format(arena, "tests/core/refinement/sampling/%s.spvasm", frame);
   const char *text = wr_test_read_text(arena, wr_test_source_path(arena, path));
   const char *gap = strstr(text, "BODY");
   const char *lines = wr_strings_join(arena, wr_string_split(arena, body, ";"), "\n");
@@ -22,10 +22,15 @@ static wr_case *case_of(wr_arena *arena, const char *frame, const char *body) {
   return test_case;
 }
 
+static wr_verdict *compare(wr_arena *arena, const wr_case *before, const wr_case *after,
+                           const char *passes) {
+  wr_contract contract = wr_passes_contract(wr_string_split(arena, passes, " "));
+  return wr_refinement_check(arena, &(wr_question){before, after, contract});
+}
+
 static wr_verdict *judge_in(wr_arena *arena, const char *frame, const char *before,
                             const char *after, const char *passes) {
-  return wr_equivalence_check(arena, wr_equivalence_prepare(arena, case_of(arena, frame, before)),
-                              shader(arena, frame, after), wr_string_split(arena, passes, " "));
+  return compare(arena, case_of(arena, frame, before), case_of(arena, frame, after), passes);
 }
 
 static wr_verdict *judge(wr_arena *arena, const char *before, const char *after) {
@@ -85,12 +90,9 @@ WR_TEST(a_given_input_is_used_alone_and_completed) {
   wr_input *input = wr_input_create(arena);
   wr_input_add(arena, input, WR_RESOURCE(BUFFER), 0, 0, wr_words_as_bytes(WR_WORDS(2, 2)));
   wr_case_add_input(arena, test_case, input);
-  wr_equivalence *equivalence = wr_equivalence_prepare(arena, test_case);
-  wr_words sum = shader(arena, "compute", "%result = OpIAdd %uint %x %y");
-  assert_verdict(wr_equivalence_check(arena, equivalence, sum, (wr_strings){0}), OK, NONE,
-                 "1 input");
-  wr_verdict *verdict =
-      wr_equivalence_check(arena, equivalence, shader(arena, "compute", COPY), (wr_strings){0});
+  const wr_case *sum = case_of(arena, "compute", "%result = OpIAdd %uint %x %y");
+  assert_verdict(compare(arena, test_case, sum, ""), OK, NONE, "1 input");
+  wr_verdict *verdict = compare(arena, test_case, case_of(arena, "compute", COPY), "");
   assert_miscompile(verdict, "expected 4");
   assert_non_null(wr_input_find(verdict->witness->input, WR_RESOURCE(BUFFER), 0, 1, 0));
 }

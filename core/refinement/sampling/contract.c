@@ -1,4 +1,4 @@
-#include "core/refinement/sampling/terms.h"
+#include "core/refinement/sampling/contract.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -39,12 +39,12 @@ static bool parse_value(const char *text, wr_field field, uint64_t *bits) {
 }
 
 // `setting` is "ID:VALUE". A value that the input has already stays.
-static bool add_default(wr_arena *arena, const wr_terms *terms, wr_input *input,
+static bool add_default(wr_arena *arena, const wr_pair *pair, wr_input *input,
                         const char *setting) {
   char *colon;
   uint32_t id = (uint32_t)strtoul(setting, &colon, 0);
   if (*colon != ':') return false;
-  const wr_port *port = find_port(terms->before, WR_RESOURCE(SPECIALIZATION), 0, id);
+  const wr_port *port = find_port(pair->before->program, WR_RESOURCE(SPECIALIZATION), 0, id);
   if (!port || !port->fields.count || wr_input_find(input, port->kind, 0, id, 0)) return true;
   wr_field field = port->fields.items[0];
   uint64_t bits = !strcmp(colon + 1, "true");
@@ -55,45 +55,47 @@ static bool add_default(wr_arena *arena, const wr_terms *terms, wr_input *input,
   return true;
 }
 
-void wr_terms_load_output(wr_arena *arena, wr_terms *terms, const wr_module *module,
-                          const char *entry_point) {
-  const wr_clspv_kernel *kernel = terms->passes.count ? NULL : wr_clspv_read(arena, terms->before);
-  // Kernels need not keep their order.
-  if (kernel) entry_point = wr_program_interface(terms->before)->entry_point;
-  terms->after = wr_program_load(arena, module, entry_point);
-  terms->kernel_after = kernel ? wr_clspv_read(arena, terms->after) : NULL;
-  terms->kernel_before = terms->kernel_after ? kernel : NULL;
+wr_pair wr_pair_create(wr_arena *arena, wr_contract contract, const wr_runner *before,
+                       const wr_runner *after) {
+  wr_pair pair = {{contract.clauses | after->clauses, contract.passes}, before, after};
+  if (contract.passes.count || before->program == after->program) return pair;
+  const wr_clspv_kernel *kernel = wr_clspv_read(arena, before->program);
+  pair.kernel_after = kernel ? wr_clspv_read(arena, after->program) : NULL;
+  pair.kernel_before = pair.kernel_after ? kernel : NULL;
+  return pair;
 }
 
-wr_run *wr_terms_run_original(wr_arena *arena, const wr_terms *terms, const wr_input *input,
-                              const wr_run_options *options) {
-  wr_run *run = wr_program_run(arena, terms->before, input, options);
-  if (terms->kernel_before) wr_clspv_keep_arguments(terms->kernel_before, run);
+wr_run *wr_pair_run_original(wr_arena *arena, const wr_pair *pair, const wr_input *input,
+                             wr_run_options options) {
+  options.relax_floats = pair->contract.clauses & WR_CLAUSE_RELAXES_FLOATS;
+  wr_run *run = pair->before->run(arena, pair->before, input, &options);
+  if (pair->kernel_before) wr_clspv_keep_arguments(pair->kernel_before, run);
   return run;
 }
 
-static wr_input *bound_input(wr_arena *arena, const wr_terms *terms, const wr_input *input) {
+static wr_input *bound_input(wr_arena *arena, const wr_pair *pair, const wr_input *input) {
   wr_input *copy = wr_input_view(arena, input, true);
-  wr_clspv_bind(arena, terms->kernel_before, copy);
+  wr_clspv_bind(arena, pair->kernel_before, copy);
   return copy;
 }
 
-const wr_input *wr_terms_original_input(wr_arena *arena, const wr_terms *terms,
-                                        const wr_input *input) {
-  if (terms->kernel_before) return bound_input(arena, terms, input);
-  if (!(terms->terms & (WR_CLAUSE_FIXES_SPEC_CONSTANTS | WR_CLAUSE_SETS_SPEC_DEFAULTS)))
+const wr_input *wr_pair_original_input(wr_arena *arena, const wr_pair *pair,
+                                       const wr_input *input) {
+  if (pair->kernel_before) return bound_input(arena, pair, input);
+  if (!(pair->contract.clauses & (WR_CLAUSE_FIXES_SPEC_CONSTANTS | WR_CLAUSE_SETS_SPEC_DEFAULTS)))
     return input;
   size_t open = 0; // The passes that run while the constants can still change.
-  while (open < terms->passes.count &&
-         !(wr_pass_clauses(terms->passes.items[open]) & WR_CLAUSE_FIXES_SPEC_CONSTANTS))
+  while (open < pair->contract.passes.count &&
+         !(wr_pass_clauses(pair->contract.passes.items[open]) & WR_CLAUSE_FIXES_SPEC_CONSTANTS))
     open++;
-  wr_input *copy = wr_input_view(arena, input, open == terms->passes.count);
+  bool stay_open = !(pair->contract.clauses & WR_CLAUSE_FIXES_SPEC_CONSTANTS);
+  wr_input *copy = wr_input_view(arena, input, stay_open);
   while (open--) {
-    const char *flag = terms->passes.items[open];
+    const char *flag = pair->contract.passes.items[open];
     if (!(wr_pass_clauses(flag) & WR_CLAUSE_SETS_SPEC_DEFAULTS)) continue;
     wr_strings settings = wr_string_split(arena, argument_of(flag), " \t");
     WR_FOREACH(setting, &settings) {
-      if (!add_default(arena, terms, copy, *setting)) return NULL;
+      if (!add_default(arena, pair, copy, *setting)) return NULL;
     }
   }
   return copy;
@@ -103,37 +105,39 @@ static bool is_descriptor(wr_resource_kind kind, uint32_t set) {
   return (kind == WR_RESOURCE(BUFFER) || kind == WR_RESOURCE(IMAGE)) && set < WR_PHYSICAL_SET;
 }
 
-static void move_resource(const wr_terms *terms, wr_resource *resource) {
+static void move_resource(const wr_pair *pair, wr_resource *resource) {
   if (!is_descriptor(resource->kind, resource->set)) return;
-  const wr_port *old = find_port(terms->before, resource->kind, resource->set, resource->binding);
-  WR_FOREACH(flag, &terms->passes) {
+  const wr_port *old =
+      find_port(pair->before->program, resource->kind, resource->set, resource->binding);
+  WR_FOREACH(flag, &pair->contract.passes) {
     char *colon;
     if ((wr_pass_clauses(*flag) & WR_CLAUSE_SWITCHES_SET) &&
         strtoul(argument_of(*flag), &colon, 10) == resource->set && *colon)
       resource->set = (uint32_t)strtoul(colon + 1, NULL, 10);
   }
-  const wr_port *now = find_port(terms->after, resource->kind, resource->set, resource->binding);
+  const wr_port *now =
+      find_port(pair->after->program, resource->kind, resource->set, resource->binding);
   // The elements of a split array take the bindings that follow its own.
-  if ((terms->terms & WR_CLAUSE_SPLITS_DESCRIPTORS) && old && old->array_length > 1 &&
+  if ((pair->contract.clauses & WR_CLAUSE_SPLITS_DESCRIPTORS) && old && old->array_length > 1 &&
       (!now || now->array_length == 1)) {
     resource->binding += resource->array_element;
     resource->array_element = 0;
   }
 }
 
-static wr_program *load(wr_arena *arena, const wr_artifact *artifact) {
+static const wr_runner *load(wr_arena *arena, const wr_artifact *artifact) {
   const wr_module *module = wr_module_parse(arena, wr_case_words(artifact), NULL);
-  return module ? wr_program_load(arena, module, artifact->entry_point) : NULL;
+  return module ? wr_module_runner(arena, module, artifact->entry_point) : NULL;
 }
 
 void wr_refinement_carry_inputs(wr_arena *arena, const wr_artifact *before, wr_artifact *after,
                                 wr_contract contract) {
   if (!before->n_inputs || !(contract.clauses & WR_CLAUSE_MOVES_BINDINGS)) return;
-  wr_terms terms = {contract.passes, contract.clauses, load(arena, before), load(arena, after)};
+  wr_pair pair = {contract, load(arena, before), load(arena, after)};
   after->n_inputs = 0;
-  for (size_t i = 0; terms.before && terms.after && i < before->n_inputs; i++) {
+  for (size_t i = 0; pair.before && pair.after && i < before->n_inputs; i++) {
     wr_input *moved = wr_input_view(arena, before->inputs[i], true);
-    for (size_t j = 0; j < moved->n_resources; j++) move_resource(&terms, moved->resources[j]);
+    for (size_t j = 0; j < moved->n_resources; j++) move_resource(&pair, moved->resources[j]);
     wr_case_add_input(arena, after, moved);
   }
 }
@@ -162,16 +166,37 @@ static bool move_back(wr_memory *memory, const wr_input *input, const wr_input *
   return !is_descriptor(memory->kind, memory->set);
 }
 
-wr_run *wr_terms_run(wr_arena *arena, const wr_terms *terms, const wr_input *input,
-                     const wr_run_options *options) {
-  if (terms->kernel_before)
-    return wr_clspv_run_other(arena, terms->kernel_before, terms->kernel_after,
-                              bound_input(arena, terms, input), options);
-  if (!(terms->terms & WR_CLAUSE_MOVES_BINDINGS))
-    return wr_program_run(arena, terms->after, input, options);
+static wr_run *run_kernel(wr_arena *arena, const wr_pair *pair, const wr_input *input,
+                          wr_run_options options) {
+  const wr_clspv_kernel *kernel = pair->kernel_before, *other = pair->kernel_after;
+  wr_run *run = pair->after->run(arena, pair->after,
+                                 wr_clspv_translate(arena, kernel, other, input), &options);
+  wr_clspv_keep_arguments(other, run);
+  WR_FOREACH(memory, &run->memories) {
+    uint32_t ordinal = UINT32_MAX;
+    WR_FOREACH(item, &other->items)
+      if (item->role <= WR_CLSPV_IMAGE && item->set == (*memory)->set &&
+          item->binding == (*memory)->binding)
+        ordinal = item->ordinal;
+    WR_FOREACH(item, &kernel->items)
+      if (item->role <= WR_CLSPV_IMAGE && item->ordinal == ordinal)
+        (*memory)->set = item->set, (*memory)->binding = item->binding;
+  }
+  return run;
+}
+
+wr_run *wr_pair_run_output(wr_arena *arena, const wr_pair *pair, const wr_input *input,
+                           wr_run_options options) {
+  if (pair->kernel_before && !pair->after->is_traced)
+    return run_kernel(arena, pair, input, options);
+  if (pair->kernel_before)
+    return wr_clspv_run_other(arena, pair->kernel_before, pair->kernel_after,
+                              bound_input(arena, pair, input), &options);
+  if (!(pair->contract.clauses & WR_CLAUSE_MOVES_BINDINGS))
+    return pair->after->run(arena, pair->after, input, &options);
   wr_input *moved = wr_input_view(arena, input, true);
-  for (size_t i = 0; i < moved->n_resources; i++) move_resource(terms, moved->resources[i]);
-  wr_run *run = wr_program_run(arena, terms->after, moved, options);
+  for (size_t i = 0; i < moved->n_resources; i++) move_resource(pair, moved->resources[i]);
+  wr_run *run = pair->after->run(arena, pair->after, moved, &options);
   bool is_traceable = !bindings_collide(moved);
   WR_FOREACH(memory, &run->memories) is_traceable &= move_back(*memory, input, moved);
   if (!is_traceable)
@@ -201,13 +226,16 @@ static bool has_undeclared_alias(wr_program *program, const wr_input *input) {
   return false;
 }
 
-const char *wr_terms_excuse(const wr_terms *terms, const wr_input *input, const wr_run *before) {
-  if (terms->terms & WR_CLAUSE_CHANGES_LAYOUT) return "a pass gives buffers another layout";
-  if (terms->terms & WR_CLAUSE_REPLACES_RESOURCES) return "a pass replaces or renumbers resources";
-  if ((terms->terms & WR_CLAUSE_REPLACES_INSTRUCTIONS) && before->used_made_up_values)
+const char *wr_pair_excuse(const wr_pair *pair, const wr_input *input, const wr_run *before) {
+  if (pair->contract.clauses & WR_CLAUSE_CHANGES_LAYOUT)
+    return "a pass gives buffers another layout";
+  if (pair->contract.clauses & WR_CLAUSE_REPLACES_RESOURCES)
+    return "a pass replaces or renumbers resources";
+  if ((pair->contract.clauses & WR_CLAUSE_REPLACES_INSTRUCTIONS) && before->used_made_up_values)
     return "a pass replaces instructions whose results the interpreter makes up";
   // clspv's kernels share bindings, and it is their source that a compiler reasons about.
-  if (!terms->kernel_before && has_undeclared_alias(terms->before, input))
+  if (!pair->kernel_before && pair->before->is_traced &&
+      has_undeclared_alias(pair->before->program, input))
     return "two variables share memory without being declared Aliased";
   return NULL;
 }
@@ -223,9 +251,9 @@ static bool every_buffer_fits(wr_program *program, const wr_input *input) {
   return true;
 }
 
-bool wr_terms_leave_access_unbounded(const wr_terms *terms, const wr_input *input,
+bool wr_pair_leaves_access_unbounded(const wr_pair *pair, const wr_input *input,
                                      const wr_run *after) {
   return after->status == WR_RUN_UNDEFINED_BEHAVIOR && after->out_of_bounds &&
          wr_opcode_class_of(after->opcode) == WR_CLASS_MEMORY &&
-         after->opcode != SpvOpImageTexelPointer && every_buffer_fits(terms->before, input);
+         after->opcode != SpvOpImageTexelPointer && every_buffer_fits(pair->before->program, input);
 }

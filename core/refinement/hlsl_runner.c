@@ -1,0 +1,112 @@
+// The HLSL evaluator as a runner. Bindings, locations and layouts are a compiler's to choose, so a
+// run counts only where the module has the interface that the evaluator assumed.
+#include "core/refinement/reference.h"
+#include "core/refinement/runner.h"
+#include "core/tools/passes/contract.h"
+
+enum { STEP_CEILING = 5000000 };
+
+typedef struct {
+  wr_runner runner;
+  const wr_hlsl_program *source;
+  wr_hlsl_options options;
+  bool is_translation;
+} hlsl_runner;
+
+// In any order, so that a matrix that is read transposed shows as wrong results.
+static bool have_same_offsets(wr_fields assumed, wr_fields actual) {
+  WR_SCOPED_ARENA(arena);
+  wr_map widths = {0};
+  WR_FOREACH(field, &actual) wr_map_insert(&arena, &widths, field->offset)->number = field->width;
+  WR_FOREACH(field, &assumed) {
+    const wr_map_value *width = wr_map_find(&widths, field->offset);
+    if (!width || width->number != field->width) return false;
+  }
+  return assumed.count == actual.count;
+}
+
+static bool fits_module(const wr_port *assumed, wr_program *module) {
+  WR_FOREACH(actual, &wr_program_interface(module)->ports) {
+    if (actual->is_used && actual->kind == assumed->kind && actual->set == assumed->set &&
+        actual->binding == assumed->binding &&
+        !(assumed->stride == actual->stride && have_same_offsets(assumed->fields, actual->fields) &&
+          have_same_offsets(assumed->element_fields, actual->element_fields)))
+      return false;
+  }
+  return true;
+}
+
+// A translation reads raw buffers, so it assumes no layout.
+static const char *resource_obstacle(wr_arena *arena, const hlsl_runner *self,
+                                     const wr_hlsl_run *evaluated) {
+  wr_interface assumed = wr_reference_interface(arena, evaluated);
+  for (size_t i = 0; i < assumed.ports.count; i++) {
+    const wr_hlsl_memory *memory = evaluated->memories.items[i];
+    const char *name = memory->variable->text;
+    if (memory->binding_is_assumed) return wr_arena_format(arena, "%s has no binding", name);
+    if (self->is_translation && memory->kind != WR_RESOURCE(BUFFER))
+      return "the application decides an image's format";
+    if (!self->is_translation && memory->kind != WR_RESOURCE(IMAGE) &&
+        !fits_module(&assumed.ports.items[i], self->runner.program))
+      return wr_arena_format(arena, "the compiler lays out %s in another way", name);
+  }
+  return NULL;
+}
+
+// What only a run of the module shows.
+static const char *module_obstacle(const hlsl_runner *self, const wr_hlsl_run *evaluated,
+                                   const wr_run *run, const wr_input *input) {
+  if (self->is_translation || !(run->outputs.count || evaluated->may_convert_out_of_range))
+    return NULL;
+  WR_SCOPED_ARENA(arena);
+  const wr_run *compiled = wr_program_run(&arena, self->runner.program, input, NULL);
+  if (evaluated->may_convert_out_of_range && compiled->status == WR_RUN_UNDEFINED_BEHAVIOR &&
+      (compiled->opcode == SpvOpConvertFToS || compiled->opcode == SpvOpConvertFToU))
+    return "it may convert a float that the integer type cannot hold";
+  WR_FOREACH(output, &run->outputs) {
+    if (!compiled->status && !compiled->discarded && !wr_outputs_find(&compiled->outputs, output))
+      return "the compiler gives the outputs other locations";
+  }
+  return NULL;
+}
+
+static const char *obstacle(wr_arena *arena, const hlsl_runner *self, const wr_hlsl_run *evaluated,
+                            const wr_run *run, const wr_input *input) {
+  // The evaluator calls undefined whatever compilers differ on, which a translator may rely on.
+  if (run->status != WR_RUN_OK) return self->is_translation ? run->reason : NULL;
+  if (input->n_base_workgroup) return "Direct3D has no first workgroup but 0";
+  if (evaluated->is_contested)
+    return "compilers differ on an order of evaluation or a compound assignment in it";
+  const char *found = resource_obstacle(arena, self, evaluated);
+  return found ? found : module_obstacle(self, evaluated, run, input);
+}
+
+static wr_run *evaluate(wr_arena *arena, const wr_runner *runner, const wr_input *input,
+                        const wr_run_options *options) {
+  const hlsl_runner *self = (const hlsl_runner *)runner;
+  wr_hlsl_options own = self->options;
+  own.step_limit = WR_MIN(options->step_limit ? options->step_limit : UINT64_MAX, STEP_CEILING);
+  const wr_hlsl_run *evaluated = wr_hlsl_evaluate(arena, self->source, input, &own);
+  wr_run *run = wr_reference_run(arena, evaluated, input);
+  const char *reason = obstacle(arena, self, evaluated, run, input);
+  if (reason) *run = (wr_run){WR_RUN_UNSUPPORTED, reason, .steps = run->steps};
+  run->effects_omitted = true;
+  return run;
+}
+
+wr_runner *wr_hlsl_runner(wr_arena *arena, const wr_artifact *source, const wr_runner *module,
+                          bool is_translation) {
+  wr_artifact text = *source;
+  if (is_translation) text.stage = "comp", text.entry_point = "";
+  hlsl_runner *self = WR_NEW(arena, hlsl_runner);
+  // HLSL has no specialisation constants, so a translator leaves them at their defaults.
+  self->runner = (wr_runner){evaluate, module->module, module->program,
+                             .clauses = WR_CLAUSE_FIXES_SPEC_CONSTANTS,
+                             .remark = "which the HLSL itself gives"};
+  self->source = wr_hlsl_load(arena, &text);
+  // A compiler may or may not honour the option for 16-bit types, so it stays off.
+  self->options =
+      (wr_hlsl_options){text.stage, text.entry_point, .has_direct3d_layout = is_translation};
+  self->is_translation = is_translation;
+  return &self->runner;
+}
