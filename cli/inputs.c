@@ -33,10 +33,11 @@ wr_import_options wr_cli_import_options(const wr_invocation *invocation) {
                              .tool_options = invocation->tool_options};
 }
 
-void wr_cli_apply_passes(const wr_invocation *invocation, wr_case *test_case) {
-  if (!wr_flag_given(invocation, "--passes")) return;
+static void read_passes(const wr_invocation *invocation, wr_case_flags *given) {
+  given->has_passes = wr_flag_given(invocation, "--passes");
+  if (!given->has_passes) return;
   wr_arena *arena = invocation->arena;
-  wr_strings flags = {0}, passes = {0};
+  wr_strings flags = {0};
   wr_error error;
   if (!wr_pass_flags_parse(arena,
                            wr_strings_join(arena, wr_flag_values(invocation, "--passes"), "\n"),
@@ -44,57 +45,91 @@ void wr_cli_apply_passes(const wr_invocation *invocation, wr_case *test_case) {
     wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "--passes: %s", error.message);
   WR_FOREACH(flag, &flags) {
     if (wr_tool_option_find(*flag))
-      wr_case_add_option(arena, test_case, *flag);
+      WR_PUSH(arena, &given->options, *flag);
     else if (wr_string_starts_with(*flag, TARGET_ENV_FLAG))
-      test_case->target_env =
-          (char *)checked_target_env(invocation, *flag + strlen(TARGET_ENV_FLAG));
+      given->target_env = checked_target_env(invocation, *flag + strlen(TARGET_ENV_FLAG));
     // The judge decides for itself when to validate.
     else if (!wr_strings_contain(WR_STRINGS("--validate-after-all", "--skip-validation"), *flag))
-      WR_PUSH(arena, &passes, *flag);
+      WR_PUSH(arena, &given->passes, *flag);
   }
   wr_toolchain toolchain = wr_cli_import_options(invocation).toolchain;
-  if (!wr_pass_flags_check(&toolchain, passes, &error))
+  if (!wr_pass_flags_check(&toolchain, given->passes, &error))
     wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "--passes: %s", error.message);
-  wr_case_set_passes(test_case, passes);
+}
+
+wr_case_flags wr_cli_case_flags(const wr_invocation *invocation) {
+  wr_arena *arena = invocation->arena;
+  const wr_compiler *compiler = wr_cli_compiler(invocation);
+  wr_case_flags given = {compiler ? compiler->name : NULL, .buffers = wr_input_create(arena)};
+  WR_APPEND(arena, &given.options, invocation->tool_options.items, invocation->tool_options.count);
+  read_passes(invocation, &given);
+  wr_strings buffers = wr_flag_values(invocation, "--buffer");
+  wr_error error;
+  WR_FOREACH(buffer, &buffers) {
+    if (!wr_import_buffer_flag(arena, given.buffers, *buffer, &error))
+      wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
+  }
+  return given;
 }
 
 // The buffers replace their namesakes in the case's first input, which is then its only one.
-static void apply_buffers(const wr_invocation *invocation, wr_case *test_case) {
-  wr_strings values = wr_flag_values(invocation, "--buffer");
-  if (!values.count) return;
-  if (!test_case->n_inputs)
-    wr_case_add_input(invocation->arena, test_case, wr_input_create(invocation->arena));
+static void apply_buffers(wr_arena *arena, const wr_input *buffers, wr_case *test_case) {
+  if (!buffers || !buffers->n_resources) return;
+  if (!test_case->n_inputs) wr_case_add_input(arena, test_case, wr_input_create(arena));
   test_case->n_inputs = 1;
-  wr_error error;
-  WR_FOREACH(value, &values) {
-    if (!wr_import_buffer_flag(invocation->arena, test_case->inputs[0], *value, &error))
-      wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
+  for (size_t i = 0; i < buffers->n_resources; i++) {
+    const wr_resource *given = buffers->resources[i];
+    wr_input *input = test_case->inputs[0];
+    wr_resource *resource = wr_input_find(input, given->kind, given->set, given->binding, 0);
+    if (!resource)
+      resource = wr_input_add(arena, input, given->kind, given->set, given->binding, (wr_bytes){0});
+    resource->data = given->data;
+    resource->memory = resource->offset = 0;
   }
 }
 
-void wr_cli_apply_flags(const wr_invocation *invocation, wr_case *test_case) {
-  const wr_compiler *compiler = wr_cli_compiler(invocation);
-  if (compiler) {
-    test_case->compiler = (char *)compiler->name;
+void wr_case_flags_apply(wr_arena *arena, const wr_case_flags *flags, wr_case *test_case) {
+  if (flags->compiler) {
+    test_case->compiler = (char *)flags->compiler;
     test_case->n_passes = 0;
   }
-  WR_FOREACH(option, &invocation->tool_options)
-    wr_case_add_option(invocation->arena, test_case, *option);
-  wr_cli_apply_passes(invocation, test_case);
-  apply_buffers(invocation, test_case);
+  WR_FOREACH(option, &flags->options) wr_case_add_option(arena, test_case, *option);
+  if (flags->target_env) test_case->target_env = (char *)flags->target_env;
+  if (flags->has_passes) wr_case_set_passes(test_case, flags->passes);
+  apply_buffers(arena, flags->buffers, test_case);
+}
+
+void wr_cli_apply_passes(const wr_invocation *invocation, wr_case *test_case) {
+  wr_case_flags flags = {0};
+  read_passes(invocation, &flags);
+  wr_case_flags_apply(invocation->arena, &flags, test_case);
+}
+
+void wr_cli_apply_flags(const wr_invocation *invocation, wr_case *test_case) {
+  wr_case_flags flags = wr_cli_case_flags(invocation);
+  wr_case_flags_apply(invocation->arena, &flags, test_case);
+}
+
+wr_case *wr_case_flags_import(wr_arena *arena, const wr_case_flags *flags, const wr_user_file *file,
+                              wr_import_options options, wr_error *error) {
+  options.tool_options = flags->options;
+  if (flags->target_env) options.target_env = flags->target_env;
+  bool was_stored = false;
+  wr_case *test_case = wr_import_user_file(arena, file, &options, &was_stored, error);
+  if (!test_case) return NULL;
+  if (!was_stored) wr_case_set_passes(test_case, wr_string_split(arena, "-O", " "));
+  wr_case_flags_apply(arena, flags, test_case);
+  return test_case;
 }
 
 static wr_case *load_case(const wr_invocation *invocation, const wr_user_file *file,
                           bool keep_malformed) {
-  wr_arena *arena = invocation->arena;
   wr_import_options options = wr_cli_import_options(invocation);
   options.keep_malformed = keep_malformed;
-  bool was_stored = false;
+  wr_case_flags flags = wr_cli_case_flags(invocation);
   wr_error error;
-  wr_case *test_case = wr_import_user_file(arena, file, &options, &was_stored, &error);
+  wr_case *test_case = wr_case_flags_import(invocation->arena, &flags, file, options, &error);
   if (!test_case) wr_cli_fail(invocation, wr_import_exit_status(&error), "%s", error.message);
-  if (!was_stored) wr_case_set_passes(test_case, wr_string_split(arena, "-O", " "));
-  wr_cli_apply_flags(invocation, test_case);
   return test_case;
 }
 

@@ -5,6 +5,20 @@
 #include "core/case/case.h"
 #include "core/import/import.h"
 
+// What --compiler, --passes, --buffer and the tools' options change in a case.
+typedef struct {
+  const char *compiler, *target_env; // NULL where nothing is to change.
+  wr_strings options, passes;
+  bool has_passes;
+  wr_input *buffers;
+} wr_case_flags;
+
+// Read once, they serve for many files. Only reading them can end the program.
+wr_case_flags wr_cli_case_flags(const wr_invocation *invocation);
+void wr_case_flags_apply(wr_arena *arena, const wr_case_flags *flags, wr_case *test_case);
+wr_case *wr_case_flags_import(wr_arena *arena, const wr_case_flags *flags, const wr_user_file *file,
+                              wr_import_options options, wr_error *error);
+
 // From --target-env, or NULL.
 const char *wr_cli_target_env(const wr_invocation *invocation);
 // The options for core/import that WR_FLAGS_INPUT and WR_FLAGS_JUDGE give.

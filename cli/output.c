@@ -7,13 +7,19 @@
 #include "core/case/verdict.h"
 #include "core/tools/passes/flags.h"
 
-enum { MOST_FRAMES_SHOWN = 12 };
+enum { MOST_FRAMES_SHOWN = 12, MOST_PLACES_SHOWN = 8 };
 
-void wr_json_print(cJSON *value) {
+const char *wr_json_line(wr_arena *arena, cJSON *value) {
   char *text = cJSON_PrintUnformatted(value);
-  if (text) puts(text);
+  const char *line = wr_arena_string(arena, text ? text : "null");
   cJSON_free(text);
   cJSON_Delete(value);
+  return line;
+}
+
+void wr_json_print(cJSON *value) {
+  WR_SCOPED_ARENA(arena);
+  puts(wr_json_line(&arena, value));
 }
 
 static const char *resource_words(wr_arena *arena, const wr_resource *resource) {
@@ -50,42 +56,74 @@ void wr_cli_print_input(const wr_input *input, const char *indentation) {
   putchar('\n');
 }
 
-static void print_field(const char *label, const char *text) {
-  WR_SCOPED_ARENA(arena);
-  if (*text) printf("  %-10s%s\n", label, wr_string_printable(&arena, text));
+static void add_field(wr_text *text, const char *label, const char *value) {
+  if (*value) wr_text_format(text, "  %-10s%s\n", label, wr_string_printable(text->arena, value));
 }
 
-static void print_evidence(wr_arena *arena, const wr_verdict *verdict) {
-  print_field("passes", wr_pass_flags_print(arena, WR_FIELD_STRINGS(verdict, passes)));
+static void add_evidence(wr_text *text, const wr_verdict *verdict) {
+  wr_arena *arena = text->arena;
+  add_field(text, "passes", wr_pass_flags_print(arena, WR_FIELD_STRINGS(verdict, passes)));
   for (size_t i = 0; i < WR_MIN(verdict->n_stack, MOST_FRAMES_SHOWN); i++)
-    print_field(i ? "" : "stack", verdict->stack[i]);
+    add_field(text, i ? "" : "stack", verdict->stack[i]);
   wr_strings lines = wr_string_split(arena, verdict->log, "\n");
-  for (size_t i = 0; i < lines.count; i++) {
-    if (strcmp(lines.items[i], verdict->reason)) print_field("", lines.items[i]);
+  WR_FOREACH(line, &lines) {
+    if (strcmp(*line, verdict->reason)) add_field(text, "", *line);
   }
   const wr_witness *witness = verdict->witness;
   if (!witness) return;
-  print_field("place", witness->place);
-  print_field("expected", witness->expected);
-  print_field("actual", witness->actual);
-  if (!witness->input || !witness->input->n_resources) return;
-  puts("  input");
-  wr_cli_print_input(witness->input, "    ");
+  add_field(text, "place", witness->place);
+  add_field(text, "expected", witness->expected);
+  add_field(text, "actual", witness->actual);
+  const wr_input *input = witness->input;
+  for (size_t i = 0; input && i < input->n_resources; i++)
+    add_field(text, i ? "" : "input", describe_resource(arena, input->resources[i]));
+}
+
+static wr_strings unchecked_places(wr_arena *arena, const wr_verdict *verdict) {
+  wr_strings places = {0};
+  for (size_t i = 0; i < verdict->n_unchecked; i++)
+    WR_PUSH(arena, &places, verdict->unchecked[i]->description);
+  return places;
+}
+
+static void add_extent(wr_text *text, const wr_verdict *verdict) {
+  static const char *const assurances[] = {
+      [WR_ASSURANCE(TESTED)] = "tested: it holds for the inputs that were tried",
+      [WR_ASSURANCE(BOUNDED)] = "bounded: it holds for all inputs on which the loops are short",
+      [WR_ASSURANCE(PROVED)] = "proved: it holds for all inputs"};
+  if (verdict->outcome == WR_OUTCOME(OK))
+    add_field(text, "assurance", assurances[verdict->assurance]);
+  wr_strings places = unchecked_places(text->arena, verdict);
+  for (size_t i = 0; i < WR_MIN(places.count, MOST_PLACES_SHOWN); i++)
+    add_field(text, i ? "" : "unchecked", places.items[i]);
+  if (places.count > MOST_PLACES_SHOWN)
+    add_field(text, "",
+              wr_arena_format(text->arena, "and %zu more, which --json lists",
+                              places.count - MOST_PLACES_SHOWN));
+  if (verdict->compared_share > 0)
+    wr_text_format(text,
+                   "  compared %.0f%% of the results; the inputs reached %.0f%% of the blocks\n",
+                   verdict->compared_share * 100, verdict->reached_share * 100);
+}
+
+const char *wr_cli_verdict_headline(wr_arena *arena, const wr_verdict *verdict) {
+  if (!wr_verdict_is_finding(verdict)) return verdict->reason;
+  return wr_arena_format(arena, "%s in %s: %s", wr_kind_name(arena, wr_verdict_kind(verdict)),
+                         wr_verdict_culprit(verdict), verdict->reason);
+}
+
+const char *wr_cli_verdict_text(wr_arena *arena, const wr_verdict *verdict) {
+  wr_text text = {.arena = arena};
+  const char *headline = wr_string_printable(arena, wr_cli_verdict_headline(arena, verdict));
+  wr_text_format(&text, "%s%s%s\n", wr_outcome_name(arena, verdict->outcome), *headline ? ": " : "",
+                 headline);
+  (wr_verdict_is_finding(verdict) ? add_evidence : add_extent)(&text, verdict);
+  return wr_text_string(&text);
 }
 
 void wr_cli_print_verdict(const wr_verdict *verdict) {
   WR_SCOPED_ARENA(arena);
-  const char *reason = wr_string_printable(&arena, verdict->reason);
-  if (wr_verdict_is_finding(verdict)) {
-    printf("finding: %s in %s: %s\n", wr_kind_name(&arena, wr_verdict_kind(verdict)),
-           wr_string_printable(&arena, wr_verdict_culprit(verdict)), reason);
-    print_evidence(&arena, verdict);
-    return;
-  }
-  printf("%s%s%s\n", wr_outcome_name(&arena, verdict->outcome), *reason ? ": " : "", reason);
-  if (verdict->compared_share > 0)
-    printf("  compared %.0f%% of the results; the inputs reached %.0f%% of the blocks\n",
-           verdict->compared_share * 100, verdict->reached_share * 100);
+  fputs(wr_cli_verdict_text(&arena, verdict), stdout);
 }
 
 cJSON *wr_cli_input_json(const wr_input *input) {
@@ -104,9 +142,8 @@ static void add_witness(cJSON *object, const wr_witness *witness) {
   cJSON_AddItemToObject(object, "input", wr_cli_input_json(witness->input));
 }
 
-cJSON *wr_cli_verdict_json(const wr_verdict *verdict, const char *signature) {
+void wr_cli_add_verdict(cJSON *object, const wr_verdict *verdict, const char *signature) {
   WR_SCOPED_ARENA(arena);
-  cJSON *object = cJSON_CreateObject();
   wr_json_add_text(object, "verdict", wr_outcome_name(&arena, verdict->outcome));
   if (wr_verdict_is_finding(verdict)) {
     wr_json_add_text(object, "kind", wr_kind_name(&arena, wr_verdict_kind(verdict)));
@@ -119,8 +156,18 @@ cJSON *wr_cli_verdict_json(const wr_verdict *verdict, const char *signature) {
     cJSON_AddNullToObject(object, "signature");
   }
   wr_json_add_text(object, "reason", verdict->reason);
+  if (verdict->outcome == WR_OUTCOME(OK))
+    wr_json_add_text(
+        object, "assurance",
+        wr_message_enum_name(&arena, &wringer__assurance__descriptor, verdict->assurance));
+  wr_json_add_texts(object, "unchecked", unchecked_places(&arena, verdict));
   cJSON_AddNumberToObject(object, "compared_share", verdict->compared_share);
   cJSON_AddNumberToObject(object, "reached_share", verdict->reached_share);
   if (verdict->witness) add_witness(cJSON_AddObjectToObject(object, "witness"), verdict->witness);
+}
+
+cJSON *wr_cli_verdict_json(const wr_verdict *verdict, const char *signature) {
+  cJSON *object = cJSON_CreateObject();
+  wr_cli_add_verdict(object, verdict, signature);
   return object;
 }

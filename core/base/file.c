@@ -92,6 +92,11 @@ bool wr_file_exists(const char *path) {
   return !stat(path, &status) && !S_ISDIR(status.st_mode);
 }
 
+bool wr_file_is_plain(const char *path) {
+  struct stat status;
+  return !stat(path, &status) && S_ISREG(status.st_mode);
+}
+
 bool wr_file_is_same(const char *first, const char *second) {
   struct stat one, other;
   return !stat(first, &one) && !stat(second, &other) && one.st_dev == other.st_dev &&

@@ -13,6 +13,8 @@ wr_bytes wr_file_read_whole(wr_arena *arena, int file);
 // Readers see the old contents or the new, never a part, even after kill -9 or on a full disk.
 bool wr_file_write(const char *path, wr_bytes contents, wr_error *error);
 bool wr_file_exists(const char *path);
+// Whether it is, or links to, a regular file: no folder, pipe or device.
+bool wr_file_is_plain(const char *path);
 // Whether both paths exist and name one file.
 bool wr_file_is_same(const char *first, const char *second);
 

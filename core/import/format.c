@@ -36,7 +36,7 @@ void wr_format_locate(wr_error *error, const char *path) {
                cause.message);
 }
 
-static wr_format format_by_magic(wr_bytes bytes) {
+wr_format wr_format_by_magic(wr_bytes bytes) {
   if (wr_case_has_magic(bytes) || wr_finding_has_magic(bytes)) return WR_FORMAT_STORED;
   uint32_t word = 0;
   if (bytes.size >= sizeof word) memcpy(&word, bytes.data, sizeof word);
@@ -81,15 +81,19 @@ static wr_format spirv_format_of_text(wr_arena *arena, const char *text) {
   return wr_hex_is_module(arena, text) ? WR_FORMAT_HEX : WR_FORMAT_UNKNOWN;
 }
 
+wr_format wr_format_by_first_statement(wr_arena *arena, const char *text) {
+  if (is_amber(text)) return WR_FORMAT_AMBER;
+  if (is_glsl(wr_plain_text_without_comments(arena, text))) return WR_FORMAT_GLSL;
+  return spirv_format_of_text(arena, text);
+}
+
 static wr_format format_of_text(wr_arena *arena, const char *path, const char *text) {
   wr_format named = wr_format_find(wr_path_extension(path));
   if (named >= WR_FORMAT_HLSL) return named;
-  if (is_amber(text)) return WR_FORMAT_AMBER;
-  const char *code = wr_plain_text_without_comments(arena, text);
-  if (is_glsl(code)) return WR_FORMAT_GLSL;
-  wr_format spirv = spirv_format_of_text(arena, text);
-  if (spirv) return spirv;
+  wr_format stated = wr_format_by_first_statement(arena, text);
+  if (stated) return stated;
   if (named && named != WR_FORMAT_RAW) return named;
+  const char *code = wr_plain_text_without_comments(arena, text);
   bool has_function = strchr(code, '(') && strchr(code, '{');
   return has_function || wr_stage_of_path(arena, path) ? WR_FORMAT_HLSL : WR_FORMAT_UNKNOWN;
 }
@@ -97,7 +101,7 @@ static wr_format format_of_text(wr_arena *arena, const char *path, const char *t
 static bool identify(wr_arena *arena, const char *path, wr_format asked, wr_user_file *file,
                      wr_error *error) {
   bool asked_for_words = asked == WR_FORMAT_BINARY || asked == WR_FORMAT_RAW;
-  file->format = format_by_magic(file->bytes);
+  file->format = wr_format_by_magic(file->bytes);
   if (file->format == WR_FORMAT_STORED || (file->format && (!asked || asked_for_words)))
     return true;
   file->text = wr_plain_text_decode(arena, file->bytes, error);

@@ -43,7 +43,9 @@ static wr_case *import_contents(wr_arena *arena, const char *path, wr_user_file 
   }
 }
 
-static bool check_options(wr_arena *arena, wr_import_options *options, wr_error *error) {
+bool wr_import_check_options(wr_arena *arena, wr_import_options *options, wr_error *error) {
+  if (options->language && !wr_format_find(options->language))
+    return WR_FAIL(error, "--lang: '%s' is not one of " WR_IMPORT_LANGUAGES, options->language);
   if (options->target_env && !wr_target_env_is_known(options->target_env))
     return WR_FAIL(error, "--target-env: '%s' is unknown; try vulkan1.1, vulkan1.3 or spv1.6",
                    options->target_env);
@@ -60,7 +62,7 @@ wr_case *wr_import_user_file(wr_arena *arena, const wr_user_file *file,
                              const wr_import_options *options, bool *was_stored_case,
                              wr_error *error) {
   wr_import_options checked = *options;
-  if (!check_options(arena, &checked, error)) return NULL;
+  if (!wr_import_check_options(arena, &checked, error)) return NULL;
   wr_case *test_case = import_contents(arena, file->path, *file, &checked, error);
   if (!test_case) wr_format_locate(error, file->path);
   if (was_stored_case)
@@ -75,7 +77,11 @@ wr_case *wr_import_file(wr_arena *arena, const char *path, const wr_import_optio
   return wr_import_user_file(arena, &file, options, was_stored_case, error);
 }
 
+wr_outcome wr_import_outcome(const wr_error *error) {
+  return strstr(error->message, ": " WR_IMPORT_UNSUPPORTED) ? WR_OUTCOME(INCONCLUSIVE)
+                                                            : WR_OUTCOME(BAD_INPUT);
+}
+
 wr_exit_status wr_import_exit_status(const wr_error *error) {
-  return strstr(error->message, ": " WR_IMPORT_UNSUPPORTED) ? WR_EXIT_INCONCLUSIVE
-                                                            : WR_EXIT_BAD_INPUT;
+  return wr_verdict_exit_status(&(wr_verdict){.outcome = wr_import_outcome(error)});
 }

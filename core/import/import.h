@@ -19,8 +19,11 @@ typedef struct {
 
 // Marks an error that is about what wringer lacks, not about a fault in the input.
 #define WR_IMPORT_UNSUPPORTED "unsupported: "
+wr_outcome wr_import_outcome(const wr_error *error);
 wr_exit_status wr_import_exit_status(const wr_error *error);
 
+// Fails on a name that means nothing, and brings the stage's into its usual form.
+bool wr_import_check_options(wr_arena *arena, wr_import_options *options, wr_error *error);
 // `was_stored_case`, which may be NULL, tells that the file brings its own passes: it is a case, a
 // finding, or an Amber script that names some.
 wr_case *wr_import_file(wr_arena *arena, const char *path, const wr_import_options *options,

@@ -3,8 +3,6 @@
 
 #include "core/import/import.h"
 
-enum { WR_INCLUDE_LIMIT = 256 };
-
 // `path` tells the stage, and where the includes are. The options' stage is one of stage.h's names.
 wr_case *wr_import_source(wr_arena *arena, const char *path, const char *text, wr_language language,
                           const wr_import_options *options, wr_error *error);

@@ -112,6 +112,8 @@ void wr_sandbox_send(wr_sandbox *sandbox, const ProtobufCMessage *request) {
     sandbox->start_error = errno;
 }
 
+int wr_sandbox_socket(const wr_sandbox *sandbox) { return sandbox->process ? sandbox->socket : -1; }
+
 static wr_sandbox_reply explain_death(wr_arena *arena, wr_sandbox *sandbox) {
   int status = stop(sandbox), signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   const shared_state *shared = sandbox->shared;

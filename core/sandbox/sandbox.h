@@ -39,4 +39,6 @@ void wr_sandbox_destroy(wr_sandbox *sandbox);
 // The next request gets a new child, which inherits what this process has done since.
 void wr_sandbox_restart(wr_sandbox *sandbox);
 void wr_sandbox_send(wr_sandbox *sandbox, const ProtobufCMessage *request);
+// After a request, this file is readable once receiving would not wait; -1 if that is so already.
+int wr_sandbox_socket(const wr_sandbox *sandbox);
 wr_sandbox_reply wr_sandbox_receive(wr_arena *arena, wr_sandbox *sandbox);
