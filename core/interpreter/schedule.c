@@ -64,7 +64,8 @@ static void release_group(wr_machine *machine, bool is_subgroup) {
 void wr_gather_group(wr_machine *machine, wr_invocation *lanes, uint32_t count) {
   machine->group.count = 0;
   for (wr_invocation *lane = lanes; lane < lanes + count; lane++) {
-    if (!waits_for_subgroup(lane)) continue;
+    // A fragment has no wider group than its quad.
+    if (machine->quad ? lane->state != WR_WAITING : !waits_for_subgroup(lane)) continue;
     int order = machine->group.count
                     ? compare_positions(machine->program, lane, machine->group.members[0])
                     : 0;

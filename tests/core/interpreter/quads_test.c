@@ -86,3 +86,9 @@ WR_TEST(a_sample_shows_that_its_coordinate_was_rounded_to_a_half) {
   }
   assert_true(differing);
 }
+
+WR_TEST(a_quad_passes_a_barrier_of_any_scope) {
+  const char *path = wr_test_source_path(arena, FOLDER "stages/wide_barrier.spvasm");
+  wr_run *run = run_ok(arena, load_path(arena, path, "spv1.3"), NULL, NULL);
+  assert_exactly(LOCATION(&run->outputs, 0), 0);
+}
