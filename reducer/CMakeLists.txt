@@ -1,1 +1,1 @@
-wringer_library(reducer PUBLIC wringer_judge wringer_spirv wringer_passes)
+wringer_library(reducer PUBLIC wringer_import wringer_judge wringer_spirv wringer_passes)

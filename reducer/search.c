@@ -6,8 +6,8 @@
 #include "core/base/clock.h"
 #include "core/base/hash.h"
 #include "core/case/message.h"
-#include "reducer/command.h"
 #include "reducer/cursor.h"
+#include "reducer/others.h"
 
 typedef struct {
   wr_arena arena;
@@ -15,11 +15,19 @@ typedef struct {
   wr_cursor cursor;
   size_t taken;
   uint64_t key, hash;
-  wr_tester *tester; // NULL when it is known to be no good without a test.
+  wr_job *job; // NULL when it is known to be no good without a test.
 } trial;
 
-typedef WR_VECTOR(trial *) trials;
-typedef WR_VECTOR(uint64_t) place_keys;
+// One run of a pass.
+typedef struct {
+  wr_arena *arena;
+  wr_search *search;
+  const wr_aimed_pass *pass;
+  WR_VECTOR(trial *) ahead; // Made and not yet read, the oldest first.
+  wr_cursor cursor;         // Where the next one is made, if all those fail.
+  bool has_more_places;
+  WR_VECTOR(uint64_t) refused;
+} walk;
 
 // Bounds the work that a success can waste where few candidates need a test.
 enum { TRIALS_AHEAD_PER_JOB = 4 };
@@ -30,7 +38,9 @@ void wr_search_adopt(wr_search *search, const wr_case *test_case, const wr_verdi
   search->best.verdict = verdict ? wr_message_clone(&arena, &verdict->base) : NULL;
   search->best_size = wr_size_of(test_case, search->needs_input);
   search->best.size = search->best_size.measures[WR_MEASURE_LENGTH];
-  wr_arena_release(&search->best_arena);
+  wr_goal_move_to(&search->tester->goal, search->best.test_case, search->best.verdict);
+  wr_arena_release(&search->earlier_arena);
+  search->earlier_arena = search->best_arena;
   search->best_arena = arena;
 }
 
@@ -40,10 +50,6 @@ bool wr_search_must_stop(const wr_search *search) {
          (settings->candidate_limit && search->best.candidates >= settings->candidate_limit) ||
          (settings->time_limit_seconds > 0 &&
           wr_clock_seconds() - search->start_time > settings->time_limit_seconds);
-}
-
-static const wr_reduction_pass *traits_of(const wr_aimed_pass *pass) {
-  return pass->family->pass(pass->index);
 }
 
 static void swap_with_shader(wr_arena *arena, wr_case *candidate, size_t part) {
@@ -83,45 +89,64 @@ static void make_candidate(const wr_search *search, const wr_aimed_pass *pass, t
   next->key = chooser.last_key;
 }
 
-static bool is_worth_testing(const wr_search *search, const wr_aimed_pass *pass, trial *next) {
-  next->hash = wr_hash_bytes(wr_case_encode(&next->arena, &next->candidate));
-  if (wr_map_find(&search->failed, next->hash)) return false;
-  wr_size size = wr_size_of(&next->candidate, search->needs_input);
-  return traits_of(pass)->tier == WR_TIER_FINAL ? !wr_size_is_smaller(&search->best_size, &size)
-                                                : wr_size_is_smaller(&size, &search->best_size);
+static bool has_failed(const wr_search *search, uint64_t hash) {
+  return wr_map_find(&search->lost, hash) || wr_map_find(&search->in_doubt, hash);
 }
 
-// Starts a test on each tester, unless the places run out first.
-static trials start_trials(wr_arena *arena, wr_search *search, const wr_aimed_pass *pass,
-                           wr_cursor cursor) {
-  trials started = {0};
-  size_t busy = 0, jobs = search->testers.count;
-  while (busy < jobs && started.count < jobs * TRIALS_AHEAD_PER_JOB) {
-    trial *next = WR_NEW(arena, trial);
-    next->cursor = cursor;
-    make_candidate(search, pass, next);
-    WR_PUSH(arena, &started, next);
-    if (!next->taken) break;
-    if (is_worth_testing(search, pass, next)) {
-      next->tester = &search->testers.items[busy++];
-      wr_tester_start(next->tester, &next->candidate);
+static bool is_final(const wr_aimed_pass *pass) {
+  return wr_aimed_pass_traits(pass)->tier == WR_TIER_FINAL;
+}
+
+static bool is_worth_testing(const wr_search *search, const wr_aimed_pass *pass, trial *next) {
+  next->hash = wr_hash_bytes(wr_case_encode(&next->arena, &next->candidate));
+  if (has_failed(search, next->hash)) return false;
+  wr_size size = wr_size_of(&next->candidate, search->needs_input);
+  return is_final(pass) ? !wr_size_is_smaller(&search->best_size, &size)
+                        : wr_size_is_smaller(&size, &search->best_size);
+}
+
+// Gives each idle job a test, unless the places run out first.
+static void run_ahead(walk *state) {
+  wr_tester *tester = state->search->tester;
+  size_t most = (tester->jobs.count - 1) * TRIALS_AHEAD_PER_JOB + 1;
+  for (wr_job *job;
+       state->has_more_places && state->ahead.count < most && (job = wr_tester_idle_job(tester));) {
+    trial *next = WR_NEW(state->arena, trial);
+    next->cursor = state->cursor;
+    make_candidate(state->search, state->pass, next);
+    WR_PUSH(state->arena, &state->ahead, next);
+    state->has_more_places = next->taken;
+    if (next->taken && is_worth_testing(state->search, state->pass, next)) {
+      next->job = job;
+      wr_tester_start(tester, job, &next->candidate);
     }
-    cursor = wr_cursor_after_failure(cursor, next->taken);
+    state->cursor = wr_cursor_after_failure(state->cursor, next->taken);
   }
-  return started;
+}
+
+static void discard(trial *unwanted) {
+  if (unwanted->job) wr_tester_abandon(&unwanted->arena, unwanted->job);
+  wr_arena_release(&unwanted->arena);
+}
+
+static void discard_all(walk *state) {
+  WR_FOREACH(each, &state->ahead) discard(*each);
+  state->ahead.count = 0;
 }
 
 static bool finish_trial(wr_search *search, trial *current) {
-  // An earlier trial of the same batch may have been the same candidate.
-  if (!current->tester || wr_map_find(&search->failed, current->hash)) return false;
-  wr_verdict *verdict = NULL;
-  current->tester->goal = search->best.verdict;
-  bool improved = wr_tester_finish(&current->arena, current->tester, &verdict);
-  current->tester = NULL;
+  // A trial that was made before this one's test began may have been the same candidate.
+  if (!current->job || has_failed(search, current->hash)) return false;
+  wr_test_result result = wr_tester_finish(&current->arena, search->tester, current->job);
+  current->job = NULL;
+  bool improved = result.likeness == WR_BUG_KEPT;
   if (improved)
-    wr_search_adopt(search, &current->candidate, verdict);
+    wr_search_adopt(search, &current->candidate, result.verdict);
   else
-    wr_map_insert(search->arena, &search->failed, current->hash);
+    wr_map_insert(search->arena, result.likeness == WR_BUG_LOST ? &search->lost : &search->in_doubt,
+                  current->hash);
+  if (result.other)
+    wr_other_bugs_note(search->arena, &search->best.others, result.other, &current->candidate);
   search->best.candidates++;
   search->best.improvements += improved;
   search->best.seconds = wr_clock_seconds() - search->start_time;
@@ -130,38 +155,33 @@ static bool finish_trial(wr_search *search, trial *current) {
   return improved;
 }
 
-// Moves the cursor past one batch of trials. Returns false when the pass has no more places.
-static bool run_batch(wr_search *search, const wr_aimed_pass *pass, wr_cursor *cursor,
-                      place_keys *refused) {
-  WR_SCOPED_ARENA(arena);
-  trials batch = start_trials(&arena, search, pass, *cursor);
-  bool goes_on = true;
-  WR_FOREACH(each, &batch) {
-    trial *current = *each;
-    goes_on = current->taken && !wr_search_must_stop(search);
-    if (!goes_on) break;
-    if (finish_trial(search, current)) {
-      *cursor = wr_cursor_after_success(*cursor, current->taken);
-      goes_on = traits_of(pass)->tier != WR_TIER_FINAL;
-      break;
-    }
-    if (current->taken == 1 && current->key) WR_PUSH(search->arena, refused, current->key);
-    *cursor = wr_cursor_after_failure(*cursor, current->taken);
+// Reads the oldest trial. Returns false when the pass has no more places.
+static bool take_step(walk *state) {
+  run_ahead(state);
+  trial *current = state->ahead.items[0];
+  if (!current->taken) return false;
+  if (!finish_trial(state->search, current)) {
+    if (current->taken == 1 && current->key) WR_PUSH(state->arena, &state->refused, current->key);
+    discard(current);
+    WR_REMOVE_AT(&state->ahead, 0);
+    return true;
   }
-  WR_FOREACH(each, &batch) {
-    if ((*each)->tester) wr_tester_abandon(&arena, (*each)->tester);
-    wr_arena_release(&(*each)->arena);
-  }
-  return goes_on;
+  state->cursor = wr_cursor_after_success(current->cursor, current->taken);
+  state->has_more_places = true;
+  discard_all(state);
+  return !is_final(state->pass);
 }
 
 bool wr_search_run_pass(wr_search *search, wr_aimed_pass *pass, bool hopeful) {
   if (pass->part > search->best.test_case->n_attachments) return false;
+  WR_SCOPED_ARENA(arena);
   size_t improvements = search->best.improvements;
-  wr_cursor cursor = wr_cursor_start(hopeful, traits_of(pass)->one_at_a_time);
+  wr_tester_fit_limit(search->tester, search->best.size);
+  walk state = {&arena, search, pass, .has_more_places = true,
+                .cursor = wr_cursor_start(hopeful, wr_aimed_pass_traits(pass)->one_at_a_time)};
+  while (!wr_search_must_stop(search) && take_step(&state)) continue;
+  discard_all(&state);
   // They are refused only afterwards, or the places would be renumbered under the cursor.
-  place_keys refused = {0};
-  while (!wr_search_must_stop(search) && run_batch(search, pass, &cursor, &refused)) continue;
-  WR_FOREACH(key, &refused) wr_map_insert(search->arena, &pass->refused, *key);
+  WR_FOREACH(key, &state.refused) wr_map_insert(search->arena, &pass->refused, *key);
   return search->best.improvements > improvements;
 }

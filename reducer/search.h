@@ -16,13 +16,14 @@ typedef struct {
 typedef struct {
   wr_arena *arena; // For what lasts as long as the search.
   const wr_reduce_settings *settings;
-  WR_VECTOR(wr_tester) testers;
+  wr_tester *tester;
   wr_toolchain toolchain;
   bool needs_input;
   double start_time;
-  wr_map failed; // Hashes of candidates.
+  wr_map lost, in_doubt; // Hashes of candidates, by what their test gave.
 
   wr_arena best_arena;
+  wr_arena earlier_arena; // Of the best case before it, to which running tests may still point.
   wr_reduction best;
   wr_size best_size;
 } wr_search;
@@ -32,3 +33,7 @@ void wr_search_adopt(wr_search *search, const wr_case *test_case, const wr_verdi
 bool wr_search_must_stop(const wr_search *search);
 // Goes once over the pass's places. Returns whether the best case got better.
 bool wr_search_run_pass(wr_search *search, wr_aimed_pass *pass, bool hopeful);
+
+static inline const wr_reduction_pass *wr_aimed_pass_traits(const wr_aimed_pass *pass) {
+  return pass->family->pass(pass->index);
+}

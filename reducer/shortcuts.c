@@ -3,6 +3,7 @@
 #include "core/interpreter/interpreter.h"
 
 enum { STEP_FACTOR = 4, SPARE_STEPS = 10000 };
+enum { HANG_SHARE = 20, HANG_GROWTH = 6, SMALL_CASE = 1000 };
 
 // A few times what the witness takes; 0 where that is not known.
 static uint64_t step_limit_for(const wr_case *test_case, const wr_witness *witness) {
@@ -18,12 +19,28 @@ static uint64_t step_limit_for(const wr_case *test_case, const wr_witness *witne
 wr_shortcuts wr_shortcuts_for(const wr_case *test_case, const wr_verdict *verdict,
                               const wr_worker_settings *worker) {
   wr_kind kind = wr_verdict_kind(verdict);
-  // Every candidate that keeps a hang costs the whole limit.
-  double timeout = kind == WR_KIND(HANG) ? wr_worker_impatient(worker).timeout_seconds / 2
-                                         : wr_worker_toolchain(worker).limits.processor_seconds;
-  return (wr_shortcuts){*worker, timeout,
-                        kind != WR_KIND(MISCOMPILE) && kind != WR_KIND(INTRODUCED_UB),
-                        step_limit_for(test_case, verdict->witness)};
+  return (wr_shortcuts){
+      *worker, kind != WR_KIND(MISCOMPILE) && kind != WR_KIND(INTRODUCED_UB),
+      step_limit_for(test_case, verdict->witness),
+      kind == WR_KIND(HANG) ? wr_worker_impatient(worker).timeout_seconds / HANG_SHARE : 0};
+}
+
+static double full_seconds(const wr_shortcuts *shortcuts) {
+  return wr_worker_toolchain(&shortcuts->worker).limits.processor_seconds;
+}
+
+bool wr_shortcuts_weaken(wr_shortcuts *shortcuts) {
+  shortcuts->hang_seconds *= HANG_GROWTH;
+  return shortcuts->hang_seconds > 0 && shortcuts->hang_seconds < full_seconds(shortcuts);
+}
+
+// Every candidate that keeps a hang costs the whole limit, and a tool that does not hang needs time
+// in proportion to its input.
+static double seconds_for(const wr_shortcuts *shortcuts, size_t size) {
+  if (shortcuts->hang_seconds <= 0) return full_seconds(shortcuts);
+  double seconds = shortcuts->hang_seconds;
+  for (; size > SMALL_CASE; size /= 2) seconds *= 2;
+  return WR_MIN(seconds, full_seconds(shortcuts));
 }
 
 static wr_verdict *judge_with_shortcuts(wr_arena *arena, const wr_judge *judge,
@@ -31,15 +48,15 @@ static wr_verdict *judge_with_shortcuts(wr_arena *arena, const wr_judge *judge,
   const wr_shortcuts *shortcuts = context;
   wr_judge quick = *judge;
   quick.ignores_meaning = shortcuts->ignores_meaning;
-  quick.effort.step_limit = shortcuts->step_limit;
+  quick.effort = (wr_effort){.is_quick = true, .step_limit = shortcuts->step_limit};
   return shortcuts->worker.job
              ? shortcuts->worker.job(arena, &quick, test_case, shortcuts->worker.context)
              : wr_judge_case(arena, &quick, test_case);
 }
 
-wr_worker_settings wr_shortcuts_worker_settings(wr_shortcuts *shortcuts) {
+wr_worker_settings wr_shortcuts_worker_settings(wr_shortcuts *shortcuts, size_t size) {
   wr_worker_settings settings = shortcuts->worker;
-  settings.timeout_seconds = shortcuts->timeout_seconds;
+  settings.timeout_seconds = seconds_for(shortcuts, size);
   settings.job = judge_with_shortcuts;
   settings.context = shortcuts;
   return settings;

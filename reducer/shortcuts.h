@@ -1,17 +1,19 @@
-// Short cuts in judging candidates. Cuts often make a shader loop for ever, and
-// finding that out in full would take most of the time. A result must be confirmed without them.
+// Short cuts in judging candidates. Cuts often make a shader loop for ever, and finding that out in
+// full would take most of the time. A result must be confirmed without them.
 #pragma once
 
 #include "core/judge/worker.h"
 
 typedef struct {
   wr_worker_settings worker; // The caller's.
-  double timeout_seconds;
   bool ignores_meaning;
   uint64_t step_limit;
+  double hang_seconds; // For a hang: the processor time after which a small case counts as one.
 } wr_shortcuts;
 
 wr_shortcuts wr_shortcuts_for(const wr_case *test_case, const wr_verdict *verdict,
                               const wr_worker_settings *worker);
-// The settings point to `shortcuts`.
-wr_worker_settings wr_shortcuts_worker_settings(wr_shortcuts *shortcuts);
+// For another try, after a result did not hold. False when there is no short cut left to weaken.
+bool wr_shortcuts_weaken(wr_shortcuts *shortcuts);
+// For candidates of at most `size` instructions or tokens. The settings point to `shortcuts`.
+wr_worker_settings wr_shortcuts_worker_settings(wr_shortcuts *shortcuts, size_t size);

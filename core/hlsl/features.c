@@ -274,3 +274,15 @@ wr_strings wr_hlsl_notable_features(wr_arena *arena, const wr_hlsl_program *prog
   }
   return names;
 }
+
+void wr_hlsl_list_constructs(wr_arena *arena, const wr_hlsl_program *program, wr_hlsl_depth depth,
+                             wr_strings *names, wr_strings *marks) {
+  WR_FOREACH(node, &program->tree->nodes) {
+    feature found = in_failure(&(collection){arena, depth}, *node);
+    // A conversion to a matrix is too common to be a mark, but it is still work to get wrong.
+    if (found.rank <= EVERYWHERE && !(found.rank && wr_string_ends_with(found.name, "-to-matrix")))
+      continue;
+    wr_strings_add_once(arena, names, found.name);
+    wr_strings_add_once(arena, marks, spell(arena, found));
+  }
+}

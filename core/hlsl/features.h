@@ -21,3 +21,6 @@ typedef enum {
 wr_strings wr_hlsl_marks(wr_arena *arena, const wr_hlsl_program *program, wr_hlsl_depth depth);
 // The bare names of all but the constructs that any shader has.
 wr_strings wr_hlsl_notable_features(wr_arena *arena, const wr_hlsl_program *program);
+// Appends every construct that is not in all shaders, by its bare name and as a mark spells it.
+void wr_hlsl_list_constructs(wr_arena *arena, const wr_hlsl_program *program, wr_hlsl_depth depth,
+                             wr_strings *names, wr_strings *marks);

@@ -67,6 +67,33 @@ WR_TEST(a_script_with_relative_paths_runs_in_our_folder) {
   assert_int_equal(output_size(arena), 13);
 }
 
+WR_TEST(a_command_that_passes_without_its_relative_path_still_gets_it) {
+  write_input(arena);
+  write_script(arena, "! { " HAS_BIT_COUNT "; }");
+  assert_exit(WR_RUN_WRINGER("reduce", "in.spv", "-o", "out.spv", "--", "sh", "-c",
+                             "! ./test.sh \"$1\"", "sh"),
+              WR_EXIT_OK);
+  assert_int_equal(output_size(arena), 13);
+}
+
+WR_TEST(a_flaky_command_is_asked_again) {
+  wr_process_result result =
+      reduce_with(arena, "echo >> \"$HERE/runs\"\n"
+                         "test $(($(wc -l < \"$HERE/runs\") % 3)) = 0 && " HAS_BIT_COUNT);
+  assert_exit(result, WR_EXIT_OK);
+  assert_contains(result.errors, "flaky");
+  assert_int_equal(output_size(arena), 13);
+}
+
+WR_TEST(a_yes_that_the_command_takes_back_does_not_lose_the_bug) {
+  assert_exit(reduce_with(arena, "echo >> \"$HERE/runs\"\n"
+                                 "test $(wc -l < \"$HERE/runs\") -ge 8 && ! { " HAS_BIT_COUNT
+                                 "; } && mkdir \"$HERE/lied\" && exit 0\n" HAS_BIT_COUNT),
+              WR_EXIT_OK);
+  assert_true(wr_folder_exists(wr_test_scratch_path(arena, "lied")));
+  assert_int_equal(output_size(arena), 13);
+}
+
 WR_TEST(jobs_with_a_command_give_the_same_result) {
   assert_exit(reduce_with(arena, "spirv-dis \"$1\" -o text && grep -q OpBitCount text"),
               WR_EXIT_OK);

@@ -1,5 +1,5 @@
 // Each run belongs to a supervisor: a child of ours that outlives us just long enough to clean up.
-#include "reducer/command.h"
+#include "reducer/command/command.h"
 
 #include <errno.h>
 #include <regex.h>
@@ -13,15 +13,15 @@
 #include "core/base/file.h"
 #include "core/base/process.h"
 #include "core/base/text.h"
-#include "core/judge/judge.h"
+#include "reducer/command/crash.h"
 
-enum { SHELL_SIGNAL_BASE = 128, QUOTED_OUTPUT = 300 };
+enum { QUOTED_OUTPUT = 300, SECONDS_FOR_OWN_CHECKS = 120 };
 
 static volatile sig_atomic_t cancelled; // Only ever set in a supervisor.
 
 static void note_cancellation(int signal) { cancelled = signal; }
 
-static wr_strings fill_in_path(wr_arena *arena, wr_strings arguments, const char *path) {
+wr_strings wr_command_line(wr_arena *arena, wr_strings arguments, const char *path) {
   wr_strings filled = {0};
   bool placed = false;
   WR_FOREACH(argument, &arguments) {
@@ -36,15 +36,6 @@ static wr_strings fill_in_path(wr_arena *arena, wr_strings arguments, const char
   return filled;
 }
 
-// A shell passes its child's signal on as a status, and a sanitizer exits after its report.
-static int crash_signal_of(const wr_process_result *result) {
-  int relayed = result->exit_status - SHELL_SIGNAL_BASE;
-  if (result->timed_out) return 0;
-  if (result->signal) return result->signal;
-  if (relayed > 0 && relayed < SIGRTMIN) return relayed;
-  return result->exit_status && strstr(result->errors, "Sanitizer: ") ? SIGABRT : 0;
-}
-
 static bool printed(const char *pattern, const wr_process_result *result) {
   regex_t compiled;
   if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB | REG_NEWLINE)) return false;
@@ -54,11 +45,8 @@ static bool printed(const char *pattern, const wr_process_result *result) {
   return found;
 }
 
-static bool is_interesting(const wr_command_test *test, const wr_process_result *result) {
-  int signal = crash_signal_of(result);
-  if (result->timed_out) return false;
-  if (test->wants_crash && (!signal || (test->crash_signal && signal != test->crash_signal)))
-    return false;
+static bool ends_as_wanted(const wr_command_test *test, const wr_process_result *result) {
+  if (result->timed_out || (test->wants_crash && !wr_crash_signal_of(result))) return false;
   if (test->pattern && !printed(test->pattern, result)) return false;
   if (test->wants_status) return result->exit_status == test->exit_status;
   return test->wants_crash || test->pattern || result->exit_status == 0;
@@ -78,16 +66,34 @@ static const char *describe_ending(wr_arena *arena, const wr_process_result *res
                          said + length - shown);
 }
 
+static void check_crash(wr_arena *arena, const wr_command_test *test, const wr_command *command,
+                        const wr_process_result *result, wr_command_report *report) {
+  bool needs_stack = test->crash || !test->crash_signal;
+  snprintf(report->crash, sizeof report->crash, "%s",
+           needs_stack ? wr_crash_describe(arena, command, result)
+                       : wr_process_signal_name(arena, report->crash_signal));
+  report->crashes_elsewhere = (test->crash_signal && report->crash_signal != test->crash_signal) ||
+                              (test->crash && strcmp(report->crash, test->crash));
+  report->interesting = !report->crashes_elsewhere;
+}
+
 static bool run_in_folder(wr_arena *arena, const wr_command_test *test, const wr_case *candidate,
-                          const char *folder, wr_process_result *result, wr_error *error) {
+                          const char *folder, wr_command_report *report, wr_error *error) {
   const char *path = wr_path_join(arena, folder, test->file_name);
-  wr_command command = {.arguments = fill_in_path(arena, test->arguments, path),
+  wr_command command = {.arguments = wr_command_line(arena, test->arguments, path),
                         .environment = WR_STRINGS(wr_arena_format(arena, "TMPDIR=%s", folder)),
                         .folder = test->needs_our_folder ? NULL : folder,
                         .timeout_seconds = test->timeout_seconds,
                         .stop = &cancelled};
-  return wr_file_write(path, wr_case_shader(candidate), error) &&
-         wr_process_run(arena, &command, result, error);
+  wr_process_result result;
+  if (!wr_file_write(path, wr_case_shader(candidate), error) ||
+      !wr_process_run(arena, &command, &result, error))
+    return false;
+  *report = (wr_command_report){true, ends_as_wanted(test, &result), result.timed_out,
+                                .crash_signal = wr_crash_signal_of(&result)};
+  snprintf(report->ending, sizeof report->ending, "%s", describe_ending(arena, &result));
+  if (report->interesting && test->wants_crash) check_crash(arena, test, &command, &result, report);
+  return true;
 }
 
 static pid_t parent_of(wr_arena *arena, const char *process_folder) {
@@ -132,59 +138,61 @@ static void outlive_parent(void) {
   setpgid(0, 0);
 }
 
-static _Noreturn void supervise(const wr_command_test *test, const wr_case *candidate,
-                                wr_command_report *report) {
-  wr_arena arena = {0};
-  signal(SIGTERM, SIG_DFL);
-  if (!passes_validation(&arena, test, candidate)) _exit(1);
-  outlive_parent();
+static bool run_once(const wr_command_test *test, const wr_case *candidate,
+                     wr_command_report *report) {
+  WR_SCOPED_ARENA(arena);
   wr_error error = {0};
-  wr_process_result result = {0};
+  *report = (wr_command_report){0};
   const char *folder = wr_folder_create_temporary(&arena, &error);
-  report->started = folder && run_in_folder(&arena, test, candidate,
-                                            wr_path_absolute(&arena, folder), &result, &error);
+  if (!folder ||
+      !run_in_folder(&arena, test, candidate, wr_path_absolute(&arena, folder), report, &error))
+    snprintf(report->ending, sizeof report->ending, "%.500s", error.message);
   end_orphans();
   if (folder) wr_folder_remove(folder);
-  if (report->started) {
-    report->interesting = is_interesting(test, &result);
-    report->timed_out = result.timed_out;
-    report->crash_signal = crash_signal_of(&result);
-  }
-  snprintf(report->ending, sizeof report->ending, "%s",
-           report->started ? describe_ending(&arena, &result) : error.message);
-  _exit(report->interesting ? 0 : 1);
+  return report->interesting;
 }
 
-static pid_t start(const wr_command_test *test, const wr_case *candidate,
-                   wr_command_report *report) {
+static bool run_with_retries(const wr_command_test *test, const wr_case *candidate,
+                             wr_command_report *report) {
+  for (unsigned left = test->retries; !run_once(test, candidate, report); left--) {
+    if (!left || cancelled || report->timed_out) return false;
+  }
+  return true;
+}
+
+static _Noreturn void supervise(const wr_command_test *test, const wr_definedness *definedness,
+                                const wr_case *candidate, wr_command_report *report) {
+  wr_arena arena = {0};
+  signal(SIGTERM, SIG_DFL);
+  alarm(SECONDS_FOR_OWN_CHECKS);
+  if (!passes_validation(&arena, test, candidate) ||
+      (definedness && !wr_definedness_holds(definedness, candidate)))
+    _exit(WR_EXIT_OK);
+  alarm(0);
+  outlive_parent();
+  wr_command_report last;
+  for (unsigned left = test->repeats; run_with_retries(test, candidate, &last) && left;) left--;
+  *report = last;
+  _exit(WR_EXIT_OK);
+}
+
+wr_command_run wr_command_start(const wr_command_test *test, const wr_definedness *definedness,
+                                const wr_case *candidate) {
+  wr_command_report *report =
+      mmap(NULL, sizeof *report, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (report == MAP_FAILED) return (wr_command_run){0};
   pid_t supervisor = wr_process_fork();
-  if (supervisor == 0) supervise(test, candidate, report);
-  return supervisor;
+  if (supervisor == 0) supervise(test, definedness, candidate, report);
+  return (wr_command_run){supervisor, report};
 }
 
-pid_t wr_command_test_start(const wr_command_test *test, const wr_case *candidate) {
-  return start(test, candidate, &(wr_command_report){0});
-}
-
-bool wr_command_test_finish(pid_t run, const volatile sig_atomic_t *stop) {
-  int status = 1;
-  while (run > 0) {
-    if (stop && *stop) kill(run, SIGTERM);
-    if (waitpid(run, &status, 0) >= 0 || errno != EINTR) break;
+wr_command_report wr_command_finish(wr_command_run run, const volatile sig_atomic_t *stop) {
+  while (run.supervisor > 0) {
+    if (stop && *stop) kill(run.supervisor, SIGTERM);
+    if (waitpid(run.supervisor, NULL, 0) >= 0 || errno != EINTR) break;
   }
-  return status == 0;
-}
-
-void wr_command_test_cancel(pid_t run) { wr_command_test_finish(run, &(sig_atomic_t){1}); }
-
-wr_command_report wr_command_test_run(const wr_command_test *test, const wr_case *candidate) {
   wr_command_report report = {.ending = "no process could be started for it"};
-  wr_command_report *shared =
-      mmap(NULL, sizeof report, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (shared == MAP_FAILED) return report;
-  *shared = report;
-  wr_command_test_finish(start(test, candidate, shared), NULL);
-  report = *shared;
-  munmap(shared, sizeof report);
+  if (run.supervisor > 0) report = *run.report;
+  if (run.report) munmap(run.report, sizeof report);
   return report;
 }
