@@ -69,6 +69,8 @@ static void load_leaf(wr_walk *walk, const wr_type *leaf, uint64_t offset) {
   if (region->base->granule)
     wr_check_race(load->machine, region, offset, wr_leaf_size(leaf), load->access, false);
   wr_scalar value = wr_memory_read(&region->memory, offset, leaf->kind, leaf->width);
+  if (load->machine->options->measure_branches)
+    wr_note_read(load->machine, region, (wr_field){(uint32_t)offset, leaf->kind, leaf->width});
   // Nothing orders a helper's load and the fragment's store.
   if (load->machine->is_helper && region->memory.flags[offset] & WR_BYTE_WRITTEN)
     value = wr_scalar_uncertain(value.bits, leaf->width);

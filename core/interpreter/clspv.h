@@ -52,10 +52,12 @@ void wr_clspv_bind(wr_arena *arena, const wr_clspv_kernel *kernel, wr_input *inp
 // input gives `kernel`. It shares data with that input.
 wr_input *wr_clspv_translate(wr_arena *arena, const wr_clspv_kernel *kernel,
                              const wr_clspv_kernel *other, const wr_input *input);
-// Runs `other` on that input. The run's memories are those of the arguments, under `kernel`'s
-// bindings.
-wr_run *wr_clspv_run_other(wr_arena *arena, const wr_clspv_kernel *kernel,
-                           const wr_clspv_kernel *other, const wr_input *input,
-                           const wr_run_options *options);
+// Why `other` on the translated input cannot be compared with `kernel` on the input, or NULL.
+const char *wr_clspv_mismatch(wr_arena *arena, const wr_clspv_kernel *kernel,
+                              const wr_clspv_kernel *other, const wr_input *input,
+                              const wr_input *translated);
+// Leaves a run of `other` with the memories of the arguments, under `kernel`'s bindings.
+void wr_clspv_translate_back(const wr_clspv_kernel *kernel, const wr_clspv_kernel *other,
+                             wr_run *run);
 // Leaves out the variables at program scope, which each compilation may lay out in its own way.
 void wr_clspv_keep_arguments(const wr_clspv_kernel *kernel, wr_run *run);

@@ -245,16 +245,18 @@ wr_input *wr_clspv_translate(wr_arena *arena, const wr_clspv_kernel *kernel,
                     local_size_of(arena, kernel, input));
 }
 
-wr_run *wr_clspv_run_other(wr_arena *arena, const wr_clspv_kernel *kernel,
-                           const wr_clspv_kernel *other, const wr_input *input,
-                           const wr_run_options *options) {
+const char *wr_clspv_mismatch(wr_arena *arena, const wr_clspv_kernel *kernel,
+                              const wr_clspv_kernel *other, const wr_input *input,
+                              const wr_input *translated) {
   const char *reason = mismatch(arena, kernel, other);
-  const wr_input *translated = wr_clspv_translate(arena, kernel, other, input);
   if (!reason && memcmp(local_size_of(arena, kernel, input),
                         local_size_of(arena, other, translated), AXES * sizeof(uint32_t)))
-    reason = "the two kernels have different workgroup sizes";
-  if (reason) return wr_arena_copy(arena, &(wr_run){WR_RUN_UNSUPPORTED, reason}, sizeof(wr_run));
-  wr_run *run = wr_program_run(arena, other->program, translated, options);
+    return "the two kernels have different workgroup sizes";
+  return reason;
+}
+
+void wr_clspv_translate_back(const wr_clspv_kernel *kernel, const wr_clspv_kernel *other,
+                             wr_run *run) {
   wr_clspv_keep_arguments(other, run);
   WR_FOREACH(memory, &run->memories) {
     const wr_clspv_item *argument = argument_at(other, *memory);
@@ -262,5 +264,4 @@ wr_run *wr_clspv_run_other(wr_arena *arena, const wr_clspv_kernel *kernel,
     (*memory)->set = namesake(kernel, argument)->set;
     (*memory)->binding = namesake(kernel, argument)->binding;
   }
-  return run;
 }

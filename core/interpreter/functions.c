@@ -263,6 +263,7 @@ void wr_decode_functions(wr_program *program) {
     if (op->skipped == UINT8_MAX) continue;
     wr_op_link(program, op);
     wr_note_write_site(program, op);
+    wr_note_ways(program, op);
   }
   if (has_subgroups) wr_place_blocks(program);
   program->interface.runs_in_quads = needs_quad(program);

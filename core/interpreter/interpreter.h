@@ -117,8 +117,11 @@ typedef struct {
   WR_VECTOR(wr_port) pointees;
   WR_VECTOR(const wr_instruction *) labels; // The OpLabel of each of those blocks.
   WR_VECTOR(wr_write_site) write_sites;     // In those blocks.
-  bool sees_subgroup_size;                  // Through a subgroup operation or a built-in.
-  bool sees_workgroup; // It reads a built-in that tells workgroups apart, or counts them.
+  // The ways in which those blocks can decide: each target of a branch or switch; below, equal and
+  // above for a comparison; and below and above for each limit of a minimum, maximum or clamp.
+  uint32_t way_count;
+  bool sees_subgroup_size; // Through a subgroup operation or a built-in.
+  bool sees_workgroup;     // It reads a built-in that tells workgroups apart, or counts them.
   // It is a fragment shader that takes derivatives, as sampling at an implicit level does, or that
   // has quad operations. To judge it, run some inputs with the `quad_scale` WR_WIDE_QUAD_SCALE:
   // they show a derivative that has moved into divergent control flow or behind a kill, as a result
@@ -193,6 +196,11 @@ typedef struct {
   wr_field field;          // Its width is 1 for a boolean.
   wr_writer writer;
 } wr_written_scalar;
+
+typedef struct {
+  const wr_resource *resource; // One of the input's.
+  wr_field field;
+} wr_read_scalar;
 
 // One scalar of the stage's output. All but `value` is its key. Those that the shader did not write
 // are there, and undefined.
@@ -302,6 +310,11 @@ typedef struct {
   // comparisons behind the condition must move, summed where all must and the least where one is
   // enough; 1 for a condition of any other origin.
   double *distances;
+  // With `measure_branches`: the same for each of the interface's ways, and the first scalars that
+  // the run took from its input's buffers and images, each once and in order.
+  uint32_t way_count;
+  double *way_distances;
+  WR_VECTOR(wr_read_scalar) read;
   // With `track_writers`: each scalar written to a resource, once, with its last writer. Outputs
   // name their own writers. A site that ran may have no scalar left, or may never have had one,
   // like a write outside an image.

@@ -37,6 +37,7 @@ void wr_run_as_helper(wr_machine *machine, void (*body)(wr_machine *)) {
   } else if (is_failure_of_invocation(machine, run->status)) {
     before.memories = run->memories;
     before.overruns = run->overruns;
+    before.read = run->read;
     before.followed_uncertain = run->followed_uncertain;
     *run = before;
     machine->arithmetic.fault = WR_FAULT_NONE;

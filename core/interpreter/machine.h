@@ -65,6 +65,7 @@ struct wr_machine {
   bool is_helper;      // The current invocation is a helper, which leaves no trace.
   wr_effect unseen_effect;
   wr_writer *output_writers; // For each cell of `outputs`, with `track_writers`.
+  wr_map read;               // The addresses of the scalars in the run's `read`.
   wr_map written; // By a scalar's address, one more than its index in the run's `written`.
   wr_overrun_cause bad_index; // Why the latest pointer that went out of bounds did.
 
@@ -157,6 +158,8 @@ uint32_t wr_workgroup_id(const wr_machine *machine, uint32_t axis);
 // After an op has run: notes how near its boolean came to the other value, or its branch to the
 // other targets.
 void wr_measure_distances(wr_machine *machine, const wr_op *op);
+// Notes that the run takes a scalar from there. It is for runs with `measure_branches`.
+void wr_note_read(wr_machine *machine, wr_region *region, wr_field field);
 
 // writers.c
 // These note that the current op wrote there. They are for runs with `track_writers`.
@@ -227,7 +230,11 @@ void wr_effects_normalize(wr_run *run);
 void wr_run_intersect(wr_run *run, const wr_run *other);
 
 // made_up.c
-// Small values that depend on nothing but the seed.
+// The seed, mixed with the input's own.
+uint64_t wr_made_up_seed(const wr_machine *machine, uint64_t seed);
+// Spreads the numbers from 0 to 1 over a range that the input's seed chooses.
+double wr_made_up_float(const wr_machine *machine, double fraction);
+// Small values that depend on nothing but the two seeds.
 void wr_make_up(wr_machine *machine, uint64_t seed, const wr_type *type, wr_scalar *value);
 // A hash of the op's operands from `first` on, unknown if one of them is.
 wr_scalar wr_hash_operands(wr_machine *machine, const wr_op *op, uint32_t first, bool with_floats);

@@ -3,19 +3,31 @@
 #include "core/interpreter/machine.h"
 #include "core/spirv/operands.h"
 
+double wr_made_up_float(const wr_machine *machine, double fraction) {
+  static const double ranges[][2] = {{0, 1}, {0, 1},    {-1, 1}, {0, 4},
+                                     {0, 1}, {0, 0.25}, {-8, 8}, {0, 64}};
+  const double *range = ranges[machine->input->made_up_seed % WR_COUNT_OF(ranges)];
+  return range[0] + fraction * (range[1] - range[0]);
+}
+
 // Small, so that they serve as indices and keep float arithmetic exact.
-static wr_scalar small_value(uint64_t hash, const wr_type *leaf) {
+static wr_scalar small_value(const wr_machine *machine, uint64_t hash, const wr_type *leaf) {
   if (leaf->kind == WR_FIELD_FLOAT)
-    return wr_scalar_of_float((double)(hash % 16 + 1) / 16, leaf->width);
+    return wr_scalar_of_float(wr_made_up_float(machine, (double)(hash % 16 + 1) / 16), leaf->width);
   if (leaf->kind == WR_FIELD_ADDRESS) return (wr_scalar){.bits = wr_physical_address(0)};
   return wr_scalar_of_bits(hash % 4, leaf->width);
 }
 
+uint64_t wr_made_up_seed(const wr_machine *machine, uint64_t seed) {
+  return machine->input->made_up_seed ? wr_hash_combine(seed, machine->input->made_up_seed) : seed;
+}
+
 void wr_make_up(wr_machine *machine, uint64_t seed, const wr_type *type, wr_scalar *value) {
+  seed = wr_made_up_seed(machine, seed);
   const wr_type *const *leaves = wr_type_leaves(machine->program, type);
   machine->run->used_made_up_values = true;
   for (uint32_t i = 0; i < type->scalar_count; i++)
-    value[i] = small_value(wr_hash_combine(seed, i), leaves[i]);
+    value[i] = small_value(machine, wr_hash_combine(seed, i), leaves[i]);
 }
 
 static wr_scalar hash_value(wr_machine *machine, wr_scalar hash, uint32_t id, bool with_floats) {

@@ -132,6 +132,7 @@ struct wr_op {
   uint32_t count;            // Scalars in the result.
   uint32_t variant, cost, block;
   uint32_t site; // As in wr_writer.
+  uint32_t way;  // One more than the index of its first way; 0 if it decides nothing.
   uint16_t opcode, mode;
   uint8_t width;     // Of the first operand.
   uint8_t skipped;   // Words of the instruction before the operands proper.
@@ -340,6 +341,10 @@ uint16_t wr_op_mode(const wr_program *program, const wr_op *op);
 // writers.c
 // Adds the op to the interface's write sites if it is one.
 void wr_note_write_site(wr_program *program, wr_op *op);
+
+// distances.c
+// Adds the op's ways to the interface.
+void wr_note_ways(wr_program *program, wr_op *op);
 
 // block_order.c
 // Fills `block_places`, and drops the rendezvous of each loop that has no need of one.

@@ -21,8 +21,11 @@ static wr_run *create_run(wr_arena *arena, const wr_interface *interface,
   run->reached = WR_NEW_ARRAY(arena, uint8_t, run->block_count);
   if (options->track_writers)
     run->sites_run = WR_NEW_ARRAY(arena, uint8_t, interface->write_sites.count);
-  if (options->measure_branches) run->distances = WR_NEW_ARRAY(arena, double, run->block_count);
-  for (uint32_t i = 0; run->distances && i < run->block_count; i++) run->distances[i] = INFINITY;
+  if (!options->measure_branches) return run;
+  run->way_count = interface->way_count;
+  run->distances = WR_NEW_ARRAY(arena, double, run->block_count + run->way_count);
+  run->way_distances = run->distances + run->block_count;
+  for (uint32_t i = 0; i < run->block_count + run->way_count; i++) run->distances[i] = INFINITY;
   return run;
 }
 

@@ -152,6 +152,13 @@ static const texel_format *matching_format(wr_machine *machine, const wr_region 
   return format;
 }
 
+// The scalar that holds the channel which starts `position` bits into the texel at `offset`.
+static wr_field field_of(const texel_format *format, size_t offset, uint32_t position,
+                         uint32_t width) {
+  return is_packed(format) ? (wr_field){(uint32_t)offset, WR_FIELD_UNSIGNED, 32}
+                           : (wr_field){(uint32_t)offset + position / 8, kind_of(format), width};
+}
+
 void wr_texel_read(wr_machine *machine, wr_region *image, size_t offset, const wr_type *channel,
                    wr_scalar *texel) {
   const texel_format *format = matching_format(machine, image, channel);
@@ -164,6 +171,8 @@ void wr_texel_read(wr_machine *machine, wr_region *image, size_t offset, const w
                                                  : (wr_scalar){.bits = i == 3};
       continue;
     }
+    if (machine->options->measure_branches)
+      wr_note_read(machine, image, field_of(format, offset, position, width));
     wr_scalar stored =
         is_packed(format)
             ? wr_scalar_extract(wr_memory_read(&image->memory, offset, WR_FIELD_UNSIGNED, 32),
@@ -188,11 +197,9 @@ void wr_texel_write(wr_machine *machine, wr_region *image, size_t offset, const 
     else
       wr_memory_write(machine, &image->memory, offset + position / 8, kind_of(format), width,
                       stored);
-    wr_field field = is_packed(format)
-                         ? (wr_field){(uint32_t)offset, WR_FIELD_UNSIGNED, 32}
-                         : (wr_field){(uint32_t)offset + position / 8, kind_of(format), width};
     if (machine->options->track_writers)
-      wr_note_written(machine, image, field, is_packed(format) ? 0 : i);
+      wr_note_written(machine, image, field_of(format, offset, position, width),
+                      is_packed(format) ? 0 : i);
   }
   if (is_packed(format))
     wr_memory_write(machine, &image->memory, offset, WR_FIELD_UNSIGNED, 32, word);

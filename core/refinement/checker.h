@@ -9,7 +9,9 @@ typedef struct wr_checker wr_checker;
 
 // How hard to look. A zeroed wr_effort samples in full, and proves nothing.
 typedef struct {
-  bool is_quick;            // For fuzzing: few inputs, and no long search for better ones.
+  // For fuzzing: few inputs, all of which the full effort tries too. Its ok says only that a result
+  // of each entry point was compared.
+  bool is_quick;
   uint64_t step_limit;      // If not 0, a longer run of the original proves nothing.
   const wr_checker *prover; // May be NULL. Only programs that link the solver can set it.
   uint64_t prove_effort;    // In the solver's own count of resources.
@@ -29,8 +31,10 @@ typedef struct wr_question {
   const wr_artifact *before, *after;
   wr_contract contract;
   wr_effort effort;
-  const wr_input *hint; // May be NULL. An input that showed a difference in a like question.
-  wr_memo *memo;        // May be NULL. It is only ever used with one `before`.
+  // May be NULL. An input that showed a difference in a like question. It is tried first, and takes
+  // the place of the search for inputs that check more.
+  const wr_input *hint;
+  wr_memo *memo; // May be NULL. It is only ever used with one `before` and one effort.
   // May be NULL. Valid modules on the way from `before` to `after`, each one pass from the last,
   // under the same contract. Asking for them runs the optimiser once for each pass.
   wr_module_list (*modules_between)(wr_arena *arena, void *context);

@@ -9,6 +9,7 @@ typedef struct {
   wr_arena *arena;
   wr_run_comparison tally;
   bool ignores_operands;
+  const wr_run *before;
 } comparer;
 
 static char *describe(wr_arena *arena, wr_typed_scalar value) {
@@ -73,6 +74,11 @@ static void locate(comparer *state, const wr_memory *memory, size_t offset, wr_t
   wr_witness *witness = state->tally.difference;
   bool is_bounded = wr_scalar_is_bounded(before.scalar);
   witness->place = memory_place(state->arena, memory, offset, before.width);
+  WR_FOREACH(written, &state->before->written) {
+    if (written->memory == memory && written->field.offset < offset + before.width / 8 &&
+        offset < written->field.offset + WR_MAX(written->field.width / 8, 1))
+      state->tally.writer = written->writer;
+  }
   witness->in_buffer = memory->kind == WR_RESOURCE(BUFFER) && !memory->array_element;
   witness->set = memory->set;
   witness->binding = memory->binding;
@@ -148,9 +154,12 @@ static char *output_place(wr_arena *arena, const wr_output *output) {
   return wr_arena_format(arena, "output %s%s, component %u", name, element, output->component);
 }
 
-static bool has_same_key(const wr_output *a, const wr_output *b) {
-  return a->kind == b->kind && a->location == b->location && a->component == b->component &&
-         a->element == b->element;
+const wr_output *wr_outputs_find_near(const wr_outputs *outputs, const wr_output *key,
+                                      size_t index) {
+  wr_outputs likeliest = {0};
+  if (index < outputs->count) likeliest = (wr_outputs){outputs->items + index, 1};
+  const wr_output *found = wr_outputs_find(&likeliest, key);
+  return found ? found : wr_outputs_find(outputs, key);
 }
 
 static void compare_outputs(comparer *state, const wr_outputs *before, const wr_outputs *after) {
@@ -159,14 +168,13 @@ static void compare_outputs(comparer *state, const wr_outputs *before, const wr_
     if (wr_scalar_is_undefined(expected->value.scalar) &&
         expected->value.scalar.unknown == wr_width_mask(expected->value.width))
       continue;
-    // A mesh has thousands of outputs, and nearly always in the same order.
-    const wr_output *actual = i < after->count && has_same_key(expected, &after->items[i])
-                                  ? &after->items[i]
-                                  : wr_outputs_find(after, expected);
+    const wr_output *actual = wr_outputs_find_near(after, expected, i);
     wr_witness *witness =
         actual ? compare_scalars(state, expected->value, actual->value, true)
                : differ(state, "", describe(state->arena, expected->value), "no such output");
-    if (witness) witness->place = output_place(state->arena, expected);
+    if (!witness) continue;
+    witness->place = output_place(state->arena, expected);
+    state->tally.writer = expected->writer;
   }
 }
 
@@ -211,7 +219,7 @@ static void compare_effects(comparer *state, const wr_run *before, const wr_run 
 
 wr_run_comparison wr_runs_compare(wr_arena *arena, const wr_run *before, const wr_run *after,
                                   bool ignores_operands) {
-  comparer state = {arena, {before->discarded, before->discarded}, ignores_operands};
+  comparer state = {arena, {before->discarded, before->discarded}, ignores_operands, before};
   if (before->discarded != after->discarded)
     differ(&state, "the fragment", before->discarded ? "discarded" : "kept",
            after->discarded ? "discarded" : "kept");

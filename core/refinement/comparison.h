@@ -9,12 +9,16 @@ typedef struct {
   size_t compared_bytes;
   bool has_undefined;     // The second run leaves something undefined that the first defines.
   wr_witness *difference; // The first one, without its input; NULL for none.
+  wr_writer writer;       // Of that place in the first run, if the run tracked writers.
   bool only_effects_differ;
 } wr_run_comparison;
 
 // Both runs must be ok. With `ignores_operands`, effects are compared only by their kind and order.
 wr_run_comparison wr_runs_compare(wr_arena *arena, const wr_run *before, const wr_run *after,
                                   bool ignores_operands);
+// As wr_outputs_find, and quick where it is at that index, as it nearly always is.
+const wr_output *wr_outputs_find_near(const wr_outputs *outputs, const wr_output *key,
+                                      size_t index);
 // A witness without an input.
 wr_witness *wr_witness_describe(wr_arena *arena, const char *place, const char *expected,
                                 const char *actual);

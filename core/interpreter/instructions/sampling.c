@@ -200,6 +200,10 @@ static wr_scalar texel_channel(const sample *state, interval sum, uint32_t width
     return is_certain ? wr_scalar_of_bits(bits, width) : wr_scalar_uncertain(bits, width);
   }
   interval texel = fold(sum);
+  if (!(state->op->variant & COMPARES)) {
+    double scale = wr_made_up_float(state->machine, 1) - wr_made_up_float(state->machine, 0);
+    texel = (interval){wr_made_up_float(state->machine, texel.value), scale * texel.error};
+  }
   if (!texel.error && width >= 32) return wr_scalar_of_float(texel.value, width);
   return wr_scalar_approximate(texel.value, texel.error, width);
 }
@@ -219,6 +223,7 @@ static sample start_sample(wr_machine *machine, const wr_op *op) {
     uint32_t sampler = (uint32_t)(wr_value(machine, op, 0)->bits >> 32);
     state.seed = wr_hash_combine(state.seed, wr_region_seed(wr_region_at(machine, sampler)));
   }
+  state.seed = wr_made_up_seed(machine, state.seed);
   for (uint32_t i = 0; i < CHANNELS; i++)
     state.channels[i].value = (double)(2 * (state.seed >> 8 * i & 31) + 1) / 32;
   return state;

@@ -169,29 +169,17 @@ static bool move_back(wr_memory *memory, const wr_input *input, const wr_input *
 static wr_run *run_kernel(wr_arena *arena, const wr_pair *pair, const wr_input *input,
                           wr_run_options options) {
   const wr_clspv_kernel *kernel = pair->kernel_before, *other = pair->kernel_after;
-  wr_run *run = pair->after->run(arena, pair->after,
-                                 wr_clspv_translate(arena, kernel, other, input), &options);
-  wr_clspv_keep_arguments(other, run);
-  WR_FOREACH(memory, &run->memories) {
-    uint32_t ordinal = UINT32_MAX;
-    WR_FOREACH(item, &other->items)
-      if (item->role <= WR_CLSPV_IMAGE && item->set == (*memory)->set &&
-          item->binding == (*memory)->binding)
-        ordinal = item->ordinal;
-    WR_FOREACH(item, &kernel->items)
-      if (item->role <= WR_CLSPV_IMAGE && item->ordinal == ordinal)
-        (*memory)->set = item->set, (*memory)->binding = item->binding;
-  }
+  const wr_input *translated = wr_clspv_translate(arena, kernel, other, input);
+  const char *reason = wr_clspv_mismatch(arena, kernel, other, input, translated);
+  if (reason) return wr_arena_copy(arena, &(wr_run){WR_RUN_UNSUPPORTED, reason}, sizeof(wr_run));
+  wr_run *run = pair->after->run(arena, pair->after, translated, &options);
+  wr_clspv_translate_back(kernel, other, run);
   return run;
 }
 
 wr_run *wr_pair_run_output(wr_arena *arena, const wr_pair *pair, const wr_input *input,
                            wr_run_options options) {
-  if (pair->kernel_before && !pair->after->is_traced)
-    return run_kernel(arena, pair, input, options);
-  if (pair->kernel_before)
-    return wr_clspv_run_other(arena, pair->kernel_before, pair->kernel_after,
-                              bound_input(arena, pair, input), &options);
+  if (pair->kernel_before) return run_kernel(arena, pair, bound_input(arena, pair, input), options);
   if (!(pair->contract.clauses & WR_CLAUSE_MOVES_BINDINGS))
     return pair->after->run(arena, pair->after, input, &options);
   wr_input *moved = wr_input_view(arena, input, true);

@@ -20,23 +20,25 @@ typedef struct {
   const wr_interface *interface;
   wr_input *input;
   unsigned percent; // Of the values, those to draw.
-  size_t position, size;
+  size_t size;
 } filler;
 
 static void draw_fields(filler *state, wr_bytes data, size_t start, wr_fields fields) {
   WR_FOREACH(field, &fields) {
     size_t size = field->kind == WR_FIELD_BOOL ? 4 : field->width / 8;
-    wr_value_style style = state->position++ % 2 ? state->filling->odd : state->filling->even;
-    if (start + field->offset + size > data.size) continue;
-    if (state->percent < 100 && !wr_random_percent(&state->source->random, state->percent))
-      continue;
-    uint64_t bits = wr_value_draw(state->source, style, *field);
-    memcpy((uint8_t *)data.data + start + field->offset, &bits, size);
+    wr_value_style style = state->source->position % 2 ? state->filling->odd : state->filling->even;
+    if (start + field->offset + size <= data.size &&
+        (state->percent == 100 || wr_random_percent(&state->source->random, state->percent))) {
+      uint64_t bits = wr_value_draw(state->source, style, *field);
+      memcpy((uint8_t *)data.data + start + field->offset, &bits, size);
+    }
+    state->source->position++;
   }
 }
 
 static void draw_data(filler *state, const wr_port *port, const wr_resource *resource) {
   wr_bytes data = wr_field_bytes(resource->data);
+  state->source->position = 0;
   draw_fields(state, data, 0, port->fields);
   if (!port->stride || data.size < port->fixed_size) return;
   size_t period = (size_t)port->stride * DISTINCT_ELEMENTS, start = port->fixed_size;
@@ -111,7 +113,6 @@ static void add_resource(filler *state, const wr_port *port, uint32_t element) {
   resource->memory =
       state->filling->overlaps && port->is_aliased && port->kind == WR_RESOURCE(BUFFER);
   state->percent = 100;
-  state->position = 0;
   draw_data(state, port, resource);
 }
 
@@ -134,13 +135,18 @@ static bool has_addresses(wr_fields fields) {
   return false;
 }
 
-// What an address points to is not known, so it is words, or more addresses for linked structures.
+// Where it is not known what an address points to, it is words.
 static void fill_physical_buffers(filler *state) {
-  wr_field field = state->filling->even == WR_STYLE_TINY ? (wr_field){0, WR_FIELD_ADDRESS, 64}
-                                                         : (wr_field){0, WR_FIELD_UNSIGNED, 32};
-  wr_port port = {.set = WR_PHYSICAL_SET, .array_length = 1, .stride = field.width / 8};
-  port.element_fields = (wr_fields){&field, 1};
-  for (; port.binding < WR_CHOSEN_PHYSICAL_BUFFERS; port.binding++) fill_port(state, &port);
+  wr_field word = {0, WR_FIELD_UNSIGNED, 32};
+  wr_port words = {
+      .set = WR_PHYSICAL_SET, .array_length = 1, .stride = 4, .element_fields = {&word, 1}};
+  size_t count = state->interface->pointees.count;
+  for (uint32_t i = 0;
+       i < WR_MIN(WR_MAX(count, 1) * WR_BUFFERS_FOR_A_POINTEE, WR_PHYSICAL_BUFFER_COUNT); i++) {
+    wr_port port = count ? state->interface->pointees.items[i / WR_BUFFERS_FOR_A_POINTEE] : words;
+    port.binding = i;
+    fill_port(state, &port);
+  }
 }
 
 static bool needs_data(const wr_port *port) {
@@ -163,6 +169,7 @@ wr_input *wr_input_fill(wr_arena *arena, wr_program *program, wr_value_source *s
                         const wr_filling *filling) {
   wr_input *input = filling->base ? wr_input_clone(arena, filling->base) : wr_input_create(arena);
   filler state = {arena, source, filling, wr_program_interface(program), input};
+  source->addresses = 0;
   if (filling->specializes) fill_specializations(state);
   for (size_t axis = input->n_workgroups + 1; axis <= filling->doubled_axis; axis++)
     WR_FIELD_APPEND(arena, input, workgroups, axis == filling->doubled_axis ? 2 : 1);

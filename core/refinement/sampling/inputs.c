@@ -9,7 +9,6 @@ enum {
   // Work is counted in steps and in bytes of input.
   SCHEDULE_WORK = 1500000,
   TOTAL_WORK = 6000000,
-  LONG_RUN_STEPS = 30000000,
   VARIATION_LIMIT = 160,
   PATIENCE = 40, // Variations in a row that reach nothing new.
   REPEATS = 24,
@@ -67,7 +66,6 @@ static const wr_filling schedule[] = {
 static search start_search(wr_arena *arena, const wr_input_request *request) {
   size_t blocks = wr_program_interface(request->program)->block_count;
   wr_value_source source = wr_value_source_create(arena, request->module, request->seed);
-  if (request->other_module) wr_value_source_learn(arena, &source, request->other_module);
   return (search){arena, *request, source, .reached = WR_NEW_ARRAY(arena, uint8_t, blocks),
                   .unreached = blocks};
 }
@@ -116,11 +114,6 @@ static wr_sample find_plain_input(search *state, const wr_input *base) {
     if (sample.run->status == WR_RUN_OK) return sample;
     if (!i) first = sample;
   }
-  if (first.run->status != WR_RUN_STEP_LIMIT || state->request.options.step_limit) return first;
-  wr_run_options patient = state->request.options;
-  patient.step_limit = LONG_RUN_STEPS;
-  first.run = wr_program_run(state->arena, state->request.program, first.input, &patient);
-  state->work += first.run->steps;
   return first;
 }
 
@@ -211,8 +204,8 @@ wr_samples wr_inputs_choose(wr_arena *arena, const wr_input_request *request) {
   return state.good;
 }
 
-static wr_sample complete(wr_arena *arena, const wr_input_request *request,
-                          const wr_input *partial) {
+wr_sample wr_input_complete(wr_arena *arena, const wr_input_request *request,
+                            const wr_input *partial) {
   if (!wr_input_lacks_resources(partial, request->program))
     return (wr_sample){(wr_input *)partial,
                        wr_program_run(arena, request->program, partial, &request->options)};
@@ -225,7 +218,7 @@ wr_samples wr_inputs_of_case(wr_arena *arena, const wr_input_request *request,
   if (!test_case->n_inputs) return wr_inputs_choose(arena, request);
   wr_samples samples = {0};
   for (size_t i = 0; i < test_case->n_inputs; i++)
-    WR_PUSH(arena, &samples, complete(arena, request, test_case->inputs[i]));
+    WR_PUSH(arena, &samples, wr_input_complete(arena, request, test_case->inputs[i]));
   return samples;
 }
 

@@ -152,6 +152,14 @@ static double draw_float(wr_value_source *source, wr_value_style style) {
   }
   case WR_STYLE_POWER: return ldexp(1, wr_random_between(random, -4, 4));
   case WR_STYLE_ANY_BITS: return any_float(random);
+  case WR_STYLE_FINE: return wr_random_between(random, 1, 255) / 256.0;
+  case WR_STYLE_CENTRED: return wr_random_between(random, -127, 127) / 256.0;
+  case WR_STYLE_UNIT:
+    return (source->position % 16 % 5 == 0) + wr_random_between(random, -4, 4) / 64.0;
+  case WR_STYLE_FAR: {
+    double significand = wr_random_between(random, -16, 32) / 16.0;
+    return ldexp(significand, wr_random_between(random, -10, 11));
+  }
   case WR_STYLE_THRESHOLD: return source->threshold.number;
   default: return wr_random_between(random, -16, 16) / 4.0;
   }
@@ -177,6 +185,10 @@ static uint64_t draw_integer(wr_value_source *source, wr_value_style style, unsi
   case WR_STYLE_FLOAT_WORDS:
     style = wr_random_percent(random, 70) ? WR_STYLE_SMALL : WR_STYLE_SIGNED;
     return wr_float_encode(draw_float(source, style), WR_MAX(width, 16));
+  case WR_STYLE_FINE: return wr_random_below(random, 16);
+  case WR_STYLE_CENTRED: return wr_random_below(random, 4);
+  case WR_STYLE_UNIT: return source->position;
+  case WR_STYLE_FAR: return wr_random_below(random, (size_t)1 << wr_random_below(random, 13));
   case WR_STYLE_THRESHOLD: return source->threshold.bits;
   default: return wr_random_bits(random);
   }
@@ -194,7 +206,9 @@ uint64_t wr_value_draw(wr_value_source *source, wr_value_style style, wr_field f
   case WR_FIELD_FLOAT: return wr_float_encode(draw_float(source, style), field.width);
   case WR_FIELD_BOOL: return draw_integer(source, style, 32) & 1;
   case WR_FIELD_ADDRESS:
-    return wr_physical_address(wr_random_below(&source->random, WR_CHOSEN_PHYSICAL_BUFFERS));
+    return wr_physical_address(((WR_MAX(field.pointee, 1) - 1) * WR_BUFFERS_FOR_A_POINTEE +
+                                source->addresses++ % WR_BUFFERS_FOR_A_POINTEE) %
+                               WR_PHYSICAL_BUFFER_COUNT);
   default: return draw_integer(source, style, field.width);
   }
 }

@@ -37,7 +37,10 @@ WR_TEST(the_seeds_are_ok_from_the_source_on) {
   assert_true(paths.count > 0);
   WR_FOREACH(path, &paths) {
     const wr_verdict *verdict = judge(arena, wr_test_import(arena, *path));
-    if (verdict->outcome != WR_OUTCOME(OK) || !strstr(verdict->reason, "from the source on"))
+    // The evaluator leaves a filtered sample undefined.
+    if (strstr(wr_test_read_text(arena, *path), ".Sample"))
+      assert_int_equal(verdict->doubt, WR_DOUBT(NO_RESULT));
+    else if (verdict->outcome != WR_OUTCOME(OK) || !strstr(verdict->reason, "from the source on"))
       fail_msg("%s: %s", *path, verdict->reason);
   }
 }

@@ -91,7 +91,7 @@ WR_TEST(a_given_input_is_used_alone_and_completed) {
   wr_input_add(arena, input, WR_RESOURCE(BUFFER), 0, 0, wr_words_as_bytes(WR_WORDS(2, 2)));
   wr_case_add_input(arena, test_case, input);
   const wr_case *sum = case_of(arena, "compute", "%result = OpIAdd %uint %x %y");
-  assert_verdict(compare(arena, test_case, sum, ""), OK, NONE, "1 input");
+  assert_verdict(compare(arena, test_case, sum, ""), OK, NONE, "the 1 given input");
   wr_verdict *verdict = compare(arena, test_case, case_of(arena, "compute", COPY), "");
   assert_miscompile(verdict, "expected 4");
   assert_non_null(wr_input_find(verdict->witness->input, WR_RESOURCE(BUFFER), 0, 1, 0));
