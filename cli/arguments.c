@@ -15,7 +15,7 @@ static wr_strings pass_flags(wr_arena *arena) {
 }
 
 static const struct {
-  wr_flag_group group;
+  unsigned groups;
   wr_flag flag;
 } SHARED_FLAGS[] = {
     {WR_FLAGS_PASSES,
@@ -24,6 +24,9 @@ static const struct {
     {WR_FLAGS_INPUT, {"--lang", "NAME", "the input's format: " WR_IMPORT_LANGUAGES}},
     {WR_FLAGS_INPUT, {"--stage", "NAME", "the shader's stage: comp, vert, frag, ..."}},
     {WR_FLAGS_INPUT, {"--entry", "NAME", "the entry point"}},
+    {WR_FLAGS_INPUT | WR_FLAGS_SOURCE,
+     {"-D", "NAME[=VALUE]", "define a macro in source; the value is 1 by default"}},
+    {WR_FLAGS_INPUT | WR_FLAGS_SOURCE, {"-I", "DIR", "also look for included files in DIR"}},
     {WR_FLAGS_INPUT, {"--target-env", "NAME", "vulkan1.1, spv1.5, ...; by default one that fits"}},
     {WR_FLAGS_INPUT,
      {"--buffer", "SET:BINDING=DATA", "u32:1,2,3, i32:..., f32:..., zero:WORDS or @FILE"}},
@@ -53,7 +56,7 @@ wr_flags wr_subcommand_flags(wr_arena *arena, const wr_subcommand *subcommand) {
   for (const wr_flag *flag = subcommand->flags; flag && flag->name; flag++)
     WR_PUSH(arena, &flags, *flag);
   for (size_t i = 0; i < WR_COUNT_OF(SHARED_FLAGS); i++) {
-    if (subcommand->flag_groups & SHARED_FLAGS[i].group &&
+    if (subcommand->flag_groups & SHARED_FLAGS[i].groups &&
         !find_flag(&flags, SHARED_FLAGS[i].flag.name))
       WR_PUSH(arena, &flags, SHARED_FLAGS[i].flag);
   }
@@ -114,6 +117,11 @@ static size_t take_flag(wr_invocation *invocation, const wr_flags *flags, const 
   if (!strcmp(argument, "--help") || !strcmp(argument, "-h")) {
     wr_subcommand_print_help(invocation->subcommand);
     exit(WR_EXIT_OK);
+  }
+  const wr_flag *joined = find_flag(flags, wr_arena_substring(arena, argument, strlen("-D")));
+  if (joined && strchr("DI", argument[1]) && argument[2]) {
+    WR_PUSH(arena, &invocation->flags, {joined->name, argument + 2});
+    return 1;
   }
   const char *equals = strchr(argument, '=');
   const char *name = wr_arena_substring(arena, argument, strcspn(argument, "="));

@@ -13,11 +13,12 @@ typedef struct {
 
 // Flags that several subcommands share. cli/inputs.h and cli/judging.h read them.
 typedef enum {
-  WR_FLAGS_INPUT = 1 << 0,  // --lang, --stage, --entry, --target-env, --buffer, the tools' options
+  WR_FLAGS_INPUT = 1 << 0,  // --lang, --stage, --entry, -D, -I, --target-env, --buffer, options
   WR_FLAGS_PASSES = 1 << 1, // --passes
   WR_FLAGS_JUDGE = 1 << 2,  // --toolchain, --compiler, --timeout, --memory-limit
   WR_FLAGS_KNOWN = 1 << 3,  // --baseline, --suppressions
   WR_FLAGS_JSON = 1 << 4,
+  WR_FLAGS_SOURCE = 1 << 5, // Only -D and -I
 } wr_flag_group;
 
 typedef struct {

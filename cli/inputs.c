@@ -30,7 +30,9 @@ wr_import_options wr_cli_import_options(const wr_invocation *invocation) {
                              .entry_point = wr_flag_text(invocation, "--entry", NULL),
                              .target_env = wr_cli_target_env(invocation),
                              .toolchain = wr_worker_toolchain(&settings),
-                             .tool_options = invocation->tool_options};
+                             .tool_options = invocation->tool_options,
+                             .macros = wr_flag_values(invocation, "-D"),
+                             .include_folders = wr_flag_values(invocation, "-I")};
 }
 
 static void read_passes(const wr_invocation *invocation, wr_case_flags *given) {
@@ -161,8 +163,9 @@ void wr_cli_compile(const wr_invocation *invocation, const char *path, wr_case *
   wr_words words;
   wr_error error;
   if (!wr_export_module(invocation->arena, &toolchain, test_case, &words, &error))
-    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s: %s", path, error.message);
+    wr_cli_fail(invocation, wr_import_exit_status(&error), "%s: %s", path, error.message);
   test_case->language = WR_LANGUAGE(SPIRV);
+  test_case->n_attachments = 0;
   wr_case_set_words(test_case, words);
 }
 

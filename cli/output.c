@@ -22,61 +22,25 @@ void wr_json_print(cJSON *value) {
   puts(wr_json_line(&arena, value));
 }
 
-static const char *resource_words(wr_arena *arena, const wr_resource *resource) {
-  wr_text text = {.arena = arena};
-  for (size_t offset = 0; offset < resource->data.len; offset += sizeof(uint32_t)) {
-    uint32_t word = 0;
-    memcpy(&word, resource->data.data + offset, WR_MIN(sizeof word, resource->data.len - offset));
-    wr_text_format(&text, "%s%u", offset ? "," : "", word);
-  }
-  return wr_text_string(&text);
-}
-
-static const char *describe_resource(wr_arena *arena, const wr_resource *resource) {
-  const char *words = resource_words(arena, resource);
-  const char *element =
-      resource->array_element ? wr_arena_format(arena, "[%u]", resource->array_element) : "";
-  const char *kind =
-      wr_message_enum_name(arena, &wringer__resource__kind__descriptor, resource->kind);
-  if (resource->kind == WR_RESOURCE(PUSH_CONSTANTS))
-    return wr_arena_format(arena, "%s=u32:%s", kind, words);
-  if (resource->kind != WR_RESOURCE(BUFFER) && resource->kind != WR_RESOURCE(IMAGE))
-    return wr_arena_format(arena, "%s %u%s=u32:%s", kind, resource->binding, element, words);
-  return wr_arena_format(arena, "%s %u:%u%s=u32:%s", kind, resource->set, resource->binding,
-                         element, words);
-}
-
 void wr_cli_print_input(const wr_input *input, const char *indentation) {
   WR_SCOPED_ARENA(arena);
   for (size_t i = 0; i < input->n_resources; i++)
-    printf("%s%s\n", indentation, describe_resource(&arena, input->resources[i]));
+    printf("%s%s\n", indentation, wr_cli_resource_text(&arena, input->resources[i], SIZE_MAX));
   if (!input->n_workgroups) return;
   printf("%sworkgroups", indentation);
   for (size_t i = 0; i < input->n_workgroups; i++) printf(" %u", input->workgroups[i]);
   putchar('\n');
 }
 
-static void add_field(wr_text *text, const char *label, const char *value) {
-  if (*value) wr_text_format(text, "  %-10s%s\n", label, wr_string_printable(text->arena, value));
-}
-
 static void add_evidence(wr_text *text, const wr_verdict *verdict) {
   wr_arena *arena = text->arena;
-  add_field(text, "passes", wr_pass_flags_print(arena, WR_FIELD_STRINGS(verdict, passes)));
+  wr_cli_add_field(text, "passes", wr_pass_flags_print(arena, WR_FIELD_STRINGS(verdict, passes)));
   for (size_t i = 0; i < WR_MIN(verdict->n_stack, MOST_FRAMES_SHOWN); i++)
-    add_field(text, i ? "" : "stack", verdict->stack[i]);
+    wr_cli_add_field(text, i ? "" : "stack", verdict->stack[i]);
   wr_strings lines = wr_string_split(arena, verdict->log, "\n");
   WR_FOREACH(line, &lines) {
-    if (strcmp(*line, verdict->reason)) add_field(text, "", *line);
+    if (strcmp(*line, verdict->reason)) wr_cli_add_field(text, "", *line);
   }
-  const wr_witness *witness = verdict->witness;
-  if (!witness) return;
-  add_field(text, "place", witness->place);
-  add_field(text, "expected", witness->expected);
-  add_field(text, "actual", witness->actual);
-  const wr_input *input = witness->input;
-  for (size_t i = 0; input && i < input->n_resources; i++)
-    add_field(text, i ? "" : "input", describe_resource(arena, input->resources[i]));
 }
 
 static wr_strings unchecked_places(wr_arena *arena, const wr_verdict *verdict) {
@@ -92,14 +56,14 @@ static void add_extent(wr_text *text, const wr_verdict *verdict) {
       [WR_ASSURANCE(BOUNDED)] = "bounded: it holds for all inputs on which the loops are short",
       [WR_ASSURANCE(PROVED)] = "proved: it holds for all inputs"};
   if (verdict->outcome == WR_OUTCOME(OK))
-    add_field(text, "assurance", assurances[verdict->assurance]);
+    wr_cli_add_field(text, "assurance", assurances[verdict->assurance]);
   wr_strings places = unchecked_places(text->arena, verdict);
   for (size_t i = 0; i < WR_MIN(places.count, MOST_PLACES_SHOWN); i++)
-    add_field(text, i ? "" : "unchecked", places.items[i]);
+    wr_cli_add_field(text, i ? "" : "unchecked", places.items[i]);
   if (places.count > MOST_PLACES_SHOWN)
-    add_field(text, "",
-              wr_arena_format(text->arena, "and %zu more, which --json lists",
-                              places.count - MOST_PLACES_SHOWN));
+    wr_cli_add_field(text, "",
+                     wr_arena_format(text->arena, "and %zu more, which --json lists",
+                                     places.count - MOST_PLACES_SHOWN));
   if (verdict->compared_share > 0)
     wr_text_format(text,
                    "  compared %.0f%% of the results; the inputs reached %.0f%% of the blocks\n",
@@ -112,37 +76,36 @@ const char *wr_cli_verdict_headline(wr_arena *arena, const wr_verdict *verdict) 
                          wr_verdict_culprit(verdict), verdict->reason);
 }
 
-const char *wr_cli_verdict_text(wr_arena *arena, const wr_verdict *verdict) {
+const char *wr_cli_verdict_text(wr_arena *arena, const wr_verdict *verdict,
+                                const wr_shown_witness *shown) {
   wr_text text = {.arena = arena};
   const char *headline = wr_string_printable(arena, wr_cli_verdict_headline(arena, verdict));
   wr_text_format(&text, "%s%s%s\n", wr_outcome_name(arena, verdict->outcome), *headline ? ": " : "",
                  headline);
   (wr_verdict_is_finding(verdict) ? add_evidence : add_extent)(&text, verdict);
+  if (shown) wr_shown_witness_add_text(&text, shown);
   return wr_text_string(&text);
 }
 
 void wr_cli_print_verdict(const wr_verdict *verdict) {
   WR_SCOPED_ARENA(arena);
-  fputs(wr_cli_verdict_text(&arena, verdict), stdout);
+  const wr_shown_witness *shown = NULL;
+  if (verdict->witness && verdict->witness->input)
+    shown = wr_show_witness(&arena, verdict, (ProtobufCBinaryData){0}, "the shader");
+  fputs(wr_cli_verdict_text(&arena, verdict, shown), stdout);
 }
 
 cJSON *wr_cli_input_json(const wr_input *input) {
   WR_SCOPED_ARENA(arena);
   cJSON *resources = cJSON_CreateArray();
   for (size_t i = 0; input && i < input->n_resources; i++)
-    cJSON_AddItemToArray(resources,
-                         cJSON_CreateString(describe_resource(&arena, input->resources[i])));
+    cJSON_AddItemToArray(
+        resources, cJSON_CreateString(wr_cli_resource_text(&arena, input->resources[i], SIZE_MAX)));
   return resources;
 }
 
-static void add_witness(cJSON *object, const wr_witness *witness) {
-  wr_json_add_text(object, "place", witness->place);
-  wr_json_add_text(object, "expected", witness->expected);
-  wr_json_add_text(object, "actual", witness->actual);
-  cJSON_AddItemToObject(object, "input", wr_cli_input_json(witness->input));
-}
-
-void wr_cli_add_verdict(cJSON *object, const wr_verdict *verdict, const char *signature) {
+void wr_cli_add_verdict(cJSON *object, const wr_verdict *verdict, const wr_shown_witness *shown,
+                        const char *signature) {
   WR_SCOPED_ARENA(arena);
   wr_json_add_text(object, "verdict", wr_outcome_name(&arena, verdict->outcome));
   if (wr_verdict_is_finding(verdict)) {
@@ -163,11 +126,14 @@ void wr_cli_add_verdict(cJSON *object, const wr_verdict *verdict, const char *si
   wr_json_add_texts(object, "unchecked", unchecked_places(&arena, verdict));
   cJSON_AddNumberToObject(object, "compared_share", verdict->compared_share);
   cJSON_AddNumberToObject(object, "reached_share", verdict->reached_share);
-  if (verdict->witness) add_witness(cJSON_AddObjectToObject(object, "witness"), verdict->witness);
+  if (verdict->witness)
+    cJSON_AddItemToObject(
+        object, "witness",
+        wr_shown_witness_json(shown ? shown : &(wr_shown_witness){verdict->witness}));
 }
 
 cJSON *wr_cli_verdict_json(const wr_verdict *verdict, const char *signature) {
   cJSON *object = cJSON_CreateObject();
-  wr_cli_add_verdict(object, verdict, signature);
+  wr_cli_add_verdict(object, verdict, NULL, signature);
   return object;
 }

@@ -106,7 +106,11 @@ static wr_exit_status run(const wr_invocation *invocation) {
   wr_import_options options = wr_cli_import_options(invocation);
   wr_error error;
   const wr_case *test_case = wr_import_file(arena, path, &options, NULL, &error);
-  if (!test_case) wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
+  if (!test_case)
+    wr_cli_fail(invocation,
+                wr_import_outcome(&error) == WR_OUTCOME(INTERNAL_ERROR) ? WR_EXIT_INTERNAL
+                                                                        : WR_EXIT_BAD_INPUT,
+                "%s", error.message);
 
   wr_bytes contents;
   bool is_finding = wr_file_read(arena, path, &contents, NULL) && wr_finding_has_magic(contents);
@@ -132,7 +136,7 @@ const wr_subcommand wr_subcommand_show = {
         "Prints a case, a finding's folder or any shader file as text: its settings, passes and\n"
         "inputs as comments, and then the shader.",
     .flags = FLAGS,
-    .flag_groups = WR_FLAGS_JSON,
+    .flag_groups = WR_FLAGS_SOURCE | WR_FLAGS_JSON,
     .fewest_operands = 1,
     .most_operands = 1,
     .run = run,

@@ -173,6 +173,7 @@ static wr_process_result collect_until_end(pid_t child, const wr_command *comman
   if (ending >= 0) close(ending);
   result.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
   result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  result.was_cramped = wr_process_is_cramped(command->limits);
   return result;
 }
 
@@ -229,6 +230,15 @@ const char *wr_process_signal_name(wr_arena *arena, int signal) {
       [SIGTERM] = "SIGTERM", [SIGINT] = "SIGINT"};
   if ((size_t)signal < WR_COUNT_OF(names) && names[signal]) return names[signal];
   return wr_arena_format(arena, "signal %d", signal);
+}
+
+bool wr_process_is_cramped(wr_process_limits limits) {
+  // Libraries, stacks and the allocator's reserves take addresses that are never resident.
+  enum { UNUSED_ADDRESSES_MIB = 512 };
+  struct rlimit addresses, data;
+  if (getrlimit(RLIMIT_AS, &addresses) || getrlimit(RLIMIT_DATA, &data)) return false;
+  return WR_MIN(addresses.rlim_cur, data.rlim_cur) >> 20 <
+         (rlim_t)limits.memory_mib + UNUSED_ADDRESSES_MIB;
 }
 
 unsigned wr_process_core_count(void) {

@@ -29,6 +29,7 @@ typedef struct {
   bool timed_out;
   const char *output, *errors; // Standard output and error, each cut at WR_FILE_SIZE_LIMIT.
   bool out_of_memory;
+  bool was_cramped; // See wr_process_is_cramped.
 } wr_process_result;
 
 // Runs the command with empty input, and then kills whatever is left of its process group.
@@ -55,4 +56,7 @@ const char *wr_process_own_folder(wr_arena *arena);
 const char *wr_process_signal_name(wr_arena *arena, int signal);
 // From /proc/PID/statm; 0 when it cannot be told. Safe in a signal handler.
 size_t wr_process_resident_mib(const char *statm_path);
+// Whether `ulimit -v` or `ulimit -d` leaves a child less than the limit, so that an allocation can
+// fail before the limit is passed.
+bool wr_process_is_cramped(wr_process_limits limits);
 unsigned wr_process_core_count(void);

@@ -137,11 +137,27 @@ static bool obey(preprocessor *state, const char *file_name, const wr_hlsl_token
   return true;
 }
 
+// Messages give the lines of the user's file, before which -D has put some.
+static void renumber_lines(wr_arena *arena, wr_hlsl_tokens tokens) {
+  uint32_t shift = 0;
+  WR_FOREACH(token, &tokens) {
+    uint32_t line = token->line;
+    uint64_t next = 0;
+    token->line += shift;
+    if (token->kind != WR_HLSL_TOKEN_DIRECTIVE) continue;
+    wr_strings words = wr_string_split(arena, token->text, "# \t");
+    if (words.count > 1 && !strcmp(words.items[0], "line") &&
+        wr_string_to_number(words.items[1], &next))
+      shift = (uint32_t)next - line - 1;
+  }
+}
+
 static bool process_file(preprocessor *state, wr_hlsl_file file) {
   if (file.text.size > WR_HLSL_SOURCE_LIMIT ||
       (state->bytes_read += file.text.size) > TOTAL_SIZE_LIMIT)
     return WR_FAIL(state->error, "more than %d MiB of source", WR_HLSL_SOURCE_LIMIT >> 20);
   wr_hlsl_tokens tokens = wr_hlsl_lex(state->arena, file.text);
+  renumber_lines(state->arena, tokens);
   for (size_t first = 0, end; first < tokens.count; first = end) {
     bool is_directive = tokens.items[first].kind == WR_HLSL_TOKEN_DIRECTIVE;
     end = first + 1;

@@ -24,48 +24,43 @@ static bool has_semantic(const char *head) {
   return false;
 }
 
-// A function that gives a structure with a system value needs no semantic of its own.
-static bool is_entry_point(const char *head, wr_strings stage_structures) {
-  WR_FOREACH(structure, &stage_structures) {
-    const char *place = wr_plain_text_find_word(head, *structure);
-    if (place && place < strchr(head, '(')) return true;
+// The body of the structure with system values that the function gives, or "".
+static const char *result_structure(wr_arena *arena, const char *head, const char *name,
+                                    const wr_source_entries *structures) {
+  wr_strings words = wr_string_split(arena, head, " \t\n(]");
+  for (size_t i = 1; i < words.count; i++) {
+    WR_FOREACH(structure, structures) {
+      if (!strcmp(words.items[i], name) && !strcmp(words.items[i - 1], structure->name))
+        return structure->head;
+    }
   }
+  return "";
+}
+
+static bool is_entry_point(const char *head) {
   return has_semantic(head) || wr_plain_text_find_word(head, "numthreads") ||
          wr_plain_text_find_word(head, "maxvertexcount");
 }
 
-static const char *end_of_body(const char *brace) {
-  for (int depth = 0; *brace; brace++) {
-    depth += (*brace == '{') - (*brace == '}');
-    if (!depth) break;
-  }
-  return brace;
-}
-
-static char *without_directives(wr_arena *arena, const char *code) {
-  char *copy = wr_arena_string(arena, code);
-  for (char *line = copy; *(line += strspn(line, " \t\n")); line += strcspn(line, "\n")) {
-    if (*line != '#') continue;
-    for (char last = ' '; *line && (*line != '\n' || last == '\\'); *line++ = ' ') last = *line;
-  }
-  return copy;
-}
-
 wr_source_entries wr_hlsl_entry_points(wr_arena *arena, const char *code) {
   enum { MOST_NAMES = 256 };
-  wr_source_entries entries = {0};
-  wr_strings names = {0}, structures = {0};
-  for (code = without_directives(arena, code); *code && names.count < MOST_NAMES; code += !!*code) {
+  wr_source_entries entries = {0}, structures = {0};
+  wr_strings names = {0};
+  for (code = wr_plain_text_without_directives(arena, code); *code && names.count < MOST_NAMES;
+       code += !!*code) {
     const char *head = wr_arena_substring(arena, code, strcspn(code, ";{"));
     const char *body = code += strlen(head);
     if (*body != '{') continue;
-    code = end_of_body(body);
+    code = wr_plain_text_closing(body);
     wr_strings words = wr_string_split(arena, head, " \t\n");
     const char *name = function_name(arena, head);
+    body = wr_arena_substring(arena, body, (size_t)(code - body));
     if (words.count == 2 && !strcmp(words.items[0], "struct") && structures.count < MOST_NAMES &&
-        wr_plain_text_find_word(wr_arena_substring(arena, body, (size_t)(code - body)), "SV_*"))
-      WR_PUSH(arena, &structures, words.items[1]);
-    if (!name || wr_strings_contain(names, name) || !is_entry_point(head, structures)) continue;
+        wr_plain_text_find_word(body, "SV_*"))
+      WR_PUSH(arena, &structures, {words.items[1], body});
+    if (!name || wr_strings_contain(names, name)) continue;
+    head = wr_arena_format(arena, "%s%s", head, result_structure(arena, head, name, &structures));
+    if (!is_entry_point(head)) continue;
     WR_PUSH(arena, &names, name);
     WR_PUSH(arena, &entries, {name, head});
   }

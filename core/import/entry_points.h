@@ -5,7 +5,7 @@
 
 typedef struct {
   const char *name;
-  const char *head; // Its attributes, parameters and semantics.
+  const char *head; // Its attributes, parameters and semantics, and the members of its result.
 } wr_source_entry;
 typedef WR_VECTOR(wr_source_entry) wr_source_entries;
 

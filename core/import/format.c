@@ -71,11 +71,6 @@ static bool is_assembly(const char *text) {
   return false;
 }
 
-static bool is_glsl(const char *code) {
-  code = wr_plain_text_skip_space(code);
-  return *code == '#' && wr_string_starts_with(wr_plain_text_skip_space(code + 1), "version");
-}
-
 static wr_format spirv_format_of_text(wr_arena *arena, const char *text) {
   if (is_assembly(text)) return WR_FORMAT_ASSEMBLY;
   return wr_hex_is_module(arena, text) ? WR_FORMAT_HEX : WR_FORMAT_UNKNOWN;
@@ -83,7 +78,7 @@ static wr_format spirv_format_of_text(wr_arena *arena, const char *text) {
 
 wr_format wr_format_by_first_statement(wr_arena *arena, const char *text) {
   if (is_amber(text)) return WR_FORMAT_AMBER;
-  if (is_glsl(wr_plain_text_without_comments(arena, text))) return WR_FORMAT_GLSL;
+  if (wr_plain_text_version(wr_plain_text_without_comments(arena, text))) return WR_FORMAT_GLSL;
   return spirv_format_of_text(arena, text);
 }
 

@@ -1,6 +1,8 @@
 #include "core/import/import.h"
 
+#include "core/base/file.h"
 #include "core/import/amber/run.h"
+#include "core/import/directives.h"
 #include "core/import/hex.h"
 #include "core/import/module.h"
 #include "core/import/source.h"
@@ -16,6 +18,8 @@ static wr_case *import_stored(wr_arena *arena, wr_bytes bytes, const wr_import_o
     test_case = wr_case_decode(arena, bytes, error);
   }
   if (!test_case) return NULL;
+  if (test_case->language != WR_LANGUAGE(SPIRV) && test_case->task == WR_TASK(OPTIMIZE))
+    wr_source_define_macros(arena, test_case, options->macros);
   if (options->stage) test_case->stage = (char *)options->stage;
   if (options->entry_point) test_case->entry_point = (char *)options->entry_point;
   if (options->target_env) test_case->target_env = (char *)options->target_env;
@@ -51,6 +55,13 @@ bool wr_import_check_options(wr_arena *arena, wr_import_options *options, wr_err
                    options->target_env);
   if (options->language && wr_format_find(options->language) == WR_FORMAT_RAW)
     options->keep_malformed = true;
+  WR_FOREACH(macro, &options->macros) {
+    if (!wr_macro_is_well_formed(*macro))
+      return WR_FAIL(error, "-D: '%s' is not NAME or NAME=VALUE, on one line", *macro);
+  }
+  WR_FOREACH(folder, &options->include_folders) {
+    if (wr_file_exists(*folder)) return WR_FAIL(error, "-I: %s is no folder", *folder);
+  }
   const char *given = options->stage;
   if (!given) return true;
   options->stage = wr_stage_find(given);
@@ -78,6 +89,7 @@ wr_case *wr_import_file(wr_arena *arena, const char *path, const wr_import_optio
 }
 
 wr_outcome wr_import_outcome(const wr_error *error) {
+  if (strstr(error->message, WR_NO_ROOM)) return WR_OUTCOME(INTERNAL_ERROR);
   return strstr(error->message, ": " WR_IMPORT_UNSUPPORTED) ? WR_OUTCOME(INCONCLUSIVE)
                                                             : WR_OUTCOME(BAD_INPUT);
 }

@@ -11,6 +11,8 @@ typedef struct {
   const char *language, *stage, *entry_point, *target_env;
   wr_toolchain toolchain;  // For assembling and compiling.
   wr_strings tool_options; // The validator's flags, which bear on the choice of an environment.
+  // For source: the values of -D, each NAME or NAME=VALUE, and those of -I.
+  wr_strings macros, include_folders;
   // Take a module whose instructions do not parse, in any format, instead of refusing it.
   bool keep_malformed;
 } wr_import_options;

@@ -161,10 +161,22 @@ static wr_case *assembler_case(wr_arena *arena, const char *text, const char *ta
   return test_case;
 }
 
+// An environment takes modules of earlier versions too, so the comment holds unless it is stale.
+static const char *stated_environment(wr_arena *arena, const char *text,
+                                      const wr_import_options *options) {
+  const char *commented = header_environment(text), *given = options->target_env;
+  if (!commented || !given) return commented ? commented : given;
+  wr_tool_result result = assemble(arena, text, commented, options);
+  if (result.status != WR_ENDING(DECLINED) && !is_refused(arena, result.module, given, options))
+    return commented;
+  result = assemble(arena, text, given, options);
+  return options->keep_malformed && is_refused(arena, result.module, given, options) ? commented
+                                                                                     : given;
+}
+
 wr_case *wr_import_assembly(wr_arena *arena, const char *text, const wr_import_options *options,
                             wr_error *error) {
-  const char *target_env = header_environment(text);
-  if (!target_env) target_env = options->target_env;
+  const char *target_env = stated_environment(arena, text, options);
   wr_tool_result result = target_env ? assemble(arena, text, target_env, options)
                                      : assemble_in_fitting_version(arena, text, options);
   if (result.status == WR_ENDING(CRASHED) || result.status == WR_ENDING(TIMED_OUT) ||

@@ -24,6 +24,44 @@ char *wr_plain_text_without_comments(wr_arena *arena, const char *text) {
   return copy;
 }
 
+char *wr_plain_text_without_directives(wr_arena *arena, const char *code) {
+  char *copy = wr_arena_string(arena, code);
+  for (char *line = copy; *(line += strspn(line, " \t\n")); line += strcspn(line, "\n")) {
+    if (*line != '#') continue;
+    for (char last = ' '; *line && (*line != '\n' || last == '\\'); line++) {
+      last = *line;
+      if (last != '\n') *line = ' ';
+    }
+  }
+  return copy;
+}
+
+const char *wr_plain_text_closing(const char *opening) {
+  const char *place = opening;
+  for (int depth = 0; *place; place++) {
+    depth += (*place == *opening) - (*place == (*opening == '(' ? ')' : '}'));
+    if (!depth) break;
+  }
+  return place;
+}
+
+const char *wr_plain_text_version(const char *code) {
+  code = wr_plain_text_skip_space(code);
+  if (*code != '#') return NULL;
+  code = wr_plain_text_skip_space(code + 1);
+  return wr_string_starts_with(code, "version") ? code + strlen("version") : NULL;
+}
+
+bool wr_plain_text_has_function(const char *code, const char *name) {
+  size_t length = strlen(name);
+  for (const char *place = code; length && (place = strstr(place, name)); place += length) {
+    if ((place == code || !wr_plain_text_is_word_character(place[-1])) &&
+        *wr_plain_text_skip_space(place + length) == '(')
+      return true;
+  }
+  return false;
+}
+
 const char *wr_plain_text_find_word(const char *text, const char *word) {
   bool may_go_on = wr_string_ends_with(word, "*");
   size_t length = strlen(word) - may_go_on;

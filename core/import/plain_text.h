@@ -6,6 +6,14 @@
 
 // A copy with spaces for C's comments, so that lines and columns stay.
 char *wr_plain_text_without_comments(wr_arena *arena, const char *text);
+// A copy of that with spaces for the preprocessor's lines too.
+char *wr_plain_text_without_directives(wr_arena *arena, const char *code);
+// The bracket that closes a '(' or '{', or else the end of the text.
+const char *wr_plain_text_closing(const char *opening);
+// What follows "#version" where code starts with that, as GLSL does; or NULL.
+const char *wr_plain_text_version(const char *code);
+// Whether the word stands somewhere before a '('.
+bool wr_plain_text_has_function(const char *code, const char *name);
 // The first place where `word` is not part of a longer identifier, in any letter case; or NULL.
 // A word that ends in '*' may go on.
 const char *wr_plain_text_find_word(const char *text, const char *word);

@@ -82,7 +82,7 @@ const char *wr_stage_of_source(wr_arena *arena, const char *code, wr_language la
     }
   }
   // A vertex shader would have set gl_Position, and a compute shader has no locations.
-  return is_glsl && wr_plain_text_find_word(code, "location") ? "frag" : "comp";
+  return is_glsl && wr_plain_text_find_word(code, "location") ? "frag" : NULL;
 }
 
 bool wr_stage_needs_spirv_1_4(const char *stage) {

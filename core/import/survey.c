@@ -64,17 +64,9 @@ void wr_survey_add(wr_arena *arena, wr_survey *survey, const char *path) {
   WR_FOREACH(name, &names) wr_map_insert(arena, &survey->included, name_hash(*name));
 }
 
-static bool defines_function(const char *code, const char *name) {
-  for (const char *place = code; (place = wr_plain_text_find_word(place, name)); place++) {
-    if (*wr_plain_text_skip_space(place + strlen(name)) == '(') return true;
-  }
-  return false;
-}
-
 static bool has_entry_point(wr_arena *arena, const char *code, const wr_import_options *options) {
-  return defines_function(code, "main") ||
-         (options->entry_point && *options->entry_point &&
-          defines_function(code, options->entry_point)) ||
+  return wr_plain_text_has_function(code, "main") ||
+         (options->entry_point && wr_plain_text_has_function(code, options->entry_point)) ||
          has_any_word(arena, code, "numthreads kernel __kernel") ||
          wr_hlsl_entry_points(arena, code).count;
 }

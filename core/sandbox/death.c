@@ -109,6 +109,8 @@ static wr_verdict *crash_verdict(wr_arena *arena, const wr_death *death, const w
 wr_verdict *wr_death_verdict(wr_arena *arena, wr_ending ending, const wr_death *death,
                              const char *log) {
   static const wr_stack no_stack;
+  if (ending == WR_ENDING(UNAVAILABLE))
+    return wr_verdict_create(arena, WR_OUTCOME(INTERNAL_ERROR), "%s", log);
   const wr_stack *stack = death->stack ? death->stack : &no_stack;
   wr_strings frames = {0};
   for (size_t i = 0; i < stack->count; i++)
@@ -129,10 +131,17 @@ wr_verdict *wr_death_verdict(wr_arena *arena, wr_ending ending, const wr_death *
   return verdict;
 }
 
+bool wr_log_tells_of_no_memory(const char *log) {
+  return find_any(log, WR_STRINGS("bad_alloc", "out of memory", "Out of memory", "annot allocate",
+                                  "failed to map segment", "llocation failed",
+                                  "memory allocation of ", "Resource temporarily unavailable"));
+}
+
 wr_ending wr_ending_of_process(const wr_process_result *run) {
   enum { LOADER_FAILED = 127 };
   if (run->out_of_memory) return WR_ENDING(OUT_OF_MEMORY);
   if (run->timed_out) return WR_ENDING(TIMED_OUT);
+  if (wr_process_lacked_room(run)) return WR_ENDING(UNAVAILABLE);
   if (run->signal == SIGKILL || run->signal == SIGTERM) return WR_ENDING(KILLED);
   if (run->signal || find_any(run->errors, WR_STRINGS("Sanitizer: ", ": runtime error: ")))
     return WR_ENDING(CRASHED);

@@ -15,7 +15,16 @@ typedef struct {
   const char *message, *complaint;
 } wr_death;
 
+// The log of a process that is UNAVAILABLE because an allocation failed below the memory limit.
+#define WR_NO_ROOM "too little memory is allowed here: raise ulimit -v, or lower --memory-limit"
+
+bool wr_log_tells_of_no_memory(const char *log);
+static inline bool wr_process_lacked_room(const wr_process_result *run) {
+  return run->was_cramped && run->exit_status && !run->out_of_memory && !run->timed_out &&
+         wr_log_tells_of_no_memory(run->errors);
+}
+
 wr_ending wr_ending_of_process(const wr_process_result *run);
-// For a crash or a passed limit. The finding blames nobody yet.
+// For a crash or a passed limit, a finding that blames nobody yet. Lack of room is our own error.
 wr_verdict *wr_death_verdict(wr_arena *arena, wr_ending ending, const wr_death *death,
                              const char *log);

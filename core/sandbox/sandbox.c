@@ -109,7 +109,7 @@ void wr_sandbox_send(wr_sandbox *sandbox, const ProtobufCMessage *request) {
   if (sandbox->process || start(sandbox))
     wr_channel_send(sandbox->socket, request);
   else
-    sandbox->start_error = errno;
+    sandbox->start_error = sandbox->shared ? errno : ENOMEM;
 }
 
 int wr_sandbox_socket(const wr_sandbox *sandbox) { return sandbox->process ? sandbox->socket : -1; }
@@ -120,20 +120,22 @@ static wr_sandbox_reply explain_death(wr_arena *arena, wr_sandbox *sandbox) {
   wr_ending ending = shared->last_moment.ending;
   if (ending == WR_ENDING(SUCCEEDED))
     ending = signal == SIGKILL || signal == SIGTERM ? WR_ENDING(KILLED) : WR_ENDING(CRASHED);
+  const char *log = (const char *)wr_file_read_whole(arena, sandbox->log).data;
+  if (ending == WR_ENDING(CRASHED) && wr_process_is_cramped(sandbox->limits) &&
+      (shared->last_moment.had_no_room || wr_log_tells_of_no_memory(log)))
+    return (wr_sandbox_reply){NULL, WR_ENDING(UNAVAILABLE), .log = WR_NO_ROOM,
+                              .activity = &shared->activity};
   if (!sandbox->symbols.image) sandbox->symbols = wr_symbols_open(getpid());
   wr_stack *stack = WR_NEW(arena, wr_stack);
   wr_stack_collect(&sandbox->symbols, &shared->last_moment, shared->activity.namespaces, stack);
-  return (wr_sandbox_reply){NULL,
-                            ending,
-                            {signal, stack},
-                            (const char *)wr_file_read_whole(arena, sandbox->log).data,
-                            &shared->activity};
+  return (wr_sandbox_reply){NULL, ending, {signal, stack}, log, &shared->activity};
 }
 
 wr_sandbox_reply wr_sandbox_receive(wr_arena *arena, wr_sandbox *sandbox) {
   if (!sandbox->process)
-    return (wr_sandbox_reply){.ending = WR_ENDING(UNAVAILABLE),
-                              .log = strerror(sandbox->start_error)};
+    return (wr_sandbox_reply){
+        .ending = WR_ENDING(UNAVAILABLE),
+        .log = sandbox->start_error == ENOMEM ? WR_NO_ROOM : strerror(sandbox->start_error)};
   void *answer = wr_channel_receive(arena, sandbox->socket, sandbox->job.answer_type);
   if (!answer) return explain_death(arena, sandbox);
   if (sandbox->shared->wants_restart) stop(sandbox);

@@ -13,6 +13,7 @@ typedef struct {
   wr_ending ending; // SUCCEEDED while the process lives.
   siginfo_t fault;  // Zeroed if no signal came.
   bool overflowed_stack;
+  bool had_no_room; // An allocation had just failed, or the next would.
   size_t frame_count;
   void *frames[WR_MOST_FRAMES]; // Each lies inside the instruction that its frame was executing.
 } wr_last_moment;

@@ -1,9 +1,11 @@
 #include "core/sandbox/watchdog.h"
 
+#include <errno.h>
 #include <execinfo.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -11,6 +13,7 @@ enum {
   TICKS_PER_SECOND = 20,
   SECONDS_FOR_OWN_CODE = 120,
   LARGEST_STACK = 1 << 30,
+  LITTLE_ROOM = 1 << 20,
 };
 
 // Signal handlers and sanitizer hooks take no context.
@@ -42,6 +45,8 @@ static void on_fatal_signal(int signal, siginfo_t *information, void *context) {
   (void)context;
   wr_last_moment *moment = watch.settings.last_moment;
   uintptr_t address = (uintptr_t)information->si_addr;
+  moment->had_no_room = errno == ENOMEM || mmap(NULL, LITTLE_ROOM, PROT_READ | PROT_WRITE,
+                                                MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED;
   moment->fault = *information;
   moment->overflowed_stack = (signal == SIGSEGV || signal == SIGBUS) && address < watch.stack_top &&
                              watch.stack_top - address < LARGEST_STACK;

@@ -39,6 +39,8 @@ const wr_tool_option wr_tool_options[] = {
     {"--verify-ids", LINK, "check that linked ids are unique"},
     {"--allow-partial-linkage", LINK, "allow unresolved imports"},
     {"--hlsl-enable-16bit-types", GLSLANG, "compile half and min16 types as 16 bits"},
+    {"-R", GLSLANG, "take GLSL that was written for OpenGL"},
+    {"-g", GLSLANG, "keep the source's lines in the module"},
 };
 const size_t wr_tool_option_count = WR_COUNT_OF(wr_tool_options);
 

@@ -66,6 +66,8 @@ bool wr_stock_execute(wr_arena *arena, const wr_toolchain *toolchain, const wr_t
 }
 
 wr_tool_result wr_command_result(wr_arena *arena, const wr_process_result *run) {
+  if (wr_process_lacked_room(run))
+    return (wr_tool_result){WR_ENDING(UNAVAILABLE), .log = WR_NO_ROOM};
   return (wr_tool_result){wr_ending_of_process(run),
                           .log = wr_arena_format(arena, "%s%s", run->errors, run->output),
                           .exit_status = run->exit_status, .death = {run->signal}};

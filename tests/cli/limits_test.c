@@ -118,6 +118,32 @@ WR_TEST(macros_cannot_make_endless_work) {
   expect_all_refused(arena, "macros.hlsl", 3, rows, WR_COUNT_OF(rows));
 }
 
+// Splitting the array into variables takes some hundred MiB.
+static wr_process_result check_hungry_pass(wr_arena *arena, const char *limit, wr_strings flags) {
+  if (*WRINGER_SANITIZERS) skip();
+  wr_test_write(arena, "large.comp",
+                wr_string_as_bytes(
+                    "#version 450\nbuffer B { uint a; };\n"
+                    "void main() { uint x[400000], y[400000]; x[0] = a; y = x; a = y[1]; }\n"));
+  wr_strings command = WR_STRINGS("sh", "-c", "ulimit -v $0 && exec \"$@\"", limit,
+                                  wr_test_build_path(arena, "wringer"), "check", "large.comp",
+                                  "--passes=--scalar-replacement=0");
+  WR_APPEND(arena, &command, flags.items, flags.count);
+  return wr_test_run(arena, command);
+}
+
+WR_TEST(only_the_memory_limit_makes_a_tool_run_out_of_memory) {
+  wr_strings toolchains = WR_STRINGS("--seed=0", "--toolchain=/usr");
+  WR_FOREACH(toolchain, &toolchains) {
+    wr_process_result result = check_hungry_pass(arena, "150000", WR_STRINGS(*toolchain));
+    assert_exit(result, 4);
+    assert_contains(result.errors, "raise ulimit -v");
+    result = check_hungry_pass(arena, "1000000", WR_STRINGS(*toolchain, "--memory-limit=64"));
+    assert_exit(result, 1);
+    assert_contains(result.output, "out-of-memory in --scalar-replacement");
+  }
+}
+
 WR_TEST(an_amber_script_that_declares_too_much_is_refused) {
   static const char cause[] = "the buffers pass the limit of 64 MiB";
   static const oversized rows[] = {

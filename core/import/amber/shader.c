@@ -50,7 +50,9 @@ static bool make_module(wr_arena *arena, const wr_amber_script *script,
                                .target_env =
                                    shader->target_env ? shader->target_env : given->target_env,
                                .toolchain = given->toolchain,
-                               .tool_options = given->tool_options};
+                               .tool_options = given->tool_options,
+                               .macros = given->macros,
+                               .include_folders = given->include_folders};
   wr_case *imported = shader->format == WR_FORMAT_ASSEMBLY
                           ? wr_import_assembly(arena, without_header(arena, text), &options, error)
                           : import_source(arena, script, pipeline, options, error);

@@ -89,6 +89,9 @@ bool compile(const wr_tool_request &request, std::vector<uint32_t> &module, std:
   shader.setStringsWithLengths(&source, &length, 1);
   shader.setEntryPoint(wr_request_entry_point(&request));
   set_environment(shader, request, stage);
+  shader.setAutoMapBindings(!is_hlsl(request));
+  shader.setAutoMapLocations(!is_hlsl(request));
+  if (wr_strings_contain(request.options, "-R")) shader.setEnvInputVulkanRulesRelaxed();
 
   int rules = EShMsgSpvRules | EShMsgVulkanRules;
   if (is_hlsl(request)) rules |= EShMsgReadHlsl | EShMsgHlslLegalization;
@@ -105,6 +108,7 @@ bool compile(const wr_tool_request &request, std::vector<uint32_t> &module, std:
 
   glslang::SpvOptions options;
   options.disableOptimizer = true;
+  options.generateDebugInfo = wr_strings_contain(request.options, "-g");
   spv::SpvBuildLogger logger;
   glslang::GlslangToSpv(*program.getIntermediate(stage), module, &logger, &options);
   log += logger.getAllMessages();
