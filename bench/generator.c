@@ -14,12 +14,24 @@
 #include "core/tools/passes/passes.h"
 #include "core/tools/spirv_tools/optimizer.h"
 
-static void count(cJSON *report, const char *table_name, const char *key) {
+static void add(cJSON *report, const char *table_name, const char *key, double amount) {
   cJSON *table = cJSON_GetObjectItemCaseSensitive(report, table_name);
   if (!table) table = cJSON_AddObjectToObject(report, table_name);
   cJSON *item = cJSON_GetObjectItemCaseSensitive(table, key);
   if (!item) item = cJSON_AddNumberToObject(table, key, 0);
-  cJSON_SetNumberValue(item, item->valuedouble + 1);
+  cJSON_SetNumberValue(item, item->valuedouble + amount);
+}
+
+static void count(cJSON *report, const char *table_name, const char *key) {
+  add(report, table_name, key, 1);
+}
+
+static const char *relation_to_recipes(const wr_case *made) {
+  if (wr_passes_have(wr_case_passes(made), WR_PASS_RECIPE)) return "a whole recipe";
+  for (size_t i = 0; i < made->n_passes; i++) {
+    if (!wr_pass_find(made->passes[i])->recipes) return "a pass that no recipe has";
+  }
+  return made->n_passes > 1 ? "several passes of recipes" : "one pass of a recipe";
 }
 
 static bool same_instructions(wr_words first, wr_words second) {
@@ -28,13 +40,16 @@ static bool same_instructions(wr_words first, wr_words second) {
                  (first.count - WR_HEADER_WORDS) * sizeof(uint32_t));
 }
 
-// Judges the case, and lists in the verdict's log the passes that changed the module.
+// Judges the case, and lists in the verdict's log the time that took and the passes that changed
+// the module.
 static wr_verdict *judge_and_compare(wr_arena *arena, const wr_judge *judge,
                                      const wr_case *test_case, void *context) {
   (void)context;
+  clock_t start = clock();
   wr_verdict *verdict = wr_judge_case(arena, judge, test_case);
   wr_tool_request request = wr_case_tool_request(test_case, &wr_optimizer);
   wr_text changed = {.arena = arena};
+  wr_text_format(&changed, "%ld ", (long)(clock() - start));
   for (size_t i = 0; i < test_case->n_passes; i++) {
     // Reading and writing alone renumbers debug scopes.
     request.passes = (wr_strings){0};
@@ -65,6 +80,7 @@ static void measure(wr_arena *arena, wr_worker *worker, const wr_case *made, cJS
     count(report, outcome, verdict->reason);
   for (size_t i = 0; i < made->n_passes; i++)
     count(report, "ran", wr_pass_name(arena, made->passes[i]));
+  add(report, "time", relation_to_recipes(made), strtod(verdict->log, NULL));
   wr_strings changed = wr_string_split(arena, verdict->log, " ");
   WR_FOREACH(flag, &changed) {
     if (wr_pass_find(*flag)) count(report, "changed", *flag);

@@ -25,6 +25,8 @@ def print_summary(report: dict[str, Any], count: int, opcode_count: int) -> None
     print(f"| median size | {statistics.median(sizes):.0f} words |")
     print(f"| distinct opcodes in the first 1,000 | {opcode_count} |")
     print(f"| processor time to generate one | {report['seconds'] / count * 1000:.2f} ms |")
+    for passes, time in sorted(report["time"].items()):
+        print(f"| time for cases with {passes} | {time / sum(report['time'].values()):.0%} |")
 
 
 def print_passes(report: dict[str, Any]) -> None:

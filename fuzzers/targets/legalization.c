@@ -6,5 +6,5 @@ const wr_fuzz_target wr_target_legalization = {
     .task = WR_TASK(OPTIMIZE),
     .language = WR_LANGUAGE(SPIRV),
     .recipe = "--legalize-hlsl",
-    .share = 4,
+    .share = 8,
 };

@@ -6,5 +6,5 @@ const wr_fuzz_target wr_target_performance = {
     .task = WR_TASK(OPTIMIZE),
     .language = WR_LANGUAGE(SPIRV),
     .recipe = "-O",
-    .share = 10,
+    .share = 24,
 };

@@ -6,5 +6,5 @@ const wr_fuzz_target wr_target_size = {
     .task = WR_TASK(OPTIMIZE),
     .language = WR_LANGUAGE(SPIRV),
     .recipe = "-Os",
-    .share = 4,
+    .share = 8,
 };

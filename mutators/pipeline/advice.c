@@ -15,11 +15,12 @@
 #define CLEAN_SSA "--ssa-rewrite --eliminate-dead-code-aggressive"
 #define INLINED "--eliminate-dead-branches --merge-return --inline-entry-points-exhaustive"
 
-// The weights follow where the optimiser's bugs have been, and how much code a pass has.
+// The weights follow what users run, where the optimiser's bugs have been, and how much code a pass
+// has.
 static const wr_pass_advice ADVICE[] = {
-    {"-O", 40, 0, F(LOCALS) | F(CALLS)},
-    {"-Os", 12, 0, F(LOCALS) | F(CALLS)},
-    {"--legalize-hlsl", 20, 0, F(LOCALS) | F(CALLS) | F(COPIES) | F(FRAGMENT) | F(ILLEGAL_HLSL)},
+    {"-O", 110, 0, F(LOCALS) | F(CALLS)},
+    {"-Os", 40, 0, F(LOCALS) | F(CALLS)},
+    {"--legalize-hlsl", 100, 0, F(LOCALS) | F(CALLS) | F(COPIES) | F(FRAGMENT) | F(ILLEGAL_HLSL)},
     {"--simplify-instructions", 220, 0, FOLDING, SSA},
     {"--eliminate-insert-extract", 50, F(COMPOSITE_CHAINS), COMPOSITES, SSA},
     {"--ccp", 70, 0,

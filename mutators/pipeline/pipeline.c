@@ -1,12 +1,13 @@
-// Pass lists are short: most miscompiles show only when a pass runs alone, and the optimiser's time
-// is a campaign's budget.
+// A pass list is a recipe, which is what users run, or else short: later passes hide many of a
+// pass's mistakes, and the optimiser's time is a campaign's budget.
 #include "mutators/pipeline/pipeline.h"
 
 #include "core/base/text.h"
 #include "core/spirv/cfg.h"
 #include "mutators/pipeline/advice.h"
+#include "mutators/pipeline/recipes.h"
 
-enum { LIST_LIMIT = 12, FULL_WEIGHT = 255 };
+enum { LIST_LIMIT = 12, LEAD_IN_LIMIT = 8, FULL_WEIGHT = 255 };
 #define ALL_FEATURES (~(wr_features)0)
 
 typedef struct wr_pass_chooser {
@@ -65,6 +66,16 @@ static wr_strings aimed_or_any(chooser *self) {
   return passes;
 }
 
+static const char *any_pass_of(chooser *self, wr_strings passes) {
+  uint32_t *weights = WR_NEW_ARRAY(self->arena, uint32_t, wr_pass_count);
+  WR_FOREACH(flag, &passes) {
+    const wr_pass *pass = wr_pass_find(*flag);
+    weights[pass - wr_passes] = wr_pass_advice_for(pass).weight;
+  }
+  return wr_passes[wr_random_weighted(self->random, weights, wr_pass_count)].flag;
+}
+
+// A recipe also has the wishes of two of its passes.
 static void add_wishes(chooser *self, const char *flag, wr_pipeline_aim *aim) {
   const wr_pass *pass = wr_pass_find(flag);
   if (!pass) return;
@@ -72,6 +83,9 @@ static void add_wishes(chooser *self, const char *flag, wr_pipeline_aim *aim) {
   aim->needed |= advice.needs;
   // Each that it likes has an even chance.
   aim->wanted |= advice.needs | (advice.likes & wr_random_bits(self->random));
+  wr_strings parts = wr_recipe_passes(self->arena, flag);
+  for (int count = 0; parts.count && count < 2; count++)
+    add_wishes(self, any_pass_of(self, parts), aim);
 }
 
 wr_pipeline_aim wr_pipeline_choose_aim(wr_arena *arena, wr_random *random,
@@ -132,6 +146,25 @@ static void append_preparation(chooser *self, const char *flag, wr_strings *pass
   WR_FOREACH(each, &flags) append_if_welcome(self, wr_pass_find(*each), passes);
 }
 
+// Those of a recipe's earlier passes that have work to do, each once, so that the pass sees the
+// module nearly as it would in the recipe and nothing after it hides what it does.
+static bool append_lead_in(chooser *self, const char *flag, wr_strings *passes) {
+  wr_features makes_locals = WR_FEATURE(LOCALS) | WR_FEATURE(PRIVATES) | WR_FEATURE(CALLS);
+  if (!(self->features & makes_locals) || !wr_random_percent(self->random, 25)) return false;
+  wr_strings earlier = wr_recipe_passes_before(self->arena, self->random, flag), kept = {0};
+  WR_FOREACH(each, &earlier) {
+    bool has_work =
+        !(wr_pass_advice_for(wr_pass_find(*each)).needs & ~(self->features | WR_FEATURE(LOCALS)));
+    if (has_work && !wr_strings_contain(kept, *each)) WR_PUSH(self->arena, &kept, *each);
+  }
+  while (kept.count > LEAD_IN_LIMIT) {
+    size_t index = wr_random_below(self->random, kept.count);
+    WR_REMOVE_AT(&kept, index);
+  }
+  WR_FOREACH(each, &kept) append_if_welcome(self, wr_pass_find(*each), passes);
+  return kept.count;
+}
+
 // One pass may lose or damage what only a later one relies on.
 static const char *follower(chooser *self) {
   static const char *const consumers[] = {"--simplify-instructions", "--simplify-instructions",
@@ -154,11 +187,13 @@ static void append_follower(chooser *self, const char *flag, wr_strings *passes)
 static wr_strings around(chooser *self, wr_strings core) {
   wr_strings passes = {0};
   bool is_aimed = self->settings->aimed_passes.count;
-  if (!is_aimed && wr_random_percent(self->random, 10)) {
+  bool is_led_in = core.count && append_lead_in(self, core.items[0], &passes);
+  if (!is_aimed && !is_led_in && !wr_passes_have(core, WR_PASS_RECIPE) &&
+      wr_random_percent(self->random, 10)) {
     for (int count = wr_random_between(self->random, 1, 3); count; count--)
       WR_PUSH(self->arena, &passes, any_pass(self));
   }
-  if (core.count) append_preparation(self, core.items[0], &passes);
+  if (core.count && !is_led_in) append_preparation(self, core.items[0], &passes);
   WR_APPEND(self->arena, &passes, core.items, core.count);
   if (!is_aimed && core.count) append_follower(self, core.items[core.count - 1], &passes);
   if (!is_aimed && wr_random_percent(self->random, 18))

@@ -1,7 +1,9 @@
 #include "mutators/pipeline/pipeline.h"
 
 #include "core/tools/passes/passes.h"
+#include "core/tools/toolchain.h"
 #include "mutators/pipeline/advice.h"
+#include "mutators/pipeline/recipes.h"
 #include "tests/support/test.h"
 
 static const wr_mutation_settings DEFAULTS;
@@ -38,6 +40,39 @@ WR_TEST(preparations_name_real_passes) {
     wr_strings flags = wr_string_split(arena, preparation ? preparation : "", " ");
     WR_FOREACH(flag, &flags) assert_non_null(wr_pass_find(*flag));
   }
+}
+
+WR_TEST(the_recipes_have_the_optimisers_passes_in_its_order) {
+  wr_strings recipes = WR_STRINGS("-O", "-Os", "--legalize-hlsl");
+  WR_FOREACH(recipe, &recipes) {
+    wr_strings ours = wr_recipe_passes(arena, *recipe);
+    wr_strings real = wr_optimizer.split(arena, &(wr_toolchain){0}, *recipe);
+    size_t matched = 0;
+    WR_FOREACH(flag, &real)
+      matched += matched < ours.count && !strcmp(wr_pass_name(arena, *flag), ours.items[matched]);
+    assert_in_range(ours.count, 20, 50);
+    assert_int_equal(matched, ours.count);
+  }
+}
+
+WR_TEST(a_late_pass_often_follows_what_a_recipe_runs_before_it) {
+  wr_random random = wr_random_from_seed(5);
+  wr_mutation_settings settings = {.aimed_passes = WR_STRINGS("--copy-propagate-arrays")};
+  const wr_module *module = seed_module(arena, "calls");
+  int inlined = 0;
+  for (int round = 0; round < 200; round++) {
+    wr_strings passes = wr_pipeline_choose(arena, &random, &settings, module);
+    assert_string_equal(passes.items[passes.count - 1], "--copy-propagate-arrays");
+    inlined += wr_strings_contain(passes, "--inline-entry-points-exhaustive");
+  }
+  assert_in_range(inlined, 15, 100);
+}
+
+WR_TEST(a_fifth_of_the_lists_have_a_recipe) {
+  const int *counts = tally(arena, &DEFAULTS, NULL);
+  assert_in_range(counts[index_of("-O")] + counts[index_of("-Os")] +
+                      counts[index_of("--legalize-hlsl")],
+                  700, 1400);
 }
 
 WR_TEST(passes_suit_the_module) {
