@@ -60,6 +60,16 @@ static void print_enumerant(wr_text *text, const wr_operand_kind *kind, uint32_t
   print_name(text, enumerant ? enumerant->name : NULL, value);
 }
 
+// Assemblers know the names of only some non-semantic sets.
+static const char *extended_name(const wr_module *module, const wr_instruction *instruction) {
+  const wr_instruction_set *set = NULL;
+  const wr_opcode_info *info = wr_instruction_extended_info(module, instruction, &set);
+  if (!info) return NULL;
+  bool has_names =
+      !wr_string_starts_with(set->name, "NonSemantic.") || wr_import_is_debug_info(set->name);
+  return has_names ? info->name : NULL;
+}
+
 static void print_operand(wr_text *text, const wr_module *module, const wr_operand *operand) {
   uint32_t word = *operand->words;
   const wr_opcode_info *info = NULL;
@@ -81,10 +91,11 @@ static void print_operand(wr_text *text, const wr_module *module, const wr_opera
     info = wr_opcode_find(word);
     print_name(text, info ? info->name + strlen("Op") : NULL, word);
     break;
-  case WR_OPERAND_EXTENDED_OPCODE:
-    info = wr_instruction_extended_info(module, operand->instruction, NULL);
-    wr_text_append(text, info ? info->name : wr_arena_format(text->arena, "%u", word));
+  case WR_OPERAND_EXTENDED_OPCODE: {
+    const char *name = extended_name(module, operand->instruction);
+    wr_text_append(text, name ? name : wr_arena_format(text->arena, "%u", word));
     break;
+  }
   default: wr_text_format(text, "%u", word);
   }
 }
