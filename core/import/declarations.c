@@ -64,13 +64,14 @@ static void add(scan *state, bool is_placed, wr_declaration declaration) {
     WR_PUSH(state->arena, &state->unplaced, declaration);
 }
 
-// The head ends before a ';' or a '{'.
-static void read_declaration(scan *state, size_t offset, const char *head, bool is_block) {
+// The head ends before a ';', or before the members of a block.
+static void read_declaration(scan *state, size_t offset, const char *head, const char *members) {
   wr_arena *arena = state->arena;
-  bool is_placed = false;
+  bool is_placed =
+      members && wr_plain_text_find_word(members, "location") && strstr(members, "layout");
   const char *place = skip_qualifiers(arena, head, &is_placed);
   if (!place) return;
-  if (!is_block) take_word(arena, &place);
+  if (!members) take_word(arena, &place);
   while (*(place = wr_plain_text_skip_space(place)) == '[' && strchr(place, ']'))
     place = strchr(place, ']') + 1;
   const char *repeated = wr_arena_substring(arena, head, (size_t)(place - head));
@@ -83,12 +84,13 @@ static void read_declaration(scan *state, size_t offset, const char *head, bool 
 
 static void read_file(scan *state) {
   for (const char *place = state->code; *(place = wr_plain_text_skip_space(place));) {
-    size_t length = strcspn(place, ";{");
+    const char *stop = place + strcspn(place, ";{");
+    const char *end = *stop == '{' ? wr_plain_text_closing(stop) : stop;
     read_declaration(state, (size_t)(place - state->code),
-                     wr_arena_substring(state->arena, place, length), place[length] == '{');
-    place += length;
-    if (*place == '{') place = wr_plain_text_closing(place);
-    place += !!*place;
+                     wr_arena_substring(state->arena, place, (size_t)(stop - place)),
+                     end > stop ? wr_arena_substring(state->arena, stop, (size_t)(end - stop))
+                                : NULL);
+    place = end + !!*end;
   }
 }
 

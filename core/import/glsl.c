@@ -7,21 +7,20 @@
 #include "core/import/placement.h"
 #include "core/import/plain_text.h"
 
-#define RELAXED_RULES "-R"
+#define MAP_LOCATIONS "--auto-map-locations"
 
-// What glslang says of GLSL that was written for OpenGL.
-static const char *const OPENGL_COMPLAINTS[] = {"non-opaque uniforms outside a block",
-                                                "'gl_VertexID'", "'gl_InstanceID'"};
+// What glslang says of GLSL that was written for OpenGL, and the option with which it takes that.
+static const struct {
+  const char *complaint, *option;
+} REMEDIES[] = {
+    {"non-opaque uniforms outside a block", "-R"},
+    {"'gl_VertexID'", "-R"},
+    {"'gl_InstanceID'", "-R"},
+    {"requires location for user input/output", MAP_LOCATIONS},
+};
 // What the validator says of a module that only needs a later version.
 static const char *const VERSION_COMPLAINTS[] = {"SPIR-V version", "SPIR-V 1.",
                                                  "not allowed by Vulkan", "current environment"};
-
-static bool mentions_any(const char *log, const char *const *words, size_t count) {
-  for (size_t i = 0; i < count; i++) {
-    if (strstr(log, words[i])) return true;
-  }
-  return false;
-}
 
 // glslang builds its tables for each version once, which takes longer than most compilations. Done
 // here, on a harmless shader, they are inherited by the process of each call.
@@ -43,11 +42,14 @@ static void warm_up(wr_arena *arena, const wr_case *source, const wr_toolchain *
 static wr_tool_result compile(wr_arena *arena, wr_case *source, const wr_toolchain *toolchain) {
   wr_tool_request request = wr_case_tool_request(source, &wr_glslang);
   wr_tool_result result = wr_toolchain_run(arena, toolchain, &request);
-  if (result.status != WR_ENDING(DECLINED) || wr_strings_contain(request.options, RELAXED_RULES) ||
-      !mentions_any(result.log, OPENGL_COMPLAINTS, WR_COUNT_OF(OPENGL_COMPLAINTS)))
-    return result;
-  wr_case_add_option(arena, source, RELAXED_RULES);
-  return compile(arena, source, toolchain);
+  for (size_t i = 0; result.status == WR_ENDING(DECLINED) && i < WR_COUNT_OF(REMEDIES); i++) {
+    if (!strstr(result.log, REMEDIES[i].complaint) ||
+        wr_strings_contain(request.options, REMEDIES[i].option))
+      continue;
+    wr_case_add_option(arena, source, REMEDIES[i].option);
+    return compile(arena, source, toolchain);
+  }
+  return result;
 }
 
 static bool may_need_later_version(wr_arena *arena, const wr_case *source,
@@ -56,8 +58,11 @@ static bool may_need_later_version(wr_arena *arena, const wr_case *source,
   wr_tool_request request = {&wr_validator, source->target_env, wr_case_options(source),
                              compiled->module};
   wr_tool_result result = wr_toolchain_run(arena, toolchain, &request);
-  return result.status == WR_ENDING(DECLINED) &&
-         mentions_any(result.log, VERSION_COMPLAINTS, WR_COUNT_OF(VERSION_COMPLAINTS));
+  for (size_t i = 0; result.status == WR_ENDING(DECLINED) && i < WR_COUNT_OF(VERSION_COMPLAINTS);
+       i++) {
+    if (strstr(result.log, VERSION_COMPLAINTS[i])) return true;
+  }
+  return false;
 }
 
 static wr_tool_result compile_in_fitting_environment(wr_arena *arena, wr_case *source,
@@ -79,6 +84,18 @@ static wr_tool_result compile_in_fitting_environment(wr_arena *arena, wr_case *s
   return first;
 }
 
+// The option comes back if macros hide a declaration that still needs it.
+static void write_locations(wr_arena *arena, wr_case *source, const wr_toolchain *toolchain,
+                            wr_words module) {
+  if (!wr_placement_separate(arena, source, module)) return;
+  wr_strings options = wr_case_options(source), kept = {0};
+  WR_FOREACH(option, &options) {
+    if (strcmp(*option, MAP_LOCATIONS)) WR_PUSH(arena, &kept, *option);
+  }
+  wr_case_set_options(source, kept);
+  compile(arena, source, toolchain);
+}
+
 void wr_glsl_fit(wr_arena *arena, wr_case *source, const wr_import_options *options) {
   WR_FOREACH(option, &options->tool_options) wr_case_add_option(arena, source, *option);
   // The extension stands for a feature of the device, which the validator has to be told of.
@@ -88,5 +105,7 @@ void wr_glsl_fit(wr_arena *arena, wr_case *source, const wr_import_options *opti
   }
   warm_up(arena, source, &options->toolchain);
   wr_tool_result result = compile_in_fitting_environment(arena, source, options);
-  if (result.status == WR_ENDING(SUCCEEDED)) wr_placement_separate(arena, source, result.module);
+  if (result.status == WR_ENDING(SUCCEEDED) &&
+      wr_strings_contain(wr_case_options(source), MAP_LOCATIONS))
+    write_locations(arena, source, &options->toolchain, result.module);
 }

@@ -16,7 +16,7 @@ typedef struct {
   const char *name;
   uint64_t space; // Its descriptor set, or its storage class in the upper half.
   uint32_t *first, count;
-  bool is_settled;
+  bool is_settled, is_member;
 } slot;
 typedef WR_VECTOR(slot) slots;
 
@@ -44,15 +44,37 @@ static bool is_unplaced(wr_declarations unplaced, const char *name) {
   return unplaced.count && !strcmp(name, LOOSE_UNIFORMS);
 }
 
+static uint64_t space_of_locations(uint32_t storage_class) {
+  return (storage_class + UINT64_C(1)) << 32;
+}
+
+static void add_member(wr_arena *arena, const wr_module *module, wr_instruction *decoration,
+                       slots *found) {
+  uint32_t block = decoration->operands[0];
+  WR_FOREACH_INSTRUCTION(each, module) {
+    uint32_t type = each->opcode == SpvOpVariable ? wr_type_pointee(module, each->type) : 0;
+    while (is_array(module, type)) type = wr_type_element(module, type, 0);
+    if (type == block)
+      WR_PUSH(
+          arena, found,
+          {"", space_of_locations(wr_instruction_operand(each, 0)), &decoration->operands[3],
+           wr_type_location_count(module, wr_type_element(module, block, decoration->operands[1])),
+           true, true});
+  }
+}
+
 // glslang gives every descriptor that is not used the binding 0, so those are left out.
 static slots collect_slots(wr_arena *arena, const wr_module *module, wr_declarations unplaced) {
   wr_decorations decorations = wr_decorations_collect(arena, module);
   wr_uses uses = wr_uses_collect(arena, module);
   slots found = {0};
   WR_FOREACH_INSTRUCTION(each, module) {
+    if (each->opcode == SpvOpMemberDecorate && each->operand_count == 4 &&
+        each->operands[2] == SpvDecorationLocation && found.count < MOST_SLOTS)
+      add_member(arena, module, each, &found);
     const wr_instruction *variable = wr_module_definition(module, wr_instruction_operand(each, 0));
     if (each->opcode != SpvOpDecorate || each->operand_count != 3 || !variable ||
-        variable->opcode != SpvOpVariable || found.count == MOST_SLOTS)
+        variable->opcode != SpvOpVariable || found.count >= MOST_SLOTS)
       continue;
     slot next = {declared_name(module, &decorations, &uses, variable), .first = &each->operands[2],
                  1};
@@ -62,7 +84,7 @@ static slots collect_slots(wr_arena *arena, const wr_module *module, wr_declarat
       if (wr_variable_is_per_vertex(&decorations, variable,
                                     wr_instruction_operand(wr_module_entry_point(module, ""), 0)))
         type = wr_type_element(module, type, 0);
-      next.space = (wr_instruction_operand(variable, 0) + UINT64_C(1)) << 32;
+      next.space = space_of_locations(wr_instruction_operand(variable, 0));
       next.count = wr_type_location_count(module, type);
     } else if (each->operands[1] == SpvDecorationBinding && wr_uses_any(&uses, variable->result)) {
       next.space = wr_decorations_value(&decorations, variable->result, WR_NO_MEMBER,
@@ -136,14 +158,16 @@ static void write_location(wr_arena *arena, wr_case *source, const wr_declaratio
       *repeated ? "; " : "", location, repeated, text + declaration->offset + !!*repeated)));
 }
 
-void wr_placement_separate(wr_arena *arena, wr_case *source, wr_words module) {
+bool wr_placement_separate(wr_arena *arena, wr_case *source, wr_words module) {
   wr_declarations unplaced = wr_unplaced_declarations(arena, source);
   const wr_module *parsed = unplaced.count ? wr_module_parse(arena, module, NULL) : NULL;
   slots all = parsed ? collect_slots(arena, parsed, unplaced) : (slots){0}, locations = {0};
+  bool has_members = false;
   WR_FOREACH(each, &all) {
+    has_members |= each->is_member;
     if (each->space >> 32) WR_PUSH(arena, &locations, *each);
   }
-  if (!settle_the_rest(locations, (slots){0})) return;
+  if (!settle_the_rest(locations, (slots){0}) && !has_members) return false;
   for (size_t i = unplaced.count; i--;) {
     const slot *found = NULL;
     WR_FOREACH(each, &locations) {
@@ -151,4 +175,5 @@ void wr_placement_separate(wr_arena *arena, wr_case *source, wr_words module) {
     }
     if (found) write_location(arena, source, &unplaced.items[i], *found->first);
   }
+  return true;
 }

@@ -5,8 +5,9 @@
 #include "core/import/declarations.h"
 
 // Where locations in `module`, which is made from the source, overlap, writes free ones into the
-// source.
-void wr_placement_separate(wr_arena *arena, wr_case *source, wr_words module);
+// source. So it does where a block's members have locations, for glslang then gives the block one
+// too. Returns whether it wrote any.
+bool wr_placement_separate(wr_arena *arena, wr_case *source, wr_words module);
 // Gives the unplaced variables of a module the numbers of their namesakes in another.
 void wr_placement_follow(wr_arena *arena, wr_case *module, wr_declarations unplaced,
                          const wr_case *leader);

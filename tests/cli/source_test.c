@@ -37,7 +37,8 @@ WR_TEST(macros_reach_glslang_the_evaluator_and_stored_cases) {
   }
   assert_contains(WR_RUN_WRINGER("check", "a.comp", "-DA").errors, "line 4: ");
   assert_contains(WR_RUN_WRINGER("run", "a.hlsl", "-DA").errors, "line 2: ");
-  assert_contains(WR_RUN_WRINGER("run", "a.hlsl", "-DA=o[99]", "-DB", "-DF(x)=x").output, "line 2: ");
+  assert_contains(WR_RUN_WRINGER("run", "a.hlsl", "-DA=o[99]", "-DB", "-DF(x)=x").output,
+                  "line 2: ");
   assert_contains(WR_RUN_WRINGER("check", "a.comp", "-D1=2").errors, "-D: '1=2' is not NAME");
 }
 
@@ -86,6 +87,17 @@ WR_TEST(locations_avoid_those_that_the_source_gives) {
   assert_contains(text, "%a Location 0");
   assert_contains(text, "%b Location 3");
   assert_contains(text, "%second Location 1");
+}
+
+WR_TEST(a_block_whose_members_have_locations_gets_none) {
+  const char *source = "#version 450\nout Block { layout(location = 0) vec4 member; };\n"
+                       "void main() { member = vec4(1); }\n";
+  put(arena, "a.vert", source);
+  put(arena, "b.vert",
+      wr_test_replace(arena, source, "void main() {",
+                      "out vec4 more;\nvoid main() { more = vec4(2);"));
+  assert_exit(WR_RUN_WRINGER("check", "--each", "a.vert", "b.vert"), 0);
+  assert_contains(WR_RUN_WRINGER("show", "b.vert").output, "layout(location = 1) out vec4 more;");
 }
 
 WR_TEST(an_edit_does_not_move_what_has_no_binding) {

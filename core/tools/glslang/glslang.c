@@ -19,7 +19,7 @@ static wr_strings command(wr_arena *arena, const wr_tool_request *request, const
                      ? WR_STRINGS(environment)
                      : WR_STRINGS("vulkan1.1", "--target-env", "spirv1.4"));
   if (request->artifact->language == WR_LANGUAGE(GLSL))
-    wr_command_add(arena, &words, WR_STRINGS("--auto-map-bindings", "--auto-map-locations"));
+    WR_PUSH(arena, &words, "--auto-map-bindings");
   wr_command_add(arena, &words, wr_tool_options_for(arena, WR_OPTIONS_GLSLANG, request->options));
   wr_command_add(arena, &words, WR_STRINGS(input, "-o", output));
   return words;

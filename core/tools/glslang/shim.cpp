@@ -90,7 +90,7 @@ bool compile(const wr_tool_request &request, std::vector<uint32_t> &module, std:
   shader.setEntryPoint(wr_request_entry_point(&request));
   set_environment(shader, request, stage);
   shader.setAutoMapBindings(!is_hlsl(request));
-  shader.setAutoMapLocations(!is_hlsl(request));
+  shader.setAutoMapLocations(wr_strings_contain(request.options, "--auto-map-locations"));
   if (wr_strings_contain(request.options, "-R")) shader.setEnvInputVulkanRulesRelaxed();
 
   int rules = EShMsgSpvRules | EShMsgVulkanRules;
