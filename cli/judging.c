@@ -4,6 +4,7 @@
 
 #include "core/base/file.h"
 #include "core/base/process.h"
+#include "core/refinement/proof/prover.h"
 
 enum { MOST_JOBS = 256, SMALLEST_MEMORY_MIB = 16, LARGEST_MEMORY_MIB = 1 << 20 };
 
@@ -12,12 +13,16 @@ wr_worker_settings wr_cli_worker_settings(const wr_invocation *invocation) {
   wr_error error;
   if (!wr_toolchain_check(&(wr_toolchain){.prefix = prefix}, &error))
     wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "--toolchain %s", error.message);
+  unsigned memory_mib =
+      (unsigned)wr_flag_number(invocation, "--memory-limit", WR_DEFAULT_MEMORY_LIMIT_MIB,
+                               SMALLEST_MEMORY_MIB, LARGEST_MEMORY_MIB);
+  uint64_t effort =
+      wr_flag_number(invocation, "--prove-effort", WR_DEFAULT_PROVE_EFFORT, 0, INT64_MAX);
   return (wr_worker_settings){
       .toolchain_prefix = prefix ? wr_path_absolute(invocation->arena, prefix) : NULL,
       .timeout_seconds = wr_flag_seconds(invocation, "--timeout", WR_DEFAULT_TIMEOUT_SECONDS),
-      .memory_limit_mib =
-          (unsigned)wr_flag_number(invocation, "--memory-limit", WR_DEFAULT_MEMORY_LIMIT_MIB,
-                                   SMALLEST_MEMORY_MIB, LARGEST_MEMORY_MIB)};
+      .memory_limit_mib = memory_mib,
+      .effort = wr_effort_to_prove(effort, memory_mib)};
 }
 
 const wr_compiler *wr_cli_compiler(const wr_invocation *invocation) {

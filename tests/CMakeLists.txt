@@ -23,8 +23,8 @@ set_source_files_properties(
   cli/limits_test.c cmake/install_test.c
   PROPERTIES COMPILE_DEFINITIONS WRINGER_SANITIZERS="${WRINGER_SANITIZERS}")
 
-# A suite runs a slice of this benchmark.
-add_dependencies(wringer-tests bench-device)
+# Suites run slices of these benchmarks.
+add_dependencies(wringer-tests bench-device bench-proof)
 
 # The records in findings/, and the program that scripts/findings runs.
 add_library(finding_records STATIC findings/records/fields.c findings/records/page.c

@@ -1,0 +1,50 @@
+#include "core/refinement/proof/terms/guess.h"
+
+#include "core/base/hash.h"
+#include "core/numeric/scalar.h"
+
+enum { GUESSES = 8, MOST_TERMS = 20000, EVALUATIONS_IN_A_UNIT = 8 };
+
+// Inputs are mostly small, so that they can be indices. Boolean functions tell of trouble.
+static uint64_t make_up(const wr_term *term, uint64_t hash, unsigned guess) {
+  static const uint64_t INPUT_MASKS[GUESSES] = {1, 3, 3, 7, 15, 255, UINT64_MAX, UINT64_MAX};
+  const wr_map_value *usual =
+      term->kind == WR_TERM_INPUT ? wr_map_find(&term->owner->usual_inputs, term->value) : NULL;
+  if (usual) return usual->number & wr_width_mask(term->width);
+  if (term->kind == WR_TERM_INPUT) hash = (hash & INPUT_MASKS[guess]) + guess % 2;
+  return term->width == 1 && term->count && term->kind != WR_TERM_INPUT
+             ? 0
+             : hash & wr_width_mask(term->width);
+}
+
+static void evaluate(wr_map *values, const wr_term *term, unsigned guess, wr_model *model) {
+  wr_assignment assignment = {term};
+  uint64_t hash = wr_hash_combine(wr_hash_combine(term->value, term->kind), guess);
+  for (uint32_t i = 0; i < term->count; i++) {
+    uint64_t operand = wr_map_find(values, (uintptr_t)term->operands[i])->number;
+    if (i < WR_COUNT_OF(assignment.operands)) assignment.operands[i] = operand;
+    hash = wr_hash_combine(hash, operand);
+  }
+  assignment.bits = term->kind >= WR_TERM_INPUT ? make_up(term, hash, guess)
+                                                : wr_term_evaluate(term, assignment.operands);
+  wr_map_find(values, (uintptr_t)term)->number = assignment.bits;
+  if (model && term->kind == WR_TERM_INPUT) WR_PUSH(term->owner->arena, model, assignment);
+}
+
+bool wr_guess(wr_solver *solver, wr_term *condition, wr_model *model) {
+  WR_SCOPED_ARENA(arena);
+  wr_map values = {0};
+  wr_term_list order = wr_terms_in_order(&arena, condition, &values, MOST_TERMS, NULL, NULL);
+  uint64_t fee = (order.count ? order.count : MOST_TERMS) * GUESSES / EVALUATIONS_IN_A_UNIT;
+  solver->effort -= WR_MIN(solver->effort, fee);
+  // The solver may know more of these than that they are functions.
+  WR_FOREACH(term, &order) {
+    if ((*term)->kind == WR_TERM_FLOAT_PRECISE) return false;
+  }
+  for (unsigned guess = 0; order.count && guess < GUESSES; guess++) {
+    if (model) model->count = 0;
+    WR_FOREACH(term, &order) evaluate(&values, *term, guess, model);
+    if (wr_map_find(&values, (uintptr_t)condition)->number) return true;
+  }
+  return false;
+}
