@@ -19,12 +19,17 @@ typedef enum {
   // It writes a new module, in any version of SPIR-V, perhaps by way of a language that has no
   // words for a single volatile access.
   WR_CLAUSE_TRANSLATES = 1 << 11,
-  WR_CLAUSE_USES_OPTIONAL_FEATURES = 1 << 12, // Where the source asks for them: scalar layout.
+  WR_CLAUSE_USES_OPTIONAL_FEATURES = 1 << 12, // Of Vulkan, where its input asks for them.
   WR_CLAUSE_KEEPS_INSTRUCTIONS = 1 << 13,     // It changes nothing but the numbers of ids.
 } wr_clause;
 
 // After such a step the same data lies at other bindings.
 enum { WR_CLAUSE_MOVES_BINDINGS = WR_CLAUSE_SWITCHES_SET | WR_CLAUSE_SPLITS_DESCRIPTORS };
+// After these, a binding may hold another descriptor than before.
+enum {
+  WR_CLAUSE_CHANGES_DESCRIPTORS =
+      WR_CLAUSE_MOVES_BINDINGS | WR_CLAUSE_REPLACES_RESOURCES | WR_CLAUSE_TRANSLATES
+};
 
 // A zeroed contract allows nothing.
 typedef struct {
