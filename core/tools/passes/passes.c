@@ -13,6 +13,7 @@ static const wr_precondition NEEDS_SAMPLED_IMAGE[] = {
      "a pass was given the binding of a storage image"},
     {"sampled image dimension must not be Buffer",
      "a pass was given the binding of a texel buffer"},
+    {"", "a binding must have one image, and at most one sampler that serves only that image"},
     {0}};
 static const wr_precondition NEEDS_REACHABLE_BLOCKS[] = {
     {"Run dead branch elimination before", "a pass needs every block to be reachable"}, {0}};
@@ -21,6 +22,29 @@ static const wr_precondition NEEDS_LOGICAL_POINTERS[] = {
     {"Can't process modules with",
      "a pass takes no variable pointers or runtime descriptor arrays"},
     {"Addressing model must be Logical", "a pass takes only logical pointers"},
+    {"wider than 64 bits", "a pass takes no index of more than 64 bits"},
+    {"would require adding Int64", "a pass adds no capability"},
+    {"Member index into struct is not a constant", "a pass needs OpConstant for a member's index"},
+    {"coordinate components to be 32-bits wide", "a pass takes only 32-bit coordinates"},
+    {0}};
+// To list a variable, or to describe it for a debugger, is not to access it.
+static const wr_precondition NEEDS_CONSTANT_DESCRIPTOR_INDICES[] = {
+    {"Variable cannot be replaced",
+     "a pass needs every access to the descriptors to have a constant index",
+     {"OpEntryPoint", "OpExtInst"}},
+    {0}};
+static const wr_precondition NEEDS_WHOLE_ACCESS_CHAINS[] = {
+    {"Unable to legalize multidimensional array",
+     "a pass needs every access to an array of arrays to reach one descriptor"},
+    {0}};
+static const wr_precondition NEEDS_AGREEING_ENTRY_POINTS[] = {
+    {"but it is not for another entry point",
+     "a variable must be volatile in all entry points or in none"},
+    {0}};
+static const wr_precondition NEEDS_PACKABLE_STRUCT[] = {
+    {"Failed to find struct with name", "a pass was given the name of no struct"},
+    {"Cannot pack struct with undefined rule", "a pass was given no layout that it knows"},
+    {"", "a pass only lowers offsets, and needs them in the members' order"},
     {0}};
 
 const wr_pass wr_passes[] = {
@@ -28,7 +52,8 @@ const wr_pass wr_passes[] = {
     {"-Os", .recipes = OS, .traits = WR_PASS_RECIPE},
     {"--legalize-hlsl", .recipes = LEGAL, .traits = WR_PASS_RECIPE | WR_PASS_LEGALIZES},
     {"--amd-ext-to-khr", "AmdExtensionToKhrPass", .shared_code = "folding by own rules",
-     .clauses = WR_CLAUSE_REPLACES_INSTRUCTIONS, .preconditions = NEEDS_SPIRV_1_3},
+     .clauses = WR_CLAUSE_REPLACES_INSTRUCTIONS | WR_CLAUSE_USES_OPTIONAL_FEATURES,
+     .preconditions = NEEDS_SPIRV_1_3},
     {"--canonicalize-ids", "CanonicalizeIdsPass", .traits = WR_PASS_RENUMBERS_IDS},
     {"--ccp", "CCPPass", .recipes = O | OS | LEGAL, .shared_code = "folding",
      .traits = WR_PASS_FOLDS},
@@ -42,11 +67,14 @@ const wr_pass wr_passes[] = {
      .clauses = WR_CLAUSE_REPLACES_RESOURCES, .preconditions = NEEDS_SAMPLED_IMAGE},
     {"--copy-propagate-arrays", "CopyPropagateArrays", .recipes = O | OS | LEGAL},
     {"--descriptor-array-scalar-replacement", "DescriptorScalarReplacement",
-     .shared_code = "descriptor splitting", .clauses = WR_CLAUSE_SPLITS_DESCRIPTORS},
+     .shared_code = "descriptor splitting", .clauses = WR_CLAUSE_SPLITS_DESCRIPTORS,
+     .preconditions = NEEDS_CONSTANT_DESCRIPTOR_INDICES},
     {"--descriptor-composite-scalar-replacement", "DescriptorScalarReplacement",
-     .shared_code = "descriptor splitting", .clauses = WR_CLAUSE_SPLITS_DESCRIPTORS},
+     .shared_code = "descriptor splitting", .clauses = WR_CLAUSE_SPLITS_DESCRIPTORS,
+     .preconditions = NEEDS_CONSTANT_DESCRIPTOR_INDICES},
     {"--descriptor-scalar-replacement", "DescriptorScalarReplacement",
-     .shared_code = "descriptor splitting", .clauses = WR_CLAUSE_SPLITS_DESCRIPTORS},
+     .shared_code = "descriptor splitting", .clauses = WR_CLAUSE_SPLITS_DESCRIPTORS,
+     .preconditions = NEEDS_CONSTANT_DESCRIPTOR_INDICES},
     {"--eliminate-dead-branches", "DeadBranchElimPass", .recipes = O | OS | LEGAL},
     {"--eliminate-dead-code-aggressive", "AggressiveDCEPass", .recipes = O | OS | LEGAL},
     {"--eliminate-dead-const", "EliminateDeadConstantPass"},
@@ -77,8 +105,9 @@ const wr_pass wr_passes[] = {
     {"--inline-entry-points-opaque", "InlineOpaquePass", .shared_code = "inlining"},
     {"--interpolate-fixup", "InterpFixupPass", .shared_code = "folding by own rules",
      .clauses = WR_CLAUSE_REPLACES_INSTRUCTIONS},
+    // It needs no clause: every descriptor keeps its binding, and its place in row-major order.
     {"--legalize-multidim-array", "LegalizeMultidimArrayPass", .recipes = LEGAL,
-     .clauses = WR_CLAUSE_REPLACES_RESOURCES},
+     .preconditions = NEEDS_WHOLE_ACCESS_CHAINS},
     {"--local-redundancy-elimination", "LocalRedundancyEliminationPass"},
     {"--loop-fission", "LoopFissionPass", .arguments = "1|2|5|20",
      .traits = WR_PASS_RESHAPES_LOOPS},
@@ -106,7 +135,7 @@ const wr_pass wr_passes[] = {
      .clauses = WR_CLAUSE_RELAXES_FLOATS},
     {"--remove-dont-inline", "RemoveDontInline"},
     {"--remove-duplicates", "RemoveDuplicatesPass"},
-    {"--remove-unused-interface-variables", "RemoveUnusedInterfaceVariablesPass"},
+    {"--remove-unused-interface-variables", "RemoveUnusedInterfaceVariablesPass", .recipes = LEGAL},
     {"--replace-desc-array-access-using-var-index", "ReplaceDescArrayAccessUsingVarIndex"},
     {"--replace-invalid-opcode", "ReplaceInvalidOpcodePass",
      .clauses = WR_CLAUSE_REPLACES_INSTRUCTIONS},
@@ -120,7 +149,8 @@ const wr_pass wr_passes[] = {
      .shared_code = "folding", .traits = WR_PASS_FOLDS},
     {"--split-combined-image-sampler", "SplitCombinedImageSamplerPass",
      .clauses = WR_CLAUSE_REPLACES_RESOURCES},
-    {"--spread-volatile-semantics", "SpreadVolatileSemantics"},
+    {"--spread-volatile-semantics", "SpreadVolatileSemantics",
+     .preconditions = NEEDS_AGREEING_ENTRY_POINTS},
     {"--ssa-rewrite", "SSARewritePass", .recipes = O | OS | LEGAL, .shared_code = "SSA rewriting"},
     {"--strength-reduction", "StrengthReductionPass"},
     {"--strip-debug", "StripDebugInfoPass"},
@@ -128,7 +158,7 @@ const wr_pass wr_passes[] = {
     {"--strip-reflect", "StripNonSemanticInfoPass", .shared_code = "stripping"},
     {"--struct-packing", "StructPackingPass",
      .arguments = "Block:std140|Block:std430|Block:scalar|Block:hlslCbuffer",
-     .clauses = WR_CLAUSE_CHANGES_LAYOUT},
+     .clauses = WR_CLAUSE_CHANGES_LAYOUT, .preconditions = NEEDS_PACKABLE_STRUCT},
     {"--switch-descriptorset", "SwitchDescriptorSetPass", .arguments = "0:1|1:0|0:5",
      .clauses = WR_CLAUSE_SWITCHES_SET},
     {"--trim-capabilities", "TrimCapabilitiesPass"},
@@ -172,8 +202,15 @@ wr_contract wr_passes_contract(wr_strings flags) {
   return contract;
 }
 
+static bool shows(const char *message, const wr_precondition *row) {
+  for (size_t i = 0; i < WR_COUNT_OF(row->exceptions); i++) {
+    if (row->exceptions[i] && strstr(message, row->exceptions[i])) return false;
+  }
+  return *row->sign ? strstr(message, row->sign) != NULL : !*message;
+}
+
 static const char *find_broken(const wr_precondition *row, const char *message) {
-  while (row && row->sign && !strstr(message, row->sign)) row++;
+  while (row && row->sign && !shows(message, row)) row++;
   return row ? row->meaning : NULL;
 }
 

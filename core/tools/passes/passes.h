@@ -17,8 +17,10 @@ typedef enum {
 
 // Something that a pass asks of its input. A list of them ends with a zeroed one.
 typedef struct {
-  const char *sign; // What the pass, or the validator after it, says where that is not met.
+  // What the pass, or the validator after it, says where that is not met; "" if it says nothing.
+  const char *sign;
   const char *meaning;
+  const char *exceptions[2]; // With one of these in it, the same message is a true failure.
 } wr_precondition;
 
 typedef struct {

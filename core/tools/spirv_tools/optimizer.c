@@ -121,10 +121,12 @@ static wr_refusal refusal(wr_arena *arena, const wr_toolchain *toolchain,
   wr_error error;
   if (!wr_pass_flags_check(toolchain, request->passes, &error))
     return (wr_refusal){WR_REFUSES_FLAGS, wr_arena_string(arena, error.message)};
-  const char *message =
-      *result->log ? wr_string_first_line(arena, result->log) : "it gives no reason";
-  return (wr_refusal){broken_precondition(request, result->log) ? WR_DECLINES : WR_REFUSES_VALID,
-                      message, wr_verdict_generalize(arena, message)};
+  const char *limit = broken_precondition(request, result->log);
+  const char *message = *result->log ? wr_string_first_line(arena, result->log)
+                        : limit      ? limit
+                                     : "it gives no reason";
+  return (wr_refusal){limit ? WR_DECLINES : WR_REFUSES_VALID, message,
+                      wr_verdict_generalize(arena, message)};
 }
 
 static wr_verdict *review(wr_arena *arena, const wr_tool_request *request, wr_words output,
