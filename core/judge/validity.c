@@ -6,21 +6,24 @@
 static wr_verdict *validate(wr_trial *trial, wr_state *state, wr_validation validation) {
   const wr_language_rules *rules = wr_rules_of(&state->artifact);
   validation.file = state->file;
-  validation.needs_all_rules = trial->steps.keeps_meaning;
   return trial->steps.validates && rules->validate
              ? rules->validate(&trial->trace, &state->artifact, validation)
              : NULL;
 }
 
-static bool is_complaint(const wr_verdict *verdict) {
-  return verdict && wr_verdict_kind(verdict) == WR_KIND(INVALID_OUTPUT);
+static wr_verdict *check_rules(wr_trial *trial, const wr_state *state, wr_validation validation) {
+  const wr_language_rules *rules = wr_rules_of(&state->artifact);
+  return trial->steps.keeps_meaning && rules->check_rules
+             ? rules->check_rules(&trial->trace, &state->artifact, validation)
+             : NULL;
 }
 
 wr_verdict *wr_trial_validate_input(wr_trial *trial) {
   wr_state *input = &trial->states[0];
-  wr_verdict *verdict =
-      validate(trial, input, (wr_validation){.may_be_illegal = trial->steps.legalizes});
-  if (!is_complaint(verdict)) return verdict;
+  wr_validation validation = {.may_be_illegal = trial->steps.legalizes};
+  wr_verdict *verdict = validate(trial, input, validation);
+  if (!verdict) return check_rules(trial, input, validation);
+  if (!wr_is_complaint(verdict)) return verdict;
   wr_verdict *refusal = wr_verdict_create(trial->trace.arena, WR_OUTCOME(BAD_INPUT),
                                           "the module is not valid for %s: %s",
                                           input->artifact.target_env, verdict->reason);
@@ -43,12 +46,24 @@ static wr_verdict *validate_as_legal(wr_trial *trial, wr_state *output, wr_valid
   if (!drop_option(trial->trace.arena, &output->artifact, WR_BEFORE_LEGALIZATION)) return NULL;
   trial->trace.runs.count--;
   wr_verdict *verdict = validate(trial, output, validation);
-  if (!is_complaint(verdict)) return verdict;
+  if (!wr_is_complaint(verdict)) return verdict;
   if (trial->states[0].artifact.language == output->artifact.language)
     return wr_verdict_inconclusive(trial->trace.arena, WR_DOUBT(NOT_LEGALIZED),
                                    "legalisation leaves the module invalid: %s", verdict->reason);
   return wr_trace_blame(&trial->trace, verdict, trial->steps.list.items[0].tool->name,
                         (wr_strings){0});
+}
+
+// A module that the validator passes can be run, and wrong code in it must not hide behind a breach
+// that may be common. The trial has a hint while it looks for the pass that made such code.
+static wr_verdict *check_output_rules(wr_trial *trial, const wr_step *step, const wr_state *output,
+                                      wr_validation validation) {
+  wr_verdict *breach = check_rules(trial, output, validation);
+  if (!wr_is_complaint(breach)) return breach;
+  if (!step->under_test || trial->hint) return NULL;
+  wr_verdict *meaning = step->reference == WR_NO_ARTIFACT ? NULL : wr_trial_compare(trial);
+  return meaning && wr_verdict_kind(meaning) == WR_KIND(MISCOMPILE) && meaning->witness ? meaning
+                                                                                        : breach;
 }
 
 wr_verdict *wr_trial_validate_output(wr_trial *trial) {
@@ -63,10 +78,16 @@ wr_verdict *wr_trial_validate_output(wr_trial *trial) {
   wr_validation validation = {.previous = input,
                               .clauses = step->contract.clauses,
                               .may_be_illegal = trial->steps.legalizes &&
-                                                input->language != output->artifact.language};
+                                                input->language != output->artifact.language,
+                              .must_be_legal = step->legalizes,
+                              .is_optimized = step->contract.passes.count};
   wr_verdict *verdict = validate(trial, output, validation);
-  if (!verdict) return step->legalizes ? validate_as_legal(trial, output, validation) : NULL;
-  if (!is_complaint(verdict)) return verdict;
+  if (!verdict && step->legalizes) {
+    verdict = validate_as_legal(trial, output, validation);
+    if (verdict) return verdict;
+  }
+  if (!verdict) return check_output_rules(trial, step, output, validation);
+  if (!wr_is_complaint(verdict)) return verdict;
   if (!step->under_test)
     return wr_verdict_inconclusive(
         trial->trace.arena, WR_DOUBT(NOT_UNDER_TEST),

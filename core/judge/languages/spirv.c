@@ -1,27 +1,27 @@
-// Whether a module is valid: by the validator, and by the rules that it leaves out.
+// Whether the validator passes a module, given the options that the module may have.
+#include "core/judge/languages/spirv.h"
+
 #include "core/base/text.h"
 #include "core/case/message.h"
-#include "core/judge/languages/language.h"
-#include "core/judge/rules/spec_operations.h"
-#include "core/judge/rules/unchecked_rules.h"
 #include "core/tools/options.h"
+#include "core/tools/spirv_tools/features.h"
 #include "core/tools/stock.h"
 
-// What a contract lets a module use although the module does not say so, and the validator's words
-// for the lack of it.
+// What a module may use although it does not say so, and the validator's words for the lack of it.
 static const struct {
   unsigned clause;
   const char *sign, *option;
 } ALLOWANCES[] = {
+    {WR_CLAUSE_USES_OPTIONAL_FEATURES, "in Workgroup storage class must follow",
+     "--workgroup-scalar-block-layout"},
     {WR_CLAUSE_USES_OPTIONAL_FEATURES, "layout rules", "--scalar-block-layout"},
+    {WR_CLAUSE_USES_OPTIONAL_FEATURES, "LocalSizeId mode is not allowed", "--allow-localsizeid"},
+    {WR_CLAUSE_USES_OPTIONAL_FEATURES, "32-bit int type for Base operand", WR_ANY_BIT_WIDTH},
+    {WR_CLAUSE_USES_OPTIONAL_FEATURES, "Offset can only be used with", WR_ANY_TEXEL_OFFSET},
     {WR_CLAUSE_CHANGES_LAYOUT, "", "--skip-block-layout"},
 };
 
-static bool is_complaint(const wr_verdict *verdict) {
-  return verdict && wr_verdict_kind(verdict) == WR_KIND(INVALID_OUTPUT);
-}
-
-static wr_verdict *ask_validator(wr_trace *trace, const wr_artifact *artifact, const char *file) {
+wr_verdict *wr_ask_validator(wr_trace *trace, const wr_artifact *artifact, const char *file) {
   wr_arena *arena = trace->arena;
   wr_tool_request request = wr_case_tool_request(artifact, &wr_validator);
   wr_tool_result result = wr_trace_call(trace, request, file, NULL, true);
@@ -36,51 +36,48 @@ static wr_verdict *ask_validator(wr_trace *trace, const wr_artifact *artifact, c
 // The new call takes the last one's place in the trace.
 static wr_verdict *ask_again(wr_trace *trace, const wr_artifact *artifact, const char *file) {
   trace->runs.count--;
-  return ask_validator(trace, artifact, file);
+  return wr_ask_validator(trace, artifact, file);
+}
+
+static bool is_allowed(size_t row, wr_validation validation) {
+  const wr_artifact *input = validation.previous;
+  // A user's own module asks for a feature by using it.
+  unsigned clauses = input ? validation.clauses : WR_CLAUSE_USES_OPTIONAL_FEATURES;
+  // Before legalisation the validator takes any offset, so the input may have had this one.
+  return clauses & ALLOWANCES[row].clause ||
+         (input && !strcmp(ALLOWANCES[row].option, WR_ANY_TEXEL_OFFSET) &&
+          wr_strings_contain(wr_case_options(input), WR_BEFORE_LEGALIZATION));
+}
+
+// The validator names only the first thing that is missing, so each answer starts the search again.
+static wr_verdict *allow_features(wr_trace *trace, wr_artifact *artifact, wr_validation validation,
+                                  wr_verdict *verdict) {
+  for (size_t i = 0; i < WR_COUNT_OF(ALLOWANCES) && wr_is_complaint(verdict);) {
+    const char *sign = ALLOWANCES[i].sign, *option = ALLOWANCES[i].option;
+    if (!is_allowed(i++, validation) || !strstr(verdict->log, sign) ||
+        wr_strings_contain(wr_case_options(artifact), option))
+      continue;
+    wr_case_add_option(trace->arena, artifact, option);
+    wr_verdict *again = ask_again(trace, artifact, validation.file);
+    // Of two complaints about one thing, the first is in the terms that the user asked for.
+    if (!wr_is_complaint(again) || !*sign || !strstr(again->log, sign)) verdict = again;
+    i = 0;
+  }
+  return verdict;
 }
 
 static wr_verdict *try_allowances(wr_trace *trace, wr_artifact *artifact, wr_validation validation,
                                   wr_verdict *verdict) {
   wr_words words = wr_case_words(artifact);
-  if (is_complaint(verdict) && validation.clauses & WR_CLAUSE_TRANSLATES && words.count > 1 &&
+  if (wr_is_complaint(verdict) && validation.clauses & WR_CLAUSE_TRANSLATES && words.count > 1 &&
       strstr(verdict->log, "Invalid SPIR-V binary version")) {
     artifact->target_env = (char *)wr_target_env_for_version(words.items[1], true);
     verdict = ask_again(trace, artifact, validation.file);
   }
-  if (is_complaint(verdict) && validation.may_be_illegal) {
-    wr_case_add_option(trace->arena, artifact, WR_BEFORE_LEGALIZATION);
-    verdict = ask_again(trace, artifact, validation.file);
-  }
-  for (size_t i = 0; i < WR_COUNT_OF(ALLOWANCES) && is_complaint(verdict); i++) {
-    if (!(validation.clauses & ALLOWANCES[i].clause) || !strstr(verdict->log, ALLOWANCES[i].sign))
-      continue;
-    wr_case_add_option(trace->arena, artifact, ALLOWANCES[i].option);
-    wr_verdict *again = ask_again(trace, artifact, validation.file);
-    // Of two complaints about one thing, the first is in the terms that the user asked for.
-    if (!is_complaint(again) || !*ALLOWANCES[i].sign || !strstr(again->log, ALLOWANCES[i].sign))
-      verdict = again;
-  }
-  return verdict;
-}
-
-static wr_verdict *doubt_by_other_rules(wr_trace *trace, const wr_artifact *artifact) {
-  wr_arena *arena = trace->arena;
-  WR_SCOPED_ARENA(scratch);
-  wr_module *module = wr_module_parse(&scratch, wr_case_words(artifact), NULL);
-  if (!module) return NULL;
-  const char *breach = wr_unchecked_rule_broken(module);
-  if (breach)
-    return wr_verdict_inconclusive(arena, WR_DOUBT(BREAKS_RULE),
-                                   "%s, although the validator passes it", breach);
-  if (!wr_spec_operations_expose(module)) return NULL;
-  wr_artifact exposed = *artifact;
-  wr_case_set_words(&exposed, wr_module_write(&scratch, module));
-  const wr_verdict *verdict = ask_validator(trace, &exposed, "exposed.spv");
-  trace->runs.count--;
-  if (!is_complaint(verdict)) return NULL;
-  return wr_verdict_inconclusive(
-      arena, WR_DOUBT(BREAKS_RULE),
-      "an OpSpecConstantOp is invalid, although the validator passes it: %s", verdict->reason);
+  verdict = allow_features(trace, artifact, validation, verdict);
+  if (!wr_is_complaint(verdict) || !validation.may_be_illegal) return verdict;
+  wr_case_add_option(trace->arena, artifact, WR_BEFORE_LEGALIZATION);
+  return allow_features(trace, artifact, validation, ask_again(trace, artifact, validation.file));
 }
 
 // A module's attachments are the other modules to link.
@@ -90,8 +87,8 @@ static wr_verdict *validate_attachments(wr_trace *trace, const wr_artifact *arti
   for (size_t i = 1; i < files.count; i++) {
     wr_artifact part = *artifact;
     wr_case_set_shader(&part, files.items[i].data);
-    wr_verdict *verdict = ask_validator(trace, &part, files.items[i].name);
-    if (is_complaint(verdict))
+    wr_verdict *verdict = wr_ask_validator(trace, &part, files.items[i].name);
+    if (wr_is_complaint(verdict))
       verdict->reason = wr_arena_format(trace->arena, "in module %zu: %s", i + 1, verdict->reason);
     if (verdict) return verdict;
   }
@@ -99,14 +96,9 @@ static wr_verdict *validate_attachments(wr_trace *trace, const wr_artifact *arti
 }
 
 static wr_verdict *validate(wr_trace *trace, wr_artifact *artifact, wr_validation validation) {
-  wr_verdict *verdict =
-      try_allowances(trace, artifact, validation, ask_validator(trace, artifact, validation.file));
-  if (!verdict && artifact->n_attachments) verdict = validate_attachments(trace, artifact);
-  bool is_first_module =
-      !validation.previous || validation.previous->language != WR_LANGUAGE(SPIRV);
-  return verdict || !validation.needs_all_rules || !is_first_module
-             ? verdict
-             : doubt_by_other_rules(trace, artifact);
+  wr_verdict *verdict = try_allowances(trace, artifact, validation,
+                                       wr_ask_validator(trace, artifact, validation.file));
+  return !verdict && artifact->n_attachments ? validate_attachments(trace, artifact) : verdict;
 }
 
-const wr_language_rules wr_spirv_rules = {validate, .name = "SPIR-V"};
+const wr_language_rules wr_spirv_rules = {validate, wr_spirv_check_rules, .name = "SPIR-V"};

@@ -19,3 +19,15 @@ bool wr_spec_operations_expose(wr_module *module) {
   wr_builder_emit(&builder, SpvOpFunctionEnd, 0, WR_NO_WORDS);
   return true;
 }
+
+bool wr_spec_operations_are_new(const wr_module *input, const wr_module *output) {
+  WR_FOREACH_INSTRUCTION(each, output) {
+    if (each->opcode == SpvOpFunction) break;
+    if (each->opcode != SpvOpSpecConstantOp) continue;
+    const wr_instruction *old = wr_module_definition(input, each->result);
+    if (!old || old->opcode != each->opcode || old->type != each->type ||
+        !wr_words_equal(wr_instruction_operands(old), wr_instruction_operands(each)))
+      return true;
+  }
+  return false;
+}

@@ -1,4 +1,4 @@
-// The assembler, disassembler, parser and validator as tools.
+// The assembler, disassembler and parser as tools.
 #include "core/tools/options.h"
 #include "core/tools/spirv_tools/shim.h"
 #include "core/tools/stock.h"
@@ -11,8 +11,8 @@ static wr_strings print_command(wr_arena *arena, const wr_tool_request *request,
   return words;
 }
 
-static wr_strings check_command(wr_arena *arena, const wr_tool_request *request, const char *input,
-                                const char *output) {
+static wr_strings assemble_command(wr_arena *arena, const wr_tool_request *request,
+                                   const char *input, const char *output) {
   wr_strings words = wr_options_command(arena, request, request->target_env);
   wr_command_add(arena, &words, output ? WR_STRINGS(input, "-o", output) : WR_STRINGS(input));
   return words;
@@ -25,7 +25,7 @@ const wr_tool wr_assembler = {"spirv-as",
                               .output_file = "shader.spv",
                               .option_group = WR_OPTIONS_ASSEMBLER,
                               SHIM(wr_shim_assemble),
-                              .command = check_command};
+                              .command = assemble_command};
 const wr_tool wr_disassembler = {"spirv-dis",
                                  .gives = WR_LANGUAGE(SPIRV_ASSEMBLY),
                                  .output_file = "text.spvasm",
@@ -33,5 +33,3 @@ const wr_tool wr_disassembler = {"spirv-dis",
                                  SHIM(wr_shim_disassemble),
                                  .command = print_command};
 const wr_tool wr_parser = {"spirv-dis", SHIM(wr_shim_parse), .command = print_command};
-const wr_tool wr_validator = {"spirv-val", .option_group = WR_OPTIONS_VALIDATOR,
-                              SHIM(wr_shim_validate), .command = check_command};

@@ -104,7 +104,9 @@ static wr_bytes parse_shader(wr_arena *arena, const wr_case *test_case, const ch
   wr_user_file file = {"",
                        wr_string_starts_with(text, "; SPIR-V") ? WR_FORMAT_ASSEMBLY : WR_FORMAT_HEX,
                        wr_string_as_bytes(text), text};
-  wr_import_options options = {.target_env = "spv1.6", .keep_malformed = true};
+  // Importing asks the validator, which some records crash.
+  wr_import_options options = {
+      .target_env = "spv1.6", .toolchain = {.isolated = true}, .keep_malformed = true};
   wr_error ignored;
   const wr_case *imported = wr_import_user_file(arena, &file, &options, NULL, &ignored);
   return imported ? wr_case_shader(imported) : (wr_bytes){0};

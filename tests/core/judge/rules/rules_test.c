@@ -1,4 +1,4 @@
-#include "core/judge/rules/unchecked_rules.h"
+#include "core/judge/rules/rules.h"
 
 #include "core/base/text.h"
 #include "tests/support/test.h"
@@ -17,9 +17,26 @@
 #define BALLOT "%set = OpExtInstImport \"SPV_AMD_shader_ballot\";"
 #define WITH_BALLOT "OpExtension \"SPV_AMD_shader_ballot\";" BALLOT TYPES
 
+#define IMAGE \
+  TYPES "%i = OpTypeImage %uint 2D 0 0 0 1 Unknown; %p = OpTypePointer Function %i;" \
+        "%v = OpVariable %p Function; %first = OpLabel; %image = OpLoad %i %v;"
+#define FETCH "%texel = OpImageFetch %uvec4 %image %one"
+#define CALLABLE \
+  TYPES "%p = OpTypePointer CallableDataNV %uint; %v = OpVariable %p CallableDataNV;" \
+        "OpExecuteCallableNV %one %two"
+#define DEBUG "%d = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"; %void = OpTypeVoid;" TYPES
+#define FUNCTION DEBUG "%f = OpFunction %void None %t; %first = OpLabel;"
+#define DEFINITION "%r = OpExtInst %void %d DebugFunctionDefinition %about %f"
+#define VALUE \
+  DEBUG "%basic = OpExtInst %void %d DebugTypeBasic %n %two %two %two;" \
+        "%x = OpExtInst %void %d DebugLocalVariable %n %basic %s %one %one %scope %one;" \
+        "%e = OpExtInst %void %d DebugExpression; %r = OpExtInst %void %d DebugValue %x "
+
 static const char *breach_in(wr_arena *arena, const char *instructions) {
   const char *text = wr_strings_join(arena, wr_string_split(arena, instructions, ";"), "\n");
-  return wr_unchecked_rule_broken(wr_module_parse(arena, wr_test_assemble(arena, text), NULL));
+  const wr_rule *rule =
+      wr_rules_first(wr_rules_broken(wr_module_parse(arena, wr_test_assemble(arena, text), NULL)));
+  return rule ? rule->breach : NULL;
 }
 
 WR_TEST(each_rule_tells_its_breach_from_the_nearest_right_module) {
@@ -42,10 +59,24 @@ WR_TEST(each_rule_tells_its_breach_from_the_nearest_right_module) {
       {WITH_BALLOT, BALLOT, "without the extension"},
       {WITH_BALLOT "%r = OpExtInst %uint %set SwizzleInvocationsAMD %one %offsets",
        WITH_BALLOT "%r = OpExtInst %uint %set SwizzleInvocationsAMD %one %one", "wrong type"},
+      {"OpDecorate %v Location 2;" CALLABLE, "OpDecorate %v Location 1;" CALLABLE, "no payload"},
+      {IMAGE FETCH, IMAGE "OpStore %v %image", "is stored"},
+      {IMAGE FETCH, IMAGE "%r = OpSelect %i %c %image %image", "selected"},
+      {IMAGE FETCH, IMAGE "%second = OpLabel;" FETCH, "outside the block"},
+      {FUNCTION DEFINITION, FUNCTION "%second = OpLabel;" DEFINITION, "entry block"},
+      {VALUE "%one %e", VALUE "%offsets %e", "scalar to a composite"},
   };
   for (size_t i = 0; i < WR_COUNT_OF(rows); i++) {
     assert_null(breach_in(arena, rows[i].right));
     const char *breach = breach_in(arena, rows[i].wrong);
     assert_contains(breach ? breach : "none", rows[i].breach);
+  }
+}
+
+WR_TEST(the_manual_lists_every_rule) {
+  const char *page = wr_test_read_text(arena, wr_test_source_path(arena, "docs/rules.md"));
+  for (size_t i = 0; i < wr_rule_count; i++) {
+    assert_contains(page, wr_rules[i].breach + 1);
+    assert_contains(page, wr_rules[i].words);
   }
 }
