@@ -7,12 +7,14 @@
 #include "core/import/plain_text.h"
 
 static const char STORAGE[] = "uniform buffer in out";
+static const char NO_HLSL_RESOURCES[] = "static struct class namespace typedef groupshared";
 static const char QUALIFIERS[] =
     "flat smooth noperspective centroid sample patch invariant precise "
     "highp mediump lowp readonly writeonly coherent volatile restrict";
 
 typedef struct {
   wr_arena *arena;
+  bool is_hlsl;
   size_t file;
   const char *code;
   wr_declarations unplaced;
@@ -64,9 +66,11 @@ static void add(scan *state, bool is_placed, wr_declaration declaration) {
     WR_PUSH(state->arena, &state->unplaced, declaration);
 }
 
-// The head ends before a ';', or before the members of a block.
+// The head ends before a ';', or before a block's '{', at which `members` then starts.
 static void read_declaration(scan *state, size_t offset, const char *head, const char *members) {
   wr_arena *arena = state->arena;
+  const char *after = members ? wr_plain_text_closing(members) : "";
+  if (members) members = wr_arena_substring(arena, members, (size_t)(after - members));
   bool is_placed =
       members && wr_plain_text_find_word(members, "location") && strstr(members, "layout");
   const char *place = skip_qualifiers(arena, head, &is_placed);
@@ -75,10 +79,29 @@ static void read_declaration(scan *state, size_t offset, const char *head, const
   while (*(place = wr_plain_text_skip_space(place)) == '[' && strchr(place, ']'))
     place = strchr(place, ']') + 1;
   const char *repeated = wr_arena_substring(arena, head, (size_t)(place - head));
-  add(state, is_placed, (wr_declaration){take_word(arena, &place), state->file, offset});
+  after += !!*after;
+  const char *name = take_word(arena, &place), *instance = take_word(arena, &after);
+  add(state, is_placed, (wr_declaration){*instance ? instance : name, state->file, offset});
   while ((place = strchr(place, ','))) {
     size_t comma = offset + (size_t)(place++ - head);
     add(state, is_placed, (wr_declaration){take_word(arena, &place), state->file, comma, repeated});
+  }
+}
+
+// A register, an attribute and most macros bring a parenthesis, and other macros are capitals.
+static void read_hlsl_declaration(scan *state, const char *head) {
+  wr_arena *arena = state->arena;
+  const char *angle = strrchr(head, '>');
+  wr_strings leading =
+      wr_string_split(arena, wr_arena_substring(arena, head, strcspn(head, "<,[:=")), " \t\n");
+  if (!leading.count || wr_plain_text_find_word(NO_HLSL_RESOURCES, leading.items[0])) return;
+  bool is_placed = strpbrk(head, "(:=");
+  for (size_t i = 0; i + (angle ? 1 : 2) < leading.count; i++) is_placed |= *leading.items[i] < 'a';
+  wr_strings declarators = wr_string_split(arena, angle ? angle + 1 : head, ",");
+  WR_FOREACH(each, &declarators) {
+    wr_strings words =
+        wr_string_split(arena, wr_arena_substring(arena, *each, strcspn(*each, "[:=")), " \t\n");
+    if (words.count) add(state, is_placed, (wr_declaration){words.items[words.count - 1]});
   }
 }
 
@@ -86,18 +109,19 @@ static void read_file(scan *state) {
   for (const char *place = state->code; *(place = wr_plain_text_skip_space(place));) {
     const char *stop = place + strcspn(place, ";{");
     const char *end = *stop == '{' ? wr_plain_text_closing(stop) : stop;
-    read_declaration(state, (size_t)(place - state->code),
-                     wr_arena_substring(state->arena, place, (size_t)(stop - place)),
-                     end > stop ? wr_arena_substring(state->arena, stop, (size_t)(end - stop))
-                                : NULL);
+    const char *head = wr_arena_substring(state->arena, place, (size_t)(stop - place));
+    if (state->is_hlsl)
+      read_hlsl_declaration(state, head);
+    else
+      read_declaration(state, (size_t)(place - state->code), head, *stop == '{' ? stop : NULL);
     place = end + !!*end;
   }
 }
 
 wr_declarations wr_unplaced_declarations(wr_arena *arena, const wr_case *source) {
-  scan state = {arena};
+  scan state = {arena, source->language == WR_LANGUAGE(HLSL)};
   wr_declarations unplaced = {0};
-  if (source->language != WR_LANGUAGE(GLSL)) return unplaced;
+  if (!state.is_hlsl && source->language != WR_LANGUAGE(GLSL)) return unplaced;
   for (; state.file <= source->n_attachments; state.file++) {
     const char *text =
         wr_string_from_bytes(arena, wr_field_bytes(state.file < source->n_attachments

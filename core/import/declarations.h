@@ -1,10 +1,10 @@
-// The global declarations of GLSL that leave their binding or location to the compiler.
+// The global declarations of GLSL and HLSL that leave their binding or location to the compiler.
 #pragma once
 
 #include "core/case/case.h"
 
 typedef struct {
-  const char *name; // Of the variable, or of its block.
+  const char *name; // Of the variable, or else of its block.
   size_t file;      // The index of an attachment, or their count for the shader itself.
   // Where a layout qualifier can go: the start of the declaration, or the comma before a later
   // name.

@@ -7,8 +7,6 @@
 #include "core/spirv/types.h"
 #include "core/spirv/uses.h"
 
-#define LOOSE_UNIFORMS "gl_DefaultUniformBlock"
-
 enum { MOST_SLOTS = 1024, MOST_LOCATIONS = 1 << 16 };
 
 // The numbers that one variable takes up.
@@ -25,23 +23,25 @@ static bool is_array(const wr_module *module, uint32_t type) {
   return opcode == SpvOpTypeArray || opcode == SpvOpTypeRuntimeArray;
 }
 
-static const char *declared_name(const wr_module *module, const wr_decorations *decorations,
-                                 const wr_uses *uses, const wr_instruction *variable) {
-  uint32_t type = wr_type_pointee(module, variable->type);
-  while (is_array(module, type)) type = wr_type_element(module, type, 0);
-  bool is_block = wr_decorations_has(decorations, type, WR_NO_MEMBER, SpvDecorationBlock) ||
-                  wr_decorations_has(decorations, type, WR_NO_MEMBER, SpvDecorationBufferBlock);
-  WR_FOREACH_USE(use, uses, is_block ? type : variable->result) {
+static const char *name_of(const wr_uses *uses, uint32_t id) {
+  WR_FOREACH_USE(use, uses, id) {
     if (use->user->opcode == SpvOpName) return wr_instruction_string(use->user, 1);
   }
   return "";
+}
+
+static const char *declared_name(const wr_module *module, const wr_uses *uses,
+                                 const wr_instruction *variable) {
+  const char *name = name_of(uses, variable->result);
+  return *name ? name : name_of(uses, wr_type_pointee(module, variable->type));
 }
 
 static bool is_unplaced(wr_declarations unplaced, const char *name) {
   WR_FOREACH(declaration, &unplaced) {
     if (!strcmp(declaration->name, name)) return true;
   }
-  return unplaced.count && !strcmp(name, LOOSE_UNIFORMS);
+  // The blocks that glslang makes of loose uniforms.
+  return unplaced.count && (!strcmp(name, "gl_DefaultUniformBlock") || !strcmp(name, "$Global"));
 }
 
 static uint64_t space_of_locations(uint32_t storage_class) {
@@ -67,6 +67,8 @@ static void add_member(wr_arena *arena, const wr_module *module, wr_instruction 
 static slots collect_slots(wr_arena *arena, const wr_module *module, wr_declarations unplaced) {
   wr_decorations decorations = wr_decorations_collect(arena, module);
   wr_uses uses = wr_uses_collect(arena, module);
+  bool is_hlsl =
+      wr_instruction_operand(wr_module_find(module, SpvOpSource), 0) == SpvSourceLanguageHLSL;
   slots found = {0};
   WR_FOREACH_INSTRUCTION(each, module) {
     if (each->opcode == SpvOpMemberDecorate && each->operand_count == 4 &&
@@ -76,8 +78,7 @@ static slots collect_slots(wr_arena *arena, const wr_module *module, wr_declarat
     if (each->opcode != SpvOpDecorate || each->operand_count != 3 || !variable ||
         variable->opcode != SpvOpVariable || found.count >= MOST_SLOTS)
       continue;
-    slot next = {declared_name(module, &decorations, &uses, variable), .first = &each->operands[2],
-                 1};
+    slot next = {declared_name(module, &uses, variable), .first = &each->operands[2], 1};
     next.is_settled = !is_unplaced(unplaced, next.name);
     if (each->operands[1] == SpvDecorationLocation) {
       uint32_t type = wr_type_pointee(module, variable->type);
@@ -85,6 +86,7 @@ static slots collect_slots(wr_arena *arena, const wr_module *module, wr_declarat
                                     wr_instruction_operand(wr_module_entry_point(module, ""), 0)))
         type = wr_type_element(module, type, 0);
       next.space = space_of_locations(wr_instruction_operand(variable, 0));
+      next.is_settled |= is_hlsl;
       next.count = wr_type_location_count(module, type);
     } else if (each->operands[1] == SpvDecorationBinding && wr_uses_any(&uses, variable->result)) {
       next.space = wr_decorations_value(&decorations, variable->result, WR_NO_MEMBER,

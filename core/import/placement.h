@@ -1,4 +1,4 @@
-// Corrects the bindings and locations that glslang assigns where GLSL gives none. It counts them up
+// Corrects the bindings and locations that glslang assigns where source has none. It counts them up
 // from 0, so they shift with an edit, and its locations ignore those that the source does give.
 #pragma once
 

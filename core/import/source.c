@@ -1,6 +1,7 @@
 #include "core/import/source.h"
 
 #include "core/base/text.h"
+#include "core/import/declarations.h"
 #include "core/import/directives.h"
 #include "core/import/entry_points.h"
 #include "core/import/glsl.h"
@@ -65,5 +66,8 @@ wr_case *wr_import_source(wr_arena *arena, const char *path, const char *text, w
   else if (wr_stage_needs_spirv_1_4(source->stage))
     source->target_env = "vulkan1.2";
   if (language == WR_LANGUAGE(GLSL)) wr_glsl_fit(arena, source, options);
+  // Or else all resources without a register share one binding.
+  if (language == WR_LANGUAGE(HLSL) && wr_unplaced_declarations(arena, source).count)
+    wr_case_add_option(arena, source, "--auto-map-bindings");
   return source;
 }

@@ -64,11 +64,40 @@ void wr_survey_add(wr_arena *arena, wr_survey *survey, const char *path) {
   WR_FOREACH(name, &names) wr_map_insert(arena, &survey->included, name_hash(*name));
 }
 
-static bool has_entry_point(wr_arena *arena, const char *code, const wr_import_options *options) {
+// One that is found without a word from the user.
+static bool has_default_entry_point(wr_arena *arena, const char *path, const char *code,
+                                    const wr_import_options *options) {
+  bool is_opencl = wr_format_find(wr_path_extension(path)) == WR_FORMAT_OPENCL;
   return wr_plain_text_has_function(code, "main") ||
          (options->entry_point && wr_plain_text_has_function(code, options->entry_point)) ||
-         has_any_word(arena, code, "numthreads kernel __kernel") ||
+         (is_opencl ? has_any_word(arena, code, "kernel __kernel")
+                    : wr_plain_text_has_function(code, "numthreads"));
+}
+
+static bool has_entry_point(wr_arena *arena, const char *path, const char *code,
+                            const wr_import_options *options) {
+  return has_default_entry_point(arena, path, code, options) ||
          wr_hlsl_entry_points(arena, code).count;
+}
+
+// Text that was cut short, or is no source at all, rarely ends as a declaration does.
+static bool is_list_of_declarations(wr_arena *arena, const char *code) {
+  char last = strchr(code, '#') ? ';' : ' ';
+  int depth = 0;
+  for (const char *next = wr_plain_text_without_directives(arena, code); *next; next++) {
+    depth += !!strchr("({", *next) - !!strchr(")}", *next);
+    if (!strchr(" \t\n", *next)) last = *next;
+  }
+  return !depth && strchr(";})", last);
+}
+
+// Its entry point, or the semantics of that, may be in what it includes.
+static bool has_entry_point_with_includes(wr_arena *arena, const char *path, const char *text,
+                                          const wr_import_options *options) {
+  wr_case *source = wr_case_create(arena);
+  wr_case_set_shader(source, wr_string_as_bytes(text));
+  return !wr_attach_includes(arena, source, path, options->include_folders, NULL) ||
+         has_entry_point(arena, path, wr_source_code(arena, source), options);
 }
 
 // What others include is a header unless it can stand alone. What none includes is one only if
@@ -77,12 +106,14 @@ static bool is_header(wr_arena *arena, const wr_survey *survey, const char *path
                       const wr_import_options *options) {
   const char *code = wr_plain_text_without_comments(arena, text);
   bool has_version = wr_format_by_first_statement(arena, text) == WR_FORMAT_GLSL;
-  bool has_entry = has_entry_point(arena, code, options);
-  if (wr_map_find(&survey->included, name_hash(path)))
-    return !has_entry ||
-           (!has_version && !has_any_word(arena, code, "numthreads SV_* kernel __kernel") &&
-            wr_format_find(wr_path_extension(path)) != WR_FORMAT_HLSL);
-  return !has_entry && !has_version && !wr_stage_of_path(arena, path);
+  wr_format named = wr_format_find(wr_path_extension(path));
+  if (wr_map_find(&survey->included, name_hash(path))) {
+    bool is_whole_program = has_version || named == WR_FORMAT_HLSL || named == WR_FORMAT_OPENCL ||
+                            has_any_word(arena, code, "numthreads SV_*");
+    return !is_whole_program || !has_default_entry_point(arena, path, code, options);
+  }
+  return !has_version && !wr_stage_of_path(arena, path) && is_list_of_declarations(arena, code) &&
+         !has_entry_point_with_includes(arena, path, text, options);
 }
 
 // For a file whose name proves nothing. Markdown, TeX and scripts may start like any of these.
@@ -100,7 +131,7 @@ static bool reads_like_shader(wr_arena *arena, const char *path, const char *tex
   bool may_be_source = !*extension || wr_stage_find(extension) || options->language ||
                        is_among(extension, HLSL_EXTENSIONS);
   return may_be_source && has_any_word(arena, code, SHADER_WORDS) &&
-         has_entry_point(arena, code, options);
+         has_entry_point(arena, path, code, options);
 }
 
 const char *wr_survey_objection(const wr_survey *survey, const char *path,

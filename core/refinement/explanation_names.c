@@ -13,6 +13,7 @@ enum {
   DEBUG_LINE = 3,
   DEBUG_FILE = 2
 };
+#define HLSL_RESULT "@entryPointOutput"
 #define NONE UINT32_MAX
 
 static uint64_t key_of(uint32_t id, uint32_t member) { return (uint64_t)id << 32 | member; }
@@ -36,6 +37,9 @@ static const char *string_of(const wr_instruction *user, size_t index) {
 
 static void add_name(wr_names *names, uint32_t id, uint32_t member, const char *name) {
   wr_map_value *slot = wr_map_insert(names->arena, &names->names, key_of(id, member));
+  // glslang starts the names that it makes up with an '@'.
+  if (wr_string_starts_with(name, HLSL_RESULT))
+    name = wr_arena_format(names->arena, "result%s", name + strlen(HLSL_RESULT));
   if (!slot->pointer && *name && *name != '@') slot->pointer = (char *)name;
 }
 

@@ -85,7 +85,7 @@ WR_TEST(headers_and_other_files_are_passed_over) {
       "#version 450\n#extension GL_GOOGLE_include_directive : require\n"
       "#include \"body.comp\"\n");
   put(arena, "in/body.comp", strchr(GLSL, '\n'));
-  put(arena, "in/unused.glsl", "float half_of(float x) { return x / 2.0; }\n");
+  put(arena, "in/unused.glsl", "float blur(float kernel) { return kernel / 2.0; }\n");
   put(arena, "in/Program.cs", "class P { static void Main() {} }\n");
   put(arena, "in/host.cpp", "int main() { vec4 v; }\n");
   put(arena, "in/notes.tex", "% A comment\n");
@@ -100,18 +100,24 @@ WR_TEST(headers_and_other_files_are_passed_over) {
 }
 
 WR_TEST(a_shader_with_a_mistake_is_not_passed_over) {
-  wr_strings names = WR_STRINGS("a.comp", "b.glsl", "c.hlsl", "d.frag", "e.spv", "f.txt", "g.hlsl");
+  wr_strings names = WR_STRINGS("a.comp", "b.glsl", "c.hlsl", "d.frag", "e.spv", "f.txt", "g.hlsl",
+                                "i.hlsl", "j.glsl", "k.hlsl");
   const char *texts[] = {wr_test_replace(arena, GLSL, "main", "mian"),
                          wr_test_replace(arena, GLSL, "main", "mian"),
                          "float4 mian() : SV_Target { return nothing; }",
                          "",
                          "version https://git-lfs\n",
                          wr_test_replace(arena, GLSL, ";", ""),
-                         "// \xe9\n[numthreads(1, 1, 1)] void main() {}"};
+                         "// \xe9\n[numthreads(1, 1, 1)] void main() {}",
+                         "struct A { float x; };\nfloat f(A a) { ret",
+                         "404: Not Found",
+                         "#include \"out.hlsli\"\nOut mian() { Out o; return o; }"};
+  put(arena, "in/out.hlsli", "struct Out { float4 c : SV_Target; };");
   for (size_t i = 0; i < names.count; i++)
     put(arena, wr_path_join(arena, "in", names.items[i]), texts[i]);
   assert_int_equal(symlink("nowhere", wr_test_scratch_path(arena, "in/h.vert")), 0);
-  assert_contains(WR_RUN_WRINGER("check", "in").output, "8 shaders: 0 ok, 8 bad inputs\n");
+  assert_contains(WR_RUN_WRINGER("check", "in").output,
+                  "11 shaders: 0 ok, 11 bad inputs; 1 other file passed over\n");
 }
 
 WR_TEST(a_folder_without_shaders_is_no_success) {

@@ -101,12 +101,13 @@ WR_TEST(a_block_whose_members_have_locations_gets_none) {
 }
 
 WR_TEST(an_edit_does_not_move_what_has_no_binding) {
-  const char *before = "#version 450\nuniform A { vec4 a; };\nuniform B { vec4 b; };\n"
+  const char *before = "#version 450\nuniform A { float x; } a;\nuniform B { vec4 b; };\n"
                        "in vec4 u;\nin vec4 v;\nout vec4 colour;\n"
                        "void main() { colour = vec4(a.x, b.x, u.x, v.x); }\n";
-  const char *after = "#version 450\nin vec4 v;\nuniform B { vec4 b; };\nuniform A { vec4 a; };\n"
-                      "in vec4 u;\nout vec4 colour;\n"
-                      "void main() { float w = v.x, y = b.x; colour = vec4(a.x, y, u.x, w); }\n";
+  const char *after =
+      "#version 450\nin vec4 v;\nuniform B { vec4 b; };\nuniform A { float x; } a;\n"
+      "in vec4 u;\nout vec4 colour;\n"
+      "void main() { float w = v.x, y = b.x; colour = vec4(a.x, y, u.x, w); }\n";
   put(arena, "before.frag", before);
   put(arena, "after.frag", after);
   assert_exit(WR_RUN_WRINGER("check", "before.frag", "after.frag"), 0);
@@ -114,6 +115,19 @@ WR_TEST(an_edit_does_not_move_what_has_no_binding) {
   assert_exit(WR_RUN_WRINGER("check", "before.frag", "after.frag"), 1);
   put(arena, "after.frag", wr_test_replace(arena, before, "u.x, v.x", "v.x, u.x"));
   assert_exit(WR_RUN_WRINGER("check", "before.frag", "after.frag"), 1);
+}
+
+WR_TEST(hlsl_resources_without_registers_are_told_apart) {
+  const char *before =
+      "StructuredBuffer<uint> a;\nStructuredBuffer<uint> b;\nRWStructuredBuffer<uint> o;\n"
+      "[numthreads(1, 1, 1)] void main() { o[0] = a[0] - 2 * b[0]; }\n";
+  put(arena, "before.hlsl", before);
+  put(arena, "after.hlsl", wr_test_replace(arena, before, "a[0] - 2 * b[0]", "b[0] - 2 * a[0]"));
+  assert_exit(WR_RUN_WRINGER("check", "before.hlsl", "after.hlsl"), 1);
+  put(arena, "after.hlsl",
+      wr_test_replace(arena, before, "a;\nStructuredBuffer<uint> b;",
+                      "b;\nStructuredBuffer<uint> a;"));
+  assert_exit(WR_RUN_WRINGER("check", "before.hlsl", "after.hlsl"), 0);
 }
 
 WR_TEST(a_binding_that_a_macro_gives_is_not_moved) {

@@ -58,6 +58,18 @@ WR_TEST(inputs_and_outputs_of_a_stage_have_names_too) {
   assert_contains(text, "input     turn[1].x = 1.0 (float)\n            every other value is 0\n");
 }
 
+WR_TEST(debug_information_gives_a_module_its_lines) {
+  wr_test_write(arena, "a.comp", wr_string_as_bytes(LIGHTS));
+  wr_test_write(arena, "b.comp",
+                wr_string_as_bytes(wr_test_replace(arena, LIGHTS, "colour.y;", "range;")));
+  assert_exit(
+      wr_test_run(arena, WR_STRINGS("glslangValidator", "-V", "-g", "a.comp", "-o", "a.spv")), 0);
+  assert_exit(
+      wr_test_run(arena, WR_STRINGS("glslangValidator", "-V", "-gV", "b.comp", "-o", "b.spv")), 0);
+  assert_contains(WR_RUN_WRINGER("check", "a.spv", "b.spv").output,
+                  "line      a.comp:7\n            b.comp:7\n");
+}
+
 WR_TEST(a_large_buffer_is_not_printed) {
   const char *source =
       "#version 450\nlayout(binding = 0) buffer B { uint result, table[100000]; };\n"

@@ -46,14 +46,12 @@ static bool admits_a_limit(const char *message) {
 static wr_refusal refusal(wr_arena *arena, const wr_toolchain *toolchain,
                           const wr_tool_request *request, const wr_tool_result *result) {
   (void)toolchain;
-  // Without the entry point, glslang only warns and makes an empty shader.
-  if (result->status == WR_ENDING(SUCCEEDED))
-    return !strstr(result->log, "Entry point not found")
-               ? (wr_refusal){WR_ACCEPTS}
-               : (wr_refusal){WR_REFUSES_FLAGS,
-                              wr_arena_format(arena,
-                                              "there is no function %s; --entry names another",
-                                              wr_request_entry_point(request))};
+  // Without the entry point, glslang only warns, and then makes an empty shader or assigns nothing.
+  if (strstr(result->log, "Entry point not found") && !strstr(result->log, "ERROR: "))
+    return (wr_refusal){WR_REFUSES_FLAGS,
+                        wr_arena_format(arena, "there is no function %s; --entry names another",
+                                        wr_request_entry_point(request))};
+  if (result->status == WR_ENDING(SUCCEEDED)) return (wr_refusal){WR_ACCEPTS};
   // It says "PLACE: 'TOKEN' : CAUSE".
   const char *message = first_error(arena, request, result->log), *cause = strstr(message, "' : ");
   return (wr_refusal){!request->artifact->valid_by_construction ? WR_REFUSES_INPUT

@@ -89,7 +89,8 @@ bool compile(const wr_tool_request &request, std::vector<uint32_t> &module, std:
   shader.setStringsWithLengths(&source, &length, 1);
   shader.setEntryPoint(wr_request_entry_point(&request));
   set_environment(shader, request, stage);
-  shader.setAutoMapBindings(!is_hlsl(request));
+  shader.setAutoMapBindings(!is_hlsl(request) ||
+                            wr_strings_contain(request.options, "--auto-map-bindings"));
   shader.setAutoMapLocations(wr_strings_contain(request.options, "--auto-map-locations"));
   if (wr_strings_contain(request.options, "-R")) shader.setEnvInputVulkanRulesRelaxed();
 
