@@ -1,5 +1,7 @@
 #include "mutators/mutate.h"
 
+#include "core/base/text.h"
+#include "core/tools/passes/passes.h"
 #include "mutators/hlsl/hlsl.h"
 #include "mutators/pipeline/pipeline.h"
 #include "mutators/spirv/generator/generator.h"
@@ -38,6 +40,22 @@ static bool mutate_source(const wr_task_context *context, wr_case *test_case) {
   return changed;
 }
 
+// The optimiser promises nothing on such a module until the first pass has run.
+static bool needs_first_pass(const wr_case *test_case) {
+  return test_case->n_passes && wr_pass_has(test_case->passes[0], WR_PASS_LEGALIZES) &&
+         wr_strings_contain(wr_case_options(test_case), "--before-hlsl-legalization");
+}
+
+static void mutate_passes(const wr_task_context *context, wr_case *test_case,
+                          const wr_module *module) {
+  wr_strings old = wr_case_passes(test_case);
+  wr_strings passes =
+      wr_pipeline_mutate(context->arena, context->random, context->settings, module, old);
+  if (needs_first_pass(test_case) && !wr_pass_has(passes.items[0], WR_PASS_LEGALIZES))
+    WR_INSERT_AT(context->arena, &passes, 0, old.items[0]);
+  wr_case_set_passes(test_case, passes);
+}
+
 // A run costs the same however much has changed, and other inputs alone show nothing new.
 static void mutate_optimization(const wr_task_context *context, wr_case *test_case) {
   enum { INPUTS_PERCENT = 10, SHADER_PERCENT = 85, PASSES_TOO_PERCENT = 45 };
@@ -49,8 +67,7 @@ static void mutate_optimization(const wr_task_context *context, wr_case *test_ca
   if (wr_random_percent(random, SHADER_PERCENT) && mutate_shader(context, test_case, module) &&
       !wr_random_percent(random, PASSES_TOO_PERCENT))
     return;
-  wr_case_set_passes(test_case, wr_pipeline_mutate(context->arena, random, context->settings,
-                                                   module, wr_case_passes(test_case)));
+  mutate_passes(context, test_case, module);
 }
 
 static const struct {
@@ -102,6 +119,7 @@ wr_case *wr_mutate_case(wr_arena *arena, wr_random *random, const wr_mutation_se
 // The donor's passes, and then the receiver's, which hold any that are aimed at.
 static bool cross_passes(const wr_task_context *context, wr_case *child, const wr_case *donor) {
   wr_strings passes = {0}, own = wr_case_passes(child), other = wr_case_passes(donor);
+  if (needs_first_pass(child)) return false;
   if (!other.count || own.count + other.count > LONGEST_CROSSED_PIPELINE) return false;
   WR_APPEND(context->arena, &passes, other.items, other.count);
   WR_APPEND(context->arena, &passes, own.items, own.count);

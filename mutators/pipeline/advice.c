@@ -6,7 +6,8 @@
    F(VECTORS))
 #define COMPOSITES (F(COMPOSITE_CHAINS) | F(AGGREGATES) | F(UNDEFINED) | F(NULLS) | F(TWINS))
 #define BRANCHES (F(SELECTIONS) | F(SWITCHES) | F(LOOPS) | F(EXITS))
-#define VARIABLES (F(AGGREGATES) | F(POINTER_CHAINS) | F(SELECTIONS) | F(CALLS) | F(COPIES))
+#define VARIABLES \
+  (F(AGGREGATES) | F(POINTER_CHAINS) | F(SELECTIONS) | F(CALLS) | F(COPIES) | F(DETOURS))
 #define LOOP_SHAPES (F(ODD_LOOPS) | F(BUFFER_STATE))
 #define COPIED_LOOPS (LOOP_SHAPES | F(PRECISE))
 
@@ -18,9 +19,12 @@
 // The weights follow what users run, where the optimiser's bugs have been, and how much code a pass
 // has.
 static const wr_pass_advice ADVICE[] = {
-    {"-O", 110, 0, F(LOCALS) | F(CALLS)},
-    {"-Os", 40, 0, F(LOCALS) | F(CALLS)},
-    {"--legalize-hlsl", 100, 0, F(LOCALS) | F(CALLS) | F(COPIES) | F(FRAGMENT) | F(ILLEGAL_HLSL)},
+    {"-O", 110, 0, F(LOCALS) | F(CALLS) | F(SPILLS)},
+    {"-Os", 40, 0, F(LOCALS) | F(CALLS) | F(SPILLS)},
+    {"--legalize-hlsl", 100, 0,
+     F(LOCALS) | F(CALLS) | F(COPIES) | F(FRAGMENT) | F(ILLEGAL_HLSL) | F(RESOURCE_COPIES) |
+         F(IMAGES) | F(SPILLS) | F(DEBUG_INFO),
+     NULL, "-O"},
     {"--simplify-instructions", 220, 0, FOLDING, SSA},
     {"--eliminate-insert-extract", 50, F(COMPOSITE_CHAINS), COMPOSITES, SSA},
     {"--ccp", 70, 0,
@@ -68,7 +72,7 @@ static const wr_pass_advice ADVICE[] = {
     {"--eliminate-dead-functions", 3, F(UNUSED), F(UNIVERSAL) | F(CALLS) | F(DEBUG_INFO), INLINED},
     {"--fix-func-call-param", 3, F(CALLS) | F(LOCALS) | F(KERNEL), F(VECTORS) | F(BUFFER_STATE)},
 
-    {"--ssa-rewrite", 20, F(LOCALS), BRANCHES | F(DEBUG_INFO), "--scalar-replacement"},
+    {"--ssa-rewrite", 20, F(LOCALS), BRANCHES | F(DEBUG_INFO) | F(SPILLS), "--scalar-replacement"},
     {"--eliminate-local-multi-store", 4, F(LOCALS), BRANCHES, "--convert-local-access-chains"},
     {"--eliminate-local-single-block", 10, F(LOCALS), VARIABLES, "--convert-local-access-chains"},
     {"--eliminate-local-single-store", 10, F(LOCALS), VARIABLES | F(DEBUG_INFO),

@@ -29,6 +29,7 @@ typedef enum {
   WR_FEATURE_COMPOSITE_CHAINS,
   WR_FEATURE_SPEC_CONSTANTS,
   WR_FEATURE_REPEATS, // The same computation twice.
+  WR_FEATURE_DETOURS, // Values that pass through variables, aggregates and calls.
   // Memory.
   WR_FEATURE_LOCALS,
   WR_FEATURE_PRIVATES,
@@ -71,17 +72,21 @@ typedef enum {
   WR_FEATURE_OTHER_STAGES,
   WR_FEATURE_KERNEL,
   WR_FEATURE_OTHER_ENVIRONMENTS,
-  WR_FEATURE_UNIVERSAL,    // What SPIR-V allows, and Vulkan or OpenCL does not.
-  WR_FEATURE_ILLEGAL_HLSL, // What a front end leaves to legalisation.
+  WR_FEATURE_UNIVERSAL,       // What SPIR-V allows, and Vulkan or OpenCL does not.
+  WR_FEATURE_ILLEGAL_HLSL,    // What a front end leaves to legalisation.
+  WR_FEATURE_RESOURCE_COPIES, // Of that, images and buffers that are passed around as values.
+  WR_FEATURE_SPILLS,          // Variables in the place of phis and values, as front ends have them.
+  WR_FEATURE_RARE,            // Instructions, modes and decorations that few shaders have.
+  WR_FEATURE_NEWER_FORMS,     // Untyped pointers and other additions of 2024.
   WR_FEATURE_COUNT
 } wr_feature;
 
-typedef uint64_t wr_features;
+typedef __uint128_t wr_features;
 #define WR_FEATURE(name) ((wr_features)1 << WR_FEATURE_##name)
 #define WR_GRAPHICS_STAGES \
   (WR_FEATURE(FRAGMENT) | WR_FEATURE(VERTEX) | WR_FEATURE(RAY_TRACING) | WR_FEATURE(MESH) | \
    WR_FEATURE(OTHER_STAGES))
-_Static_assert(WR_FEATURE_COUNT <= 64, "a feature is one bit of wr_features");
+_Static_assert(WR_FEATURE_COUNT <= 128, "a feature is one bit of wr_features");
 
 // Those of the features that passes need which a quick look finds in any module.
 wr_features wr_features_of_module(const wr_module *module);

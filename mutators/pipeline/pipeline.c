@@ -82,7 +82,8 @@ static void add_wishes(chooser *self, const char *flag, wr_pipeline_aim *aim) {
   wr_pass_advice advice = wr_pass_advice_for(pass);
   aim->needed |= advice.needs;
   // Each that it likes has an even chance.
-  aim->wanted |= advice.needs | (advice.likes & wr_random_bits(self->random));
+  wr_features drawn = (wr_features)wr_random_bits(self->random) << 64;
+  aim->wanted |= advice.needs | (advice.likes & (drawn | wr_random_bits(self->random)));
   wr_strings parts = wr_recipe_passes(self->arena, flag);
   for (int count = 0; parts.count && count < 2; count++)
     add_wishes(self, any_pass_of(self, parts), aim);

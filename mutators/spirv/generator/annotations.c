@@ -44,8 +44,11 @@ static bool takes_line(const wr_instruction *instruction) {
 
 static void add_lines(wr_gen *gen) {
   uint32_t file = wr_gen_string(gen, "a.comp"), line = 1;
-  wr_builder_add_global(&gen->builder, SpvOpSource, 0, WR_WORDS(SpvSourceLanguageGLSL, 450, file));
-  for (wr_instruction *each = gen->main->definition->next; each; each = each->next, line++) {
+  uint32_t language = wr_gen_below(gen, SpvSourceLanguageHLSL + 1);
+  add_with_string(gen, SpvOpSource, WR_WORDS(language, 450, file), "text");
+  if (wr_gen_chance(gen, 20)) add_with_string(gen, SpvOpSourceContinued, WR_NO_WORDS, "more");
+  for (wr_instruction *each = wr_module_find(gen->module, SpvOpLabel); each;
+       each = each->next, line++) {
     if (!takes_line(each) || !wr_gen_chance(gen, 12)) continue;
     gen->builder.cursor = each;
     if (wr_gen_chance(gen, 20))
@@ -61,6 +64,7 @@ static void name_struct(wr_gen *gen, const wr_instruction *type, bool *has_block
       !*has_block && wr_module_opcode_of(gen->module, type->result + 1) == SpvOpTypePointer;
   add_with_string(gen, SpvOpName, WR_WORDS(type->result), is_block ? "Block" : "S");
   *has_block |= is_block;
+  if (!type->operand_count) return;
   uint32_t member = wr_gen_below(gen, type->operand_count);
   add_with_string(gen, SpvOpMemberName, WR_WORDS(type->result, member), "m");
 }
@@ -131,7 +135,7 @@ static void add_semantics(wr_gen *gen) {
     wr_builder_extension(&gen->builder, "SPV_GOOGLE_hlsl_functionality1");
   }
   WR_FOREACH_INSTRUCTION(each, gen->module) {
-    if (each->opcode == SpvOpTypeStruct && wr_gen_chance(gen, 30))
+    if (each->opcode == SpvOpTypeStruct && each->operand_count && wr_gen_chance(gen, 30))
       add_with_string(gen, SpvOpMemberDecorateString,
                       WR_WORDS(each->result, 0, SpvDecorationUserSemantic), "B");
     if (each->opcode == SpvOpVariable && wr_gen_chance(gen, 40))

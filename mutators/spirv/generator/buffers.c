@@ -164,6 +164,36 @@ static void descend(wr_gen *gen, wr_words *chain, uint32_t index, uint32_t type,
   chain->count = 1;
 }
 
+// As DXC has a local or static buffer: each access loads a pointer to the real one.
+static wr_gen_place *held_place(wr_gen *gen, uint32_t buffer, uint32_t block, uint32_t data) {
+  uint32_t member = wr_type_element_count(gen->module, block) - 1;
+  wr_gen_place *place = WR_NEW(gen->arena, wr_gen_place);
+  *place = (wr_gen_place){.type = data, .storage = buffer_storage(gen), .writable = true};
+  WR_PUSH(gen->arena, &place->indices, wr_gen_u32(gen, member));
+  if (wr_type_element(gen->module, block, member) != data)
+    WR_PUSH(gen->arena, &place->indices, wr_gen_index(gen, WR_RUNTIME_LENGTH));
+  uint32_t pointer = wr_gen_detoured_resource(gen, buffer), type = wr_gen_type_of(gen, pointer);
+  place->holder = wr_gen_chance(gen, 70)
+                      ? wr_gen_local_variable(gen, type)
+                      : wr_gen_global_variable(gen, SpvStorageClassPrivate, type);
+  WR_EMIT(gen, Store, 0, place->holder, pointer);
+  wr_gen_offer_place(gen, place);
+  return place;
+}
+
+// A copy of all that the buffer holds, in a variable without a layout.
+static void copy_block(wr_gen *gen, uint32_t pointer, uint32_t block) {
+  wr_words members = {0};
+  for (uint32_t i = 0; i < wr_type_element_count(gen->module, block); i++)
+    WR_PUSH(gen->arena, &members, wr_gen_plain_type(gen, wr_type_element(gen->module, block, i)));
+  uint32_t type = wr_builder_add_global(&gen->builder, SpvOpTypeStruct, 0, members);
+  WR_PUSH(gen->arena, &gen->aggregate_types, type);
+  wr_gen_place *copy = wr_gen_variable_place(gen, wr_gen_local_variable(gen, type));
+  wr_gen_write(gen, copy->root, wr_gen_read(gen, pointer));
+  wr_gen_offer(gen, wr_gen_read(gen, wr_gen_pointer(gen, copy, 0, false)));
+  wr_gen_offer_place(gen, copy);
+}
+
 wr_gen_place *wr_gen_bound_place(wr_gen *gen, uint32_t type) {
   if (WR_HAS(gen, KERNEL) || WR_HAS(gen, MATRICES) || gen->binding_count > 3 ||
       !admits_widths(gen, buffer_storage(gen), type))
@@ -174,7 +204,11 @@ wr_gen_place *wr_gen_bound_place(wr_gen *gen, uint32_t type) {
   uint32_t block = wr_gen_laid_out_struct(gen, members, false);
   uint32_t length = WR_HAS(gen, DESCRIPTOR_ARRAYS) ? wr_gen_below(gen, 4) : 0;
   wr_words chain = WR_WORDS(bind_blocks(gen, block, length));
-  if (length) descend(gen, &chain, wr_gen_descriptor_index(gen, length), block, false);
+  bool is_held = WR_HAS(gen, RESOURCE_COPIES);
+  if (length) descend(gen, &chain, wr_gen_descriptor_index(gen, length), block, is_held);
+  if (last == data && chain.count == 1 && wr_gen_chance(gen, WR_HAS(gen, COPIES) ? 60 : 10))
+    copy_block(gen, chain.items[0], block);
+  if (is_held) return held_place(gen, chain.items[0], block, data);
   uint32_t member = (uint32_t)members.count - 1;
   if (last != data && chain.count == 1 && wr_gen_chance(gen, 40))
     wr_gen_offer(gen, WR_EMIT(gen, ArrayLength, gen->uint_type, chain.items[0], member));

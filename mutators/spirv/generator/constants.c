@@ -58,7 +58,7 @@ static uint32_t null_constant(wr_gen *gen, uint32_t type) {
   return wr_builder_declare(&gen->builder, SpvOpConstantNull, type, WR_NO_WORDS);
 }
 
-static uint32_t constant_of_bits(wr_gen *gen, uint32_t type, uint64_t bits) {
+uint32_t wr_gen_constant_of_bits(wr_gen *gen, uint32_t type, uint64_t bits) {
   if (!bits && WR_HAS(gen, NULLS) && wr_gen_chance(gen, 40)) return null_constant(gen, type);
   if (WR_HAS(gen, TWINS) && wr_type_is_scalar(gen->module, type) && wr_gen_chance(gen, 15))
     return wr_builder_add_global(&gen->builder, SpvOpConstant, type,
@@ -69,7 +69,7 @@ static uint32_t constant_of_bits(wr_gen *gen, uint32_t type, uint64_t bits) {
 uint32_t wr_gen_float_constant(wr_gen *gen, uint32_t type, double number) {
   uint64_t bits = wr_float_encode(number, wr_type_width(gen->module, type));
   bool is_small = fabs(number) <= 8 && number * 4 == floor(number * 4);
-  return wr_gen_set_span(gen, constant_of_bits(gen, type, bits),
+  return wr_gen_set_span(gen, wr_gen_constant_of_bits(gen, type, bits),
                          is_small ? WR_SPAN_SMALL : WR_SPAN_ROUGH);
 }
 
@@ -77,7 +77,7 @@ static uint32_t scalar_constant(wr_gen *gen, uint32_t type) {
   uint32_t width = wr_type_width(gen->module, type);
   if (!width) return wr_builder_constant(&gen->builder, type, wr_gen_below(gen, 2));
   if (wr_type_is_integer(gen->module, type))
-    return constant_of_bits(gen, type, wr_gen_integer_bits(gen, width));
+    return wr_gen_constant_of_bits(gen, type, wr_gen_integer_bits(gen, width));
   if (WR_HAS(gen, PRECISE) && !gen->mode.exact && wr_gen_chance(gen, 40))
     return wr_gen_float_constant(gen, type, wr_gen_dense_float(gen));
   bool edges = WR_HAS(gen, EDGE_FLOATS) || WR_HAS(gen, PRECISE);
@@ -119,7 +119,7 @@ uint32_t wr_gen_constant(wr_gen *gen, uint32_t type) {
 uint32_t wr_gen_masked_constant(wr_gen *gen, uint32_t type, uint64_t keep, uint64_t set) {
   if (!wr_gen_is_vector(gen, type) || wr_gen_chance(gen, 40)) {
     uint64_t bits = wr_gen_integer_bits(gen, wr_type_width(gen->module, type));
-    return constant_of_bits(gen, type, (bits & keep) | set);
+    return wr_gen_constant_of_bits(gen, type, (bits & keep) | set);
   }
   wr_words parts = {0};
   for (uint32_t i = 0; i < wr_type_component_count(gen->module, type); i++)

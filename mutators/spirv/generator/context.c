@@ -30,12 +30,25 @@ uint32_t wr_gen_weight(const wr_gen *gen, size_t row, uint32_t weight, wr_featur
   return weight * scales[hash % WR_COUNT_OF(scales)];
 }
 
-void wr_gen_require(wr_gen *gen, uint32_t capability) {
-  wr_builder_capability(&gen->builder, capability);
-  const wr_requirements *needs =
-      &wr_enumerant_find(wr_operand_kind_find("Capability"), capability)->requirements;
+static const wr_requirements *requirements_of(uint32_t capability) {
+  return &wr_enumerant_find(wr_operand_kind_find("Capability"), capability)->requirements;
+}
+
+void wr_gen_require_extension(wr_gen *gen, const wr_requirements *needs) {
   if (needs->extension_count && gen->module->version < needs->version)
     wr_builder_extension(&gen->builder, needs->extensions[0]);
+}
+
+void wr_gen_require(wr_gen *gen, uint32_t capability) {
+  wr_builder_capability(&gen->builder, capability);
+  wr_gen_require_extension(gen, requirements_of(capability));
+}
+
+bool wr_gen_may_require(const wr_gen *gen, uint32_t capability) {
+  const wr_requirements *needs = requirements_of(capability);
+  if (wr_module_has_capability(gen->module, capability)) return true;
+  return !gen->is_portable && (gen->is_for_vulkan || WR_HAS(gen, UNIVERSAL)) &&
+         (needs->extension_count || gen->module->version >= needs->version);
 }
 
 uint32_t wr_gen_add_recent(wr_gen *gen, uint32_t opcode, uint32_t type, uint32_t result,

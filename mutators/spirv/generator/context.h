@@ -43,6 +43,9 @@ typedef struct {
   uint32_t root, type, storage;
   wr_gen_buffer *buffer; // Then `member` is the first index.
   uint32_t member;
+  // Before legalisation, a variable may hold the pointer to a buffer. These then replace `root`.
+  uint32_t holder;
+  wr_words indices;
   bool writable;
   bool dirty; // It was written, and must reach an output.
 } wr_gen_place;
@@ -121,6 +124,7 @@ typedef struct {
   bool is_portable;      // Only what older drivers can run.
   bool uses_buffer_blocks;
   bool in_unused_function;
+  bool is_for_vulkan;
 
   uint32_t uint_type, bool_type;
   wr_words integer_types, float_types, aggregate_types;
@@ -138,6 +142,7 @@ typedef struct {
   uint32_t scene, task_payload; // Variables; 0 until they are used.
   uint32_t physical_buffer_count;
   bool has_interlock;
+  wr_words modes; // The execution modes without operands that the code needs.
 
   uint32_t block;
   const wr_gen_scope *scope;
@@ -187,6 +192,9 @@ static inline bool wr_gen_version_from(const wr_gen *gen, uint32_t minor) {
 uint32_t wr_gen_weight(const wr_gen *gen, size_t row, uint32_t weight, wr_features needs);
 // Declares a capability, and below the version that has it in the core, its extension.
 void wr_gen_require(wr_gen *gen, uint32_t capability);
+// Whether the module's version and environment are sure to allow that.
+bool wr_gen_may_require(const wr_gen *gen, uint32_t capability);
+void wr_gen_require_extension(wr_gen *gen, const wr_requirements *needs);
 // Adds a global instruction that may be newer than the build's grammar. `type` is 0 for none.
 uint32_t wr_gen_add_recent(wr_gen *gen, uint32_t opcode, uint32_t type, uint32_t result,
                            wr_words operands);

@@ -114,7 +114,7 @@ wr_gen_function *wr_gen_helper(wr_gen *gen, uint32_t return_type) {
   helper_body(gen);
   gen->budget = budget;
   function->repeats /= caller.site.repeats;
-  if (wr_gen_chance(gen, 20))
+  if (wr_gen_chance(gen, 20) && !WR_HAS(gen, RESOURCE_COPIES))
     function->definition->operands[0] =
         WR_PICK_WORD(gen, SpvFunctionControlInlineMask, SpvFunctionControlDontInlineMask);
   wr_gen_declare_function_type(gen, function);

@@ -62,11 +62,12 @@ static const environment *choose_environment(wr_random *random, wr_features feat
 
 static wr_features choose_features(wr_random *random, const wr_mutation_settings *settings,
                                    wr_features wanted) {
-  wr_features stages = WR_GRAPHICS_STAGES | WR_FEATURE(ILLEGAL_HLSL);
+  wr_features stages = WR_GRAPHICS_STAGES | WR_FEATURE(ILLEGAL_HLSL) | WR_FEATURE(RESOURCE_COPIES);
   if (settings->kernel_only) return wr_swarm_choose(random, wanted | WR_FEATURE(KERNEL), stages);
   wr_features unportable = stages | WR_FEATURE(KERNEL) | WR_FEATURE(AMD) | WR_FEATURE(IMAGES) |
                            WR_FEATURE(SUBGROUPS) | WR_FEATURE(NEGATIVE_REMAINDERS) |
-                           WR_FEATURE(ADDRESSES) | WR_FEATURE(RAY_QUERIES) | WR_FEATURE(UNIVERSAL);
+                           WR_FEATURE(ADDRESSES) | WR_FEATURE(RAY_QUERIES) | WR_FEATURE(UNIVERSAL) |
+                           WR_FEATURE(RARE) | WR_FEATURE(NEWER_FORMS) | WR_FEATURE(DETOURS);
   wr_features forbidden = settings->compute_only ? unportable : 0;
   if (settings->stage) {
     wr_features stage = wr_gen_stage_feature(settings->stage);
@@ -80,11 +81,8 @@ static wr_features choose_features(wr_random *random, const wr_mutation_settings
 static void generate_uncalled(wr_gen *gen) {
   const wr_gen_function *function = wr_gen_helper(gen, wr_gen_numeric_type(gen));
   if (!WR_HAS(gen, UNIVERSAL) || wr_gen_chance(gen, 50)) return;
-  wr_gen_require(gen, SpvCapabilityLinkage);
-  wr_words decoration = WR_WORDS(SpvDecorationLinkageAttributes);
-  wr_words_append_string(gen->arena, &decoration, "f");
-  WR_PUSH(gen->arena, &decoration, SpvLinkageTypeExport);
-  wr_builder_decorate(&gen->builder, function->id, decoration);
+  wr_gen_decorate_linkage(gen, function->id,
+                          WR_PICK_WORD(gen, SpvLinkageTypeExport, SpvLinkageTypeLinkOnceODR));
 }
 
 static void generate_main(wr_gen *gen) {
@@ -100,8 +98,8 @@ static void generate_main(wr_gen *gen) {
   wr_gen_flush(gen, start);
   wr_gen_return(gen, start);
   wr_gen_declare_function_type(gen, gen->main);
-  gen->in_unused_function =
-      WR_HAS(gen, UNUSED) && wr_gen_chance(gen, WR_IS_FOR(gen, UNUSED) ? 90 : 50);
+  gen->in_unused_function = (WR_HAS(gen, UNUSED) || WR_HAS(gen, UNIVERSAL)) &&
+                            wr_gen_chance(gen, WR_IS_FOR(gen, UNUSED) ? 90 : 50);
   gen->budget = gen->module->instruction_count + SMALLEST_BUDGET;
   if (gen->in_unused_function) generate_uncalled(gen);
 }
@@ -109,12 +107,19 @@ static void generate_main(wr_gen *gen) {
 static void generate_module(wr_gen *gen, const char *stage) {
   wr_gen_choose_stage(gen, stage);
   generate_main(gen);
+  if (WR_HAS(gen, SPILLS)) wr_gen_spill_to_variables(gen);
   wr_gen_rearrange_blocks(gen);
   if (WR_HAS(gen, UNUSED)) wr_gen_add_unused_declarations(gen);
   if (WR_HAS(gen, UNIVERSAL) && wr_gen_chance(gen, 70)) wr_gen_add_rare_types(gen);
+  if (WR_HAS(gen, UNIVERSAL) && wr_gen_chance(gen, 40)) wr_gen_add_unused_imports(gen);
   wr_gen_declare_buffers(gen);
   wr_gen_declare_entry_point(gen);
+  if (WR_HAS(gen, DESCRIPTOR_ARRAYS) && wr_gen_may_require(gen, SpvCapabilityShaderNonUniform) &&
+      wr_gen_chance(gen, 50))
+    wr_gen_mark_non_uniform(gen);
+  if (WR_HAS(gen, RARE)) wr_gen_add_qualifiers(gen);
   if (WR_HAS(gen, DEBUG_INFO)) wr_gen_add_debug_info(gen);
+  if (WR_HAS(gen, NEWER_FORMS)) wr_gen_use_newer_forms(gen);
   if (WR_HAS(gen, NAMES)) wr_gen_add_names(gen);
   if (WR_HAS(gen, DECORATIONS)) wr_gen_add_decorations(gen);
 }
@@ -128,14 +133,16 @@ static wr_case *generate_case(wr_arena *arena, wr_random *random,
       (features & ~WR_FEATURE(UNIVERSAL)) | (is_universal(target) ? WR_FEATURE(UNIVERSAL) : 0);
   wr_module *module = wr_module_create(arena, WR_SPIRV_VERSION(1, target->minor_version));
   wr_gen *gen = wr_gen_create(module, random, features);
-  gen->budget = budget;
+  // Loads and stores will take the rest.
+  gen->budget = WR_HAS(gen, SPILLS) ? budget * 3 / 4 : budget;
+  gen->is_for_vulkan = wr_string_starts_with(target->name, "vulkan");
   gen->is_portable = settings->compute_only;
   // The passes are all that is known of the tools, and 2024.4 added this one.
   gen->has_recent_tools = wr_strings_contain(settings->known_passes, "--struct-packing");
   // These are rarely on, so they get their turn when they are.
   gen->emphasis = aim.needed | WR_FEATURE(IMAGES) | WR_FEATURE(SUBGROUPS) | WR_FEATURE(ATOMICS) |
                   WR_FEATURE(AMD) | WR_FEATURE(FRAGMENT) | WR_FEATURE(RAY_TRACING) |
-                  WR_FEATURE(RAY_QUERIES);
+                  WR_FEATURE(RAY_QUERIES) | WR_FEATURE(RESOURCE_COPIES);
   generate_module(gen, settings->stage);
 
   wr_case *test_case = wr_case_create(arena);

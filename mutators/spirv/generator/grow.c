@@ -5,6 +5,7 @@
 #include "mutators/spirv/generator/statements.h"
 #include "mutators/spirv/generator/swarm.h"
 #include "mutators/spirv/generator/values.h"
+#include "mutators/spirv/newer_capabilities.h"
 #include "mutators/spirv/splitting.h"
 
 #define F(name) WR_FEATURE(name)
@@ -64,6 +65,7 @@ static bool choose_site(wr_module *module, wr_random *random, site *chosen) {
 static wr_features features_for(const wr_module *module, wr_random *random) {
   bool is_kernel = wr_module_has_capability(module, SpvCapabilityKernel);
   wr_features allowed = ANY_MODULE | (is_kernel ? F(KERNEL) : ANY_SHADER);
+  if (wr_module_has_capability(module, WR_FLOAT_CONTROLS_2)) allowed &= ~F(PRECISE);
   if (wr_module_has_capability(module, SpvCapabilityInt64)) allowed |= F(INT64);
   if (wr_module_has_capability(module, SpvCapabilityInt16)) allowed |= F(INT16);
   if (wr_module_has_capability(module, SpvCapabilityFloat64)) allowed |= F(DOUBLE);

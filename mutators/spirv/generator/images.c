@@ -78,21 +78,32 @@ static const image *image_of_kind(wr_gen *gen, image_kind kind) {
   return self;
 }
 
+// As DXC has a local resource or array of them, which legalisation must trace to the real one.
+static uint32_t local_copy(wr_gen *gen, uint32_t variable) {
+  uint32_t type = wr_type_pointee(gen->module, wr_gen_type_of(gen, variable));
+  uint32_t copy = wr_gen_local_variable(gen, type);
+  WR_EMIT(gen, Store, 0, copy, WR_EMIT(gen, Load, type, variable));
+  return copy;
+}
+
 static uint32_t descriptor_pointer(wr_gen *gen, const image *self) {
-  if (!self->lengths.count) return self->variable;
+  bool is_copied = WR_HAS(gen, RESOURCE_COPIES) && wr_gen_chance(gen, 40);
+  wr_words operands = WR_WORDS(is_copied ? local_copy(gen, self->variable) : self->variable);
+  if (!self->lengths.count) return operands.items[0];
   wr_gen_require(gen, self->kind >= STORAGE ? SpvCapabilityStorageImageArrayDynamicIndexing
                                             : SpvCapabilitySampledImageArrayDynamicIndexing);
-  wr_words operands = WR_WORDS(self->variable);
   WR_FOREACH(length, &self->lengths)
     WR_PUSH(gen->arena, &operands, wr_gen_descriptor_index(gen, *length));
-  uint32_t type =
-      wr_builder_type_pointer(&gen->builder, SpvStorageClassUniformConstant, self->descriptor_type);
-  return wr_gen_emit(gen, SpvOpAccessChain, type, operands);
+  uint32_t storage = is_copied ? SpvStorageClassFunction : SpvStorageClassUniformConstant;
+  return wr_gen_emit(gen, SpvOpAccessChain,
+                     wr_builder_type_pointer(&gen->builder, storage, self->descriptor_type),
+                     operands);
 }
 
 static uint32_t load_descriptor(wr_gen *gen, const image *self) {
   if (self->lengths.count != 1 || !WR_HAS(gen, UNIVERSAL) || wr_gen_chance(gen, 35))
-    return WR_EMIT(gen, Load, self->descriptor_type, descriptor_pointer(gen, self));
+    return wr_gen_detoured_resource(
+        gen, WR_EMIT(gen, Load, self->descriptor_type, descriptor_pointer(gen, self)));
   uint32_t array = wr_type_pointee(gen->module, wr_gen_type_of(gen, self->variable));
   uint32_t all = WR_EMIT(gen, Load, array, self->variable);
   return WR_EMIT(gen, CompositeExtract, self->descriptor_type, all,
@@ -110,7 +121,8 @@ static uint32_t load_sampled_image(wr_gen *gen) {
   if (wr_gen_chance(gen, 45)) return wr_gen_texture(gen);
   const image *self = image_of_kind(gen, SEPARATE);
   uint32_t descriptor = load_descriptor(gen, self);
-  uint32_t sampler = WR_EMIT(gen, Load, sampler_type(gen), self->sampler);
+  uint32_t sampler =
+      wr_gen_detoured_resource(gen, WR_EMIT(gen, Load, sampler_type(gen), self->sampler));
   return WR_EMIT(gen, SampledImage, combined_type(gen, self), descriptor, sampler);
 }
 

@@ -206,6 +206,10 @@ static uint32_t interpolation(wr_gen *gen, uint32_t type) {
   uint32_t interpolant = wr_gen_location_variable(gen, type);
   // HLSL's front end passes the value, and leaves it to legalisation to find the variable.
   if (WR_HAS(gen, ILLEGAL_HLSL)) interpolant = WR_EMIT(gen, Load, type, interpolant);
+  if (wr_gen_chance(gen, 30))
+    return wr_gen_emit_extended(
+        gen, WR_GLSL_SET, GLSLstd450InterpolateAtOffset, type,
+        WR_WORDS(interpolant, wr_gen_float_constant(gen, wr_gen_float_type(gen, 32, 2), 0.25)));
   if (wr_gen_chance(gen, 50))
     return wr_gen_emit_extended(gen, WR_GLSL_SET, GLSLstd450InterpolateAtCentroid, type,
                                 WR_WORDS(interpolant));
@@ -221,7 +225,7 @@ uint32_t wr_gen_fragment_value(wr_gen *gen, uint32_t type) {
   if (classes_of(gen, type) != FLOATS || wr_type_width(gen->module, type) != 32 || gen->mode.exact)
     return 0;
   // Any stage may have a derivative in a function that it never calls.
-  if (!WR_HAS(gen, FRAGMENT) && !(WR_HAS(gen, VERTEX) && gen->in_unused_function)) return 0;
+  if (!WR_HAS(gen, FRAGMENT) && (WR_HAS(gen, KERNEL) || !gen->in_unused_function)) return 0;
   if (WR_HAS(gen, FRAGMENT) && wr_gen_chance(gen, WR_HAS(gen, ILLEGAL_HLSL) ? 70 : 25))
     return wr_gen_set_span(gen, interpolation(gen, type), WR_SPAN_ROUGH);
   uint32_t opcode = (uint32_t)wr_gen_between(gen, SpvOpDPdx, SpvOpFwidthCoarse);

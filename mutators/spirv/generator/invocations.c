@@ -48,6 +48,16 @@ static void dismiss_others(wr_gen *gen, const exchange *self) {
   wr_gen_start_block(gen, rest);
 }
 
+// Four invocations form a quad. The result is used only after the other three have returned.
+static void take_derivative(wr_gen *gen, const exchange *self) {
+  wr_gen_require(gen, SpvCapabilityComputeDerivativeGroupLinearNV);
+  WR_PUSH(gen->arena, &gen->modes, SpvExecutionModeDerivativeGroupLinearNV);
+  uint32_t type = wr_gen_float_type(gen, 32, 1), own = WR_EMIT(gen, ConvertUToF, type, self->own);
+  uint32_t opcode = (uint32_t)wr_gen_between(gen, SpvOpDPdx, SpvOpFwidth);
+  wr_gen_offer(gen,
+               wr_gen_set_span(gen, wr_gen_emit(gen, opcode, type, WR_WORDS(own)), WR_SPAN_ROUGH));
+}
+
 void wr_gen_exchange_values(wr_gen *gen) {
   exchange self = start(gen);
   uint32_t word = gen->uint_type;
@@ -68,6 +78,12 @@ void wr_gen_exchange_values(wr_gen *gen) {
   // What was received last is used only after this has overwritten it.
   wr_gen_write(gen, own_slot, self.own);
   barrier(gen, &self);
+  // A built-in constant may give the workgroup's size, and validators look only at the mode.
+  bool has_plain_size =
+      !WR_HAS(gen, SPEC_CONSTANTS) && !WR_HAS(gen, DECORATIONS) && !WR_HAS(gen, UNUSED);
+  if (gen->invocations == 4 && has_plain_size &&
+      wr_gen_may_require(gen, SpvCapabilityComputeDerivativeGroupLinearNV))
+    take_derivative(gen, &self);
   dismiss_others(gen, &self);
   wr_gen_offer_place(gen, self.slots);
 }

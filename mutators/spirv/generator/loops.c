@@ -118,6 +118,12 @@ static void loop_merge(wr_gen *gen, const loop *self) {
         WR_PICK_WORD(gen, SpvLoopControlPeelCountMask, SpvLoopControlPartialCountMask);
     WR_PUSH(gen->arena, &operands, 1 + wr_gen_below(gen, 4));
   }
+  // Promises that every loop keeps.
+  if (operands.count == 3 && WR_HAS(gen, RARE) && wr_gen_version_from(gen, 4)) {
+    operands.items[2] |= SpvLoopControlMinIterationsMask | SpvLoopControlMaxIterationsMask |
+                         SpvLoopControlIterationMultipleMask;
+    WR_APPEND(gen->arena, &operands, WR_WORDS(0, WR_REPEAT_LIMIT, 1).items, 3);
+  }
   wr_gen_emit(gen, SpvOpLoopMerge, 0, operands);
 }
 

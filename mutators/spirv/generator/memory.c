@@ -92,7 +92,7 @@ static wr_gen_place *new_place(wr_gen *gen, uint32_t type) {
   if (!place && WR_HAS(gen, VARIABLE_POINTERS) && wr_gen_chance(gen, 50))
     place = wr_gen_chosen_place(gen, type);
   if (!place && WR_HAS(gen, BUFFER_STATE) &&
-      wr_gen_chance(gen, WR_HAS(gen, DESCRIPTOR_ARRAYS) ? 60 : 8))
+      wr_gen_chance(gen, WR_HAS(gen, DESCRIPTOR_ARRAYS) || WR_HAS(gen, RESOURCE_COPIES) ? 60 : 8))
     place = wr_gen_bound_place(gen, type);
   if (!place && WR_HAS(gen, BUFFER_STATE) && wr_gen_chance(gen, WR_HAS(gen, ALIASING) ? 75 : 45))
     place = new_state(gen, type);
@@ -137,16 +137,31 @@ static uint32_t chain(wr_gen *gen, uint32_t storage, uint32_t type, wr_words ope
 static uint32_t index_into(wr_gen *gen, uint32_t type, uint32_t chosen) {
   uint32_t opcode = wr_module_opcode_of(gen->module, type);
   if (opcode == SpvOpTypeStruct || (opcode != SpvOpTypeArray && wr_gen_chance(gen, 70)))
-    return wr_builder_constant(&gen->builder, wr_gen_either_sign(gen, gen->uint_type), chosen);
+    return wr_gen_member_index(gen, chosen);
   return wr_gen_index(gen, wr_type_element_count(gen->module, type));
 }
 
-uint32_t wr_gen_pointer(wr_gen *gen, wr_gen_place *place, uint32_t part, bool for_writing) {
-  wr_words path = {0}, operands = {0};
-  wr_gen_path(gen, place->type, part, &path);
-  WR_PUSH(gen->arena, &operands,
-          place->buffer ? wr_gen_buffer_variable(gen, place->buffer, for_writing) : place->root);
+static uint32_t pointee_of(const wr_gen *gen, uint32_t pointer) {
+  return wr_type_pointee(gen->module, wr_gen_type_of(gen, pointer));
+}
+
+// The operands of an access chain to the whole place.
+static wr_words start_chain(wr_gen *gen, const wr_gen_place *place, bool for_writing) {
+  wr_words operands = {0};
+  uint32_t base = place->root;
+  if (place->buffer) base = wr_gen_buffer_variable(gen, place->buffer, for_writing);
+  if (place->holder) base = WR_EMIT(gen, Load, pointee_of(gen, place->holder), place->holder);
+  if (place->holder && wr_gen_has_room(gen) && wr_gen_chance(gen, 30))
+    base = wr_gen_detoured_resource(gen, base);
+  WR_PUSH(gen->arena, &operands, base);
+  WR_APPEND(gen->arena, &operands, place->indices.items, place->indices.count);
   if (place->buffer) WR_PUSH(gen->arena, &operands, wr_gen_u32(gen, place->member));
+  return operands;
+}
+
+uint32_t wr_gen_pointer(wr_gen *gen, wr_gen_place *place, uint32_t part, bool for_writing) {
+  wr_words path = {0}, operands = start_chain(gen, place, for_writing);
+  wr_gen_path(gen, place->type, part, &path);
   uint32_t type = place->type;
   WR_FOREACH(step, &path) {
     if (operands.count > 1 && WR_HAS(gen, POINTER_CHAINS) && wr_gen_chance(gen, 60)) {
@@ -172,10 +187,6 @@ uint32_t wr_gen_pointer(wr_gen *gen, wr_gen_place *place, uint32_t part, bool fo
   return WR_EMIT(gen, CopyObject, wr_gen_type_of(gen, pointer), pointer);
 }
 
-static uint32_t pointee_of(const wr_gen *gen, uint32_t pointer) {
-  return wr_type_pointee(gen->module, wr_gen_type_of(gen, pointer));
-}
-
 static bool is_physical(const wr_gen *gen, uint32_t pointer) {
   return wr_type_storage_class(gen->module, wr_gen_type_of(gen, pointer)) ==
          SpvStorageClassPhysicalStorageBuffer;
@@ -196,9 +207,23 @@ static void append_memory_operands(wr_gen *gen, uint32_t pointer, wr_words *oper
   if (mask & SpvMemoryAccessAlignedMask) WR_PUSH(gen->arena, operands, alignment);
 }
 
+// As Vulkan's memory model spells a coherent access.
+static bool may_be_coherent(const wr_gen *gen, uint32_t opcode, uint32_t pointer) {
+  uint32_t storage = wr_type_storage_class(gen->module, wr_gen_type_of(gen, pointer));
+  return WR_HAS(gen, RARE) && opcode != SpvOpCopyMemory &&
+         storage == SpvStorageClassStorageBuffer &&
+         wr_module_has_capability(gen->module, SpvCapabilityVulkanMemoryModel);
+}
+
 static uint32_t emit_access(wr_gen *gen, uint32_t opcode, uint32_t type, wr_words operands) {
   size_t mask = operands.count;
   append_memory_operands(gen, operands.items[0], &operands);
+  if (may_be_coherent(gen, opcode, operands.items[0]) && wr_gen_chance(gen, 40)) {
+    operands.items[mask] |=
+        SpvMemoryAccessNonPrivatePointerMask |
+        (type ? SpvMemoryAccessMakePointerVisibleMask : SpvMemoryAccessMakePointerAvailableMask);
+    WR_PUSH(gen->arena, &operands, wr_gen_u32(gen, SpvScopeQueueFamily));
+  }
   if (!operands.items[mask] && (!WR_HAS(gen, VOLATILE) || wr_gen_chance(gen, 95))) operands.count--;
   return wr_gen_emit(gen, opcode, type, operands);
 }

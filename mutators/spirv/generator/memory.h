@@ -82,7 +82,6 @@ wr_gen_place *wr_gen_addressed_place(wr_gen *gen, uint32_t type);
 
 // ports.c
 uint32_t wr_gen_input(wr_gen *gen, uint32_t type);
-uint32_t wr_gen_built_in(wr_gen *gen, uint32_t type);
 // The length of an array of descriptors, as a constant that may be a specialisation constant.
 uint32_t wr_gen_descriptor_count(wr_gen *gen, uint32_t length);
 uint32_t wr_gen_descriptor_index(wr_gen *gen, uint32_t length);
@@ -107,6 +106,9 @@ uint32_t wr_gen_texture_type(wr_gen *gen);
 uint32_t wr_gen_texture(wr_gen *gen);
 uint32_t wr_gen_image_value(wr_gen *gen, uint32_t type);
 bool wr_gen_image_write(wr_gen *gen);
+
+// image_forms.c
+bool wr_gen_other_image(wr_gen *gen);
 
 // intrinsics.c
 uint32_t wr_gen_atomic(wr_gen *gen, uint32_t type);

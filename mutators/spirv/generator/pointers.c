@@ -4,16 +4,6 @@
 
 enum { PHYSICAL_BUFFER_LIMIT = 4 };
 
-// Sometimes the pointer has been through a variable.
-static uint32_t perhaps_stored(wr_gen *gen, uint32_t pointer) {
-  if (wr_gen_chance(gen, 60)) return pointer;
-  uint32_t type = wr_gen_type_of(gen, pointer), variable = wr_gen_local_variable(gen, type);
-  if (wr_type_storage_class(gen->module, type) == SpvStorageClassPhysicalStorageBuffer)
-    wr_gen_decorate(gen, variable, SpvDecorationAliasedPointer);
-  WR_EMIT(gen, Store, 0, variable, pointer);
-  return WR_EMIT(gen, Load, type, variable);
-}
-
 static uint32_t either_element(wr_gen *gen, wr_gen_place *array, uint32_t type, bool for_writing) {
   uint32_t first = wr_gen_pointer(gen, array, type, for_writing);
   uint32_t second = wr_gen_pointer(gen, array, type, for_writing);
@@ -22,8 +12,8 @@ static uint32_t either_element(wr_gen *gen, wr_gen_place *array, uint32_t type, 
   if (wr_gen_version_from(gen, 4) && !for_writing && wr_gen_chance(gen, 50))
     wr_gen_offer(gen, wr_gen_emit(gen, WR_PICK_WORD(gen, SpvOpPtrEqual, SpvOpPtrNotEqual),
                                   gen->bool_type, WR_WORDS(first, second)));
-  return perhaps_stored(gen,
-                        WR_EMIT(gen, Select, wr_gen_type_of(gen, first), condition, first, second));
+  return wr_gen_detoured_pointer(
+      gen, WR_EMIT(gen, Select, wr_gen_type_of(gen, first), condition, first, second));
 }
 
 // From the first element, by one or two steps that stay in the array.
@@ -35,8 +25,11 @@ static uint32_t stepped_element(wr_gen *gen, wr_gen_place *array, uint32_t type)
   uint32_t variable = wr_gen_buffer_variable(gen, array->buffer, false);
   uint32_t member = wr_gen_u32(gen, array->member), first = wr_gen_index(gen, 2);
   uint32_t element = WR_EMIT(gen, AccessChain, pointer, variable, member, first);
+  uint32_t start = element;
   for (int steps = wr_gen_between(gen, 1, 2); steps; steps--)
     element = WR_EMIT(gen, PtrAccessChain, pointer, element, wr_gen_index(gen, 2));
+  if (wr_gen_version_from(gen, 4) && wr_gen_chance(gen, 50))
+    wr_gen_offer(gen, WR_EMIT(gen, PtrDiff, gen->uint_type, element, start));
   return element;
 }
 
@@ -117,20 +110,46 @@ static uint32_t follow_link(wr_gen *gen, uint32_t node) {
   return WR_EMIT(gen, Load, type, link, SpvMemoryAccessAlignedMask, 8);
 }
 
+// The interpreter has a buffer at each multiple of 2^32. The address is one number or two words.
+static uint32_t buffer_pointer(wr_gen *gen, uint32_t pointer) {
+  uint32_t number = ++gen->physical_buffer_count, wide = wr_gen_integer_type(gen, 64, false, 1);
+  uint32_t start = wr_builder_constant(&gen->builder, wide, (uint64_t)number << 32);
+  if (wr_gen_chance(gen, 50)) return WR_EMIT(gen, ConvertUToPtr, pointer, start);
+  uint32_t offset = wr_gen_masked_value(gen, gen->uint_type, 0x30, 0);
+  if (wr_gen_version_from(gen, 5) && wr_gen_chance(gen, 50)) {
+    uint32_t words = WR_EMIT(gen, CompositeConstruct, wr_gen_integer_type(gen, 32, false, 2),
+                             offset, wr_gen_u32(gen, number));
+    return WR_EMIT(gen, Bitcast, pointer, words);
+  }
+  if (wr_gen_chance(gen, 50))
+    start = WR_EMIT(gen, ConvertPtrToU, wide, WR_EMIT(gen, ConvertUToPtr, pointer, start));
+  uint32_t address = WR_EMIT(gen, IAdd, wide, start, WR_EMIT(gen, UConvert, wide, offset));
+  return WR_EMIT(gen, ConvertUToPtr, pointer, address);
+}
+
+// As Slang has a pointer: to bare data, and with arithmetic.
+static uint32_t bare_pointer(wr_gen *gen, uint32_t data) {
+  uint32_t type = wr_builder_add_global(&gen->builder, SpvOpTypePointer, 0,
+                                        WR_WORDS(SpvStorageClassPhysicalStorageBuffer, data));
+  uint32_t stride = (wr_gen_layout_of(gen, data, false).size + 15) / 16 * 16;
+  wr_builder_decorate(&gen->builder, type, WR_WORDS(SpvDecorationArrayStride, stride));
+  uint32_t pointer = wr_gen_detoured_pointer(gen, buffer_pointer(gen, type));
+  for (uint32_t steps = wr_gen_below(gen, 3); steps; steps--)
+    pointer = WR_EMIT(gen, PtrAccessChain, type, pointer, wr_gen_index(gen, 2));
+  return pointer;
+}
+
 wr_gen_place *wr_gen_addressed_place(wr_gen *gen, uint32_t type) {
   bool is_array = wr_module_opcode_of(gen->module, type) == SpvOpTypeArray;
   uint32_t leaf = is_array ? wr_type_element(gen->module, type, 0) : type;
   if (!wr_type_component_count(gen->module, leaf) || wr_type_width(gen->module, leaf) != 32 ||
       gen->physical_buffer_count == PHYSICAL_BUFFER_LIMIT)
     return NULL;
+  uint32_t data = wr_gen_laid_out(gen, type, false);
+  if (wr_gen_chance(gen, 35)) return wr_gen_initialise(gen, bare_pointer(gen, data));
   bool is_linked = wr_gen_chance(gen, 40);
-  uint32_t data = wr_gen_laid_out(gen, type, false),
-           pointer = node_pointer_type(gen, data, is_linked);
-  // The interpreter has a buffer at each multiple of 2^32.
-  uint64_t start = (uint64_t)++gen->physical_buffer_count << 32;
-  uint32_t address =
-      wr_builder_constant(&gen->builder, wr_gen_integer_type(gen, 64, false, 1), start);
-  uint32_t node = perhaps_stored(gen, WR_EMIT(gen, ConvertUToPtr, pointer, address));
+  uint32_t node =
+      wr_gen_detoured_pointer(gen, buffer_pointer(gen, node_pointer_type(gen, data, is_linked)));
   if (is_linked) node = follow_link(gen, node);
   return wr_gen_initialise(gen, member_pointer(gen, node, 0, data));
 }

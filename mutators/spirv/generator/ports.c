@@ -73,20 +73,6 @@ uint32_t wr_gen_built_in_variable(wr_gen *gen, uint32_t built_in, uint32_t stora
   return variable;
 }
 
-uint32_t wr_gen_built_in(wr_gen *gen, uint32_t type) {
-  if (type != gen->uint_type || gen->is_guest) return 0;
-  bool traces_rays = WR_HAS(gen, RAY_TRACING);
-  if (gen->stage != SpvExecutionModelGLCompute && !traces_rays) return 0;
-  uint32_t built_in = traces_rays
-                          ? SpvBuiltInLaunchIdKHR
-                          : WR_PICK_WORD(gen, SpvBuiltInGlobalInvocationId,
-                                         SpvBuiltInLocalInvocationId, SpvBuiltInNumWorkgroups);
-  uint32_t vector = wr_builder_type_vector(&gen->builder, type, 3);
-  wr_gen_place place = {wr_gen_built_in_variable(gen, built_in, SpvStorageClassInput, vector),
-                        vector, SpvStorageClassInput};
-  return wr_gen_read(gen, wr_gen_pointer(gen, &place, type, false));
-}
-
 uint32_t wr_gen_descriptor_count(wr_gen *gen, uint32_t length) {
   if (!WR_HAS(gen, SPEC_CONSTANTS) || wr_gen_chance(gen, 70)) return wr_gen_u32(gen, length);
   return wr_builder_add_global(&gen->builder, SpvOpSpecConstant, gen->uint_type, WR_WORDS(length));

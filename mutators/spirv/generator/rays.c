@@ -90,11 +90,64 @@ bool wr_gen_shader_call(wr_gen *gen) {
 // These are defined whatever the query has found.
 static uint32_t ask(wr_gen *gen, uint32_t query) {
   uint32_t committed = wr_gen_u32(gen, 1);
-  switch (wr_gen_below(gen, 4)) {
+  switch (wr_gen_below(gen, 6)) {
   case 0: return WR_EMIT(gen, RayQueryGetRayFlagsKHR, gen->uint_type, query);
+  case 2: return WR_EMIT(gen, RayQueryGetRayTMinKHR, wr_gen_float_type(gen, 32, 1), query);
+  case 3:
+    return WR_EMIT(gen, RayQueryGetWorldRayDirectionKHR, wr_gen_float_type(gen, 32, 3), query);
   case 1: return WR_EMIT(gen, RayQueryGetWorldRayOriginKHR, wr_gen_float_type(gen, 32, 3), query);
   default: return WR_EMIT(gen, RayQueryGetIntersectionTypeKHR, gen->uint_type, query, committed);
   }
+}
+
+// They are undefined unless the query has found what they ask about.
+static void ask_about_intersection(wr_gen *gen, uint32_t query) {
+  static const struct {
+    uint32_t first, last;
+    const char *type;
+  } questions[] = {
+      {SpvOpRayQueryGetIntersectionTKHR, SpvOpRayQueryGetIntersectionTKHR, "f"},
+      {SpvOpRayQueryGetIntersectionInstanceCustomIndexKHR,
+       SpvOpRayQueryGetIntersectionPrimitiveIndexKHR, "u"},
+      {SpvOpRayQueryGetIntersectionBarycentricsKHR, SpvOpRayQueryGetIntersectionBarycentricsKHR,
+       "f2"},
+      {SpvOpRayQueryGetIntersectionFrontFaceKHR, SpvOpRayQueryGetIntersectionFrontFaceKHR, "b"},
+      {SpvOpRayQueryGetIntersectionObjectRayDirectionKHR,
+       SpvOpRayQueryGetIntersectionObjectRayOriginKHR, "f3"},
+      {SpvOpRayQueryGetIntersectionObjectToWorldKHR, SpvOpRayQueryGetIntersectionWorldToObjectKHR,
+       "f3x4"},
+  };
+  size_t row = wr_gen_below(gen, WR_COUNT_OF(questions));
+  uint32_t opcode =
+      questions[row].first + wr_gen_below(gen, questions[row].last - questions[row].first + 1);
+  uint32_t type = wr_gen_type_from_letters(gen, questions[row].type);
+  wr_gen_output(gen, wr_gen_emit(gen, opcode, type, WR_WORDS(query, wr_gen_u32(gen, 0))));
+}
+
+// While there is a candidate, and only if that is a triangle, as these questions need.
+static void inspect_candidate(wr_gen *gen, uint32_t query, uint32_t goes_on) {
+  uint32_t arms[2], merges[2], zero = wr_gen_u32(gen, 0);
+  const wr_gen_scope *outer = gen->scope;
+  for (size_t i = 0; i < 2; i++) {
+    arms[i] = wr_module_fresh_id(gen->module);
+    merges[i] = wr_module_fresh_id(gen->module);
+    if (i)
+      goes_on =
+          WR_EMIT(gen, IEqual, gen->bool_type,
+                  WR_EMIT(gen, RayQueryGetIntersectionTypeKHR, gen->uint_type, query, zero), zero);
+    WR_EMIT(gen, SelectionMerge, 0, merges[i], SpvSelectionControlMaskNone);
+    WR_EMIT(gen, BranchConditional, 0, goes_on, arms[i], merges[i]);
+    wr_gen_start_block(gen, arms[i]);
+  }
+  ask_about_intersection(gen, query);
+  wr_gen_emit(gen,
+              WR_PICK_WORD(gen, SpvOpRayQueryConfirmIntersectionKHR, SpvOpRayQueryTerminateKHR), 0,
+              WR_WORDS(query));
+  for (size_t i = 2; i--;) {
+    WR_EMIT(gen, Branch, 0, merges[i]);
+    wr_gen_start_block(gen, merges[i]);
+  }
+  gen->scope = outer;
 }
 
 // One query object may serve two rays, so that the same question has two answers.
@@ -112,6 +165,7 @@ bool wr_gen_ray_query(wr_gen *gen) {
       wr_gen_offer(gen, wr_gen_set_span(gen, ask(gen, query), WR_SPAN_ROUGH));
     uint32_t goes_on = WR_EMIT(gen, RayQueryProceedKHR, gen->bool_type, query);
     if (wr_gen_chance(gen, 50)) wr_gen_offer(gen, goes_on);
+    if (wr_gen_chance(gen, 50)) inspect_candidate(gen, query, goes_on);
     wr_gen_offer(gen, wr_gen_set_span(gen, ask(gen, query), WR_SPAN_ROUGH));
   }
   return true;

@@ -3,12 +3,6 @@
 #include "mutators/spirv/generator/statements.h"
 #include "mutators/spirv/generator/values.h"
 
-static bool write_built_in(wr_gen *gen, uint32_t built_in, uint32_t type) {
-  uint32_t variable = wr_gen_built_in_variable(gen, built_in, SpvStorageClassOutput, type);
-  wr_gen_write(gen, variable, wr_gen_value(gen, type));
-  return true;
-}
-
 static bool demote(wr_gen *gen) {
   if (!gen->site.nesting) return false;
   wr_gen_require_demotion(gen);
@@ -23,9 +17,11 @@ static bool critical_section(wr_gen *gen) {
                    !gen->has_interlock;
   if ((!runs_once && !WR_HAS(gen, ILLEGAL_HLSL)) || !wr_gen_has_room(gen)) return false;
   if (!gen->has_interlock) {
-    wr_gen_require(gen, SpvCapabilityFragmentShaderPixelInterlockEXT);
-    wr_builder_add_global(&gen->builder, SpvOpExecutionMode, 0,
-                          WR_WORDS(gen->main->id, SpvExecutionModePixelInterlockOrderedEXT));
+    uint32_t mode = (uint32_t)wr_gen_between(gen, SpvExecutionModePixelInterlockOrderedEXT,
+                                             SpvExecutionModeShadingRateInterlockUnorderedEXT);
+    wr_gen_require(gen, wr_enumerant_find(wr_operand_kind_find("ExecutionMode"), mode)
+                            ->requirements.capabilities[0]);
+    WR_PUSH(gen->arena, &gen->modes, mode);
   }
   gen->has_interlock = true;
   wr_gen_emit(gen, SpvOpBeginInvocationInterlockEXT, 0, WR_NO_WORDS);
@@ -40,16 +36,15 @@ static bool critical_section(wr_gen *gen) {
 bool wr_gen_stage_statement(wr_gen *gen) {
   if (gen->is_guest) return false;
   switch (gen->stage) {
-  case SpvExecutionModelVertex:
-    return write_built_in(gen, SpvBuiltInPosition, wr_gen_float_type(gen, 32, 4));
   case SpvExecutionModelFragment:
-    return (wr_gen_chance(gen, 50) && demote(gen)) || critical_section(gen);
+    return (wr_gen_chance(gen, 50) && demote(gen)) || critical_section(gen) ||
+           wr_gen_write_built_in(gen);
   case SpvExecutionModelGeometry:
-    write_built_in(gen, SpvBuiltInPrimitiveId, gen->uint_type);
+    wr_gen_write_built_in(gen);
     wr_gen_emit(gen, SpvOpEmitVertex, 0, WR_NO_WORDS);
     if (wr_gen_chance(gen, 50)) wr_gen_emit(gen, SpvOpEndPrimitive, 0, WR_NO_WORDS);
     return true;
-  default: return false;
+  default: return wr_gen_write_built_in(gen);
   }
 }
 

@@ -6,20 +6,12 @@ typedef struct {
   uint32_t model;
   wr_features feature;
   uint32_t capability;
-  // Each is an execution mode's word count, and then those words.
-  uint32_t modes[16];
 } stage;
-
-#define ONE_INVOCATION 4, SpvExecutionModeLocalSize, 1, 1, 1
 
 // The last row is for a module that asks for no other.
 static const stage STAGES[] = {
-    {"", SpvExecutionModelKernel, WR_FEATURE(KERNEL), SpvCapabilityKernel},
-    {"frag",
-     SpvExecutionModelFragment,
-     WR_FEATURE(FRAGMENT),
-     SpvCapabilityShader,
-     {1, SpvExecutionModeOriginUpperLeft}},
+    {"kernel", SpvExecutionModelKernel, WR_FEATURE(KERNEL), SpvCapabilityKernel},
+    {"frag", SpvExecutionModelFragment, WR_FEATURE(FRAGMENT), SpvCapabilityShader},
     {"vert", SpvExecutionModelVertex, WR_FEATURE(VERTEX), SpvCapabilityShader},
     {"rgen", SpvExecutionModelRayGenerationKHR, WR_FEATURE(RAY_TRACING),
      SpvCapabilityRayTracingKHR},
@@ -28,33 +20,13 @@ static const stage STAGES[] = {
     {"rahit", SpvExecutionModelAnyHitKHR, WR_FEATURE(RAY_TRACING), SpvCapabilityRayTracingKHR},
     {"rint", SpvExecutionModelIntersectionKHR, WR_FEATURE(RAY_TRACING), SpvCapabilityRayTracingKHR},
     {"rcall", SpvExecutionModelCallableKHR, WR_FEATURE(RAY_TRACING), SpvCapabilityRayTracingKHR},
-    {"geom",
-     SpvExecutionModelGeometry,
-     WR_FEATURE(OTHER_STAGES),
-     SpvCapabilityGeometry,
-     {1, SpvExecutionModeInputPoints, 1, SpvExecutionModeOutputPoints, 2,
-      SpvExecutionModeInvocations, 1, 2, SpvExecutionModeOutputVertices, 256}},
-    {"tesc",
-     SpvExecutionModelTessellationControl,
-     WR_FEATURE(OTHER_STAGES),
-     SpvCapabilityTessellation,
-     {2, SpvExecutionModeOutputVertices, 1}},
-    {"tese",
-     SpvExecutionModelTessellationEvaluation,
-     WR_FEATURE(OTHER_STAGES),
-     SpvCapabilityTessellation,
-     {1, SpvExecutionModeTriangles, 1, SpvExecutionModeSpacingEqual}},
-    {"task",
-     SpvExecutionModelTaskEXT,
-     WR_FEATURE(MESH),
-     SpvCapabilityMeshShadingEXT,
-     {ONE_INVOCATION}},
-    {"mesh",
-     SpvExecutionModelMeshEXT,
-     WR_FEATURE(MESH),
-     SpvCapabilityMeshShadingEXT,
-     {ONE_INVOCATION, 1, SpvExecutionModeOutputPoints, 2, SpvExecutionModeOutputVertices, 1, 2,
-      SpvExecutionModeOutputPrimitivesEXT, 1}},
+    {"geom", SpvExecutionModelGeometry, WR_FEATURE(OTHER_STAGES), SpvCapabilityGeometry},
+    {"tesc", SpvExecutionModelTessellationControl, WR_FEATURE(OTHER_STAGES),
+     SpvCapabilityTessellation},
+    {"tese", SpvExecutionModelTessellationEvaluation, WR_FEATURE(OTHER_STAGES),
+     SpvCapabilityTessellation},
+    {"task", SpvExecutionModelTaskEXT, WR_FEATURE(MESH), SpvCapabilityMeshShadingEXT},
+    {"mesh", SpvExecutionModelMeshEXT, WR_FEATURE(MESH), SpvCapabilityMeshShadingEXT},
     {"comp", SpvExecutionModelGLCompute, 0, SpvCapabilityShader},
 };
 
@@ -63,6 +35,12 @@ wr_features wr_gen_stage_feature(const char *name) {
     if (!strcmp(STAGES[i].name, name)) return STAGES[i].feature;
   }
   return 0;
+}
+
+bool wr_gen_is_among_stages(const wr_gen *gen, const char *names) {
+  const stage *row = STAGES;
+  while (row->model != gen->stage) row++;
+  return strstr(names, row->name);
 }
 
 static const stage *choose_row(wr_gen *gen, const char *name) {
@@ -176,11 +154,5 @@ void wr_gen_declare_entry_point(wr_gen *gen) {
   if (WR_HAS(gen, UNUSED) && !gen->task_payload && wr_gen_chance(gen, 10))
     wr_builder_add_global(&gen->builder, SpvOpEntryPoint, 0, entry_point_operands(gen, "other"));
   if (WR_HAS(gen, EDGE_FLOATS) && !WR_HAS(gen, KERNEL)) declare_float_controls(gen);
-  const stage *row = STAGES;
-  while (row->model != gen->stage) row++;
-  for (const uint32_t *mode = row->modes; *mode; mode += *mode + 1) {
-    wr_words operands = WR_WORDS(gen->main->id);
-    WR_APPEND(gen->arena, &operands, mode + 1, *mode);
-    wr_builder_add_global(&gen->builder, SpvOpExecutionMode, 0, operands);
-  }
+  wr_gen_declare_modes(gen);
 }

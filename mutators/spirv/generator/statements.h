@@ -46,7 +46,25 @@ wr_gen_function *wr_gen_helper(wr_gen *gen, uint32_t return_type);
 uint32_t wr_gen_call_for_value(wr_gen *gen, uint32_t type);
 bool wr_gen_call(wr_gen *gen);
 
+// imports.c
+void wr_gen_decorate_linkage(wr_gen *gen, uint32_t target, uint32_t linkage);
+bool wr_gen_call_import(wr_gen *gen);
+void wr_gen_add_unused_imports(wr_gen *gen);
+
+// built_ins.c
+bool wr_gen_read_built_in(wr_gen *gen);
+bool wr_gen_write_built_in(wr_gen *gen);
+
+// rare_instructions.c: one of the core, or of an extended set.
+bool wr_gen_rare_instruction(wr_gen *gen);
+bool wr_gen_rare_function(wr_gen *gen);
+
+// modes.c
+void wr_gen_declare_modes(wr_gen *gen);
+
 // stages.c
+// The names are separated by spaces, and a kernel's is "kernel".
+bool wr_gen_is_among_stages(const wr_gen *gen, const char *names);
 // The feature that a stage of this name needs; none for compute.
 wr_features wr_gen_stage_feature(const char *name);
 // Sets the stage, and declares what a module for it starts with. `name` is NULL for any that fits.
@@ -73,7 +91,12 @@ bool wr_gen_ray_query(wr_gen *gen);
 // All invocations trade values through memory. The first goes on, with the outcome in scope.
 void wr_gen_exchange_values(wr_gen *gen);
 
-// annotations.c, rare_types.c and debug_info.c: these go over a finished module.
+// These go over a finished module: spills.c, qualifiers.c and newer_forms.c,
+void wr_gen_spill_to_variables(wr_gen *gen);
+void wr_gen_add_qualifiers(wr_gen *gen);
+void wr_gen_mark_non_uniform(wr_gen *gen);
+void wr_gen_use_newer_forms(wr_gen *gen);
+// and annotations.c, rare_types.c and debug_info.c.
 void wr_gen_add_unused_declarations(wr_gen *gen);
 void wr_gen_add_rare_types(wr_gen *gen);
 void wr_gen_add_names(wr_gen *gen);

@@ -13,18 +13,25 @@ static const struct {
      WR_GRAPHICS_STAGES | F(MATRICES) | F(PRECISE) | F(RELAXED) | F(PRIVATES) | F(ALIASING) |
          F(UNIFORMS) | F(SMALL_STORAGE) | F(VARIABLE_POINTERS) | F(IMAGES) | F(DESCRIPTOR_ARRAYS) |
          F(AMD) | F(HALF) | F(SUBGROUPS) | F(MIXED_SIGNS) | F(ILLEGAL_HLSL) | F(DEBUG_INFO) |
-         F(ADDRESSES) | F(RAY_QUERIES) | F(INVOCATIONS)},
+         F(ADDRESSES) | F(RAY_QUERIES) | F(INVOCATIONS) | F(RESOURCE_COPIES) | F(NEWER_FORMS)},
     {F(FRAGMENT), 5, F(FLOATS), OTHER_THAN(FRAGMENT)},
     {F(VERTEX), 2, F(FLOATS), OTHER_THAN(VERTEX)},
     {F(RAY_TRACING), 2, F(FLOATS), OTHER_THAN(RAY_TRACING)},
     {F(MESH), 1, 0, OTHER_THAN(MESH)},
     {F(OTHER_STAGES), 2, 0, OTHER_THAN(OTHER_STAGES)},
     // Only the first invocation runs to the end, so the rest of the code must not wait for others.
-    {F(INVOCATIONS), 2, 0, F(ATOMICS) | F(SUBGROUPS) | F(AMD)},
+    {F(INVOCATIONS), 2, 0, F(ATOMICS) | F(SUBGROUPS) | F(AMD) | F(RARE) | F(SPILLS)},
     {F(RAY_QUERIES), 1, F(FLOATS)},
-    {F(ADDRESSES), 2},
-    {F(UNIVERSAL), 2},
+    {F(ADDRESSES), 4},
+    {F(UNIVERSAL), 4},
+    // A copy of a buffer would have to repeat its qualifiers.
+    {F(RESOURCE_COPIES), 0, F(ILLEGAL_HLSL) | F(BUFFER_STATE),
+     F(VOLATILE) | F(VARIABLE_POINTERS) | F(MATRICES) | F(NEWER_FORMS)},
     {F(ILLEGAL_HLSL), 0},
+    {F(RARE), 10, F(FLOATS)},
+    {F(NEWER_FORMS), 8},
+    {F(SPILLS), 5},
+    {F(DETOURS), 8},
     {F(OTHER_ENVIRONMENTS), 12},
     {F(IMAGES), 5, F(FLOATS) | F(VECTORS)},
     {F(DESCRIPTOR_ARRAYS), 3},

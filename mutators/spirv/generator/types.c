@@ -17,6 +17,21 @@ uint32_t wr_gen_matrix_type(wr_gen *gen, uint32_t column, uint32_t count) {
   return wr_builder_declare(&gen->builder, SpvOpTypeMatrix, 0, WR_WORDS(column, count));
 }
 
+uint32_t wr_gen_type_from_letters(wr_gen *gen, const char *letters) {
+  char scalar = *letters++;
+  uint32_t width = scalar == 'l' || scalar == 'd' ? 64 : 32;
+  uint32_t type = scalar == 'b' ? gen->bool_type
+                  : scalar == 'f' || scalar == 'd'
+                      ? wr_gen_float_type(gen, width, 1)
+                      : wr_gen_integer_type(gen, width, scalar == 'i', 1);
+  if (*letters >= '2' && *letters <= '4')
+    type = wr_builder_type_vector(&gen->builder, type, (uint32_t)(*letters++ - '0'));
+  if (!*letters) return type;
+  uint32_t count = (uint32_t)(letters[1] - '0');
+  return *letters == 'x' ? wr_gen_matrix_type(gen, type, count)
+                         : wr_gen_array_type(gen, type, count);
+}
+
 static void add_integer(wr_gen *gen, uint32_t width) {
   WR_PUSH(gen->arena, &gen->integer_types,
           wr_gen_integer_type(gen, width, wr_gen_chance(gen, width == 32 ? 80 : 50), 1));
@@ -96,7 +111,11 @@ static uint32_t declare_aggregate(wr_gen *gen, uint32_t opcode, wr_words operand
 }
 
 uint32_t wr_gen_array_type(wr_gen *gen, uint32_t element, uint32_t length) {
-  return declare_aggregate(gen, SpvOpTypeArray, WR_WORDS(element, wr_gen_u32(gen, length)), false);
+  // A module has one type for lengths, or equal arrays would be twins.
+  uint32_t type =
+      gen->salt & 6 ? gen->uint_type : gen->integer_types.items[gen->integer_types.count - 1];
+  uint32_t count = wr_builder_constant(&gen->builder, type, length);
+  return declare_aggregate(gen, SpvOpTypeArray, WR_WORDS(element, count), false);
 }
 
 uint32_t wr_gen_twin_type(wr_gen *gen, uint32_t type) {

@@ -93,7 +93,8 @@ static const struct {
     {wr_gen_amd_value, 25, WR_FEATURE(AMD)},
     {wr_gen_fragment_value, 8, WR_FEATURE(FRAGMENT)},
     {wr_gen_fragment_value, 30, WR_FEATURE(VERTEX) | WR_FEATURE(UNUSED)},
-    {wr_gen_built_in, 2, 0},
+    {wr_gen_fragment_value, 30, WR_FEATURE(RARE) | WR_FEATURE(UNUSED)},
+    {wr_gen_detoured_value, 14, WR_FEATURE(DETOURS)},
 };
 
 static uint32_t produce(wr_gen *gen, uint32_t type) {
@@ -224,6 +225,11 @@ static uint32_t subscript(wr_gen *gen, const wr_gen_counter *loop, uint32_t limi
   return WR_EMIT(gen, IAdd, loop->type, index, term);
 }
 
+uint32_t wr_gen_member_index(wr_gen *gen, uint32_t member) {
+  uint32_t type = wr_gen_chance(gen, 75) ? gen->uint_type : WR_PICK_ITEM(gen, gen->integer_types);
+  return wr_builder_constant(&gen->builder, type, member);
+}
+
 uint32_t wr_gen_index(wr_gen *gen, uint32_t limit) {
   for (const wr_gen_counter *loop = gen->site.counter; loop; loop = loop->outer) {
     uint32_t index = wr_gen_chance(gen, 70) ? subscript(gen, loop, limit) : 0;
@@ -234,7 +240,7 @@ uint32_t wr_gen_index(wr_gen *gen, uint32_t limit) {
   if (gen->site.dead && wr_gen_chance(gen, 30))
     return wr_builder_constant(&gen->builder, type, limit + wr_gen_below(gen, 64));
   if (gen->mode.constant || wr_gen_chance(gen, gen->site.counter || limit == 1 ? 85 : 45))
-    return wr_builder_constant(&gen->builder, type, wr_gen_below(gen, limit));
+    return wr_gen_constant_of_bits(gen, type, wr_gen_below(gen, limit));
   wr_gen_mode outer = gen->mode;
   gen->mode = (wr_gen_mode){.depth = WR_MAX(outer.depth, 2)};
   uint32_t index = wr_gen_value(gen, limit & (limit - 1) ? gen->uint_type : type);

@@ -20,6 +20,9 @@ uint32_t wr_gen_matrix_type(wr_gen *gen, uint32_t column, uint32_t count);
 // Unsigned in a kernel, which has no other integers.
 uint32_t wr_gen_integer_type(wr_gen *gen, uint32_t width, bool is_signed, uint32_t count);
 uint32_t wr_gen_float_type(wr_gen *gen, uint32_t width, uint32_t count);
+// A scalar: b for a Boolean, u, i and l for integers, f and d for floats. A digit makes that a
+// vector, x and a digit a matrix, and [ and a digit an array: "f3x4", "u[1".
+uint32_t wr_gen_type_from_letters(wr_gen *gen, const char *letters);
 // The scalar, in as many components as `shape` has.
 uint32_t wr_gen_shaped_like(wr_gen *gen, uint32_t scalar, uint32_t shape);
 // The integer type, or with MIXED_SIGNS sometimes that of the other signedness.
@@ -40,6 +43,8 @@ double wr_gen_small_float(wr_gen *gen);
 // One of everyday size that needs all its bits, so that nearly every operation on it rounds.
 double wr_gen_dense_float(wr_gen *gen);
 uint32_t wr_gen_constant(wr_gen *gen, uint32_t type);
+// It may be a twin, or for zeros a null constant.
+uint32_t wr_gen_constant_of_bits(wr_gen *gen, uint32_t type, uint64_t bits);
 // An integer constant whose components are (random bits & keep) | set.
 uint32_t wr_gen_masked_constant(wr_gen *gen, uint32_t type, uint64_t keep, uint64_t set);
 // The number in every component.
@@ -66,12 +71,21 @@ uint32_t wr_gen_masked_value(wr_gen *gen, uint32_t type, uint64_t keep, uint64_t
 wr_words wr_gen_values(wr_gen *gen, wr_words types);
 // OpSelect, or 0 where this version has none for the type.
 uint32_t wr_gen_selection(wr_gen *gen, uint32_t type, bool of_constants);
+// A constant of any integer type, for an access chain.
+uint32_t wr_gen_member_index(wr_gen *gen, uint32_t member);
 // A scalar integer below the limit, from a loop's counter where that fits.
 uint32_t wr_gen_index(wr_gen *gen, uint32_t limit);
 uint32_t wr_gen_condition(wr_gen *gen);
 uint32_t wr_gen_counter_value(wr_gen *gen, const wr_gen_counter *loop);
 // A value of the same type that depends on both, where the type has arithmetic; else `second`.
 uint32_t wr_gen_combine(wr_gen *gen, uint32_t first, uint32_t second);
+
+// detours.c
+uint32_t wr_gen_detoured_value(wr_gen *gen, uint32_t type);
+// These return their argument or a copy of it: a variable pointer or an address, and an image, a
+// sampler or a pointer to a whole buffer.
+uint32_t wr_gen_detoured_pointer(wr_gen *gen, uint32_t pointer);
+uint32_t wr_gen_detoured_resource(wr_gen *gen, uint32_t resource);
 
 // operations.c
 uint32_t wr_gen_operation(wr_gen *gen, uint32_t type);

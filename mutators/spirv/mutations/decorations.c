@@ -1,5 +1,6 @@
 // Mutations of decorations, hints and debug information.
 #include "mutators/spirv/mutations/mutator.h"
+#include "mutators/spirv/newer_capabilities.h"
 
 static wr_instruction *find_decoration(const wr_mutator *mutator, uint32_t id, uint32_t kind) {
   WR_FOREACH_USE(use, &mutator->uses, id) {
@@ -17,6 +18,7 @@ bool wr_toggle_decoration(wr_mutator *mutator, const wr_site *site) {
     return false;
   bool relax =
       wr_type_width(module, instruction->type) == 32 && wr_random_percent(mutator->random, 40);
+  if (!relax && wr_module_has_capability(module, WR_FLOAT_CONTROLS_2)) return false;
   uint32_t kind = relax ? SpvDecorationRelaxedPrecision : SpvDecorationNoContraction;
   wr_instruction *existing = find_decoration(mutator, instruction->result, kind);
   if (existing)

@@ -275,11 +275,12 @@ static bool rounding_shows(wr_arena *arena, const wr_case *made) {
 WR_TEST(a_lost_no_contraction_can_change_a_result) {
   wr_mutation_settings settings = {.aimed_passes = WR_STRINGS("--loop-unroll")};
   int shown = 0;
-  for (uint64_t seed = 0; seed < 400; seed++) {
+  // About one in a hundred does.
+  for (uint64_t seed = 0; seed < 2000 && shown < 12; seed++) {
     WR_SCOPED_ARENA(scratch);
     shown += rounding_shows(&scratch, generate(&scratch, seed, &settings));
   }
-  assert_in_range(shown, 4, 400);
+  assert_int_equal(shown, 12);
 }
 
 // Grows the case's module, if it has a place for that, and checks the result.

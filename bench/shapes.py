@@ -1,0 +1,52 @@
+"""What SPIR-V's grammar has and no generated module does, with the reason where there is one.
+
+The grammar is that of the build's SPIRV-Headers, and the modules are those for its SPIRV-Tools.
+"""
+
+import re
+import subprocess
+from collections import defaultdict
+from pathlib import Path
+
+# The first pattern that matches "kind name capability extension" gives the reason.
+REASONS = [
+    (r"^Capability ", "it comes with whatever needs it"),
+    (
+        r"^(Scope|MemorySemantics|Ray(Flags|Query\w+)|FragmentShadingRate|Kernel\w+|Build\w+|"
+        r"Cooperative\w+|ComponentType|TensorClampMode|Debug(?!Info )\w+) ",
+        "it is mostly given as a constant's value, which is not counted",
+    ),
+    (r"INTEL|NV|AMD|QCOM|ARM|ALTERA|VALVE|HUAWEI|^Tensor|^Matrix|^Raw", "it is one vendor's"),
+    (r"^(DebugInfo|NonSemantic.ClspvReflection) ", "it is for OpenCL's own tools"),
+    (
+        r"Pipe|DeviceEnqueue|NamedBarrier|SubgroupDispatch|ImageChannel|^Sampler|LiteralSampler|"
+        r"AccessQualifier|ImageQuery(Format|Order)|AsyncCopy|WaitEvents|Physical32|DescriptorHeap|"
+        r"InvocationReorder|TileImage|Partitioned",
+        "the interpreter does not run it",
+    ),
+    (r"SparseSampleProj|IMix", "the specification reserves it"),
+    (r"VertexId|OriginLowerLeft|GLSLShared|GLSLPacked|AtomicCounter| Rect", "Vulkan forbids it"),
+    (r"^SourceLanguage ", "no pass reads it"),
+]
+
+
+def reason_for(description: str) -> str:
+    return next((reason for pattern, reason in REASONS if re.search(pattern, description)), "")
+
+
+def main(build: Path, quick: bool) -> None:
+    count = 20000 if quick else 200000
+    lines = subprocess.check_output([build / "bench-shapes", str(count)], text=True).splitlines()
+    excused: dict[str, int] = defaultdict(int)
+    missing: dict[str, list[str]] = defaultdict(list)
+    for *fields, is_made in (line.split("\t") for line in lines):
+        reason = "some module has it" if is_made == "1" else reason_for(" ".join(fields))
+        excused[reason or "no module has it yet"] += 1
+        if not reason:
+            missing[fields[0]].append(fields[1])
+    print(f"| Opcodes, enumerants and extended instructions, in {count} modules | |\n|---|--:|")
+    for reason, rows in sorted(excused.items(), key=lambda item: -item[1]):
+        print(f"| {reason} | {rows} |")
+    print("\nNo module has these yet:\n")
+    for kind, names in missing.items():
+        print(f"- {kind}: {', '.join(names)}")
