@@ -97,13 +97,29 @@ CHECKS = {
 }
 
 
+def fails_under_recipe(paste: Paste) -> bool:
+    """A whole recipe need not give the module or the message that the guilty pass alone gives."""
+    if paste.finding["kind"] in ("miscompile", "introduced-ub"):
+        return paste.status == 0
+    return paste.status != 0
+
+
 def fault_of(folder: Path, finding: dict[str, Any], prefix: Path) -> str:
     """Why the report's commands do not show its bug; empty if they do."""
     report = (folder / "report.md").read_text(encoding="utf-8")
-    block = re.search(r"^(`{3,})sh\n(.*?)^\1$", report, re.DOTALL | re.MULTILINE)
-    if not block:
-        return "it has no commands"
-    *set_up, last = block[2].split("\n")[:-1]
+    blocks = re.findall(r"^(`{3,})sh\n(.*?)^\1$", report, re.DOTALL | re.MULTILINE)
+    checks = [fails_under_recipe] * (len(blocks) - 1) + [CHECKS[finding["kind"]]]
+    faults = [
+        fault_of_script(folder, finding, prefix, script, check)
+        for (_, script), check in zip(blocks, checks)
+    ]
+    return "; ".join(filter(None, faults)) if blocks else "it has no commands"
+
+
+def fault_of_script(
+    folder: Path, finding: dict[str, Any], prefix: Path, text: str, check: Callable[[Paste], bool]
+) -> str:
+    *set_up, last = text.split("\n")[:-1]
     environment = {**os.environ, "PATH": f"{prefix}/bin:{os.environ['PATH']}"}
     with tempfile.TemporaryDirectory() as empty:
 
@@ -116,8 +132,8 @@ def fault_of(folder: Path, finding: dict[str, Any], prefix: Path) -> str:
         status, output = shell("\n".join(set_up))
         if status:
             return f"an earlier command exits with {status}: {output[:200]!r}"
-        paste = Paste(folder, finding, shell, block[2], *shell(last))
-        if CHECKS[finding["kind"]](paste):
+        paste = Paste(folder, finding, shell, text, *shell(last))
+        if check(paste):
             return ""
     return f"`{last}` exits with {paste.status}: {paste.output[:200]!r}"
 

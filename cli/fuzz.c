@@ -9,10 +9,16 @@
 #include "core/base/file.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
+#include "core/import/stage.h"
 #include "fuzzers/harness/decode.h"
+#include "fuzzers/harness/seeds.h"
 #include "triage/campaign/campaign.h"
+#include "triage/campaign/ending.h"
 #include "triage/campaign/engine.h"
+#include "triage/crash_files.h"
+#include "triage/history.h"
 #include "triage/reporting.h"
+#include "triage/summary.h"
 
 enum { SECONDS_TO_REDUCE_A_CASE = 15 };
 
@@ -60,9 +66,11 @@ static wr_campaign_settings read_settings(const wr_invocation *invocation) {
   size_t engine = wr_flag_choice(invocation, "--engine", engine_names(invocation->arena), 0);
   return (wr_campaign_settings){.triage = {.folder = wr_flag_required(invocation, "--out"),
                                            .worker = wr_cli_worker_settings(invocation),
-                                           .known = wr_cli_known(invocation),
+                                           .known = wr_cli_known_with_records(invocation),
                                            .reduce_seconds = SECONDS_TO_REDUCE_A_CASE,
-                                           .device = wr_flag_text(invocation, "--device", NULL)},
+                                           .device = wr_flag_text(invocation, "--device", NULL),
+                                           .started = wr_history_now(),
+                                           .in_campaign = true},
                                 .engine = wr_engines[engine],
                                 .target = choose_target(invocation),
                                 .compiler = compiler ? compiler->name : "",
@@ -95,24 +103,34 @@ static bool add_seed(const wr_invocation *invocation, const wr_campaign_settings
   if (wr_case_encode(&arena, seed).size > WR_LARGEST_FUZZED_CASE)
     return WR_FAIL(error, "%s: larger than the limit for a seed, %d KiB", path,
                    WR_LARGEST_FUZZED_CASE >> 10);
-  return wr_campaign_add_seed(settings->triage.folder, seed, error);
+  return wr_campaign_add_seed(settings->triage.folder, seed, error) &&
+         wr_seeds_note(settings->triage.folder, seed, path, error);
 }
 
-// A file that the user named must be a shader; a folder may hold other things too.
-static void add_seeds(const wr_invocation *invocation, const wr_campaign_settings *settings) {
+static bool is_meant_as_shader(wr_arena *arena, const char *path) {
+  return access(path, R_OK) || wr_format_find(wr_path_extension(path)) ||
+         wr_stage_of_path(arena, path);
+}
+
+// A file that the user named must be a shader; a folder may hold other things too. Returns how many
+// of its shaders were left out.
+static size_t add_seeds(const wr_invocation *invocation, const wr_campaign_settings *settings) {
+  wr_arena *arena = invocation->arena;
   wr_error error;
+  size_t untested = 0;
   WR_FOREACH(operand, &invocation->operands) {
-    wr_strings paths = {0};
-    if (!wr_folder_collect_files(invocation->arena, *operand, &paths, &error))
+    wr_crash_files found = {.takes_all = true};
+    if (!wr_crash_files_collect(arena, *operand, settings->triage.folder, &found, &error))
       wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
-    WR_FOREACH(path, &paths) {
+    WR_FOREACH(path, &found.files) {
       if (add_seed(invocation, settings, *path, &error)) continue;
       if (!wr_folder_exists(*operand))
         wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
-      fprintf(stderr, "wringer: skipped %s\n",
-              wr_string_printable(invocation->arena, error.message));
+      fprintf(stderr, "wringer: skipped %s\n", wr_string_printable(arena, error.message));
+      untested += is_meant_as_shader(arena, *path);
     }
   }
+  return untested;
 }
 
 static void print_json(const wr_campaign_result *result, wr_store_entries findings) {
@@ -121,23 +139,55 @@ static void print_json(const wr_campaign_result *result, wr_store_entries findin
   cJSON_AddNumberToObject(root, "known", (double)result->known);
   cJSON_AddNumberToObject(root, "queued", (double)result->waiting);
   cJSON_AddNumberToObject(root, "triage_seconds", result->triage_seconds);
-  cJSON_AddItemToObject(root, "findings", wr_reporting_json(findings));
+  wr_summary_add_json(root, findings);
   wr_json_print(root);
 }
 
 static void print_summary(const char *folder, const wr_campaign_result *result,
                           wr_store_entries findings) {
-  wr_reporting_print_table(stdout, findings);
+  wr_summary_print(stdout, folder, findings, false);
   if (result->known) printf("%zu more cases showed known bugs.\n", result->known);
   if (result->waiting)
     printf("%zu cases wait in the queue; the next campaign on %s takes them up.\n", result->waiting,
            folder);
 }
 
+static wr_campaign_result hunt(const wr_invocation *invocation,
+                               const wr_campaign_settings *settings, bool only_new) {
+  wr_campaign_result prepared = {0}, result;
+  wr_error error;
+  wr_campaign_prepare(settings, &prepared);
+  if (!wr_campaign_run(settings, &result, &error))
+    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
+  wr_campaign_drain(settings, only_new, &result);
+  if (prepared.own_errors) result.own_error = prepared.own_error;
+  result.own_errors += prepared.own_errors;
+  return result;
+}
+
+// It says why, where that is not 0.
+static wr_exit_status status_without_findings(const char *folder, const wr_campaign_result *result,
+                                              size_t untested_seeds) {
+  if (result->own_errors) {
+    fprintf(stderr, "wringer: %zu errors of its own: %s\n", result->own_errors,
+            result->own_error.message);
+    return WR_EXIT_INTERNAL;
+  }
+  if (untested_seeds) {
+    fprintf(stderr, "wringer: %zu of the seeds could not be tested\n", untested_seeds);
+    return WR_EXIT_BAD_INPUT;
+  }
+  bool has_tested = wr_campaign_tested_count(folder);
+  if (!has_tested) fputs("wringer: nothing was tested: the tools took none of the cases\n", stderr);
+  return has_tested && !result->waiting ? WR_EXIT_OK : WR_EXIT_INCONCLUSIVE;
+}
+
 static wr_exit_status run(const wr_invocation *invocation) {
+  bool only_new = wr_cli_fails_only_on_new(invocation);
   wr_campaign_settings settings = read_settings(invocation);
   const char *folder = settings.triage.folder;
-  add_seeds(invocation, &settings);
+  wr_cli_check_temporary_folder(invocation);
+  size_t untested_seeds = add_seeds(invocation, &settings);
   wr_toolchain toolchain = wr_worker_toolchain(&settings.triage.worker);
   fprintf(stderr, "Fuzzing %s: target %s, %s, %u job%s, seed %" PRIu64 ". Ctrl-C stops.\n",
           wr_toolchain_version(invocation->arena, &toolchain), settings.target,
@@ -146,10 +196,8 @@ static wr_exit_status run(const wr_invocation *invocation) {
   sigaction(SIGINT, &action, NULL);
   sigaction(SIGTERM, &action, NULL);
 
-  wr_campaign_result result;
+  wr_campaign_result result = hunt(invocation, &settings, only_new);
   wr_error error;
-  if (!wr_campaign_run(&settings, &result, &error))
-    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
   wr_store_entries findings = wr_store_list(invocation->arena, folder);
   if (wr_flag_given(invocation, "--json"))
     print_json(&result, findings);
@@ -160,10 +208,8 @@ static wr_exit_status run(const wr_invocation *invocation) {
             wr_path_join(invocation->arena, folder, "report.html"));
   else
     fprintf(stderr, "wringer: %s\n", error.message);
-  if (result.own_errors)
-    fprintf(stderr, "wringer: %zu errors of its own: %s\n", result.own_errors,
-            result.own_error.message);
-  return findings.count ? WR_EXIT_FINDING : result.own_errors ? WR_EXIT_INTERNAL : WR_EXIT_OK;
+  wr_exit_status otherwise = status_without_findings(folder, &result, untested_seeds);
+  return wr_campaign_has_failed(&settings.triage, only_new) ? WR_EXIT_FINDING : otherwise;
 }
 
 static const wr_flag FLAGS[] = {
@@ -175,6 +221,7 @@ static const wr_flag FLAGS[] = {
     {"--jobs", "N", "cores to use, for fuzzing and reducing together (all)"},
     {"--seed", "N", "for the random choices (a new one each time)"},
     {"--passes", "\"FLAGS\"", "aim the campaign at these passes of spirv-opt"},
+    WR_FLAG_FAIL_ON,
     {"--twice", NULL, "also demand the same output from two runs of the optimiser"},
     {"--device", "[NAME]", "the Vulkan device that confirms miscompiles (any)"},
     {0},

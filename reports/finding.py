@@ -8,17 +8,6 @@ from typing import Any
 Json = dict[str, Any]
 
 FORMAT_VERSION = 1
-PREDICATES = {
-    "crash": "crashes",
-    "hang": "hangs",
-    "out-of-memory": "runs out of memory",
-    "invalid-output": "produces an invalid module",
-    "miscompile": "changes the shader's result",
-    "introduced-ub": "introduces undefined behaviour",
-    "rejects-valid": "refuses a valid shader",
-    "round-trip": "does not give back the same module",
-    "nondeterminism": "gives different output from run to run",
-}
 
 
 @dataclass(frozen=True)
@@ -26,7 +15,24 @@ class Finding:
     folder: Path
     kind: str
     signature: str
-    detail: str  # What the signature has beyond the kind and the culprit.
+    title: str
+    rank: int  # The lower, the sooner it is to be read.
+    status: str
+    known_as: str
+    known_cause: str
+    url: str
+    duplicate_of: str
+    excuse: str  # Why the last run left it out.
+    first_seen: str
+    last_seen: str
+    came_back: str
+    sources: list[str]
+    reach: list[str]
+    recipe_reproducer: Json
+    source_reproducer: Json
+    suspects: list[Json]
+    suspects_from: str
+    marks: str
     culprit: str
     pass_class: str
     reason: str
@@ -51,6 +57,7 @@ class Finding:
     original_size: int
     size_unit: str
     case_count: int
+    other_cases: int
     shader: str
     before: str
     after: str
@@ -60,19 +67,17 @@ class Finding:
         return self.culprit.startswith("-")
 
     @property
-    def subject(self) -> str:
-        return f"spirv-opt {self.culprit}" if self.blames_a_pass else self.culprit
+    def is_listed(self) -> bool:
+        return not self.excuse and not self.duplicate_of
 
     @property
-    def predicate(self) -> str:
-        return PREDICATES.get(self.kind, "fails")
+    def users_reproducer(self) -> Json:
+        """The files and commands that show it as users would meet it; empty if there are none."""
+        return self.source_reproducer or self.recipe_reproducer
 
     @property
-    def rank(self) -> int:
-        """The order of the terminal's table too."""
-        if self.kind == "introduced-ub":
-            return 4
-        return (0 if self.confirmed_by else 2) + (self.kind != "miscompile")
+    def reach_labels(self) -> list[str]:
+        return [*self.reach, *(["source"] if self.source_reproducer else [])] or ["none"]
 
 
 def read_text(path: Path) -> str:
@@ -100,17 +105,23 @@ def load_finding(folder: Path) -> Finding:
     try:
         confirmation = data.get("confirmation", {})
         texts = "culprit pass_class reason language task target_env entry_point toolchain"
-        texts += " sanitizers log size_unit"
+        texts += " sanitizers log size_unit known_as known_cause url duplicate_of excuse"
+        texts += " first_seen last_seen came_back suspects_from marks"
         fields: Json = {name: str(data.get(name, "")) for name in texts.split()}
-        for name in ("passes", "options", "frames"):
+        for name in ("passes", "options", "frames", "sources", "reach"):
             fields[name] = [str(item) for item in data.get(name, [])]
-        for name in ("releases", "files", "commands"):
+        for name in ("releases", "files", "commands", "suspects"):
             fields[name] = [dict(item) for item in data.get(name, [])]
         return Finding(
             folder=folder,
             kind=str(data["kind"]),
             signature=str(data["signature"]),
-            detail=" | ".join(str(data[name]) for name in ("detail", "marks") if data.get(name)),
+            title=str(data.get("title", data["signature"])),
+            rank=int(data.get("rank", 0)),
+            status=str(data.get("status", "new")),
+            recipe_reproducer=dict(data.get("recipe_reproducer", {})),
+            source_reproducer=dict(data.get("source_reproducer", {})),
+            other_cases=len(list((folder / "cases").glob("*.case"))),
             memory_unsafe=bool(data.get("memory_unsafe")),
             witness=dict(data.get("witness", {})),
             confirmed_by=str(confirmation.get("confirmed_by", "")),

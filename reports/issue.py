@@ -10,13 +10,19 @@ import struct
 from . import amber, assembly, regression, shell
 from .finding import Finding, Json
 
-LONGEST_TITLE_DETAIL = 90
+LONGEST_TITLE = 140
 MOST_LOG_LINES = 40
 MOST_INPUT_WORDS = 64
 PRIVATE_NOTICE = (
     "Report this privately. It is a memory-safety error, so it may be exploitable: use the "
     "project's security advisories, not its public issue tracker."
 )
+SUSPECTS_NOTES = {
+    "coverage": "The failing case runs these lines, and few of its passing neighbours do.",
+    "stack": "These come from the stack, not from coverage.",
+    "rewrite": "These come from what the pass rewrote. Only a toolchain that is linked in with "
+    "coverage gives functions and lines.",
+}
 DEPRECATED_NOTICE = (
     "glslang's HLSL front end has been deprecated since April 2026 and takes no more bug reports. "
     "This finding is for those who still ship it."
@@ -60,11 +66,12 @@ def notices(finding: Finding) -> list[str]:
 
 
 def heading(finding: Finding) -> list[str]:
-    title = f"# {prose(finding.subject)} {finding.predicate}"
-    if finding.detail:
-        title += f": {code(shorten(finding.detail, LONGEST_TITLE_DETAIL))}"
+    words = shorten(finding.title, LONGEST_TITLE).split()
+    title = "# " + " ".join(prose(word) for word in words)
     parts = [title, *(f"> **Note.** {text}" for text in notices(finding))]
-    if not finding.confirmed_by:
+    if finding.status == "fixed":
+        parts.append(f"> **Fixed:** {prose(finding.confirmation)}.")
+    elif not finding.confirmed_by:
         parts.append(f"> **Unconfirmed:** {prose(finding.confirmation)}.")
     return [*parts, prose(finding.reason)] if finding.reason else parts
 
@@ -79,13 +86,47 @@ def versions(finding: Finding) -> list[str]:
     return ["## Versions", "\n".join(lines)]
 
 
+def users_steps(finding: Finding) -> list[str]:
+    reproducer = finding.users_reproducer
+    if not reproducer:
+        return []
+    origin = "from source, " if finding.source_reproducer else ""
+    recipes = ", ".join(code(recipe) for recipe in finding.reach)
+    return [
+        f"## Steps to reproduce {origin}under {code(' '.join(reproducer['passes']))}",
+        f"It shows under {recipes}. Paste this into a shell.",
+        fenced(shell.script(finding, reproducer), "sh"),
+        prose(reproducer["reason"]),
+    ]
+
+
+def describe_suspect(suspect: Json) -> str:
+    place = f" at {suspect['file']}:{suspect.get('line', 0)}" if suspect.get("file") else ""
+    return f"{suspect.get('function', '')}{place}"
+
+
+def suspects(finding: Finding) -> list[str]:
+    if not finding.suspects:
+        return []
+    lines = [f"1. {code(describe_suspect(suspect))}" for suspect in finding.suspects]
+    return ["## Suspects", SUSPECTS_NOTES.get(finding.suspects_from, ""), "\n".join(lines)]
+
+
+def record(finding: Finding) -> list[str]:
+    if not finding.known_as:
+        return []
+    cause = finding.known_cause.replace("`", "")
+    return [f"wringer has it on record as {code(finding.known_as)}: {prose(cause)}"]
+
+
 def steps(finding: Finding) -> list[str]:
     parts = []
+    title = "## The smallest case" if finding.users_reproducer else "## Steps to reproduce"
     if not shell.shows_the_shader(finding):
         parts += ["## Shader", fenced(printable(finding.shader))]
     introduction = f"Paste this into a shell. The shader has {finding.size} "
     introduction += f"{prose(finding.size_unit)}, reduced from {finding.original_size}."
-    return [*parts, "## Steps to reproduce", introduction, fenced(shell.script(finding), "sh")]
+    return [*parts, title, introduction, fenced(shell.script(finding), "sh")]
 
 
 def describe_resource(resource: Json) -> str:
@@ -163,7 +204,8 @@ def amber_section(script: str) -> list[str]:
 def render_files(finding: Finding) -> dict[str, str]:
     """report.md, and those of its parts that are useful as files, by name."""
     files = {}
-    parts = [*heading(finding), *versions(finding), *steps(finding), *evidence(finding)]
+    parts = [*heading(finding), *users_steps(finding), *steps(finding), *suspects(finding)]
+    parts += [*evidence(finding), *versions(finding)]
     if finding.kind == "miscompile":
         try:
             files["reproduce.amber"] = amber.script(finding)
@@ -173,5 +215,6 @@ def render_files(finding: Finding) -> dict[str, str]:
     if test := regression.test(finding):
         files["regression_test.cpp"] = test
         parts += regression_section(finding, test)
+    parts += record(finding)
     parts.append(f"Found by wringer. Signature: {code(finding.signature)}")
     return {**files, "report.md": "\n\n".join(parts) + "\n"}

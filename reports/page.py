@@ -54,8 +54,11 @@ def format_duration(seconds: float) -> str:
 
 def headline_figures(statistics: Json, findings: list[Finding]) -> list[tuple[str, str]]:
     numbers = numbers_in(statistics)
+    findings = [finding for finding in findings if finding.status != "fixed"]
     figures = [
         ("findings", format_count(len(findings))),
+        ("new", format_count(sum(finding.status == "new" for finding in findings))),
+        ("under a recipe", format_count(sum(bool(finding.reach) for finding in findings))),
         ("confirmed", format_count(sum(bool(finding.confirmed_by) for finding in findings))),
     ]
     labels = {"runs": "cases judged", "coverage": "coverage points", "corpus": "corpus cases"}
@@ -66,6 +69,7 @@ def headline_figures(statistics: Json, findings: list[Finding]) -> list[tuple[st
 
 
 def describe_finding(finding: Finding) -> Json:
+    reproducer = finding.users_reproducer
     has_both = finding.before and finding.after
     before = finding.before or (finding.shader if finding.language == "spirv" else "")
     return {
@@ -81,6 +85,9 @@ def describe_finding(finding: Finding) -> Json:
             "after": graph.graphs_of(finding.after, before),
         },
         "script": shell.script(finding),
+        "users_script": shell.script(finding, reproducer) if reproducer else "",
+        "suspects": [issue.describe_suspect(suspect) for suspect in finding.suspects],
+        "suspects_note": issue.SUSPECTS_NOTES.get(finding.suspects_from, ""),
     }
 
 
@@ -101,6 +108,14 @@ def describe_campaign(statistics: Json) -> Json:
     }
 
 
+def filter_choices(findings: list[Finding]) -> dict[str, Counter[str]]:
+    return {
+        "status": Counter(finding.status for finding in findings),
+        "reach": Counter(label for finding in findings for label in finding.reach_labels),
+        "pass": Counter(finding.culprit for finding in findings),
+    }
+
+
 def render(folder: Path, findings: list[Finding], problems: list[str]) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
@@ -111,12 +126,17 @@ def render(folder: Path, findings: list[Finding], problems: list[str]) -> str:
     environment.filters.update(thousands=format_count, duration=format_duration)
     statistics = load_statistics(folder, problems)
     script = (TEMPLATES / "report.js").read_text(encoding="utf-8")
+    left_out = sum(not finding.is_listed for finding in findings)
+    findings = [finding for finding in findings if finding.is_listed]
+    findings.sort(key=lambda finding: (finding.status == "fixed", finding.status != "new"))
     items = [describe_finding(finding) for finding in findings]
     graph.lay_out([each for item in items for side in item["graphs"].values() for each in side])
     return environment.get_template("report.html").render(
         name=folder.resolve().name,
         figures=headline_figures(statistics, findings),
         kinds=Counter(finding.kind for finding in findings),
+        choices=filter_choices(findings),
+        left_out=left_out,
         findings=items,
         problems=problems,
         box=(graph.BOX_WIDTH, graph.BOX_HEIGHT),

@@ -28,9 +28,9 @@ def create_file(file: Json) -> list[str]:
     return lines + here_document(f"base64 -d > {name}", encoded)
 
 
-def run_command(finding: Finding, command: Json) -> list[str]:
+def run_command(finding: Finding, command: Json, is_last: bool) -> list[str]:
     line = shlex.join(command["arguments"])
-    if command is finding.commands[-1] and finding.kind in ("hang", "out-of-memory"):
+    if is_last and finding.kind in ("hang", "out-of-memory"):
         line = f"{TIME_LIMIT} {line}"
         # AddressSanitizer cannot start under a limit on the address space.
         if "address" not in finding.sanitizers:
@@ -39,9 +39,13 @@ def run_command(finding: Finding, command: Json) -> list[str]:
     return [f"# {remark}", line] if remark else [line]
 
 
-def script(finding: Finding) -> str:
-    lines = [line for file in finding.files for line in create_file(file)]
-    lines += [line for command in finding.commands for line in run_command(finding, command)]
+def script(finding: Finding, reproducer: Json | None = None) -> str:
+    """For the reduced case, unless another of the finding's reproducers is given."""
+    files = reproducer["files"] if reproducer else finding.files
+    commands = reproducer["commands"] if reproducer else finding.commands
+    lines = [line for file in files for line in create_file(file)]
+    for command in commands:
+        lines += run_command(finding, command, command is commands[-1])
     return "\n".join(lines)
 
 

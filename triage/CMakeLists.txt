@@ -1,10 +1,22 @@
-wringer_library(triage PUBLIC wringer_causes wringer_device wringer_fuzzing wringer_reducer json)
+set(schema "${WRINGER_GENERATED}/history.pb-c.c" "${WRINGER_GENERATED}/history.pb-c.h")
+add_custom_command(
+  OUTPUT ${schema}
+  COMMAND "${PROTOC_C}" "--c_out=${WRINGER_GENERATED}" -I. -I../core/case history.proto
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+  DEPENDS history.proto
+  VERBATIM)
+wringer_library(triage GENERATED ${schema}
+                PUBLIC wringer_causes wringer_device wringer_fuzzing wringer_reducer json)
 
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share")
 foreach(folder IN ITEMS reports corpus)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/share/${folder}"
        SYMBOLIC)
 endforeach()
+set(records "${PROJECT_SOURCE_DIR}/tests/findings")
+file(CREATE_LINK "${records}" "${PROJECT_BINARY_DIR}/share/records" SYMBOLIC)
+install(DIRECTORY "${records}/" DESTINATION "${CMAKE_INSTALL_DATADIR}/wringer/records"
+        REGEX "(\\.[ch]|/findings/records)$" EXCLUDE)
 file(RELATIVE_PATH data "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/wringer")
 file(RELATIVE_PATH targets "${CMAKE_INSTALL_FULL_BINDIR}"
      "${CMAKE_INSTALL_FULL_LIBEXECDIR}/wringer")
@@ -26,4 +38,4 @@ endif()
 set_source_files_properties(
   reporting.c PROPERTIES COMPILE_DEFINITIONS WRINGER_PYTHON="${WRINGER_PYTHON}")
 set_source_files_properties(
-  finding_files.c PROPERTIES COMPILE_DEFINITIONS WRINGER_SANITIZERS="${WRINGER_SANITIZERS}")
+  description.c PROPERTIES COMPILE_DEFINITIONS WRINGER_SANITIZERS="${WRINGER_SANITIZERS}")

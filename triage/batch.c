@@ -7,21 +7,26 @@
 #include "core/base/hash.h"
 #include "core/base/map.h"
 #include "core/base/text.h"
+#include "core/case/message.h"
 #include "core/tools/passes/flags.h"
 #include "triage/json.h"
+#include "triage/merge.h"
+#include "triage/refresh.h"
+#include "triage/refusals.h"
 #include "triage/replay.h"
 #include "triage/store.h"
 
-// How many reductions in a row may repeat a signature before the rest of a group is left. A stack
-// or a validator's message already tells causes apart; a wrong result does not.
+// How many reductions in a row may repeat a signature before files with the marks of a stored
+// finding are left. A stack or a message already tells causes apart; a wrong result does not.
 enum { PATIENCE = 3, MISCOMPILE_PATIENCE = 12 };
-enum { PROGRESS_SECONDS = 5 };
+enum { PROGRESS_SECONDS = 10 };
 
 typedef struct {
   const char *path, *key;
   const wr_case *test_case;
   const char *prefix; // Of the toolchain with which it fails.
   unsigned patience;
+  const wr_verdict *verdict;
   bool is_generated; // The file's bytes were only a generator's choices.
 } failure;
 
@@ -30,6 +35,8 @@ typedef struct {
   const wr_batch_settings *settings;
   wr_batch_items *items;
   WR_VECTOR(failure) failures;
+  wr_refusals *refusals; // For the toolchain under test, and then for each release.
+  double last_line;
 } batch;
 
 static void add_item(batch *run, const char *path, wr_triage_result result) {
@@ -39,6 +46,13 @@ static void add_item(batch *run, const char *path, wr_triage_result result) {
   WR_PUSH(run->arena, run->items, {path, result});
 }
 
+static bool is_progress_due(batch *run) {
+  if (!run->settings->progress || wr_clock_seconds() < run->last_line + PROGRESS_SECONDS)
+    return false;
+  run->last_line = wr_clock_seconds();
+  return true;
+}
+
 static void add_failure(batch *run, size_t first_of_file, failure found,
                         const wr_verdict *verdict) {
   found.key = wr_verdict_key(run->arena, verdict);
@@ -46,20 +60,23 @@ static void add_failure(batch *run, size_t first_of_file, failure found,
     if (!strcmp(run->failures.items[i].key, found.key)) return;
   }
   found.test_case = wr_case_clone(run->arena, found.test_case);
+  found.verdict = wr_message_clone(run->arena, &verdict->base);
   found.patience = wr_verdict_kind(verdict) == WR_KIND(MISCOMPILE) ? MISCOMPILE_PATIENCE : PATIENCE;
   WR_PUSH(run->arena, &run->failures, found);
 }
 
 // Returns NULL if the file fails, or else the verdict that best says why not.
 static const wr_verdict *try_cases(wr_arena *scratch, batch *run, wr_worker *worker,
-                                   const char *prefix, const char *path,
+                                   wr_refusals *refusals, const char *path,
                                    const wr_crash_file *file) {
+  const char *prefix = refusals->settings->worker.toolchain_prefix;
   size_t first = run->failures.count;
   const wr_verdict *telling = NULL;
   for (size_t i = 0; i < file->cases.count; i++) {
     failure tried = {path, .test_case = file->cases.items[i], .prefix = prefix,
                      .is_generated = i >= file->read};
     const wr_verdict *verdict = wr_worker_judge(scratch, worker, tried.test_case);
+    if (!tried.is_generated) wr_refusals_count(refusals, tried.test_case, verdict);
     if (wr_verdict_is_finding(verdict)) add_failure(run, first, tried, verdict);
     if (!telling || verdict->outcome == WR_OUTCOME(INTERNAL_ERROR)) telling = verdict;
   }
@@ -80,7 +97,20 @@ static const char *describe_absence(wr_arena *arena, const wr_crash_file *file) 
                          : "no bug";
 }
 
-static wr_triage_result not_reproduced(wr_arena *arena, const wr_crash_file *file,
+// `verdict` is that of the file's likeliest case. What a fuzzer made is often no valid module, and
+// has then had all the test that it can have from the tools that read it.
+static wr_exit_status untested_status(const wr_crash_file *file, const char *path,
+                                      const wr_verdict *verdict) {
+  if (file->is_broken_shader) return WR_EXIT_BAD_INPUT;
+  if (verdict->outcome == WR_OUTCOME(BAD_INPUT))
+    return file->cases.count == 1 || wr_format_find(wr_path_extension(path)) ? WR_EXIT_BAD_INPUT
+                                                                             : WR_EXIT_OK;
+  return verdict->doubt == WR_DOUBT(DECLINED) || verdict->doubt == WR_DOUBT(KILLED)
+             ? WR_EXIT_INCONCLUSIVE
+             : WR_EXIT_OK;
+}
+
+static wr_triage_result not_reproduced(wr_arena *arena, const wr_crash_file *file, const char *path,
                                        const wr_verdict *verdict) {
   bool failed = verdict->outcome == WR_OUTCOME(INTERNAL_ERROR);
   const char *reason =
@@ -88,7 +118,8 @@ static wr_triage_result not_reproduced(wr_arena *arena, const wr_crash_file *fil
           ? describe_absence(arena, file)
           : wr_arena_format(arena, "%s: %s", wr_outcome_name(arena, verdict->outcome),
                             verdict->reason);
-  return (wr_triage_result){failed ? WR_TRIAGE_FAILED : WR_TRIAGE_NOT_REPRODUCED, .reason = reason};
+  return (wr_triage_result){failed ? WR_TRIAGE_FAILED : WR_TRIAGE_NOT_REPRODUCED, .reason = reason,
+                            .untested = untested_status(file, path, verdict)};
 }
 
 static const char *without_path(wr_arena *arena, const char *message, const char *path) {
@@ -98,7 +129,8 @@ static const char *without_path(wr_arena *arena, const char *message, const char
 
 // With --passes, the cases for the recipes become one and the same.
 static void adjust(wr_arena *arena, const wr_batch_settings *settings, wr_crash_file *file) {
-  wr_crash_file distinct = {.why_no_shader = file->why_no_shader};
+  wr_crash_file distinct = {.why_no_shader = file->why_no_shader,
+                            .is_broken_shader = file->is_broken_shader};
   wr_map seen = {0};
   for (size_t i = 0; i < file->cases.count; i++) {
     wr_case *test_case = file->cases.items[i];
@@ -118,20 +150,20 @@ static void reproduce(batch *run, wr_worker *worker, const char *path) {
   wr_error error;
   if (!wr_crash_file_read(&scratch, path, &settings->import, &file, &error)) {
     const char *reason = without_path(&scratch, error.message, path);
-    add_item(run, path, (wr_triage_result){WR_TRIAGE_NOT_REPRODUCED, .reason = reason});
+    add_item(run, path,
+             (wr_triage_result){WR_TRIAGE_NOT_REPRODUCED, .reason = reason,
+                                .untested = WR_EXIT_BAD_INPUT});
     return;
   }
   if (settings->adjust) adjust(&scratch, settings, &file);
-  wr_worker_settings release = settings->triage.worker;
-  const wr_verdict *verdict =
-      try_cases(&scratch, run, worker, release.toolchain_prefix, path, &file);
+  const wr_verdict *verdict = try_cases(&scratch, run, worker, run->refusals, path, &file);
   for (size_t i = 0; verdict && i < settings->releases.count; i++) {
-    release.toolchain_prefix = settings->releases.items[i];
-    wr_worker *other = wr_worker_create(&release);
-    if (!try_cases(&scratch, run, other, release.toolchain_prefix, path, &file)) verdict = NULL;
+    wr_refusals *release = &run->refusals[i + 1];
+    wr_worker *other = wr_worker_create(&release->settings->worker);
+    if (!try_cases(&scratch, run, other, release, path, &file)) verdict = NULL;
     wr_worker_destroy(other);
   }
-  if (verdict) add_item(run, path, not_reproduced(&scratch, &file, verdict));
+  if (verdict) add_item(run, path, not_reproduced(&scratch, &file, path, verdict));
 }
 
 // By key, and the smallest first.
@@ -143,38 +175,46 @@ static int compare_failures(const void *first, const void *second) {
   return order ? order : strcmp(one->path, other->path);
 }
 
-static wr_triage_result triage(wr_arena *scratch, const batch *run, const failure *found) {
-  wr_triage_settings settings = run->settings->triage;
-  settings.worker.toolchain_prefix = found->prefix;
-  wr_triage_result result = wr_triage_case(scratch, &settings, found->test_case);
-  if (run->settings->progress) {
-    const char *line = wr_arena_format(scratch, "%s%s: %s: %s", found->path,
-                                       found->is_generated ? " (as a generator's choices)" : "",
-                                       wr_triage_outcome_name(result.outcome),
-                                       *result.signature ? result.signature : found->key);
-    fprintf(run->settings->progress, "%s\n", wr_string_printable_line(scratch, line));
-  }
-  return result;
+static bool is_from_finding(wr_arena *arena, const char *path) {
+  return !strcmp(wr_path_name(path), "reduced.case") &&
+         wr_file_exists(wr_path_join(arena, wr_path_folder(arena, path), "finding.pb"));
 }
 
-// Returns how many failures the group has.
+// Returns the result of the file's first bug.
+static wr_triage_result triage(batch *run, const failure *found) {
+  WR_SCOPED_ARENA(scratch);
+  wr_triage_settings settings = run->settings->triage;
+  settings.worker.toolchain_prefix = found->prefix;
+  wr_triage_input input = {found->test_case, found->path, is_from_finding(&scratch, found->path)};
+  wr_triage_results results = wr_triage_all(&scratch, &settings, input);
+  size_t first = run->items->count;
+  WR_FOREACH(result, &results) {
+    if (found->is_generated)
+      result->reason = wr_arena_format(&scratch, "%s (as a generator's choices)", result->reason);
+    add_item(run, found->path, *result);
+  }
+  if (is_progress_due(run))
+    fprintf(run->settings->progress, "%zu of %zu failures reduced\n",
+            (size_t)(found - run->failures.items) + 1, run->failures.count);
+  return run->items->items[first].result;
+}
+
+// Returns how many failures the group has. A file is left only as one more of a finding that fails
+// the run anyway: to count as known, it must itself be shown to be.
 static size_t reduce_group(batch *run, const failure *first, const failure *end) {
   WR_SCOPED_ARENA(scratch);
   wr_strings signatures = {0};
-  wr_map cases = {0};
-  wr_triage_outcome rest = WR_TRIAGE_SUPPRESSED;
+  bool is_all_news = !run->settings->reduce_all;
   const failure *found = first;
   for (unsigned repeats = 0; found < end && !strcmp(found->key, first->key); found++) {
-    uint64_t hash = wr_hash_bytes(wr_case_encode(&scratch, found->test_case));
-    bool is_copy = wr_map_insert(&scratch, &cases, hash)->number++ && signatures.count;
-    if (is_copy || (repeats >= first->patience && !run->settings->reduce_all)) {
-      add_item(run, found->path, (wr_triage_result){rest, found->key, .reason = "not reduced"});
+    if (is_all_news && repeats >= first->patience &&
+        wr_cause_may_be_stored(run->settings->triage.folder, found->verdict)) {
+      add_item(run, found->path,
+               (wr_triage_result){WR_TRIAGE_DUPLICATE, found->key, .reason = "not reduced"});
       continue;
     }
-    wr_triage_result result = triage(&scratch, run, found);
-    add_item(run, found->path, result);
-    if (*result.id) rest = WR_TRIAGE_DUPLICATE;
-    if (!*result.signature) continue;
+    wr_triage_result result = triage(run, found);
+    is_all_news &= result.is_news;
     repeats = wr_strings_contain(signatures, result.signature) ? repeats + 1 : 0;
     WR_PUSH(&scratch, &signatures, result.signature);
   }
@@ -183,13 +223,11 @@ static size_t reduce_group(batch *run, const failure *first, const failure *end)
 
 static void reproduce_all(batch *run, wr_strings files) {
   wr_worker *worker = wr_worker_create(&run->settings->triage.worker);
-  double last_line = wr_clock_seconds();
   for (size_t i = 0; i < files.count; i++) {
     reproduce(run, worker, files.items[i]);
-    if (!run->settings->progress || wr_clock_seconds() < last_line + PROGRESS_SECONDS) continue;
-    fprintf(run->settings->progress, "%zu of %zu files tried; %zu failures to group and reduce\n",
-            i + 1, files.count, run->failures.count);
-    last_line = wr_clock_seconds();
+    if (is_progress_due(run))
+      fprintf(run->settings->progress, "%zu of %zu files tried; %zu failures to reduce\n", i + 1,
+              files.count, run->failures.count);
   }
   wr_worker_destroy(worker);
 }
@@ -201,76 +239,45 @@ static void reduce_all(batch *run) {
   for (size_t i = 0; i < count;) i += reduce_group(run, failures + i, failures + count);
 }
 
-static wr_triage_result merge_finding(wr_arena *scratch, const wr_triage_settings *settings,
-                                      const char *source, const wr_store_entry *entry) {
-  wr_triage_result result = {WR_TRIAGE_NEW, entry->key, entry->signature, .reason = "merged"};
-  const wr_finding *finding = wr_store_load(scratch, source, entry->id);
-  wr_error error;
-  if (!finding) {
-    return (wr_triage_result){WR_TRIAGE_NOT_REPRODUCED,
-                              .reason = "finding.pb is missing or damaged"};
-  } else if (wr_suppressions_match(settings->known.suppressions, finding->signature)) {
-    result.outcome = WR_TRIAGE_SUPPRESSED;
-  } else if (wr_known_in_baseline(&settings->known, &settings->worker, finding->reduced,
-                                  finding->verdict)) {
-    result.outcome = WR_TRIAGE_IN_BASELINE;
-  } else {
-    result.id = wr_cause_id(scratch, finding->signature);
-    if (wr_store_load(scratch, settings->folder, result.id)) result.outcome = WR_TRIAGE_DUPLICATE;
-    if (!wr_store_copy(settings->folder, entry, &error))
-      return (wr_triage_result){WR_TRIAGE_FAILED,
-                                .reason = wr_arena_string(scratch, error.message)};
+// Of a folder that the user did not name, only what went wrong or turned into another bug is told.
+static void refresh_folder(batch *run, const char *source, bool is_named) {
+  wr_strings ids = wr_store_ids(run->arena, source);
+  WR_FOREACH(id, &ids) {
+    WR_SCOPED_ARENA(scratch);
+    wr_triage_results results =
+        wr_refresh_finding(&scratch, &run->settings->triage, run->settings->releases, source, *id);
+    WR_FOREACH(result, &results) {
+      if (is_named || result != results.items || result->untested ||
+          result->outcome == WR_TRIAGE_FAILED)
+        add_item(run, wr_store_path(run->arena, source, *id), *result);
+    }
   }
-  return result;
 }
 
-static bool merge_corpus(const char *folder, const char *source, wr_error *error) {
-  WR_SCOPED_ARENA(arena);
-  const char *corpus = wr_path_join(&arena, source, "corpus");
-  wr_strings paths = {0};
-  if (wr_folder_exists(corpus) && !wr_folder_collect_files(&arena, corpus, &paths, error))
-    return false;
-  WR_FOREACH(path, &paths) {
-    WR_SCOPED_ARENA(scratch);
-    const char *copy = wr_arena_format(&scratch, "%s/corpus%s", folder, *path + strlen(corpus));
-    wr_bytes bytes;
-    // A running campaign removes files as it minimises its corpus.
-    if (wr_file_exists(copy) || !wr_file_read(&scratch, *path, &bytes, NULL)) continue;
-    if (!wr_folder_create(wr_path_folder(&scratch, copy), error) ||
-        !wr_file_write(copy, bytes, error))
-      return false;
+static bool refresh_all(batch *run, wr_strings campaigns, wr_error *error) {
+  const char *folder = run->settings->triage.folder;
+  bool is_named = false;
+  WR_FOREACH(source, &campaigns) is_named |= wr_file_is_same(*source, folder);
+  refresh_folder(run, folder, is_named);
+  WR_FOREACH(source, &campaigns) {
+    if (wr_file_is_same(*source, folder)) continue;
+    refresh_folder(run, *source, true);
+    if (!wr_merge_corpus(folder, *source, error)) return false;
   }
   return true;
-}
-
-static bool merge_campaign(batch *run, const char *source, wr_error *error) {
-  wr_store_entries entries = wr_store_list(run->arena, source);
-  WR_FOREACH(entry, &entries) {
-    WR_SCOPED_ARENA(scratch);
-    add_item(run, entry->folder, merge_finding(&scratch, &run->settings->triage, source, entry));
-  }
-  return merge_corpus(run->settings->triage.folder, source, error);
 }
 
 static bool replay_on_releases(const batch *run, wr_error *error) {
   const wr_triage_settings *settings = &run->settings->triage;
   wr_strings replayed = {0};
   WR_FOREACH(item, run->items) {
-    WR_SCOPED_ARENA(scratch);
     if (!*item->result.id || wr_strings_contain(replayed, item->result.id)) continue;
     WR_PUSH(run->arena, &replayed, item->result.id);
-    const wr_finding *finding = wr_store_load(&scratch, settings->folder, item->result.id);
-    if (finding && !wr_replay_on_releases(settings->folder, finding, &settings->worker,
-                                          run->settings->releases, error))
+    if (!wr_replay_on_releases(settings->folder, item->result.id, &settings->worker,
+                               run->settings->releases, error))
       return false;
   }
   return true;
-}
-
-static cJSON *replace_member(cJSON *object, const char *name, cJSON *value) {
-  cJSON_DeleteItemFromObject(object, name);
-  cJSON_AddItemToObject(object, name, value);
-  return value;
 }
 
 // What a campaign has written there stays.
@@ -286,8 +293,8 @@ static bool write_statistics(const batch *run, wr_error *error) {
     wr_json_add_text(json, "toolchain", wr_toolchain_version(run->arena, &toolchain));
   }
   size_t findings = wr_store_list(run->arena, settings->folder).count;
-  replace_member(json, "findings", cJSON_CreateNumber((double)findings));
-  cJSON *files = replace_member(json, "not_reproduced", cJSON_CreateArray());
+  wr_json_replace(json, "findings", cJSON_CreateNumber((double)findings));
+  cJSON *files = wr_json_replace(json, "not_reproduced", cJSON_CreateArray());
   WR_FOREACH(item, run->items) {
     if (item->result.outcome != WR_TRIAGE_NOT_REPRODUCED) continue;
     cJSON *file = wr_json_append_object(files);
@@ -297,15 +304,29 @@ static bool write_statistics(const batch *run, wr_error *error) {
   return wr_json_write(path, json, error);
 }
 
+static wr_refusals *start_refusals(wr_arena *arena, const wr_batch_settings *settings) {
+  wr_refusals *refusals = WR_NEW_ARRAY(arena, wr_refusals, settings->releases.count + 1);
+  for (size_t i = 0; i <= settings->releases.count; i++) {
+    wr_triage_settings *own = wr_arena_copy(arena, &settings->triage, sizeof *own);
+    if (i) own->worker.toolchain_prefix = settings->releases.items[i - 1];
+    refusals[i] = (wr_refusals){arena, own};
+  }
+  return refusals;
+}
+
 bool wr_batch_run(wr_arena *arena, const wr_batch_settings *settings, wr_crash_files inputs,
                   wr_batch_items *items, wr_error *error) {
-  batch run = {arena, settings, items};
+  batch run = {arena, settings, items, .refusals = start_refusals(arena, settings),
+               .last_line = wr_clock_seconds()};
   if (!wr_folder_create(wr_path_join(arena, settings->triage.folder, WR_FINDINGS_FOLDER), error))
     return false;
-  WR_FOREACH(source, &inputs.campaigns) {
-    if (!merge_campaign(&run, *source, error)) return false;
-  }
+  if (!refresh_all(&run, inputs.campaigns, error)) return false;
   reproduce_all(&run, inputs.files);
   reduce_all(&run);
+  for (size_t i = 0; i <= settings->releases.count; i++) {
+    wr_triage_result refusal = wr_refusals_conclude(&run.refusals[i]);
+    if (refusal.outcome != WR_TRIAGE_NOT_REPRODUCED)
+      add_item(&run, settings->triage.known.baseline, refusal);
+  }
   return replay_on_releases(&run, error) && write_statistics(&run, error);
 }

@@ -14,7 +14,7 @@ typedef struct {
   wr_import_options import;
   void (*adjust)(const void *context, wr_case *test_case); // Applies the user's flags; may be NULL.
   const void *context;
-  bool reduce_all; // Otherwise a group is left once its files stop giving new signatures.
+  bool reduce_all; // Otherwise a group of new bugs is left once its files stop giving more.
   FILE *progress;  // May be NULL.
 } wr_batch_settings;
 
@@ -24,7 +24,8 @@ typedef struct {
 } wr_batch_item;
 typedef WR_VECTOR(wr_batch_item) wr_batch_items;
 
-// An item for each key that a file shows, for each file that shows none, and for each finding of
-// the campaigns. It updates DIR/stats.json, but writes no report.html.
+// Replays the findings that DIR holds, and merges the campaigns. An item for each bug that a file
+// shows, for each file that shows none, and for each finding of the campaigns. It updates
+// DIR/stats.json, but writes no report.html.
 bool wr_batch_run(wr_arena *arena, const wr_batch_settings *settings, wr_crash_files inputs,
                   wr_batch_items *items, wr_error *error);

@@ -1,9 +1,12 @@
 #include "triage/crash_files.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/import/stage.h"
 #include "core/spirv/module.h"
 #include "core/tools/spirv_tools/optimizer.h"
 #include "fuzzers/harness/decode.h"
@@ -16,7 +19,10 @@ static bool has_entry(wr_arena *arena, const char *folder, const char *name) {
 
 // AFL++'s manual names its output folder "findings" too, so that name alone says nothing.
 static bool is_campaign(wr_arena *arena, const char *folder) {
-  return wr_store_list(arena, folder).count ||
+  wr_strings ids = wr_store_ids(arena, folder);
+  return (ids.count &&
+          has_entry(arena, wr_store_path(arena, folder, ids.items[0]), "finding.pb")) ||
+         wr_store_list(arena, folder).count ||
          (has_entry(arena, folder, "stats.json") && has_entry(arena, folder, "report.html"));
 }
 
@@ -25,27 +31,35 @@ static bool is_afl_instance(wr_arena *arena, const char *folder) {
          (has_entry(arena, folder, "queue") && has_entry(arena, folder, "crashes"));
 }
 
+// A link that leads nowhere is wanted, to be named as a file that cannot be read.
 static bool is_wanted(const char *path, bool in_afl_instance, const char *output) {
   const char *name = wr_path_name(path);
   struct stat status;
-  if (lstat(path, &status)) return false;
-  // A link to a folder could form a cycle, and reading a pipe could take for ever.
-  if (!S_ISDIR(status.st_mode))
-    return !in_afl_instance && strcmp(name, "README.txt") && !stat(path, &status) &&
-           S_ISREG(status.st_mode);
+  if (!wr_folder_exists(path))
+    return !in_afl_instance && strcmp(name, "README.txt") &&
+           (stat(path, &status) || S_ISREG(status.st_mode));
   if (wr_file_is_same(path, output)) return false;
   return !in_afl_instance || wr_string_starts_with(name, "crashes") ||
          wr_string_starts_with(name, "hangs");
+}
+
+static bool enter(wr_arena *arena, const char *folder, wr_crash_files *found) {
+  const char *real = realpath(folder, WR_NEW_ARRAY(arena, char, PATH_MAX));
+  if (real && wr_strings_contain(found->folders, real)) return false;
+  if (real) WR_PUSH(arena, &found->folders, real);
+  return true;
 }
 
 static bool collect_folder(wr_arena *arena, const char *folder, const char *output,
                            wr_crash_files *found, wr_error *error) {
   wr_strings entries = {0};
   if (!wr_folder_list(arena, folder, &entries, error)) return false;
-  bool in_afl_instance = is_afl_instance(arena, folder);
+  bool in_afl_instance = !found->takes_all && is_afl_instance(arena, folder);
   WR_FOREACH(entry, &entries) {
-    if (is_wanted(*entry, in_afl_instance, output) &&
-        !wr_crash_files_collect(arena, *entry, output, found, error))
+    if (!is_wanted(*entry, in_afl_instance, output)) continue;
+    if (!wr_folder_exists(*entry))
+      WR_PUSH(arena, &found->files, *entry);
+    else if (!wr_crash_files_collect(arena, *entry, output, found, error))
       return false;
   }
   return true;
@@ -54,6 +68,8 @@ static bool collect_folder(wr_arena *arena, const char *folder, const char *outp
 bool wr_crash_files_collect(wr_arena *arena, const char *path, const char *output,
                             wr_crash_files *found, wr_error *error) {
   if (!wr_folder_exists(path)) return wr_folder_collect_files(arena, path, &found->files, error);
+  if (!enter(arena, path, found)) return true;
+  if (found->takes_all) return collect_folder(arena, path, output, found, error);
   if (is_campaign(arena, path))
     WR_PUSH(arena, &found->campaigns, path);
   else if (has_entry(arena, path, "finding.json") && has_entry(arena, path, "reduced.case"))
@@ -136,6 +152,8 @@ bool wr_crash_file_read(wr_arena *arena, const char *path, const wr_import_optio
   }
   file->read = cases->count;
   if (shader || is_binary) return true;
+  file->is_broken_shader = wr_format_find(wr_path_extension(path)) || wr_stage_of_path(arena, path);
+  file->is_broken_shader &= !may_be_choices(path);
   if (may_be_choices(path))
     add_generated(arena, options, cases, bytes);
   else

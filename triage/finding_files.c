@@ -1,166 +1,117 @@
 #include "triage/finding_files.h"
 
 #include "core/base/file.h"
+#include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/case/message.h"
 #include "core/import/export.h"
-#include "core/tools/passes/passes.h"
 #include "core/tools/stock.h"
+#include "triage/description.h"
 #include "triage/json.h"
-#include "triage/reproduction.h"
-#include "triage/store.h"
 
-enum { LONGEST_LOG = 16384 };
-
-static void describe_input(wr_arena *arena, cJSON *json, const wr_input *input) {
-  cJSON *workgroups = cJSON_AddArrayToObject(json, "workgroups");
-  for (size_t i = 0; i < input->n_workgroups; i++)
-    cJSON_AddItemToArray(workgroups, cJSON_CreateNumber(input->workgroups[i]));
-  cJSON *resources = cJSON_AddArrayToObject(json, "resources");
-  for (size_t i = 0; i < input->n_resources; i++) {
-    const wr_resource *resource = input->resources[i];
-    cJSON *item = wr_json_append_object(resources);
-    wr_json_add_text(
-        item, "kind",
-        wr_message_enum_name(arena, &wringer__resource__kind__descriptor, (int)resource->kind));
-    cJSON_AddNumberToObject(item, "set", resource->set);
-    cJSON_AddNumberToObject(item, "binding", resource->binding);
-    cJSON_AddNumberToObject(item, "array_element", resource->array_element);
-    cJSON_AddNumberToObject(item, "memory", resource->memory);
-    cJSON_AddNumberToObject(item, "offset", resource->offset);
-    wr_json_add_hex(item, "hex", wr_field_bytes(resource->data));
-  }
-}
-
-// JSON's numbers are doubles, which cannot hold 64 bits.
-static void add_bits(wr_arena *arena, cJSON *json, const char *name, uint64_t bits) {
-  wr_json_add_text(json, name, wr_arena_format(arena, "0x%llx", (unsigned long long)bits));
-}
-
-static void describe_witness(wr_arena *arena, cJSON *json, const wr_witness *witness) {
-  wr_json_add_text(json, "place", witness->place);
-  wr_json_add_text(json, "expected", witness->expected);
-  wr_json_add_text(json, "actual", witness->actual);
-  if (witness->input) describe_input(arena, json, witness->input);
-  if (!witness->in_buffer) return;
-  cJSON *buffer = cJSON_AddObjectToObject(json, "buffer");
-  cJSON_AddNumberToObject(buffer, "set", witness->set);
-  cJSON_AddNumberToObject(buffer, "binding", witness->binding);
-  cJSON_AddNumberToObject(buffer, "byte_offset", witness->byte_offset);
-  cJSON_AddNumberToObject(buffer, "byte_size", witness->byte_size);
-  add_bits(arena, buffer, "expected_bits", witness->expected_bits);
-  add_bits(arena, buffer, "actual_bits", witness->actual_bits);
-  add_bits(arena, buffer, "defined_mask", witness->defined_mask);
-  cJSON_AddNumberToObject(buffer, "tolerance", witness->tolerance);
-}
-
-static void describe_verdict(wr_arena *arena, cJSON *json, const wr_verdict *verdict) {
-  wr_json_add_text(json, "kind", wr_kind_name(arena, wr_verdict_kind(verdict)));
-  wr_json_add_text(json, "key", wr_verdict_key(arena, verdict));
-  wr_json_add_text(json, "culprit", wr_verdict_culprit(verdict));
-  const wr_pass *pass = wr_pass_find(wr_verdict_culprit(verdict));
-  wr_json_add_text(json, "pass_class", pass && pass->class_name ? pass->class_name : "");
-  wr_json_add_text(json, "reason", verdict->reason);
-  cJSON_AddBoolToObject(json, "memory_unsafe", verdict->memory_unsafe);
-  wr_json_add_texts(json, "frames", WR_FIELD_STRINGS(verdict, stack));
-  wr_json_add_text(json, "log",
-                   wr_arena_substring(arena, verdict->log, strnlen(verdict->log, LONGEST_LOG)));
-  if (verdict->witness)
-    describe_witness(arena, cJSON_AddObjectToObject(json, "witness"), verdict->witness);
-}
-
-static const char *shader_file_name(wr_arena *arena, const wr_case *reduced) {
-  return wr_arena_format(arena, "reduced.%s", wr_export_text_extension(reduced));
-}
-
-static void describe_cases(wr_arena *arena, cJSON *json, const wr_finding *finding) {
-  const wr_case *reduced = finding->reduced;
-  wr_json_add_texts(json, "passes", wr_case_passes(reduced));
-  wr_json_add_texts(json, "options", wr_case_options(reduced));
-  wr_json_add_text(json, "language",
-                   wr_message_enum_name(arena, &wringer__language__descriptor, reduced->language));
-  wr_json_add_text(json, "task",
-                   wr_message_enum_name(arena, &wringer__task__descriptor, reduced->task));
-  wr_json_add_text(json, "target_env", reduced->target_env);
-  wr_json_add_text(json, "entry_point", reduced->entry_point);
-  wr_json_add_text(json, "shader_file", shader_file_name(arena, reduced));
-  const char *unit;
-  cJSON_AddNumberToObject(json, "original_size",
-                          (double)wr_store_case_size(finding->original, &unit));
-  cJSON_AddNumberToObject(json, "size", (double)wr_store_case_size(reduced, &unit));
-  wr_json_add_text(json, "size_unit", unit);
-}
-
-static void describe_opinion(cJSON *json, const wr_second_opinion *opinion) {
-  cJSON_AddBoolToObject(json, "confirmed", *opinion->confirmed_by);
-  wr_json_add_text(json, "confirmed_by", opinion->confirmed_by);
-  wr_json_add_text(json, "reason", opinion->reason);
-}
-
-static void describe_reproduction(cJSON *json, wr_reproduction reproduction) {
-  cJSON *files = cJSON_AddArrayToObject(json, "files");
-  WR_FOREACH(file, &reproduction.files) {
-    cJSON *item = wr_json_append_object(files);
-    wr_json_add_text(item, "name", file->name);
-    if (file->text)
-      wr_json_add_text(item, "text", file->text);
-    else
-      wr_json_add_hex(item, "hex", file->data);
-  }
-  cJSON *commands = cJSON_AddArrayToObject(json, "commands");
-  WR_FOREACH(step, &reproduction.steps) {
-    cJSON *item = wr_json_append_object(commands);
-    wr_json_add_texts(item, "arguments", step->arguments);
-    wr_json_add_text(item, "remark", step->remark);
-  }
-}
-
-static cJSON *describe(wr_arena *arena, const wr_finding *finding, const wr_worker_settings *tested,
-                       const wr_second_opinion *opinion) {
-  cJSON *json = cJSON_CreateObject();
-  cJSON_AddNumberToObject(json, "format_version", WR_FORMAT_VERSION);
-  wr_json_add_text(json, "id", wr_cause_id(arena, finding->signature));
-  wr_json_add_text(json, "signature", wr_signature_text(arena, finding->signature));
-  wr_json_add_text(json, "detail", wr_symptom_detail(arena, finding->signature->symptom));
-  wr_json_add_text(json, "marks", wr_signature_marks_text(arena, finding->signature));
-  wr_json_add_text(json, "toolchain", finding->toolchain);
-  wr_json_add_text(json, "sanitizers", tested->toolchain_prefix ? "" : WRINGER_SANITIZERS);
-  describe_verdict(arena, json, finding->verdict);
-  describe_cases(arena, json, finding);
-  describe_opinion(cJSON_AddObjectToObject(json, "confirmation"), opinion);
-  cJSON_AddArrayToObject(json, "releases");
-  describe_reproduction(json, wr_reproduction_plan(arena, tested, finding));
-  return json;
-}
+#define NUMERIC_IDS_NOTE "; The bug depends on the ids: assemble with --preserve-numeric-ids.\n"
 
 // A module that does not disassemble has no file.
-static wr_bytes assembly_of(wr_arena *arena, const wr_toolchain *toolchain, wr_words module) {
-  wr_tool_request request = {.tool = &wr_disassembler, .target_env = "spv1.6", .module = module};
+static wr_bytes assembly_of(wr_arena *arena, const wr_toolchain *toolchain, wr_words module,
+                            bool numeric_ids) {
+  wr_strings raw_ids = WR_STRINGS("--raw-id");
+  wr_tool_request request = {&wr_disassembler, "spv1.6", {raw_ids.items, numeric_ids}, module};
   wr_tool_result result = {.status = WR_ENDING(DECLINED)};
   if (module.count) result = wr_toolchain_run(arena, toolchain, &request);
   return result.status == WR_ENDING(SUCCEEDED) ? wr_string_as_bytes(result.text) : (wr_bytes){0};
 }
 
-bool wr_finding_files_write(const char *path, const wr_finding *finding,
-                            const wr_worker_settings *tested, const wr_second_opinion *opinion,
+static wr_tool_file shader_file(wr_arena *arena, const wr_toolchain *toolchain, const char *stem,
+                                const wr_case *test_case, bool numeric_ids) {
+  wr_case shown = *test_case;
+  wr_strings raw_ids = WR_STRINGS("--raw-id");
+  if (numeric_ids) wr_case_set_options(&shown, raw_ids);
+  const char *text = wr_export_shader_text(arena, toolchain, &shown);
+  if (numeric_ids && wr_string_starts_with(text, "; SPIR-V"))
+    text = wr_arena_format(arena, "%s" NUMERIC_IDS_NOTE, text);
+  return (wr_tool_file){wr_arena_format(arena, "%s.%s", stem, wr_export_text_extension(test_case)),
+                        wr_string_as_bytes(text)};
+}
+
+static uint64_t hash_of_files(const char *path) {
+  WR_SCOPED_ARENA(arena);
+  wr_strings files = {0},
+             stems = WR_STRINGS("original", "reduced", "before", "after", "recipe", "source");
+  wr_folder_list(&arena, path, &files, NULL);
+  uint64_t hash = 1;
+  WR_FOREACH(file, &files) {
+    const char *name = wr_path_name(*file), *extension = wr_path_extension(name);
+    wr_bytes bytes;
+    if (wr_strings_contain(stems, wr_arena_substring(&arena, name, strcspn(name, "."))) &&
+        wr_strings_contain(WR_STRINGS("case", "spvasm", "hlsl", "glsl", "cl"), extension) &&
+        wr_file_read(&arena, *file, &bytes, NULL))
+      hash = wr_hash_combine(hash, wr_hash_bytes(bytes));
+  }
+  return hash;
+}
+
+bool wr_finding_files_are_whole(const char *path, const wr_assessment *assessment) {
+  WR_SCOPED_ARENA(arena);
+  cJSON *json = wr_json_read(wr_path_join(&arena, path, "finding.json"));
+  bool is_described = *wr_json_text(json, "signature") && cJSON_GetObjectItem(json, "commands");
+  cJSON_Delete(json);
+  return is_described && hash_of_files(path) == assessment->files_hash;
+}
+
+// The commands of a case that shows the bug as users would meet it.
+static void describe_other_case(wr_arena *arena, cJSON *json, const char *name,
+                                const wr_case *test_case, const wr_worker_settings *tested) {
+  const wr_verdict *verdict = test_case ? wr_judge_safely(arena, tested, test_case) : NULL;
+  if (!verdict || !wr_verdict_is_finding(verdict)) return;
+  // The trace ends with the recipe's passes up to the guilty one, but users run all of it.
+  wr_reproduction plan = wr_reproduction_plan(arena, tested, test_case, verdict);
+  wr_reproduction_use_passes(arena, &plan, verdict, wr_case_passes(test_case));
+  cJSON *member = cJSON_AddObjectToObject(json, name);
+  wr_json_add_texts(member, "passes", wr_case_passes(test_case));
+  wr_json_add_text(member, "reason", verdict->reason);
+  wr_description_add_reproduction(member, plan);
+}
+
+static wr_tool_files files_of(wr_arena *arena, const wr_toolchain *toolchain,
+                              const wr_finding *finding, const wr_assessment *assessment,
+                              bool numeric_ids) {
+  const wr_verdict *verdict = finding->verdict;
+  const wr_tool_file always[] = {
+      {"finding.pb", wr_finding_encode(arena, finding)},
+      {"original.case", wr_case_encode(arena, finding->original)},
+      {"reduced.case", wr_case_encode(arena, finding->reduced)},
+      shader_file(arena, toolchain, "reduced", finding->reduced, numeric_ids),
+      {"before.spvasm",
+       assembly_of(arena, toolchain, wr_field_words(verdict->before), numeric_ids)},
+      {"after.spvasm", assembly_of(arena, toolchain, wr_field_words(verdict->after), numeric_ids)},
+  };
+  wr_tool_files files = {0};
+  WR_APPEND(arena, &files, always, WR_COUNT_OF(always));
+  if (assessment->recipe_case)
+    WR_PUSH(arena, &files, {"recipe.case", wr_case_encode(arena, assessment->recipe_case)});
+  if (assessment->source_case) {
+    WR_PUSH(arena, &files, {"source.case", wr_case_encode(arena, assessment->source_case)});
+    WR_PUSH(arena, &files, shader_file(arena, toolchain, "source", assessment->source_case, false));
+  }
+  return files;
+}
+
+bool wr_finding_files_write(const char *path, const char *id, const wr_finding *finding,
+                            wr_assessment *assessment, const wr_worker_settings *tested,
                             wr_error *error) {
   WR_SCOPED_ARENA(arena);
   wr_toolchain toolchain = wr_worker_toolchain(tested);
-  const wr_case *reduced = finding->reduced;
-  const wr_tool_file files[] = {
-      {"finding.pb", wr_finding_encode(&arena, finding)},
-      {"original.case", wr_case_encode(&arena, finding->original)},
-      {"reduced.case", wr_case_encode(&arena, reduced)},
-      {shader_file_name(&arena, reduced),
-       wr_string_as_bytes(wr_export_shader_text(&arena, &toolchain, reduced))},
-      {"before.spvasm", assembly_of(&arena, &toolchain, wr_field_words(finding->verdict->before))},
-      {"after.spvasm", assembly_of(&arena, &toolchain, wr_field_words(finding->verdict->after))},
-  };
-  for (size_t i = 0; i < WR_COUNT_OF(files); i++) {
-    if (files[i].data.data &&
-        !wr_file_write(wr_path_join(&arena, path, files[i].name), files[i].data, error))
+  wr_reproduction plan = wr_reproduction_plan(&arena, tested, finding->reduced, finding->verdict);
+  wr_tool_files files = files_of(&arena, &toolchain, finding, assessment, plan.needs_numeric_ids);
+  WR_FOREACH(file, &files) {
+    if (file->data.data &&
+        !wr_file_write(wr_path_join(&arena, path, file->name), file->data, error))
       return false;
   }
-  return wr_json_write(wr_path_join(&arena, path, "finding.json"),
-                       describe(&arena, finding, tested, opinion), error);
+  assessment->files_hash = hash_of_files(path);
+  cJSON *json = wr_description_create(id, finding, tested);
+  wr_description_add_reproduction(json, plan);
+  describe_other_case(&arena, json, "recipe_reproducer", assessment->recipe_case, tested);
+  describe_other_case(&arena, json, "source_reproducer", assessment->source_case, tested);
+  return wr_json_write(wr_path_join(&arena, path, "finding.json"), json, error);
 }

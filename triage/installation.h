@@ -3,6 +3,6 @@
 
 #include "core/base/arena.h"
 
-// The path of a data folder ("reports", "corpus", "dictionaries"), a fuzz target or the AFL++
-// plug-in, by its name in the checkout or the build folder. NULL if it is missing.
+// The path of a data folder ("reports", "corpus", "records", "dictionaries"), a fuzz target or the
+// AFL++ plug-in, by its name in the checkout or the build folder. NULL if it is missing.
 const char *wr_installation_find(wr_arena *arena, const char *name);

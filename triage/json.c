@@ -39,6 +39,16 @@ void wr_json_add_hex(cJSON *object, const char *name, wr_bytes bytes) {
   cJSON_AddStringToObject(object, name, wr_text_string(&text));
 }
 
+cJSON *wr_json_replace(cJSON *object, const char *name, cJSON *value) {
+  cJSON_DeleteItemFromObjectCaseSensitive(object, name);
+  cJSON_AddItemToObject(object, name, value);
+  return value;
+}
+
+void wr_json_replace_text(cJSON *object, const char *name, const char *text) {
+  wr_json_replace(object, name, create_text(text));
+}
+
 cJSON *wr_json_append_object(cJSON *array) {
   cJSON *object = cJSON_CreateObject();
   cJSON_AddItemToArray(array, object);

@@ -12,6 +12,9 @@ bool wr_json_is_plain_text(wr_bytes bytes);
 void wr_json_add_text(cJSON *object, const char *name, const char *text);
 void wr_json_add_texts(cJSON *object, const char *name, wr_strings texts);
 void wr_json_add_hex(cJSON *object, const char *name, wr_bytes bytes);
+// Sets a member, whether or not it is there already, and returns the value.
+cJSON *wr_json_replace(cJSON *object, const char *name, cJSON *value);
+void wr_json_replace_text(cJSON *object, const char *name, const char *text);
 // Appends an empty object to an array, and returns it.
 cJSON *wr_json_append_object(cJSON *array);
 

@@ -1,47 +1,158 @@
 #include "triage/known.h"
 
+#include "core/case/message.h"
+#include "core/spirv/module.h"
 #include "reducer/reducer.h"
-#include "triage/causes/signature.h"
 #include "triage/replay.h"
+
+static wr_verdict *replay_on_baseline(wr_arena *arena, const wr_known *known,
+                                      const wr_worker_settings *tested, const wr_case *test_case,
+                                      const wr_verdict *verdict) {
+  wr_case on_witness = wr_replay_case(test_case, verdict);
+  wr_verdict *replayed =
+      known->baseline ? wr_replay(arena, tested, known->baseline, &on_witness) : NULL;
+  return replayed && wr_replay_is_same_bug(verdict, replayed) ? replayed : NULL;
+}
 
 bool wr_known_in_baseline(const wr_known *known, const wr_worker_settings *tested,
                           const wr_case *test_case, const wr_verdict *verdict) {
   WR_SCOPED_ARENA(arena);
-  return known->baseline &&
-         wr_replay_is_same_bug(verdict, wr_replay(&arena, tested, known->baseline, test_case));
+  const wr_verdict *replayed = replay_on_baseline(&arena, known, tested, test_case, verdict);
+  return replayed && wr_replay_has_same_witness(verdict, replayed);
+}
+
+static wr_excuse by_baseline(wr_arena *arena, const wr_known *known, bool may_hide_more) {
+  return (wr_excuse){
+      wr_arena_format(arena, "the baseline %s fails in the same way", known->baseline), true,
+      may_hide_more};
+}
+
+static wr_excuse by_line(wr_arena *arena, const char *line, bool may_hide_more) {
+  return (wr_excuse){line ? wr_arena_format(arena, "suppressed by '%s'", line) : NULL, false,
+                     may_hide_more};
+}
+
+// The judge asks in this order: whether the tool ends, is its output valid, is it right.
+static bool may_hide_unsuppressed(wr_suppressions lines, const wr_symptom *symptom) {
+  wr_symptom hidden = WRINGER__SYMPTOM__INIT;
+  hidden.tool = symptom->tool;
+  hidden.pass = symptom->pass;
+  hidden.kind = WR_KIND(MISCOMPILE);
+  if (!wr_suppressions_match_symptom(lines, &hidden)) return true;
+  hidden.kind = WR_KIND(INVALID_OUTPUT);
+  return symptom->kind != WR_KIND(MISCOMPILE) && symptom->kind != WR_KIND(INTRODUCED_UB) &&
+         !wr_suppressions_match_symptom(lines, &hidden);
+}
+
+static bool has_same_output(const wr_verdict *first, const wr_verdict *second) {
+  size_t header = WR_HEADER_WORDS * sizeof(uint32_t), size = first->after.len;
+  return size > header && size == second->after.len &&
+         !memcmp(first->after.data + header, second->after.data + header, size - header);
+}
+
+wr_excuse wr_known_excuse_case(wr_arena *arena, const wr_known *known,
+                               const wr_worker_settings *tested, const wr_case *test_case,
+                               const wr_verdict *verdict) {
+  const char *line = wr_suppressions_match_symptom(known->suppressions, verdict->symptom);
+  if (line)
+    return by_line(arena, line, may_hide_unsuppressed(known->suppressions, verdict->symptom));
+  const wr_verdict *replayed = replay_on_baseline(arena, known, tested, test_case, verdict);
+  if (!replayed) return (wr_excuse){0};
+  if (has_same_output(verdict, replayed)) return by_baseline(arena, known, false);
+  return wr_symptom_equal(verdict->symptom, replayed->symptom) &&
+                 wr_replay_has_same_witness(verdict, replayed)
+             ? by_baseline(arena, known, true)
+             : (wr_excuse){.baseline_is_unsure = true};
+}
+
+wr_excuse wr_known_excuse_finding(wr_arena *arena, const wr_known *known,
+                                  const wr_worker_settings *tested, const wr_finding *finding) {
+  const char *line = wr_suppressions_match(known->suppressions, finding->signature);
+  if (line) return by_line(arena, line, true);
+  const wr_bug_record *record = wr_suppressions_have_records(known->suppressions)
+                                    ? wr_catalog_find(known->catalog, tested, finding).record
+                                    : NULL;
+  if (record)
+    return (wr_excuse){
+        wr_arena_format(arena, "suppressed by '" WR_SUPPRESS_RECORDS "', as %s", record->name),
+        .may_hide_more = true};
+  return wr_known_in_baseline(known, tested, finding->reduced, finding->verdict)
+             ? by_baseline(arena, known, true)
+             : (wr_excuse){0};
+}
+
+void wr_known_go_past(wr_past *past, const wr_excuse *excuse, const wr_case *test_case,
+                      const wr_verdict *verdict, const wr_case *reduced) {
+  enum { CANDIDATES_FOR_A_HINT = 1000 };
+  // Each try that keeps such a bug costs a whole limit.
+  bool is_slow = wr_verdict_kind(verdict) == WR_KIND(HANG) ||
+                 wr_verdict_kind(verdict) == WR_KIND(OUT_OF_MEMORY);
+  bool cuts = excuse->may_hide_more && !is_slow && test_case->task == WR_TASK(OPTIMIZE) &&
+              !test_case->given_output.len;
+  wr_reduce_settings settings = {.worker = *past->tested, .candidate_limit = CANDIDATES_FOR_A_HINT};
+  if (cuts && !reduced) reduced = wr_reduce(past->arena, test_case, verdict, &settings).test_case;
+  wr_past_add(past, test_case, verdict, cuts ? reduced : NULL);
 }
 
 // By the signature that `check` prints, and then by the one that a campaign would store.
-static const char *match_signature(wr_arena *arena, const wr_known *known,
-                                   const wr_worker_settings *tested, const wr_case *test_case,
-                                   const wr_verdict *verdict) {
-  const char *pattern = wr_suppressions_match(known->suppressions,
-                                              wr_signature_find(arena, tested, test_case, verdict));
+static wr_excuse excuse_of(wr_arena *arena, const wr_known *known, const wr_worker_settings *tested,
+                           const wr_case *test_case, wr_verdict *verdict, wr_case **reduced) {
+  wr_excuse excuse = wr_known_excuse_case(arena, known, tested, test_case, verdict);
+  if (excuse.reason || !(excuse.baseline_is_unsure ||
+                         wr_suppressions_may_match(known->suppressions, verdict->symptom)))
+    return excuse;
+  wr_finding finding = {.reduced = (wr_case *)test_case, .verdict = verdict};
   // The reducer cannot shrink an output that the user gave.
-  if (pattern || test_case->given_output.len) return pattern;
-  wr_reduction reduced =
-      wr_reduce(arena, test_case, verdict, &(wr_reduce_settings){.worker = *tested});
-  return wr_suppressions_match(
-      known->suppressions, wr_signature_find(arena, tested, reduced.test_case, reduced.verdict));
+  if (!test_case->given_output.len) {
+    wr_reduction reduction =
+        wr_reduce(arena, test_case, verdict, &(wr_reduce_settings){.worker = *tested});
+    finding.reduced = *reduced = reduction.test_case;
+    finding.verdict = reduction.verdict;
+  }
+  finding.signature = wr_signature_find(arena, tested, finding.reduced, finding.verdict);
+  wr_known for_reduced = *known;
+  if (!excuse.baseline_is_unsure) for_reduced.baseline = NULL;
+  excuse = wr_known_excuse_finding(arena, &for_reduced, tested, &finding);
+  if (excuse.reason) return excuse;
+  const wr_signature *printed = wr_signature_find(arena, tested, test_case, verdict);
+  return by_line(arena, wr_suppressions_match_exactly(known->suppressions, printed), true);
 }
 
-static const char *explain(wr_arena *arena, const wr_known *known, const wr_worker_settings *tested,
-                           const wr_case *test_case, const wr_verdict *verdict) {
-  const char *pattern = wr_suppressions_match_symptom(known->suppressions, verdict->symptom);
-  if (!pattern && wr_known_in_baseline(known, tested, test_case, verdict))
-    return wr_arena_format(arena, "the baseline %s fails in the same way", known->baseline);
-  if (!pattern && wr_suppressions_may_match(known->suppressions, verdict->symptom)) {
-    pattern = match_signature(arena, known, tested, test_case, verdict);
-  }
-  return pattern ? wr_arena_format(arena, "suppressed by '%s'", pattern) : NULL;
+// Returns NULL for a new bug.
+static const char *excuse_and_go_past(wr_past *past, const wr_known *known,
+                                      const wr_case *test_case, wr_verdict *verdict) {
+  wr_arena *arena = past->arena;
+  wr_case *reduced = NULL;
+  wr_excuse excuse = excuse_of(arena, known, past->tested, test_case, verdict, &reduced);
+  if (!excuse.reason) return NULL;
+  wr_known_go_past(past, &excuse, test_case, verdict, reduced);
+  return wr_arena_format(arena, "known %s in %s: %s", wr_kind_name(arena, wr_verdict_kind(verdict)),
+                         wr_verdict_culprit(verdict), excuse.reason);
 }
 
 wr_verdict *wr_known_look_past(wr_arena *arena, const wr_known *known,
                                const wr_worker_settings *tested, const wr_case *test_case,
                                wr_verdict *verdict) {
-  const char *excuse = explain(arena, known, tested, test_case, verdict);
-  return !excuse ? verdict
-                 : wr_verdict_create(arena, WR_OUTCOME(OK), "known %s in %s: %s",
-                                     wr_kind_name(arena, wr_verdict_kind(verdict)),
-                                     wr_verdict_culprit(verdict), excuse);
+  wr_past past = {arena, tested};
+  const char *first = excuse_and_go_past(&past, known, test_case, verdict);
+  if (!first) return verdict;
+  wr_verdict *doubt = NULL;
+  for (size_t i = 0; i < past.cases.count; i++) {
+    if (i == WR_MOST_CASES_PAST)
+      return wr_verdict_inconclusive(arena, WR_DOUBT(NOT_RUN),
+                                     "%s; there are too many known bugs to look past them", first);
+    const wr_case *behind = past.cases.items[i];
+    wr_verdict *next = wr_judge_safely(arena, tested, behind);
+    if (next->outcome == WR_OUTCOME(INTERNAL_ERROR)) return next;
+    // What a cut leaves of a shader may well have no result, or code that nothing reaches.
+    if (behind == past.uncut && next->outcome == WR_OUTCOME(INCONCLUSIVE) &&
+        next->doubt != WR_DOUBT(NO_RESULT))
+      doubt = next;
+    if (!wr_verdict_is_finding(next) || excuse_and_go_past(&past, known, behind, next)) continue;
+    next->reason = wr_arena_format(arena, "%s (behind a %s)", next->reason, first);
+    return next;
+  }
+  if (!doubt) return wr_verdict_create(arena, WR_OUTCOME(OK), "%s", first);
+  doubt->reason = wr_arena_format(arena, "%s; behind it, %s", first, doubt->reason);
+  return doubt;
 }

@@ -1,7 +1,7 @@
 #include "triage/replay.h"
 
 #include "core/base/text.h"
-#include "triage/json.h"
+#include "core/case/message.h"
 #include "triage/store.h"
 
 wr_verdict *wr_replay(wr_arena *arena, const wr_worker_settings *tested, const char *prefix,
@@ -21,6 +21,24 @@ bool wr_replay_is_same_bug(const wr_verdict *verdict, const wr_verdict *replayed
                    (is_runaway(wr_verdict_kind(replayed)) && is_runaway(wr_verdict_kind(verdict)));
   return wr_verdict_is_finding(replayed) && same_kind &&
          !strcmp(wr_verdict_culprit(replayed), wr_verdict_culprit(verdict));
+}
+
+bool wr_replay_has_same_witness(const wr_verdict *verdict, const wr_verdict *replayed) {
+  const wr_witness *first = verdict->witness, *second = replayed->witness;
+  if (verdict->symptom->difference != replayed->symptom->difference) return false;
+  if (!first || !second || wr_verdict_kind(verdict) != WR_KIND(MISCOMPILE))
+    return wr_verdict_kind(verdict) != WR_KIND(MISCOMPILE) ||
+           wr_symptom_equal(verdict->symptom, replayed->symptom);
+  return !strcmp(first->place, second->place) && !strcmp(first->actual, second->actual);
+}
+
+wr_case wr_replay_case(const wr_case *test_case, const wr_verdict *verdict) {
+  wr_case on_witness = *test_case;
+  if (verdict->witness && verdict->witness->input) {
+    on_witness.n_inputs = 1;
+    on_witness.inputs = &verdict->witness->input;
+  }
+  return on_witness;
 }
 
 static const char *describe(wr_arena *arena, const wr_verdict *verdict) {
@@ -60,6 +78,9 @@ wr_second_opinion wr_replay_confirm(wr_arena *arena, const wr_worker_settings *t
     return (wr_second_opinion){"",
                                wr_arena_format(arena, "the stock binaries do not repeat it (%s)",
                                                describe(arena, replayed))};
+  if (verdict->symptom->difference == WR_DIFFERENCE(INTERFACE))
+    return (wr_second_opinion){"stock tools", "the stock binaries change the interface too; only "
+                                              "the specification can confirm that they may not"};
   if (wr_verdict_kind(verdict) == WR_KIND(MISCOMPILE))
     return ask_device(arena, device, test_case, verdict);
   return (wr_second_opinion){"stock tools",
@@ -69,29 +90,50 @@ wr_second_opinion wr_replay_confirm(wr_arena *arena, const wr_worker_settings *t
                                  : "the stock binaries fail in the same way"};
 }
 
-static const char *status_of(const wr_verdict *verdict, const wr_verdict *replayed) {
-  if (wr_replay_is_same_bug(verdict, replayed)) return "fails";
-  if (wr_verdict_is_finding(replayed)) return "fails differently";
-  // A reduced crash seldom has a result left to compare, and needs none to count as fixed.
+wr_replay_status wr_replay_status_of(const wr_verdict *verdict, const wr_verdict *replayed) {
+  if (wr_replay_is_same_bug(verdict, replayed)) return WR_REPLAY_FAILS;
+  if (wr_verdict_is_finding(replayed)) return WR_REPLAY_FAILS_DIFFERENTLY;
+  if (replayed->outcome == WR_OUTCOME(OK)) return WR_REPLAY_PASSES;
+  if (replayed->outcome != WR_OUTCOME(INCONCLUSIVE) || replayed->doubt == WR_DOUBT(KILLED) ||
+      (replayed->doubt == WR_DOUBT(DECLINED) && wr_verdict_kind(verdict) == WR_KIND(REJECTS_VALID)))
+    return WR_REPLAY_INCONCLUSIVE;
+  // A reduced crash seldom has a result left to compare, and needs none to count as fixed. Nor need
+  // a witness reach all the code.
   bool is_about_meaning = wr_verdict_kind(verdict) == WR_KIND(MISCOMPILE) ||
                           wr_verdict_kind(verdict) == WR_KIND(INTRODUCED_UB);
-  return replayed->outcome == WR_OUTCOME(OK) ||
-                 (replayed->outcome == WR_OUTCOME(INCONCLUSIVE) && !is_about_meaning)
-             ? "passes"
-             : "inconclusive";
+  return !is_about_meaning || replayed->doubt == WR_DOUBT(UNREACHED) ||
+                 replayed->doubt == WR_DOUBT(NO_RESULT)
+             ? WR_REPLAY_PASSES
+             : WR_REPLAY_INCONCLUSIVE;
 }
 
-bool wr_replay_on_releases(const char *folder, const wr_finding *finding,
-                           const wr_worker_settings *tested, wr_strings prefixes, wr_error *error) {
-  WR_FOREACH(prefix, &prefixes) {
-    WR_SCOPED_ARENA(arena);
-    const wr_verdict *replayed = wr_replay(&arena, tested, *prefix, finding->reduced);
-    cJSON *release = cJSON_CreateObject();
-    wr_json_add_text(release, "prefix", *prefix);
-    wr_json_add_text(release, "toolchain", version_at(&arena, *prefix));
-    wr_json_add_text(release, "status", status_of(finding->verdict, replayed));
-    wr_json_add_text(release, "detail", describe(&arena, replayed));
-    if (!wr_store_add_release(folder, finding, release, error)) return false;
+static void note_release(wr_arena *arena, wr_history *history, const void *context) {
+  wr_release *release = (wr_release *)context;
+  wr_assessment *assessment = history->assessment;
+  for (size_t i = 0; i < assessment->n_releases; i++) {
+    if (strcmp(assessment->releases[i]->prefix, release->prefix)) continue;
+    assessment->releases[i] = release;
+    return;
+  }
+  WR_FIELD_APPEND(arena, assessment, releases, release);
+}
+
+bool wr_replay_on_releases(const char *folder, const char *id, const wr_worker_settings *tested,
+                           wr_strings prefixes, wr_error *error) {
+  static const char *const statuses[] = {[WR_REPLAY_FAILS] = "fails",
+                                         [WR_REPLAY_FAILS_DIFFERENTLY] = "fails differently",
+                                         [WR_REPLAY_PASSES] = "passes",
+                                         [WR_REPLAY_INCONCLUSIVE] = "inconclusive"};
+  WR_SCOPED_ARENA(arena);
+  const wr_finding *finding = prefixes.count ? wr_store_load(&arena, folder, id) : NULL;
+  for (size_t i = 0; finding && i < prefixes.count; i++) {
+    const wr_verdict *replayed = wr_replay(&arena, tested, prefixes.items[i], finding->reduced);
+    wr_release release = WRINGER__RELEASE__INIT;
+    release.prefix = (char *)prefixes.items[i];
+    release.toolchain = (char *)version_at(&arena, release.prefix);
+    release.status = (char *)statuses[wr_replay_status_of(finding->verdict, replayed)];
+    release.detail = (char *)describe(&arena, replayed);
+    if (!wr_store_update(folder, id, note_release, &release, error)) return false;
   }
   return true;
 }

@@ -11,6 +11,19 @@ wr_verdict *wr_replay(wr_arena *arena, const wr_worker_settings *tested, const c
 // cannot tell: frames and messages differ from build to build.
 bool wr_replay_is_same_bug(const wr_verdict *verdict, const wr_verdict *replayed);
 
+// Whether both have the same wrong value in the same place, or one has no such witness.
+bool wr_replay_has_same_witness(const wr_verdict *verdict, const wr_verdict *replayed);
+// The case on the input that showed the verdict's bug, if it has one. It is a view of both.
+wr_case wr_replay_case(const wr_case *test_case, const wr_verdict *verdict);
+
+typedef enum {
+  WR_REPLAY_FAILS,
+  WR_REPLAY_FAILS_DIFFERENTLY,
+  WR_REPLAY_PASSES,
+  WR_REPLAY_INCONCLUSIVE,
+} wr_replay_status;
+wr_replay_status wr_replay_status_of(const wr_verdict *verdict, const wr_verdict *replayed);
+
 typedef struct {
   const char *confirmed_by; // A few words; "" if the finding is unconfirmed.
   const char *reason;       // What was seen, either way.
@@ -21,5 +34,5 @@ wr_second_opinion wr_replay_confirm(wr_arena *arena, const wr_worker_settings *t
                                     const wr_verdict *verdict);
 
 // Notes in DIR whether the stored finding still fails with each of the prefixes' binaries.
-bool wr_replay_on_releases(const char *folder, const wr_finding *finding,
-                           const wr_worker_settings *tested, wr_strings prefixes, wr_error *error);
+bool wr_replay_on_releases(const char *folder, const char *id, const wr_worker_settings *tested,
+                           wr_strings prefixes, wr_error *error);

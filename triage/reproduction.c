@@ -67,10 +67,12 @@ static void add_files(planner *plan) {
   wr_tool_request first = wr_case_tool_request(&plan->test_case, steps.list.items[0].tool);
   wr_tool_files files = wr_request_files(plan->arena, &first);
   // Text is no way to hand over a module whose trouble is its text.
+  bool may_be_text = first.module.count && first.tool->gives != WR_LANGUAGE(SPIRV_ASSEMBLY);
   bool is_text =
-      first.module.count && first.tool->gives != WR_LANGUAGE(SPIRV_ASSEMBLY) &&
-      (add_module_as_text(plan, files.items[0].name, WR_STRINGS("--no-header")) ||
-       add_module_as_text(plan, files.items[0].name, WR_STRINGS("--no-header", "--raw-id")));
+      may_be_text && add_module_as_text(plan, files.items[0].name, WR_STRINGS("--no-header"));
+  plan->result.needs_numeric_ids = first.module.count && !is_text;
+  if (may_be_text && !is_text)
+    is_text = add_module_as_text(plan, files.items[0].name, WR_STRINGS("--no-header", "--raw-id"));
   for (size_t i = is_text; i < files.count; i++) add_file(plan, files.items[i]);
 }
 
@@ -118,9 +120,8 @@ static void add_evidence(planner *plan, wr_strings outputs, const char *source) 
 }
 
 wr_reproduction wr_reproduction_plan(wr_arena *arena, const wr_worker_settings *tested,
-                                     const wr_finding *finding) {
-  const wr_verdict *verdict = finding->verdict;
-  planner plan = {arena, tested, *finding->reduced, verdict};
+                                     const wr_case *test_case, const wr_verdict *verdict) {
+  planner plan = {arena, tested, *test_case, verdict};
   add_files(&plan);
   bool skips_validation = depends_on_validation(&plan), has_failed = false;
   wr_strings outputs = {0};
@@ -137,4 +138,20 @@ wr_reproduction wr_reproduction_plan(wr_arena *arena, const wr_worker_settings *
   }
   if (!has_failed && outputs.count) add_evidence(&plan, outputs, source);
   return plan.result;
+}
+
+void wr_reproduction_use_passes(wr_arena *arena, wr_reproduction *plan, const wr_verdict *verdict,
+                                wr_strings passes) {
+  wr_strings expanded = WR_FIELD_STRINGS(verdict, passes);
+  WR_FOREACH(step, &plan->steps) {
+    wr_strings arguments = {0};
+    bool is_replaced = false;
+    WR_FOREACH(argument, &step->arguments) {
+      bool is_pass = wr_strings_contain(expanded, *argument);
+      if (!is_pass) WR_PUSH(arena, &arguments, *argument);
+      if (is_pass && !is_replaced) WR_APPEND(arena, &arguments, passes.items, passes.count);
+      is_replaced |= is_pass;
+    }
+    step->arguments = arguments;
+  }
 }

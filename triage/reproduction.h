@@ -17,7 +17,11 @@ typedef struct {
 typedef struct {
   WR_VECTOR(wr_reproduction_file) files;
   WR_VECTOR(wr_reproduction_step) steps; // The last is the one that shows the bug.
+  bool needs_numeric_ids;                // Assembly with named ids does not show the bug.
 } wr_reproduction;
 
 wr_reproduction wr_reproduction_plan(wr_arena *arena, const wr_worker_settings *tested,
-                                     const wr_finding *finding);
+                                     const wr_case *test_case, const wr_verdict *verdict);
+// Puts `passes` in the place of the verdict's, in the command that runs those.
+void wr_reproduction_use_passes(wr_arena *arena, wr_reproduction *plan, const wr_verdict *verdict,
+                                wr_strings passes);

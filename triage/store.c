@@ -7,7 +7,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -16,14 +15,17 @@
 #include "core/base/file.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
+#include "core/case/message.h"
 #include "core/spirv/module.h"
+#include "triage/description.h"
 #include "triage/json.h"
 #include "triage/migration.h"
 
 #define STAGED_PREFIX ".staged-"
 #define REPLACED_PREFIX ".replaced-"
 // A hash a line, so that the same case, or the same merge, never counts twice.
-#define CASES_FILE "cases.txt"
+#define COUNTED_FILE "cases.txt"
+#define OTHER_CASES_FOLDER "cases"
 enum { MOST_COUNTED_CASES = 10000, ABANDONED_AFTER_SECONDS = 3600 };
 
 size_t wr_store_case_size(const wr_case *test_case, const char **unit) {
@@ -48,38 +50,90 @@ static bool is_smaller(const wr_case *first, const wr_case *second) {
   return first->shader.len < second->shader.len;
 }
 
-static bool is_better(const wr_finding *first, const wr_finding *second) {
-  return first->confirmed != second->confirmed ? first->confirmed
-                                               : is_smaller(first->reduced, second->reduced);
+const char *wr_store_case_name(wr_arena *arena, const wr_case *reduced) {
+  wr_case plain = *reduced;
+  plain.n_inputs = 0;
+  plain.input_seed = 0;
+  return wr_arena_format(arena, "%016" PRIx64, wr_hash_bytes(wr_case_encode(arena, &plain)));
 }
 
 static const char *findings_path(wr_arena *arena, const char *folder) {
   return wr_path_join(arena, folder, WR_FINDINGS_FOLDER);
 }
 
-static const char *finding_path(wr_arena *arena, const char *folder, const wr_finding *finding) {
-  return wr_path_join(arena, findings_path(arena, folder), wr_cause_id(arena, finding->signature));
+const char *wr_store_path(wr_arena *arena, const char *folder, const char *id) {
+  return wr_path_join(arena, findings_path(arena, folder), id);
+}
+
+wr_strings wr_store_ids(wr_arena *arena, const char *folder) {
+  wr_strings paths = {0}, ids = {0};
+  wr_folder_list(arena, findings_path(arena, folder), &paths, NULL);
+  WR_FOREACH(path, &paths) {
+    if (wr_folder_exists(*path)) WR_PUSH(arena, &ids, wr_path_name(*path));
+  }
+  return ids;
+}
+
+static wr_finding *load_file(wr_arena *arena, const char *path) {
+  wr_bytes bytes;
+  return wr_file_read(arena, path, &bytes, NULL) ? wr_finding_read(arena, bytes) : NULL;
 }
 
 static wr_finding *load_from(wr_arena *arena, const char *path) {
-  wr_bytes bytes;
-  if (!wr_file_read(arena, wr_path_join(arena, path, "finding.pb"), &bytes, NULL)) return NULL;
-  return wr_finding_read(arena, bytes);
+  return load_file(arena, wr_path_join(arena, path, "finding.pb"));
 }
 
 wr_finding *wr_store_load(wr_arena *arena, const char *folder, const char *id) {
-  return load_from(arena, wr_path_join(arena, findings_path(arena, folder), id));
+  return load_from(arena, wr_store_path(arena, folder, id));
 }
 
-static wr_strings read_cases(wr_arena *arena, const char *path) {
+static wr_findings other_cases_at(wr_arena *arena, const char *path) {
+  wr_strings files = {0};
+  wr_findings others = {0};
+  wr_folder_list(arena, wr_path_join(arena, path, OTHER_CASES_FOLDER), &files, NULL);
+  WR_FOREACH(file, &files) {
+    wr_finding *other = wr_string_ends_with(*file, ".pb") ? load_file(arena, *file) : NULL;
+    if (other) WR_PUSH(arena, &others, other);
+  }
+  return others;
+}
+
+wr_findings wr_store_other_cases(wr_arena *arena, const char *folder, const char *id) {
+  return other_cases_at(arena, wr_store_path(arena, folder, id));
+}
+
+static const char *other_case_path(wr_arena *arena, const char *path, const wr_finding *finding,
+                                   const char *extension) {
+  return wr_arena_format(arena, "%s/" OTHER_CASES_FOLDER "/%s.%s", path,
+                         wr_store_case_name(arena, finding->reduced), extension);
+}
+
+void wr_store_remove_other_case(const char *folder, const char *id, const wr_finding *finding) {
+  WR_SCOPED_ARENA(arena);
+  unlink(other_case_path(&arena, wr_store_path(&arena, folder, id), finding, "pb"));
+  unlink(other_case_path(&arena, wr_store_path(&arena, folder, id), finding, "case"));
+}
+
+static bool keep(wr_arena *arena, const char *path, const wr_finding *lead, const wr_finding *other,
+                 wr_error *error) {
+  const char *file = other_case_path(arena, path, other, "pb");
+  if (!strcmp(file, other_case_path(arena, path, lead, "pb")) || load_file(arena, file))
+    return true;
+  return wr_folder_create(wr_path_folder(arena, file), error) &&
+         wr_file_write(other_case_path(arena, path, other, "case"),
+                       wr_case_encode(arena, other->reduced), error) &&
+         wr_file_write(file, wr_finding_encode(arena, other), error);
+}
+
+wr_strings wr_store_counted(wr_arena *arena, const char *path) {
   wr_bytes bytes;
-  if (!wr_file_read(arena, wr_path_join(arena, path, CASES_FILE), &bytes, NULL))
+  if (!wr_file_read(arena, wr_path_join(arena, path, COUNTED_FILE), &bytes, NULL))
     return (wr_strings){0};
   return wr_string_split(arena, (const char *)bytes.data, "\n");
 }
 
-static bool add_cases(wr_arena *arena, const char *path, wr_strings more, wr_error *error) {
-  wr_strings cases = read_cases(arena, path);
+static bool count_cases(wr_arena *arena, const char *path, wr_strings more, wr_error *error) {
+  wr_strings cases = wr_store_counted(arena, path);
   size_t count = cases.count;
   WR_FOREACH(hash, &more) {
     if (cases.count < MOST_COUNTED_CASES && !wr_strings_contain(cases, *hash))
@@ -87,72 +141,20 @@ static bool add_cases(wr_arena *arena, const char *path, wr_strings more, wr_err
   }
   const char *text = wr_arena_format(arena, "%s\n", wr_strings_join(arena, cases, "\n"));
   return cases.count == count ||
-         wr_file_write(wr_path_join(arena, path, CASES_FILE), wr_string_as_bytes(text), error);
+         wr_file_write(wr_path_join(arena, path, COUNTED_FILE), wr_string_as_bytes(text), error);
 }
 
-static bool add_original(wr_arena *arena, const char *path, const wr_finding *finding,
-                         wr_error *error) {
-  uint64_t hash = wr_hash_bytes(wr_case_encode(arena, finding->original));
-  return add_cases(arena, path, WR_STRINGS(wr_arena_format(arena, "%016" PRIx64, hash)), error);
+static bool is_better(const wr_finding *finding, const wr_finding *stored,
+                      const wr_history *history, double started) {
+  if (!stored || history->fixed > 0) return true;
+  if (finding->confirmed != stored->confirmed) return finding->confirmed;
+  return history->added >= started && is_smaller(finding->reduced, stored->reduced);
 }
 
-static const char *describe_releases(wr_arena *arena, const cJSON *json) {
-  wr_strings parts = {0};
-  const cJSON *release;
-  cJSON_ArrayForEach(release, cJSON_GetObjectItem(json, "releases")) {
-    WR_PUSH(arena, &parts,
-            wr_arena_format(arena, "%s with %s", wr_json_text(release, "status"),
-                            wr_json_text(release, "prefix")));
-  }
-  return wr_strings_join(arena, parts, "; ");
-}
-
-static wr_store_entry entry_of(wr_arena *arena, const char *path, const cJSON *json) {
-  const cJSON *confirmation = cJSON_GetObjectItem(json, "confirmation");
-  double size = cJSON_GetNumberValue(cJSON_GetObjectItem(json, "size"));
-  return (wr_store_entry){
-      .id = wr_path_name(path),
-      .folder = path,
-      .signature = wr_arena_string(arena, wr_json_text(json, "signature")),
-      .key = wr_arena_string(arena, wr_json_text(json, "key")),
-      .kind = wr_arena_string(arena, wr_json_text(json, "kind")),
-      .culprit = wr_arena_string(arena, wr_json_text(json, "culprit")),
-      .confirmed_by = wr_arena_string(arena, wr_json_text(confirmation, "confirmed_by")),
-      .unconfirmed_reason = wr_arena_string(arena, wr_json_text(confirmation, "reason")),
-      .releases = describe_releases(arena, json),
-      .size = size > 0 && size < WR_FILE_SIZE_LIMIT ? (size_t)size : 0,
-      .size_unit = wr_arena_string(arena, wr_json_text(json, "size_unit")),
-      .case_count = read_cases(arena, path).count};
-}
-
-static int rank_of(const wr_store_entry *entry) {
-  if (!strcmp(entry->kind, "introduced-ub")) return 4;
-  return (*entry->confirmed_by ? 0 : 2) + (strcmp(entry->kind, "miscompile") != 0);
-}
-
-static int compare_entries(const void *first, const void *second) {
-  const wr_store_entry *one = first, *other = second;
-  int order = rank_of(one) - rank_of(other);
-  return order ? order : strcmp(one->id, other->id);
-}
-
-wr_store_entries wr_store_list(wr_arena *arena, const char *folder) {
-  wr_store_entries entries = {0};
-  wr_strings paths = {0};
-  wr_folder_list(arena, findings_path(arena, folder), &paths, NULL);
-  WR_FOREACH(path, &paths) {
-    cJSON *json = wr_json_read(wr_path_join(arena, *path, "finding.json"));
-    if (*wr_json_text(json, "signature")) WR_PUSH(arena, &entries, entry_of(arena, *path, json));
-    cJSON_Delete(json);
-  }
-  if (entries.count) qsort(entries.items, entries.count, sizeof *entries.items, compare_entries);
-  return entries;
-}
-
-bool wr_store_wants(const char *folder, const wr_finding *finding) {
+bool wr_store_wants(const char *folder, const char *id, const wr_finding *finding, double started) {
   WR_SCOPED_ARENA(arena);
-  const wr_finding *stored = load_from(&arena, finding_path(&arena, folder, finding));
-  return !stored || is_better(finding, stored);
+  const char *path = wr_store_path(&arena, folder, id);
+  return is_better(finding, load_from(&arena, path), wr_history_read(&arena, path), started);
 }
 
 // Finishes what killed writers left: puts back a finding that lost its name, and removes the rest.
@@ -190,15 +192,6 @@ static int lock(wr_arena *arena, const char *folder, wr_error *error) {
   return file;
 }
 
-bool wr_store_count(const char *folder, const wr_finding *finding, wr_error *error) {
-  WR_SCOPED_ARENA(arena);
-  int file = lock(&arena, folder, error);
-  if (file < 0) return false;
-  bool counted = add_original(&arena, finding_path(&arena, folder, finding), finding, error);
-  close(file);
-  return counted;
-}
-
 const char *wr_store_stage(wr_arena *arena, const char *folder, wr_error *error) {
   const char *findings = findings_path(arena, folder);
   if (!wr_folder_create(findings, error)) return NULL;
@@ -225,83 +218,83 @@ static bool put_in_place(wr_arena *arena, const char *staged, const char *path, 
   return placed;
 }
 
-static bool commit_locked(wr_arena *arena, const char *path, const char *staged,
-                          const wr_finding *finding, bool *is_new, wr_error *error) {
-  const wr_finding *stored = load_from(arena, path);
-  *is_new = !stored;
-  if (!add_original(arena, staged, finding, error)) return false;
-  if (stored && !is_better(finding, stored))
-    return add_cases(arena, path, read_cases(arena, staged), error);
-  return add_cases(arena, staged, read_cases(arena, path), error) &&
-         put_in_place(arena, staged, path, error);
-}
-
-bool wr_store_commit(const char *folder, const char *staged, const wr_finding *finding,
-                     bool *is_new, wr_error *error) {
-  WR_SCOPED_ARENA(arena);
-  int file = lock(&arena, folder, error);
-  bool committed = file >= 0 && commit_locked(&arena, finding_path(&arena, folder, finding), staged,
-                                              finding, is_new, error);
-  if (file >= 0) close(file);
-  wr_folder_remove(staged);
-  return committed;
-}
-
-static bool add_release_locked(wr_arena *arena, const char *path, const wr_finding *finding,
-                               const cJSON *release, wr_error *error) {
-  const wr_finding *stored = load_from(arena, path);
-  if (!stored || is_better(stored, finding)) return true;
+// A finding.json that is damaged is left for a replay to rebuild.
+static bool write_history(wr_arena *arena, const char *path, const wr_finding *finding,
+                          const wr_history *history, wr_error *error) {
+  if (!wr_history_write(path, history, error)) return false;
   const char *json_path = wr_path_join(arena, path, "finding.json");
   cJSON *json = wr_json_read(json_path);
-  if (!json) return WR_FAIL(error, "%s: not a finding's description", json_path);
-  cJSON *releases = cJSON_GetObjectItem(json, "releases");
-  for (int i = cJSON_GetArraySize(releases); i--;) {
-    if (!strcmp(wr_json_text(cJSON_GetArrayItem(releases, i), "prefix"),
-                wr_json_text(release, "prefix")))
-      cJSON_DeleteItemFromArray(releases, i);
+  if (!*wr_json_text(json, "signature")) {
+    cJSON_Delete(json);
+    return true;
   }
-  if (releases) cJSON_AddItemToArray(releases, cJSON_Duplicate(release, true));
+  wr_description_update(json, finding, history);
   return wr_json_write(json_path, json, error);
 }
 
-bool wr_store_add_release(const char *folder, const wr_finding *finding, cJSON *release,
-                          wr_error *error) {
+static bool take_over(wr_arena *arena, const char *path, const wr_store_addition *addition,
+                      wr_finding *stored, wr_history *history, wr_error *error) {
+  const char *staged = addition->staged;
+  wr_findings others = other_cases_at(arena, path);
+  if (stored) WR_PUSH(arena, &others, stored);
+  WR_FOREACH(other, &others) {
+    if (!keep(arena, staged, addition->finding, *other, error)) return false;
+  }
+  history->assessment = addition->history->assessment;
+  history->known_as = addition->history->known_as;
+  history->known_cause = addition->history->known_cause;
+  return count_cases(arena, staged, wr_store_counted(arena, path), error) &&
+         write_history(arena, staged, addition->finding, history, error) &&
+         put_in_place(arena, staged, path, error);
+}
+
+static bool add_locked(wr_arena *arena, const char *path, const wr_store_addition *addition,
+                       bool *is_new, wr_error *error) {
+  const wr_finding *finding = addition->finding;
+  wr_finding *stored = load_from(arena, path);
+  bool exists = stored || wr_file_exists(wr_path_join(arena, path, "finding.json"));
+  wr_history *history =
+      exists ? wr_history_read(arena, path) : wr_message_clone(arena, &addition->history->base);
+  bool leads = addition->staged &&
+               (addition->must_lead || is_better(finding, stored, history, addition->started));
+  if (!leads && !stored) return WR_FAIL(error, "%s: its finding.pb is missing or damaged", path);
+  bool was_fixed = history->fixed > 0;
+  wr_history_merge(arena, history, addition->history);
+  *is_new = !exists || (was_fixed && history->fixed <= 0);
+  wr_strings counted = addition->counted;
+  counted.capacity = 0;
+  WR_PUSH(arena, &counted,
+          wr_arena_format(arena, "%016" PRIx64,
+                          wr_hash_bytes(wr_case_encode(arena, finding->original))));
+  if (!count_cases(arena, leads ? addition->staged : path, counted, error)) return false;
+  return leads ? take_over(arena, path, addition, stored, history, error)
+               : keep(arena, path, stored, finding, error) &&
+                     write_history(arena, path, stored, history, error);
+}
+
+bool wr_store_add(const char *folder, const wr_store_addition *addition, bool *is_new,
+                  wr_error *error) {
   WR_SCOPED_ARENA(arena);
   int file = lock(&arena, folder, error);
-  bool added = file >= 0 && add_release_locked(&arena, finding_path(&arena, folder, finding),
-                                               finding, release, error);
+  bool added = file >= 0 && add_locked(&arena, wr_store_path(&arena, folder, addition->id),
+                                       addition, is_new, error);
   if (file >= 0) close(file);
-  cJSON_Delete(release);
+  if (addition->staged) wr_folder_remove(addition->staged);
   return added;
 }
 
-// Links are left behind: in a folder from elsewhere, they could name any of the user's files.
-static bool copy_files(wr_arena *arena, const char *from, const char *to, wr_error *error) {
-  wr_strings paths = {0};
-  if (!wr_folder_list(arena, from, &paths, error)) return false;
-  WR_FOREACH(path, &paths) {
-    struct stat status;
-    wr_bytes bytes;
-    if (lstat(*path, &status) || !S_ISREG(status.st_mode)) continue;
-    if (!wr_file_read(arena, *path, &bytes, error) ||
-        !wr_file_write(wr_path_join(arena, to, wr_path_name(*path)), bytes, error))
-      return false;
-  }
-  return true;
-}
-
-bool wr_store_copy(const char *folder, const wr_store_entry *other, wr_error *error) {
+bool wr_store_update(const char *folder, const char *id,
+                     void (*change)(wr_arena *arena, wr_history *history, const void *context),
+                     const void *context, wr_error *error) {
   WR_SCOPED_ARENA(arena);
-  if (wr_file_is_same(wr_path_folder(&arena, other->folder), findings_path(&arena, folder)))
-    return true;
-  const char *staged = wr_store_stage(&arena, folder, error);
-  if (!staged) return false;
-  if (copy_files(&arena, other->folder, staged, error)) {
-    const wr_finding *finding = load_from(&arena, staged);
-    bool is_new;
-    if (finding) return wr_store_commit(folder, staged, finding, &is_new, error);
-    wr_error_set(error, "%s: its finding.pb is missing or damaged", other->folder);
-  }
-  wr_folder_remove(staged);
-  return false;
+  int file = lock(&arena, folder, error);
+  if (file < 0) return false;
+  const char *path = wr_store_path(&arena, folder, id);
+  const wr_finding *finding = load_from(&arena, path);
+  wr_history *history = wr_history_read(&arena, path);
+  if (finding) change(&arena, history, context);
+  bool updated = finding ? write_history(&arena, path, finding, history, error)
+                         : WR_FAIL(error, "%s: its finding.pb is missing or damaged", path);
+  close(file);
+  return updated;
 }

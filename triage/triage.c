@@ -1,16 +1,13 @@
 #include "triage/triage.h"
 
-#include "core/base/file.h"
-#include "core/base/text.h"
 #include "core/case/message.h"
-#include "core/hlsl/evaluator.h"
-#include "core/spirv/module.h"
-#include "reducer/reducer.h"
-#include "triage/causes/signature.h"
-#include "triage/finding_files.h"
+#include "fuzzers/harness/seeds.h"
+#include "triage/filing.h"
+#include "triage/reduction.h"
 #include "triage/relatives.h"
 #include "triage/replay.h"
-#include "triage/reporting.h"
+
+enum { MOST_CASES_PAST_IN_CAMPAIGN = 3 };
 
 const char *wr_triage_outcome_name(wr_triage_outcome outcome) {
   static const char *const names[] = {
@@ -18,170 +15,192 @@ const char *wr_triage_outcome_name(wr_triage_outcome outcome) {
       [WR_TRIAGE_DUPLICATE] = "duplicate",
       [WR_TRIAGE_SUPPRESSED] = "suppressed",
       [WR_TRIAGE_IN_BASELINE] = "in the baseline",
+      [WR_TRIAGE_FIXED] = "fixed",
       [WR_TRIAGE_NOT_REPRODUCED] = "not reproduced",
       [WR_TRIAGE_FAILED] = "failed",
   };
   return names[outcome];
 }
 
-// The reducer holds only the symptom. Left alone, it could slip from a new bug into an old one in
-// the same pass, or into a case whose wrong result no device shows.
+// One bug of one case, on its way to the store.
 typedef struct {
+  wr_arena *arena;
   const wr_triage_settings *settings;
-  wr_device *device;
-  bool must_stay_well_formed;
-  bool must_be_confirmed;
-} reduction_guard;
+  wr_triage_input input;
+  wr_verdict *verdict;
+  wr_reduction_guard guard;
+  wr_excuse excuse;
+  wr_finding *finding; // NULL until it is reduced.
+  wr_history *history;
+  const char *id;
+  bool leads; // Confirming is slow, so it is done only where the case may lead its finding.
+} job;
 
-// glslang takes much that is not HLSL, and what it makes of that is no news to anyone.
-static bool is_well_formed_hlsl(const wr_case *test_case) {
-  WR_SCOPED_ARENA(arena);
-  return test_case->language == WR_LANGUAGE(HLSL) &&
-         wr_hlsl_is_fully_checked(wr_hlsl_load(&arena, test_case));
-}
-
-static bool accepts(void *context, const wr_case *candidate, const wr_verdict *verdict) {
-  WR_SCOPED_ARENA(arena);
-  const reduction_guard *guard = context;
-  const wr_worker_settings *worker = &guard->settings->worker;
-  return (!guard->must_stay_well_formed || is_well_formed_hlsl(candidate)) &&
-         !wr_known_in_baseline(&guard->settings->known, worker, candidate, verdict) &&
-         (!guard->must_be_confirmed ||
-          *wr_replay_confirm(&arena, worker, guard->device, candidate, verdict).confirmed_by);
-}
-
-// The validator is strictest for Vulkan, and only there can a device confirm a case.
-static const wr_case *for_vulkan_if_it_fails_there(wr_arena *arena, const reduction_guard *guard,
-                                                   const wr_case *original,
-                                                   const wr_verdict *verdict) {
-  wr_words words = original->language == WR_LANGUAGE(SPIRV) ? wr_case_words(original) : WR_NO_WORDS;
-  bool is_slow = wr_verdict_kind(verdict) == WR_KIND(HANG) ||
-                 wr_verdict_kind(verdict) == WR_KIND(OUT_OF_MEMORY);
-  if (original->task != WR_TASK(OPTIMIZE) || words.count < WR_HEADER_WORDS || is_slow ||
-      wr_string_starts_with(original->target_env, "vulkan"))
-    return original;
-  wr_case *moved = wr_case_clone(arena, original);
-  moved->target_env = (char *)wr_target_env_for_version(words.items[1], true);
-  const wr_verdict *again = wr_judge_safely(arena, &guard->settings->worker, moved);
-  return wr_symptom_equal(again->symptom, verdict->symptom) ? moved : original;
-}
-
-static wr_finding *reduce(wr_arena *arena, reduction_guard *guard, const wr_case *original,
-                          const wr_verdict *verdict) {
-  const wr_triage_settings *settings = guard->settings;
-  wr_reduction reduction =
-      wr_reduce(arena, for_vulkan_if_it_fails_there(arena, guard, original, verdict), verdict,
-                &(wr_reduce_settings){.worker = settings->worker,
-                                      .jobs = settings->jobs,
-                                      .time_limit_seconds = settings->reduce_seconds,
-                                      .accepts = accepts,
-                                      .context = guard});
-  wr_finding *finding = wr_message_create(arena, &wringer__finding__descriptor);
-  finding->format_version = WR_FINDING_FORMAT_VERSION;
-  finding->original = wr_case_clone(arena, original);
-  finding->reduced = reduction.test_case;
-  finding->verdict = reduction.verdict;
-  finding->signature =
-      wr_signature_find(arena, &settings->worker, finding->reduced, finding->verdict);
-  return finding;
-}
-
-// Confirming is slow, so it is left out, and `opinion` stays zeroed, where it could change nothing.
-static wr_finding *reduce_and_confirm(wr_arena *arena, reduction_guard *guard,
-                                      const wr_case *original, const wr_verdict *verdict,
-                                      wr_second_opinion *opinion) {
-  const wr_triage_settings *settings = guard->settings;
-  wr_finding *finding = reduce(arena, guard, original, verdict);
-  finding->confirmed = true;
-  if (wr_suppressions_match(settings->known.suppressions, finding->signature)) return finding;
-  wr_signature *relative = wr_relative_of(arena, settings->folder, finding);
+static void reduce_and_place(job *work) {
+  wr_arena *arena = work->arena;
+  const wr_triage_settings *settings = work->settings;
+  const wr_case *original = work->input.test_case;
+  wr_finding *finding = work->finding =
+      work->input.is_reduced
+          ? wr_finding_create(arena, &settings->worker, original, original, work->verdict)
+          : wr_finding_reduce(arena, work->guard, original, work->verdict);
+  wr_known known = settings->known;
+  if (work->guard.avoids_baseline) known.baseline = NULL;
+  work->leads = false;
+  work->excuse = wr_known_excuse_finding(arena, &known, &settings->worker, finding);
+  if (work->excuse.reason) return;
+  wr_signature *relative =
+      work->input.is_reduced ? NULL : wr_relative_of(arena, settings->folder, finding);
   if (relative) finding->signature = relative;
-  if (relative || !wr_store_wants(settings->folder, finding)) return finding;
-  *opinion = wr_replay_confirm(arena, &settings->worker, guard->device, finding->reduced,
-                               finding->verdict);
-  finding->confirmed = *opinion->confirmed_by != '\0';
-  if (finding->confirmed || guard->must_be_confirmed) return finding;
-  guard->must_be_confirmed = true;
-  if (!accepts(guard, original, verdict)) return finding;
-  *opinion = (wr_second_opinion){0};
-  return reduce_and_confirm(arena, guard, original, verdict, opinion);
+  work->id = wr_filing_choose_id(arena, settings, finding, work->history);
+  wr_finding if_confirmed = *finding;
+  if_confirmed.confirmed = true;
+  work->leads = relative
+                    ? !wr_store_load(arena, settings->folder, work->id)
+                    : wr_store_wants(settings->folder, work->id, &if_confirmed, settings->started);
 }
 
-static bool store(wr_arena *arena, const wr_triage_settings *settings, wr_finding *finding,
-                  const wr_second_opinion *opinion, bool *is_new, wr_error *error) {
-  if (!opinion->reason || !wr_store_wants(settings->folder, finding))
-    return wr_store_count(settings->folder, finding, error);
-  wr_toolchain toolchain = wr_worker_toolchain(&settings->worker);
-  finding->toolchain = (char *)wr_toolchain_version(arena, &toolchain);
-  const char *staged = wr_store_stage(arena, settings->folder, error);
-  if (!staged) return false;
-  if (!wr_finding_files_write(staged, finding, &settings->worker, opinion, error)) {
-    wr_folder_remove(staged);
-    return false;
+static void confirm(job *work, wr_device *device) {
+  wr_second_opinion opinion = wr_replay_confirm(work->arena, &work->settings->worker, device,
+                                                work->finding->reduced, work->finding->verdict);
+  work->history->assessment->confirmed_by = (char *)opinion.confirmed_by;
+  work->history->assessment->confirmation = (char *)opinion.reason;
+  work->finding->confirmed = *opinion.confirmed_by != '\0';
+}
+
+static void reduce_and_confirm(job *work) {
+  reduce_and_place(work);
+  if (!work->leads) return;
+  wr_device *device = wr_device_create(work->settings->device, 0);
+  confirm(work, device);
+  if (!work->finding->confirmed && !work->input.is_reduced &&
+      *wr_replay_confirm(work->arena, &work->settings->worker, device, work->input.test_case,
+                         work->verdict)
+           .confirmed_by) {
+    work->guard.must_confirm = device;
+    reduce_and_place(work);
+    if (work->leads) confirm(work, device);
   }
-  // Without Python the finding is stored all the same, and wr_reporting_write tells the user.
-  wr_reporting_write_markdown(staged, NULL);
-  return wr_store_commit(settings->folder, staged, finding, is_new, error);
+  wr_device_destroy(device);
 }
 
-static wr_triage_result conclude(wr_triage_result result, wr_triage_outcome outcome,
-                                 const char *reason) {
-  result.outcome = outcome;
-  result.reason = reason;
+static bool store(job *work, bool *is_new, wr_error *error) {
+  const wr_triage_settings *settings = work->settings;
+  wr_store_addition addition = {work->id, work->finding, work->history,
+                                .started = settings->started};
+  if (work->input.source)
+    WR_FIELD_APPEND(work->arena, work->history, sources, (char *)work->input.source);
+  if (!work->leads || !wr_store_wants(settings->folder, work->id, work->finding, settings->started))
+    return wr_store_add(settings->folder, &addition, is_new, error);
+  const char *path = wr_store_path(work->arena, settings->folder, work->id);
+  const wr_history *stored = wr_history_read(work->arena, path);
+  if (stored->fixed <= 0) {
+    wr_assessment *own = work->history->assessment, merged = *stored->assessment;
+    merged.confirmed_by = own->confirmed_by;
+    merged.confirmation = own->confirmation;
+    merged.n_releases = 0;
+    *own = merged;
+  }
+  wr_filing_assess(work->arena, settings, work->finding, work->history->assessment);
+  return wr_filing_add_lead(settings, addition, is_new, error);
+}
+
+static bool is_news(wr_arena *arena, const wr_triage_settings *settings, const char *id) {
+  const wr_history *history = wr_history_read(arena, wr_store_path(arena, settings->folder, id));
+  return history->added >= settings->started && !strcmp(wr_history_status(arena, history), "new");
+}
+
+static wr_triage_result conclude(job *work) {
+  wr_arena *arena = work->arena;
+  wr_triage_result result = {
+      work->excuse.is_baseline ? WR_TRIAGE_IN_BASELINE : WR_TRIAGE_SUPPRESSED,
+      wr_verdict_key(arena, work->verdict),
+      work->finding ? wr_signature_text(arena, work->finding->signature) : "", "",
+      work->excuse.reason};
+  if (work->excuse.reason || !work->finding) return result;
+  wr_error error;
+  bool is_new = false;
+  if (!store(work, &is_new, &error)) {
+    result.outcome = WR_TRIAGE_FAILED;
+    result.reason = wr_arena_string(arena, error.message);
+    return result;
+  }
+  result.outcome = is_new ? WR_TRIAGE_NEW : WR_TRIAGE_DUPLICATE;
+  result.id = work->id;
+  result.reason = work->finding->verdict->reason;
+  result.is_news = is_news(arena, work->settings, work->id);
   return result;
 }
 
-static wr_triage_result suppress(wr_arena *arena, wr_triage_result result, const char *pattern) {
-  return conclude(result, WR_TRIAGE_SUPPRESSED,
-                  wr_arena_format(arena, "suppressed by '%s'", pattern));
-}
-
-static wr_triage_result triage_verdict(wr_arena *arena, const wr_triage_settings *settings,
-                                       const wr_case *test_case, wr_verdict *verdict);
-
-static wr_triage_result reduce_and_store(wr_arena *arena, const wr_triage_settings *settings,
-                                         const wr_case *test_case, wr_verdict *verdict,
-                                         wr_triage_result result) {
-  reduction_guard guard = {settings, wr_device_create(settings->device, 0),
-                           is_well_formed_hlsl(test_case)};
-  wr_second_opinion opinion = {0};
-  wr_finding *finding = reduce_and_confirm(arena, &guard, test_case, verdict, &opinion);
-  wr_device_destroy(guard.device);
-  if (wr_verdict_kind(verdict) == WR_KIND(HANG) && !finding->confirmed) {
-    verdict = wr_judge_safely(arena, &settings->worker, test_case);
-    if (wr_verdict_kind(verdict) != WR_KIND(HANG))
-      return triage_verdict(arena, settings, test_case, verdict);
-  }
-  result.signature = wr_signature_text(arena, finding->signature);
-  const char *pattern = wr_suppressions_match(settings->known.suppressions, finding->signature);
-  if (pattern) return suppress(arena, result, pattern);
-  wr_error error;
-  bool is_new = false;
-  if (!store(arena, settings, finding, &opinion, &is_new, &error))
-    return conclude(result, WR_TRIAGE_FAILED, wr_arena_string(arena, error.message));
-  result.id = wr_cause_id(arena, finding->signature);
-  return conclude(result, is_new ? WR_TRIAGE_NEW : WR_TRIAGE_DUPLICATE, finding->verdict->reason);
-}
-
-static wr_triage_result triage_verdict(wr_arena *arena, const wr_triage_settings *settings,
-                                       const wr_case *test_case, wr_verdict *verdict) {
-  wr_triage_result result = {.key = "", .signature = "", .id = ""};
-  if (verdict->outcome == WR_OUTCOME(INTERNAL_ERROR))
-    return conclude(result, WR_TRIAGE_FAILED, verdict->reason);
+static wr_triage_result triage_verdict(job *work) {
+  wr_arena *arena = work->arena;
+  const wr_triage_settings *settings = work->settings;
+  const wr_verdict *verdict = work->verdict;
+  bool failed = verdict->outcome == WR_OUTCOME(INTERNAL_ERROR);
   if (!wr_verdict_is_finding(verdict))
-    return conclude(result, WR_TRIAGE_NOT_REPRODUCED, verdict->reason);
-  result.key = wr_verdict_key(arena, verdict);
-  const char *pattern =
-      wr_suppressions_match_symptom(settings->known.suppressions, verdict->symptom);
-  if (pattern) return suppress(arena, result, pattern);
-  if (wr_known_in_baseline(&settings->known, &settings->worker, test_case, verdict))
-    return conclude(result, WR_TRIAGE_IN_BASELINE, "the baseline fails in the same way");
-  return reduce_and_store(arena, settings, test_case, verdict, result);
+    return (wr_triage_result){failed ? WR_TRIAGE_FAILED : WR_TRIAGE_NOT_REPRODUCED, "", "", "",
+                              verdict->reason};
+  work->finding = NULL;
+  work->excuse = wr_known_excuse_case(arena, &settings->known, &settings->worker,
+                                      work->input.test_case, verdict);
+  if (work->excuse.reason) return conclude(work);
+  work->guard = (wr_reduction_guard){settings, !work->excuse.baseline_is_unsure};
+  work->history = wr_history_create(arena);
+  reduce_and_confirm(work);
+  if (wr_verdict_kind(verdict) == WR_KIND(HANG) && work->leads && !work->finding->confirmed) {
+    work->verdict = wr_judge_safely(arena, &settings->worker, work->input.test_case);
+    if (wr_verdict_kind(work->verdict) != WR_KIND(HANG)) return triage_verdict(work);
+  }
+  return conclude(work);
+}
+
+static void go_past(wr_past *past, const job *work, bool is_hurried) {
+  const wr_case *reduced = work->finding ? work->finding->reduced : NULL;
+  wr_excuse excuse = work->excuse;
+  if (is_hurried && !excuse.reason) return;
+  excuse.may_hide_more |= !excuse.reason;
+  if (work->input.is_reduced || (is_hurried && !reduced)) excuse.may_hide_more = false;
+  wr_known_go_past(past, &excuse, work->input.test_case, work->verdict, reduced);
+}
+
+wr_triage_results wr_triage_all(wr_arena *arena, const wr_triage_settings *settings,
+                                wr_triage_input input) {
+  // A hang costs the whole time limit each time, so only the reduced case is held to all of it.
+  wr_worker_settings impatient = wr_worker_impatient(&settings->worker);
+  bool is_hurried = settings->in_campaign && !input.source;
+  size_t limit = is_hurried ? MOST_CASES_PAST_IN_CAMPAIGN : WR_MOST_CASES_PAST;
+  wr_past past = {arena, &settings->worker};
+  WR_PUSH(arena, &past.cases, input.test_case);
+  wr_triage_results results = {0};
+  for (size_t i = 0; i < past.cases.count && i <= limit; i++) {
+    job work = {arena, settings, {past.cases.items[i], input.source, input.is_reduced && !i}};
+    if (i && is_hurried) impatient.effort.prover = NULL;
+    work.verdict = wr_judge_safely(arena, &impatient, work.input.test_case);
+    bool is_finding = wr_verdict_is_finding(work.verdict);
+    if (i && is_finding && is_hurried && wr_cause_may_be_stored(settings->folder, work.verdict))
+      continue;
+    wr_triage_result result = triage_verdict(&work);
+    if (!i || result.outcome != WR_TRIAGE_NOT_REPRODUCED) WR_PUSH(arena, &results, result);
+    if (result.outcome <= WR_TRIAGE_IN_BASELINE && !result.is_news)
+      go_past(&past, &work, is_hurried);
+  }
+  if (past.cases.count > limit + 1 && !is_hurried)
+    WR_PUSH(arena, &results,
+            {WR_TRIAGE_NOT_REPRODUCED, "", "", "",
+             "there are too many known bugs to look past them", .untested = WR_EXIT_INCONCLUSIVE});
+  return results;
 }
 
 wr_triage_result wr_triage_case(wr_arena *arena, const wr_triage_settings *settings,
                                 const wr_case *test_case) {
-  // A hang costs the whole time limit each time, so only the reduced case is held to all of it.
-  wr_worker_settings impatient = wr_worker_impatient(&settings->worker);
-  return triage_verdict(arena, settings, test_case, wr_judge_safely(arena, &impatient, test_case));
+  wr_triage_input input = {test_case, wr_seeds_path_of(arena, settings->folder, test_case)};
+  wr_triage_results results = wr_triage_all(arena, settings, input);
+  wr_triage_result gravest = {WR_TRIAGE_NOT_REPRODUCED};
+  WR_FOREACH(result, &results) {
+    if (result->outcome == WR_TRIAGE_FAILED) return *result;
+    if (result == results.items || result->outcome < gravest.outcome ||
+        (result->is_news && !gravest.is_news))
+      gravest = *result;
+  }
+  return gravest;
 }

@@ -58,6 +58,9 @@ double wr_campaign_member_run(wr_campaign_member *member, const wr_case *test_ca
   size_t target = wr_fuzz_target_of(test_case);
   wr_board *board = member->board;
   board->runs++;
+  board->tested += verdict->outcome != WR_OUTCOME(BAD_INPUT) &&
+                   verdict->outcome != WR_OUTCOME(INTERNAL_ERROR) &&
+                   verdict->doubt != WR_DOUBT(DECLINED) && verdict->doubt != WR_DOUBT(KILLED);
   board->outcomes[WR_MIN((size_t)verdict->outcome, WR_COUNT_OF(board->outcomes) - 1)]++;
   board->targets[target].runs++;
   board->targets[target].microseconds += (uint64_t)((wr_clock_seconds() - start) * 1e6);

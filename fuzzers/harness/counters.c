@@ -55,6 +55,11 @@ void wr_counters_drop_edges(wr_counter_list *list) {
   list->count = kept;
 }
 
+void wr_counters_drop_features(wr_counter_list *list) {
+  while (list->count && list->items[list->count - 1] >> 8 >= wr_counters_edge_count())
+    list->count--;
+}
+
 UNSANITIZED void wr_counters_restore(const wr_counter_list *list) {
   size_t edge_count = wr_counters_edge_count();
   for (size_t i = 0; i < list->count; i++) {

@@ -19,7 +19,8 @@ void wr_counters_set_feature(uint64_t feature);
 void wr_counters_ignore_comparisons(void);
 // Moves this process's counts into the list, and leaves zeros.
 void wr_counters_take(wr_counter_list *list);
-// Leaves only the features in the list.
+// Leave only the features in the list, or only the edges.
 void wr_counters_drop_edges(wr_counter_list *list);
+void wr_counters_drop_features(wr_counter_list *list);
 // Sets this process's counters from a list that it or a fork of it took.
 void wr_counters_restore(const wr_counter_list *list);

@@ -9,6 +9,7 @@
 #include "core/hlsl/features.h"
 #include "core/tools/passes/passes.h"
 #include "fuzzers/harness/environment.h"
+#include "fuzzers/harness/seeds.h"
 #include "triage/causes/cause.h"
 
 // How a series of like failures is thinned out, and how soon its samples are reduced.
@@ -20,6 +21,7 @@ typedef struct {
 
 static const series UNEXPLAINED = {5, 4, 0, WR_QUEUE_FOLDER, WR_UNEXPLAINED_SAMPLE};
 static const series BY_FEATURE = {700, 8, 8, WR_QUEUE_FOLDER, ""};
+static const series OF_SEED = {100000, 0, 8, WR_QUEUE_FOLDER, ""};
 static const series OWN_ERRORS = {3100, 0, 8, WR_ERRORS_FOLDER, ""};
 
 // A crash's frames tell its cause, and each sample of a hang takes long.
@@ -82,6 +84,11 @@ bool wr_sample_finding(const wr_sampler *sampler, const wr_case *test_case,
   WR_SCOPED_ARENA(arena);
   const char *key = wr_verdict_key(&arena, verdict), *pass = verdict->symptom->pass;
   uint64_t queued = sample(sampler, key, series_of_key(wr_verdict_kind(verdict)), test_case);
+  // No file of the user's is taken for one more case of a known bug unseen.
+  const char *seed = wr_seeds_path_of(&arena, sampler->folder, test_case);
+  if (seed)
+    sample(sampler, wr_arena_format(&arena, WR_BOARD_SERIES "%s: %s", seed, key), OF_SEED,
+           test_case);
   if (queued) return queued == 1;
   bool is_miscompile = wr_verdict_kind(verdict) == WR_KIND(MISCOMPILE);
   if (*pass && (is_miscompile || (wr_verdict_kind(verdict) == WR_KIND(INVALID_OUTPUT) &&

@@ -22,11 +22,14 @@ function sortBy(heading) {
 function filterFindings() {
   const words = document.getElementById("search").value.toLowerCase().split(/\s+/);
   const kinds = all('.filters [aria-pressed="true"]').map((button) => button.dataset.kind);
+  const choices = all(".filters select").filter((select) => select.value);
   const findings = all(".finding");
   for (const finding of findings) {
     const text = finding.dataset.text.toLowerCase();
     const kindFits = !kinds.length || kinds.includes(finding.dataset.kind);
-    finding.hidden = !kindFits || !words.every((word) => text.includes(word));
+    const fits = ({ name, value }) =>
+      finding.dataset[name] === value || finding.dataset[name].split(" ").includes(value);
+    finding.hidden = !kindFits || !choices.every(fits) || !words.every((word) => text.includes(word));
   }
   const shown = findings.filter((finding) => !finding.hidden).length;
   document.getElementById("shown").value = `${shown} of ${findings.length}`;
@@ -48,6 +51,7 @@ function on(event, selector, action) {
 
 on("click", ".sortable > thead th", sortBy);
 on("input", "#search", filterFindings);
+on("change", ".filters select", filterFindings);
 on("click", ".filters .kind", (button) => {
   button.setAttribute("aria-pressed", button.getAttribute("aria-pressed") !== "true");
   filterFindings();

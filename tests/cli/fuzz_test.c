@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
-#include "tests/support/test.h"
+#include "tests/support/fake.h"
 #include "triage/json.h"
 #include "triage/store.h"
 
@@ -24,8 +24,10 @@ WR_TEST(a_campaign_from_nothing_finds_reduces_and_confirms_real_bugs) {
   assert_exit(result, 1);
   wr_store_entries findings = findings_in(arena, "out");
   assert_true(findings.count > 0);
+  assert_in_range(wr_string_split(arena, result.output, "\n").count, 3, 22);
+  const char *listed = WR_RUN_WRINGER("report", "out", "--all").output;
   WR_FOREACH(finding, &findings) {
-    assert_contains(result.output, finding->id);
+    assert_contains(listed, finding->id);
     assert_contains(wr_test_read_text(arena, wr_path_join(arena, finding->folder, "report.md")),
                     "spirv-opt");
     assert_exit(WR_RUN_WRINGER("check", wr_path_join(arena, finding->folder, "reduced.case")), 1);
@@ -52,9 +54,11 @@ WR_TEST(the_same_seed_gives_the_same_campaign) {
 
 WR_TEST(a_campaign_goes_on_from_its_folder_after_kill_9) {
   const char *folder = wr_test_scratch_path(arena, "out");
-  const char *seed = wr_test_shader_path(arena, "unroll_no_preheader");
+  const char *seed = wr_test_scratch_path(arena, wr_fake_case_file(arena, "seed", "OpIMul", ""));
+  const char *bad = wr_fake_toolchain(arena, "bad", "--ccp crashes");
   wr_command command = {WR_STRINGS(wr_test_build_path(arena, "wringer"), "fuzz", "--passes",
-                                   "--loop-unroll", "--jobs", "1", "--out", folder, seed)};
+                                   "--ccp", "--toolchain", bad, "--jobs", "1", "--out", folder,
+                                   seed)};
   int quiet = open("/dev/null", O_WRONLY | O_CLOEXEC);
   pid_t campaign = wr_process_start(&command, quiet, quiet, NULL);
   close(quiet);
@@ -66,8 +70,8 @@ WR_TEST(a_campaign_goes_on_from_its_folder_after_kill_9) {
   wr_store_entries before = findings_in(arena, "out");
   assert_true(before.count > 0);
 
-  wr_process_result result = WR_RUN_WRINGER("fuzz", "--passes", "--loop-unroll", "--jobs", "1",
-                                            "--time", "1", "--out", "out");
+  wr_process_result result = WR_RUN_WRINGER("fuzz", "--passes", "--ccp", "--toolchain", bad,
+                                            "--jobs", "1", "--time", "1", "--out", "out");
   assert_exit(result, 1);
   WR_FOREACH(finding, &before) assert_contains(result.output, finding->id);
   assert_true(statistic(arena, "out", "runs") >= runs);
@@ -75,10 +79,10 @@ WR_TEST(a_campaign_goes_on_from_its_folder_after_kill_9) {
 
 WR_TEST(suppressed_findings_are_left_out) {
   wr_test_write(arena, "known", wr_string_as_bytes("*\n"));
-  const char *seed = wr_test_shader_path(arena, "unroll_no_preheader");
-  wr_process_result result =
-      WR_RUN_WRINGER("fuzz", "--passes", "--loop-unroll", "--runs", "3", "--jobs", "1",
-                     "--suppressions", "known", "--out", "out", seed);
+  const char *seed = wr_fake_case_file(arena, "seed", "OpIMul", "");
+  wr_process_result result = WR_RUN_WRINGER(
+      "fuzz", "--passes", "--ccp", "--toolchain", wr_fake_toolchain(arena, "bad", "--ccp crashes"),
+      "--runs", "3", "--jobs", "1", "--suppressions", "known", "--out", "out", seed);
   assert_exit(result, 0);
   assert_contains(result.output, "showed known bugs");
 }

@@ -1,8 +1,6 @@
-#include <sys/stat.h>
-
 #include "core/base/file.h"
 #include "core/tools/toolchain.h"
-#include "tests/support/test.h"
+#include "tests/support/fake.h"
 #include "triage/store.h"
 
 #define CRASH "unroll_no_preheader"
@@ -10,6 +8,7 @@
 #define MISCOMPILE "unroll_header_store"
 // The bugs are small already, and these tests are not about the reducer.
 #define QUICKLY "--out", "out", "--jobs", "1", "--reduce-time", "0.05"
+#define BAD "--toolchain", "bad"
 
 static wr_case *bug(wr_arena *arena, const char *name) {
   return wr_test_case(arena, wr_test_shader_path(arena, name), "--loop-unroll");
@@ -35,45 +34,44 @@ static const char *stock_prefix(void) { return wr_toolchain_prefix(&(wr_toolchai
 static wr_process_result paste_report(wr_arena *arena) {
   const char *report = wr_test_read_text(arena, finding_file(arena, "report.md"));
   assert_contains(report, "```sh\n");
-  const char *start = strstr(report, "```sh\n") + strlen("```sh\n");
+  const char *smallest = strstr(report, "## The smallest case");
+  const char *start = strstr(smallest ? smallest : report, "```sh\n") + strlen("```sh\n");
   const char *script = wr_arena_substring(arena, start, (size_t)(strstr(start, "\n```") - start));
   return wr_test_run(arena,
                      WR_STRINGS("sh", "-c", wr_arena_format(arena, "PATH=$1/bin:$PATH\n%s", script),
                                 "sh", stock_prefix()));
 }
 
-// The stock tools, with an optimiser in which the unroller is harmless because it never runs.
-static const char *fixed_toolchain(wr_arena *arena) {
-  static const char *const programs[] = {"spirv-opt", "spirv-val", "spirv-as", "spirv-dis"};
-  for (size_t i = 0; i < WR_COUNT_OF(programs); i++) {
-    const char *script = wr_arena_format(
-        arena, "#!/bin/bash\nexec '%s/bin/%s' \"${@/#--loop-unroll/--strip-debug}\"",
-        stock_prefix(), programs[i]);
-    chmod(wr_test_write(arena, wr_path_join(arena, "fixed/bin", programs[i]),
-                        wr_string_as_bytes(script)),
-          0755);
-  }
-  return wr_test_scratch_path(arena, "fixed");
+// A file that crashes the toolchain "bad", and no other.
+static const char *write_fake_crash(wr_arena *arena) {
+  wr_fake_toolchain(arena, "bad", "--ccp crashes;--ccp breaks OpIAdd");
+  wr_fake_toolchain(arena, "fixed", "");
+  return wr_fake_case_file(arena, "crash-1", "OpIMul", "--ccp");
 }
 
 WR_TEST(an_afl_folder_gives_one_finding_for_one_cause_and_lists_the_rest) {
-  wr_case *again = bug(arena, CRASH);
-  wr_case_set_passes(again, WR_STRINGS("--strip-debug", "--loop-unroll"));
-  wr_test_write(arena, "afl/default/crashes/id:000000,sig:06", wr_case_encode(arena, again));
-  write_bug(arena, "afl/default/crashes/id:000001,sig:06", CRASH);
-  write_bug(arena, "afl/default/crashes/id:000002,sig:06", "double");
+  write_fake_crash(arena);
+  wr_fake_case_file(arena, "afl/default/crashes/id:000000,sig:06", "OpIMul", "--strip-debug --ccp");
+  wr_fake_case_file(arena, "afl/default/crashes/id:000001,sig:06", "OpIMul", "--ccp");
+  wr_fake_case_file(arena, "afl/default/crashes/id:000002,sig:06", "OpISub", "--ccp");
   wr_test_write(arena, "afl/default/crashes/README.txt", wr_string_as_bytes("Command line"));
-  write_bug(arena, "afl/default/queue/id:000000", INVALID);
+  wr_fake_case_file(arena, "afl/default/queue/id:000000", "OpIAdd", "--ccp");
 
-  wr_process_result result = WR_RUN_WRINGER("triage", "afl", QUICKLY);
+  wr_process_result result = WR_RUN_WRINGER("triage", "afl", BAD, QUICKLY);
   assert_exit(result, 1);
   assert_contains(result.output, "not reproduced: afl/default/crashes/id:000002,sig:06: no bug\n");
-  assert_contains(result.output, "1 finding (1 new, 1 duplicate, 1 not reproduced)");
+  assert_contains(result.output, "Cases: 1 added, 1 duplicate, 1 not reproduced.\n1 finding: ");
   assert_string_equal(only_finding(arena).confirmed_by, "stock tools");
   assert_int_equal(only_finding(arena).case_count, 2);
   assert_contains(wr_test_read_text(arena, wr_test_scratch_path(arena, "out/report.html")),
                   "id:000002,sig:06");
-  assert_exit(WR_RUN_WRINGER("check", finding_file(arena, "reduced.case")), 1);
+  assert_exit(WR_RUN_WRINGER("check", finding_file(arena, "reduced.case"), BAD), 1);
+}
+
+WR_TEST(the_commands_of_a_real_crash_show_it) {
+  assert_exit(WR_RUN_WRINGER("triage", write_bug(arena, "crash-1", CRASH), QUICKLY), 1);
+  assert_contains(wr_test_read_text(arena, finding_file(arena, "report.md")),
+                  "These come from the stack");
   wr_process_result pasted = paste_report(arena);
   assert_true(pasted.signal || pasted.exit_status > 128 || strstr(pasted.errors, "runtime error"));
 }
@@ -83,9 +81,9 @@ WR_TEST(each_file_without_a_bug_is_listed_once_with_what_was_tried) {
   wr_test_write(arena, "files/plain.spv", wr_case_shader(bug(arena, "double")));
   wr_test_write(arena, "files/typo.spvasm", wr_string_as_bytes("OpCapability Shader\nOpFoo\n"));
   wr_process_result result = WR_RUN_WRINGER("triage", "files", QUICKLY);
-  assert_exit(result, 0);
+  assert_exit(result, 2);
   assert_contains(result.output, "no shader: files/typo.spvasm:2:");
-  assert_contains(result.output, "not reproduced: files/empty: the file is empty\n");
+  assert_contains(result.output, "not tested: files/empty: the file is empty\n");
   assert_contains(result.output, "files/plain.spv: no bug with -O, -Os, --legalize-hlsl (");
 }
 
@@ -113,10 +111,12 @@ WR_TEST(a_miscompile_is_confirmed_on_a_device_and_has_an_amber_script) {
 }
 
 WR_TEST(a_miscompile_that_no_device_has_seen_is_unconfirmed_everywhere) {
-  wr_process_result result = WR_RUN_WRINGER("triage", write_bug(arena, "crash-1", MISCOMPILE),
-                                            "--device=no such device", QUICKLY);
+  wr_fake_toolchain(arena, "bad", "--ccp miscompiles");
+  wr_process_result result =
+      WR_RUN_WRINGER("triage", wr_fake_case_file(arena, "crash-1", "OpIMul", "--ccp"), BAD,
+                     "--device=no such device", QUICKLY);
   assert_exit(result, 1);
-  assert_contains(result.output, "unconfirmed: only wringer's interpreter");
+  assert_contains(result.output, "UNCONFIRMED");
   assert_contains(wr_test_read_text(arena, finding_file(arena, "report.md")), "**Unconfirmed:**");
   assert_contains(wr_test_read_text(arena, wr_test_scratch_path(arena, "out/report.html")),
                   "Unconfirmed: only");
@@ -133,35 +133,34 @@ WR_TEST(the_commands_of_an_hlsl_finding_show_it) {
 }
 
 WR_TEST(suppressed_findings_are_not_reported) {
-  const char *crash = write_bug(arena, "crash-1", CRASH);
-  wr_test_write(arena, "known", wr_string_as_bytes("# Filed.\ncrash | --loop-unroll\n"));
-  wr_process_result result = WR_RUN_WRINGER("triage", crash, "--suppressions", "known", QUICKLY);
+  const char *crash = write_fake_crash(arena);
+  wr_test_write(arena, "known", wr_string_as_bytes("# Filed.\ncrash | --ccp\n"));
+  wr_process_result result =
+      WR_RUN_WRINGER("triage", crash, "--suppressions", "known", BAD, QUICKLY);
   assert_exit(result, 0);
-  assert_string_equal(result.output, "0 findings (1 suppressed)\n");
-  assert_exit(WR_RUN_WRINGER("check", crash, "--suppressions", "known"), 0);
-  assert_exit(
-      WR_RUN_WRINGER("check", write_bug(arena, "other", INVALID), "--suppressions", "known"), 1);
+  assert_string_equal(result.output, "Cases: 1 suppressed.\n0 findings.\n");
+  assert_exit(WR_RUN_WRINGER("check", crash, "--suppressions", "known", BAD), 0);
+  const char *other = wr_fake_case_file(arena, "other", "OpIAdd", "--ccp");
+  assert_exit(WR_RUN_WRINGER("check", other, "--suppressions", "known", BAD), 1);
   assert_exit(WR_RUN_WRINGER("check", crash, "--suppressions", "missing"), 2);
 }
 
 WR_TEST(only_what_the_baseline_lacks_is_reported) {
-  const char *crash = write_bug(arena, "crash-1", CRASH);
-  assert_exit(WR_RUN_WRINGER("check", crash, "--baseline", stock_prefix()), 0);
-  assert_exit(WR_RUN_WRINGER("triage", crash, "--baseline", stock_prefix(), QUICKLY), 0);
-  assert_exit(WR_RUN_WRINGER("check", crash, "--baseline", fixed_toolchain(arena)), 1);
-  assert_exit(WR_RUN_WRINGER("triage", crash, "--baseline", "fixed", QUICKLY), 1);
+  const char *crash = write_fake_crash(arena);
+  assert_exit(WR_RUN_WRINGER("check", crash, "--baseline", "bad", BAD), 0);
+  assert_exit(WR_RUN_WRINGER("triage", crash, "--baseline", "bad", BAD, QUICKLY), 0);
+  assert_exit(WR_RUN_WRINGER("check", crash, "--baseline", "fixed", BAD), 1);
+  assert_exit(WR_RUN_WRINGER("triage", crash, "--baseline", "fixed", BAD, QUICKLY), 1);
   assert_exit(WR_RUN_WRINGER("triage", crash, "--baseline", "nowhere", QUICKLY), 2);
 }
 
 WR_TEST(a_merged_folder_is_replayed_on_other_releases) {
-  assert_exit(WR_RUN_WRINGER("triage", write_bug(arena, "crash-1", CRASH), QUICKLY, "--out", "old"),
-              1);
+  assert_exit(WR_RUN_WRINGER("triage", write_fake_crash(arena), BAD, QUICKLY, "--out", "old"), 1);
   write_bug(arena, "old/corpus/seed", "double");
-  wr_process_result result = WR_RUN_WRINGER("triage", "old", "--toolchain", fixed_toolchain(arena),
-                                            "--toolchain", stock_prefix(), QUICKLY);
+  wr_process_result result = WR_RUN_WRINGER("triage", "old", "--toolchain", "fixed", BAD, QUICKLY);
   assert_exit(result, 1);
-  assert_contains(result.output, "    passes with /");
-  assert_contains(result.output, "/fixed; fails with /");
+  assert_contains(result.output, "    fails with /");
+  assert_contains(result.output, "/bad; passes with /");
   assert_contains(wr_test_read_text(arena, finding_file(arena, "report.md")), ": passes.\n");
   assert_true(wr_file_exists(wr_test_scratch_path(arena, "out/corpus/seed")));
 }
@@ -170,7 +169,7 @@ WR_TEST(a_missing_python_loses_no_finding) {
   wr_process_result result =
       wr_test_run(arena, WR_STRINGS("env", "WRINGER_PYTHON=/nowhere/python",
                                     wr_test_build_path(arena, "wringer"), "triage",
-                                    write_bug(arena, "crash-1", CRASH), QUICKLY));
+                                    write_fake_crash(arena), BAD, QUICKLY));
   assert_exit(result, 1);
   assert_contains(result.errors, "cannot write the reports");
   assert_false(wr_file_exists(finding_file(arena, "report.md")));
@@ -184,7 +183,7 @@ WR_TEST(damaged_files_are_listed_and_missing_ones_refused) {
   wr_test_write(arena, "crashes/cut", (wr_bytes){whole.data, whole.size / 2});
   wr_test_write(arena, "crashes/header", (wr_bytes){wr_case_shader(bug(arena, CRASH)).data, 23});
   wr_process_result result = WR_RUN_WRINGER("triage", "crashes", "--json", QUICKLY);
-  assert_exit(result, 0);
+  assert_exit(result, 2);
   assert_contains(result.output, "{\"file\":\"crashes/cut\",\"outcome\":\"not reproduced\"");
   assert_contains(result.output, "{\"file\":\"crashes/header\",\"outcome\":\"not reproduced\"");
   assert_exit(WR_RUN_WRINGER("triage", "missing", QUICKLY), 2);

@@ -1,6 +1,6 @@
 #include "core/base/file.h"
 #include "fuzzers/targets/target.h"
-#include "tests/support/test.h"
+#include "tests/support/fake.h"
 #include "triage/store.h"
 
 static size_t count_files(wr_arena *arena, const char *folder, const char *not_starting_with) {
@@ -55,9 +55,10 @@ WR_TEST(two_afl_jobs_go_on_from_a_corpus_and_leave_nothing_behind) {
 }
 
 // AFL++ spends its first hundred runs or so on repeating its seeds.
-WR_TEST(a_campaign_under_afl_finds_a_real_bug) {
-  assert_exit(WR_RUN_WRINGER("fuzz", "--engine", "afl", "--passes", "--loop-unroll-partial=2",
-                             "--runs", "500", "--jobs", "1", "--seed", "1", "--out", "out"),
+WR_TEST(a_campaign_under_afl_finds_a_bug) {
+  assert_exit(WR_RUN_WRINGER("fuzz", "--engine", "afl", "--passes", "--ccp", "--toolchain",
+                             wr_fake_toolchain(arena, "bad", "--ccp crashes OpIAdd"), "--runs",
+                             "200", "--jobs", "1", "--seed", "1", "--out", "out"),
               1);
   assert_true(wr_store_list(arena, wr_test_scratch_path(arena, "out")).count > 0);
 }

@@ -3,7 +3,7 @@
 #include "core/base/file.h"
 #include "core/judge/worker.h"
 #include "fuzzers/harness/environment.h"
-#include "tests/support/test.h"
+#include "tests/support/fake.h"
 #include "triage/causes/cause.h"
 #include "triage/causes/signature.h"
 
@@ -33,9 +33,9 @@ static size_t meet_often(wr_arena *arena, const wr_sampler *sampler, wr_case *te
 }
 
 WR_TEST(a_miscompile_is_sampled_densely_until_its_finding_is_stored) {
-  wr_case *failing =
-      wr_test_case(arena, wr_test_shader_path(arena, "unroll_header_store"), "--loop-unroll");
-  const wr_verdict *verdict = wr_judge_safely(arena, &(wr_worker_settings){0}, failing);
+  wr_case *failing = wr_fake_case(arena, "OpIMul", "--ccp");
+  wr_worker_settings tested = wr_fake_worker("--ccp miscompiles");
+  const wr_verdict *verdict = wr_judge_safely(arena, &tested, failing);
   assert_int_equal(wr_verdict_kind(verdict), WR_KIND(MISCOMPILE));
   wr_sampler fresh = sampler_in(arena, "fresh"), informed = sampler_in(arena, "informed");
   const char *id = wr_cause_id(arena, wr_signature_of(arena, failing, verdict));

@@ -22,6 +22,8 @@ static void write_hostile_finding(wr_arena *arena) {
              "{^kind^: ^miscompile^, ^signature^: ^miscompile | x | " HOSTILE "^, ^size^: 30,"
              " ^culprit^: ^" HOSTILE "^, ^reason^: ^" HOSTILE "^, ^log^: ^" HOSTILE "^,"
              " ^frames^: [^" HOSTILE "^], ^toolchain^: ^" HOSTILE "^, ^memory_unsafe^: true,"
+             " ^title^: ^" HOSTILE "^, ^known_as^: ^" HOSTILE "^, ^url^: ^" HOSTILE "^,"
+             " ^sources^: [^" HOSTILE "^], ^suspects^: [{^function^: ^" HOSTILE "^}],"
              " ^files^: [{^name^: ^a $(touch hacked)^, ^text^: ^EOF\\n`touch hacked`\\n```\\n^},"
              "           {^name^: ^deep/binary^, ^hex^: ^00ff0a^}],"
              " ^commands^: [{^arguments^: [^echo^, ^" HOSTILE
@@ -127,9 +129,13 @@ static const char *drive_chromium(wr_arena *arena) {
 WR_TEST(the_page_sorts_filters_and_opens_findings_in_a_browser) {
   write_hostile_finding(arena);
   write_json(arena, "out/findings/large/finding.json",
-             "{^kind^: ^crash^, ^signature^: ^crash | --ccp | Fold^, ^size^: 100}");
+             "{^kind^: ^crash^, ^signature^: ^crash | --ccp | Fold^, ^size^: 100, ^rank^: 1,"
+             " ^culprit^: ^--ccp^, ^reach^: [^-O^, ^-Os^]}");
+  write_json(arena, "out/findings/suppressed/finding.json",
+             "{^kind^: ^crash^, ^signature^: ^crash^, ^excuse^: ^a line^}");
   write_json(arena, "out/findings/a-small/finding.json",
-             "{^kind^: ^introduced-ub^, ^signature^: ^introduced-ub | --ccp^, ^size^: 9}");
+             "{^kind^: ^introduced-ub^, ^signature^: ^introduced-ub | --ccp^, ^size^: 9,"
+             " ^culprit^: ^--ccp^, ^status^: ^known^}");
   write_json(arena, "out/stats.json",
              "{^engine^: ^" HOSTILE "^, ^keys^: {^" HOSTILE "^: 1},"
              " ^passes^: {^--ccp^: {^ran^: 9, ^fired^: 3, ^failed^: 1}, ^" HOSTILE "^: {^ran^: 0}},"
@@ -140,6 +146,10 @@ WR_TEST(the_page_sorts_filters_and_opens_findings_in_a_browser) {
                                          "by size: a-small hostile large\n"
                                          "reversed: large hostile a-small\n"
                                          "searched: large\n"
+                                         "status known: a-small\n"
+                                         "reach -Os: large\n"
+                                         "reach none: hostile a-small\n"
+                                         "pass --ccp: large a-small\n"
                                          "filtered: hostile\n"
                                          "open before: 0\n"
                                          "open after: 1\n"

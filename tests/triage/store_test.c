@@ -11,6 +11,7 @@
 #include "tests/support/test.h"
 #include "triage/causes/suppressions.h"
 #include "triage/json.h"
+#include "triage/merge.h"
 
 #define SIGNATURE "crash | --ccp | Fold"
 
@@ -35,19 +36,28 @@ static wr_finding *finding_of(wr_arena *arena, const char *signature, size_t lin
 }
 
 // Returns 1 for a new finding, 0 for a duplicate, and -1 on failure.
-static int add(wr_arena *arena, const char *folder, const wr_finding *finding) {
+static int add_since(wr_arena *arena, const char *folder, const wr_finding *finding,
+                     double started) {
   const char *staged = wr_store_stage(arena, folder, NULL), *unit;
   cJSON *json = cJSON_CreateObject();
   wr_json_add_text(json, "signature", wr_signature_text(arena, finding->signature));
-  wr_json_add_text(json, "kind", wr_kind_name(arena, finding->signature->symptom->kind));
   cJSON_AddNumberToObject(json, "size", (double)wr_store_case_size(finding->reduced, &unit));
+  wr_history *history = wr_history_create(arena);
+  history->assessment->n_reach = finding->reduced->n_passes;
+  history->assessment->reach = finding->reduced->passes;
+  wr_store_addition addition = {wr_cause_id(arena, finding->signature), finding, history, staged,
+                                started};
   bool is_new;
   if (!wr_json_write(wr_path_join(arena, staged, "finding.json"), json, NULL) ||
       !wr_file_write(wr_path_join(arena, staged, "finding.pb"), wr_finding_encode(arena, finding),
                      NULL) ||
-      !wr_store_commit(folder, staged, finding, &is_new, NULL))
+      !wr_store_add(folder, &addition, &is_new, NULL))
     return -1;
   return is_new;
+}
+
+static int add(wr_arena *arena, const char *folder, const wr_finding *finding) {
+  return add_since(arena, folder, finding, 0);
 }
 
 static wr_store_entry only_entry(wr_arena *arena, const char *folder) {
@@ -66,16 +76,19 @@ WR_TEST(an_id_is_readable_and_stays_in_its_folder) {
   assert_true(wr_string_starts_with(id_of(arena, "crash | ../../etc/\xff$(x)"), "crash-etc-x-"));
 }
 
-WR_TEST(the_smaller_case_is_kept_and_each_case_counts_once) {
-  const char *folder = wr_test_scratch_path(arena, "out");
+WR_TEST(the_smaller_case_of_one_run_leads_and_each_is_kept_and_counted_once) {
+  const char *folder = wr_test_scratch_path(arena, "out"), *id = id_of(arena, SIGNATURE);
   assert_int_equal(add(arena, folder, finding_of(arena, SIGNATURE, 5, 0)), 1);
-  assert_false(wr_store_wants(folder, finding_of(arena, SIGNATURE, 5, 1)));
-  assert_true(wr_store_wants(folder, finding_of(arena, SIGNATURE, 4, 1)));
+  assert_false(wr_store_wants(folder, id, finding_of(arena, SIGNATURE, 5, 1), 0));
+  assert_true(wr_store_wants(folder, id, finding_of(arena, SIGNATURE, 4, 1), 0));
   assert_int_equal(add(arena, folder, finding_of(arena, SIGNATURE, 3, 0)), 0);
-  assert_int_equal(add(arena, folder, finding_of(arena, SIGNATURE, 9, 0)), 0);
-  assert_true(wr_store_count(folder, finding_of(arena, SIGNATURE, 9, 0), NULL));
+  for (int i = 0; i < 2; i++)
+    assert_int_equal(add(arena, folder, finding_of(arena, SIGNATURE, 9, 0)), 0);
+  assert_int_equal(add_since(arena, folder, finding_of(arena, SIGNATURE, 1, 0), wr_history_now()),
+                   0);
   assert_int_equal(only_entry(arena, folder).size, 3);
-  assert_int_equal(only_entry(arena, folder).case_count, 3);
+  assert_int_equal(only_entry(arena, folder).case_count, 4);
+  assert_int_equal(wr_store_other_cases(arena, folder, id).count, 3);
 }
 
 WR_TEST(a_confirmed_case_is_better_than_a_smaller_one) {
@@ -88,25 +101,35 @@ WR_TEST(a_confirmed_case_is_better_than_a_smaller_one) {
   assert_int_equal(only_entry(arena, folder).size, 9);
 }
 
-WR_TEST(miscompiles_are_listed_first_and_introduced_ub_last) {
+WR_TEST(what_users_can_hit_is_listed_first_and_what_changes_no_value_last) {
   const char *folder = wr_test_scratch_path(arena, "out");
-  const char *signatures[] = {"miscompile | --ccp", "out-of-memory | --ccp",
-                              "introduced-ub | --ccp"};
-  for (size_t i = 0; i < 3; i++) add(arena, folder, finding_of(arena, signatures[i], 1, 0));
+  static const char *const rows[][2] = {
+      {"miscompile | --vector-dce", "-O"},          {"crash | --ccp", "-O"},
+      {"miscompile | --loop-fusion", ""},           {"hang | --loop-fission", ""},
+      {"miscompile | --code-sink | effects", "-O"}, {"introduced-ub | --ccp", "-O"}};
+  for (size_t i = 0; i < WR_COUNT_OF(rows); i++) {
+    wr_finding *finding = finding_of(arena, rows[i][0], 1, 0);
+    wr_case_set_passes(finding->reduced, wr_string_split(arena, rows[i][1], " "));
+    add(arena, folder, finding);
+  }
   wr_store_entries entries = wr_store_list(arena, folder);
-  for (size_t i = 0; i < 3; i++) assert_string_equal(entries.items[i].signature, signatures[i]);
+  for (size_t i = 0; i < WR_COUNT_OF(rows); i++)
+    assert_string_equal(entries.items[i].signature, rows[i][0]);
 }
 
-WR_TEST(merging_twice_changes_nothing) {
+WR_TEST(merging_keeps_all_cases_and_doing_so_twice_changes_nothing) {
   const char *one = wr_test_scratch_path(arena, "one"), *two = wr_test_scratch_path(arena, "two");
+  const char *id = id_of(arena, SIGNATURE);
   add(arena, one, finding_of(arena, SIGNATURE, 5, 0));
   add(arena, two, finding_of(arena, SIGNATURE, 2, 0));
   add(arena, two, finding_of(arena, SIGNATURE, 7, 0));
-  wr_store_entry other = only_entry(arena, two);
+  wr_findings cases = wr_store_other_cases(arena, two, id);
+  WR_INSERT_AT(arena, &cases, 0, wr_store_load(arena, two, id));
   for (int i = 0; i < 2; i++) {
-    assert_true(wr_store_copy(one, &other, NULL));
-    assert_int_equal(only_entry(arena, one).size, 2);
+    assert_true(wr_merge_finding(one, two, id, cases, NULL));
+    assert_int_equal(only_entry(arena, one).size, 5);
     assert_int_equal(only_entry(arena, one).case_count, 3);
+    assert_int_equal(wr_store_other_cases(arena, one, id).count, 2);
   }
 }
 

@@ -61,9 +61,6 @@ static _Noreturn void triage_file(const wr_campaign_settings *settings, const ch
   // Outside the terminal's foreground group, a write could stop this process.
   signal(SIGTTOU, SIG_IGN);
   const char *erase_line = isatty(fileno(settings->progress)) ? "\r\033[K" : "";
-  if (result.outcome == WR_TRIAGE_NEW)
-    fprintf(settings->progress, "%sfound: %s\n", erase_line,
-            wr_string_printable(&arena, result.signature));
   if (result.outcome == WR_TRIAGE_FAILED)
     fprintf(settings->progress, "%swringer: %s: %s\n", erase_line, path,
             wr_string_printable(&arena, result.reason));

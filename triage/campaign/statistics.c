@@ -39,7 +39,7 @@ static double number_in(const cJSON *object, const char *name) {
 void wr_statistics_start(wr_statistics *statistics, const wr_campaign_settings *settings,
                          const wr_board *board, const char *toolchain) {
   WR_SCOPED_ARENA(arena);
-  *statistics = (wr_statistics){settings, board, toolchain};
+  *statistics = (wr_statistics){settings, board, toolchain, board->tested};
   cJSON *earlier = board->runs ? wr_json_read(stats_path(&arena, statistics)) : NULL;
   statistics->earlier_seconds = number_in(earlier, "seconds");
   const cJSON *timeline = cJSON_GetObjectItem(earlier, "timeline");
@@ -115,6 +115,7 @@ bool wr_statistics_write(const wr_statistics *statistics, wr_error *error) {
   wr_json_add_text(root, "toolchain", statistics->toolchain);
   wr_json_add_text(root, "engine", statistics->settings->engine->name);
   add_count(root, "seed", statistics->settings->seed);
+  add_count(root, "tested_in_last_run", board->tested - statistics->tested_at_start);
   add_moment(root, &statistics->now);
   wr_json_add_text(root, "coverage_unit", wr_statistics_coverage_unit(statistics));
   add_count(root, "corpus", count_entries(statistics, WR_CORPUS_FOLDER));

@@ -16,6 +16,7 @@ typedef struct {
   const wr_campaign_settings *settings;
   const wr_board *board;
   const char *toolchain;
+  uint64_t tested_at_start;
   double earlier_seconds;
   wr_moment now, timeline[WR_TIMELINE_LIMIT];
   size_t moment_count;

@@ -41,7 +41,7 @@ static const char *place_of_crash(const wr_symptom *symptom, const char *both_fr
   return has_any(symptom->frames[0], helpers) ? both_frames : symptom->frames[0];
 }
 
-static const char *code_of(const char *flag) {
+const char *wr_cause_code_of(const char *flag) {
   const wr_pass *pass = wr_pass_find(flag);
   return pass && pass->shared_code ? pass->shared_code : flag;
 }
@@ -67,12 +67,13 @@ static cause cause_of(wr_arena *arena, const wr_signature *signature) {
   const char *after = signature->after_pass;
   // Stale analyses trip up whichever pass comes next, in any way.
   if (*after)
-    return (cause){
-        "",
-        wr_arena_format(arena, WR_SIGNATURE_AFTER "%s",
-                        wr_pass_has(after, WR_PASS_RESHAPES_LOOPS) ? after : code_of(after)),
-        "", ""};
-  cause parts = {wr_kind_name(arena, symptom->kind), code_of(wr_symptom_culprit(symptom)),
+    return (cause){"",
+                   wr_arena_format(arena, WR_SIGNATURE_AFTER "%s",
+                                   wr_pass_has(after, WR_PASS_RESHAPES_LOOPS)
+                                       ? after
+                                       : wr_cause_code_of(after)),
+                   "", ""};
+  cause parts = {wr_kind_name(arena, symptom->kind), wr_cause_code_of(wr_symptom_culprit(symptom)),
                  wr_symptom_detail(arena, symptom), wr_signature_marks_text(arena, signature)};
   if (symptom->n_frames > 1 && !signature->n_marks)
     return (cause){parts.kind, place_of_crash(symptom, parts.detail), "", ""};

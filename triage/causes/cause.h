@@ -6,6 +6,8 @@
 
 #define WR_FINDINGS_FOLDER "findings"
 
+// The name of the code that a pass shares with others, or else the flag itself.
+const char *wr_cause_code_of(const char *flag);
 // What all the signatures of one cause have in common, as text.
 const char *wr_cause_of(wr_arena *arena, const wr_signature *signature);
 // The name of the cause's folder there: a readable slug and a short hash.

@@ -109,3 +109,10 @@ wr_strings wr_marks_of_loops(wr_arena *arena, const wr_module *module, const cha
   }
   return marks;
 }
+
+bool wr_loop_mark_exists(const char *mark) {
+  return wr_strings_contain(WR_STRINGS("inclusive-bound", "negative-or-huge-bound", "counts-down",
+                                       "other-than-one-exit", "exit-on-true", "work-before-test",
+                                       "loads"),
+                            mark);
+}

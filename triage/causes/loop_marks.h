@@ -5,3 +5,5 @@
 
 // At most one for each loop that the pass may have worked on, the outermost first.
 wr_strings wr_marks_of_loops(wr_arena *arena, const wr_module *module, const char *pass);
+// Whether it can give that mark.
+bool wr_loop_mark_exists(const char *mark);

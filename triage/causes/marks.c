@@ -186,3 +186,22 @@ wr_strings wr_marks_of_first_fold(wr_arena *arena, const wr_module *module) {
   }
   return names;
 }
+
+static bool is_in_set(const wr_instruction_set *set, const char *name) {
+  for (size_t i = 0; i < set->opcode_count; i++) {
+    const char *own = set->opcodes[i].name;
+    if (!strcmp(own, name) || (strchr("SU", own[0]) && !strcmp(own + 1, name))) return true;
+  }
+  return false;
+}
+
+bool wr_mark_exists(const char *mark) {
+  WR_SCOPED_ARENA(arena);
+  const char *name = wr_arena_substring(&arena, mark, strcspn(mark, "("));
+  if (strcmp(mark, name) && strcmp(mark, of_constants(&arena, name))) return false;
+  bool exists = wr_mark_is_feature(mark) || is_in_set(&wr_core_set, name) ||
+                wr_strings_contain(WR_STRINGS("ConvertToF", "ConvertFTo"), name);
+  for (size_t i = 0; i < wr_extended_set_count; i++)
+    exists |= is_in_set(&wr_extended_sets[i], name);
+  return exists;
+}

@@ -21,3 +21,5 @@ wr_strings wr_marks_of_first_fold(wr_arena *arena, const wr_module *module);
 wr_strings wr_marks_of_any_change(wr_arena *arena, const wr_module *before, const wr_module *after);
 // Whether the name is one that wr_marks_of_features gives.
 bool wr_mark_is_feature(const char *name);
+// Whether any function here can give it.
+bool wr_mark_exists(const char *mark);

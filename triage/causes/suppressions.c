@@ -3,7 +3,11 @@
 #include "core/base/encoding.h"
 #include "core/base/text.h"
 #include "core/case/message.h"
+#include "core/tools/described/compiler.h"
+#include "core/tools/passes/passes.h"
 #include "triage/causes/cause.h"
+#include "triage/causes/loop_marks.h"
+#include "triage/causes/marks.h"
 
 // With `is_open`, the text may go on in any way.
 static bool covers(const char *pattern, const char *text, bool is_open) {
@@ -113,14 +117,15 @@ bool wr_suppressions_read(wr_arena *arena, const char *path, wr_suppressions *su
     const char *pattern = tidy(arena, wr_arena_substring(arena, rest, length));
     rest += length + (rest[length] == '\n');
     if (!*pattern || *pattern == '#') continue;
-    if (!kind_of(arena, pattern))
+    if (!kind_of(arena, pattern) && strcmp(pattern, WR_SUPPRESS_RECORDS))
       return WR_FAIL(error,
                      "%s:%zu: a suppression starts with a kind of finding, as in "
                      "'crash | --loop-unroll'",
                      path, number);
     WR_PUSH(arena, suppressions,
             {pattern,
-             parts_of(arena, pattern).count > 2 ? wr_suppression_parse(arena, pattern) : NULL});
+             parts_of(arena, pattern).count > 2 ? wr_suppression_parse(arena, pattern) : NULL,
+             wr_arena_format(arena, "%s:%zu", path, number)});
   }
   return true;
 }
@@ -139,12 +144,59 @@ const char *wr_suppressions_match(wr_suppressions suppressions, const wr_signatu
   return NULL;
 }
 
+const char *wr_suppressions_match_exactly(wr_suppressions suppressions,
+                                          const wr_signature *signature) {
+  WR_SCOPED_ARENA(arena);
+  const char *text = tidy(&arena, wr_signature_text(&arena, signature));
+  WR_FOREACH(each, &suppressions) {
+    if (!strcmp(each->line, text)) return each->line;
+  }
+  return NULL;
+}
+
+bool wr_suppressions_have_records(wr_suppressions suppressions) {
+  WR_FOREACH(each, &suppressions) {
+    if (!strcmp(each->line, WR_SUPPRESS_RECORDS)) return true;
+  }
+  return false;
+}
+
+static bool can_be_blamed(wr_arena *arena, const char *culprit) {
+  for (size_t i = 0; i < wr_pass_count; i++) {
+    if (covers(culprit, wr_passes[i].flag, false)) return true;
+  }
+  if (*culprit == '-') return false;
+  for (const wr_tool *const *tool = wr_linked_tools; *tool; tool++) {
+    if (!strcmp(culprit, (*tool)->name)) return true;
+  }
+  wr_strings others = WR_STRINGS(wr_optimizer.name, wr_glslang.name, wr_given_tool.name);
+  return strpbrk(culprit, "*:") || wr_strings_contain(others, culprit) ||
+         wr_compiler_find(arena, culprit, NULL) || wr_process_find_program(arena, culprit);
+}
+
+const char *wr_suppression_flaw(wr_arena *arena, const wr_suppression *suppression) {
+  wr_strings parts = parts_of(arena, suppression->line);
+  if (parts.count > 1 && !can_be_blamed(arena, parts.items[1]))
+    return wr_arena_format(arena, "wringer knows no pass or tool '%s'", parts.items[1]);
+  const wr_signature *fields = suppression->fields;
+  // A complaint with bars of its own looks like marks, but no miscompile has one.
+  if (!fields || fields->marks_source || strchr(suppression->line, '*') ||
+      fields->symptom->kind != WR_KIND(MISCOMPILE) || !*fields->symptom->pass)
+    return NULL;
+  for (size_t i = 0; i < fields->n_marks; i++) {
+    if (!wr_mark_exists(fields->marks[i]) && !wr_loop_mark_exists(fields->marks[i]))
+      return wr_arena_format(arena, "no signature has '%s'", fields->marks[i]);
+  }
+  return NULL;
+}
+
 const char *wr_suppressions_match_symptom(wr_suppressions suppressions, const wr_symptom *symptom) {
   WR_SCOPED_ARENA(arena);
   return wr_suppressions_match(suppressions, wr_signature_create(&arena, symptom, (wr_strings){0}));
 }
 
 bool wr_suppressions_may_match(wr_suppressions suppressions, const wr_symptom *symptom) {
+  if (wr_suppressions_have_records(suppressions)) return true;
   WR_SCOPED_ARENA(arena);
   const char *start =
       wr_arena_format(&arena, "%s" WR_KEY_SEPARATOR, tidy(&arena, wr_symptom_key(&arena, symptom)));

@@ -4,10 +4,14 @@
 
 #include "triage/causes/signature.h"
 
+// The line that stands for all the causes on record. triage/known.h gives it its meaning.
+#define WR_SUPPRESS_RECORDS "known"
+
 // One line. In it `*` stands for any text, and it may stop after any part.
 typedef struct {
   const char *line;
   const wr_signature *fields; // NULL if it stops at the culprit, and so means that culprit alone.
+  const char *place;          // "FILE:LINE".
 } wr_suppression;
 typedef WR_VECTOR(wr_suppression) wr_suppressions;
 
@@ -18,7 +22,13 @@ bool wr_suppressions_read(wr_arena *arena, const char *path, wr_suppressions *su
                           wr_error *error);
 // The first line that covers the signature or names its cause, or NULL.
 const char *wr_suppressions_match(wr_suppressions suppressions, const wr_signature *signature);
-// The same for a case that is not reduced, and so has no marks.
+// The first line that is the signature's own text, or NULL.
+const char *wr_suppressions_match_exactly(wr_suppressions suppressions,
+                                          const wr_signature *signature);
+// The first line that covers a case that is not reduced, and so has no marks.
 const char *wr_suppressions_match_symptom(wr_suppressions suppressions, const wr_symptom *symptom);
+bool wr_suppressions_have_records(wr_suppressions suppressions);
+// Why no finding can have what the line asks for, or NULL.
+const char *wr_suppression_flaw(wr_arena *arena, const wr_suppression *suppression);
 // Whether a line could cover the symptom once it has marks.
 bool wr_suppressions_may_match(wr_suppressions suppressions, const wr_symptom *symptom);

@@ -1,0 +1,106 @@
+#include "triage/past/past.h"
+
+#include "core/base/hash.h"
+#include "core/case/message.h"
+#include "core/judge/steps.h"
+#include "core/tools/passes/passes.h"
+#include "triage/past/cut.h"
+
+// Until so many cases have come, one place is cut at a time, and then all that are like it.
+enum { MOST_CASES_CUT_FINELY = 8 };
+
+// With recipes expanded, unless it is a recipe that is guilty.
+static wr_strings all_passes(const wr_past *past, const wr_case *test_case, const char *guilty) {
+  wr_steps steps;
+  wr_judge judge = {wr_worker_toolchain(past->tested)};
+  wr_grain grain = wr_pass_has(guilty, WR_PASS_RECIPE) ? WR_BY_FLAG : WR_BY_PASS;
+  return wr_case_steps(past->arena, &judge, test_case, grain, &steps, NULL)
+             ? steps.list.items[steps.list.count - 1].passes
+             : (wr_strings){0};
+}
+
+// What a front end makes of HLSL is valid only by the laxer rules.
+static void start_from_module(wr_arena *arena, wr_case *test_case, ProtobufCBinaryData module) {
+  if (test_case->language == WR_LANGUAGE(HLSL))
+    wr_case_add_option(arena, test_case, "--before-hlsl-legalization");
+  test_case->language = WR_LANGUAGE(SPIRV);
+  test_case->shader = module;
+  test_case->compiler = "";
+  test_case->n_attachments = 0;
+}
+
+// The flags from `first` on, without `dropped`. Empty if only settings are left.
+static wr_strings remaining_passes(wr_arena *arena, wr_strings passes, size_t first,
+                                   const char *dropped) {
+  wr_strings rest = {0};
+  bool has_pass = false;
+  for (size_t i = 0; i < passes.count; i++) {
+    bool is_setting = wr_pass_has(passes.items[i], WR_PASS_SETTING);
+    if (!is_setting && (i < first || !strcmp(wr_pass_name(arena, passes.items[i]), dropped)))
+      continue;
+    WR_PUSH(arena, &rest, passes.items[i]);
+    has_pass |= !is_setting;
+  }
+  return has_pass ? rest : (wr_strings){0};
+}
+
+// Wrong code is still a valid module, and it is what the later passes would have had.
+static wr_case *from_wrong_output(const wr_past *past, const wr_case *test_case,
+                                  const wr_verdict *verdict, wr_strings passes) {
+  wr_kind kind = wr_verdict_kind(verdict);
+  if (!verdict->after.len || (kind != WR_KIND(MISCOMPILE) && kind != WR_KIND(INTRODUCED_UB)))
+    return NULL;
+  wr_case *next = wr_case_clone(past->arena, test_case);
+  start_from_module(past->arena, next, verdict->after);
+  wr_case_set_passes(next, remaining_passes(past->arena, passes, verdict->n_passes, ""));
+  wr_worker_settings quick = wr_worker_impatient(past->tested);
+  quick.effort.prover = NULL;
+  return !next->n_passes || wr_cut_is_sound(wr_judge_safely(past->arena, &quick, next)) ? next
+                                                                                        : NULL;
+}
+
+// Source keeps the recipe that legalises it, so there the rest starts from the pass's input.
+static wr_case *without_guilty_pass(const wr_past *past, const wr_case *test_case,
+                                    const wr_verdict *verdict, wr_strings passes) {
+  const char *guilty = verdict->symptom->pass;
+  bool is_legalized = test_case->language == WR_LANGUAGE(HLSL);
+  if (!*guilty || (is_legalized && !verdict->before.len)) return NULL;
+  wr_case *next = wr_case_clone(past->arena, test_case);
+  if (is_legalized) start_from_module(past->arena, next, verdict->before);
+  wr_case_set_passes(
+      next, remaining_passes(past->arena, passes, is_legalized ? verdict->n_passes : 0, guilty));
+  return next;
+}
+
+// NULL if no pass is left, or nothing for the passes to work on.
+static wr_case *later_passes(const wr_past *past, const wr_case *test_case,
+                             const wr_verdict *verdict) {
+  if (test_case->task != WR_TASK(OPTIMIZE) || test_case->given_output.len) return NULL;
+  wr_strings passes = all_passes(past, test_case, verdict->symptom->pass);
+  wr_case *next = from_wrong_output(past, test_case, verdict, passes);
+  if (!next) next = without_guilty_pass(past, test_case, verdict, passes);
+  return next && next->n_passes ? next : NULL;
+}
+
+static void add(wr_past *past, const wr_case *test_case) {
+  if (!test_case) return;
+  uint64_t hash = wr_hash_bytes(wr_case_encode(past->arena, test_case));
+  if (!wr_map_insert(past->arena, &past->seen, hash)->number++)
+    WR_PUSH(past->arena, &past->cases, test_case);
+}
+
+void wr_past_add(wr_past *past, const wr_case *test_case, const wr_verdict *verdict,
+                 const wr_case *reduced) {
+  bool is_fine = past->cases.count < MOST_CASES_CUT_FINELY;
+  wr_case *cut =
+      reduced ? wr_cut_bug(past->arena, past->tested, test_case, verdict, reduced, is_fine) : NULL;
+  add(past, cut);
+  // The other passes have had the whole shader once. They need not have each part of it again.
+  uint64_t setup = wr_hash_string(wr_verdict_culprit(verdict));
+  for (size_t i = 0; i < test_case->n_passes; i++)
+    setup = wr_hash_combine(setup, wr_hash_string(test_case->passes[i]));
+  if (wr_map_insert(past->arena, &past->seen, setup)->number++) return;
+  const wr_case *rest = later_passes(past, test_case, verdict);
+  if (rest && (!past->uncut || past->uncut == test_case)) past->uncut = rest;
+  add(past, rest);
+}

@@ -1,0 +1,143 @@
+#include "triage/reach/reach.h"
+
+#include "core/base/hash.h"
+#include "core/base/map.h"
+#include "core/case/message.h"
+#include "core/tools/passes/passes.h"
+#include "triage/causes/cause.h"
+#include "triage/reach/decompile.h"
+#include "triage/reach/exposure.h"
+
+static const char *const RECIPES[] = {"-O", "-Os", "--legalize-hlsl"};
+enum { RECIPE_COUNT = WR_COUNT_OF(RECIPES), MOST_SOURCES_TRIED = 3 };
+
+// The smallest change first.
+static const wr_exposure EXPOSURES[] = {
+    {0},
+    {WR_STORE_UNUSED},
+    {WR_STORE_UNUSED, .conditions = WR_FROM_BUFFER},
+    {WR_STORE_ALL, .conditions = WR_FROM_BUFFER},
+    {WR_STORE_UNUSED, WR_FROM_BUFFER, WR_FROM_SELECT},
+    {WR_STORE_UNUSED, WR_FROM_VARIABLE, WR_FROM_VARIABLE},
+    {WR_STORE_ALL, WR_FROM_SELECT, WR_FROM_SELECT},
+    {WR_STORE_ALL, WR_FROM_BUFFER, WR_FROM_BUFFER},
+};
+
+typedef struct {
+  wr_arena *arena;
+  wr_worker_settings tested;
+  wr_worker *worker;
+  const wr_finding *finding;
+  wr_case *shown[RECIPE_COUNT], *source;
+  unsigned sources_tried;
+} search;
+
+static bool is_in_a_recipe(const char *flag) {
+  for (size_t i = 0; i < wr_pass_count; i++) {
+    if (wr_passes[i].recipes &&
+        !strcmp(wr_cause_code_of(wr_passes[i].flag), wr_cause_code_of(flag)))
+      return true;
+  }
+  return false;
+}
+
+// The case has more than the bug needs, so it may have more marks than the reduced one.
+static bool has_same_cause(const search *run, const wr_case *test_case, const wr_verdict *verdict) {
+  WR_SCOPED_ARENA(arena);
+  const wr_signature *own = run->finding->signature;
+  const char *cause = wr_cause_of(&arena, own);
+  if (wr_verdict_kind(verdict) != own->symptom->kind || !*verdict->symptom->pass) return false;
+  wr_signatures guesses = wr_signature_guesses(&arena, verdict);
+  WR_PUSH(&arena, &guesses,
+          *own->after_pass ? wr_signature_find(&arena, &run->tested, test_case, verdict)
+                           : wr_signature_of(&arena, test_case, verdict));
+  WR_FOREACH(guess, &guesses) {
+    if (!strcmp(wr_cause_of(&arena, *guess), cause)) return true;
+  }
+  return false;
+}
+
+static wr_case *shown_under(const search *run, const wr_case *test_case, size_t recipe) {
+  WR_SCOPED_ARENA(arena);
+  wr_case tried = *test_case;
+  wr_case_set_passes(&tried, (wr_strings){(const char **)&RECIPES[recipe], 1});
+  const wr_verdict *verdict = wr_worker_judge(&arena, run->worker, &tried);
+  return wr_verdict_is_finding(verdict) && has_same_cause(run, &tried, verdict)
+             ? wr_case_clone(run->arena, &tried)
+             : NULL;
+}
+
+static void try_source(search *run, wr_case *shown, size_t recipe) {
+  if (shown->language != WR_LANGUAGE(SPIRV)) run->source = shown;
+  if (run->source || run->sources_tried++ >= MOST_SOURCES_TRIED) return;
+  const wr_case *source = wr_decompile(run->arena, shown);
+  if (source) run->source = shown_under(run, source, recipe);
+}
+
+// Returns whether anything is left to look for.
+static bool try_recipes(search *run, const wr_case *test_case) {
+  bool has_all = true, has_tried_source = false;
+  for (size_t i = 0; i < RECIPE_COUNT; i++) {
+    bool wants_source =
+        !run->source && !has_tried_source && run->sources_tried < MOST_SOURCES_TRIED;
+    wr_case *shown = !run->shown[i] || wants_source ? shown_under(run, test_case, i) : NULL;
+    if (shown && wants_source) try_source(run, shown, i);
+    has_tried_source |= shown != NULL;
+    if (!run->shown[i]) run->shown[i] = shown;
+    has_all &= run->shown[i] != NULL;
+  }
+  return !has_all || (!run->source && run->sources_tried < MOST_SOURCES_TRIED);
+}
+
+static void try_exposures(search *run) {
+  const wr_case *reduced = run->finding->reduced;
+  wr_kind kind = wr_verdict_kind(run->finding->verdict);
+  bool is_slow = kind == WR_KIND(HANG) || kind == WR_KIND(OUT_OF_MEMORY);
+  wr_map seen = {0};
+  for (size_t i = 0; i < (is_slow ? 1 : WR_COUNT_OF(EXPOSURES)); i++) {
+    const wr_case *exposed = i ? wr_expose(run->arena, reduced, EXPOSURES[i]) : reduced;
+    if (exposed &&
+        !wr_map_insert(run->arena, &seen, wr_hash_bytes(wr_case_shader(exposed)))->number++ &&
+        !try_recipes(run, exposed))
+      return;
+  }
+}
+
+static wr_verdict *judge_without_running(wr_arena *arena, const wr_judge *judge,
+                                         const wr_case *test_case, void *context) {
+  const wr_worker_settings *tested = context;
+  wr_judge quick = *judge;
+  quick.ignores_meaning = true;
+  return tested->job ? tested->job(arena, &quick, test_case, tested->context)
+                     : wr_judge_case(arena, &quick, test_case);
+}
+
+void wr_reach_find(wr_arena *arena, const wr_worker_settings *tested, const wr_finding *finding,
+                   wr_assessment *assessment) {
+  const wr_symptom *symptom = finding->signature->symptom;
+  if (finding->reduced->task != WR_TASK(OPTIMIZE) || !is_in_a_recipe(symptom->pass) ||
+      assessment->source_case)
+    return;
+  search run = {arena, wr_worker_impatient(tested), .finding = finding};
+  // A bug that sampling found needs no proof, and most of these cases have none.
+  const wr_witness *witness = finding->verdict->witness;
+  if (!witness || !witness->from_solver) run.tested.effort.prover = NULL;
+  wr_worker_settings settings = run.tested;
+  if (symptom->kind != WR_KIND(MISCOMPILE) && symptom->kind != WR_KIND(INTRODUCED_UB)) {
+    settings.job = judge_without_running;
+    settings.context = &run.tested;
+  }
+  run.worker = wr_worker_create(&settings);
+  try_exposures(&run);
+  wr_worker_destroy(run.worker);
+  wr_assessment found = WRINGER__ASSESSMENT__INIT;
+  for (size_t i = 0; i < RECIPE_COUNT; i++) {
+    if (run.shown[i]) WR_FIELD_APPEND(arena, &found, reach, (char *)RECIPES[i]);
+    if (!found.recipe_case) found.recipe_case = run.shown[i];
+  }
+  assessment->source_case = run.source;
+  if (found.n_reach < assessment->n_reach) return;
+  assessment->reach = found.reach;
+  assessment->n_reach = found.n_reach;
+  assessment->recipe_case = found.recipe_case;
+}
