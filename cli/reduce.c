@@ -137,6 +137,8 @@ static wr_exit_status run(const wr_invocation *invocation) {
                             ? search_source_and_module(&out, &settings, test_case, verdict)
                             : search(&out, test_case, verdict, out.path, &out.result);
   wr_reduce_save_others(&out, &result);
+  if (result.test_case->n_attachments && settings.keep_original_setup)
+    fputs("wringer: the bug needs more than one file, so only a .case holds all of it\n", stderr);
   if (result.is_in_vain)
     fputs("wringer: the command is too flaky: it accepted cuts that it then rejected, so the "
           "shader stays as it was\n",

@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "core/import/export.h"
 #include "core/tools/passes/flags.h"
+#include "reducer/directives/directives.h"
 
 // spirv-reduce lets the command follow the input without "--".
 wr_strings wr_reduce_command_of(const wr_invocation *invocation) {
@@ -35,10 +36,28 @@ void wr_reduce_protect_input(const wr_invocation *invocation, const char *path) 
     wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s: the output would overwrite the input", path);
 }
 
+// An argument may itself be a shell's command line.
+static void add_include_folders(wr_invocation *invocation, wr_strings command) {
+  wr_strings words = {0};
+  WR_FOREACH(argument, &command) {
+    bool is_script = argument > command.items && !strcmp(argument[-1], "-c");
+    if (!is_script || !wr_string_split_quoted(invocation->arena, *argument, &words, NULL))
+      WR_PUSH(invocation->arena, &words, *argument);
+  }
+  for (size_t i = 0; i < words.count; i++) {
+    if (!wr_string_starts_with(words.items[i], "-I")) continue;
+    const char *folder = words.items[i] + strlen("-I");
+    if (!*folder && i + 1 < words.count) folder = words.items[i + 1];
+    if (wr_folder_exists(folder)) WR_PUSH(invocation->arena, &invocation->flags, {"-I", folder});
+  }
+}
+
 wr_case *wr_reduce_load(const wr_invocation *invocation) {
   const char *path = invocation->operands.items[0];
-  return wr_flag_given(invocation, "--as-text") ? load_as_text(invocation, path)
-                                                : wr_cli_load_malformed_case(invocation, path);
+  if (wr_flag_given(invocation, "--as-text")) return load_as_text(invocation, path);
+  wr_invocation with_folders = *invocation;
+  add_include_folders(&with_folders, wr_reduce_command_of(invocation));
+  return wr_cli_load_malformed_case(&with_folders, path);
 }
 
 // Some compilers tell the stage from the extension, so source keeps its own.
@@ -50,6 +69,18 @@ static const char *candidate_name(wr_arena *arena, const wr_case *test_case, con
                wr_format_find(extension) != WR_FORMAT_AMBER;
   return wr_arena_format(arena, "candidate.%s",
                          keeps ? extension : wr_export_text_extension(test_case));
+}
+
+// Then the command cannot lean on the project's own files, and each result stands alone.
+static bool prepare_as_one_file(wr_arena *arena, wr_command_test *test, wr_case *test_case) {
+  wr_case one_file = *test_case;
+  wr_command_test prepared = *test;
+  if (test_case->language == WR_LANGUAGE(SPIRV) || !wr_inline_includes(arena, &one_file) ||
+      !wr_command_prepare(arena, &prepared, &one_file, NULL))
+    return false;
+  *test_case = one_file;
+  *test = prepared;
+  return true;
 }
 
 static void explain_command(const wr_command_test *test) {
@@ -78,7 +109,8 @@ const wr_command_test *wr_reduce_prepare_command(const wr_invocation *invocation
                             .pattern = wr_flag_text(invocation, "--prints", NULL),
                             .timeout_seconds = wr_flag_seconds(invocation, "--timeout", 0)};
   wr_error error;
-  if (!wr_command_prepare(invocation->arena, test, test_case, &error))
+  if (!prepare_as_one_file(invocation->arena, test, test_case) &&
+      !wr_command_prepare(invocation->arena, test, test_case, &error))
     wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s: %s", path, error.message);
   explain_command(test);
   return test;

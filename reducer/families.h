@@ -4,7 +4,7 @@
 #include "reducer/pass.h"
 
 extern const wr_pass_family wr_pipeline_family, wr_spirv_family, wr_word_family, wr_text_family,
-    wr_hlsl_family, wr_hlsl_directive_family, wr_input_family;
+    wr_tree_family, wr_directive_family, wr_input_family;
 
 typedef struct {
   const wr_pass_family *family;
@@ -13,6 +13,11 @@ typedef struct {
 
 extern const wr_family_row wr_families[];
 extern const size_t wr_family_count;
+
+static inline bool wr_case_is_like_c(const wr_case *test_case) {
+  return test_case->language != WR_LANGUAGE(SPIRV) &&
+         test_case->language != WR_LANGUAGE(SPIRV_ASSEMBLY);
+}
 
 // A pass that works on the case itself.
 typedef struct {

@@ -30,8 +30,18 @@ static void measure_words(wr_arena *arena, wr_bytes bytes, uint64_t *measures) {
   WR_FOREACH(word, &words) measures[WR_MEASURE_MAGNITUDE] += *word;
 }
 
+static bool starts_with(wr_bytes text, wr_span token, const char *prefix) {
+  return token.end - token.start >= strlen(prefix) &&
+         !memcmp(text.data + token.start, prefix, strlen(prefix));
+}
+
 static void measure_text(wr_arena *arena, wr_bytes text, uint64_t *measures) {
-  measures[WR_MEASURE_LENGTH] += wr_token_spans(arena, text).count;
+  wr_spans tokens = wr_token_spans(arena, text);
+  measures[WR_MEASURE_LENGTH] += tokens.count;
+  for (size_t i = 1; i < tokens.count; i++)
+    measures[WR_MEASURE_DIRECTIVES] +=
+        starts_with(text, tokens.items[i - 1], "#") &&
+        (starts_with(text, tokens.items[i], "define") || starts_with(text, tokens.items[i], "if"));
   for (size_t i = 0; i < text.size; i++) {
     measures[WR_MEASURE_CODE] += !isspace(text.data[i]);
     measures[WR_MEASURE_MAGNITUDE] += text.data[i];

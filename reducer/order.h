@@ -10,6 +10,7 @@ typedef enum {
   WR_MEASURE_PASSES,
   WR_MEASURE_INPUTS,
   WR_MEASURE_ATTACHMENTS,
+  WR_MEASURE_DIRECTIVES, // Macros and conditionals: they hide code, so they are worth many tokens.
   WR_MEASURE_STAGE,  // A device confirms only compute shaders, so one is worth an instruction more.
   WR_MEASURE_LENGTH, // Instructions or tokens.
   WR_MEASURE_CODE,   // Instructions inside functions, or characters that are not blank.

@@ -86,8 +86,8 @@ static size_t string_length(const char *start) {
 
 static size_t symbol_length(const char *start) {
   static const char symbols[][4] = {
-      "<<=", ">>=", "...", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "++",
-      "--",  "+=",  "-=",  "*=", "/=", "%=", "&=", "|=", "^=", "::", "##"};
+      "<<=", ">>=", "...", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "++", "--",
+      "+=",  "-=",  "*=",  "/=", "%=", "&=", "|=", "^=", "::", "##", "->", "^^"};
   for (size_t i = 0; i < WR_COUNT_OF(symbols); i++)
     if (symbols[i][0] == start[0] && wr_string_starts_with(start, symbols[i]))
       return strlen(symbols[i]);

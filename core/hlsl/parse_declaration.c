@@ -1,14 +1,10 @@
 // The rules for types and declarations.
 #include "core/base/hash.h"
+#include "core/hlsl/dialects.h"
 #include "core/hlsl/parsing.h"
-#include "core/hlsl/types.h"
 
-static bool is_qualifier(const wr_hlsl_token *token) {
-  return wr_hlsl_word_in(
-      token->text, "const static uniform extern volatile shared groupshared precise inline "
-                   "export typedef unsigned in out inout row_major column_major snorm unorm linear "
-                   "centroid nointerpolation noperspective sample globallycoherent point "
-                   "line triangle lineadj triangleadj indices vertices primitives payload");
+static bool sees_qualifier(const wr_hlsl_parser *parser) {
+  return wr_dialect_is_qualifier(parser->dialect, wr_hlsl_peek(parser, 0)->text);
 }
 
 static bool sees_word(const wr_hlsl_parser *parser, uint32_t ahead) {
@@ -18,7 +14,7 @@ static bool sees_word(const wr_hlsl_parser *parser, uint32_t ahead) {
 bool wr_hlsl_is_type_name(const wr_hlsl_parser *parser, const wr_hlsl_token *token) {
   wr_hlsl_type unused;
   if (token->kind != WR_HLSL_TOKEN_WORD) return false;
-  return wr_hlsl_type_from_name(token->text, &unused) ||
+  return wr_dialect_type_from_name(parser->dialect, token->text, &unused) ||
          wr_map_find(&parser->type_names, wr_hash_string(token->text));
 }
 
@@ -26,11 +22,25 @@ static void note_type_name(wr_hlsl_parser *parser, const char *name) {
   wr_map_insert(parser->arena, &parser->type_names, wr_hash_string(name));
 }
 
+// In GLSL, `float[2] a` declares and `float[2](a, b)` constructs.
+static bool sees_word_after_sizes(const wr_hlsl_parser *parser) {
+  enum { LONGEST_SIZES = 32 };
+  for (uint32_t ahead = 1; ahead < LONGEST_SIZES; ahead++) {
+    if (wr_hlsl_token_is(wr_hlsl_peek(parser, ahead), "]") &&
+        !wr_hlsl_token_is(wr_hlsl_peek(parser, ahead + 1), "["))
+      return sees_word(parser, ahead + 1);
+  }
+  return false;
+}
+
 bool wr_hlsl_sees_declaration(const wr_hlsl_parser *parser) {
+  static const char *const after_type[] = {
+      [WR_DIALECT_HLSL] = "<", [WR_DIALECT_GLSL] = "[", [WR_DIALECT_OPENCL] = "*"};
   if (!sees_word(parser, 0) || wr_hlsl_sees(parser, "else")) return false;
   return sees_word(parser, 1) || wr_hlsl_sees(parser, "struct") ||
          (wr_hlsl_is_type_name(parser, wr_hlsl_peek(parser, 0)) &&
-          wr_hlsl_token_is(wr_hlsl_peek(parser, 1), "<"));
+          wr_hlsl_token_is(wr_hlsl_peek(parser, 1), after_type[parser->dialect]) &&
+          (parser->dialect != WR_DIALECT_GLSL || sees_word_after_sizes(parser)));
 }
 
 // call = name ("(" arguments ")")?
@@ -58,13 +68,15 @@ wr_hlsl_node *wr_hlsl_parse_attributes(wr_hlsl_parser *parser) {
   return wr_hlsl_close(parser, list);
 }
 
-// prefix = (attribute | qualifier)*
+// prefix = (attribute | call | qualifier)*
 static wr_hlsl_node *prefix(wr_hlsl_parser *parser) {
   wr_hlsl_node *list = wr_hlsl_open(parser, WR_HLSL_LIST);
   for (;;) {
     if (wr_hlsl_sees(parser, "[")) {
       wr_hlsl_add(parser, list, attribute(parser));
-    } else if (is_qualifier(wr_hlsl_peek(parser, 0))) {
+    } else if (wr_dialect_is_attribute(parser->dialect, wr_hlsl_peek(parser, 0)->text)) {
+      wr_hlsl_add(parser, list, named_call(parser, wr_hlsl_open(parser, WR_HLSL_ATTRIBUTE)));
+    } else if (sees_qualifier(parser)) {
       wr_hlsl_node *qualifier = wr_hlsl_open(parser, WR_HLSL_QUALIFIER);
       qualifier->text = wr_hlsl_take(parser);
       wr_hlsl_add(parser, list, wr_hlsl_close(parser, qualifier));
@@ -103,24 +115,52 @@ static wr_hlsl_node *template_argument(wr_hlsl_parser *parser) {
   return is_type ? wr_hlsl_parse_type(parser) : wr_hlsl_parse_sum(parser);
 }
 
+// pointers = ("*" | qualifier)*, in OpenCL C
+static void skip_pointers(wr_hlsl_parser *parser) {
+  while (parser->dialect == WR_DIALECT_OPENCL &&
+         (wr_hlsl_sees(parser, "*") || sees_qualifier(parser)))
+    wr_hlsl_take(parser);
+}
+
+// In OpenCL C a type may have several words, of which the last says most: `unsigned long`.
+static const char *type_name(wr_hlsl_parser *parser) {
+  skip_pointers(parser);
+  const char *name = wr_hlsl_take_name(parser);
+  while (parser->dialect == WR_DIALECT_OPENCL &&
+         wr_hlsl_word_in(wr_hlsl_peek(parser, 0)->text, "char short int long"))
+    name = wr_hlsl_take(parser);
+  return name;
+}
+
 // type = "struct" name? "{" declaration* "}" | "struct"? name ("<" template-arguments ">")?
+// GLSL adds: name "{" declaration* "}" | name array-sizes. OpenCL C adds: type pointers.
 wr_hlsl_node *wr_hlsl_parse_type(wr_hlsl_parser *parser) {
+  static const char *const keywords[] = {[WR_DIALECT_HLSL] = "struct class",
+                                         [WR_DIALECT_GLSL] = "struct",
+                                         [WR_DIALECT_OPENCL] = "struct union"};
   wr_hlsl_node *node = wr_hlsl_open(parser, WR_HLSL_TYPE);
-  bool is_struct = wr_hlsl_accept(parser, "struct") || wr_hlsl_accept(parser, "class");
-  if (!is_struct || sees_word(parser, 0)) node->text = wr_hlsl_take_name(parser);
+  bool is_glsl = parser->dialect == WR_DIALECT_GLSL;
+  bool is_struct = wr_hlsl_word_in(wr_hlsl_peek(parser, 0)->text, keywords[parser->dialect]);
+  if (is_struct) wr_hlsl_take(parser);
+  if (!is_struct || sees_word(parser, 0)) node->text = type_name(parser);
+  is_struct |= is_glsl && wr_hlsl_sees(parser, "{");
   if (is_struct) note_type_name(parser, node->text);
   if (is_struct && wr_hlsl_sees(parser, "{")) {
     node->kind = WR_HLSL_STRUCT;
     wr_hlsl_add_braced(parser, node, wr_hlsl_parse_declaration);
   } else if (wr_hlsl_accept(parser, "<")) {
     wr_hlsl_add_separated(parser, node, template_argument, ">");
+  } else if (is_glsl && wr_hlsl_sees(parser, "[")) {
+    wr_hlsl_add(parser, node, wr_hlsl_parse_array_sizes(parser));
   }
+  skip_pointers(parser);
   return wr_hlsl_close(parser, node);
 }
 
-// variable = name array-sizes annotations ("=" initializer)?
+// variable = pointers name array-sizes annotations ("=" initializer)?
 static wr_hlsl_node *variable(wr_hlsl_parser *parser) {
   wr_hlsl_node *node = wr_hlsl_open(parser, WR_HLSL_VARIABLE);
+  skip_pointers(parser);
   if (!wr_hlsl_word_in(wr_hlsl_peek(parser, 0)->text, ", )"))
     node->text = wr_hlsl_take_name(parser);
   wr_hlsl_add(parser, node, wr_hlsl_parse_array_sizes(parser));
@@ -133,7 +173,10 @@ static wr_hlsl_node *variable(wr_hlsl_parser *parser) {
 
 static wr_hlsl_node *open_declaration(wr_hlsl_parser *parser) {
   wr_hlsl_node *node = wr_hlsl_open_with(parser, WR_HLSL_DECLARATION, prefix(parser));
-  wr_hlsl_add(parser, node, wr_hlsl_parse_type(parser));
+  // As in `layout(local_size_x = 8) in;`.
+  bool has_no_type = parser->dialect == WR_DIALECT_GLSL && wr_hlsl_sees(parser, ";");
+  wr_hlsl_add(parser, node,
+              has_no_type ? wr_hlsl_open(parser, WR_HLSL_EMPTY) : wr_hlsl_parse_type(parser));
   return node;
 }
 

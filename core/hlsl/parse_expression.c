@@ -1,4 +1,5 @@
 // The rules for expressions. A cast is told from parentheses by the names of the types so far.
+#include "core/hlsl/dialects.h"
 #include "core/hlsl/parsing.h"
 
 // arguments = "(" (assignment ("," assignment)*)? ")"
@@ -8,7 +9,17 @@ static wr_hlsl_node *arguments(wr_hlsl_parser *parser, wr_hlsl_node *node) {
   return wr_hlsl_close(parser, node);
 }
 
+static bool sees_type_in_parentheses(const wr_hlsl_parser *parser, uint32_t ahead) {
+  const wr_hlsl_token *inside = wr_hlsl_peek(parser, ahead + 1);
+  return wr_hlsl_token_is(wr_hlsl_peek(parser, ahead), "(") &&
+         (wr_hlsl_is_type_name(parser, inside) ||
+          (parser->dialect == WR_DIALECT_OPENCL &&
+           (wr_dialect_is_qualifier(parser->dialect, inside->text) ||
+            wr_hlsl_word_in(inside->text, "struct union"))));
+}
+
 // primary = literal | "(" expression ")" | type arguments | name arguments?
+// OpenCL C adds: "sizeof" "(" type ")".
 static wr_hlsl_node *primary(wr_hlsl_parser *parser) {
   const wr_hlsl_token *token = wr_hlsl_peek(parser, 0);
   wr_hlsl_node *node = wr_hlsl_open(parser, WR_HLSL_LITERAL);
@@ -19,8 +30,15 @@ static wr_hlsl_node *primary(wr_hlsl_parser *parser) {
     node->kind = WR_HLSL_GROUP;
     wr_hlsl_add(parser, node, wr_hlsl_descend(parser, wr_hlsl_parse_expression));
     wr_hlsl_expect(parser, ")");
+  } else if (parser->dialect == WR_DIALECT_OPENCL && wr_hlsl_token_is(token, "sizeof") &&
+             sees_type_in_parentheses(parser, 1)) {
+    node->kind = WR_HLSL_CALL;
+    node->text = wr_hlsl_take(parser);
+    wr_hlsl_take(parser);
+    wr_hlsl_add_separated(parser, node, wr_hlsl_parse_type, ")");
   } else if (wr_hlsl_is_type_name(parser, token) &&
-             wr_hlsl_word_in(wr_hlsl_peek(parser, 1)->text, "( <")) {
+             wr_hlsl_word_in(wr_hlsl_peek(parser, 1)->text,
+                             parser->dialect == WR_DIALECT_GLSL ? "( [" : "( <")) {
     node->kind = WR_HLSL_CONSTRUCTOR;
     wr_hlsl_add(parser, node, wr_hlsl_parse_type(parser));
     wr_hlsl_add(parser, node, arguments(parser, wr_hlsl_open(parser, WR_HLSL_LIST)));
@@ -55,7 +73,8 @@ static wr_hlsl_node *postfix(wr_hlsl_parser *parser) {
       node = wr_hlsl_open_with(parser, WR_HLSL_INDEX, node);
       wr_hlsl_add(parser, node, wr_hlsl_descend(parser, wr_hlsl_parse_expression));
       wr_hlsl_expect(parser, "]");
-    } else if (wr_hlsl_accept(parser, ".")) {
+    } else if (wr_hlsl_accept(parser, ".") ||
+               (parser->dialect == WR_DIALECT_OPENCL && wr_hlsl_accept(parser, "->"))) {
       node = wr_hlsl_open_with(parser, WR_HLSL_MEMBER, node);
       member(parser, node);
     } else if (wr_hlsl_sees(parser, "++") || wr_hlsl_sees(parser, "--")) {
@@ -68,8 +87,7 @@ static wr_hlsl_node *postfix(wr_hlsl_parser *parser) {
 }
 
 static bool sees_cast(const wr_hlsl_parser *parser) {
-  if (!wr_hlsl_sees(parser, "(") || !wr_hlsl_is_type_name(parser, wr_hlsl_peek(parser, 1)))
-    return false;
+  if (parser->dialect == WR_DIALECT_GLSL || !sees_type_in_parentheses(parser, 0)) return false;
   enum { LONGEST_TEMPLATE = 12 };
   uint32_t ahead = 2;
   while (ahead < LONGEST_TEMPLATE && !wr_hlsl_word_in(wr_hlsl_peek(parser, ahead)->text, "( ) ["))
@@ -80,7 +98,9 @@ static bool sees_cast(const wr_hlsl_parser *parser) {
 // unary = ("+" | "-" | "!" | "~" | "++" | "--" | "(" type array-sizes ")") unary | postfix
 static wr_hlsl_node *unary(wr_hlsl_parser *parser) {
   wr_hlsl_node *node;
-  if (wr_hlsl_word_in(wr_hlsl_peek(parser, 0)->text, "+ - ! ~ ++ --")) {
+  if (wr_hlsl_word_in(wr_hlsl_peek(parser, 0)->text, parser->dialect == WR_DIALECT_OPENCL
+                                                         ? "+ - ! ~ ++ -- * &"
+                                                         : "+ - ! ~ ++ --")) {
     node = wr_hlsl_open(parser, WR_HLSL_UNARY);
     node->text = wr_hlsl_take(parser);
     if (node->text[1]) node->kind = WR_HLSL_STEP;
@@ -101,7 +121,9 @@ static const char *const binary_levels[] = {"||",    "&&",        "|",     "^", 
                                             "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
 enum { SUM_LEVEL = 8 };
 
-static int level_of(const wr_hlsl_token *token) {
+static int level_of(const wr_hlsl_parser *parser) {
+  const wr_hlsl_token *token = wr_hlsl_peek(parser, 0);
+  if (parser->dialect == WR_DIALECT_GLSL && wr_hlsl_token_is(token, "^^")) return 0;
   for (int level = 0; level < (int)WR_COUNT_OF(binary_levels); level++)
     if (token->kind == WR_HLSL_TOKEN_SYMBOL && wr_hlsl_word_in(token->text, binary_levels[level]))
       return level;
@@ -111,7 +133,7 @@ static int level_of(const wr_hlsl_token *token) {
 // binary = unary (operator binary)*, for the operators that bind at least as tightly as `lowest`
 static wr_hlsl_node *binary(wr_hlsl_parser *parser, int lowest) {
   wr_hlsl_node *node = unary(parser);
-  for (int level; (level = level_of(wr_hlsl_peek(parser, 0))) >= lowest;) {
+  for (int level; (level = level_of(parser)) >= lowest;) {
     node = wr_hlsl_open_with(parser, WR_HLSL_BINARY, node);
     node->text = wr_hlsl_take(parser);
     wr_hlsl_add(parser, node, binary(parser, level + 1));

@@ -146,8 +146,9 @@ static void list_nodes(wr_arena *arena, wr_hlsl_node *node, wr_hlsl_nodes *nodes
   WR_FOREACH(child, &node->children) list_nodes(arena, *child, nodes);
 }
 
-wr_hlsl_tree *wr_hlsl_parse_tokens(wr_arena *arena, wr_hlsl_tokens tokens, wr_error *error) {
-  wr_hlsl_parser parser = {.arena = arena, .tokens = tokens};
+static wr_hlsl_tree *parse(wr_arena *arena, wr_dialect dialect, wr_hlsl_tokens tokens,
+                           wr_error *error) {
+  wr_hlsl_parser parser = {.arena = arena, .tokens = tokens, .dialect = dialect};
   wr_hlsl_node *root = wr_hlsl_open(&parser, WR_HLSL_LIST);
   while (!at_end(&parser))
     wr_hlsl_add(&parser, root,
@@ -158,15 +159,25 @@ wr_hlsl_tree *wr_hlsl_parse_tokens(wr_arena *arena, wr_hlsl_tokens tokens, wr_er
                         WR_HLSL_NESTING_LIMIT);
   wr_hlsl_tree *tree = WR_NEW(arena, wr_hlsl_tree);
   tree->tokens = tokens;
+  tree->dialect = dialect;
   tree->root = wr_hlsl_close(&parser, root);
   list_nodes(arena, root, &tree->nodes);
   return tree;
 }
 
-wr_hlsl_tree *wr_hlsl_parse(wr_arena *arena, wr_bytes source, wr_error *error) {
+wr_hlsl_tree *wr_hlsl_parse_tokens(wr_arena *arena, wr_hlsl_tokens tokens, wr_error *error) {
+  return parse(arena, WR_DIALECT_HLSL, tokens, error);
+}
+
+wr_hlsl_tree *wr_hlsl_parse_dialect(wr_arena *arena, wr_dialect dialect, wr_bytes source,
+                                    wr_error *error) {
   if (source.size > WR_HLSL_SOURCE_LIMIT)
     return WR_FAIL_NULL(error, "more than %d MiB of source", WR_HLSL_SOURCE_LIMIT >> 20);
-  return wr_hlsl_parse_tokens(arena, wr_hlsl_lex(arena, source), error);
+  return parse(arena, dialect, wr_hlsl_lex(arena, source), error);
+}
+
+wr_hlsl_tree *wr_hlsl_parse(wr_arena *arena, wr_bytes source, wr_error *error) {
+  return wr_hlsl_parse_dialect(arena, WR_DIALECT_HLSL, source, error);
 }
 
 wr_hlsl_node *wr_hlsl_parse_lone_expression(wr_arena *arena, wr_hlsl_tokens tokens) {

@@ -4,6 +4,9 @@
 
 #include "core/hlsl/lexer.h"
 
+// The languages that the parser reads. Only HLSL can be checked and evaluated.
+typedef enum { WR_DIALECT_HLSL, WR_DIALECT_GLSL, WR_DIALECT_OPENCL } wr_dialect;
+
 // Beside each kind: its `text` in quotes, and its children. An absent child is an EMPTY node.
 typedef enum {
   WR_HLSL_EMPTY,
@@ -11,11 +14,11 @@ typedef enum {
   WR_HLSL_DIRECTIVE,  // "#pragma ..."
   WR_HLSL_LIST,       // items...
   WR_HLSL_QUALIFIER,  // "static"
-  WR_HLSL_ATTRIBUTE,  // "vk::binding": arguments...
+  WR_HLSL_ATTRIBUTE,  // "vk::binding" or "layout": arguments...
   WR_HLSL_ANNOTATION, // What follows a colon. "SV_Target", or "register": arguments...
-  WR_HLSL_TYPE,       // "Buffer": template arguments...
+  WR_HLSL_TYPE,       // "Buffer": template arguments..., or in GLSL a list of array sizes
 
-  WR_HLSL_STRUCT,      // "name": members...
+  WR_HLSL_STRUCT,      // "name", also of a GLSL interface block: members...
   WR_HLSL_BUFFER,      // "name" of a cbuffer: prefix, type, members, annotations
   WR_HLSL_DECLARATION, // prefix, type, variables...
   WR_HLSL_VARIABLE,    // "name": array sizes, annotations, initialiser
@@ -85,6 +88,7 @@ typedef struct {
   wr_hlsl_tokens tokens;
   wr_hlsl_node *root;  // A list of declarations.
   wr_hlsl_nodes nodes; // All of them, each before its children.
+  wr_dialect dialect;
 } wr_hlsl_tree;
 
 static inline wr_hlsl_node *wr_hlsl_child(const wr_hlsl_node *node, size_t index) {

@@ -13,6 +13,7 @@
 #include "core/base/file.h"
 #include "core/base/process.h"
 #include "core/base/text.h"
+#include "core/tools/stock.h"
 #include "reducer/command/crash.h"
 
 enum { QUOTED_OUTPUT = 300, SECONDS_FOR_OWN_CHECKS = 120 };
@@ -77,18 +78,35 @@ static void check_crash(wr_arena *arena, const wr_command_test *test, const wr_c
   report->interesting = !report->crashes_elsewhere;
 }
 
+// Returns the shader's path. What source includes goes where it finds it.
+static const char *write_files(wr_arena *arena, const wr_command_test *test,
+                               const wr_case *candidate, const char *folder, wr_error *error) {
+  wr_tool_request request = wr_case_tool_request(candidate, &wr_given_tool);
+  wr_tool_files files = wr_request_files(arena, &request);
+  if (candidate->language == WR_LANGUAGE(SPIRV)) files.count = 1;
+  files.items[0].data = wr_case_shader(candidate);
+  const char *path = NULL;
+  for (size_t i = files.count; i--;) {
+    path = wr_path_join(arena, folder, files.items[i].name);
+    const char *home = wr_path_folder(arena, path);
+    if (!i) path = wr_path_join(arena, home, test->file_name);
+    if (!wr_folder_create(home, error) || !wr_file_write(path, files.items[i].data, error))
+      return NULL;
+  }
+  return path;
+}
+
 static bool run_in_folder(wr_arena *arena, const wr_command_test *test, const wr_case *candidate,
                           const char *folder, wr_command_report *report, wr_error *error) {
-  const char *path = wr_path_join(arena, folder, test->file_name);
+  const char *path = write_files(arena, test, candidate, folder, error);
+  if (!path) return false;
   wr_command command = {.arguments = wr_command_line(arena, test->arguments, path),
                         .environment = WR_STRINGS(wr_arena_format(arena, "TMPDIR=%s", folder)),
                         .folder = test->needs_our_folder ? NULL : folder,
                         .timeout_seconds = test->timeout_seconds,
                         .stop = &cancelled};
   wr_process_result result;
-  if (!wr_file_write(path, wr_case_shader(candidate), error) ||
-      !wr_process_run(arena, &command, &result, error))
-    return false;
+  if (!wr_process_run(arena, &command, &result, error)) return false;
   *report = (wr_command_report){true, ends_as_wanted(test, &result), result.timed_out,
                                 .crash_signal = wr_crash_signal_of(&result)};
   snprintf(report->ending, sizeof report->ending, "%s", describe_ending(arena, &result));

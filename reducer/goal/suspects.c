@@ -1,5 +1,6 @@
 #include "reducer/goal/suspects.h"
 
+#include "core/base/map.h"
 #include "core/case/message.h"
 #include "core/hlsl/evaluator.h"
 #include "core/hlsl/features.h"
@@ -36,20 +37,33 @@ static const char *operation_name(const wr_module *module, const wr_instruction 
                                        : instruction->opcode);
 }
 
+static bool has_constant_operands(const wr_module *module, const wr_instruction *instruction,
+                                  const wr_map *folded) {
+  WR_FOREACH_ID_OPERAND(operand, module, instruction) {
+    uint32_t opcode = wr_module_opcode_of(module, *operand->words);
+    if (!wr_opcode_is_constant(opcode) && opcode != SpvOpExtInstImport &&
+        !wr_map_find(folded, *operand->words))
+      return false;
+  }
+  return true;
+}
+
 // A folder has a rule for each operation, and another for that operation on constants.
 static wr_suspects of_folds(wr_arena *arena, const wr_module *before, const wr_module *after) {
   wr_suspects suspects = {true};
   wr_uses uses = wr_uses_collect(arena, after);
+  wr_map folded = {0};
   WR_FOREACH_INSTRUCTION(each, before) {
     if (!computes(each) || (wr_module_opcode_of(after, each->result) == each->opcode &&
                             wr_uses_any(&uses, each->result)))
       continue;
     const char *name = operation_name(before, each);
     wr_strings_add_once(arena, &suspects.names, name);
-    wr_strings_add_once(arena, &suspects.forms,
-                        wr_instruction_takes_only_constants(before, each)
-                            ? wr_arena_format(arena, "%s(constants)", name)
-                            : name);
+    if (has_constant_operands(before, each, &folded)) {
+      wr_map_insert(arena, &folded, each->result);
+      name = wr_arena_format(arena, "%s(constants)", name);
+    }
+    wr_strings_add_once(arena, &suspects.forms, name);
   }
   return suspects;
 }

@@ -91,7 +91,9 @@ static void drop_attachments(const wr_attempt *attempt) {
   size_t count = candidate->n_attachments;
   candidate->n_attachments = 0;
   for (size_t i = 0; i < count; i++) {
-    if (!wr_chooser_take(attempt->chooser))
+    // Without it, a command might find the user's own file, and the result would need that.
+    bool is_included = !has_pipeline(attempt) && wr_case_is_like_c(candidate);
+    if (is_included || !wr_chooser_take(attempt->chooser))
       WR_FIELD_APPEND(attempt->arena, candidate, attachments, all[i]);
   }
 }

@@ -8,8 +8,8 @@
 
 typedef struct {
   const wr_attempt *attempt;
-  wr_bytes text;
-  bool *cut; // For each byte.
+  wr_bytes text; // Without GLSL's #version line, which stays.
+  bool *cut;     // For each byte.
 } cutter;
 
 enum { LONGEST_TOKEN_RUN = 4 };
@@ -203,16 +203,26 @@ static const wr_reduction_pass *pass_at(size_t index) {
   return index < WR_COUNT_OF(rows) ? &rows[index].pass : NULL;
 }
 
+// Without it the text is no GLSL, and each other version costs glslang a slow start.
+static size_t version_line_length(const wr_case *test_case) {
+  wr_bytes text = wr_case_shader(test_case);
+  if (test_case->language != WR_LANGUAGE(GLSL) || text.size < strlen("#version") ||
+      memcmp(text.data, "#version", strlen("#version")))
+    return 0;
+  const uint8_t *end = memchr(text.data, '\n', text.size);
+  return end ? (size_t)(end + 1 - text.data) : 0;
+}
+
 static void run(const wr_attempt *attempt, size_t index) {
   // Blind cuts would make the compiler right to refuse the program.
   if (attempt->verdict && wr_verdict_kind(attempt->verdict) == WR_KIND(REJECTS_VALID)) return;
-  wr_bytes text = wr_case_shader(attempt->candidate);
-  cutter cuts = {attempt, text, WR_NEW_ARRAY(attempt->arena, bool, text.size)};
-  rows[index].run(&cuts);
-  uint8_t *kept = WR_NEW_ARRAY(attempt->arena, uint8_t, text.size + 1);
-  size_t size = 0;
-  for (size_t i = 0; i < text.size; i++) {
-    if (!cuts.cut[i]) kept[size++] = text.data[i];
+  wr_bytes whole = wr_case_shader(attempt->candidate);
+  size_t head = version_line_length(attempt->candidate), size = 0;
+  bool *is_cut = WR_NEW_ARRAY(attempt->arena, bool, whole.size + 1);
+  rows[index].run(&(cutter){attempt, {whole.data + head, whole.size - head}, is_cut + head});
+  uint8_t *kept = WR_NEW_ARRAY(attempt->arena, uint8_t, whole.size + 1);
+  for (size_t i = 0; i < whole.size; i++) {
+    if (!is_cut[i]) kept[size++] = whole.data[i];
   }
   wr_case_set_shader(attempt->candidate, (wr_bytes){kept, size});
   attempt->candidate->valid_by_construction = false;

@@ -124,7 +124,7 @@ WR_TEST(text_passes_cut_what_they_name) {
       {"drop-comments", "a /* b */ c // d", "a  c // d"},
       {"drop-lines", "a\nb\nc", "a\nb\n"},
       {"drop-blocks", "a;\nfor (;;) { b; }", "a;"},
-      {"drop-blocks", "#version 450\nvoid f() {}", "#version 450"},
+      {"drop-blocks", "#version 450\nvoid f() {}", "#version 450\n"},
       {"unwrap-blocks", "a; if (x) { b; }", "a; b; "},
       {"drop-statements", "{ a; b = f(c); }", "{ a; }"},
       {"empty-brackets", "f(a, g(b))", "f()"},

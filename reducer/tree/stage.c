@@ -1,7 +1,7 @@
 // A device confirms only compute shaders, so a wrong result in another stage moves to one: the old
 // entry point becomes a function, which a new one calls. Other passes then inline it.
 #include "core/base/text.h"
-#include "reducer/hlsl/cutter.h"
+#include "reducer/tree/cutter.h"
 
 typedef struct {
   const char *text;
@@ -37,7 +37,7 @@ static const char *call_of(wr_arena *arena, const wr_hlsl_node *function, output
   return wr_text_string(&text);
 }
 
-static bool wrap(wr_hlsl_cutter *cutter, const wr_hlsl_node *function, const char *call,
+static bool wrap(wr_tree_cutter *cutter, const wr_hlsl_node *function, const char *call,
                  const output *observed) {
   wr_text text = {.arena = cutter->arena};
   if (observed)
@@ -48,20 +48,20 @@ static bool wrap(wr_hlsl_cutter *cutter, const wr_hlsl_node *function, const cha
   wr_text_append(&text, "}\n");
   uint32_t name = wr_hlsl_child(function, WR_HLSL_BASE_TYPE)->end;
   cutter->stage = "comp";
-  wr_hlsl_cut_tokens(cutter, (wr_hlsl_edit){name, name + 1, "stage_function"});
-  return wr_hlsl_cut_tokens(cutter,
+  wr_tree_cut_tokens(cutter, (wr_hlsl_edit){name, name + 1, "stage_function"});
+  return wr_tree_cut_tokens(cutter,
                             (wr_hlsl_edit){function->end, function->end, wr_text_string(&text)});
 }
 
-bool wr_hlsl_use_compute_stage(wr_hlsl_cutter *cutter, const wr_hlsl_node *node) {
-  if (!cutter->witness || !wr_hlsl_is_entry_point(cutter, node) || node->problem ||
-      !wr_hlsl_word_in(cutter->attempt->candidate->stage, "vert frag"))
+bool wr_tree_use_compute_stage(wr_tree_cutter *cutter, const wr_hlsl_node *node) {
+  if (!cutter->witness || !wr_tree_is_hlsl(cutter) || !wr_tree_is_entry_point(cutter, node) ||
+      node->problem || !wr_hlsl_word_in(cutter->attempt->candidate->stage, "vert frag"))
     return false;
   outputs results = {0};
   const char *call = call_of(cutter->arena, node, &results);
   if (cutter->witness->in_buffer)
-    return wr_hlsl_take_place(cutter, node, 0) && wrap(cutter, node, call, NULL);
+    return wr_tree_take_place(cutter, node, 0) && wrap(cutter, node, call, NULL);
   for (size_t i = 0; i < results.count; i++)
-    if (wr_hlsl_take_place(cutter, node, i)) return wrap(cutter, node, call, &results.items[i]);
+    if (wr_tree_take_place(cutter, node, i)) return wrap(cutter, node, call, &results.items[i]);
   return false;
 }

@@ -14,7 +14,7 @@ static wr_reduction reduce(wr_arena *arena, const wr_case *failure) {
 
 WR_TEST(a_miscompile_shrinks_to_its_one_intrinsic) {
   wr_reduction result = reduce(
-      arena, wr_test_import(arena, wr_test_source_path(arena, "tests/reducer/hlsl/buried.hlsl")));
+      arena, wr_test_import(arena, wr_test_source_path(arena, "tests/reducer/tree/buried.hlsl")));
   if (result.size > 50)
     fail_msg("%s", wr_string_from_bytes(arena, wr_case_shader(result.test_case)));
   assert_contains(
@@ -37,7 +37,7 @@ WR_TEST(a_refused_program_stays_valid_as_it_shrinks) {
 
 // What each place of each pass makes of a program that was refused.
 static wr_strings all_cuts(wr_arena *arena, const wr_case *original) {
-  const wr_pass_family *families[] = {&wr_hlsl_family, &wr_text_family};
+  const wr_pass_family *families[] = {&wr_tree_family, &wr_text_family};
   wr_strings sources = {0};
   for (size_t i = 0; i < WR_COUNT_OF(families); i++) {
     for (size_t pass = 0; families[i]->pass(pass); pass++) {
@@ -71,7 +71,7 @@ WR_TEST(no_cut_makes_a_refused_program_invalid) {
       "case 1: { int first = halve(2)", // A label used twice.
   };
   const wr_case *valid =
-      wr_test_import(arena, wr_test_source_path(arena, "tests/reducer/hlsl/fragile.hlsl"));
+      wr_test_import(arena, wr_test_source_path(arena, "tests/reducer/tree/fragile.hlsl"));
   wr_strings sources = all_cuts(arena, valid);
   assert_true(sources.count > 50);
   WR_FOREACH(source, &sources) {
