@@ -24,9 +24,8 @@ wr_device_opinion wr_cli_ask_device(wr_arena *arena, wr_device *device, const wr
   opinion.signal = result.signal;
   if (result.status != WR_DEVICE_RAN) return opinion;
   wr_device_comparison comparison = wr_device_compare(arena, run, result.after);
-  if (comparison.difference_count)
-    return (wr_device_opinion){"differs", opinion.name, comparison.first_difference,
-                               WR_EXIT_FINDING};
+  if (comparison.difference)
+    return (wr_device_opinion){"differs", opinion.name, comparison.difference, WR_EXIT_FINDING};
   if (!comparison.compared_bytes)
     return (wr_device_opinion){"nothing-compared", opinion.name, "the shader wrote nothing defined",
                                WR_EXIT_INCONCLUSIVE};

@@ -48,8 +48,8 @@ wr_device_comparison wr_device_compare(wr_arena *arena, const wr_run *run, const
   wr_run_comparison comparison = wr_runs_compare(arena, run, run_that_left(arena, after), false);
   const wr_witness *first = comparison.difference;
   return (wr_device_comparison){
-      comparison.compared_bytes, first != NULL,
+      comparison.compared_bytes,
       first ? wr_arena_format(arena, "%s: the interpreter has %s, the device %s", first->place,
                               first->expected, first->actual)
-            : ""};
+            : NULL};
 }

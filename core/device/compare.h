@@ -8,9 +8,8 @@
 wr_runner *wr_device_runner(wr_arena *arena, wr_device *device, const wr_runner *interpreter);
 
 typedef struct {
-  size_t compared_bytes; // Of those that the shader wrote, the ones that say something.
-  size_t difference_count;
-  const char *first_difference; // "buffer 0:1, word 3: ...", or "".
+  size_t compared_bytes;  // Of those that the shader wrote, the ones that say something.
+  const char *difference; // The first: "buffer 0:1, word 3: ...". NULL for none.
 } wr_device_comparison;
 
 // The run must be ok, made `for_device`, and on the input that became `after`.

@@ -14,7 +14,7 @@ static double distance_of(const wr_scalar *boolean) {
 }
 
 static void set_distance(wr_scalar *boolean, double distance) {
-  distance = isnan(distance) ? DBL_MAX : fmin(distance, DBL_MAX);
+  if (!(distance < DBL_MAX)) distance = DBL_MAX;
   memcpy(&boolean->history, &distance, sizeof distance);
 }
 
@@ -81,12 +81,14 @@ static void measure_choice(wr_machine *machine, const wr_op *op) {
 
 static void note_way(wr_machine *machine, const wr_op *op, uint32_t way, double distance) {
   double *least = &machine->run->way_distances[op->way - 1 + way];
-  *least = fmin(*least, isnan(distance) ? DBL_MAX : fmin(distance, DBL_MAX));
+  if (!(distance < DBL_MAX)) distance = DBL_MAX;
+  if (distance < *least) *least = distance;
 }
 
 // `label` is the index of the operand that names the way's target.
 static void note_target(wr_machine *machine, const wr_op *op, uint32_t way, uint32_t label,
                         double distance) {
+  if (distance >= machine->run->way_distances[op->way - 1 + way]) return;
   const wr_program *program = machine->program;
   uint32_t block = program->ops.items[wr_program_id(program, wr_op_word(op, label))->index].block;
   machine->run->distances[block] = fmin(machine->run->distances[block], distance);
@@ -137,6 +139,8 @@ static double excess(const wr_op *op, wr_field_kind kind, bool is_signed, uint64
 static void measure_limits(wr_machine *machine, const wr_op *op) {
   bool is_signed;
   uint32_t limits = limit_count(machine->program, op, &is_signed), ways = ways_for_a_limit(op);
+  const double *least = &machine->run->way_distances[op->way - 1];
+  if (limits == 1 && least[0] + least[1] + least[ways - 1] == 0) return;
   wr_field_kind kind = wr_value_type(machine, op, 0)->kind;
   double step = kind == WR_FIELD_FLOAT ? FLT_MIN : 1;
   for (uint32_t limit = 0; limit < limits; limit++) {

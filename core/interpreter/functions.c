@@ -1,5 +1,6 @@
 // Turns the functions that the entry point can reach into one list of ops.
 #include "core/interpreter/instructions/instructions.h"
+#include "core/spirv/operands.h"
 
 typedef struct {
   wr_program *program;
@@ -251,6 +252,24 @@ static bool uses_subgroups(const wr_program *program) {
   return false;
 }
 
+bool wr_program_names(const wr_program *program, uint32_t id) {
+  WR_FOREACH(op, &program->ops) {
+    WR_FOREACH_ID_OPERAND(operand, program->module, op->instruction) {
+      if (*operand->words == id) return true;
+    }
+  }
+  return false;
+}
+
+static void drop_unnamed_payloads(wr_program *program) {
+  for (size_t i = program->outputs.count; i--;) {
+    const wr_stage_slot *slot = &program->outputs.items[i];
+    if (slot->kind == WR_OUTPUT_PAYLOAD &&
+        !wr_program_names(program, program->variables.items[slot->variable].id))
+      WR_REMOVE_AT(&program->outputs, i);
+  }
+}
+
 void wr_decode_functions(wr_program *program) {
   decoder decode = {program};
   bool has_subgroups = uses_subgroups(program);
@@ -265,6 +284,7 @@ void wr_decode_functions(wr_program *program) {
     wr_note_write_site(program, op);
     wr_note_ways(program, op);
   }
+  drop_unnamed_payloads(program);
   if (has_subgroups) wr_place_blocks(program);
   program->interface.runs_in_quads = needs_quad(program);
 }

@@ -203,6 +203,14 @@ static void note_what_it_sees(wr_program *program) {
   WR_FOREACH(port, &interface->ports) {
     if (port->is_automatic && port->is_used) note_built_in(interface, port->binding);
   }
+  const uint32_t *size = interface->workgroup_size;
+  interface->has_independent_invocations =
+      (interface->stage == SpvExecutionModelGLCompute || program->is_kernel) &&
+      (size[0] > 1 || size[1] > 1 || size[2] > 1) && !program->has_groups &&
+      !program->has_cooperative_matrices;
+  WR_FOREACH(variable, &program->variables)
+    interface->has_independent_invocations &=
+        variable->home != WR_HOME_WORKGROUP || !wr_program_names(program, variable->id);
   interface->sees_subgroup_size |= program->has_cooperative_matrices;
   WR_FOREACH(op, &program->ops) interface->sees_subgroup_size |= is_subgroup_operation(program, op);
 }

@@ -120,8 +120,9 @@ typedef struct {
   // The ways in which those blocks can decide: each target of a branch or switch; below, equal and
   // above for a comparison; and below and above for each limit of a minimum, maximum or clamp.
   uint32_t way_count;
-  bool sees_subgroup_size; // Through a subgroup operation or a built-in.
-  bool sees_workgroup;     // It reads a built-in that tells workgroups apart, or counts them.
+  bool has_independent_invocations; // A workgroup has several, which share only its resources.
+  bool sees_subgroup_size;          // Through a subgroup operation or a built-in.
+  bool sees_workgroup; // It reads a built-in that tells workgroups apart, or counts them.
   // It is a fragment shader that takes derivatives, as sampling at an implicit level does, or that
   // has quad operations. To judge it, run some inputs with the `quad_scale` WR_WIDE_QUAD_SCALE:
   // they show a derivative that has moved into divergent control flow or behind a kill, as a result
@@ -202,8 +203,8 @@ typedef struct {
   wr_field field;
 } wr_read_scalar;
 
-// One scalar of the stage's output. All but `value` is its key. Those that the shader did not write
-// are there, and undefined.
+// One scalar of the stage's output. All before `value` is its key. Those that the shader did not
+// write are there, and undefined.
 typedef struct {
   wr_output_kind kind;
   uint32_t location;  // Or the BuiltIn; for a payload, its storage class.
@@ -212,7 +213,10 @@ typedef struct {
   // workgroup or geometry invocation.
   uint32_t element;
   wr_typed_scalar value;
-  wr_writer writer; // No part of the key.
+  // No part of the key. A payload that the entry point does not name is left out, so one that it
+  // has left as it came need have no counterpart.
+  wr_writer writer;
+  bool is_unchanged;
 } wr_output;
 typedef WR_VECTOR(wr_output) wr_outputs;
 
@@ -266,15 +270,6 @@ typedef struct {
   uint32_t needed_extent[3], needed_samples; // For an image.
 } wr_overrun;
 
-// An invocation that had undefined behaviour or met an uncertain branch or index.
-typedef struct {
-  wr_run_status status;
-  const char *reason;
-  const wr_instruction *instruction;
-  uint32_t workgroup[3]; // Its WorkgroupId, so the input's `base_workgroup` is included.
-  uint32_t local_index;
-} wr_invocation_failure;
-
 typedef struct {
   wr_run_status status;
   // Where it is not ok: why, and at which instruction, if at any.
@@ -322,8 +317,6 @@ typedef struct {
   uint8_t *sites_run; // With `track_writers`: 0 or 1 for each of the interface's `write_sites`.
   // Those outside an image are here too, although the run goes on after them.
   WR_VECTOR(wr_overrun) overruns;
-  // The invocation at which the run stopped, or with `isolate_failures` all that failed, in order.
-  WR_VECTOR(wr_invocation_failure) failures;
 } wr_run;
 
 // An instruction that has just run, and the scalars of its result.
@@ -338,7 +331,11 @@ typedef struct {
   // Every undefined bit of a variable or result is that bit of `fill_pattern`, and counts as
   // defined.
   bool fill_undefined;
+  bool fill_variables; // The same for no more than OpUndef and what was never initialised.
   uint64_t fill_pattern;
+  // What depends on the order of the invocations is uncertain, and has the bits of the first order.
+  // Otherwise it is undefined.
+  bool keeps_first_order;
   bool relax_floats; // As if every 32-bit float operation were RelaxedPrecision.
   bool for_device;   // A device is the judge: see WR_MODE_DEVICE.
   // A branch or index on an uncertain value goes as plain IEEE arithmetic has it, and the run goes
@@ -351,11 +348,6 @@ typedef struct {
   // overflow under NoSignedWrap or NoUnsignedWrap the wrapped one.
   bool survives_arithmetic;
   bool measure_branches, track_writers; // See wr_run's `distances` and `written`.
-  // Undefined behaviour other than a data race, or an uncertain branch or index, ends only its
-  // invocation, or its workgroup if invocations wait for one another. The run's status and reason
-  // are still those of the first failure, so its results prove nothing: they, `failures`,
-  // `overruns` and `reached` serve to choose a better input.
-  bool isolate_failures;
 } wr_run_options;
 
 // `input` and `options` may be NULL. The result lives in `arena`.

@@ -5,15 +5,6 @@ static bool is_failure_of_invocation(const wr_machine *machine, wr_run_status st
   return machine->invocation && (status == WR_RUN_UNDEFINED_BEHAVIOR || status == WR_RUN_UNCERTAIN);
 }
 
-static void note_failure(wr_machine *machine) {
-  wr_run *run = machine->run;
-  wr_invocation_failure failure = {run->status, run->reason, run->instruction,
-                                   .local_index = machine->invocation->local_index};
-  for (uint32_t axis = 0; axis < 3; axis++)
-    failure.workgroup[axis] = wr_workgroup_id(machine, axis);
-  WR_PUSH(machine->arena, &run->failures, failure);
-}
-
 void wr_stop(wr_machine *machine, wr_run_status status, const char *format, ...) {
   wr_run *run = machine->run;
   va_list arguments;
@@ -24,7 +15,6 @@ void wr_stop(wr_machine *machine, wr_run_status status, const char *format, ...)
       status == WR_RUN_UNDEFINED_BEHAVIOR && run->followed_uncertain ? WR_RUN_UNCERTAIN : status;
   run->instruction = machine->op ? machine->op->instruction : NULL;
   run->opcode = run->instruction ? run->instruction->opcode : 0;
-  if (is_failure_of_invocation(machine, status)) note_failure(machine);
   longjmp(*machine->stop, 1);
 }
 
@@ -46,21 +36,6 @@ void wr_run_as_helper(wr_machine *machine, void (*body)(wr_machine *)) {
     longjmp(*(machine->stop = outer), 1);
   }
   machine->stop = outer;
-}
-
-bool wr_run_isolated(wr_machine *machine, void (*body)(wr_machine *, void *), void *context) {
-  jmp_buf own, *outer = machine->stop;
-  machine->stop = &own;
-  if (!setjmp(own)) {
-    body(machine, context);
-    machine->stop = outer;
-    return true;
-  }
-  machine->stop = outer;
-  if (machine->run->raced || !is_failure_of_invocation(machine, machine->run->status))
-    longjmp(*outer, 1);
-  machine->arithmetic.fault = WR_FAULT_NONE;
-  return false;
 }
 
 void wr_stop_at_unknown(wr_machine *machine, wr_scalar value, const char *use) {
@@ -129,9 +104,10 @@ void wr_trace(wr_machine *machine, const wr_op *op) {
 }
 
 static void observe(wr_machine *machine, const wr_op *op) {
-  if (machine->options->measure_branches) wr_measure_distances(machine, op);
+  if (machine->options->measure_branches && (op->way || op->type->kind == WR_FIELD_BOOL))
+    wr_measure_distances(machine, op);
   if (machine->options->track_writers && op->site) machine->run->sites_run[op->site - 1] = 1;
-  if (!op->company) wr_trace(machine, op);
+  if (machine->options->trace && !op->company) wr_trace(machine, op);
 }
 
 void wr_execute(wr_machine *machine) {

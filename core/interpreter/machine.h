@@ -110,8 +110,6 @@ static inline void wr_copy_scalars(wr_scalar *to, const wr_scalar *from, uint32_
 // machine.c
 // Runs `body` for a helper invocation, which a failure only abandons.
 void wr_run_as_helper(wr_machine *machine, void (*body)(wr_machine *));
-// Runs `body` and returns whether it ended without a failure that `isolate_failures` lets pass.
-bool wr_run_isolated(wr_machine *machine, void (*body)(wr_machine *, void *), void *context);
 _Noreturn void wr_stop(wr_machine *machine, wr_run_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 // Stops the run, because of "`use` an undefined value" or an uncertain one.
@@ -182,7 +180,7 @@ const wr_variable *wr_region_variable(const wr_program *program, uint32_t index)
 // memory.c
 void wr_memory_write(wr_machine *machine, wr_memory *memory, size_t offset, wr_field_kind kind,
                      uint32_t width, wr_scalar value);
-void wr_memory_forget(wr_memory *memory, size_t offset, size_t size);
+void wr_memory_forget(wr_memory *memory, size_t offset, size_t size, bool is_uncertain);
 
 // access.c
 // These take the whole `type`, through a pointer whose target has that layout.
@@ -226,8 +224,9 @@ void wr_effect_set_ordering(wr_effect *effect, uint64_t memory_scope, uint64_t s
 void wr_effects_normalize(wr_run *run);
 
 // orders.c
-// Makes undefined whatever differs in a run that took its turns in another order.
-void wr_run_intersect(wr_run *run, const wr_run *other);
+// Makes undefined, or else uncertain, whatever differs in a run that took its turns in another
+// order.
+void wr_run_intersect(wr_run *run, const wr_run *other, bool is_uncertain);
 
 // made_up.c
 // The seed, mixed with the input's own.

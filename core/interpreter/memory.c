@@ -94,7 +94,7 @@ void wr_memory_write(wr_machine *machine, wr_memory *memory, size_t offset, wr_f
   if (memory->inexact->count > note_count) wr_charge_memory(machine, sizeof(wr_typed_scalar));
 }
 
-void wr_memory_forget(wr_memory *memory, size_t offset, size_t size) {
+void wr_memory_forget(wr_memory *memory, size_t offset, size_t size, bool is_uncertain) {
   memset(memory->defined + offset, 0, size);
-  memset(memory->flags + offset, WR_BYTE_WRITTEN, size);
+  memset(memory->flags + offset, WR_BYTE_WRITTEN | (is_uncertain ? UNCERTAIN : 0), size);
 }

@@ -247,6 +247,10 @@ static inline wr_scalar wr_program_undefined(const wr_program *program, uint32_t
   return program->options.fill_undefined ? wr_scalar_of_bits(program->options.fill_pattern, width)
                                          : wr_scalar_undefined(width);
 }
+static inline wr_scalar wr_program_uninitialized(const wr_program *program, uint32_t width) {
+  return program->options.fill_variables ? wr_scalar_of_bits(program->options.fill_pattern, width)
+                                         : wr_program_undefined(program, width);
+}
 
 // load.c
 wr_program *wr_program_decode(wr_arena *arena, const wr_module *module, const char *entry_point,
@@ -326,6 +330,8 @@ void wr_decode_argument(wr_program *program, const wr_instruction *parameter);
 void wr_decode_stage_slots(wr_program *program, uint32_t index);
 
 // functions.c
+// Whether an instruction that the entry point can reach has the id as an operand.
+bool wr_program_names(const wr_program *program, uint32_t id);
 void wr_decode_functions(wr_program *program);
 // `skipped` as in wr_op. The op needs wr_op_link before it runs.
 wr_op wr_op_create(wr_program *program, const wr_instruction *instruction, uint32_t opcode,

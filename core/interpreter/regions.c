@@ -233,11 +233,12 @@ uint32_t wr_private_region(wr_machine *machine, uint64_t size) {
 
 void wr_region_undefine(wr_machine *machine, wr_region *region) {
   wr_memory *memory = &region->memory;
+  bool fills = machine->options->fill_undefined || machine->options->fill_variables;
   memset(memory->flags, 0, memory->size);
   memset(memory->data, 0, memory->size);
-  memset(memory->defined, machine->options->fill_undefined ? 0xff : 0, memory->size);
+  memset(memory->defined, fills ? 0xff : 0, memory->size);
   // The same in every word, so that it does not matter where a pass has put a member.
-  for (size_t i = 0; machine->options->fill_undefined && i < memory->size; i++)
+  for (size_t i = 0; fills && i < memory->size; i++)
     memory->data[i] = (uint8_t)(machine->options->fill_pattern >> (i % 4 * 8));
 }
 

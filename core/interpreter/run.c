@@ -32,12 +32,6 @@ static wr_run *create_run(wr_arena *arena, const wr_interface *interface,
 static void complete_run(wr_run *run) {
   for (uint32_t i = 0; run->distances && i < run->block_count; i++)
     if (run->reached[i]) run->distances[i] = 0;
-  if (!run->failures.count) return;
-  const wr_invocation_failure *first = run->failures.items;
-  run->status = first->status;
-  run->reason = first->reason;
-  run->instruction = first->instruction;
-  run->opcode = first->instruction ? first->instruction->opcode : 0;
 }
 
 static wr_run *run_in_order(wr_arena *arena, wr_program *program, const wr_input *input,
@@ -68,7 +62,8 @@ static wr_run *run_in_order(wr_arena *arena, wr_program *program, const wr_input
 // Constants, and with them array lengths, depend on these, so the module is decoded again.
 static bool changes_code(const wr_program *program, const wr_input *input,
                          const wr_run_options *options) {
-  return options->fill_undefined || options->relax_floats || options->for_device ||
+  return options->fill_undefined || options->fill_variables || options->relax_floats ||
+         options->for_device ||
          (program->has_cooperative_matrices &&
           wr_matrix_sharers(program, input) != program->matrix_sharers) ||
          (input != program->specialization && wr_input_specializes(program, input));
@@ -86,7 +81,8 @@ wr_run *wr_program_run(wr_arena *arena, wr_program *program, const wr_input *inp
   own.trace = NULL;
   for (wr_order order = WR_BACKWARD; has_contended && !run->status && order < WR_ORDER_COUNT;
        order++)
-    wr_run_intersect(run, run_in_order(arena, program, input, &own, order, &(bool){false}));
+    wr_run_intersect(run, run_in_order(arena, program, input, &own, order, &(bool){false}),
+                     own.keeps_first_order);
   return run;
 }
 

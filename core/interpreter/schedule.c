@@ -131,23 +131,15 @@ void wr_begin_invocation(wr_machine *machine, wr_invocation *invocation, uint32_
   wr_start_invocation(machine);
 }
 
-static void execute(wr_machine *machine, void *unused) {
-  (void)unused;
-  wr_execute(machine);
-}
-
 static void run_one_by_one(wr_machine *machine, wr_invocation *invocation) {
-  for (uint32_t i = 0; i < machine->workgroup_size; i++) {
-    wr_begin_invocation(machine, invocation, turn(machine, i, machine->workgroup_size));
-    if (machine->options->isolate_failures)
-      wr_run_isolated(machine, execute, NULL);
-    else
-      wr_execute(machine);
+  uint32_t size = machine->workgroup_size, only = machine->input->only_invocation;
+  for (uint32_t i = 0; i < (only ? 1 : size); i++) {
+    wr_begin_invocation(machine, invocation, only ? (only - 1) % size : turn(machine, i, size));
+    wr_execute(machine);
   }
 }
 
-static void run_in_turns(wr_machine *machine, void *context) {
-  workgroup group = *(workgroup *)context;
+static void run_in_turns(wr_machine *machine, workgroup group) {
   for (uint32_t i = 0; i < group.count; i++) wr_begin_invocation(machine, &group.invocations[i], i);
   do {
     wr_charge_steps(machine, group.count / 64);
@@ -227,10 +219,8 @@ void wr_dispatch(wr_machine *machine) {
       wr_run_quad(machine, group.invocations);
     else if (!program->has_groups)
       run_one_by_one(machine, group.invocations);
-    else if (machine->options->isolate_failures)
-      wr_run_isolated(machine, run_in_turns, &group);
     else
-      run_in_turns(machine, &group);
+      run_in_turns(machine, group);
     machine->op = NULL;
     if (!machine->run->discarded && program->interface.stage != SpvExecutionModelGeometry)
       wr_collect_outputs(machine, &machine->run->outputs);

@@ -199,25 +199,19 @@ void wr_undefine_outputs(wr_machine *machine) {
   }
 }
 
-// A payload counts only where the shader changed it, for a pass may drop one that is not used.
-static const wr_scalar *final_value(wr_machine *machine, const wr_stage_slot *slot) {
-  const wr_scalar *cells = machine->outputs + slot->cell;
+// NULL for an output that the stage does not get from its caller.
+static const wr_scalar *first_value(wr_machine *machine, const wr_stage_slot *slot) {
   if (slot->kind != WR_OUTPUT_PAYLOAD || !comes_filled(machine->program, slot->location))
-    return cells;
-  const wr_type *const *leaves = wr_type_leaves(machine->program, slot->type);
-  wr_scalar *changed =
+    return NULL;
+  wr_scalar *value =
       wr_allocate(machine, &machine->scratch, slot->type->scalar_count, sizeof(wr_scalar));
-  wr_make_up(machine, slot->location, slot->type, changed);
-  for (uint32_t i = 0; i < slot->type->scalar_count; i++)
-    changed[i] = cells[i].bits == changed[i].bits && !machine->options->fill_undefined
-                     ? wr_scalar_undefined(leaves[i]->width)
-                     : cells[i];
-  return changed;
+  wr_make_up(machine, slot->location, slot->type, value);
+  return value;
 }
 
 static void collect_slot(wr_machine *machine, const wr_stage_slot *slot, wr_outputs *outputs) {
   const wr_type *const *leaves = wr_type_leaves(machine->program, slot->type);
-  const wr_scalar *value = final_value(machine, slot);
+  const wr_scalar *value = machine->outputs + slot->cell, *first = first_value(machine, slot);
   wr_charge_memory(machine, 4 * sizeof(wr_output) * slot->type->scalar_count);
   for (uint32_t i = 0; i < slot->type->scalar_count; i++) {
     wr_output output = {slot->kind,
@@ -225,6 +219,7 @@ static void collect_slot(wr_machine *machine, const wr_stage_slot *slot, wr_outp
                         i,
                         slot->element | machine->workgroup << 16,
                         {leaves[i]->kind, leaves[i]->width, value[i]}};
+    output.is_unchanged = first && first[i].bits == value[i].bits;
     if (machine->output_writers) output.writer = machine->output_writers[slot->cell + i];
     if (slot->kind == WR_OUTPUT_LOCATION) {
       uint32_t component = slot->component + i * (leaves[i]->width == 64 ? 2 : 1);

@@ -289,5 +289,5 @@ const wr_type *const *wr_type_leaves(const wr_program *program, const wr_type *t
 void wr_type_undefine(const wr_program *program, const wr_type *type, wr_scalar *value) {
   const wr_type *const *leaves = wr_type_leaves(program, type);
   for (uint32_t i = 0; i < type->scalar_count; i++)
-    value[i] = wr_program_undefined(program, leaves[i]->width);
+    value[i] = wr_program_uninitialized(program, leaves[i]->width);
 }

@@ -133,14 +133,15 @@ static void compare_memory(comparer *state, const wr_memory *before, const wr_me
   }
 }
 
-static const wr_memory *counterpart(const wr_run *run, const wr_memory *memory) {
+const wr_memory *wr_run_counterpart(const wr_run *run, const wr_memory *memory) {
   return wr_run_memory(run, memory->kind, memory->set, memory->binding, memory->array_element);
 }
 
 static void compare_memories(comparer *state, const wr_run *before, const wr_run *after) {
-  WR_FOREACH(memory, &before->memories) compare_memory(state, *memory, counterpart(after, *memory));
+  WR_FOREACH(memory, &before->memories)
+    compare_memory(state, *memory, wr_run_counterpart(after, *memory));
   WR_FOREACH(memory, &after->memories) {
-    if (!counterpart(before, *memory)) compare_memory(state, NULL, *memory);
+    if (!wr_run_counterpart(before, *memory)) compare_memory(state, NULL, *memory);
   }
 }
 
@@ -169,6 +170,7 @@ static void compare_outputs(comparer *state, const wr_outputs *before, const wr_
         expected->value.scalar.unknown == wr_width_mask(expected->value.width))
       continue;
     const wr_output *actual = wr_outputs_find_near(after, expected, i);
+    if (!actual && expected->is_unchanged) continue;
     wr_witness *witness =
         actual ? compare_scalars(state, expected->value, actual->value, true)
                : differ(state, "", describe(state->arena, expected->value), "no such output");

@@ -16,6 +16,8 @@ typedef struct {
 // Both runs must be ok. With `ignores_operands`, effects are compared only by their kind and order.
 wr_run_comparison wr_runs_compare(wr_arena *arena, const wr_run *before, const wr_run *after,
                                   bool ignores_operands);
+// The run's memory for the same resource, or NULL.
+const wr_memory *wr_run_counterpart(const wr_run *run, const wr_memory *memory);
 // As wr_outputs_find, and quick where it is at that index, as it nearly always is.
 const wr_output *wr_outputs_find_near(const wr_outputs *outputs, const wr_output *key,
                                       size_t index);

@@ -78,7 +78,7 @@ static void run_shuffle(wr_machine *machine, const wr_op *op) {
     wr_result(machine, op)[i] = index < first ? machine->registers[op->slots[0] + index]
                                 : index < both
                                     ? machine->registers[op->slots[1] + index - first]
-                                    : wr_program_undefined(machine->program, op->type->width);
+                                    : wr_program_uninitialized(machine->program, op->type->width);
   }
 }
 

@@ -103,7 +103,8 @@ static void run_read(wr_machine *machine, const wr_op *op) {
   wr_scalar *result = wr_texel_result(machine, op, &type), texel[4];
   size_t offset = 0;
   if (!locate(machine, op, wr_value_type(machine, op, 0), image, choice_after(op, 2), &offset)) {
-    wr_type_undefine(machine->program, type, result);
+    for (uint32_t i = 0; i < type->scalar_count; i++)
+      result[i] = wr_program_undefined(machine->program, type->width);
     return;
   }
   wr_texel_read(machine, image, offset, type, texel);

@@ -48,9 +48,12 @@ static grade grade_float(wr_scalar before, wr_scalar after, unsigned width) {
                  !(gap <= fmax(size, 0x1p-4) * TIGHT_SHARE)};
 }
 
-static grade grade_result(wr_typed_scalar before, wr_typed_scalar after) {
+static grade grade_result(wr_typed_scalar before, wr_typed_scalar after,
+                          const wr_typed_scalar *filled) {
   wr_scalar expected = before.scalar, actual = after.scalar;
-  if (is_wholly_undefined(before)) return (grade){DBL_MAX, WR_DOUBT(NO_RESULT)};
+  if (is_wholly_undefined(before))
+    return filled && !is_wholly_undefined(*filled) ? (grade){1}
+                                                   : (grade){DBL_MAX, WR_DOUBT(NO_RESULT)};
   wr_comparison outcome = wr_scalar_compare(expected, actual, before.width);
   if (before.width != after.width || outcome == WR_COMPARISON_UNDEFINED ||
       (wr_scalar_is_uncertain(expected) && is_wholly_undefined(after)))
@@ -95,44 +98,50 @@ static wr_typed_scalar read_field(const wr_memory *memory, wr_field field) {
 }
 
 // What both programs write is noted as the original's, if that says who wrote it.
-static void note_written(wr_coverage *coverage, const wr_run *const runs[], wr_side side) {
-  const wr_memory *own = NULL, *other = NULL;
+static void note_written(wr_coverage *coverage, const wr_run *const runs[], const wr_run *filled,
+                         wr_side side) {
+  const wr_memory *own = NULL, *other = NULL, *refilled = NULL;
   WR_FOREACH(written, &runs[side]->written) {
     if (written->memory != own) {
       own = written->memory;
-      other = wr_run_memory(runs[!side], own->kind, own->set, own->binding, own->array_element);
+      other = wr_run_counterpart(runs[!side], own);
+      refilled = filled ? wr_run_counterpart(filled, own) : NULL;
     }
     size_t offset = written->field.offset;
     if (side == WR_AFTER && coverage->interfaces[WR_BEFORE] && other && offset < other->size &&
         other->flags[offset] & WR_BYTE_WRITTEN)
       continue;
-    wr_typed_scalar values[] = {read_field(own, written->field), read_field(other, written->field)};
-    note(coverage, written_by(side, written->writer), grade_result(values[side], values[!side]));
+    wr_typed_scalar values[] = {read_field(own, written->field), read_field(other, written->field),
+                                read_field(refilled, written->field)};
+    note(coverage, written_by(side, written->writer),
+         grade_result(values[side], values[!side], refilled ? &values[2] : NULL));
   }
 }
 
-static void note_outputs(wr_coverage *coverage, const wr_outputs *before, const wr_outputs *after) {
+static void note_outputs(wr_coverage *coverage, const wr_outputs *before, const wr_outputs *after,
+                         const wr_outputs *filled) {
   for (size_t i = 0; i < before->count; i++) {
     const wr_output *expected = &before->items[i];
     bool is_traced = coverage->interfaces[WR_BEFORE];
     if (is_traced && !expected->writer.site && is_wholly_undefined(expected->value)) continue;
     const wr_output *actual = wr_outputs_find_near(after, expected, i);
-    if (!actual && !is_traced) continue;
+    if (!actual) continue;
+    const wr_output *refilled = filled ? wr_outputs_find_near(filled, expected, i) : NULL;
     note(coverage,
          is_traced ? written_by(WR_BEFORE, expected->writer) : written_by(WR_AFTER, actual->writer),
-         actual ? grade_result(expected->value, actual->value)
-                : (grade){DBL_MAX, WR_DOUBT(NO_RESULT)});
+         grade_result(expected->value, actual->value, refilled ? &refilled->value : NULL));
   }
 }
 
 // An operand that is undefined, as a fresh payload is, says nothing to whoever gets it.
-static void note_effect(wr_coverage *coverage, const wr_effect *before, const wr_effect *after) {
+static void note_effect(wr_coverage *coverage, const wr_effect *before, const wr_effect *after,
+                        const wr_effect *filled) {
   for (uint32_t i = 0; i < WR_MIN(before->values.count, after->values.count); i++) {
     if (is_wholly_undefined(before->values.items[i])) continue;
     note(coverage, (wr_target){.opcode = before->opcode, .component = i},
-         grade_result(before->values.items[i], after->values.items[i]));
+         grade_result(before->values.items[i], after->values.items[i], NULL));
   }
-  note_outputs(coverage, &before->outputs, &after->outputs);
+  note_outputs(coverage, &before->outputs, &after->outputs, filled ? &filled->outputs : NULL);
 }
 
 // A write outside an image leaves nothing to compare.
@@ -148,26 +157,47 @@ static void note_lost_writes(wr_coverage *coverage, const wr_run *run, wr_side s
   }
 }
 
-static void note_results(wr_coverage *coverage, const wr_run *const runs[], bool agree) {
+static void note_results(wr_coverage *coverage, const wr_run *const runs[], const wr_run *filled,
+                         bool agree) {
   const wr_run *before = runs[WR_BEFORE], *after = runs[WR_AFTER];
   wr_side traced = coverage->interfaces[WR_BEFORE] ? WR_BEFORE : WR_AFTER;
   if (!runs[traced]->sites_run) return;
   note_lost_writes(coverage, runs[traced], traced);
   for (wr_side side = 0; side < WR_SIDE_COUNT; side++) {
-    if (coverage->interfaces[side]) note_written(coverage, runs, side);
+    if (coverage->interfaces[side]) note_written(coverage, runs, filled, side);
   }
-  if (!after->discarded) note_outputs(coverage, &before->outputs, &after->outputs);
+  if (!after->discarded)
+    note_outputs(coverage, &before->outputs, &after->outputs, filled ? &filled->outputs : NULL);
   for (size_t i = 0; agree && i < WR_MIN(before->effects.count, after->effects.count); i++)
-    note_effect(coverage, &before->effects.items[i], &after->effects.items[i]);
+    note_effect(coverage, &before->effects.items[i], &after->effects.items[i],
+                filled && i < filled->effects.count ? &filled->effects.items[i] : NULL);
+}
+
+static bool has_undefined_output(const wr_outputs *outputs) {
+  WR_FOREACH(output, outputs) {
+    if (output->writer.site && is_wholly_undefined(output->value)) return true;
+  }
+  return false;
+}
+
+bool wr_run_writes_undefined(const wr_run *run) {
+  WR_FOREACH(written, &run->written) {
+    if (is_wholly_undefined(read_field(written->memory, written->field))) return true;
+  }
+  WR_FOREACH(effect, &run->effects) {
+    if (has_undefined_output(&effect->outputs)) return true;
+  }
+  return has_undefined_output(&run->outputs);
 }
 
 static bool reaches(const wr_run *run, size_t block) {
   return run && block < run->block_count && run->reached[block];
 }
 
-void wr_coverage_add(wr_coverage *coverage, const wr_run *const runs[WR_SIDE_COUNT], bool agree) {
+void wr_coverage_add(wr_coverage *coverage, const wr_run *const runs[WR_SIDE_COUNT],
+                     const wr_run *filled, bool agree) {
   coverage->trials++;
-  note_results(coverage, runs, agree);
+  note_results(coverage, runs, filled, agree);
   uint64_t loose = 0;
   WR_FOREACH(target, &coverage->targets) {
     if (target->latest_trial == coverage->trials && target->latest_looseness > 1)

@@ -3,6 +3,9 @@
 
 #include "core/refinement/runner.h"
 
+// Rounding may tip one result in so many over an edge.
+enum { WR_RESULTS_FOR_A_DISPUTE = 64 };
+
 typedef enum { WR_BEFORE, WR_AFTER, WR_SIDE_COUNT } wr_side;
 
 // The results that one instruction leaves in one component of a buffer, image, output or effect.
@@ -10,7 +13,8 @@ typedef struct {
   wr_side side;
   uint32_t site; // As in wr_writer. Where that is 0, `opcode` is the effect's, if it is one.
   uint32_t opcode, component;
-  // The least so far and in the latest trial that had such a result. At most 1 is tight enough.
+  // The least so far and in the latest trial that had such a result. At most 1 is tight enough, and
+  // just 1 is a result that the original never initialised.
   double looseness, latest_looseness;
   size_t latest_trial;
   wr_doubt doubt; // Why the tightest was not tight enough.
@@ -36,8 +40,12 @@ typedef struct {
 } wr_coverage;
 
 wr_coverage wr_coverage_create(wr_arena *arena, const wr_runner *const runners[WR_SIDE_COUNT]);
-// Takes two runs that are ok. Unless they `agree`, they check no block.
-void wr_coverage_add(wr_coverage *coverage, const wr_run *const runs[WR_SIDE_COUNT], bool agree);
+// Takes two runs that are ok. Unless they `agree`, they check no block. `filled` is NULL, or an ok
+// run of the original with `fill_variables`: a result that only it defines may rightly be anything.
+void wr_coverage_add(wr_coverage *coverage, const wr_run *const runs[WR_SIDE_COUNT],
+                     const wr_run *filled, bool agree);
+// Whether an instruction has left a result that is wholly undefined.
+bool wr_run_writes_undefined(const wr_run *run);
 // For a trial that proved nothing. Either run may be NULL.
 void wr_coverage_add_failure(wr_coverage *coverage, const wr_run *const runs[WR_SIDE_COUNT],
                              wr_doubt doubt, const char *reason);
@@ -49,7 +57,7 @@ static inline bool wr_block_is_settled(const wr_block_state *block) {
   return block->is_dead || (block->was_reached && !block->loose_targets);
 }
 static inline bool wr_target_is_disputed(const wr_target *target) {
-  return 8 * target->disputed > target->results;
+  return WR_RESULTS_FOR_A_DISPUTE * target->disputed > target->results;
 }
 static inline bool wr_target_is_settled(const wr_target *target) {
   return target->looseness <= 1 && !wr_target_is_disputed(target);

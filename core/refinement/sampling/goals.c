@@ -9,6 +9,11 @@ static void add_goal(wr_goals *goals, wr_goal goal) {
 
 wr_goals wr_goals_create(wr_arena *arena, const wr_evidence *evidence) {
   wr_goals goals = {arena, evidence};
+  const wr_runner *runners[] = {evidence->pair.before, evidence->pair.after};
+  goals.splits_workgroups =
+      runners[0]->is_traced && runners[1]->is_traced &&
+      wr_program_interface(runners[0]->program)->has_independent_invocations &&
+      wr_program_interface(runners[1]->program)->has_independent_invocations;
   for (wr_side side = 0; side < WR_SIDE_COUNT; side++) {
     const wr_interface *interface = evidence->coverage.interfaces[side];
     for (uint32_t i = 0; interface && i < interface->block_count; i++)
@@ -28,9 +33,9 @@ static double loosest_of(const wr_coverage *coverage, uint64_t bits) {
   return sum;
 }
 
-// A run that fails later, in its invocations or its blocks, is nearer to one that does not.
+// A run that reaches more blocks before it fails is nearer to one that does not.
 static double failure_amount(const wr_run *run) {
-  double progress = run->failures.count ? run->failures.items[0].local_index > 0 : 0;
+  double progress = 0;
   for (size_t i = 0; i < run->block_count; i++) progress += run->reached[i];
   return run->status == WR_RUN_STEP_LIMIT ? 2 : 1 / (1 + progress);
 }
@@ -59,11 +64,16 @@ wr_nearness wr_goal_nearness(const wr_goals *goals, const wr_goal *goal, wr_tria
                  is_block ? coverage->blocks[goal->side][goal->index].loose_targets : UINT64_MAX)};
 }
 
-static bool is_met(const wr_coverage *coverage, const wr_goal *goal, wr_nearness nearness) {
+// On any one input, what a decision changes may be lost in the rest of the shader.
+enum { HITS_FOR_A_WAY = 12 };
+
+static bool is_met(const wr_coverage *coverage, wr_goal *goal, wr_nearness nearness) {
   switch (goal->kind) {
   case WR_GOAL_BLOCK: return wr_block_is_settled(&coverage->blocks[goal->side][goal->index]);
-  case WR_GOAL_TARGET: return coverage->targets.items[goal->index].looseness <= 1;
-  default: return nearness.stage == WR_STAGE_LOOSE && nearness.amount == 0;
+  case WR_GOAL_TARGET: return coverage->targets.items[goal->index].looseness < 1;
+  default:
+    goal->hits += nearness.stage == WR_STAGE_LOOSE && nearness.amount == 0;
+    return goal->hits >= HITS_FOR_A_WAY;
   }
 }
 
@@ -71,7 +81,8 @@ static const wr_candidate *keep(wr_goals *goals, const wr_variant *variant, wr_t
   const wr_evidence *evidence = goals->evidence;
   const wr_run *run = trial.runs[evidence->pair.before->is_traced ? WR_BEFORE : WR_AFTER];
   WR_SCOPED_ARENA(scratch);
-  wr_slots slots = wr_slots_of(&scratch, wr_program_interface(evidence->pair.before->program), run);
+  wr_slots slots = wr_slots_of(&scratch, wr_program_interface(evidence->pair.before->program),
+                               variant->input, run);
   wr_candidate candidate = {wr_variant_keep(goals->arena, variant, &goals->kept_size),
                             .has_failed = !trial.was_compared};
   WR_APPEND(goals->arena, &candidate.slots, slots.items, slots.count);
@@ -92,6 +103,7 @@ void wr_goals_update(wr_goals *goals, const wr_variant *variant, wr_trial_runs t
     goal->is_met = is_met(coverage, goal, now);
     if (goal->is_met) continue;
     goals->open.items[open++] = goal;
+    if (goals->splits_workgroups && !variant->input->only_invocation) continue;
     bool is_as_near = now.stage == best.stage && now.amount == best.amount;
     if (now.stage == WR_STAGE_ABSENT || now.stage > best.stage ||
         (now.stage == best.stage && now.amount > best.amount) || (is_as_near && goal != pursued))

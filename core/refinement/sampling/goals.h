@@ -29,17 +29,24 @@ typedef struct {
   wr_side side;
   uint32_t index;
   bool is_met;
+  unsigned hits; // Of a way, the trials that took it and had tight results.
   wr_nearness nearness;
   const wr_candidate *candidate;
   unsigned attempts, fruitless; // The second counts from the last time that it came much nearer.
   wr_slots levers;              // Those that were seen to change the amount.
 } wr_goal;
 
+static inline bool wr_goal_is_needed(const wr_goal *goal) {
+  return goal->kind == WR_GOAL_BLOCK ||
+         (goal->kind == WR_GOAL_TARGET && (!goal->candidate || goal->nearness.amount > 1));
+}
+
 typedef struct {
   wr_arena *arena;
   const wr_evidence *evidence;
   WR_VECTOR(wr_goal *) open;
   size_t target_count, kept_size;
+  bool splits_workgroups; // So only the inputs with `only_invocation` are worth varying.
 } wr_goals;
 
 wr_goals wr_goals_create(wr_arena *arena, const wr_evidence *evidence);

@@ -65,8 +65,8 @@ static wr_evidence *start_evidence(wr_arena *arena, const wr_question *question,
   wr_evidence evidence = {
       arena,
       wr_pair_create(arena, question->contract, runners[WR_BEFORE], runners[WR_AFTER]),
-      {effort->step_limit ? effort->step_limit : LONG_RUN_STEPS, .follow_uncertain = is_full,
-       .measure_branches = is_searched, .track_writers = is_full},
+      {effort->step_limit ? effort->step_limit : LONG_RUN_STEPS, .keeps_first_order = is_full,
+       .follow_uncertain = is_full, .measure_branches = is_searched, .track_writers = is_full},
       effort->step_limit ? effort->step_limit : EXTRA_STEPS,
       wr_coverage_create(arena, runners)};
   // The output may say that it never gets somewhere only where the original says so too.

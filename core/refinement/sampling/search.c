@@ -9,15 +9,15 @@
 
 enum {
   // Work is counted in steps, and other costs are converted to those.
-  SURVEY_WORK = 3000000,
-  WAY_WORK = 1500000,
-  TOTAL_WORK = 40000000,
+  SURVEY_WORK = 2000000,
+  WAY_WORK = 1000000,
+  TOTAL_WORK = 16000000,
   WORK_OF_A_TRIAL = 400,
   BYTES_IN_A_STEP = 16,
   KEPT_SIZE_LIMIT = 64 << 20,
   // Attempts in a row that come no nearer to a goal.
   PATIENCE = 400,
-  PATIENCE_FOR_A_WAY = 24,
+  PATIENCE_FOR_A_WAY = 32,
   GROWTH_LIMIT = 4,
   SLOWEST_TRIAL = 16, // Times the steps of the plainest.
 };
@@ -52,9 +52,9 @@ static void charge(search *state, const wr_input *input, wr_trial_runs trial) {
     size += input->resources[i]->data.len;
     specializes |= input->resources[i]->kind == WR_RESOURCE(SPECIALIZATION);
   }
-  state->work += WORK_OF_A_TRIAL + state->goals.open.count;
+  state->work += trial.work + WORK_OF_A_TRIAL + state->goals.open.count;
   for (wr_side side = 0; side < WR_SIDE_COUNT && trial.runs[side]; side++) {
-    state->work += trial.runs[side]->steps + size / BYTES_IN_A_STEP;
+    state->work += size / BYTES_IN_A_STEP;
     // The interpreter decodes the module again.
     if (specializes) state->work += 4 * state->evidence->pair.before->module->instruction_count;
   }
@@ -77,11 +77,19 @@ static wr_nearness try_variant(search *state, wr_variant *variant, const wr_goal
   }
 }
 
+// The first ones are likeliest to be in bounds.
+static uint32_t any_invocation(search *state) {
+  wr_random *random = &state->source.random;
+  uint32_t limit = 1U << wr_random_below(random, 11);
+  return 1 + wr_random_below(random, limit);
+}
+
 static void try_fresh(search *state, wr_filling filling, const wr_goal *goal) {
   WR_SCOPED_ARENA(scratch);
   wr_input *input = wr_input_fill(&scratch, state->program, &state->source, &filling);
   if (wr_random_percent(&state->source.random, 50))
     input->made_up_seed = wr_random_below(&state->source.random, UINT16_MAX);
+  if (state->goals.splits_workgroups) input->only_invocation = any_invocation(state);
   for (size_t i = 0; i < input->n_resources; i++) state->work += input->resources[i]->data.len / 8;
   try_variant(state, &(wr_variant){&scratch, &(wr_input)WRINGER__INPUT__INIT, input}, goal);
 }
@@ -121,12 +129,18 @@ static void survey(search *state) {
     wr_value_style style = MODERATE[i % WR_COUNT_OF(MODERATE)];
     try_fresh(state, (wr_filling){style, style, .specializes = i % 2}, NULL);
   }
+  if (state->goals.splits_workgroups) {
+    try_setting(state, WR_SETTING_ONLY_INVOCATION, 1, 8);
+    try_setting(state, WR_SETTING_ONLY_INVOCATION, 2, 8);
+  }
   survey_settings(state, seen);
 }
 
 static void redraw(search *state, wr_variant *variant, wr_slot slot, wr_value_style style) {
   wr_random *random = &state->source.random;
-  if (slot.is_setting && slot.setting >= WR_SETTING_SUBGROUP_SIZE)
+  if (slot.is_setting && slot.setting == WR_SETTING_ONLY_INVOCATION)
+    wr_variant_set(variant, slot, any_invocation(state));
+  else if (slot.is_setting && slot.setting >= WR_SETTING_SUBGROUP_SIZE)
     wr_variant_set(variant, slot,
                    slot.setting == WR_SETTING_SUBGROUP_SIZE ? 1 << wr_random_below(random, 8)
                    : slot.setting == WR_SETTING_QUAD_SCALE  ? wr_random_between(random, -8, 13)
@@ -248,25 +262,27 @@ static void pursue(search *state, wr_goal *goal) {
   unsigned choice = wr_random_below(random, 100);
   goal->attempts++;
   goal->fruitless++;
+  unsigned hits = goal->hits;
   if (!goal->candidate->slots.count) {
     goal->fruitless = PATIENCE;
   } else if (choice < 8) {
     wr_value_style style = WR_RANDOM_PICK(random, MODERATE);
     try_fresh(state, (wr_filling){style, style, .specializes = choice % 2}, goal);
-  } else if (choice < (is_distance(goal->nearness) ? 70 : 35)) {
+  } else if (choice < (is_distance(goal->nearness) ? 70 : goal->hits ? 0 : 35)) {
     vary_one_slot(state, goal);
   } else {
     vary_many_slots(state, goal);
   }
+  if (goal->hits > hits) goal->fruitless = 0;
 }
 
 // The one that has had the fewest attempts, of those that some input came near.
-static wr_goal *next_goal(const search *state, bool is_way) {
+static wr_goal *next_goal(const search *state, bool is_optional) {
   wr_goal *next = NULL;
   WR_FOREACH(each, &state->goals.open) {
     wr_goal *goal = *each;
-    if ((goal->kind == WR_GOAL_WAY) == is_way && goal->candidate &&
-        goal->fruitless < (is_way ? PATIENCE_FOR_A_WAY : PATIENCE) &&
+    if (wr_goal_is_needed(goal) != is_optional && goal->candidate &&
+        goal->fruitless < (is_optional ? PATIENCE_FOR_A_WAY : PATIENCE) &&
         (!next || goal->attempts < next->attempts))
       next = goal;
   }
@@ -277,11 +293,12 @@ static void pursue_goals(search *state) {
   uint64_t way_work = 0;
   while (may_go_on(state, TOTAL_WORK)) {
     wr_goal *goal = next_goal(state, false);
+    bool is_needed = goal;
     if (!goal && way_work < WAY_WORK) goal = next_goal(state, true);
     if (!goal) return;
     uint64_t start = state->work;
     pursue(state, goal);
-    if (goal->kind == WR_GOAL_WAY) way_work += state->work - start;
+    if (!is_needed) way_work += state->work - start;
   }
 }
 

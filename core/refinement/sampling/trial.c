@@ -19,6 +19,7 @@ typedef struct {
   const wr_input *input, *output_input;
   wr_trial_runs made;
   wr_run_options options; // For the output.
+  bool is_suspect;        // The output leaves something undefined that the original defines.
 } trial;
 
 static const wr_run *original_run(const trial *state) { return state->made.runs[WR_BEFORE]; }
@@ -173,9 +174,27 @@ static void try_concrete_values(const trial *state) {
 }
 
 // After a branch that rounding decides, runs that agree are evidence, and others prove nothing.
-static bool can_prove(const trial *state) {
+static bool is_certain(const trial *state) {
   return !original_run(state)->followed_uncertain &&
          !state->made.runs[WR_AFTER]->followed_uncertain;
+}
+
+// So it is with one invocation, whose neighbours may have undefined behaviour.
+static bool can_prove(const trial *state) {
+  return is_certain(state) && !state->input->only_invocation;
+}
+
+// NULL where it would show nothing new.
+static const wr_run *run_with_variables_filled(wr_arena *arena, trial *state) {
+  enum { FLOAT_ONE = 0x3f800000 };
+  if (!wr_run_writes_undefined(original_run(state))) return NULL;
+  wr_run_options options = {
+      state->options.step_limit, .fill_variables = true,   FLOAT_ONE,
+      .keeps_first_order = true, .follow_uncertain = true, .survives_arithmetic = true};
+  const wr_pair *pair = &state->evidence->pair;
+  const wr_run *run = wr_pair_run_original(arena, pair, state->input, options);
+  state->made.work += run->steps + pair->before->module->instruction_count;
+  return run->status == WR_RUN_OK ? run : NULL;
 }
 
 static void judge_results(trial *state) {
@@ -187,9 +206,10 @@ static void judge_results(trial *state) {
     report_difference(state, after, comparison);
     return;
   }
-  wr_coverage_add(&evidence->coverage, state->made.runs, !comparison.difference);
+  wr_coverage_add(&evidence->coverage, state->made.runs, run_with_variables_filled(&scratch, state),
+                  !comparison.difference);
   if (comparison.difference) {
-    evidence->disputes++;
+    evidence->disputes += !is_certain(state);
     doubt(state, WR_DOUBT(UNCERTAIN), "the results differ after a branch that rounding decides");
     return;
   }
@@ -197,6 +217,7 @@ static void judge_results(trial *state) {
   evidence->compared += comparison.compared;
   evidence->inputs++;
   state->made.was_compared = true;
+  state->is_suspect = comparison.has_undefined;
   if (comparison.has_undefined && can_prove(state)) try_concrete_values(state);
 }
 
@@ -241,6 +262,18 @@ static void judge_bounding(wr_arena *arena, const trial *state) {
     report_undefined_behavior(state, after, "an access that is clamped");
 }
 
+// Only the whole dispatch can prove what one of its invocations has shown.
+static void try_whole_dispatch(trial *state, const wr_input *input) {
+  WR_SCOPED_ARENA(scratch);
+  wr_evidence *evidence = state->evidence;
+  wr_input whole = *input;
+  whole.only_invocation = 0;
+  wr_trial_runs made = wr_evidence_add(&scratch, evidence, (wr_sample){&whole});
+  state->made.work += made.work;
+  evidence->has_unproven_difference |= made.runs[WR_BEFORE]->status != WR_RUN_OK &&
+                                       state->made.runs[WR_AFTER]->status != WR_RUN_UNSUPPORTED;
+}
+
 wr_trial_runs wr_evidence_add(wr_arena *arena, wr_evidence *evidence, wr_sample sample) {
   const wr_pair *pair = &evidence->pair;
   trial state = {evidence, wr_pair_original_input(arena, pair, sample.input),
@@ -256,10 +289,11 @@ wr_trial_runs wr_evidence_add(wr_arena *arena, wr_evidence *evidence, wr_sample 
   const wr_run *before = known_run(evidence, pair->before, sample, state.input);
   if (!before) before = wr_pair_run_original(arena, pair, state.input, evidence->options);
   state.made.runs[WR_BEFORE] = before;
+  state.made.work = before->steps;
   if (before->status != WR_RUN_OK) {
     doubt_run(&state, WR_BEFORE);
     if (before->out_of_bounds && before->status == WR_RUN_UNDEFINED_BEHAVIOR &&
-        (pair->contract.clauses & WR_CLAUSE_BOUNDS_ACCESSES))
+        !sample.input->only_invocation && (pair->contract.clauses & WR_CLAUSE_BOUNDS_ACCESSES))
       judge_bounding(arena, &state);
     return state.made;
   }
@@ -270,6 +304,10 @@ wr_trial_runs wr_evidence_add(wr_arena *arena, wr_evidence *evidence, wr_sample 
                             : known_run(evidence, pair->after, sample, state.output_input);
   state.made.runs[WR_AFTER] =
       after ? after : wr_pair_run_output(arena, pair, state.output_input, state.options);
+  state.made.work += state.made.runs[WR_AFTER]->steps;
   judge_output(&state);
+  if (sample.input->only_invocation && is_certain(&state) &&
+      (!state.made.was_compared || state.is_suspect))
+    try_whole_dispatch(&state, sample.input);
   return state.made;
 }

@@ -18,12 +18,15 @@ typedef struct {
   // Why the first input that proved nothing did not, and the same for the first on which the
   // original may be defined.
   wr_verdict *doubt, *doubt_if_defined;
+  // An invocation differs when it runs alone, where the whole dispatch proves nothing.
+  bool has_unproven_difference;
   wr_verdict *miscompile, *introduced_ub; // A finding, or why it is excused.
 } wr_evidence;
 
 typedef struct {
   const wr_run *runs[WR_SIDE_COUNT]; // NULL for one that was not made.
   bool was_compared;
+  uint64_t work; // The steps of these and of any further runs.
 } wr_trial_runs;
 
 // The sample's run may be NULL. Or it is one of the program that states the original's interface,

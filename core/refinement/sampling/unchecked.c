@@ -172,6 +172,13 @@ static bool have_nothing_to_write(const wr_evidence *evidence) {
   return !evidence->doubt || evidence->doubt->doubt != WR_DOUBT(UNSUPPORTED);
 }
 
+static bool has_defined_result(const wr_coverage *coverage) {
+  WR_FOREACH(target, &coverage->targets) {
+    if (target->looseness != 1) return true;
+  }
+  return false;
+}
+
 void wr_add_unchecked_places(wr_arena *arena, wr_verdict *verdict, const wr_evidence *evidence,
                              bool has_given_inputs) {
   listing state = {arena, verdict, evidence, &evidence->coverage};
@@ -181,9 +188,14 @@ void wr_add_unchecked_places(wr_arena *arena, wr_verdict *verdict, const wr_evid
                                                : NULL;
   if (doubt) add(&state, doubt->doubt, doubt->reason);
   if (!evidence->inputs) return;
-  if (8 * evidence->disputes > evidence->inputs)
+  if (WR_RESULTS_FOR_A_DISPUTE * evidence->disputes > evidence->inputs)
     add(&state, WR_DOUBT(UNCERTAIN),
         "the results often differ after a branch that rounding decides");
+  if (evidence->has_unproven_difference)
+    add(&state, WR_DOUBT(UNDEFINED_ORIGINAL),
+        "one invocation differs, but only in a dispatch where the original's others fail");
+  if (evidence->results && !has_defined_result(state.coverage) && !evidence->compared)
+    add(&state, WR_DOUBT(NO_RESULT), "no result is defined well enough to compare");
   uint64_t named_targets = 0;
   WR_FOREACH(target, &evidence->coverage.targets) {
     if (wr_target_is_settled(target)) continue;

@@ -13,22 +13,26 @@ enum {
   CUBE_FACES = 6,
 };
 
-static void add_settings(wr_arena *arena, wr_slots *slots, const wr_interface *interface,
-                         const wr_run *run) {
-  for (wr_setting setting = 0; setting <= WR_SETTING_MADE_UP_SEED; setting++) {
-    bool matters = setting < WR_SETTING_BASE_WORKGROUP ? interface->sees_workgroup
-                   : setting < WR_SETTING_SUBGROUP_SIZE
-                       ? interface->sees_workgroup && interface->stage == SpvExecutionModelGLCompute
-                   : setting == WR_SETTING_SUBGROUP_SIZE ? interface->sees_subgroup_size
-                   : setting == WR_SETTING_MADE_UP_SEED  ? run->used_made_up_values
-                                                         : interface->runs_in_quads;
-    if (matters) WR_PUSH(arena, slots, wr_setting_slot(setting));
+static bool matters(wr_setting setting, const wr_interface *interface, const wr_input *input,
+                    const wr_run *run) {
+  switch (setting) {
+  case WR_SETTING_SUBGROUP_SIZE: return interface->sees_subgroup_size;
+  case WR_SETTING_ONLY_INVOCATION: return input->only_invocation;
+  case WR_SETTING_QUAD_INDEX:
+  case WR_SETTING_QUAD_SCALE: return interface->runs_in_quads;
+  case WR_SETTING_MADE_UP_SEED: return run->used_made_up_values;
+  default:
+    return interface->sees_workgroup &&
+           (setting < WR_SETTING_BASE_WORKGROUP || interface->stage == SpvExecutionModelGLCompute);
   }
 }
 
-wr_slots wr_slots_of(wr_arena *arena, const wr_interface *interface, const wr_run *run) {
+wr_slots wr_slots_of(wr_arena *arena, const wr_interface *interface, const wr_input *input,
+                     const wr_run *run) {
   wr_slots slots = {0};
-  add_settings(arena, &slots, interface, run);
+  for (wr_setting setting = 0; setting <= WR_SETTING_MADE_UP_SEED; setting++) {
+    if (matters(setting, interface, input, run)) WR_PUSH(arena, &slots, wr_setting_slot(setting));
+  }
   WR_FOREACH(port, &interface->ports) {
     bool is_value = port->kind == WR_RESOURCE(LOCATION) || port->kind == WR_RESOURCE(BUILT_IN) ||
                     port->kind == WR_RESOURCE(SPECIALIZATION);
@@ -67,6 +71,7 @@ static wr_resource *resource_at(const wr_input *input, wr_slot slot) {
 static double setting_value(const wr_input *input, wr_setting setting) {
   switch (setting) {
   case WR_SETTING_SUBGROUP_SIZE: return wr_input_subgroup_size(input);
+  case WR_SETTING_ONLY_INVOCATION: return input->only_invocation;
   case WR_SETTING_QUAD_INDEX: return input->quad_index;
   case WR_SETTING_QUAD_SCALE: return input->quad_scale;
   case WR_SETTING_MADE_UP_SEED: return input->made_up_seed;
@@ -112,6 +117,8 @@ static void set_setting(wr_variant *variant, wr_setting setting, int64_t value) 
     input->n_base_workgroup = base[0] || base[1] || base[2] ? 3 : 0;
   } else if (setting == WR_SETTING_SUBGROUP_SIZE) {
     input->subgroup_size = 1U << ilogb(within(value, 1, WR_SUBGROUP_SIZE_LIMIT));
+  } else if (setting == WR_SETTING_ONLY_INVOCATION) {
+    input->only_invocation = within(value, 1, WR_INTERPRETER_WORKGROUP_LIMIT);
   } else if (setting == WR_SETTING_QUAD_INDEX) {
     input->quad_index = (uint32_t)value % 4;
   } else if (setting == WR_SETTING_QUAD_SCALE) {

@@ -8,6 +8,7 @@ typedef enum {
   WR_SETTING_WORKGROUPS,                                 // Along three axes,
   WR_SETTING_BASE_WORKGROUP = WR_SETTING_WORKGROUPS + 3, // and three more.
   WR_SETTING_SUBGROUP_SIZE = WR_SETTING_BASE_WORKGROUP + 3,
+  WR_SETTING_ONLY_INVOCATION,
   WR_SETTING_QUAD_INDEX,
   WR_SETTING_QUAD_SCALE,
   WR_SETTING_MADE_UP_SEED,
@@ -25,7 +26,8 @@ typedef struct {
 typedef WR_VECTOR(wr_slot) wr_slots;
 
 // Those on which the run may depend. What it read last comes last.
-wr_slots wr_slots_of(wr_arena *arena, const wr_interface *interface, const wr_run *run);
+wr_slots wr_slots_of(wr_arena *arena, const wr_interface *interface, const wr_input *input,
+                     const wr_run *run);
 
 typedef struct {
   wr_arena *arena;

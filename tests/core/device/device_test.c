@@ -92,10 +92,10 @@ WR_TEST(only_defined_results_can_differ) {
   wr_resource *output =
       wr_input_add(arena, after, WR_RESOURCE(BUFFER), 0, 1, wr_words_as_bytes(WR_WORDS(42, 7, 0)));
   wr_device_comparison comparison = wr_device_compare(arena, run, after);
-  assert_int_equal(comparison.difference_count, 0);
+  assert_null(comparison.difference);
   assert_int_equal(comparison.compared_bytes, 4);
   wr_field_words(output->data).items[2] = 1;
-  assert_contains(wr_device_compare(arena, run, after).first_difference, "buffer 0:1, word 2");
+  assert_contains(wr_device_compare(arena, run, after).difference, "buffer 0:1, word 2");
 }
 
 WR_TEST(a_miscompile_is_confirmed_only_where_the_device_shows_it) {

@@ -63,7 +63,7 @@ WR_TEST(a_device_confirms_a_difference_across_layouts) {
       WR_RUN_WRINGER("check", sample(arena, "pushed.spvasm"), wrong, "--entry", "mirror",
                      "--device", "--buffer", "arg:1=zero:64", "--buffer", "arg:3=u32:500");
   assert_exit(result, 1);
-  assert_contains(result.output, "gives 511 (0x000001ff) before, and 512 (0x00000200) after");
+  assert_contains(result.output, "gives 11 (0x0000000b) before, and 12 (0x0000000c) after");
 }
 
 WR_TEST(what_cannot_be_matched_is_inconclusive) {

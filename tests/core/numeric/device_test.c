@@ -77,7 +77,7 @@ static const char *disagreement(wr_arena *arena, wr_device *device, const char *
   wr_device_result result = wr_device_run(arena, device, words, "", input);
   if (run->status || result.status) return run->status ? run->reason : result.reason;
   wr_device_comparison comparison = wr_device_compare(arena, run, result.after);
-  if (comparison.difference_count) return comparison.first_difference;
+  if (comparison.difference) return comparison.difference;
   return comparison.compared_bytes < ROWS * width / 32 ? "hardly anything was compared" : NULL;
 }
 

@@ -1,5 +1,8 @@
 // The sampler on pairs of small modules.
+#include "core/refinement/sampling/sampling.h"
+
 #include "core/judge/judge.h"
+#include "core/spirv/module.h"
 #include "core/tools/passes/passes.h"
 #include "tests/support/test.h"
 
@@ -236,4 +239,70 @@ WR_TEST(an_instruction_that_writes_volatile_memory_may_become_a_store) {
   const wr_case *test_case =
       wr_test_case(arena, wr_test_shader_path(arena, "volatile_modf"), "--upgrade-memory-model");
   assert_ok(wr_judge_case(arena, &(wr_judge){0}, test_case));
+}
+
+static wr_case *with_entry_points(wr_arena *arena, const char *second_body) {
+  const char *text = wr_test_replace(
+      arena,
+      wr_test_read_text(arena,
+                        wr_test_source_path(arena, "tests/core/refinement/sampling/stages.spvasm")),
+      "BODY", second_body);
+  wr_case *test_case = wr_case_create(arena);
+  wr_case_set_words(test_case, wr_test_assemble(arena, text));
+  return test_case;
+}
+
+WR_TEST(entry_points_of_one_name_are_told_apart_by_stage_and_a_witness_replays) {
+  wr_case *before = with_entry_points(arena, "OpStore %out %one");
+  const wr_case *after = with_entry_points(arena, "OpStore %out %two");
+  const wr_verdict *verdict = compare(arena, before, after, "");
+  assert_miscompile(verdict, "location 0");
+  assert_int_equal(verdict->witness->execution_model, SpvExecutionModelFragment);
+  const wr_instruction *writer = wr_module_parse(arena, wr_case_words(before), NULL)->first;
+  for (uint32_t i = 1; i < verdict->witness->writer; i++) writer = writer->next;
+  assert_true(writer->opcode == SpvOpStore && !writer->next->next->next);
+  wr_case_add_input(arena, before, verdict->witness->input);
+  assert_miscompile(compare(arena, before, after, ""), "location 0");
+}
+
+// No search follows this hash, but whoever knows the key can bring it.
+#define GUARDED(value) \
+  "%key = OpIMul %uint %magic %magic; %want = OpIMul %uint %key %magic;" \
+  "%scaled = OpIMul %uint %x %magic; %a = OpBitReverse %uint %scaled; %b = OpBitReverse %uint " \
+  "%want;" \
+  "%hit = OpIEqual %bool %a %b; OpSelectionMerge %end None;" \
+  "OpBranchConditional %hit %rare %end; %rare = OpLabel; OpBranch %end;" \
+  "%end = OpLabel; %result = OpPhi %uint %y %entry " value " %rare"
+
+WR_TEST(a_later_checker_can_add_an_input_or_strike_a_block) {
+  wr_input *key = wr_input_create(arena);
+  wr_input_add(arena, key, WR_RESOURCE(BUFFER), 0, 0,
+               wr_words_as_bytes(WR_WORDS(123456789U * 123456789U, 0)));
+  wr_question question = {case_of(arena, "compute", GUARDED("%u1")),
+                          case_of(arena, "compute", GUARDED("%u2")), .memo = &(wr_memo){arena}};
+  const wr_verdict *verdict = wr_sampling_checker.check(arena, &question, NULL);
+  assert_int_equal(verdict->doubt, WR_DOUBT(UNREACHED));
+  assert_true(verdict->n_unchecked == 2 && verdict->unchecked[1]->in_output);
+  assert_int_equal(wr_sampling_strike(arena, &question, verdict->unchecked[0])->n_unchecked, 1);
+  assert_ok(wr_sampling_strike(arena, &question, verdict->unchecked[1]));
+  assert_miscompile(
+      wr_sampling_add_input(arena, &question, "main", SpvExecutionModelGLCompute, key),
+      "expected 1");
+  question.hint = key;
+  assert_miscompile(wr_sampling_checker.check(arena, &question, NULL), "expected 1");
+}
+
+WR_TEST(the_full_effort_finds_what_the_quick_one_does) {
+  wr_question question = {case_of(arena, "compute", "%result = OpSDiv %uint %x %u2"),
+                          case_of(arena, "compute", "%result = OpUDiv %uint %x %u2")};
+  const wr_verdict *full = wr_refinement_check(arena, &question);
+  question.effort.is_quick = true;
+  assert_miscompile(wr_refinement_check(arena, &question), full->reason);
+}
+
+WR_TEST(a_payload_that_the_original_leaves_alone_must_stay_as_it_came) {
+  assert_miscompile(judge_in(arena, "miss", "OpStore %first %one",
+                             "OpStore %first %one; OpStore %second %one", ""),
+                    "component 1");
+  assert_ok(judge_in(arena, "miss", "%old = OpLoad %float %first; OpStore %first %old", "", ""));
 }
