@@ -84,9 +84,9 @@ static const wr_input *check_agreement(wr_arena *arena, experiment *state, const
     return NULL;
   }
   wr_device_comparison comparison = wr_device_compare(arena, subject->run, result.after);
-  if (comparison.difference_count) {
+  if (comparison.difference) {
     state->differed++;
-    complain(arena, state, subject, "differs", comparison.first_difference, WR_NO_WORDS);
+    complain(arena, state, subject, "differs", comparison.difference, WR_NO_WORDS);
     return NULL;
   }
   ++*(comparison.compared_bytes ? &state->agreed : &state->nothing_compared);

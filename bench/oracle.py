@@ -1,76 +1,162 @@
-"""How often the oracle can judge real shaders, and how much of them it sees."""
+"""How often `check` is conclusive on real shaders, and how often it says ok of a wrong one.
 
+The prover is off, except in the column that says otherwise.
+"""
+
+import ctypes
 import json
-import random
-import statistics
+import resource
 import subprocess
 import tempfile
-from array import array
-from collections import Counter
+import time
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
-SAMPLES = Path(__file__).resolve().parents[2] / "shared/data/dxc-samples"
+from oracle_changes import CHANGES, change
+from throughput import PR_SET_CHILD_SUBREAPER, children_seconds
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+SAMPLES = SHARED / "data/dxc-samples"
+SUITES = ["spirv-cross", "spirv-cross-unreal", "naga"]
+NO_PROVER = ["--prove-effort", "0"]
+TIMED_SHADERS = 300
+
+Verdicts = dict[str, dict[str, Any]]
 
 
-# OpIAdd and OpISub, OpFAdd and OpFSub, OpFMul for OpFAdd, and OpFDiv for OpFMul.
-WRONG_OPCODES = {128: 130, 130: 128, 129: 131, 131: 129, 133: 129, 136: 133}
-
-
-def check(build: Path, *arguments: str | Path) -> dict[str, Any]:
+def check_many(build: Path, *arguments: str | Path) -> Verdicts:
+    """By file. Those that are no valid input are left out."""
     command: list[str | Path] = [build / "wringer", "check", *arguments, "--json"]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
-    if result.returncode not in (0, 1, 3):
-        return {"verdict": "refused", "reason": result.stderr.strip()}
-    verdict: dict[str, Any] = json.loads(result.stdout)
-    return verdict
+    if result.returncode not in (0, 1, 2, 3):
+        raise SystemExit(f"wringer check failed: {result.stderr}")
+    files = json.loads(result.stdout)["files"]
+    return {v["file"]: v for v in files if v["verdict"] in ("ok", "finding", "inconclusive")}
 
 
-def break_one_instruction(module: Path) -> bytes | None:
-    words = array("I", module.read_bytes())
-    places, place = [], 5
-    while place < len(words):
-        if words[place] & 0xFFFF in WRONG_OPCODES:
-            places.append(place)
-        place += words[place] >> 16
-    if not places:
-        return None
-    place = random.Random(len(words)).choice(places)
-    words[place] = words[place] & ~0xFFFF | WRONG_OPCODES[words[place] & 0xFFFF]
-    return words.tobytes()
+def show_rows(build: Path) -> None:
+    command: list[str | Path] = [build / "wringer", "--version"]
+    version = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    tools = "debian" if "2023.1" in version else "newest"
+    lines = (SHARED / "verdicts/index.tsv").read_text(encoding="utf-8").splitlines()
+    rows = [row for row in (line.split("\t") for line in lines) if row[:2] == ["oracle", tools]]
+    wrong = []
+    for _, _, arguments, statuses, why in rows:
+        command = [build / "wringer", *arguments.split(), *NO_PROVER]
+        result = subprocess.run(command, cwd=SHARED / "verdicts", capture_output=True, check=False)
+        if str(result.returncode) not in statuses.split():
+            wrong.append(f"- `{arguments}` gives {result.returncode}, not {statuses}: {why}")
+    print(f"{len(rows) - len(wrong)} of the {len(rows)} samples for these tools get their status.")
+    print(*wrong, "", sep="\n")
 
 
-def find_missed_changes(build: Path, modules: list[Path]) -> tuple[int, list[Path]]:
-    """Some changes are to dead code, so not every miss is the oracle's."""
-    tried, missed = 0, []
+def files_by_flags(suite: str, step: int) -> dict[str, list[Path]]:
+    if suite == SAMPLES.name:
+        return {"": sorted(SAMPLES.rglob("*.spv"))[::step]}
+    groups = defaultdict(list)
+    manifest = SHARED / "data" / suite / "manifest.tsv"
+    for line in manifest.read_text(encoding="utf-8").splitlines()[::step]:
+        name, flags = line.split("\t")
+        groups[flags].append(manifest.parent / name)
+    return groups
+
+
+def check_suite(build: Path, groups: dict[str, list[Path]], options: list[str]) -> Verdicts:
+    verdicts: Verdicts = {}
+    for flags, files in groups.items():
+        if files:
+            verdicts |= check_many(build, "--each", *files, *flags.split(), *options)
+    return verdicts
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part} ({part / max(whole, 1):.1%})"
+
+
+def show_conclusiveness(build: Path, step: int) -> None:
+    print("| Under `-O` | Valid | Conclusive | With the prover | Findings |\n|---|--:|--:|--:|--:|")
+    others: Verdicts = {}
+    for suite in [SAMPLES.name, *SUITES]:
+        groups = files_by_flags(suite, step)
+        verdicts = check_suite(build, groups, NO_PROVER)
+        doubted = {name for name, v in verdicts.items() if v["verdict"] == "inconclusive"}
+        again = {flags: [f for f in files if str(f) in doubted] for flags, files in groups.items()}
+        verdicts |= check_suite(build, again, [])
+        total, counts = len(verdicts), Counter(v["verdict"] for v in verdicts.values())
+        print(
+            f"| {suite} | {total} | {share(total - len(doubted), total)} "
+            f"| {share(total - counts['inconclusive'], total)} | {counts['finding']} |",
+            flush=True,
+        )
+        others |= {name: v for name, v in verdicts.items() if v["verdict"] != "ok"}
+    print()
+    for name, verdict in others.items():
+        print(f"- {Path(name).relative_to(SHARED)}: {verdict['verdict']}: {verdict['reason']}")
+
+
+def optimize(module: Path) -> bytes:
+    command: list[str | Path] = ["spirv-opt", "-O", module, "-o", "-"]
+    return subprocess.run(command, capture_output=True, check=False).stdout
+
+
+def check_changes(
+    build: Path, outputs: dict[Path, bytes], kind: str
+) -> tuple[Verdicts, dict[str, str]]:
+    """The verdicts on the changed modules that are valid, and where each was changed."""
+    places = {}
     with tempfile.TemporaryDirectory() as folder:
-        changed = Path(folder) / "changed.spv"
-        for module in modules:
-            if broken := break_one_instruction(module):
-                changed.write_bytes(broken)
-                tried += 1
-                if check(build, module, changed)["verdict"] != "finding":
-                    missed.append(module)
-    return tried, missed
+        before, after = Path(folder, "before"), Path(folder, "after")
+        before.mkdir()
+        after.mkdir()
+        for module, output in outputs.items():
+            name = f"{module.parent.name}.{module.name}"
+            if changed := change(output, kind, name):
+                (before / name).write_bytes(module.read_bytes())
+                (after / name).write_bytes(changed[0])
+                places[name] = changed[1]
+        verdicts = check_many(build, before, after, *NO_PROVER)
+    valid = {Path(name).name: v for name, v in verdicts.items() if v["kind"] != "invalid-output"}
+    return valid, places
+
+
+def show_changes(build: Path, modules: list[Path]) -> None:
+    """Optimised code is live, but a change may still leave its meaning as it was."""
+    print("\n| One change to an optimised DXC sample | Count | Finding | Inconclusive | Ok |")
+    print("|---|--:|--:|--:|--:|")
+    outputs = {module: output for module in modules if (output := optimize(module))}
+    missed, total = [], 0
+    for kind in CHANGES:
+        verdicts, places = check_changes(build, outputs, kind)
+        counts = Counter(v["verdict"] for v in verdicts.values())
+        cells = [share(counts[name], len(verdicts)) for name in ("finding", "inconclusive", "ok")]
+        print(f"| {kind} | {len(verdicts)} | {' | '.join(cells)} |", flush=True)
+        oks = [name for name, verdict in verdicts.items() if verdict["verdict"] == "ok"]
+        missed += [f"- {name}: {kind} at {places[name]}" for name in oks]
+        total += len(verdicts)
+    print(f"\nOf all {total} changes, {share(len(missed), total)} are ok:\n", *missed, sep="\n")
+
+
+def show_time(build: Path, modules: list[Path]) -> None:
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    start, used = time.monotonic(), children_seconds()
+    check_many(build, "--each", *modules, "--jobs", "2", *NO_PROVER)
+    seconds, used = time.monotonic() - start, children_seconds() - used
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 0, 0, 0, 0)
+    size = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10
+    print(
+        f"{len(modules)} DXC samples under `-O` take {seconds:.1f} s with two jobs "
+        f"({used:.1f} processor seconds), and at most {size} MiB in a process.\n"
+    )
 
 
 def main(build: Path, quick: bool) -> None:
-    modules = sorted(SAMPLES.rglob("*.spv"))[:: 8 if quick else 1]
+    step = 8 if quick else 1
+    modules = sorted(SAMPLES.rglob("*.spv"))
     if not modules:
         print(f"Skipped: {SAMPLES} is absent.")
         return
-    verdicts = {module: check(build, module, "--passes", "-O") for module in modules}
-    good = [verdict for verdict in verdicts.values() if verdict["verdict"] == "ok"]
-    print(f"| `check --passes -O` on {len(modules)} modules from DXC | |\n|---|---|")
-    for name, count in Counter(verdict["verdict"] for verdict in verdicts.values()).most_common():
-        print(f"| {name} | {count} ({count / len(modules):.1%}) |")
-    for label, key in ("results compared", "compared_share"), ("blocks reached", "reached_share"):
-        if good:
-            print(f"| {label}, mean where ok | {statistics.mean(v[key] for v in good):.1%} |")
-    tried, missed = find_missed_changes(build, modules)
-    print(f"| one wrong arithmetic opcode is a finding | {tried - len(missed)} of {tried} |\n")
-    for module in missed:
-        print(f"- {module.relative_to(SAMPLES)}: the wrong opcode went unnoticed")
-    for module, verdict in verdicts.items():
-        if verdict["verdict"] != "ok":
-            print(f"- {module.relative_to(SAMPLES)}: {verdict['reason']}")
+    show_time(build, modules[:TIMED_SHADERS:step])
+    show_rows(build)
+    show_conclusiveness(build, step)
+    show_changes(build, modules[::step])
