@@ -47,11 +47,13 @@ bool wr_makes_members_precise(const wr_rule_walk *walk, const wr_instruction *in
                             WR_NO_MEMBER, SpvDecorationNoContraction);
 }
 
-bool wr_imports_without_extension(const wr_rule_walk *walk, const wr_instruction *instruction) {
-  if (instruction->opcode != SpvOpExtInstImport) return false;
-  const char *name = wr_instruction_string(instruction, 0);
+bool wr_lacks_extension(const wr_rule_walk *walk, const wr_instruction *instruction) {
+  if (instruction->opcode != SpvOpExtInst) return false;
+  const char *name = wr_instruction_string(
+      wr_module_definition(walk->module, wr_instruction_operand(instruction, 0)), 0);
   if (!wr_string_starts_with(name, "SPV_")) return false;
   WR_FOREACH_INSTRUCTION(each, walk->module) {
+    if (each->opcode == SpvOpMemoryModel) break;
     if (each->opcode == SpvOpExtension && !strcmp(wr_instruction_string(each, 0), name))
       return false;
   }

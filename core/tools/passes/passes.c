@@ -21,6 +21,7 @@ static const wr_precondition NEEDS_LOGICAL_POINTERS[] = {
     {"Can only process Shader modules", "a pass is only for shaders"},
     {"Can't process modules with",
      "a pass takes no variable pointers or runtime descriptor arrays"},
+    {"= OpVariable", "a pass takes no runtime descriptor arrays"},
     {"Addressing model must be Logical", "a pass takes only logical pointers"},
     {"wider than 64 bits", "a pass takes no index of more than 64 bits"},
     {"would require adding Int64", "a pass adds no capability"},

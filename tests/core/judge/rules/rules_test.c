@@ -56,7 +56,7 @@ WR_TEST(each_rule_tells_its_breach_from_the_nearest_right_module) {
       {TYPES "%c = OpSpecConstantOp %float Bitcast %one",
        TYPES "%c = OpSpecConstantOp %uint Bitcast %one", "type that it has"},
       {"OpDecorate %a ArrayStride 16;" WORDS, WORDS, "no offsets"},
-      {WITH_BALLOT, BALLOT, "without the extension"},
+      {BALLOT, BALLOT TYPES "%r = OpExtInst %uint %set MbcntAMD %one", "without the extension"},
       {WITH_BALLOT "%r = OpExtInst %uint %set SwizzleInvocationsAMD %one %offsets",
        WITH_BALLOT "%r = OpExtInst %uint %set SwizzleInvocationsAMD %one %one", "wrong type"},
       {"OpDecorate %v Location 2;" CALLABLE, "OpDecorate %v Location 1;" CALLABLE, "no payload"},
