@@ -10,6 +10,7 @@
 #include "core/import/export.h"
 #include "core/spirv/module.h"
 #include "reducer/lowering.h"
+#include "reducer/shortcuts.h"
 #include "triage/causes/cause.h"
 
 static volatile sig_atomic_t interrupted;
@@ -36,7 +37,8 @@ static uint32_t target_function_of(const wr_invocation *invocation, const wr_cas
 static const char *cause_of(wr_arena *arena, void *context, const wr_case *test_case,
                             const wr_verdict *verdict) {
   const wr_reduce_output *out = context;
-  return wr_cause_of(arena, wr_signature_find(arena, &out->settings->worker, test_case, verdict));
+  wr_worker_settings quick = wr_worker_quick(out->settings->worker);
+  return wr_cause_of(arena, wr_signature_find(arena, &quick, test_case, verdict));
 }
 
 static wr_format format_of(const char *path) { return wr_format_find(wr_path_extension(path)); }

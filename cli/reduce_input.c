@@ -8,6 +8,7 @@
 #include "core/import/export.h"
 #include "core/tools/passes/flags.h"
 #include "reducer/directives/directives.h"
+#include "reducer/shortcuts.h"
 
 // spirv-reduce lets the command follow the input without "--".
 wr_strings wr_reduce_command_of(const wr_invocation *invocation) {
@@ -136,7 +137,12 @@ const wr_verdict *wr_reduce_find_bug(const wr_invocation *invocation,
     if (wr_flag_given(invocation, *flag))
       wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s needs a command after '--'", *flag);
   }
-  wr_verdict *verdict = wr_judge_safely(invocation->arena, settings, test_case), *other = NULL;
+  // On a large case, the full search can take longer than all of the reduction.
+  wr_worker_settings quick = wr_worker_quick(*settings);
+  wr_verdict *verdict = wr_judge_safely(invocation->arena, &quick, test_case), *other = NULL;
+  if (verdict->outcome == WR_OUTCOME(OK) || verdict->outcome == WR_OUTCOME(INCONCLUSIVE) ||
+      wr_verdict_kind(verdict) == WR_KIND(INTRODUCED_UB))
+    verdict = wr_judge_safely(invocation->arena, settings, test_case);
   if (wr_verdict_is_finding(verdict)) return verdict;
   if (verdict->outcome == WR_OUTCOME(BAD_INPUT) && test_case->language == WR_LANGUAGE(SPIRV))
     other = judge_as_invalid(invocation->arena, settings, test_case);

@@ -11,6 +11,7 @@
 #include "core/import/export.h"
 #include "core/tools/passes/flags.h"
 #include "reducer/command/command.h"
+#include "reducer/shortcuts.h"
 
 void wr_reduce_save(const wr_reduce_output *out, const wr_case *test_case, const char *path) {
   WR_SCOPED_ARENA(arena);
@@ -75,7 +76,8 @@ static void save_other(wr_reduce_output *out, const wr_other_bug *other) {
   if (!out->settings->command) {
     // A cut may have left no program of the language, and then wrong output is no bug.
     other->test_case->may_be_ill_formed = other->test_case->language != WR_LANGUAGE(SPIRV);
-    verdict = wr_judge_safely(arena, &out->settings->worker, other->test_case);
+    wr_worker_settings quick = wr_worker_quick(out->settings->worker);
+    verdict = wr_judge_safely(arena, &quick, other->test_case);
     if (!wr_verdict_is_finding(verdict)) return;
     bug = describe_bug(out, other->test_case, verdict);
     extension = "case";

@@ -68,7 +68,9 @@ static uint64_t weigh_flags(wr_strings flags) {
 }
 
 static uint64_t weigh_input(const wr_input *input) {
-  uint64_t weight = weigh_bytes(input->workgroups, input->n_workgroups * sizeof(uint32_t));
+  uint64_t weight = weigh_bytes(input->workgroups, input->n_workgroups * sizeof(uint32_t)) +
+                    input->n_base_workgroup + (input->subgroup_size != 0) + input->quad_index +
+                    (input->quad_scale != 0);
   for (size_t i = 0; i < input->n_resources; i++)
     weight += weigh_bytes(input->resources[i]->data.data, input->resources[i]->data.len);
   return weight;

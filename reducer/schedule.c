@@ -2,9 +2,12 @@
 
 #include "reducer/families.h"
 
+enum { SMALL_CASE = 80 };
+
 typedef struct {
   wr_aimed_pass pass;
   size_t settled_at; // One more than the search's improvements when it last gained nothing.
+  size_t tests, successes;
 } entry;
 
 typedef struct {
@@ -25,13 +28,41 @@ static schedule plan(wr_search *search) {
   return planned;
 }
 
+// A pass that has not run yet counts as one that pays every other time.
+static bool pays_better(const entry *first, const entry *second) {
+  return (first->successes + 1) * (second->tests + 2) >
+         (second->successes + 1) * (first->tests + 2);
+}
+
+// Passes that have paid on this case go first, and so leave less for the others to try.
+static void sort_by_pay(schedule *planned) {
+  entry *entries = planned->entries.items;
+  for (size_t i = 1; i < planned->entries.count; i++) {
+    entry moved = entries[i];
+    size_t place = i;
+    for (; place && pays_better(&moved, &entries[place - 1]); place--)
+      entries[place] = entries[place - 1];
+    entries[place] = moved;
+  }
+}
+
+static void run_pass(wr_search *search, entry *each, bool hopeful) {
+  wr_reduction before = search->best;
+  // A small case has few places, and needs most of them. Input data is different.
+  hopeful &= before.size > SMALL_CASE || wr_aimed_pass_traits(&each->pass)->tier == WR_TIER_INPUT;
+  if (!wr_search_run_pass(search, &each->pass, hopeful))
+    each->settled_at = search->best.improvements + 1;
+  each->tests += search->best.candidates - before.candidates;
+  each->successes += search->best.improvements - before.improvements;
+}
+
 static bool run_tier(schedule *planned, wr_tier tier, bool hopeful) {
   const wr_reduction *best = &planned->search->best;
   size_t improvements = best->improvements;
+  sort_by_pay(planned);
   WR_FOREACH(each, &planned->entries) {
-    if (wr_aimed_pass_traits(&each->pass)->tier == tier && each->settled_at <= best->improvements &&
-        !wr_search_run_pass(planned->search, &each->pass, hopeful))
-      each->settled_at = best->improvements + 1;
+    if (wr_aimed_pass_traits(&each->pass)->tier == tier && each->settled_at <= best->improvements)
+      run_pass(planned->search, each, hopeful);
   }
   return best->improvements > improvements;
 }

@@ -1,19 +1,46 @@
 #include "reducer/shortcuts.h"
 
+#include "core/case/message.h"
+#include "core/hlsl/evaluator.h"
 #include "core/interpreter/interpreter.h"
 
 enum { STEP_FACTOR = 4, SPARE_STEPS = 10000 };
 enum { HANG_SHARE = 20, HANG_GROWTH = 6, SMALL_CASE = 1000 };
 
-// A few times what the witness takes; 0 where that is not known.
-static uint64_t step_limit_for(const wr_case *test_case, const wr_witness *witness) {
+// 0 unless the run is ok.
+static uint64_t steps_of_module(wr_words words, const wr_witness *witness) {
   WR_SCOPED_ARENA(arena);
-  if (test_case->language != WR_LANGUAGE(SPIRV) || !witness || !witness->input) return 0;
-  const wr_module *module = wr_module_parse(&arena, wr_case_words(test_case), NULL);
+  const wr_module *module = wr_module_parse(&arena, words, NULL);
   if (!module) return 0;
-  const wr_run *run = wr_program_run(
-      &arena, wr_program_load(&arena, module, test_case->entry_point), witness->input, NULL);
-  return run->status == WR_RUN_OK ? run->steps * STEP_FACTOR + SPARE_STEPS : 0;
+  const wr_run *run = wr_program_run(&arena, wr_program_load(&arena, module, witness->entry_point),
+                                     witness->input, NULL);
+  return run->status == WR_RUN_OK ? run->steps : 0;
+}
+
+static uint64_t steps_of_source(const wr_case *source, const wr_verdict *verdict) {
+  WR_SCOPED_ARENA(arena);
+  uint64_t steps = 0;
+  if (source->language == WR_LANGUAGE(HLSL)) {
+    wr_hlsl_options options = wr_hlsl_options_of(source);
+    steps =
+        wr_hlsl_evaluate(&arena, wr_hlsl_load(&arena, source), verdict->witness->input, &options)
+            ->steps;
+  }
+  ProtobufCBinaryData modules[] = {verdict->reference, verdict->before, verdict->after};
+  for (size_t i = 0; i < WR_COUNT_OF(modules); i++) {
+    uint64_t of_module = steps_of_module(wr_field_words(modules[i]), verdict->witness);
+    steps = WR_MAX(steps, of_module);
+  }
+  return steps;
+}
+
+// A few times what the witness takes; 0 where that is not known.
+static uint64_t step_limit_for(const wr_case *test_case, const wr_verdict *verdict) {
+  if (!verdict->witness || !verdict->witness->input) return 0;
+  uint64_t steps = test_case->language == WR_LANGUAGE(SPIRV)
+                       ? steps_of_module(wr_case_words(test_case), verdict->witness)
+                       : steps_of_source(test_case, verdict);
+  return steps ? steps * STEP_FACTOR + SPARE_STEPS : 0;
 }
 
 wr_shortcuts wr_shortcuts_for(const wr_case *test_case, const wr_verdict *verdict,
@@ -21,7 +48,7 @@ wr_shortcuts wr_shortcuts_for(const wr_case *test_case, const wr_verdict *verdic
   wr_kind kind = wr_verdict_kind(verdict);
   return (wr_shortcuts){
       *worker, kind != WR_KIND(MISCOMPILE) && kind != WR_KIND(INTRODUCED_UB),
-      step_limit_for(test_case, verdict->witness),
+      step_limit_for(test_case, verdict),
       kind == WR_KIND(HANG) ? wr_worker_impatient(worker).timeout_seconds / HANG_SHARE : 0};
 }
 

@@ -15,5 +15,11 @@ wr_shortcuts wr_shortcuts_for(const wr_case *test_case, const wr_verdict *verdic
                               const wr_worker_settings *worker);
 // For another try, after a result did not hold. False when there is no short cut left to weaken.
 bool wr_shortcuts_weaken(wr_shortcuts *shortcuts);
+// The caller's settings without the long search for inputs and without the solver. What they find
+// is real, but they find less.
+static inline wr_worker_settings wr_worker_quick(wr_worker_settings settings) {
+  settings.effort = (wr_effort){.is_quick = true};
+  return settings;
+}
 // For candidates of at most `size` instructions or tokens. The settings point to `shortcuts`.
 wr_worker_settings wr_shortcuts_worker_settings(wr_shortcuts *shortcuts, size_t size);

@@ -2,8 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/text.h"
-#include "core/hlsl/constants.h"
-#include "core/hlsl/macros.h"
+#include "core/hlsl/conditions.h"
 #include "core/hlsl/parser.h"
 
 enum { INCLUDE_DEPTH_LIMIT = 64, TOTAL_SIZE_LIMIT = 4 * WR_HLSL_SOURCE_LIMIT };
@@ -27,62 +26,6 @@ static bool is_taking(const preprocessor *state) {
   return !state->branches.count || state->branches.items[state->branches.count - 1] == TAKING;
 }
 
-static bool look_up(preprocessor *state, const char *name, bool *is_defined) {
-  *is_defined = wr_hlsl_macros_have(&state->macros, name);
-  bool is_a_compilers = (wr_string_starts_with(name, "__") && !wr_string_ends_with(name, "H__")) ||
-                        wr_string_starts_with(name, "GL_") || !strcmp(name, "VULKAN");
-  if (*is_defined || !is_a_compilers) return true;
-  return WR_FAIL(state->error, "whether %s is defined depends on the compiler", name);
-}
-
-static wr_hlsl_token number_token(bool value) {
-  return (wr_hlsl_token){value ? "1" : "0", WR_HLSL_TOKEN_NUMBER};
-}
-
-static bool replace_defined(preprocessor *state, wr_hlsl_tokens input, wr_hlsl_tokens *output) {
-  for (size_t i = 0; i < input.count; i++) {
-    wr_hlsl_token token = input.items[i];
-    if (wr_hlsl_token_is(&token, "defined") && i + 1 < input.count) {
-      bool in_parentheses = i + 3 < input.count && wr_hlsl_token_is(&input.items[i + 1], "(");
-      bool is_defined;
-      if (!look_up(state, input.items[i + 1 + in_parentheses].text, &is_defined)) return false;
-      token = number_token(is_defined);
-      i += in_parentheses ? 3 : 1;
-    }
-    WR_PUSH(state->arena, output, token);
-  }
-  return true;
-}
-
-static bool test_expression(preprocessor *state, wr_hlsl_tokens tokens, bool *holds) {
-  wr_hlsl_tokens replaced = {0}, expanded = {0};
-  if (!replace_defined(state, tokens, &replaced) ||
-      !wr_hlsl_macros_expand(&state->macros, replaced, &expanded, state->error))
-    return false;
-  WR_FOREACH(token, &expanded) {
-    if (token->kind != WR_HLSL_TOKEN_WORD) continue;
-    if (!look_up(state, token->text, holds)) return false;
-    if (wr_hlsl_token_is(token, "true")) return WR_FAIL(state->error, "compilers differ on true");
-    *token = number_token(false);
-  }
-  const wr_hlsl_node *expression = wr_hlsl_parse_lone_expression(state->arena, expanded);
-  int64_t value;
-  if (!expression || !wr_hlsl_fold_integer(expression, &value))
-    return WR_FAIL(state->error, "the condition is no integer constant");
-  *holds = value;
-  return true;
-}
-
-static bool test(preprocessor *state, const char *name, wr_hlsl_tokens rest, bool *holds) {
-  *holds = true;
-  if (!strcmp(name, "else")) return true;
-  if (!wr_string_ends_with(name, "def")) return test_expression(state, rest, holds);
-  if (!rest.count) return WR_FAIL(state->error, "#%s needs a name", name);
-  if (!look_up(state, rest.items[0].text, holds)) return false;
-  *holds ^= !strcmp(name, "ifndef");
-  return true;
-}
-
 static bool branch(preprocessor *state, const char *name, wr_hlsl_tokens rest) {
   bool opens = *name == 'i';
   if (opens) WR_PUSH(state->arena, &state->branches, is_taking(state) ? SEEKING : FINISHED);
@@ -93,7 +36,7 @@ static bool branch(preprocessor *state, const char *name, wr_hlsl_tokens rest) {
     state->branches.count--;
   else if (*innermost != SEEKING)
     *innermost = FINISHED;
-  else if (!test(state, name, rest, &holds))
+  else if (!wr_hlsl_test_condition(&state->macros, name, rest, false, &holds, state->error))
     return false;
   else if (holds)
     *innermost = TAKING;

@@ -43,22 +43,29 @@ static const char *other_cause(wr_arena *arena, wr_goal *goal, const wr_case *ca
   return strcmp(cause, goal->cause) ? cause : NULL;
 }
 
+// A new construct that leaves the values alone may still be wrong, and take over after a later cut.
+// But a folder meets new operations whenever a cut makes a constant, and mostly gets them right.
+static bool adds_suspect(wr_goal *goal, const wr_suspects *suspects, bool keeps_values) {
+  if (keeps_values && !suspects->are_of_source) return false;
+  return wr_suspects_grew(suspects_of(goal), suspects,
+                          !keeps_values && goal->hold != WR_HOLD_CAUSE);
+}
+
 static bool has_same_cause(wr_arena *arena, wr_goal *goal, const wr_case *candidate,
                            const wr_verdict *verdict, const char **other) {
   bool keeps_values = has_same_values(verdict->witness, goal->verdict->witness);
-  if (goal->hold == WR_HOLD_VALUES) return keeps_values;
+  if (goal->hold == WR_HOLD_VALUES && !keeps_values) return false;
   // The move to another stage wraps the code in constructs of its own, and changes none of it.
   if (strcmp(candidate->stage, goal->test_case->stage)) return true;
-  bool asks = goal->hold == WR_HOLD_CAUSE && goal->settings->cause_of;
-  if (keeps_values && !asks) return true;
   wr_suspects suspects = wr_suspects_of(arena, candidate, verdict);
-  if (!asks) return !wr_suspects_grew(suspects_of(goal), &suspects, goal->hold != WR_HOLD_CAUSE);
+  bool is_suspect = adds_suspect(goal, &suspects, keeps_values);
+  if (goal->hold != WR_HOLD_CAUSE || !goal->settings->cause_of) return !is_suspect;
   // What is told of a cause changes too when a cut removes code that had no part in it.
   if ((keeps_values || !verdict->witness) && !wr_suspects_grew(suspects_of(goal), &suspects, true))
-    return true;
+    return !is_suspect;
   const char *cause = other_cause(arena, goal, candidate, verdict);
   if (!keeps_values) *other = cause;
-  return !cause && (keeps_values || !wr_suspects_grew(suspects_of(goal), &suspects, false));
+  return !cause && !is_suspect;
 }
 
 wr_likeness wr_goal_compare(wr_arena *arena, wr_goal *goal, const wr_case *candidate,

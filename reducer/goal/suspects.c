@@ -10,7 +10,7 @@
 
 static wr_suspects of_source(wr_arena *arena, const wr_case *test_case, const wr_verdict *verdict) {
   const wr_hlsl_program *program = wr_hlsl_load(arena, test_case);
-  wr_suspects suspects = {!wr_hlsl_first_problem(program)};
+  wr_suspects suspects = {!wr_hlsl_first_problem(program), .are_of_source = true};
   wr_hlsl_list_constructs(arena, program,
                           verdict->witness ? WR_HLSL_AT_ANY_DEPTH : WR_HLSL_INNERMOST,
                           &suspects.names, &suspects.forms);

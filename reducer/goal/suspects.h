@@ -5,7 +5,8 @@
 #include "core/case/verdict.h"
 
 typedef struct {
-  bool are_known;   // Otherwise any construct may be among them.
+  bool are_known; // Otherwise any construct may be among them.
+  bool are_of_source;
   wr_strings names; // "SMod", "fmod".
   wr_strings forms; // The same with what is unusual in their operands: "fmod(constant)".
 } wr_suspects;

@@ -48,7 +48,16 @@ static void drop_resources(const wr_attempt *attempt) {
       input->resources[kept++] = input->resources[i];
   }
   input->n_resources = kept;
+}
+
+static void simplify_dispatch(const wr_attempt *attempt) {
+  wr_input *input = copy_input(attempt);
+  if (!input) return;
   if (input->n_workgroups && wr_chooser_take(attempt->chooser)) input->n_workgroups = 0;
+  if (input->n_base_workgroup && wr_chooser_take(attempt->chooser)) input->n_base_workgroup = 0;
+  if (input->subgroup_size && wr_chooser_take(attempt->chooser)) input->subgroup_size = 0;
+  if (input->quad_index && wr_chooser_take(attempt->chooser)) input->quad_index = 0;
+  if (input->quad_scale && wr_chooser_take(attempt->chooser)) input->quad_scale = 0;
 }
 
 static void shorten_buffers(const wr_attempt *attempt) {
@@ -80,6 +89,7 @@ static bool is_run(const wr_case *test_case) { return test_case->task == WR_TASK
 static const wr_case_pass rows[] = {
     {{"drop-inputs", WR_TIER_COARSE, true}, drop_inputs},
     {{"drop-resources", WR_TIER_INPUT}, drop_resources},
+    {{"simplify-dispatch", WR_TIER_INPUT}, simplify_dispatch},
     {{"shorten-buffers", WR_TIER_INPUT, true}, shorten_buffers},
     {{"zero-input-words", WR_TIER_INPUT}, zero_words},
     {{"set-input-words-to-one", WR_TIER_INPUT}, set_words_to_one},

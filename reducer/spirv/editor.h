@@ -17,8 +17,9 @@ typedef struct {
   wr_builder builder;
   wr_cfg cfg; // From before the pass.
   wr_chooser *chooser;
-  unsigned variant; // From the pass's row.
-  bool must_run;    // The bug shows in what the module computes, so a device must still take it.
+  const wr_verdict *verdict; // NULL when a command is the test.
+  unsigned variant;          // From the pass's row.
+  bool must_run; // The bug shows in what the module computes, so a device must still take it.
   wr_map replacements;
 } wr_editor;
 

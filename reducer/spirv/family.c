@@ -15,6 +15,7 @@ typedef struct {
   { {#name, WR_TIER_##tier, true}, wr_pass_##name, __VA_ARGS__ }
 
 static const row rows[] = {
+    SINGLE(slice, COARSE, 0),
     PASS(drop_debug, COARSE, 0),
     PASS(flatten_groups, COARSE, 0),
     PASS(drop_dead, COARSE, 0),
@@ -95,6 +96,7 @@ static void run(const wr_attempt *attempt, size_t index) {
                       .builder = wr_builder_create(module),
                       .cfg = wr_cfg_build(arena, module),
                       .chooser = attempt->chooser,
+                      .verdict = attempt->verdict,
                       .variant = pass->variant,
                       .must_run = attempt->verdict && attempt->verdict->witness};
   pass->edit(&editor);

@@ -36,6 +36,7 @@ void wr_pass_simplify_constants(wr_editor *editor);
 void wr_pass_simplify_opcodes(wr_editor *editor);
 void wr_pass_simplify_scalars(wr_editor *editor);
 void wr_pass_skip_constructs(wr_editor *editor);
+void wr_pass_slice(wr_editor *editor);
 void wr_pass_take_branches(wr_editor *editor);
 void wr_pass_unwrap_loops(wr_editor *editor);
 void wr_pass_unwrap_types(wr_editor *editor);

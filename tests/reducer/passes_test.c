@@ -4,6 +4,7 @@
 #include "reducer/families.h"
 #include "reducer/order.h"
 #include "tests/reducer/fixtures.h"
+#include "tests/support/fake.h"
 
 // NULL when the pass has no place from `first` on.
 static wr_case *cut(wr_arena *arena, const wr_pass_family *family, size_t pass,
@@ -48,8 +49,9 @@ WR_TEST(each_spirv_pass_makes_a_smaller_valid_module) {
   wr_case_add_input(arena, vertex, wr_input_create(arena));
   for (size_t pass = 0; wr_spirv_family.pass(pass); pass++) {
     const wr_reduction_pass *traits = wr_spirv_family.pass(pass);
-    if (traits->tier != WR_TIER_FINAL && !has_good_cut(twins, pass) &&
-        !has_good_cut(vertex, pass) && !has_good_cut(busy, pass))
+    // The slice needs a real verdict, and has a test of its own.
+    if (traits->tier != WR_TIER_FINAL && strcmp(traits->name, "slice") &&
+        !has_good_cut(twins, pass) && !has_good_cut(vertex, pass) && !has_good_cut(busy, pass))
       fail_msg("row %zu, %s, has no valid and smaller candidate", pass, traits->name);
   }
 }
@@ -64,6 +66,31 @@ WR_TEST(a_function_that_is_called_twice_is_inlined_and_computes_the_same) {
   assert_exit(
       WR_RUN_WRINGER("check", path, wr_test_write(arena, "inlined.spv", wr_case_shader(inlined))),
       0);
+}
+
+WR_TEST(the_slice_keeps_only_the_write_that_the_verdict_points_to) {
+  wr_case *source = wr_case_create(arena);
+  source->language = WR_LANGUAGE(GLSL);
+  wr_case_set_shader(source,
+                     wr_string_as_bytes("#version 450\n"
+                                        "layout(binding = 0) buffer B { uint x, a, b, c; };\n"
+                                        "void main() { a = x + 1u; b = x * 3u; c = x ^ 5u; }"));
+  wr_words words;
+  assert_true(wr_export_module(arena, &(wr_toolchain){0}, source, &words, NULL));
+  wr_worker_settings fake = wr_fake_worker("--ccp miscompiles");
+  for (int i = 0; i < 2; i++) {
+    wr_case *candidate = wr_case_create(arena);
+    wr_case_set_words(candidate, words);
+    wr_case_set_passes(candidate, wr_string_split(arena, "--ccp", " "));
+    wr_verdict *verdict = wr_judge_safely(arena, &fake, candidate);
+    // Without a witness, it is the rewritten instruction that counts.
+    if (i) verdict->witness = NULL;
+    wr_spirv_family.run(&(wr_attempt){arena, candidate, &(wr_chooser){0, 1}, verdict},
+                        find_pass(&wr_spirv_family, "slice"));
+    const char *text = wr_test_disassemble(arena, wr_case_words(candidate));
+    assert_contains(text, "OpIMul");
+    assert_true(!strstr(text, "OpIAdd") && !strstr(text, "OpBitwiseXor"));
+  }
 }
 
 WR_TEST(numbering_is_the_same_whatever_the_ids_were) {

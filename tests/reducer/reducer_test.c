@@ -5,6 +5,7 @@
 #include "core/case/message.h"
 #include "core/spirv/module.h"
 #include "tests/reducer/fixtures.h"
+#include "tests/support/fake.h"
 
 #define JOB(name) \
   static wr_verdict *name(wr_arena *arena, const wr_judge *judge __attribute__((unused)), \
@@ -98,6 +99,83 @@ WR_TEST(neither_a_verdict_from_shortcuts_nor_a_weaker_witness_stands) {
     assert_true(has_opcode(arena, wr_case_words(result.test_case), SpvOpBitCount));
     assert_in_range(result.size, 1, 13);
   }
+}
+
+// It hangs under a short limit on any module, and under the full one only with its opcode.
+JOB(is_slow_without_bit_count) {
+  bool hangs = judge->toolchain.limits.processor_seconds < 0.1 ||
+               has_opcode(arena, wr_case_words(test_case), SpvOpBitCount);
+  return hangs ? wr_test_finding(arena, WR_KIND(HANG), "--ccp", "") : finding_if(arena, false);
+}
+
+WR_TEST(a_hang_gets_a_small_budget_and_a_larger_one_if_that_misleads) {
+  const wr_case *test_case = busy_case(arena);
+  wr_reduction result =
+      wr_reduce(arena, test_case, wr_test_finding(arena, WR_KIND(HANG), "--ccp", ""),
+                &(wr_reduce_settings){.worker.job = is_slow_without_bit_count});
+  assert_true(has_opcode(arena, wr_case_words(result.test_case), SpvOpBitCount));
+  assert_in_range(result.size, 1, 13);
+}
+
+WR_TEST(a_real_hang_ends_small) {
+  wr_case *test_case = busy_case(arena);
+  wr_case_set_passes(test_case, wr_string_split(arena, "--ccp", " "));
+  wr_reduce_settings settings = {wr_fake_worker("--ccp hangs OpBitCount")};
+  settings.worker.timeout_seconds = 0.5;
+  wr_reduction result =
+      wr_reduce(arena, test_case, wr_judge_safely(arena, &settings.worker, test_case), &settings);
+  assert_int_equal(wr_verdict_kind(result.verdict), WR_KIND(HANG));
+  assert_int_equal(result.size, 13);
+}
+
+// Its witness is the module's length, so each cut needs a new one, which only a full effort finds.
+JOB(needs_the_solver) {
+  wr_words words = wr_case_words(test_case);
+  bool has_witness = test_case->n_inputs
+                         ? test_case->inputs[0]->n_resources &&
+                               test_case->inputs[0]->resources[0]->set == words.count
+                         : !judge->effort.is_quick;
+  wr_verdict *verdict = finding_if(arena, has_witness && has_opcode(arena, words, SpvOpBitCount));
+  if (!wr_verdict_is_finding(verdict)) return verdict;
+  verdict->witness = wr_witness_create(arena);
+  verdict->witness->from_solver = !test_case->n_inputs;
+  verdict->witness->input = wr_input_create(arena);
+  wr_input_add(arena, verdict->witness->input, WR_RESOURCE(BUFFER), (uint32_t)words.count, 9,
+               (wr_bytes){0});
+  return verdict;
+}
+
+WR_TEST(a_witness_from_the_solver_is_found_again_after_each_cut) {
+  const wr_case *test_case = busy_case(arena);
+  wr_reduction result =
+      wr_reduce(arena, test_case, needs_the_solver(arena, &(wr_judge){0}, test_case, NULL),
+                &(wr_reduce_settings){.worker.job = needs_the_solver});
+  assert_in_range(result.size, 1, 13);
+  assert_int_equal(result.test_case->n_inputs, 1);
+  assert_int_equal(result.test_case->inputs[0]->resources[0]->set,
+                   wr_case_words(result.test_case).count);
+}
+
+JOB(needs_a_large_subgroup) {
+  bool shows = test_case->n_inputs && test_case->inputs[0]->subgroup_size == 64;
+  wr_verdict *verdict = finding_if(arena, shows);
+  if (shows) (verdict->witness = wr_witness_create(arena))->input = test_case->inputs[0];
+  return verdict;
+}
+
+WR_TEST(the_dispatch_keeps_only_what_the_bug_needs) {
+  wr_case *test_case = busy_case(arena);
+  wr_input *input = wr_input_create(arena);
+  input->subgroup_size = 64;
+  input->quad_index = 3;
+  input->quad_scale = -2;
+  WR_FIELD_APPEND(arena, input, base_workgroup, 5);
+  wr_case_add_input(arena, test_case, input);
+  input = wr_reduce(arena, test_case, needs_a_large_subgroup(arena, NULL, test_case, NULL),
+                    &(wr_reduce_settings){.worker.job = needs_a_large_subgroup})
+              .test_case->inputs[0];
+  assert_int_equal(input->subgroup_size, 64);
+  assert_true(!input->quad_index && !input->quad_scale && !input->n_base_workgroup);
 }
 
 static bool has_word(wr_words words, uint32_t wanted) {

@@ -22,6 +22,14 @@ WR_TEST(a_miscompile_shrinks_to_its_one_intrinsic) {
       "miscompile | glslang | in fmod(");
 }
 
+WR_TEST(a_wrong_product_brings_in_no_other_construct_even_where_nobody_tells_causes) {
+  if (!wr_test_toolchain_is("2023.1")) skip();
+  wr_reduction result = reduce(
+      arena,
+      wr_test_import(arena, wr_test_source_path(arena, "tests/cli/reduce/matrix_product.hlsl")));
+  assert_contains(wr_string_from_bytes(arena, wr_case_shader(result.test_case)), "*=");
+}
+
 WR_TEST(a_refused_program_stays_valid_as_it_shrinks) {
   wr_case *refused = wr_test_hlsl_main(arena, "int twice(int x) { return x * 2; }",
                                        "int4 v = int4(src[0], 1, 2, 3);\n"
