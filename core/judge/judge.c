@@ -172,5 +172,9 @@ wr_verdict *wr_judge_case(wr_arena *arena, const wr_judge *judge, const wr_case 
   // A pass may decline, or legalisation fail, only because an earlier pass broke the module.
   if (!whole->blames_several || !(wr_verdict_is_finding(whole) || is_excused(whole))) return whole;
   trial.hint = whole->witness ? whole->witness->input : NULL;
-  return wr_verdict_after_blame(whole, try_one_by_one(trial, test_case));
+  wr_verdict *stepwise = try_one_by_one(trial, test_case);
+  // The hint stands in for the solver there.
+  if (whole->witness && stepwise->witness)
+    stepwise->witness->from_solver = whole->witness->from_solver;
+  return wr_verdict_after_blame(whole, stepwise);
 }

@@ -37,6 +37,15 @@ WR_TEST(a_difference_at_one_input_is_found_the_same_way_each_time) {
   assert_string_equal(result.output, CHECK_PAIR(PLAIN, HIDDEN, "--json").output);
 }
 
+WR_TEST(a_rare_operand_of_a_float_operation_is_found) {
+  assert_exit(
+      CHECK_PAIR("o[0] = floatBitsToUint(float(a[1] & 7u) * 2.0 + float(a[0] & 0u));",
+                 "uint d = mix32(a[0]) ^ 0x12345679u;"
+                 "o[0] = floatBitsToUint(float(a[1] & 7u) * 2.0 + float(((d - 1u) & ~d) >> 31));",
+                 "--json"),
+      WR_EXIT_FINDING);
+}
+
 WR_TEST(without_effort_it_is_only_tested) {
   wr_process_result result = CHECK_PAIR(PLAIN, HIDDEN, "--prove-effort", "0", "--json");
   assert_exit(result, WR_EXIT_OK);
@@ -44,7 +53,7 @@ WR_TEST(without_effort_it_is_only_tested) {
 }
 
 WR_TEST(running_out_of_effort_is_a_reason_and_no_error) {
-  wr_process_result result = CHECK_PAIR(PLAIN, HIDDEN, "--prove-effort", "12000", "--json");
+  wr_process_result result = CHECK_PAIR(PLAIN, HIDDEN, "--prove-effort", "3000", "--json");
   assert_exit(result, WR_EXIT_OK);
   assert_contains(result.output, "\"tested\"");
   assert_contains(result.output, "not proved, because the solver ran out of effort");

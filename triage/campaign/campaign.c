@@ -9,6 +9,7 @@
 #include "fuzzers/harness/environment.h"
 #include "triage/campaign/fuzzers.h"
 #include "triage/campaign/housekeeping.h"
+#include "triage/campaign/proving.h"
 #include "triage/campaign/queue.h"
 #include "triage/campaign/statistics.h"
 
@@ -72,30 +73,40 @@ static void finish_round(campaign *running, const char *phase) {
   running->last_save = now;
 }
 
+// With a fixed number of runs, the order of triage and proving must not depend on timing either.
+static bool is_repeatable(const wr_campaign_settings *settings) {
+  return settings->runs && settings->jobs == 1;
+}
+
 static wr_queue_reach affordable_reach(const campaign *running) {
   const wr_campaign_settings *settings = running->settings;
-  // With a fixed number of runs, the order of triage must not depend on timing either.
-  if (settings->runs && settings->jobs == 1) return WR_QUEUE_NOTHING;
+  if (is_repeatable(settings)) return WR_QUEUE_NOTHING;
   double all_seconds = running->fuzzed_seconds * settings->jobs;
   if (running->seconds_lent <= all_seconds * SHARE_FOR_OTHER_CASES) return WR_QUEUE_EVERYTHING;
   return running->seconds_lent <= all_seconds * SHARE_FOR_PROMISING_CASES ? WR_QUEUE_PROMISING
                                                                           : WR_QUEUE_NOTHING;
 }
 
-// Each job is one core, which its engine gives up while a case is reduced there.
-static void fuzz(campaign *running, wr_fuzzers *fuzzers) {
+// Each job is one core, which its engine gives up while a case is reduced or proved there.
+static void fuzz(campaign *running, wr_fuzzers *fuzzers, wr_proving *proving) {
   const wr_campaign_settings *settings = running->settings;
   double start = running->last_line = wr_clock_seconds();
   while (!*settings->interruptions && wr_fuzzers_tend(fuzzers) &&
          (settings->seconds <= 0 || running->fuzzed_seconds < settings->seconds)) {
     size_t reducers = wr_queue_tend(running->queue, affordable_reach(running));
-    wr_fuzzers_pause(fuzzers, reducers);
+    size_t provers = wr_proving_tend(proving, running->fuzzed_seconds * settings->jobs,
+                                     reducers < settings->jobs && !is_repeatable(settings));
+    wr_fuzzers_pause(fuzzers, reducers + provers);
     finish_round(running, reducers < settings->jobs ? "fuzzing" : "reducing");
     double seconds = wr_clock_seconds() - start;
     running->seconds_lent += (double)reducers * (seconds - running->fuzzed_seconds);
     running->fuzzed_seconds = seconds;
   }
   wr_fuzzers_stop(fuzzers);
+  while (is_repeatable(settings) && !*settings->interruptions &&
+         wr_proving_tend_by_runs(proving, running->board->runs - running->runs_at_start))
+    finish_round(running, "proving");
+  wr_proving_stop(proving);
   wr_housekeeping_trim(settings->triage.folder);
 }
 
@@ -143,10 +154,11 @@ static bool run_in(const wr_workspace *workspace, const wr_campaign_settings *se
                         .runs_at_start = board->runs};
   wr_statistics_start(&running->statistics, settings, board, version);
   uint64_t errors_at_start = board->outcomes[WR_OUTCOME(INTERNAL_ERROR)];
+  wr_proving *proving = wr_proving_create(&arena, settings, board);
   wr_fuzzers *fuzzers =
       wr_fuzzers_start(&arena, settings, workspace->path, board_path, board, result, error);
   if (fuzzers) {
-    fuzz(running, fuzzers);
+    fuzz(running, fuzzers, proving);
     reduce_the_rest(running);
     conclude(running, errors_at_start);
   }

@@ -11,6 +11,7 @@ enum {
   STEPS_IN_A_UNIT = 4,
   MOST_GUESSES = 20,
   MOST_FAILURES = 4, // Of obligations, before the search for a witness ends.
+  MOST_RARE_EVENTS = 3,
   FURTHEST_WORKGROUP = 65535,
 };
 
@@ -116,10 +117,20 @@ static bool replay_model(wr_attempt *attempt, const wr_model *model, wr_term *co
   return false;
 }
 
+static bool has_great_length(const wr_execution *execution, const wr_model *model) {
+  WR_FOREACH(each, model) {
+    const wr_source *source = wr_map_find(&execution->sources, each->input->value)->pointer;
+    if (source->kind == WR_SOURCE_LENGTH && each->bits > WR_HANDY_LENGTH) return true;
+  }
+  return false;
+}
+
+// A small witness is worth a second query.
 static bool replay(wr_attempt *attempt, wr_term *condition, const wr_model *first) {
   wr_solver *solver = attempt->task->solver;
   if (!attempt->task->replay) return false;
-  if (replay_model(attempt, first, condition)) return true;
+  bool is_great = has_great_length(&attempt->execution, first);
+  if (!is_great && replay_model(attempt, first, condition)) return true;
   for (int is_small = 1; is_small >= 0; is_small--) {
     wr_term *narrower = wr_term_and(condition, is_handy(&attempt->execution, is_small));
     wr_model model;
@@ -127,7 +138,7 @@ static bool replay(wr_attempt *attempt, wr_term *condition, const wr_model *firs
         WR_POSSIBLE)
       return replay_model(attempt, &model, narrower);
   }
-  return false;
+  return is_great && replay_model(attempt, first, condition);
 }
 
 wr_answer wr_attempt_reach(wr_attempt *attempt, wr_term *condition, bool replays) {
@@ -138,6 +149,22 @@ wr_answer wr_attempt_reach(wr_attempt *attempt, wr_term *condition, bool replays
       wr_solver_ask(solver, condition, WR_ABSTRACT_NOTHING, solver->effort / 4, &model);
   if (answer == WR_POSSIBLE && replays) replay(attempt, condition, &model);
   return answer;
+}
+
+// To the solver, x + 0.0 is as unlike x as x + 1.0 is. So it is asked for the rare operand itself.
+static bool replay_rare_events(wr_attempt *attempt, wr_term *violation) {
+  wr_solver *solver = attempt->task->solver;
+  wr_term_list events = {0};
+  if (attempt->task->replay) events = wr_rare_events(solver, violation);
+  for (size_t i = 0; i < WR_MIN(events.count, MOST_RARE_EVENTS); i++) {
+    wr_term *condition = wr_term_and(wr_term_and(violation, events.items[i]), attempt->counts);
+    wr_model model;
+    if (wr_solver_ask(solver, condition, WR_ABSTRACT_NOTHING, solver->effort / 2, &model) ==
+            WR_POSSIBLE &&
+        replay(attempt, condition, &model))
+      return true;
+  }
+  return false;
 }
 
 static wr_obligations distinct(wr_attempt *attempt) {
@@ -178,7 +205,10 @@ bool wr_attempt_discharge(wr_attempt *attempt, bool replays) {
                                   "input that shows one"
                                 : "the solver ran out of effort on %s",
           open.items[i].subject);
-    if (answer == WR_POSSIBLE && replays && replay(attempt, condition, &model)) break;
+    if (answer == WR_POSSIBLE && replays &&
+        (replay(attempt, condition, &model) ||
+         replay_rare_events(attempt, open.items[i].condition)))
+      break;
   }
   if (attempt->execution.objection) attempt->failure = attempt->execution.objection;
   return !attempt->failure;

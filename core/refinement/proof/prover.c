@@ -136,10 +136,18 @@ static bool holds_pass_by_pass(inquiry *state) {
   return modules.count > 1;
 }
 
+// With unchecked places, it is still to be shown that the original is ever defined.
+static bool is_unchanged(const inquiry *state) {
+  const wr_question *question = state->question;
+  return state->verdict && !state->verdict->n_unchecked && !question->contract.clauses &&
+         wr_words_equal(wr_case_words(question->before), wr_case_words(question->after));
+}
+
 static wr_proof prove(inquiry *state) {
   const wr_question *question = state->question;
   if (question->contract.clauses & UNMODELLED_CLAUSES)
     return (wr_proof){.reason = "the prover does not model what this pass is meant to change"};
+  if (is_unchanged(state)) return (wr_proof){WR_ASSURANCE(PROVED)};
   wr_proof proof =
       prove_modules(state, wr_case_words(question->before), wr_case_words(question->after), true);
   if (proof.is_only_hard && !has_finding(state) && holds_pass_by_pass(state))
@@ -189,7 +197,11 @@ static wr_verdict *check(wr_arena *arena, const wr_question *question, wr_verdic
     verdict->doubt = WR_DOUBT(NO_DOUBT);
     verdict->n_unchecked = 0;
   }
-  if (verdict->outcome != WR_OUTCOME(OK)) return verdict;
+  if (verdict->outcome != WR_OUTCOME(OK)) {
+    if (proof.reason)
+      verdict->reason = describe(arena, (wr_proof){.reason = proof.reason}, verdict->reason);
+    return verdict;
+  }
   verdict->assurance = proof.assurance;
   verdict->reason = describe(arena, proof, verdict->reason);
   return verdict;

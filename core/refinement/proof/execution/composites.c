@@ -150,6 +150,7 @@ bool wr_execute_composite(wr_symbolic_run *run, const wr_instruction *instructio
   case SpvOpCompositeConstructReplicateEXT:
   case SpvOpCompositeConstruct: return (*result = construct(run, instruction));
   case SpvOpCopyObject:
+  case SpvOpExpectKHR:
   case SpvOpCopyLogical: return (*result = wr_datum_of(run, instruction->operands[0]));
   case SpvOpCompositeExtract: return (*result = extract(run, instruction));
   case SpvOpCompositeInsert: return (*result = insert(run, instruction));

@@ -5,11 +5,17 @@
 enum { MOST_CERTAIN_ITERATIONS = 4096 };
 
 typedef struct {
+  const wr_block *merge;
+  uint64_t outer_selectors;
+} open_switch;
+
+typedef struct {
   wr_symbolic_run *run;
   const wr_function *function;
   const wr_blocks *order;
   wr_path_states *arrivals; // By a block's index.
   wr_path_states returns;
+  WR_VECTOR(open_switch) switches;
   uint32_t loop_depth;
   const wr_block *loop_merge;
   bool has_counted; // A comparison of constants has kept this iteration from leaving the loop.
@@ -86,6 +92,11 @@ static void choose_case(frame *f, const wr_block *block) {
   wr_symbolic_run *run = f->run;
   const wr_instruction *choice = block->terminator;
   wr_term *selector = decision(run, choice->operands[0]);
+  if (block->merge && choice->operand_count > 2 && !wr_term_is_constant(selector)) {
+    WR_PUSH(run->arena, &f->switches,
+            {wr_cfg_block(&run->cfg, block->merge->operands[0]), run->selectors});
+    run->selectors = wr_hash_combine(run->selectors, selector->likeness);
+  }
   const wr_path *rest = run->state->path;
   uint32_t words = selector->width > 32 ? 2 : 1;
   for (uint32_t i = 2; i + words < choice->operand_count; i += words + 1) {
@@ -192,6 +203,8 @@ static void run_range(frame *f, size_t first, size_t end) {
   wr_terms_charge(f->run->terms, (end - first) / 4);
   for (size_t i = first; i < end; i++) {
     const wr_block *block = f->order->items[i];
+    if (f->switches.count && f->switches.items[f->switches.count - 1].merge == block)
+      f->run->selectors = f->switches.items[--f->switches.count].outer_selectors;
     if (!gather_at(f, block)) continue;
     if (block->merge && block->merge->opcode == SpvOpLoopMerge)
       i = run_loop(f, i, end) - 1;

@@ -204,9 +204,15 @@ static wr_symbolic *undefine(wr_symbolic_run *run, const wr_shape *shape, wr_sym
   return next;
 }
 
-wr_datum *wr_undefined_datum(wr_symbolic_run *run, const wr_shape *shape) {
+void wr_require_whole(wr_symbolic_run *run, const wr_shape *shape) {
+  if (shape->opcode == SpvOpTypePointer && !shape->is_whole)
+    WR_REFUSE(run, "the prover does not model variable pointers");
   if (!shape->is_whole)
     WR_REFUSE(run, "the prover does not model a value of this %s", wr_opcode_name(shape->opcode));
+}
+
+wr_datum *wr_undefined_datum(wr_symbolic_run *run, const wr_shape *shape) {
+  wr_require_whole(run, shape);
   wr_datum *datum = wr_datum_create(run, shape->leaf_count);
   undefine(run, shape, datum->leaves);
   return datum;

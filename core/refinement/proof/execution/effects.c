@@ -4,7 +4,8 @@
 enum { MOST_QUERIES_TO_MEET = 6 };
 
 typedef struct wr_meeting {
-  uint64_t name, likeness, result;
+  uint64_t name, likeness;
+  wr_joint_result result;
   wr_term *guard;
   wr_term_list operands;
 } wr_meeting;
@@ -39,7 +40,6 @@ static bool has_same_operands(const wr_meeting *first, const wr_meeting *second)
 
 typedef enum { AS_WRITTEN, SAME_COMPANY, MORE_COMPANY } test;
 
-// The original may reuse a result in narrower control flow, as a compiler may.
 static bool matches(wr_symbolic_run *run, const wr_meeting *known, const wr_meeting *own, test how,
                     unsigned *queries) {
   if (how == AS_WRITTEN) return known->guard == own->guard && has_same_operands(known, own);
@@ -64,19 +64,22 @@ static const wr_meeting *find(wr_symbolic_run *run, const wr_meeting *own, test 
   return NULL;
 }
 
-uint64_t wr_meet(wr_symbolic_run *run, uint64_t name, wr_term_list operands,
-                 bool needs_same_company) {
+wr_joint_result wr_meet(wr_symbolic_run *run, uint64_t name, wr_term_list operands,
+                        bool needs_same_company) {
   wr_execution *execution = run->execution;
-  wr_meeting own = {wr_hash_combine(name, run->current_loop), .guard = wr_guard(run),
-                    .operands = operands};
+  wr_meeting own = {wr_hash_combine(name + run->selectors, run->current_loop),
+                    .guard = wr_guard(run), .operands = operands};
   WR_FOREACH(operand, &operands) {
     own.name = wr_hash_combine(own.name, (*operand)->width);
     own.likeness = wr_hash_combine(own.likeness, (*operand)->likeness);
   }
   const wr_meeting *known = find(run, &own, needs_same_company ? SAME_COMPANY : MORE_COMPANY);
   wr_terms_charge(run->terms, 4);
-  own.result =
-      known ? known->result : wr_hash_combine(own.name, run->terms->steps << 1 | run->side);
+  uint64_t fresh = wr_hash_combine(own.name, run->terms->steps);
+  own.result = known ? known->result : (wr_joint_result){fresh, wr_term_truth(run->terms, false)};
+  // In narrower control flow the result is the same or undefined, so it cannot stand for the other.
+  if (known && run->side == WR_BEFORE && known->guard != own.guard)
+    own.result.is_undefined = wr_term_function(run->terms, 1, fresh, (wr_term_list){0});
   if (run->side == WR_BEFORE)
     WR_PUSH(run->arena, &execution->meetings, wr_arena_copy(run->arena, &own, sizeof own));
   return own.result;

@@ -12,7 +12,7 @@ void wr_object(wr_symbolic_run *run, const char *objection) {
   if (!run->execution->objection) run->execution->objection = objection;
 }
 
-static const char *set_of(const wr_symbolic_run *run, const wr_instruction *instruction) {
+const char *wr_extended_set_of(const wr_symbolic_run *run, const wr_instruction *instruction) {
   bool is_extended =
       instruction->opcode == SpvOpExtInst || instruction->opcode == WR_EXT_INST_WITH_FORWARD_REFS;
   const wr_instruction *import =
@@ -21,11 +21,12 @@ static const char *set_of(const wr_symbolic_run *run, const wr_instruction *inst
 }
 
 uint32_t wr_glsl_opcode(const wr_symbolic_run *run, const wr_instruction *instruction) {
-  return strcmp(set_of(run, instruction), "GLSL.std.450") ? UINT32_MAX : instruction->operands[1];
+  return strcmp(wr_extended_set_of(run, instruction), "GLSL.std.450") ? UINT32_MAX
+                                                                      : instruction->operands[1];
 }
 
 static bool means_nothing(const wr_symbolic_run *run, const wr_instruction *instruction) {
-  const char *set = set_of(run, instruction);
+  const char *set = wr_extended_set_of(run, instruction);
   uint32_t opcode = instruction->opcode;
   return opcode == SpvOpNop || opcode == SpvOpLine || opcode == SpvOpNoLine ||
          opcode == SpvOpLoopMerge || opcode == SpvOpSelectionMerge ||
@@ -38,6 +39,14 @@ wr_term *wr_index_of(wr_symbolic_run *run, uint32_t id) {
   return index.bits;
 }
 
+// Even a value that is only passed on may be changed by a promise that it is no NaN.
+static const wr_datum *under_controls(wr_symbolic_run *run, const wr_datum *datum, wr_marks marks) {
+  wr_datum *result = wr_datum_copy(run, datum);
+  for (wr_symbolic *leaf = result->leaves; leaf < result->leaves + result->count; leaf++)
+    leaf->bits = wr_term_function(run->terms, leaf->bits->width, marks.hash, WR_TERMS(leaf->bits));
+  return result;
+}
+
 const wr_datum *wr_apply_marks(wr_symbolic_run *run, uint32_t id, const wr_datum *datum) {
   wr_marks marks = wr_marks_of(run, id, WR_NO_MEMBER);
   if (!datum || !marks.flags || wr_opcode_is_constant(wr_module_opcode_of(run->module, id)))
@@ -45,6 +54,7 @@ const wr_datum *wr_apply_marks(wr_symbolic_run *run, uint32_t id, const wr_datum
   if (marks.flags & WR_MARK_OTHER)
     WR_REFUSE(run, "the prover does not model a decoration of this %s",
               wr_opcode_name(wr_module_opcode_of(run->module, id)));
+  if (marks.flags & WR_MARK_FLOAT_CONTROL) datum = under_controls(run, datum, marks);
   if (!datum->pointer) return marks.flags & WR_MARK_RELAXED ? wr_datum_relax(run, datum) : datum;
   wr_reference reference = *datum->pointer;
   enum { OF_VALUES = WR_MARK_NON_UNIFORM | WR_MARK_READ_ONLY };
@@ -67,6 +77,10 @@ const wr_datum *wr_execute_instruction(wr_symbolic_run *run, const wr_instructio
   static wr_instruction_family *const FAMILIES[] = {wr_execute_access, wr_execute_composite,
                                                     wr_execute_arithmetic, wr_execute_opaque};
   if (means_nothing(run, instruction)) return NULL;
+  if (instruction->opcode == SpvOpAssumeTrueKHR) {
+    wr_fault_if(run, wr_term_not(wr_index_of(run, instruction->operands[0])), "an assumption");
+    return NULL;
+  }
   if (instruction->opcode == SpvOpFunctionCall)
     return wr_apply_marks(run, instruction->result, call(run, instruction));
   const wr_datum *result = NULL;

@@ -107,7 +107,10 @@ typedef struct {
   bool has_physical_pointers, has_volatile_images;
   uint32_t call_depth;
   uint32_t loop_count, current_loop; // Of those that are taken by induction.
-  wr_path_state *state;              // NULL while no path is alive.
+  // A hash of the selectors of the switches around this place. Invocations that reach one case with
+  // different values need not run it together.
+  uint64_t selectors;
+  wr_path_state *state; // NULL while no path is alive.
 } wr_symbolic_run;
 
 #define WR_REFUSE(run, ...) wr_terms_refuse((run)->terms, __VA_ARGS__)
@@ -125,6 +128,7 @@ const wr_shape *wr_shape_of(wr_symbolic_run *run, uint32_t id);
 // A member or element, whose first leaf is added to `leaf`.
 const wr_shape *wr_shape_part(wr_symbolic_run *run, const wr_shape *shape, uint32_t index,
                               uint32_t *leaf);
+void wr_require_whole(wr_symbolic_run *run, const wr_shape *shape);
 wr_datum *wr_undefined_datum(wr_symbolic_run *run, const wr_shape *shape);
 
 // state.c ---------------------------------------------------------------------------------------
@@ -172,7 +176,8 @@ wr_instruction_family wr_execute_arithmetic, wr_execute_composite, wr_execute_ac
 const wr_datum *wr_execute_instruction(wr_symbolic_run *run, const wr_instruction *instruction);
 // Applies the decorations of a result or a parameter.
 const wr_datum *wr_apply_marks(wr_symbolic_run *run, uint32_t id, const wr_datum *datum);
-// UINT32_MAX for any other instruction.
+// "" and UINT32_MAX for any other instruction.
+const char *wr_extended_set_of(const wr_symbolic_run *run, const wr_instruction *instruction);
 uint32_t wr_glsl_opcode(const wr_symbolic_run *run, const wr_instruction *instruction);
 // The value of an index, which is undefined behaviour if it is undefined.
 wr_term *wr_index_of(wr_symbolic_run *run, uint32_t id);
@@ -200,8 +205,12 @@ void wr_note_use(wr_symbolic_run *run, const wr_reference *reference);
 
 // Logs an effect, and starts the next epoch.
 void wr_log_effect(wr_symbolic_run *run, uint64_t name, wr_symbolics values);
-// A name for the result of an instruction that invocations run together. The output gets the name
-// that the original has only if, for every input, it runs wherever that does and on the same
+typedef struct {
+  uint64_t name;
+  wr_term *is_undefined;
+} wr_joint_result;
+// Names the result of an instruction that invocations run together. The output gets the name that
+// the original has only if, for every input, it runs wherever that does and on the same
 // operands; with `needs_same_company`, nowhere else either.
-uint64_t wr_meet(wr_symbolic_run *run, uint64_t name, wr_term_list operands,
-                 bool needs_same_company);
+wr_joint_result wr_meet(wr_symbolic_run *run, uint64_t name, wr_term_list operands,
+                        bool needs_same_company);

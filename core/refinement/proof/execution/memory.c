@@ -79,7 +79,8 @@ static void check_access(wr_symbolic_run *run, const wr_reference *reference) {
 void wr_note_use(wr_symbolic_run *run, const wr_reference *reference) {
   wr_fault_if(run, reference->is_outside, "an access out of bounds");
   check_access(run, reference);
-  reference->area->is_read[run->side] = reference->area->is_written_by_effect = true;
+  reference->area->is_read[run->side] = true;
+  reference->area->is_written_by_effect |= reference->area->storage_class != SpvStorageClassInput;
 }
 
 static bool is_volatile(const wr_reference *reference) {
@@ -181,9 +182,8 @@ static const wr_datum *load(wr_symbolic_run *run, wr_reference source) {
 }
 
 void wr_store_through(wr_symbolic_run *run, wr_reference target, const wr_datum *value) {
-  if (!target.pointee->is_whole || value->count != target.pointee->leaf_count)
-    WR_REFUSE(run, "the prover does not model a store of this %s",
-              wr_opcode_name(target.pointee->opcode));
+  wr_require_whole(run, target.pointee);
+  if (value->count != target.pointee->leaf_count) WR_REFUSE(run, "a store does not fit its type");
   wr_fault_if(run, target.is_outside, "a store out of bounds");
   if (target.area)
     access_leaves(run, &target, wr_datum_copy(run, value)->leaves, true);

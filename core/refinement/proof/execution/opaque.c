@@ -72,6 +72,9 @@ static const row GLSL_ROWS[] = {
 
 // The first row that has it.
 static unsigned traits_of(wr_symbolic_run *run, const wr_instruction *instruction) {
+  const char *set = wr_extended_set_of(run, instruction);
+  if (!strcmp(set, "SPV_AMD_shader_trinary_minmax")) return PURE;
+  if (!strcmp(set, "SPV_AMD_shader_ballot")) return COMPANY | READS;
   uint32_t extended = wr_glsl_opcode(run, instruction);
   bool is_core = extended == UINT32_MAX;
   uint32_t opcode = is_core ? instruction->opcode : extended;
@@ -87,6 +90,7 @@ typedef struct {
   unsigned traits;
   uint64_t name; // With all that is not a value.
   wr_symbolics values;
+  wr_term *is_undefined;
 } use;
 
 static void add_to_name(use *u, uint64_t word) { u->name = wr_hash_combine(u->name, word); }
@@ -177,18 +181,21 @@ static wr_term_list arguments_of(use *u, uint64_t *name) {
   }
   if (u->traits & READS) WR_PUSH(u->run->arena, &arguments, u->run->state->epoch);
   if (!(u->traits & (NEIGHBOURS | COMPANY))) return arguments;
-  *name = wr_meet(u->run, *name, arguments, u->traits & COMPANY);
+  wr_joint_result joint = wr_meet(u->run, *name, arguments, u->traits & COMPANY);
+  *name = joint.name;
+  u->is_undefined = joint.is_undefined;
   return (wr_term_list){0};
 }
 
-static wr_datum *apply(wr_symbolic_run *run, const wr_shape *shape, uint64_t name,
-                       wr_term_list arguments) {
+static wr_datum *apply(const use *u, const wr_shape *shape, uint64_t name, wr_term_list arguments) {
+  wr_symbolic_run *run = u->run;
   bool is_texel = shape->opcode == SpvOpTypePointer;
   wr_datum *result = is_texel ? wr_datum_create(run, 1) : wr_undefined_datum(run, shape);
   for (uint32_t i = 0; i < result->count; i++) {
     uint32_t width = is_texel ? 64 : result->leaves[i].bits->width;
-    result->leaves[i] = wr_symbolic_defined(wr_term_function(
-        run->terms, width, wr_hash_combine(wr_hash_combine(name, shape->hash), i), arguments));
+    wr_term *bits = wr_term_function(
+        run->terms, width, wr_hash_combine(wr_hash_combine(name, shape->hash), i), arguments);
+    result->leaves[i] = wr_symbolic_derive(bits, u->is_undefined, NULL, 0);
   }
   return result;
 }
@@ -199,6 +206,7 @@ bool wr_execute_opaque(wr_symbolic_run *run, const wr_instruction *instruction,
   if (!u.traits) return false;
   uint32_t extended = wr_glsl_opcode(run, instruction);
   bool stores_second = extended == GLSLstd450Modf || extended == GLSLstd450Frexp;
+  add_to_name(&u, wr_hash_string(wr_extended_set_of(run, instruction)));
   add_to_name(&u, wr_marks_of(run, instruction->result, WR_NO_MEMBER).hash);
   add_operands(&u, instruction->operand_count - stores_second);
   uint64_t name = u.name;
@@ -210,8 +218,8 @@ bool wr_execute_opaque(wr_symbolic_run *run, const wr_instruction *instruction,
   }
   if (stores_second) {
     wr_reference target = wr_reference_of(run, instruction->operands[3]);
-    wr_store_through(run, target, apply(run, target.pointee, ~name, arguments));
+    wr_store_through(run, target, apply(&u, target.pointee, ~name, arguments));
   }
-  if (instruction->type) *result = apply(run, wr_shape_of(run, instruction->type), name, arguments);
+  if (instruction->type) *result = apply(&u, wr_shape_of(run, instruction->type), name, arguments);
   return true;
 }

@@ -87,12 +87,38 @@ static wr_term *without_summand(wr_term *term) {
   return has_constant(term, WR_TERM_ADD) ? first_of(term) : term;
 }
 
+static uint64_t inverse_of_odd(uint64_t odd) {
+  uint64_t inverse = odd;
+  for (int i = 0; i < 5; i++) inverse *= 2 - odd * inverse;
+  return inverse;
+}
+
+// Undoes the outermost step of a term that is to equal a constant, where it has an inverse.
+static wr_term *solve_for_operand(wr_term *a, wr_term *wanted) {
+  if (has_constant(a, WR_TERM_ADD))
+    return wr_term_equal(first_of(a), wr_term_subtract(wanted, second_of(a)));
+  if (has_constant(a, WR_TERM_XOR))
+    return wr_term_equal(first_of(a), wr_term_xor(wanted, second_of(a)));
+  if (has_constant(a, WR_TERM_MULTIPLY) && second_of(a)->value % 2)
+    return wr_term_equal(first_of(a),
+                         wr_term_like(a, wanted->value * inverse_of_odd(second_of(a)->value)));
+  for (int i = 0; a->kind == WR_TERM_XOR && i < 2; i++) {
+    wr_term *whole = a->operands[i], *shifted = a->operands[!i];
+    if (!has_constant(shifted, WR_TERM_SHIFT_RIGHT) || first_of(shifted) != whole ||
+        !second_of(shifted)->value)
+      continue;
+    uint64_t bits = wanted->value;
+    for (uint64_t count = second_of(shifted)->value; count < a->width; count *= 2)
+      bits ^= bits >> count;
+    return wr_term_equal(whole, wr_term_like(a, bits));
+  }
+  return NULL;
+}
+
 static wr_term *simplify_equal(wr_term *a, wr_term *b) {
   if (without_summand(a) == without_summand(b)) return wr_term_truth(a->owner, a == b);
   if (a->width == 1) return wr_term_not(wr_term_xor(a, b));
-  if (has_constant(a, WR_TERM_ADD) && wr_term_is_constant(b))
-    return wr_term_equal(first_of(a), wr_term_subtract(b, second_of(a)));
-  return NULL;
+  return wr_term_is_constant(b) ? solve_for_operand(a, b) : NULL;
 }
 
 static wr_term *simplify(wr_term_kind kind, wr_term *a, wr_term *b) {

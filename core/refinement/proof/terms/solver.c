@@ -34,8 +34,8 @@ static bool is_costly(const wr_term *term) {
 
 static bool is_abstracted(const void *context, const wr_term *term) {
   const query *q = context;
-  enum { BOTH = 1 << WR_BEFORE | 1 << WR_AFTER };
-  if (q->abstraction == WR_ABSTRACT_NOTHING || (term->sides & BOTH) != BOTH || !term->count)
+
+  if (q->abstraction == WR_ABSTRACT_NOTHING || !wr_term_is_shared(term) || !term->count)
     return false;
   if (term->kind >= WR_TERM_INPUT || is_costly(term)) return true;
   return q->abstraction == WR_ABSTRACT_ALL_BUT_CHOICES && term->kind != WR_TERM_CHOOSE &&

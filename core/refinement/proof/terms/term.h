@@ -113,6 +113,9 @@ void wr_terms_assume(wr_term *condition);
 // The term without the outermost choices that the assumption decides.
 wr_term *wr_term_resolve(wr_term *term);
 
+static inline bool wr_term_is_shared(const wr_term *a) {
+  return a->sides & 1 << WR_BEFORE && a->sides & 1 << WR_AFTER;
+}
 static inline bool wr_term_is_constant(const wr_term *a) { return a->kind == WR_TERM_CONSTANT; }
 static inline bool wr_term_is_zero(const wr_term *a) { return wr_term_is_constant(a) && !a->value; }
 static inline bool wr_term_is_ones(const wr_term *a) {

@@ -180,7 +180,9 @@ static void add_factor(step *s, parts *factors, wr_term *term) {
 static wr_term *multiply(step *s, wr_term *a, wr_term *b, bool divides) {
   parts product = factors_of(s, a), other = factors_of(s, b);
   bool is_zero = !product.number || !other.number;
-  s->loses |= is_zero || (fabs(product.number) != 1 && fabs(other.number) != 1);
+  s->loses |= is_zero || ((divides || fabs(product.number) != 1) && fabs(other.number) != 1);
+  // The sign of the zero is open, and compilers keep that of the constant.
+  if (is_zero && !divides && product.count + other.count) return product.number ? b : a;
   product.number =
       rounded(s, divides ? product.number / other.number : product.number * other.number, is_zero);
   for (size_t i = 0; i < other.count; i++) {
@@ -207,13 +209,20 @@ static bool is_computed(const wr_term *term) {
   return wr_term_is_constant(term) || term->kind >= WR_TERM_FLOAT_SUM;
 }
 
+static uint64_t unsigned_likeness(const step *s, wr_term *term) {
+  return scaled(s, term, fabs(factors_of(s, term).number))->likeness;
+}
+
 static wr_term *operate(step *s, wr_operation operation, wr_term *a, wr_term *b) {
   step own = {s->terms, s->width, s->is_relaxed};
   if (operation != WR_OP_FDiv && wr_term_precedes(b, a)) return operate(s, operation, b, a);
   wr_term *result =
       operation == WR_OP_FAdd ? add(&own, a, b) : multiply(&own, a, b, operation == WR_OP_FDiv);
   uint64_t name = wr_hash_combine(wr_hash_string(wr_operation_name(operation)), s->is_relaxed);
-  uint64_t key = wr_hash_combine(wr_hash_combine(name, a->likeness), b->likeness);
+  uint64_t key =
+      operation == WR_OP_FMul
+          ? name + wr_hash_number(unsigned_likeness(s, a)) + wr_hash_number(unsigned_likeness(s, b))
+          : wr_hash_combine(wr_hash_combine(name, a->likeness), b->likeness);
   // An unknown that comes through arithmetic unchanged may still be flushed to zero.
   if (result && (!(own.loses || !is_computed(result)) || wr_terms_have_precedent(s->terms, key)))
     return result;

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "core/base/hash.h"
 #include "core/base/random.h"
 #include "core/refinement/proof/terms/guess.h"
 #include "core/refinement/proof/values/value.h"
@@ -189,6 +190,19 @@ static twins random_term(subject *s, wr_random *random, uint32_t width, unsigned
                    wr_term_make(&s->terms, kind, width, 0, WR_TERMS(a.plain))};
   return (twins){wr_term_binary(kind, a.simple, b.simple),
                  wr_term_make(&s->terms, kind, width, 0, WR_TERMS(a.plain, b.plain))};
+}
+
+WR_TEST(an_equation_with_inverses_is_solved_at_once) {
+  subject s = {{arena, .step_limit = UINT64_MAX}};
+  for (uint32_t count = 1; count < 64; count++) {
+    wr_term *x = variable(&s, 64, 0);
+    wr_term *hash =
+        wr_term_multiply(wr_term_xor(x, wr_term_like(x, 77)), wr_term_like(x, 2654435761));
+    hash = wr_term_xor(hash, wr_term_binary(WR_TERM_SHIFT_RIGHT, hash, wr_term_like(x, count)));
+    wr_scalar value = {wr_hash_number(count)};
+    assert_ptr_equal(wr_term_equal(hash, wr_term_like(x, evaluate(hash, &value))),
+                     wr_term_equal(x, wr_term_like(x, value.bits)));
+  }
 }
 
 WR_TEST(simplifying_keeps_the_value) {

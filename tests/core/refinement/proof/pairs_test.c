@@ -121,8 +121,8 @@ WR_TEST(floats) {
          {"r = OR(x * 0.1, x * 0.100001);"}, {"r = OR(x + x, x);"}, {"r = OR(x * x, x);"},
          {"r = OR(x * y, (x * 1e30) * (y * 1e-30));"}, {"r = OR(-(x + y) * z, (-x + y) * z);"},
          {"r = OR(mix(x, y, z), mix(y, x, z));"}, {"r = OR(x, sqrt(x * x));"},
-         {"r = OR(x, x + 0.0 * sqrt(y));"}, {"float v = 1.0; r = OR(0.84147096, sin(v));"},
-         {"o[0] = uint(OR(x < y, !(x >= y)));"},
+         {"float v = 3.0; r = OR(0.33333334, 1.0 / v);"}, {"r = OR(x, x + 0.0 * sqrt(y));"},
+         {"float v = 1.0; r = OR(0.84147096, sin(v));"}, {"o[0] = uint(OR(x < y, !(x >= y)));"},
          {"o[0] = uint(OR(x == y, floatBitsToUint(x) == floatBitsToUint(y)));"},
          {"precise float v = OR((x + y) + z, x + (y + z)); r = v;"},
          {"OR(precise, ) float v = x * y + z; r = v;"}, {"r = OR(x, float(float16_t(x)));"},
@@ -202,6 +202,8 @@ WR_TEST(invocations_that_communicate) {
          {"uint v = subgroupAdd(id); if (id < 4) o[id] = OR(v, subgroupAdd(id));"},
          {"uint v = subgroupAdd(id); if (id < 4) o[id] = OR(subgroupAdd(id), v);"},
          {"uint v = subgroupAdd(OR(id, 3)); if (id == 3) o[0] = v;"},
+         {"OR(if (id == 1 || id == 2) o[id] = subgroupAdd(id);,"
+          "   switch (id) { case 1: case 2: o[id] = subgroupAdd(id); })"},
          {"o[id] = OR(gl_SubgroupSize, 8);"},
          {"uint v = imageLoad(g, 0).x; imageStore(g, int(m), uvec4(1)); o[0] = OR(imageLoad(g, "
           "0).x, v);",
@@ -212,12 +214,14 @@ WR_TEST(fragments) {
   REFINE(
       "frag", {"c = texture(t, OR(uv + uv.yx, uv.yx + uv));"},
       {"vec4 v = OR(vec4(0), texture(t, uv)); c = vec4(0); if (m > 0) c = OR(texture(t, uv), v);"},
+      {"vec4 v = texture(t, uv); c = v; if (uv.x < 0) c += OR(texture(t, uv), v);"},
       {"if (OR(uv.x < 0, 0 > uv.x)) discard; c = vec4(dFdx(uv.y));"},
       {"c = vec4(0); for (uint i = 0; i < n; i++) c += texture(t, uv * float(i));"},
       {"mediump vec2 v = uv; mediump vec2 w = v * v + v; c = vec4(f(w), 0, 1);",
        "mediump vec2 f(mediump vec2 v) { return m > 0 ? v : -v; }"});
   DIFFER(
       "frag", {"vec4 v = texture(t, uv); c = vec4(0); if (uv.x < 0) c = OR(v, texture(t, uv));"},
+      {"float v = dFdx(uv.x); c = vec4(0); if (uv.y < 0) { c.x = dFdx(uv.x); c.y = OR(v, c.x); }"},
       {"OR(c = texture(t, uv); if (uv.x < 0) discard, if (uv.x < 0) discard; c = texture(t, uv));"},
       {"if (uv.x < 0) OR(demote, discard); c = vec4(dFdx(uv.y));"},
       {"float v = dFdx(OR(uv.x < 0 ? uv.y : x, uv.y)); c = vec4(uv.x < 0 ? v : 0);"},
@@ -236,6 +240,26 @@ WR_TEST(fragments) {
       {"mediump float v = uv.x; c = vec4(v, OR(uv.x, v), 0, 0);"},
       {"bool was = helperInvocationEXT(); if (uv.x < 0) demote; c = "
        "vec4(dFdx(float(OR(helperInvocationEXT(), was))));"});
+}
+
+static wr_module_list one_module(wr_arena *arena, void *context) {
+  wr_module_list modules = {0};
+  WR_PUSH(arena, &modules, wr_case_words(context));
+  return modules;
+}
+
+WR_TEST(what_is_too_hard_as_a_whole_is_proved_pass_by_pass) {
+  pair ends = {"r = OR(x * y * s + x * z * s + y * s, (x * (y + z) + y) * s);"};
+  pair middle = {"r = (x * y + x * z + OR(y, z)) * s;"};
+  const char *reason;
+  wr_question question = {compile(arena, "comp", ends, false), compile(arena, "comp", ends, true),
+                          .effort.prove_effort = WR_DEFAULT_PROVE_EFFORT};
+  assert_int_equal(wr_prove(arena, &question, &reason), WR_ASSURANCE(TESTED));
+  question.modules_between = one_module;
+  question.context = compile(arena, "comp", middle, false);
+  assert_int_equal(wr_prove(arena, &question, &reason), WR_ASSURANCE(PROVED));
+  question.context = compile(arena, "comp", middle, true);
+  assert_int_equal(wr_prove(arena, &question, &reason), WR_ASSURANCE(TESTED));
 }
 
 // The same module with one piece of its assembly replaced.
