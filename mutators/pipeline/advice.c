@@ -16,15 +16,14 @@
 #define CLEAN_SSA "--ssa-rewrite --eliminate-dead-code-aggressive"
 #define INLINED "--eliminate-dead-branches --merge-return --inline-entry-points-exhaustive"
 
-// The weights follow what users run, where the optimiser's bugs have been, and how much code a pass
-// has.
+// The weights follow where the optimiser's bugs have been, and how much code a pass has. A recipe
+// takes ten times as long as a pass, and has a target of its own too.
 static const wr_pass_advice ADVICE[] = {
-    {"-O", 110, 0, F(LOCALS) | F(CALLS) | F(SPILLS)},
-    {"-Os", 40, 0, F(LOCALS) | F(CALLS) | F(SPILLS)},
-    {"--legalize-hlsl", 100, 0,
+    {"-O", 18, 0, F(LOCALS) | F(CALLS) | F(SPILLS)},
+    {"-Os", 6, 0, F(LOCALS) | F(CALLS) | F(SPILLS)},
+    {"--legalize-hlsl", 45, 0,
      F(LOCALS) | F(CALLS) | F(COPIES) | F(FRAGMENT) | F(ILLEGAL_HLSL) | F(RESOURCE_COPIES) |
-         F(IMAGES) | F(SPILLS) | F(DEBUG_INFO),
-     NULL, "-O"},
+         F(IMAGES) | F(SPILLS) | F(DEBUG_INFO)},
     {"--simplify-instructions", 220, 0, FOLDING, SSA},
     {"--eliminate-insert-extract", 50, F(COMPOSITE_CHAINS), COMPOSITES, SSA},
     {"--ccp", 70, 0,

@@ -151,7 +151,7 @@ static void append_preparation(chooser *self, const char *flag, wr_strings *pass
 // module nearly as it would in the recipe and nothing after it hides what it does.
 static bool append_lead_in(chooser *self, const char *flag, wr_strings *passes) {
   wr_features makes_locals = WR_FEATURE(LOCALS) | WR_FEATURE(PRIVATES) | WR_FEATURE(CALLS);
-  if (!(self->features & makes_locals) || !wr_random_percent(self->random, 25)) return false;
+  if (!(self->features & makes_locals) || !wr_random_percent(self->random, 18)) return false;
   wr_strings earlier = wr_recipe_passes_before(self->arena, self->random, flag), kept = {0};
   WR_FOREACH(each, &earlier) {
     bool has_work =

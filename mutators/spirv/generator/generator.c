@@ -9,7 +9,7 @@
 #include "mutators/spirv/generator/values.h"
 
 // In instructions, before the outputs and the declarations of the buffers.
-enum { SMALLEST_BUDGET = 12, LOWEST_USUAL_BUDGET = 55, HIGHEST_USUAL_BUDGET = 125 };
+enum { SMALLEST_BUDGET = 12, LOWEST_USUAL_BUDGET = 52, HIGHEST_USUAL_BUDGET = 120 };
 
 typedef struct {
   const char *name;

@@ -68,13 +68,6 @@ WR_TEST(a_late_pass_often_follows_what_a_recipe_runs_before_it) {
   assert_in_range(inlined, 15, 100);
 }
 
-WR_TEST(a_fifth_of_the_lists_have_a_recipe) {
-  const int *counts = tally(arena, &DEFAULTS, NULL);
-  assert_in_range(counts[index_of("-O")] + counts[index_of("-Os")] +
-                      counts[index_of("--legalize-hlsl")],
-                  700, 1400);
-}
-
 WR_TEST(passes_suit_the_module) {
   size_t unroll = index_of("--loop-unroll");
   assert_true(tally(arena, &DEFAULTS, seed_module(arena, "loop"))[unroll] >
