@@ -1,3 +1,4 @@
+#include "cli/gen_tests.h"
 #include "cli/inputs.h"
 #include "cli/series.h"
 #include "core/import/stage.h"
@@ -61,7 +62,18 @@ static const wr_case *attempt_shader(wr_arena *arena, wr_random *random, const v
   return made;
 }
 
+static wr_exit_status run_on_tests(const wr_invocation *invocation) {
+  wr_strings others = WR_STRINGS("--lang", "--stage", "--target-env", "--portable", "--kernel");
+  WR_FOREACH(flag, &others) {
+    if (wr_flag_given(invocation, *flag))
+      wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "--from-tests cannot go with %s", *flag);
+  }
+  wr_mutation_settings settings = settings_from(invocation, false);
+  return wr_gen_from_tests(invocation, &settings);
+}
+
 static wr_exit_status run(const wr_invocation *invocation) {
+  if (wr_flag_given(invocation, "--from-tests")) return run_on_tests(invocation);
   bool is_hlsl = wr_flag_choice(invocation, "--lang", WR_STRINGS("spirv", "hlsl"),
                                 !strcmp(wr_series_format(invocation), "hlsl"));
   request wanted = {invocation, settings_from(invocation, is_hlsl),
@@ -85,6 +97,7 @@ static const wr_flag FLAGS[] = {
     {"--target-env", "NAME", "only shaders for this environment: vulkan1.0, vulkan1.3, ..."},
     {"--portable", NULL, "only compute shaders whose results every Vulkan device agrees on"},
     {"--kernel", NULL, "only OpenCL kernels"},
+    {"--from-tests", "DIR", "take the modules in a compiler's C++ tests instead, all or --count"},
     {0},
 };
 

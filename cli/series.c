@@ -40,6 +40,30 @@ static void write_one(const wr_invocation *invocation, const wr_series *series, 
   wr_cli_fail(invocation, WR_EXIT_INCONCLUSIVE, "%s", series->complaint);
 }
 
+const char *wr_series_write_case(const wr_invocation *invocation, const char *stem,
+                                 const wr_case *made) {
+  WR_SCOPED_ARENA(arena);
+  const char *folder = wr_flag_required(invocation, "--out"),
+             *format = wr_series_format(invocation);
+  const char *path = wr_arena_format(invocation->arena, "%s/%s.%s", folder, stem, format);
+  wr_error error;
+  if (!wr_export_check_format(made, format, folder, &error) || !wr_folder_create(folder, &error) ||
+      !wr_export_case(&arena, &(wr_toolchain){0}, made, format, path, &error))
+    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
+  return path;
+}
+
+void wr_series_announce(const wr_invocation *invocation, const char *noun, wr_strings paths) {
+  if (wr_flag_given(invocation, "--json")) {
+    cJSON *json = cJSON_CreateObject();
+    wr_json_add_texts(json, "files", paths);
+    wr_json_print(json);
+  } else {
+    printf("Wrote %zu %s%s to %s.\n", paths.count, noun, paths.count == 1 ? "" : "s",
+           wr_flag_required(invocation, "--out"));
+  }
+}
+
 wr_exit_status wr_series_write(const wr_invocation *invocation, const wr_series *series) {
   const char *folder = wr_flag_required(invocation, "--out");
   uint64_t seed = wr_flag_number(invocation, "--seed", 1, 0, UINT64_MAX);
@@ -54,12 +78,6 @@ wr_exit_status wr_series_write(const wr_invocation *invocation, const wr_series 
   }
   for (uint64_t i = 0; i < count; i++)
     write_one(invocation, series, wr_hash_combine(seed, i), folder, paths.items[i]);
-  if (wr_flag_given(invocation, "--json")) {
-    cJSON *json = cJSON_CreateObject();
-    wr_json_add_texts(json, "files", paths);
-    wr_json_print(json);
-  } else {
-    printf("Wrote %" PRIu64 " %s%s to %s.\n", count, series->noun, count == 1 ? "" : "s", folder);
-  }
+  wr_series_announce(invocation, series->noun, paths);
   return WR_EXIT_OK;
 }

@@ -19,5 +19,10 @@ typedef struct {
 // What --format may name, and what it does name.
 wr_strings wr_series_formats(wr_arena *arena);
 const char *wr_series_format(const wr_invocation *invocation);
+// Writes the case to --out, in --format, and returns the path.
+const char *wr_series_write_case(const wr_invocation *invocation, const char *stem,
+                                 const wr_case *made);
+// Says what was written, as --json asks.
+void wr_series_announce(const wr_invocation *invocation, const char *noun, wr_strings paths);
 // As --out, --seed, --count, --format and --json ask.
 wr_exit_status wr_series_write(const wr_invocation *invocation, const wr_series *series);

@@ -212,6 +212,13 @@ wr_strings wr_pipeline_around(wr_arena *arena, wr_random *random,
   return honour_terms(&self, around(&self, passes));
 }
 
+wr_strings wr_pipeline_for_pass(wr_arena *arena, wr_random *random,
+                                const wr_mutation_settings *settings, const wr_module *module,
+                                const wr_pass *pass) {
+  chooser self = chooser_for(arena, random, settings, module);
+  return honour_terms(&self, WR_STRINGS(with_argument(&self, pass)));
+}
+
 wr_strings wr_pipeline_choose(wr_arena *arena, wr_random *random,
                               const wr_mutation_settings *settings, const wr_module *module) {
   chooser self = chooser_for(arena, random, settings, module);

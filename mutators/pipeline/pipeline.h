@@ -4,6 +4,7 @@
 #include "core/base/random.h"
 #include "core/case/case.h"
 #include "core/spirv/module.h"
+#include "core/tools/passes/passes.h"
 #include "mutators/pipeline/features.h"
 #include "mutators/settings.h"
 
@@ -20,6 +21,11 @@ wr_pipeline_aim wr_pipeline_choose_aim(wr_arena *arena, wr_random *random,
 wr_strings wr_pipeline_around(wr_arena *arena, wr_random *random,
                               const wr_mutation_settings *settings, const wr_module *module,
                               wr_strings passes);
+
+// The pass with an argument if it takes one, and only what it cannot run without.
+wr_strings wr_pipeline_for_pass(wr_arena *arena, wr_random *random,
+                                const wr_mutation_settings *settings, const wr_module *module,
+                                const wr_pass *pass);
 
 // Mostly one pass that has work to do in the module, alone or after the preparation that makes it
 // fire; sometimes a few, or a recipe. `module` is NULL for a shader that is still source.

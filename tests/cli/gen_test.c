@@ -47,3 +47,51 @@ WR_TEST(a_shader_has_the_stage_and_environment_that_were_given) {
   assert_null(wr_test_validate(arena, module, "vulkan1.0"));
   assert_contains(wr_test_disassemble(arena, module), "OpEntryPoint Fragment");
 }
+
+// The tools refuse the capability and the unused type, and the second module is invalid as it is.
+static const char TEST_SOURCE[] =
+    "const std::string &Preamble() {\n"
+    "  static const std::string text = R\"x(OpCapability Shader\n"
+    "OpCapability OfTheFuture\n"
+    "OpMemoryModel Logical GLSL450\n"
+    "OpEntryPoint GLCompute %main \"main\"\n"
+    "OpExecutionMode %main LocalSize 1 1 1\n"
+    "%void = OpTypeVoid\n%fn = OpTypeFunction %void\n%int = OpTypeInt 32 1\n"
+    "%later = OpTypeOfTheFuture %int\n"
+    "%ptr = OpTypePointer Function %int\n%three = OpConstant %int 3\n"
+    "%main = OpFunction %void None %fn\n%entry = OpLabel\n)x\";\n"
+    "  return text;\n"
+    "}\n"
+    "TEST(Reduction, Triples) { // A \"comment.\n"
+    "  std::string body = \"%n = OpVariable %ptr Function\\n\" \"%x = OpLoad %int %n\\n\";\n"
+    "  std::string end = \"OpReturn\\nOpFunctionEnd\";\n"
+    "  Run<StrengthReductionPass>(Preamble() + body + \"%y = OpIMul %int %x %three\\n\" + end);\n"
+    "  Run<CCPPass>(Preamble() + \"%y = OpIMul %int %three %missing\\n\" + end);\n"
+    "}\n";
+
+WR_TEST(a_test_becomes_a_seed_with_its_pass_an_input_and_an_output) {
+  const char *source = wr_test_write(arena, "some_test.cpp", wr_string_as_bytes(TEST_SOURCE));
+  wr_process_result made = WR_RUN_WRINGER("gen", "--from-tests", source, "--out", "seeds");
+  assert_exit(made, 0);
+  assert_contains(made.errors, "Left out 1 of 2");
+  wr_process_result shown = WR_RUN_WRINGER("show", "seeds/some_test-0000.case");
+  assert_contains(shown.output, "--strength-reduction");
+  wr_process_result ran =
+      WR_RUN_WRINGER("run", "seeds/some_test-0000.case", "--buffer", "0:0=i32:1234");
+  assert_exit(ran, 0);
+  assert_contains(ran.output, "3702");
+}
+
+WR_TEST(source_that_is_cut_short_or_doubles_its_strings_gives_no_seed) {
+  wr_text doubling = {.arena = arena};
+  wr_text_append(&doubling, "a = \"OpMemoryModel OpFunctionEnd\";");
+  for (int i = 0; i < 100; i++) wr_text_append(&doubling, "a = a + a;");
+  wr_strings sources = WR_STRINGS("f(R\"x(OpMemoryModel", "f(R\"", "f(\"\\", "/* ", "return",
+                                  wr_text_string(&doubling));
+  WR_FOREACH(source, &sources) {
+    const char *path = wr_test_write(arena, "odd.cpp", wr_string_as_bytes(*source));
+    wr_process_result made = WR_RUN_WRINGER("gen", "--from-tests", path, "--out", "seeds");
+    assert_exit(made, 2);
+    assert_contains(made.errors, "odd.cpp: no C++ source there holds a valid module");
+  }
+}
