@@ -20,6 +20,7 @@ USER_CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 CACHE = Path(os.environ.get("WRINGER_CACHE") or USER_CACHE / "wringer")
 NEWEST_PEER = CACHE / "newest/bin/spirv-reduce"
 TARGET_ENV = "vulkan1.1"
+NO_RULE = "--allow-undefined"
 GENERATED_FAILURES = 12
 MOST_SEEDS = 2000
 FAILURES_PER_KIND = 5
@@ -65,7 +66,8 @@ def measure(command: list[str], folder: Path, fine_status: int = 0) -> tuple[str
 
 
 def check(wringer: Path, path: Path, *flags: str) -> dict[str, Any]:
-    command = [str(wringer), "check", str(path), "--json", "--timeout=2", *flags]
+    command = [str(wringer), "check", str(path), "--json", "--timeout=2", "--prove-effort=0"]
+    command += flags
     verdict: dict[str, Any] = json.loads(subprocess.run(command, capture_output=True).stdout)
     return verdict
 
@@ -116,7 +118,7 @@ def script_body(wringer: Path, failure: Failure) -> str:
             f'timeout 5 {optimize} "$1" -o - 2>/dev/null |'
             f" spirv-val --target-env {TARGET_ENV} - 2>&1 | grep -qF {shlex.quote(words)}"
         )
-    judge = [str(wringer), "check", "--target-env", TARGET_ENV]
+    judge = [str(wringer), "check", "--target-env", TARGET_ENV, "--prove-effort=0"]
     judge += ["--passes", " ".join(failure.passes)]
     for resource in failure.verdict["witness"]["input"]:
         if resource.startswith("buffer "):
@@ -137,9 +139,9 @@ def reduce_by_script(reducer: list[str], wringer: Path, failure: Failure, folder
     return Outcome(count_instructions(folder / "out.spv"), seconds, peak, tally.stat().st_size)
 
 
-def reduce_in_process(wringer: Path, failure: Failure, folder: Path) -> Outcome:
+def reduce_in_process(wringer: Path, failure: Failure, folder: Path, *rule: str) -> Outcome:
     command = [str(wringer), "reduce", str(failure.module), "-o", "out.case", "--jobs=1", "--json"]
-    flags = ["--target-env", TARGET_ENV, "--passes", " ".join(failure.passes)]
+    flags = ["--target-env", TARGET_ENV, "--passes", " ".join(failure.passes), *rule]
     output, seconds, peak = measure(command + flags, folder)
     again = check(wringer, folder / "out.case")
     if any(again.get(field) != failure.verdict[field] for field in ("kind", "culprit")):
@@ -148,28 +150,33 @@ def reduce_in_process(wringer: Path, failure: Failure, folder: Path) -> Outcome:
 
 
 def compare(wringer: Path, peer: str, failures: list[Failure], folder: Path) -> None:
-    print("| Failure | Instructions | Left: peer, ours, ours by script | Seconds | Script runs |")
+    """The peer has no rule on undefined values, so ours is off but for the last figure of a cell."""
+    print("| Failure | Instructions | Left: peer, ours, by script, defined | Seconds | Runs |")
     print("|---|---|---|---|---|")
     ratios: list[tuple[float, ...]] = []
     for failure in failures:
         theirs = reduce_by_script([peer], wringer, failure, folder)
-        ours = reduce_in_process(wringer, failure, folder)
-        scripted = reduce_by_script([str(wringer), "reduce"], wringer, failure, folder)
+        scripted = reduce_by_script([str(wringer), "reduce", NO_RULE], wringer, failure, folder)
+        ours = [
+            reduce_in_process(wringer, failure, folder, NO_RULE),
+            scripted,
+            reduce_in_process(wringer, failure, folder),
+        ]
         print(
             f"| {failure.name}: {failure.verdict['kind']} in {failure.verdict['culprit']}"
             f" | {count_instructions(failure.module)}"
-            f" | {theirs.instructions}, {ours.instructions}, {scripted.instructions}"
-            f" | {theirs.seconds:.1f}, {ours.seconds:.2f}, {scripted.seconds:.1f}"
+            f" | {', '.join(str(each.instructions) for each in (theirs, *ours))}"
+            f" | {', '.join(f'{each.seconds:.2f}' for each in (theirs, *ours))}"
             f" | {theirs.runs}, {scripted.runs} |",
             flush=True,
         )
-        sizes = (each.instructions / theirs.instructions for each in (ours, scripted))
-        speeds = (theirs.seconds / each.seconds for each in (ours, scripted))
+        sizes = (each.instructions / theirs.instructions for each in ours)
+        speeds = (theirs.seconds / each.seconds for each in ours)
         ratios.append((*sizes, *speeds, scripted.runs / theirs.runs))
     means = [geometric_mean(column) for column in zip(*ratios)]
     print(
-        "| Geometric mean, against the peer | | 1, {:.2f}, {:.2f}"
-        " | speed 1, {:.1f}, {:.1f} | 1, {:.2f} |".format(*means)
+        "| Geometric mean, against the peer | | 1, {:.2f}, {:.2f}, {:.2f}"
+        " | speed 1, {:.1f}, {:.1f}, {:.1f} | 1, {:.2f} |".format(*means)
     )
 
 
