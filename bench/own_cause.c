@@ -1,8 +1,7 @@
 // Grows each record that fails on these tools into a large case, reduces that, and says whether it
-// came back to the record's cause. Usage: bench-own_cause RECORDS [EVERY_NTH] [--without-cause]
+// came back to the record's cause. Usage: bench-own_cause EVERY_NTH FOLDER...
 #include <stdio.h>
 
-#include "core/base/file.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/spirv/builder.h"
@@ -10,8 +9,8 @@
 #include "mutators/spirv/generator/generator.h"
 #include "reducer/order.h"
 #include "reducer/reducer.h"
-#include "tests/findings/records/record.h"
 #include "triage/causes/cause.h"
+#include "triage/records/record.h"
 
 enum { GROWN_INSTRUCTIONS = 500, MOST_GROWTH_STEPS = 60, GROWN_FUNCTIONS = 6 };
 
@@ -111,22 +110,20 @@ static size_t length_of(const wr_case *test_case) {
 }
 
 static const char *cause_after_reduction(wr_arena *arena, const wr_case *test_case,
-                                         const wr_verdict *verdict, bool tells_cause,
-                                         size_t *size) {
-  wr_reduction result =
-      wr_reduce(arena, test_case, verdict,
-                &(wr_reduce_settings){.worker = WORKER, .cause_of = tells_cause ? cause_of : NULL});
+                                         const wr_verdict *verdict, size_t *size) {
+  wr_reduction result = wr_reduce(arena, test_case, verdict,
+                                  &(wr_reduce_settings){.worker = WORKER, .cause_of = cause_of});
   *size = result.size;
   return cause_of(arena, NULL, result.test_case, result.verdict);
 }
 
 // A record need not be as small as it can be, so its own reduction also names its cause.
-static void try_record(wr_worker *worker, const wr_record *record, bool tells_cause) {
+static void try_record(wr_worker *worker, const wr_bug_record *record) {
   WR_SCOPED_ARENA(arena);
-  const wr_case *small = record->test_case;
+  const wr_case *small = wr_bug_record_case(&arena, record);
   const wr_verdict *verdict = small ? wr_worker_judge(&arena, worker, small) : NULL;
-  if (!verdict || !wr_record_matches(&arena, record, verdict)) return;
-  const char *name = wr_path_name(record->path);
+  if (!verdict || !wr_bug_record_matches(&arena, record, verdict)) return;
+  const char *name = record->name;
   wr_random random = wr_random_from_seed(wr_hash_string(name));
   const wr_case *large = small->language == WR_LANGUAGE(HLSL) ? grow_source(&arena, &random, small)
                          : small->language == WR_LANGUAGE(SPIRV) && small->task == WR_TASK(OPTIMIZE)
@@ -140,28 +137,28 @@ static void try_record(wr_worker *worker, const wr_record *record, bool tells_ca
   }
   size_t size, unused;
   const char *own = cause_of(&arena, NULL, small, verdict);
-  const char *reached = cause_after_reduction(&arena, large, grown, tells_cause, &size);
-  bool is_own =
-      !strcmp(reached, own) ||
-      !strcmp(reached, cause_after_reduction(&arena, small, verdict, tells_cause, &unused));
+  const char *reached = cause_after_reduction(&arena, large, grown, &size);
+  bool is_own = !strcmp(reached, own) ||
+                !strcmp(reached, cause_after_reduction(&arena, small, verdict, &unused));
   printf("%s\t%s\t%zu\t%zu\t%zu\t%s\t%s\n", name, is_own ? "own" : "other", length_of(small),
          length_of(large), size, own, reached);
 }
 
 int main(int count, char **arguments) {
   WR_SCOPED_ARENA(arena);
-  wr_records records = {0};
-  wr_error error = {"usage: bench-own_cause RECORDS [EVERY_NTH] [--without-cause]"};
-  uint64_t stride = 1;
-  if (count < 2 || (count > 2 && (!wr_string_to_number(arguments[2], &stride) || !stride)) ||
-      !wr_records_read(&arena, arguments[1], &records, &error)) {
+  wr_bug_records records = {0};
+  wr_error error = {"usage: bench-own_cause EVERY_NTH FOLDER..."};
+  uint64_t stride = 0;
+  bool is_ready = count > 2 && wr_string_to_number(arguments[1], &stride) && stride;
+  for (int i = 2; is_ready && i < count; i++)
+    is_ready = wr_bug_records_read(&arena, arguments[i], &records, &error);
+  if (!is_ready) {
     fprintf(stderr, "%s\n", error.message);
     return WR_EXIT_BAD_INPUT;
   }
   setvbuf(stdout, NULL, _IOLBF, 0);
   wr_worker *worker = wr_worker_create(&WORKER);
-  for (size_t i = 0; i < records.count; i += stride)
-    try_record(worker, &records.items[i], count < 4);
+  for (size_t i = 0; i < records.count; i += stride) try_record(worker, &records.items[i]);
   wr_worker_destroy(worker);
   return WR_EXIT_OK;
 }

@@ -16,7 +16,8 @@ QUICK_STRIDE = 8
 
 
 def grown_records(build: Path, stride: int) -> None:
-    command = [str(build / "bench-own_cause"), str(RECORDS), str(stride)]
+    folders = (str(RECORDS / name) for name in ("glslang", "miscompiles", "spirv-tools"))
+    command = [str(build / "bench-own_cause"), str(stride), *folders]
     rows = [line.split("\t") for line in subprocess.check_output(command, text=True).splitlines()]
     counts = Counter(row[1] for row in rows)
     print(
@@ -40,7 +41,8 @@ def describe(verdict: dict[str, Any]) -> str:
 def keeps_cause(wringer: Path, failure: Failure, folder: Path) -> bool:
     """A real shader has no known cause, but both must fail alike here and on the newest tools."""
     reduced = folder / "reduced.case"
-    measure([str(wringer), "reduce", str(failure.source), *failure.flags, "-o", str(reduced)], folder)
+    command = [str(wringer), "reduce", str(failure.source), *failure.flags]
+    measure([*command, "-o", str(reduced)], folder)
     own = describe(check(wringer, failure.source, *failure.flags))
     newest = ["--toolchain", str(NEWEST_PEER.parents[1])]
     remains = describe(check(wringer, failure.source, *failure.flags, *newest)) == own

@@ -150,7 +150,7 @@ def reduce_in_process(wringer: Path, failure: Failure, folder: Path, *rule: str)
 
 
 def compare(wringer: Path, peer: str, failures: list[Failure], folder: Path) -> None:
-    """The peer has no rule on undefined values, so ours is off but for the last figure of a cell."""
+    """The peer has no rule on undefined values, so ours is on only for a cell's last figure."""
     print("| Failure | Instructions | Left: peer, ours, by script, defined | Seconds | Runs |")
     print("|---|---|---|---|---|")
     ratios: list[tuple[float, ...]] = []

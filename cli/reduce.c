@@ -81,32 +81,29 @@ static bool names_module(const char *path) {
   return format == WR_FORMAT_BINARY || format == WR_FORMAT_ASSEMBLY || format == WR_FORMAT_HEX;
 }
 
+static const char *companion_path(const wr_reduce_output *out, const wr_case *source) {
+  const char *ending = names_module(out->path)                    ? wr_export_text_extension(source)
+                       : format_of(out->path) == WR_FORMAT_STORED ? "module.case"
+                                                                  : "spvasm";
+  return wr_arena_format(out->invocation->arena, "%s.%s", out->path, ending);
+}
+
 // For a bug in a pass, the source shrinks and then its module. OUT gets the one that its extension
 // asks for, and the other goes beside it.
 static wr_reduction search_source_and_module(wr_reduce_output *out, wr_reduce_settings *settings,
                                              const wr_case *source, const wr_verdict *verdict) {
-  wr_arena *arena = out->invocation->arena;
-  const char *path = out->path;
-  bool wants_module = names_module(path);
-  const char *beside = wr_arena_format(arena, "%s.%s", path,
-                                       wants_module ? wr_export_text_extension(source)
-                                       : settings->keep_original_setup ? "spvasm"
-                                                                       : "module.case");
-  wr_reduction first = search(out, source, verdict, wants_module ? beside : path, &out->result);
+  const char *path = out->path, *beside = companion_path(out, source);
+  wr_reduction first = search(out, source, verdict, path, &out->result);
+  if (!leave_rest_of_limits(settings, &first)) return first;
   wr_verdict *lowered_verdict = NULL;
-  const wr_case *lowered = wr_lower_to_module(arena, &settings->worker, first.test_case,
-                                              first.verdict, source, &lowered_verdict);
-  if (!lowered || !leave_rest_of_limits(settings, &first)) {
-    if (wants_module) wr_reduce_save(out, lowered ? lowered : first.test_case, path);
-    return first;
-  }
-  wr_reduction second =
-      search(out, lowered, lowered_verdict, wants_module ? path : beside, &out->companion);
-  wr_saved_case of_source = out->result;
-  if (wants_module) {
-    out->result = out->companion;
-    out->companion = of_source;
-  }
+  const wr_case *lowered =
+      wr_lower_to_module(out->invocation->arena, &settings->worker, first.test_case, first.verdict,
+                         source, &lowered_verdict);
+  if (!lowered) return first;
+  bool wants_module = names_module(path);
+  if (wants_module) out->companion = wr_reduce_save_result(out, source, &first, beside);
+  wr_reduction second = search(out, lowered, lowered_verdict, wants_module ? path : beside,
+                               wants_module ? &out->result : &out->companion);
   wr_reduction result = wants_module ? second : first;
   result.candidates = first.candidates + second.candidates;
   result.seconds = first.seconds + second.seconds;
