@@ -101,10 +101,10 @@ def optimize(module: Path) -> bytes:
 
 
 def check_changes(
-    build: Path, outputs: dict[Path, bytes], kind: str
-) -> tuple[Verdicts, dict[str, str]]:
-    """The verdicts on the changed modules that are valid, and where each was changed."""
-    places = {}
+    build: Path, outputs: dict[Path, bytes], kind: str, options: list[str]
+) -> Verdicts:
+    """The verdicts on the changed modules that are valid, each with the `place` of its change."""
+    places, sources = {}, {}
     with tempfile.TemporaryDirectory() as folder:
         before, after = Path(folder, "before"), Path(folder, "after")
         before.mkdir()
@@ -114,27 +114,36 @@ def check_changes(
             if changed := change(output, kind, name):
                 (before / name).write_bytes(module.read_bytes())
                 (after / name).write_bytes(changed[0])
-                places[name] = changed[1]
-        verdicts = check_many(build, before, after, *NO_PROVER)
-    valid = {Path(name).name: v for name, v in verdicts.items() if v["kind"] != "invalid-output"}
-    return valid, places
+                places[name], sources[name] = changed[1], str(module)
+        verdicts = check_many(build, before, after, *options) if places else {}
+    return {
+        sources[Path(path).name]: {**verdict, "place": places[Path(path).name]}
+        for path, verdict in verdicts.items()
+        if verdict["kind"] != "invalid-output"
+    }
 
 
 def show_changes(build: Path, modules: list[Path]) -> None:
     """Optimised code is live, but a change may still leave its meaning as it was."""
-    print("\n| One change to an optimised DXC sample | Count | Finding | Inconclusive | Ok |")
-    print("|---|--:|--:|--:|--:|")
+    print("\n| One change after `-O` | Count | Finding | Inconclusive | Ok | Ok, and proved |")
+    print("|---|--:|--:|--:|--:|--:|")
     outputs = {module: output for module in modules if (output := optimize(module))}
     missed, total = [], 0
     for kind in CHANGES:
-        verdicts, places = check_changes(build, outputs, kind)
+        verdicts = check_changes(build, outputs, kind, NO_PROVER)
         counts = Counter(v["verdict"] for v in verdicts.values())
+        oks = {Path(n): outputs[Path(n)] for n, v in verdicts.items() if v["verdict"] == "ok"}
+        again = check_changes(build, oks, kind, [])
+        unproved = {name: v for name, v in again.items() if v.get("assurance") != "proved"}
         cells = [share(counts[name], len(verdicts)) for name in ("finding", "inconclusive", "ok")]
+        cells.append(str(len(again) - len(unproved)))
         print(f"| {kind} | {len(verdicts)} | {' | '.join(cells)} |", flush=True)
-        oks = [name for name, verdict in verdicts.items() if verdict["verdict"] == "ok"]
-        missed += [f"- {name}: {kind} at {places[name]}" for name in oks]
+        for name, verdict in unproved.items():
+            place = f"{Path(name).relative_to(SAMPLES)}: {kind} at {verdict['place']}"
+            missed.append(f"- {place}; with the prover: {verdict['verdict']}")
         total += len(verdicts)
-    print(f"\nOf all {total} changes, {share(len(missed), total)} are ok:\n", *missed, sep="\n")
+    print(f"\nOf {total} changes, {share(len(missed), total)} are ok, and not proved harmless:\n")
+    print(*missed, sep="\n")
 
 
 def show_time(build: Path, modules: list[Path]) -> None:

@@ -170,6 +170,12 @@ static void run_fixed_query(wr_machine *machine, const wr_op *op) {
   *wr_result(machine, op) = (wr_scalar){.bits = op->variant};
 }
 
+static void run_resident(wr_machine *machine, const wr_op *op) {
+  const wr_scalar *code = wr_value(machine, op, 0);
+  machine->run->used_made_up_values = true;
+  *wr_result(machine, op) = wr_scalar_derive(!code->bits, 1, code, 1);
+}
+
 static void run_combine(wr_machine *machine, const wr_op *op) {
   wr_scalar pair[] = {*wr_value(machine, op, 0), *wr_value(machine, op, 1)};
   *wr_result(machine, op) =
@@ -190,7 +196,7 @@ wr_row wr_image_row(uint32_t opcode) {
     WR_ROW(SpvOpImageQuerySizeLod, run_size);
     WR_ROW(SpvOpImageQueryLevels, run_fixed_query, 1);
     WR_ROW(SpvOpImageQuerySamples, run_sample_count);
-    WR_ROW(SpvOpImageSparseTexelsResident, run_fixed_query, true);
+    WR_ROW(SpvOpImageSparseTexelsResident, run_resident);
   default: return (wr_row){0};
   }
 }

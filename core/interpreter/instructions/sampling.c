@@ -191,14 +191,15 @@ static interval fold(interval sum) {
       value, fmax(fmin(height + error, 1) - value, fmax(value - fmax(height - error, 0), 0))};
 }
 
+// Small, so that it serves as an index.
+static wr_scalar small_integer(interval sum, uint32_t width) {
+  uint64_t bits = (uint64_t)fabs(fmod(floor(64 * sum.value), 4));
+  bool is_certain = floor(64 * (sum.value - sum.error)) == floor(64 * (sum.value + sum.error));
+  return is_certain ? wr_scalar_of_bits(bits, width) : wr_scalar_uncertain(bits, width);
+}
+
 static wr_scalar texel_channel(const sample *state, interval sum, uint32_t width) {
-  if (!state->is_smooth) {
-    // Small, so that it serves as an index.
-    double step = floor(64 * sum.value);
-    uint64_t bits = (uint64_t)fabs(fmod(step, 4));
-    bool is_certain = floor(64 * (sum.value - sum.error)) == floor(64 * (sum.value + sum.error));
-    return is_certain ? wr_scalar_of_bits(bits, width) : wr_scalar_uncertain(bits, width);
-  }
+  if (!state->is_smooth) return small_integer(sum, width);
   interval texel = fold(sum);
   if (!(state->op->variant & COMPARES)) {
     double scale = wr_made_up_float(state->machine, 1) - wr_made_up_float(state->machine, 0);
@@ -243,6 +244,16 @@ void wr_sample(wr_machine *machine, const wr_op *op) {
   if (has_float_coordinate && op->variant & IMPLICIT) add_implicit_gradients(&state);
   if (op->variant & ONE_MORE) add_extra_operand(&state);
   add_options(&state, 2 + (op->variant & ONE_MORE), place);
+  // With a seed, three of four sparse samples are not resident.
+  if (type != op->type && machine->input->made_up_seed) {
+    wr_scalar code =
+        small_integer((interval){state.channels[0].value / 5, state.channels[0].error / 5},
+                      op->type->members[0].type->width);
+    *wr_result(machine, op) =
+        state.unknown.unknown
+            ? wr_scalar_derive(code.bits, op->type->members[0].type->width, &state.unknown, 1)
+            : code;
+  }
   for (uint32_t i = 0; i < type->scalar_count; i++) {
     result[i] = texel_channel(&state, state.channels[i], type->width);
     if (state.unknown.unknown)

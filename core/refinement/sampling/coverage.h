@@ -4,7 +4,7 @@
 #include "core/refinement/runner.h"
 
 // Rounding may tip one result in so many over an edge.
-enum { WR_RESULTS_FOR_A_DISPUTE = 64 };
+enum { WR_RESULTS_FOR_A_DISPUTE = 1024 };
 
 typedef enum { WR_BEFORE, WR_AFTER, WR_SIDE_COUNT } wr_side;
 

@@ -5,6 +5,7 @@
 #include "core/case/message.h"
 #include "core/refinement/sampling/dead_code.h"
 #include "core/refinement/sampling/entry_points.h"
+#include "core/refinement/sampling/filling.h"
 #include "core/refinement/sampling/search.h"
 #include "core/refinement/sampling/unchecked.h"
 
@@ -62,13 +63,16 @@ static wr_evidence *start_evidence(wr_arena *arena, const wr_question *question,
                                    const wr_runner *const runners[WR_SIDE_COUNT]) {
   const wr_effort *effort = &question->effort;
   bool is_full = !effort->is_quick, is_searched = is_full && !question->before->n_inputs;
+  // The quick effort keeps no account of the output, whose interface would cost it time.
+  const wr_runner *counted[] = {runners[WR_BEFORE],
+                                runners[is_full || !runners[WR_BEFORE]->is_traced]};
   wr_evidence evidence = {
       arena,
       wr_pair_create(arena, question->contract, runners[WR_BEFORE], runners[WR_AFTER]),
       {effort->step_limit ? effort->step_limit : LONG_RUN_STEPS, .keeps_first_order = is_full,
        .follow_uncertain = is_full, .measure_branches = is_searched, .track_writers = is_full},
       effort->step_limit ? effort->step_limit : EXTRA_STEPS,
-      wr_coverage_create(arena, runners)};
+      wr_coverage_create(arena, counted)};
   // The output may say that it never gets somewhere only where the original says so too.
   bool trusts_unreachable = true;
   for (wr_side side = 0; is_full && side < WR_SIDE_COUNT; side++) {
@@ -93,6 +97,12 @@ static void try_input(const wr_question *question, const entry_point *entry,
   wr_evidence_add(&scratch, entry->evidence, wr_input_complete(&scratch, &request, input));
 }
 
+// A whole input comes from a tool, and one that shrinks a witness makes many endless loops.
+static uint64_t step_limit_for(const wr_input *given, wr_program *program) {
+  if (wr_input_lacks_resources(given, program)) return LONG_RUN_STEPS;
+  return WR_MAX(WR_DEFAULT_STEP_LIMIT, 4 * WR_MIN(given->expected_steps, LONG_RUN_STEPS));
+}
+
 static void try_samples(const wr_question *question, entry_point *entry) {
   wr_input_request request = request_for(question, entry);
   if (!entry->samples.count)
@@ -105,6 +115,8 @@ static void try_samples(const wr_question *question, entry_point *entry) {
   }
   for (size_t i = 0; i < entry->samples.count && !evidence->miscompile; i++) {
     WR_SCOPED_ARENA(scratch);
+    if (!question->effort.step_limit)
+      evidence->options.step_limit = step_limit_for(question->before->inputs[i], request.program);
     wr_evidence_add(&scratch, evidence, entry->samples.items[i]);
   }
 }

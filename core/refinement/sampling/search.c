@@ -10,14 +10,14 @@
 enum {
   // Work is counted in steps, and other costs are converted to those.
   SURVEY_WORK = 2000000,
-  WAY_WORK = 1000000,
+  WAY_WORK = 1500000,
   TOTAL_WORK = 16000000,
   WORK_OF_A_TRIAL = 400,
   BYTES_IN_A_STEP = 16,
   KEPT_SIZE_LIMIT = 64 << 20,
   // Attempts in a row that come no nearer to a goal.
   PATIENCE = 400,
-  PATIENCE_FOR_A_WAY = 32,
+  PATIENCE_FOR_A_WAY = 48,
   GROWTH_LIMIT = 4,
   SLOWEST_TRIAL = 16, // Times the steps of the plainest.
 };
@@ -257,6 +257,19 @@ static void vary_many_slots(search *state, const wr_goal *goal) {
   try_variant(state, &variant, goal);
 }
 
+// It keeps some of what made the input take a rare way, and changes what may have hidden that.
+static void vary_half(search *state, const wr_goal *goal) {
+  WR_SCOPED_ARENA(scratch);
+  wr_random *random = &state->source.random;
+  wr_variant variant = wr_variant_create(&scratch, goal->candidate->input);
+  wr_value_style style = WR_RANDOM_PICK(random, MODERATE);
+  unsigned percent = wr_random_percent(random, 70) ? 50 : 10;
+  WR_FOREACH(slot, &goal->candidate->slots) {
+    if (wr_random_percent(random, percent)) redraw(state, &variant, *slot, style);
+  }
+  try_variant(state, &variant, goal);
+}
+
 static void pursue(search *state, wr_goal *goal) {
   wr_random *random = &state->source.random;
   unsigned choice = wr_random_below(random, 100);
@@ -265,10 +278,12 @@ static void pursue(search *state, wr_goal *goal) {
   unsigned hits = goal->hits;
   if (!goal->candidate->slots.count) {
     goal->fruitless = PATIENCE;
+  } else if (goal->hits) {
+    vary_half(state, goal);
   } else if (choice < 8) {
     wr_value_style style = WR_RANDOM_PICK(random, MODERATE);
     try_fresh(state, (wr_filling){style, style, .specializes = choice % 2}, goal);
-  } else if (choice < (is_distance(goal->nearness) ? 70 : goal->hits ? 0 : 35)) {
+  } else if (choice < (is_distance(goal->nearness) ? 70 : 35)) {
     vary_one_slot(state, goal);
   } else {
     vary_many_slots(state, goal);

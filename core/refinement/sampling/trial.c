@@ -75,6 +75,8 @@ static wr_verdict *report(const trial *state, wr_kind kind, wr_witness *witness)
   (*slot)->witness = witness;
   const wr_interface *interface = wr_program_interface(evidence->pair.before->program);
   witness->input = wr_input_clone(arena, state->input);
+  uint64_t steps = original_run(state)->steps;
+  witness->input->expected_steps = steps > WR_DEFAULT_STEP_LIMIT / 4 ? steps : 0;
   witness->entry_point = wr_arena_string(arena, interface->entry_point);
   witness->execution_model = interface->stage;
   return *slot;
