@@ -34,7 +34,7 @@ wr_signature *wr_source_signature_of(wr_arena *arena, const wr_case *reduced,
           : wr_hlsl_marks(arena, program,
                           verdict->witness ? WR_HLSL_AT_ANY_DEPTH : WR_HLSL_INNERMOST);
   wr_signature *signature = wr_signature_create(arena, verdict->symptom, marks);
-  signature->marks_source = marks.count;
+  signature->marks_source = marks.count > 0;
   return signature;
 }
 
