@@ -61,8 +61,8 @@ bool wr_finding_files_are_whole(const char *path, const wr_assessment *assessmen
 // The commands of a case that shows the bug as users would meet it.
 static void describe_other_case(wr_arena *arena, cJSON *json, const char *name,
                                 const wr_case *test_case, const wr_worker_settings *tested) {
-  const wr_verdict *verdict = test_case ? wr_judge_safely(arena, tested, test_case) : NULL;
-  if (!verdict || !wr_verdict_is_finding(verdict)) return;
+  const wr_verdict *verdict = wr_judge_safely(arena, tested, test_case);
+  if (!wr_verdict_is_finding(verdict)) return;
   // The trace ends with the recipe's passes up to the guilty one, but users run all of it.
   wr_reproduction plan = wr_reproduction_plan(arena, tested, test_case, verdict);
   wr_reproduction_use_passes(arena, &plan, verdict, wr_case_passes(test_case));
@@ -111,7 +111,9 @@ bool wr_finding_files_write(const char *path, const char *id, const wr_finding *
   assessment->files_hash = hash_of_files(path);
   cJSON *json = wr_description_create(id, finding, tested);
   wr_description_add_reproduction(json, plan);
-  describe_other_case(&arena, json, "recipe_reproducer", assessment->recipe_case, tested);
-  describe_other_case(&arena, json, "source_reproducer", assessment->source_case, tested);
+  if (assessment->source_case)
+    describe_other_case(&arena, json, "source_reproducer", assessment->source_case, tested);
+  else if (assessment->recipe_case)
+    describe_other_case(&arena, json, "recipe_reproducer", assessment->recipe_case, tested);
   return wr_json_write(wr_path_join(&arena, path, "finding.json"), json, error);
 }

@@ -116,7 +116,7 @@ void wr_reach_find(wr_arena *arena, const wr_worker_settings *tested, const wr_f
                    wr_assessment *assessment) {
   const wr_symptom *symptom = finding->signature->symptom;
   if (finding->reduced->task != WR_TASK(OPTIMIZE) || !is_in_a_recipe(symptom->pass) ||
-      assessment->source_case)
+      assessment->n_reach)
     return;
   search run = {arena, wr_worker_impatient(tested), .finding = finding};
   // A bug that sampling found needs no proof, and most of these cases have none.
@@ -130,14 +130,9 @@ void wr_reach_find(wr_arena *arena, const wr_worker_settings *tested, const wr_f
   run.worker = wr_worker_create(&settings);
   try_exposures(&run);
   wr_worker_destroy(run.worker);
-  wr_assessment found = WRINGER__ASSESSMENT__INIT;
   for (size_t i = 0; i < RECIPE_COUNT; i++) {
-    if (run.shown[i]) WR_FIELD_APPEND(arena, &found, reach, (char *)RECIPES[i]);
-    if (!found.recipe_case) found.recipe_case = run.shown[i];
+    if (run.shown[i]) WR_FIELD_APPEND(arena, assessment, reach, (char *)RECIPES[i]);
+    if (!assessment->recipe_case) assessment->recipe_case = run.shown[i];
   }
   assessment->source_case = run.source;
-  if (found.n_reach < assessment->n_reach) return;
-  assessment->reach = found.reach;
-  assessment->n_reach = found.n_reach;
-  assessment->recipe_case = found.recipe_case;
 }

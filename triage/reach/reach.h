@@ -4,7 +4,6 @@
 #include "core/judge/worker.h"
 #include "triage/history.h"
 
-// Sets the assessment's `reach`, `recipe_case` and `source_case`, unless it has all that there is
-// to find or more than this case gives.
+// Sets the assessment's `reach`, `recipe_case` and `source_case`, unless it has a reach already.
 void wr_reach_find(wr_arena *arena, const wr_worker_settings *tested, const wr_finding *finding,
                    wr_assessment *assessment);

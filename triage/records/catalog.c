@@ -116,11 +116,16 @@ static bool find_other_release(const search *run, wr_worker_settings *other) {
   return !wr_file_is_same(other->toolchain_prefix, wr_toolchain_prefix(&(wr_toolchain){0}));
 }
 
-// Without a stack, a signature is weak evidence. A release that has the record's bug, and gets this
-// case right, shows that the case has another.
+// Tools that have the record's bug, and get this case right, show that the case has another. But a
+// rewrite that an older release lacks can lead to the same bug, so a stack or a complaint is
+// refuted only by an unpatched build of the same release.
 static bool is_refuted(const search *run, const wr_bug_record *record) {
   wr_worker_settings other;
-  if (run->finding->signature->symptom->n_frames || !find_other_release(run, &other)) return false;
+  if (!find_other_release(run, &other)) return false;
+  wr_toolchain toolchain = wr_worker_toolchain(&other);
+  if (*wr_symptom_detail(run->arena, run->finding->signature->symptom) &&
+      strcmp(wr_toolchain_version(run->arena, &toolchain), run->version))
+    return false;
   wr_case on_witness = wr_replay_case(run->finding->reduced, run->finding->verdict);
   return wr_judge_safely(run->arena, &other, &on_witness)->outcome == WR_OUTCOME(OK) &&
          wr_bug_record_matches(
