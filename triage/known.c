@@ -69,9 +69,9 @@ wr_excuse wr_known_excuse_finding(wr_arena *arena, const wr_known *known,
                                   const wr_worker_settings *tested, const wr_finding *finding) {
   const char *line = wr_suppressions_match(known->suppressions, finding->signature);
   if (line) return by_line(arena, line, true);
-  const wr_bug_record *record = wr_suppressions_have_records(known->suppressions)
-                                    ? wr_catalog_find(known->catalog, tested, finding).record
-                                    : NULL;
+  const wr_record *record = wr_suppressions_have_records(known->suppressions)
+                                ? wr_catalog_find(known->catalog, tested, finding).record
+                                : NULL;
   if (record)
     return (wr_excuse){
         wr_arena_format(arena, "suppressed by '" WR_SUPPRESS_RECORDS "', as %s", record->name),

@@ -1,8 +1,10 @@
 // Every record fails as it says with the linked tools, and only in the releases that it names.
+#include "core/base/file.h"
 #include "core/case/message.h"
 #include "core/judge/judge.h"
-#include "tests/findings/records/record.h"
-#include "tests/support/test.h"
+#include "tests/findings/records/rules.h"
+#include "tests/support/fake.h"
+#include "triage/records/record.h"
 
 // Those that scripts/findings tries. Of another release a record says nothing.
 static bool linked_release_was_tried(void) {
@@ -12,7 +14,8 @@ static bool linked_release_was_tried(void) {
 
 static bool replays(wr_arena *arena, const wr_record *record) {
   const wr_verdict *verdict = wr_record_replay(arena, record, NULL);
-  const char *release = wr_record_release(arena, record, NULL);
+  const char *release =
+      wr_record_release(arena, record, wr_toolchain_version(arena, &(wr_toolchain){0}));
   const char *entry = strstr(record->releases, release);
   bool matches = wr_record_matches(arena, record, verdict);
   bool holds = !entry ? !matches && verdict->outcome != WR_OUTCOME(INTERNAL_ERROR)
@@ -43,6 +46,50 @@ WR_TEST(other_failures_of_spirv_tools_replay) {
 }
 WR_TEST(failures_of_glslang_replay) { replay_folder(arena, "tests/findings/glslang"); }
 
+WR_TEST(every_record_has_its_reach_and_none_would_be_refused) {
+  wr_records records = {0};
+  assert_true(wr_records_read(arena, wr_test_source_path(arena, "tests/findings"), &records, NULL));
+  size_t failures = 0;
+  WR_FOREACH(record, &records) {
+    const wr_case *test_case = wr_record_case(arena, record);
+    const char *objection = !record->reach ? "it has no reach"
+                            : test_case    ? wr_record_objection(arena, test_case)
+                                           : NULL;
+    if (objection) print_error("%s: %s\n", record->name, objection);
+    failures += objection != NULL;
+  }
+  assert_true(records.count > 0);
+  assert_int_equal(failures, 0);
+}
+
+WR_TEST(a_shader_that_is_undefined_on_its_only_path_is_refused) {
+  assert_null(wr_record_objection(arena, wr_fake_case(arena, "OpIAdd", "--ccp")));
+  wr_case *test_case = wr_fake_case(arena, "OpIAdd", "--ccp");
+  const char *text = wr_test_disassemble(arena, wr_case_words(test_case));
+  wr_case_set_words(test_case, wr_test_assemble(arena, wr_test_replace(arena, text, "OpReturn",
+                                                                       "OpUnreachable")));
+  assert_non_null(wr_record_objection(arena, test_case));
+}
+
+WR_TEST(plain_glsl_shows_three_records_under_a_recipe_as_they_say) {
+  wr_records records = {0};
+  assert_true(wr_records_read(arena, wr_test_source_path(arena, "tests/findings"), &records, NULL));
+  size_t count = 0;
+  WR_FOREACH(record, &records) {
+    const char *path = wr_test_source_path(
+        arena, wr_arena_format(arena, "tests/triage/workflow/plain-glsl/%s.comp", record->name));
+    if (!wr_file_exists(path)) continue;
+    assert_true(wr_strings_contain(wr_string_split(arena, record->reach, " "), "-O"));
+    assert_string_equal(record->source, "glsl");
+    wr_process_result result =
+        WR_RUN_WRINGER("check", path, "--toolchain", wr_test_newest_toolchain(arena));
+    assert_exit(result, 1);
+    assert_contains(result.output, wr_arena_format(arena, "%s in ", record->kind));
+    count++;
+  }
+  assert_int_equal(count, 3);
+}
+
 WR_TEST(a_record_keeps_the_whole_case) {
   wr_case *test_case = wr_case_create(arena);
   test_case->language = WR_LANGUAGE(HLSL);
@@ -58,9 +105,14 @@ WR_TEST(a_record_keeps_the_whole_case) {
   WR_FIELD_APPEND(arena, input, workgroups, 0);
   wr_case_add_input(arena, test_case, input);
 
-  wr_record record = {"", "a: b", "crash", "glslang", "16.6.0", test_case}, again;
+  wr_record record = {.cause = "a: b",
+                      .kind = "crash",
+                      .culprit = "glslang",
+                      .releases = "16.6.0",
+                      .test_case = test_case},
+            again;
   assert_true(wr_record_parse(arena, wr_record_print(arena, &record, false), &again, NULL));
   assert_string_equal(again.cause, record.cause);
-  assert_true(
-      wr_bytes_equal(wr_case_encode(arena, again.test_case), wr_case_encode(arena, test_case)));
+  assert_true(wr_bytes_equal(wr_case_encode(arena, wr_record_case(arena, &again)),
+                             wr_case_encode(arena, test_case)));
 }

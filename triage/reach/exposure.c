@@ -84,17 +84,30 @@ static void store(editor *edit, uint32_t value, uint32_t type) {
   }
 }
 
+static uint32_t word_as_scalar(editor *edit, uint32_t word, uint32_t type) {
+  const wr_module *module = edit->module;
+  if (wr_type_is_bool(module, type))
+    return emit(edit, SpvOpINotEqual, type, WR_WORDS(word, word_constant(edit, 0)));
+  uint32_t opcode = wr_type_width(module, type) == 32 ? SpvOpBitcast
+                    : wr_type_is_float(module, type)  ? SpvOpConvertUToF
+                                                      : SpvOpSConvert;
+  return type == edit->word_type ? word : emit(edit, opcode, type, WR_WORDS(word));
+}
+
+// Only a scalar of 32 bits is sure to keep its value, and the others may as well have any.
 static uint32_t from_buffer(editor *edit, uint32_t constant, uint32_t type) {
   const wr_module *module = edit->module;
-  uint64_t bits = 0;
-  bool is_bool = wr_type_is_bool(module, type);
-  if (!wr_type_is_scalar(module, type) || (!is_bool && wr_type_width(module, type) != 32))
-    return constant;
+  if (wr_module_opcode_of(module, type) == SpvOpTypeVector) {
+    wr_words parts = {0};
+    while (parts.count < wr_type_component_count(module, type))
+      WR_PUSH(edit->arena, &parts, from_buffer(edit, 0, wr_type_scalar(module, type)));
+    return emit(edit, SpvOpCompositeConstruct, type, parts);
+  }
+  if (!wr_type_is_scalar(module, type)) return constant;
+  uint64_t bits = 1;
   wr_constant_bits(module, constant, &bits);
   uint32_t pointer = next_word(edit, (uint32_t)bits);
-  uint32_t word = emit(edit, SpvOpLoad, edit->word_type, WR_WORDS(pointer));
-  if (is_bool) return emit(edit, SpvOpINotEqual, type, WR_WORDS(word, word_constant(edit, 0)));
-  return type == edit->word_type ? word : emit(edit, SpvOpBitcast, type, WR_WORDS(word));
+  return word_as_scalar(edit, emit(edit, SpvOpLoad, edit->word_type, WR_WORDS(pointer)), type);
 }
 
 static uint32_t from_variable(editor *edit, uint32_t constant, uint32_t type) {
@@ -116,7 +129,6 @@ static uint32_t from_select(editor *edit, uint32_t constant, uint32_t type) {
   uint32_t condition_type = wr_builder_type_vector(builder, wr_builder_type_bool(builder),
                                                    wr_type_component_count(module, type));
   uint32_t other = from_buffer(edit, constant, type);
-  if (other == constant) other = wr_builder_declare(builder, SpvOpUndef, type, WR_NO_WORDS);
   return emit(edit, SpvOpSelect, type,
               WR_WORDS(wr_builder_constant(builder, condition_type, 1), constant, other));
 }
@@ -124,10 +136,9 @@ static uint32_t from_select(editor *edit, uint32_t constant, uint32_t type) {
 static void reroute(editor *edit, uint32_t *operand, wr_constant_origin origin) {
   const wr_module *module = edit->module;
   uint32_t opcode = wr_module_opcode_of(module, *operand), type = wr_type_of(module, *operand);
-  // A branch on an undefined value is undefined, so that always takes a real one.
-  if (!origin ||
-      !(wr_opcode_is_constant(opcode) || (opcode == SpvOpUndef && origin == WR_FROM_BUFFER)))
-    return;
+  // A recipe folds away whatever takes an undefined value.
+  if (opcode == SpvOpUndef) origin = WR_FROM_BUFFER;
+  if (!origin || !(wr_opcode_is_constant(opcode) || opcode == SpvOpUndef)) return;
   *operand = origin == WR_FROM_BUFFER     ? from_buffer(edit, *operand, type)
              : origin == WR_FROM_VARIABLE ? from_variable(edit, *operand, type)
                                           : from_select(edit, *operand, type);
@@ -154,6 +165,10 @@ static void reroute_operands(editor *edit, wr_instruction *user, wr_exposure exp
   if (has_condition || !takes_any_values(user->opcode) ||
       wr_module_opcode_of(edit->module, user->type) == SpvOpTypeVoid)
     return;
+  uint32_t first = user->opcode == SpvOpExtInst ? 2 : 0;
+  if (exposure.feeds_first && first < user->operand_count &&
+      wr_instruction_takes_only_constants(edit->module, user))
+    reroute(edit, &user->operands[first], WR_FROM_BUFFER);
   WR_FOREACH_ID_OPERAND(operand, edit->module, user)
     reroute(edit, operand->words, exposure.operands);
 }

@@ -18,6 +18,7 @@ typedef struct {
   wr_stored_results results;     // They go to a new buffer.
   wr_constant_origin conditions; // Of branches, switches and selections.
   wr_constant_origin operands;   // Of arithmetic and the like.
+  bool feeds_first; // An operation on constants alone takes its first operand from the buffer.
 } wr_exposure;
 
 // NULL unless the case is a SPIR-V shader. The result need not be valid.

@@ -18,6 +18,7 @@ static const wr_exposure EXPOSURES[] = {
     {WR_STORE_UNUSED, .conditions = WR_FROM_BUFFER},
     {WR_STORE_ALL, .conditions = WR_FROM_BUFFER},
     {WR_STORE_UNUSED, WR_FROM_BUFFER, WR_FROM_SELECT},
+    {WR_STORE_UNUSED, WR_FROM_BUFFER, .feeds_first = true},
     {WR_STORE_UNUSED, WR_FROM_VARIABLE, WR_FROM_VARIABLE},
     {WR_STORE_ALL, WR_FROM_SELECT, WR_FROM_SELECT},
     {WR_STORE_ALL, WR_FROM_BUFFER, WR_FROM_BUFFER},
@@ -47,6 +48,10 @@ static bool has_same_cause(const search *run, const wr_case *test_case, const wr
   const wr_signature *own = run->finding->signature;
   const char *cause = wr_cause_of(&arena, own);
   if (wr_verdict_kind(verdict) != own->symptom->kind || !*verdict->symptom->pass) return false;
+  // An edit can change the marks, but it seldom brings another bug with the same message.
+  if (*own->symptom->complaint && !strcmp(own->symptom->complaint, verdict->symptom->complaint) &&
+      !strcmp(wr_cause_code_of(own->symptom->pass), wr_cause_code_of(verdict->symptom->pass)))
+    return true;
   wr_signatures guesses = wr_signature_guesses(&arena, verdict);
   WR_PUSH(&arena, &guesses,
           *own->after_pass ? wr_signature_find(&arena, &run->tested, test_case, verdict)

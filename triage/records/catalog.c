@@ -21,7 +21,7 @@ typedef struct {
 } replayed_record;
 
 struct wr_catalog {
-  wr_bug_records records;
+  wr_records records;
   replayed_record *replayed;
 };
 
@@ -36,7 +36,7 @@ typedef struct {
 
 wr_catalog *wr_catalog_open(wr_arena *arena, const char *folder, wr_error *error) {
   wr_catalog *catalog = WR_NEW(arena, wr_catalog);
-  if (!wr_bug_records_read(arena, folder, &catalog->records, error)) return NULL;
+  if (!wr_records_read(arena, folder, &catalog->records, error)) return NULL;
   catalog->replayed = mmap(NULL, (catalog->records.count + 1) * sizeof(replayed_record),
                            PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   return catalog->replayed == MAP_FAILED ? WR_FAIL_NULL(error, "cannot share memory") : catalog;
@@ -50,20 +50,20 @@ static bool was_tried(const wr_catalog *catalog, const char *release) {
 }
 
 // A record that fails where it is known not to, or in another way, has met another bug.
-static bool fails_as_recorded(const search *run, const wr_bug_record *record,
+static bool fails_as_recorded(const search *run, const wr_record *record,
                               const wr_verdict *verdict) {
-  const char *release = wr_bug_record_release(run->arena, record, run->version);
+  const char *release = wr_record_release(run->arena, record, run->version);
   const char *kind = was_tried(run->catalog, release)
-                         ? wr_bug_record_kind_in(run->arena, record, release)
+                         ? wr_record_kind_in(run->arena, record, release)
                          : record->kind;
   return wr_verdict_is_finding(verdict) && kind &&
          !strcmp(kind, wr_kind_name(run->arena, wr_verdict_kind(verdict)));
 }
 
-static wr_signature *replay(const search *run, const wr_bug_record *record) {
+static wr_signature *replay(const search *run, const wr_record *record) {
   wr_worker_settings settings = wr_worker_impatient(run->tested);
   settings.effort.prover = NULL;
-  const wr_case *test_case = wr_bug_record_case(run->arena, record);
+  const wr_case *test_case = wr_record_case(run->arena, record);
   if (!test_case) return NULL;
   const wr_verdict *verdict = wr_judge_safely(run->arena, &settings, test_case);
   return fails_as_recorded(run, record, verdict)
@@ -71,7 +71,7 @@ static wr_signature *replay(const search *run, const wr_bug_record *record) {
              : NULL;
 }
 
-static wr_signature *signature_of(const search *run, const wr_bug_record *record) {
+static wr_signature *signature_of(const search *run, const wr_record *record) {
   replayed_record *slot = &run->catalog->replayed[record - run->catalog->records.items];
   const char *prefix = run->tested->toolchain_prefix;
   uint64_t toolchain = wr_hash_string(prefix ? prefix : "") | 1, nobody = 0;
@@ -90,7 +90,7 @@ static wr_signature *signature_of(const search *run, const wr_bug_record *record
 }
 
 // Spares the replay of most records.
-static bool may_be_alike(const search *run, const wr_bug_record *record) {
+static bool may_be_alike(const search *run, const wr_record *record) {
   const wr_signature *signature = run->finding->signature;
   const wr_symptom *symptom = signature->symptom;
   if (!*symptom->pass || *record->culprit != '-') return !strcmp(record->culprit, symptom->tool);
@@ -119,7 +119,7 @@ static bool find_other_release(const search *run, wr_worker_settings *other) {
 // Tools that have the record's bug, and get this case right, show that the case has another. But a
 // rewrite that an older release lacks can lead to the same bug, so a stack or a complaint is
 // refuted only by an unpatched build of the same release.
-static bool is_refuted(const search *run, const wr_bug_record *record) {
+static bool is_refuted(const search *run, const wr_record *record) {
   wr_worker_settings other;
   if (!find_other_release(run, &other)) return false;
   wr_toolchain toolchain = wr_worker_toolchain(&other);
@@ -128,20 +128,19 @@ static bool is_refuted(const search *run, const wr_bug_record *record) {
     return false;
   wr_case on_witness = wr_replay_case(run->finding->reduced, run->finding->verdict);
   return wr_judge_safely(run->arena, &other, &on_witness)->outcome == WR_OUTCOME(OK) &&
-         wr_bug_record_matches(
-             run->arena, record,
-             wr_judge_safely(run->arena, &other, wr_bug_record_case(run->arena, record)));
+         wr_record_matches(run->arena, record,
+                           wr_judge_safely(run->arena, &other, wr_record_case(run->arena, record)));
 }
 
 // 0 for another cause.
-static double score_of(const search *run, const wr_bug_record *record) {
+static double score_of(const search *run, const wr_record *record) {
   const wr_signature *own = run->finding->signature;
   const wr_signature *recorded = may_be_alike(run, record) ? signature_of(run, record) : NULL;
   if (!recorded) return 0;
   bool is_same = !strcmp(wr_cause_of(run->arena, recorded), wr_cause_of(run->arena, own));
   if (!is_same && !wr_source_signature_joins(recorded, own)) return 0;
   return 1 + 2 * is_same + wr_symptom_equal(recorded->symptom, own->symptom) / 4.0 +
-         wr_likeness(wr_bug_record_case(run->arena, record), run->finding->reduced);
+         wr_likeness(wr_record_case(run->arena, record), run->finding->reduced);
 }
 
 wr_catalog_match wr_catalog_find(wr_catalog *catalog, const wr_worker_settings *tested,

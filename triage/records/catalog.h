@@ -8,7 +8,7 @@
 typedef struct wr_catalog wr_catalog;
 
 typedef struct {
-  const wr_bug_record *record; // NULL for a new bug.
+  const wr_record *record; // NULL for a new bug.
   // The signature does not tell the cause: several records have it, or one that is not this bug.
   bool is_ambiguous;
 } wr_catalog_match;

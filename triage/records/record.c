@@ -44,15 +44,34 @@ static const char *print_shader(wr_arena *arena, const wr_case *test_case, Proto
   return wr_export_shader_text(arena, &(wr_toolchain){0}, &part);
 }
 
-const char *wr_bug_record_print(wr_arena *arena, const wr_bug_record *record, bool raw_ids) {
+// The lines that are about the bug and not its case, in the order in which they are written.
+static const char *const LABELS[] = {"cause",    "kind",  "culprit", "at_fault",
+                                     "releases", "reach", "source"};
+
+static const char **label_of(wr_record *record, const char *name) {
+  const char **places[] = {&record->cause,    &record->kind,  &record->culprit, &record->at_fault,
+                           &record->releases, &record->reach, &record->source};
+  for (size_t i = 0; i < WR_COUNT_OF(LABELS); i++) {
+    if (!strcmp(LABELS[i], name)) return places[i];
+  }
+  return NULL;
+}
+
+const char *wr_record_print_labels(wr_arena *arena, const wr_record *record) {
+  wr_text text = {.arena = arena};
+  for (size_t i = 0; i < WR_COUNT_OF(LABELS); i++) {
+    const char *value = *label_of((wr_record *)record, LABELS[i]);
+    if (value)
+      wr_text_format(&text, "%s %s: %s\n", comment_of(record->test_case), LABELS[i], value);
+  }
+  return wr_text_string(&text);
+}
+
+const char *wr_record_print(wr_arena *arena, const wr_record *record, bool raw_ids) {
   const wr_case *test_case = record->test_case;
   const char *comment = comment_of(test_case);
   wr_text text = {.arena = arena};
-  wr_text_format(&text, "%s cause: %s\n%s kind: %s\n%s culprit: %s\n%s releases: %s\n", comment,
-                 record->cause, comment, record->kind, comment, record->culprit, comment,
-                 record->releases);
-  if (record->reach) wr_text_format(&text, "%s reach: %s\n", comment, record->reach);
-  if (record->source) wr_text_format(&text, "%s source: %s\n", comment, record->source);
+  wr_text_append(&text, wr_record_print_labels(arena, record));
   wr_strings lines = case_lines(arena, test_case);
   WR_FOREACH(line, &lines) wr_text_format(&text, "%s %s\n", comment, *line);
   wr_text_format(&text, "\n%s", print_shader(arena, test_case, test_case->shader, raw_ids));
@@ -87,17 +106,11 @@ static bool parse_setting(wr_arena *arena, wr_case *test_case, const char *name,
   return set_fields(arena, &resource->base, value);
 }
 
-static bool parse_line(wr_arena *arena, wr_bug_record *record, const char *line) {
+static bool parse_line(wr_arena *arena, wr_record *record, const char *line) {
   char *value = wr_arena_string(arena, line + strspn(line, ";/ ")), *name = strsep(&value, ":");
   if (!value) return false;
   value += *value == ' ';
-  const char **label = !strcmp(name, "cause")      ? &record->cause
-                       : !strcmp(name, "kind")     ? &record->kind
-                       : !strcmp(name, "culprit")  ? &record->culprit
-                       : !strcmp(name, "releases") ? &record->releases
-                       : !strcmp(name, "reach")    ? &record->reach
-                       : !strcmp(name, "source")   ? &record->source
-                                                   : NULL;
+  const char **label = label_of(record, name);
   if (label) *label = value;
   return label || parse_setting(arena, record->test_case, name, value);
 }
@@ -136,9 +149,8 @@ static bool parse_shaders(wr_arena *arena, wr_case *test_case, char *rest) {
   return shader.data;
 }
 
-bool wr_bug_record_parse(wr_arena *arena, const char *text, wr_bug_record *record,
-                         wr_error *error) {
-  *record = (wr_bug_record){.test_case = wr_case_create(arena)};
+bool wr_record_parse(wr_arena *arena, const char *text, wr_record *record, wr_error *error) {
+  *record = (wr_record){.test_case = wr_case_create(arena)};
   char *rest = wr_arena_string(arena, text);
   wr_strings lines = wr_string_split(arena, cut(&rest, "\n\n"), "\n");
   WR_FOREACH(line, &lines) {
@@ -150,7 +162,7 @@ bool wr_bug_record_parse(wr_arena *arena, const char *text, wr_bug_record *recor
   return true;
 }
 
-wr_case *wr_bug_record_case(wr_arena *arena, const wr_bug_record *record) {
+wr_case *wr_record_case(wr_arena *arena, const wr_record *record) {
   wr_case *test_case = wr_case_clone(arena, record->test_case);
   return !record->shaders ||
                  parse_shaders(arena, test_case, wr_arena_string(arena, record->shaders))
@@ -158,17 +170,16 @@ wr_case *wr_bug_record_case(wr_arena *arena, const wr_bug_record *record) {
              : NULL;
 }
 
-bool wr_bug_records_read(wr_arena *arena, const char *path, wr_bug_records *records,
-                         wr_error *error) {
+bool wr_records_read(wr_arena *arena, const char *path, wr_records *records, wr_error *error) {
   wr_strings paths = {0};
   if (!wr_file_exists(path) && !wr_folder_exists(path)) return true;
   if (!wr_folder_collect_files(arena, path, &paths, error)) return false;
   WR_FOREACH(each, &paths) {
     wr_bytes contents;
     if (!wr_format_find(wr_path_extension(*each))) continue;
-    wr_bug_record record;
+    wr_record record;
     if (!wr_file_read(arena, *each, &contents, error)) return false;
-    if (!wr_bug_record_parse(arena, (const char *)contents.data, &record, error)) {
+    if (!wr_record_parse(arena, (const char *)contents.data, &record, error)) {
       wr_error_locate(error, "%s", *each);
       return false;
     }
@@ -179,8 +190,8 @@ bool wr_bug_records_read(wr_arena *arena, const char *path, wr_bug_records *reco
   return true;
 }
 
-wr_verdict *wr_bug_record_replay(wr_arena *arena, const wr_bug_record *record, const char *prefix) {
-  const wr_case *test_case = wr_bug_record_case(arena, record);
+wr_verdict *wr_record_replay(wr_arena *arena, const wr_record *record, const char *prefix) {
+  const wr_case *test_case = wr_record_case(arena, record);
   if (!test_case)
     return wr_verdict_create(arena, WR_OUTCOME(BAD_INPUT), "the shader does not assemble");
   // A reduced case takes milliseconds, unless it hangs.
@@ -188,14 +199,12 @@ wr_verdict *wr_bug_record_replay(wr_arena *arena, const wr_bug_record *record, c
   return wr_judge_safely(arena, &settings, test_case);
 }
 
-bool wr_bug_record_matches(wr_arena *arena, const wr_bug_record *record,
-                           const wr_verdict *verdict) {
+bool wr_record_matches(wr_arena *arena, const wr_record *record, const wr_verdict *verdict) {
   return wr_verdict_is_finding(verdict) && !strcmp(wr_verdict_culprit(verdict), record->culprit) &&
          !strcmp(wr_kind_name(arena, wr_verdict_kind(verdict)), record->kind);
 }
 
-const char *wr_bug_record_release(wr_arena *arena, const wr_bug_record *record,
-                                  const char *version) {
+const char *wr_record_release(wr_arena *arena, const wr_record *record, const char *version) {
   const char *glslang = strstr(version, "glslang");
   if (glslang && !strcmp(record->culprit, "glslang")) version = glslang;
   char *release = wr_arena_string(arena, version + strcspn(version, "0123456789"));
@@ -203,8 +212,7 @@ const char *wr_bug_record_release(wr_arena *arena, const wr_bug_record *record,
   return release;
 }
 
-const char *wr_bug_record_kind_in(wr_arena *arena, const wr_bug_record *record,
-                                  const char *release) {
+const char *wr_record_kind_in(wr_arena *arena, const wr_record *record, const char *release) {
   wr_strings entries = wr_string_split(arena, record->releases, ",");
   WR_FOREACH(entry, &entries) {
     wr_strings words = wr_string_split(arena, *entry, " ()");

@@ -2,6 +2,8 @@
 // kind: invalid-output
 // culprit: glslang
 // releases: 16.6.0
+// reach: none
+// source: hlsl
 // language: hlsl
 // stage: frag
 // target_env: vulkan1.3

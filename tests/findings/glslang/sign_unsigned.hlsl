@@ -2,6 +2,8 @@
 // kind: miscompile
 // culprit: glslang
 // releases: 12.0.0, 15.2.0, 16.6.0
+// reach: none
+// source: hlsl
 // language: hlsl
 // stage: comp
 // target_env: vulkan1.1

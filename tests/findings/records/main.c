@@ -3,16 +3,21 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/case/message.h"
 #include "core/import/export.h"
 #include "core/judge/judge.h"
 #include "tests/findings/records/page.h"
+#include "tests/findings/records/rules.h"
+#include "triage/reach/reach.h"
+#include "triage/reduction.h"
 
 static const char *affected_releases(wr_arena *arena, const wr_record *record,
                                      wr_strings prefixes) {
   wr_strings releases = {0};
   WR_FOREACH(prefix, &prefixes) {
     const wr_verdict *verdict = wr_record_replay(arena, record, *prefix);
-    const char *release = wr_record_release(arena, record, *prefix);
+    const char *release =
+        wr_record_release(arena, record, wr_toolchain_version(arena, &(wr_toolchain){*prefix}));
     printf("%-7s %s\n", release, verdict->reason);
     if (verdict->memory_unsafe) return NULL;
     if (!wr_verdict_is_finding(verdict)) continue;
@@ -43,6 +48,52 @@ static bool store(wr_arena *arena, wr_record *record, wr_strings prefixes, wr_er
                        error);
 }
 
+// A front end's own bug needs no recipe, and its record is source.
+static void assess(wr_arena *arena, wr_record *record, const wr_case *test_case,
+                   const wr_verdict *verdict) {
+  wr_worker_settings tested = {0};
+  const wr_finding *finding = wr_finding_create(arena, &tested, test_case, test_case, verdict);
+  wr_assessment *found = wr_history_create(arena)->assessment;
+  wr_reach_find(arena, &tested, finding, found);
+  record->reach =
+      found->n_reach ? wr_strings_join(arena, WR_FIELD_STRINGS(found, reach), " ") : "none";
+  const wr_case *source = found->source_case ? found->source_case : test_case;
+  if (source->language == WR_LANGUAGE(GLSL) || source->language == WR_LANGUAGE(HLSL))
+    record->source = wr_language_extension(source->language);
+  if (*finding->signature->after_pass && !record->at_fault)
+    record->at_fault = finding->signature->after_pass;
+}
+
+// Only the labels are written again. A wider reach that is there stays: a shader may have shown it.
+static bool write_reach(wr_arena *arena, wr_record *record, wr_error *error) {
+  const wr_verdict *verdict = wr_record_replay(arena, record, NULL);
+  if (!wr_record_matches(arena, record, verdict))
+    return WR_FAIL(error, "%s does not fail as it says: %s", record->path, verdict->reason);
+  wr_bytes old;
+  if (!wr_file_read(arena, record->path, &old, error)) return false;
+  const char *rest = (const char *)old.data + strlen(wr_record_print_labels(arena, record));
+  const char *reach = record->reach;
+  assess(arena, record, wr_record_case(arena, record), verdict);
+  if (reach && strcmp(reach, "none") &&
+      (!strcmp(record->reach, "none") || strlen(reach) > strlen(record->reach)))
+    record->reach = reach;
+  const char *text = wr_arena_format(arena, "%s%s", wr_record_print_labels(arena, record), rest);
+  return wr_file_write(record->path, wr_string_as_bytes(text), error);
+}
+
+static bool write_reaches(wr_arena *arena, const char *path, wr_error *error) {
+  wr_records records = {0};
+  if (!wr_records_read(arena, path, &records, error)) return false;
+  size_t failures = 0;
+  WR_FOREACH(record, &records) {
+    WR_SCOPED_ARENA(scratch);
+    if (write_reach(&scratch, record, error)) continue;
+    fprintf(stderr, "findings: %s\n", error->message);
+    failures++;
+  }
+  return !failures || WR_FAIL(error, "%zu records have no new reach", failures);
+}
+
 static bool add(wr_arena *arena, const char *source, const char *stem, const char *cause,
                 wr_strings prefixes, wr_error *error) {
   wr_record record = {.cause = cause, .kind = "", .releases = ""};
@@ -51,6 +102,9 @@ static bool add(wr_arena *arena, const char *source, const char *stem, const cha
   const wr_verdict *verdict = wr_record_replay(arena, &record, NULL);
   if (!wr_verdict_is_finding(verdict))
     return WR_FAIL(error, "%s shows no bug: %s", source, verdict->reason);
+  const char *objection = wr_record_objection(arena, record.test_case);
+  if (objection) return WR_FAIL(error, "%s: a maintainer would refuse it: %s", source, objection);
+  assess(arena, &record, record.test_case, verdict);
   if (verdict->witness && verdict->witness->input) {
     record.test_case->n_inputs = 0;
     wr_case_add_input(arena, record.test_case, verdict->witness->input);
@@ -64,9 +118,9 @@ static bool add(wr_arena *arena, const char *source, const char *stem, const cha
 static bool write_case(wr_arena *arena, const char *path, const char *output, wr_error *error) {
   wr_records records = {0};
   if (!wr_records_read(arena, path, &records, error)) return false;
-  if (records.count != 1 || !records.items[0].test_case)
-    return WR_FAIL(error, "%s: not a record that these tools can read", path);
-  return wr_file_write(output, wr_case_encode(arena, records.items[0].test_case), error);
+  const wr_case *test_case = records.count == 1 ? wr_record_case(arena, records.items) : NULL;
+  if (!test_case) return WR_FAIL(error, "%s: not a record that these tools can read", path);
+  return wr_file_write(output, wr_case_encode(arena, test_case), error);
 }
 
 static bool write_page(wr_arena *arena, const char *root, wr_error *error) {
@@ -80,6 +134,7 @@ static bool run(wr_arena *arena, size_t count, const char **words, wr_error *err
   if (!strcmp(command, "add") && count > 4)
     return add(arena, words[1], words[2], words[3], (wr_strings){words + 4, count - 4}, error);
   if (!strcmp(command, "case") && count == 3) return write_case(arena, words[1], words[2], error);
+  if (!strcmp(command, "reach") && count == 2) return write_reaches(arena, words[1], error);
   if (!strcmp(command, "page") && count == 2) return write_page(arena, words[1], error);
   return WR_FAIL(error, "run scripts/findings instead");
 }

@@ -18,12 +18,18 @@ static void append_cell(wr_text *text, const char *cell) {
   for (; *cell; cell++) wr_text_format(text, *cell == '|' ? "\\%c" : "%c", *cell);
 }
 
+static const char *describe_reach(wr_arena *arena, const wr_record *record) {
+  if (!record->reach || !strcmp(record->reach, "none")) return record->source ? "from source" : "";
+  return wr_arena_format(arena, "`%s`%s", record->reach, record->source ? ", from source" : "");
+}
+
 static const char *row_of(wr_arena *arena, const char *folder, const wr_record *record) {
   wr_text row = {.arena = arena};
-  wr_text_format(&row, "| `%s` | [%s](../%s/%s) | ", record->culprit, record->kind, folder,
+  wr_text_format(&row, "| `%s` | [%s](../%s/%s) | ",
+                 record->at_fault ? record->at_fault : record->culprit, record->kind, folder,
                  wr_path_name(record->path));
   append_cell(&row, record->cause);
-  wr_text_format(&row, " | %s |\n", record->releases);
+  wr_text_format(&row, " | %s | %s |\n", record->releases, describe_reach(arena, record));
   return wr_text_string(&row);
 }
 
@@ -36,7 +42,8 @@ static void append_table(wr_text *page, const char *folder, const wr_records *re
   }
   wr_strings_sort(rows);
   wr_text_format(page, "Causes: %zu. Miscompiles among them: %zu.\n\n", rows.count, miscompiles);
-  wr_text_append(page, "| Pass or tool | Kind | Cause | Releases |\n|---|---|---|---|\n");
+  wr_text_append(page,
+                 "| Pass or tool | Kind | Cause | Releases | Reach |\n|---|---|---|---|---|\n");
   WR_FOREACH(row, &rows) wr_text_append(page, *row);
 }
 

@@ -1,7 +1,7 @@
 // The tables of docs/findings.md.
 #pragma once
 
-#include "tests/findings/records/record.h"
+#include "triage/records/record.h"
 
 #define WR_FINDINGS_PAGE "docs/findings.md"
 

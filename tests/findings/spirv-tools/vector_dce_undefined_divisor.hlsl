@@ -2,6 +2,8 @@
 // kind: introduced-ub
 // culprit: --vector-dce
 // releases: 2023.1, 2025.1, 2026.4
+// reach: -O -Os --legalize-hlsl
+// source: hlsl
 // language: hlsl
 // stage: comp
 // target_env: vulkan1.1

@@ -9,15 +9,13 @@
 
 // Writes the record's case into the scratch folder, under the record's own name.
 static const char *write_record(wr_arena *arena, const char *name) {
-  wr_bug_records records = {0};
-  assert_true(
-      wr_bug_records_read(arena, wr_test_source_path(arena, "tests/findings"), &records, NULL));
+  wr_records records = {0};
+  assert_true(wr_records_read(arena, wr_test_source_path(arena, "tests/findings"), &records, NULL));
   WR_FOREACH(record, &records) {
     if (strcmp(record->name, name)) continue;
     const char *version = wr_toolchain_version(arena, &(wr_toolchain){0});
-    if (!wr_bug_record_kind_in(arena, record, wr_bug_record_release(arena, record, version)))
-      skip();
-    return wr_test_write(arena, name, wr_case_encode(arena, wr_bug_record_case(arena, record)));
+    if (!wr_record_kind_in(arena, record, wr_record_release(arena, record, version))) skip();
+    return wr_test_write(arena, name, wr_case_encode(arena, wr_record_case(arena, record)));
   }
   fail_msg("there is no record %s", name);
   return NULL;

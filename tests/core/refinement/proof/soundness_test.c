@@ -7,8 +7,8 @@
 #include "core/judge/worker.h"
 #include "core/refinement/proof/prover.h"
 #include "core/tools/passes/passes.h"
-#include "tests/findings/records/record.h"
 #include "tests/support/test.h"
+#include "triage/records/record.h"
 
 // Whether the verdict is one of wrong code from one module to another.
 static bool is_refused(wr_arena *arena, const char *name, const wr_verdict *verdict) {
