@@ -131,7 +131,9 @@ static uint32_t pointer_argument(wr_gen *gen, uint32_t type) {
     if (!is_local) place = wr_gen_new_local(gen, wr_gen_array_type(gen, type, 2));
     return wr_gen_pointer(gen, place, type, true);
   }
-  if (!is_local || place->type != type) place = wr_gen_new_local(gen, type);
+  if (!is_local || place->type != type ||
+      wr_module_opcode_of(gen->module, place->root) == SpvOpAccessChain)
+    place = wr_gen_new_local(gen, type);
   place->dirty = true;
   return place->root;
 }

@@ -151,6 +151,10 @@ static wr_case *generate_case(wr_arena *arena, wr_random *random,
   wr_case_set_passes(test_case, wr_pipeline_around(arena, random, settings, module, aim.passes));
   wr_strings options = {0};
   if (WR_HAS(gen, ILLEGAL_HLSL)) WR_PUSH(arena, &options, "--before-hlsl-legalization");
+  if (WR_HAS(gen, UNUSED) && wr_gen_chance(gen, 15))
+    WR_PUSH(arena, &options, "--preserve-bindings");
+  if (WR_HAS(gen, SPEC_CONSTANTS) && wr_gen_chance(gen, 15))
+    WR_PUSH(arena, &options, "--preserve-spec-constants");
   wr_case_set_options(test_case, options);
   for (int count = wr_random_between(random, 2, 3); count; count--)
     wr_case_add_input(arena, test_case, wr_gen_case_input(gen));

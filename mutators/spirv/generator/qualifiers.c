@@ -111,7 +111,19 @@ static void qualify(wr_gen *gen, uint32_t target, const qualifier *row) {
                         0, operands);
 }
 
+// As DXC ties an append buffer to the buffer that holds its counter, which must be declared first.
+static void name_counter_buffer(wr_gen *gen) {
+  uint32_t counted = gen->buffers[WR_BUFFER_INPUT].variable,
+           counter = gen->buffers[WR_BUFFER_OUTPUT].variable;
+  if (!counted || !counter || !wr_gen_version_from(gen, 2)) return;
+  if (!wr_gen_version_from(gen, 4))
+    wr_builder_extension(&gen->builder, "SPV_GOOGLE_hlsl_functionality1");
+  wr_builder_add_global(&gen->builder, SpvOpDecorateId, 0,
+                        WR_WORDS(counted, SpvDecorationCounterBuffer, counter));
+}
+
 void wr_gen_add_qualifiers(wr_gen *gen) {
+  if (wr_gen_chance(gen, 20)) name_counter_buffer(gen);
   WR_FOREACH_INSTRUCTION(each, gen->module) {
     const qualifier *chosen = NULL;
     for (size_t i = 0, seen = 0; each->result && i < WR_COUNT_OF(QUALIFIERS); i++) {

@@ -98,6 +98,10 @@ static wr_words entry_point_operands(wr_gen *gen, const char *name) {
         each->operands[0] == SpvStorageClassInput || each->operands[0] == SpvStorageClassOutput;
     if (is_stage_variable || wr_gen_version_from(gen, 4))
       WR_PUSH(gen->arena, &operands, each->result);
+    // Before SPIR-V 1.4 and outside Vulkan, a variable may be listed twice.
+    if (is_stage_variable && WR_HAS(gen, UNIVERSAL) && !wr_gen_version_from(gen, 4) &&
+        wr_gen_chance(gen, 30))
+      WR_PUSH(gen->arena, &operands, each->result);
   }
   return operands;
 }

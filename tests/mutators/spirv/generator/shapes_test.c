@@ -134,7 +134,9 @@ WR_TEST(legalisation_repairs_most_copies_of_resources) {
 WR_TEST(a_module_that_needs_legalising_keeps_that_as_its_first_pass) {
   wr_mutation_settings aimed = {.aimed_passes = WR_STRINGS("--legalize-hlsl")}, any = {0};
   const wr_case *made = generate(arena, 0, &aimed), *donor = generate(arena, 1, &any);
-  for (uint64_t seed = 1; !made->n_options; seed++) made = generate(arena, seed, &aimed);
+  for (uint64_t seed = 1; !wr_strings_contain(wr_case_options(made), "--before-hlsl-legalization");
+       seed++)
+    made = generate(arena, seed, &aimed);
   wr_random random = wr_random_from_seed(1);
   for (int round = 0; round < 100; round++) {
     WR_SCOPED_ARENA(scratch);
