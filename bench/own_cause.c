@@ -157,7 +157,9 @@ int main(int count, char **arguments) {
     return WR_EXIT_BAD_INPUT;
   }
   setvbuf(stdout, NULL, _IOLBF, 0);
-  wr_worker *worker = wr_worker_create(&WORKER);
+  // Each step in growing a hang costs this worker's whole limit.
+  wr_worker_settings impatient = wr_worker_impatient(&WORKER);
+  wr_worker *worker = wr_worker_create(&impatient);
   for (size_t i = 0; i < records.count; i += stride) try_record(worker, &records.items[i]);
   wr_worker_destroy(worker);
   return WR_EXIT_OK;
