@@ -40,6 +40,7 @@ typedef struct {
   const char *unsupported; // NULL, or what it needs that cannot be supplied.
 } wr_clspv_kernel;
 
+bool wr_clspv_has_reflection(const wr_module *module);
 // NULL when the module has no reflection for the program's entry point.
 wr_clspv_kernel *wr_clspv_read(wr_arena *arena, wr_program *program);
 

@@ -62,7 +62,7 @@ static bool is_reflection(const wr_module *module, const wr_instruction *instruc
          wr_string_starts_with(wr_instruction_string(set, 0), SET_NAME);
 }
 
-static bool imports_reflection(const wr_module *module) {
+bool wr_clspv_has_reflection(const wr_module *module) {
   WR_FOREACH_INSTRUCTION(instruction, module) {
     if (instruction->opcode == SpvOpMemoryModel) break;
     if (instruction->opcode == SpvOpExtInstImport &&
@@ -145,7 +145,7 @@ static void read_instruction(const reader *state, const wr_instruction *instruct
 
 wr_clspv_kernel *wr_clspv_read(wr_arena *arena, wr_program *program) {
   reader state = {arena, program->module};
-  if (!program->entry || !imports_reflection(state.module)) return NULL;
+  if (!program->entry || !wr_clspv_has_reflection(state.module)) return NULL;
   WR_FOREACH_INSTRUCTION(instruction, state.module) {
     if (is_reflection(state.module, instruction) &&
         !strcmp(name_of(state.module, instruction), "Kernel") &&

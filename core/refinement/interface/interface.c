@@ -3,6 +3,7 @@
 
 #include "core/base/text.h"
 #include "core/case/message.h"
+#include "core/interpreter/clspv.h"
 
 enum { MOST_DOUBTS = 8 };
 
@@ -154,7 +155,12 @@ static wr_verdict *check(wr_arena *arena, const wr_question *question, wr_verdic
   if (!read_side(&scratch, question->before, &before) ||
       !read_side(&scratch, question->after, &after))
     return so_far;
-  return compare_sides(arena, question, &before, &after, so_far);
+  wr_question asked = *question;
+  // An OpenCL runtime finds each compilation's bindings and SpecIds in its reflection.
+  if (!asked.contract.passes.count && wr_clspv_has_reflection(before.module) &&
+      wr_clspv_has_reflection(after.module))
+    asked.contract.clauses |= WR_CLAUSE_MOVES_BINDINGS | WR_CLAUSE_FIXES_SPEC_CONSTANTS;
+  return compare_sides(arena, &asked, &before, &after, so_far);
 }
 
 const wr_checker wr_interface_checker = {check};

@@ -34,9 +34,11 @@ WR_TEST(run_supplies_what_an_opencl_runtime_would) {
 
 WR_TEST(two_layouts_of_one_kernel_agree) {
   const char *uniform = sample(arena, "uniform.spvasm"), *pushed = sample(arena, "pushed.spvasm");
-  assert_exit(WR_RUN_WRINGER("check", uniform, pushed), 0);
+  assert_contains(WR_RUN_WRINGER("check", uniform, pushed).output, "an entry point is new");
+  assert_exit(compare(arena, uniform, pushed), 0);
   assert_exit(compare(arena, pushed, uniform), 0);
-  assert_exit(WR_RUN_WRINGER("check", uniform, pushed, "--buffer", "arg:2=u32:3"), 0);
+  assert_exit(
+      WR_RUN_WRINGER("check", uniform, pushed, "--entry", "mirror", "--buffer", "arg:2=u32:3"), 0);
   assert_exit(WR_RUN_WRINGER("check", uniform, "--passes", "-O"), 0);
 }
 

@@ -19,11 +19,7 @@ static void check_known_bugs(wr_arena *arena, const char *release, const char *p
                : WR_RUN_WRINGER("check", path, "--passes", fields[PASSES_COLUMN], "--json");
     bool fails = strstr(fields[FAILS_ON_COLUMN], release);
     const char *kind = wr_arena_format(arena, "\"%s\"", fails ? fields[KIND_COLUMN] : "ok");
-    // One of its blocks always has undefined behaviour, so no run can check it.
-    bool is_uncheckable = !fails && !strcmp(fields[FILE_COLUMN], "fold_int_min_div.spvasm");
-    if (is_uncheckable) kind = "the lowest integer by -1";
-    if (result.exit_status != (is_uncheckable ? WR_EXIT_INCONCLUSIVE : fails) ||
-        !strstr(result.output, kind))
+    if (result.exit_status != fails || !strstr(result.output, kind))
       fail_msg("%s is not %s:\n%s%s", fields[FILE_COLUMN], kind, result.output, result.errors);
     checked++;
   }
