@@ -116,10 +116,14 @@ const char *wr_cause_id(wr_arena *arena, const wr_signature *signature) {
 bool wr_cause_may_be_stored(const char *folder, const wr_verdict *verdict) {
   WR_SCOPED_ARENA(arena);
   wr_signatures guesses = wr_signature_guesses(&arena, verdict);
+  wr_strings stored = {0};
+  wr_folder_list(&arena, wr_path_join(&arena, folder, WR_FINDINGS_FOLDER), &stored, NULL);
   WR_FOREACH(guess, &guesses) {
-    if (wr_folder_exists(wr_arena_format(&arena, "%s/" WR_FINDINGS_FOLDER "/%s", folder,
-                                         wr_cause_id(&arena, *guess))))
-      return true;
+    // Where several findings have one signature, their ids go on after it.
+    const char *id = wr_cause_id(&arena, *guess);
+    WR_FOREACH(path, &stored) {
+      if (wr_string_starts_with(wr_path_name(*path), id)) return true;
+    }
   }
   return false;
 }

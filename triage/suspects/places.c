@@ -29,11 +29,10 @@ static const char *in_project(wr_arena *arena, const char *path) {
 
 // A lambda has no name of its own, so it goes by that of the function around it.
 static wr_suspect *place_at(wr_arena *arena, uintptr_t address) {
-  enum { ROOM = 1 << 15 };
   if (!__sanitizer_symbolize_pc) return NULL;
-  char *frames = WR_NEW_ARRAY(arena, char, ROOM);
+  char frames[1 << 15] = {0};
   // It takes a return address, and so looks one byte back.
-  __sanitizer_symbolize_pc((void *)(address + 1), "%s\t%l\t%f", frames, ROOM - 2); // NOLINT
+  __sanitizer_symbolize_pc((void *)(address + 1), "%s\t%l\t%f", frames, sizeof frames - 2); // NOLINT
   wr_suspect *suspect = NULL;
   for (const char *frame = frames; *frame; frame += strlen(frame) + 1) {
     wr_strings fields = wr_string_split(arena, frame, "\t");
@@ -47,6 +46,8 @@ static wr_suspect *place_at(wr_arena *arena, uintptr_t address) {
     bool is_outermost = !frame[strlen(frame) + 1];
     if (file || is_outermost)
       suspect->function = (char *)wr_symbol_shorten(arena, fields.items[fields.count - 1]);
+    if (wr_string_starts_with(suspect->function, "__") || wr_string_starts_with(suspect->function, "std::"))
+      return NULL;
     if (*suspect->function) return suspect;
   }
   return NULL;

@@ -1,19 +1,24 @@
 #include "triage/suspects/suspects.h"
 
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/base/file.h"
+#include "core/base/hash.h"
+#include "core/base/map.h"
 #include "core/base/text.h"
 #include "core/case/message.h"
 #include "core/tools/passes/passes.h"
 #include "triage/suspects/places.h"
 #include "triage/suspects/spectrum.h"
 
-enum { MOST_SUSPECTS = 5, MOST_EDGES_NAMED = 400 };
+enum { MOST_SUSPECTS = 5, MOST_EDGES_NAMED = 1200 };
 
-static bool add(wr_arena *arena, wr_assessment *assessment, wr_suspect *suspect) {
+static void add(wr_arena *arena, wr_assessment *assessment, wr_suspect *suspect) {
   for (size_t i = 0; i < assessment->n_suspects; i++) {
-    if (!strcmp(assessment->suspects[i]->function, suspect->function)) return false;
+    if (!strcmp(assessment->suspects[i]->function, suspect->function)) return;
   }
   if (assessment->n_suspects < MOST_SUSPECTS) WR_FIELD_APPEND(arena, assessment, suspects, suspect);
-  return true;
 }
 
 static void add_function(wr_arena *arena, wr_assessment *assessment, const char *function) {
@@ -34,12 +39,44 @@ static void add_stack(wr_arena *arena, const wr_verdict *verdict, wr_assessment 
   }
 }
 
+// Every pass leans on the code that holds the module, so that mostly runs on a pass's mistake.
+static bool holds_the_module(const char *file) {
+  const char *name = wr_path_name(file);
+  return wr_string_ends_with(name, "_manager.cpp") || wr_string_starts_with(name, "ir_") ||
+         (wr_string_starts_with(file, "source/") && !strstr(file, "/opt/")) ||
+         wr_strings_contain(WR_STRINGS("instruction.cpp", "basic_block.cpp", "function.cpp",
+                                       "module.cpp", "types.cpp", "constants.cpp", "cfg.cpp",
+                                       "dominator_tree.cpp", "optimizer.cpp", "pass.cpp"),
+                            name);
+}
+
+typedef struct {
+  wr_suspect *place; // Of its most suspicious edge.
+  double score;
+} candidate;
+
+static int compare_candidates(const void *first, const void *second) {
+  const candidate *one = first, *other = second;
+  return one->score != other->score ? (one->score > other->score ? -1 : 1)
+                                    : strcmp(one->place->function, other->place->function);
+}
+
+// A function scores mostly by its best edge, and a little by having many that are nearly as good.
 static void add_edges(wr_arena *arena, wr_edges edges, wr_assessment *assessment) {
+  WR_VECTOR(candidate) functions = {0};
+  wr_map positions = {0};
   for (size_t i = 0; i < WR_MIN(edges.count, MOST_EDGES_NAMED); i++) {
     wr_suspect *place = wr_place_of_edge(arena, edges.items[i].index);
-    if (place) add(arena, assessment, place);
-    if (assessment->n_suspects == MOST_SUSPECTS) return;
+    if (!place) continue;
+    wr_map_value *position = wr_map_insert(arena, &positions, wr_hash_string(place->function));
+    if (!position->number) WR_PUSH(arena, &functions, {place});
+    if (!position->number) position->number = functions.count;
+    candidate *function = &functions.items[position->number - 1];
+    if (!function->place->line) function->place = place;
+    function->score += pow(edges.items[i].suspicion * (holds_the_module(place->file) ? 0.3 : 1), 6);
   }
+  if (functions.count) qsort(functions.items, functions.count, sizeof(candidate), compare_candidates);
+  WR_FOREACH(function, &functions) add(arena, assessment, function->place);
 }
 
 // The passes that fold share two tables of rules, by opcode.
