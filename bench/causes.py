@@ -36,10 +36,11 @@ def measure_grouping(build: Path, first: int, step: int, cases: int) -> None:
     for path, finding in ids.items():
         findings_of[records[path]].add(finding)
         causes_of[finding].add(records[path])
-    pairs = {pair for each in causes_of.values() for pair in itertools.combinations(sorted(each), 2)}
+    groups = [sorted(each) for each in causes_of.values()]
+    pairs = {pair for group in groups for pair in itertools.combinations(group, 2)}
     known = sum(bool(known_as[finding]) for finding in ids.values())
     named = sum(known_as[finding] == records[path] for path, finding in ids.items())
-    print("| Causes | Cases | Findings a cause | Pairs that share one | Known | As the right record |")
+    print("| Causes | Cases | Findings a cause | Pairs in one | Known | As its record |")
     print("|--:|--:|--:|--:|--:|--:|")
     ratio = len(causes_of) / len(findings_of)
     print(f"| {len(findings_of)} | {len(ids)} | {ratio:.2f} | {len(pairs)} | {known} | {named} |")
@@ -57,10 +58,11 @@ def optimizer_source() -> str:
 def guilty_functions(cause: str) -> set[str]:
     """The functions that a record's cause names. Classes and opcodes are none."""
     names = (name.split("::")[-1] for name in re.findall(r"`([A-Za-z_:0-9]+)`", cause))
+    source = optimizer_source()
     return {
         name
         for name in names
-        if not re.match("Op[A-Z]", name) and re.search(rf"(?<!{name}::)\b{name}\(", optimizer_source())
+        if not re.match("Op[A-Z]", name) and re.search(rf"(?<!{name}::)\b{name}\(", source)
     }
 
 
@@ -74,7 +76,7 @@ def measure_suspects(build: Path, first: int, step: int) -> None:
             hit = any(guilty & set(function.split("::")) for function in top)
             ranks[found["suspects_from"]].append(hit)
             if not hit:
-                print(f"- {found['record']}: {', '.join(sorted(guilty))} is not in {', '.join(top)}")
+                print(f"- {found['record']}: {sorted(guilty)} is not in {top}")
     print("\n| Suspects from | Records that name a function | Among the top three |\n|---|--:|--:|")
     for origin, hits in sorted(ranks.items()):
         print(f"| {origin} | {len(hits)} | {sum(hits)} |")

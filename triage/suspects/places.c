@@ -32,7 +32,8 @@ static wr_suspect *place_at(wr_arena *arena, uintptr_t address) {
   if (!__sanitizer_symbolize_pc) return NULL;
   char frames[1 << 15] = {0};
   // It takes a return address, and so looks one byte back.
-  __sanitizer_symbolize_pc((void *)(address + 1), "%s\t%l\t%f", frames, sizeof frames - 2); // NOLINT
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  __sanitizer_symbolize_pc((void *)(address + 1), "%s\t%l\t%f", frames, sizeof frames - 2);
   wr_suspect *suspect = NULL;
   for (const char *frame = frames; *frame; frame += strlen(frame) + 1) {
     wr_strings fields = wr_string_split(arena, frame, "\t");
@@ -46,7 +47,8 @@ static wr_suspect *place_at(wr_arena *arena, uintptr_t address) {
     bool is_outermost = !frame[strlen(frame) + 1];
     if (file || is_outermost)
       suspect->function = (char *)wr_symbol_shorten(arena, fields.items[fields.count - 1]);
-    if (wr_string_starts_with(suspect->function, "__") || wr_string_starts_with(suspect->function, "std::"))
+    if (wr_string_starts_with(suspect->function, "__") ||
+        wr_string_starts_with(suspect->function, "std::"))
       return NULL;
     if (*suspect->function) return suspect;
   }

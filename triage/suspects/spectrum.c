@@ -13,6 +13,8 @@
 #include "reducer/reducer.h"
 
 enum { SMALLER_NEIGHBOURS = 60, MUTANTS = 40, FRESH_CASES = 12, LARGEST_FRESH_CASE = 6000 };
+// A neighbour may loop for ever, in the interpreter or in the tool, and then it tells nothing.
+enum { MOST_STEPS = 20000, MOST_RUNAWAYS = 2 };
 typedef enum { OWN, FAILING, PASSING, FRESH, GROUP_COUNT } group;
 
 // The workers count in it, in shared memory.
@@ -43,6 +45,7 @@ static wr_verdict *judge_and_count(wr_arena *arena, const wr_judge *judge, const
   tally *counts = context;
   wr_judge quick = *judge;
   quick.effort.prover = NULL;
+  if (counts->current != OWN && !quick.effort.step_limit) quick.effort.step_limit = MOST_STEPS;
   quick.ignores_meaning |= counts->current == FRESH;
   wr_verdict *verdict = wr_judge_case(arena, &quick, test_case);
   bool fails =
@@ -58,14 +61,15 @@ static void judge_others(wr_worker *worker, const wr_case *failing, tally *count
   wr_random random = wr_random_from_seed(1);
   wr_mutation_settings settings = {.aimed_passes = wr_case_passes(failing),
                                    .size_limit = LARGEST_FRESH_CASE};
-  for (unsigned i = 0; i < MUTANTS + FRESH_CASES; i++) {
+  for (unsigned i = 0, runaways = 0; i < MUTANTS + FRESH_CASES && runaways < MOST_RUNAWAYS; i++) {
     WR_SCOPED_ARENA(arena);
     counts->current = i < MUTANTS ? FAILING : FRESH;
     wr_case *other = i < MUTANTS ? wr_mutate_case(&arena, &random, &settings, failing)
                                  : wr_generate_case(&arena, &random, &settings, WR_TASK(OPTIMIZE),
                                                     failing->language);
     wr_case_set_passes(other, wr_case_passes(failing));
-    wr_worker_judge(&arena, worker, other);
+    wr_kind kind = wr_verdict_kind(wr_worker_judge(&arena, worker, other));
+    runaways += kind == WR_KIND(HANG) || kind == WR_KIND(OUT_OF_MEMORY);
   }
 }
 

@@ -75,7 +75,8 @@ static void add_edges(wr_arena *arena, wr_edges edges, wr_assessment *assessment
     if (!function->place->line) function->place = place;
     function->score += pow(edges.items[i].suspicion * (holds_the_module(place->file) ? 0.3 : 1), 6);
   }
-  if (functions.count) qsort(functions.items, functions.count, sizeof(candidate), compare_candidates);
+  if (functions.count)
+    qsort(functions.items, functions.count, sizeof(candidate), compare_candidates);
   WR_FOREACH(function, &functions) add(arena, assessment, function->place);
 }
 

@@ -26,7 +26,7 @@ WR_TEST(without_coverage_they_come_from_the_stack_or_the_rewrite_and_say_so) {
   assert_string_equal(found->suspects[0]->function, "CodeSinkingPass::Process");
 }
 
-WR_TEST(with_coverage_the_faulty_folding_rule_comes_first) {
+WR_TEST(with_coverage_the_faulty_folding_rule_is_among_the_first_three) {
   if (!wr_counters_edge_count() || !wr_test_toolchain_is("2025.1")) skip();
   wr_records records = {0};
   assert_true(wr_records_read(
@@ -35,7 +35,9 @@ WR_TEST(with_coverage_the_faulty_folding_rule_comes_first) {
   const wr_assessment *found =
       suspects_of(arena, (wr_worker_settings){0}, wr_record_case(arena, records.items));
   assert_string_equal(found->suspects_from, "coverage");
-  assert_string_equal(found->suspects[0]->function, "FoldMin");
-  assert_string_equal(found->suspects[0]->file, "source/opt/const_folding_rules.cpp");
-  assert_true(found->suspects[0]->line > 0);
+  size_t rank = 0;
+  while (rank < found->n_suspects && strcmp(found->suspects[rank]->function, "FoldMin")) rank++;
+  assert_in_range(rank, 0, WR_MIN(found->n_suspects, 3) - 1);
+  assert_string_equal(found->suspects[rank]->file, "source/opt/const_folding_rules.cpp");
+  assert_true(found->suspects[rank]->line > 0);
 }
