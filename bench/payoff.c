@@ -101,7 +101,7 @@ static bool change_source(turn *self) {
   if (!tree || !tree->tokens.count) return false;
   wr_hlsl_check(self->arena, tree);
   wr_hlsl_mutation mutation = {
-      wr_hlsl_builder_create(self->arena, self->random, self->child->stage), tree};
+      wr_hlsl_builder_create(self->arena, self->random, NULL, self->child->stage), tree};
   mutation.builder.name_count = unused_numbers(self->arena, self->child);
   mutator->apply(&mutation);
   wr_case_set_shader(self->child,

@@ -35,7 +35,7 @@ static bool mutate_source(const wr_task_context *context, wr_case *test_case) {
   if (test_case->language != WR_LANGUAGE(HLSL) || wr_random_percent(random, KEPT_PERCENT))
     return false;
   bool changed = false;
-  do changed |= wr_mutate_hlsl_source(context->arena, random, test_case);
+  do changed |= wr_mutate_hlsl_source(context->arena, random, context->settings, test_case);
   while (wr_random_percent(random, AGAIN_PERCENT));
   return changed;
 }

@@ -15,4 +15,6 @@ typedef struct {
   bool kernel_only;
   const char *stage;      // NULL, or the one for new SPIR-V modules: "comp", "vert", ...
   const char *target_env; // NULL, or the one to prefer for new modules.
+  // NULL, or the words for the HLSL that the compiler takes: see core/hlsl/profile.h.
+  const char *hlsl_profile;
 } wr_mutation_settings;

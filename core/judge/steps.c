@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/case/message.h"
+#include "core/hlsl/profile.h"
 #include "core/spirv/module.h"
 #include "core/tools/described/compiler.h"
 #include "core/tools/options.h"
@@ -92,12 +93,21 @@ static void add_passes(wr_arena *arena, const wr_judge *judge, const wr_case *te
   }
 }
 
+// The same source means something else in an older version.
+static bool check_version(const char *name, const char *profile, const wr_case *test_case,
+                          wr_error *error) {
+  unsigned version = wr_hlsl_stated_version(wr_case_options(test_case));
+  return version <= wr_hlsl_version_of(profile) ||
+         WR_FAIL(error, "%s does not take HLSL %u", name, version);
+}
+
 // A compiler may do anything with a module of a sort that it was not made for.
 static bool check_takes(wr_arena *arena, const wr_compiler *compiler, const wr_case *test_case,
                         wr_error *error) {
   if (test_case->language != compiler->language)
     return WR_FAIL(error, "%s takes only %s", compiler->name,
                    wr_message_enum_name(arena, &wringer__language__descriptor, compiler->language));
+  if (!check_version(compiler->name, compiler->hlsl_profile, test_case, error)) return false;
   if (compiler->takes != WR_TAKES_KERNEL && compiler->takes != WR_TAKES_COMPUTE) return true;
   const wr_module *module = wr_module_parse(arena, wr_case_words(test_case), NULL);
   const wr_instruction *entry =
@@ -156,6 +166,7 @@ static bool add_translation(wr_arena *arena, const wr_judge *judge, const wr_cas
   if (*test_case->compiler) {
     if (!add_compiler(arena, test_case, steps, error)) return false;
   } else if (test_case->language != WR_LANGUAGE(SPIRV)) {
+    if (!check_version(wr_glslang.name, NULL, test_case, error)) return false;
     WR_PUSH(arena, &steps->list,
             {&wr_glslang, .contract = {wr_glslang.clauses}, .under_test = true});
   }

@@ -1,7 +1,7 @@
 add_subdirectory(passes)
 file(GLOB top_level_sources CONFIGURE_DEPENDS *.c *.cpp)
 wringer_library(tools FOLDERS described glslang spirv_tools GENERATED ${top_level_sources}
-                PUBLIC wringer_passes wringer_sandbox wringer_spirv glslang_compiler spirv_tools)
+                PUBLIC wringer_hlsl wringer_passes wringer_sandbox wringer_spirv glslang_compiler spirv_tools)
 set_source_files_properties(
   toolchain.c PROPERTIES COMPILE_DEFINITIONS WRINGER_TOOLCHAIN_PREFIX="${WRINGER_TOOLCHAIN_PREFIX}")
 

@@ -39,6 +39,7 @@ const wr_tool_option wr_tool_options[] = {
     {"--verify-ids", LINK, "check that linked ids are unique"},
     {"--allow-partial-linkage", LINK, "allow unresolved imports"},
     {"--hlsl-enable-16bit-types", GLSLANG, "compile half and min16 types as 16 bits"},
+    {"--hlsl-version=", 0, "the year of the language in which HLSL source is written"},
     {"--auto-map-bindings", GLSLANG,
      "number the resources that have no binding, as GLSL always has"},
     {"--auto-map-locations", GLSLANG, "number the inputs and outputs that have no location"},

@@ -68,6 +68,7 @@ static bool choose_compiler(wr_harness *harness, wr_error *error) {
   harness->target = wr_fuzz_target_of(&(wr_case){.language = compiler->language});
   harness->mutation.compute_only = compiler->takes == WR_TAKES_COMPUTE;
   harness->mutation.kernel_only = compiler->takes == WR_TAKES_KERNEL;
+  harness->mutation.hlsl_profile = compiler->hlsl_profile;
   return true;
 }
 

@@ -1,9 +1,9 @@
 // Features, types and scope.
 #include "mutators/hlsl/builder.h"
 
-// The name `dst` is the result buffer's.
 static bool suits(const wr_hlsl_builder *builder, const wr_hlsl_intrinsic *intrinsic) {
   bool needs_doubles = intrinsic->scalars == 1 << WR_HLSL_DOUBLE || *intrinsic->signature == 'd';
+  if (wr_hlsl_lacks(builder, intrinsic->name)) return false;
   if (intrinsic->resources || (needs_doubles && !WR_HAS(builder, DOUBLES))) return false;
   if (intrinsic->role == WR_HLSL_DERIVATIVE || intrinsic->role == WR_HLSL_CLIP)
     return !strcmp(builder->stage, "frag");
@@ -29,20 +29,23 @@ static void choose_intrinsics(wr_hlsl_builder *builder) {
   }
 }
 
-wr_hlsl_builder wr_hlsl_builder_create(wr_arena *arena, wr_random *random, const char *stage) {
-#define PERCENT(name, percent) percent,
-  static const uint8_t percents[] = {WR_HLSL_FEATURES(PERCENT)};
+wr_hlsl_builder wr_hlsl_builder_create(wr_arena *arena, wr_random *random, const char *profile,
+                                       const char *stage) {
   wr_hlsl_builder builder = {arena, random, .stage = stage, .invocation_count = 1,
                              .code = {.arena = arena}};
-  for (size_t i = 0; i < WR_COUNT_OF(percents); i++)
-    builder.features |= (uint64_t)wr_random_percent(random, percents[i]) << i;
+  wr_hlsl_profile_parse(arena, profile, &builder.profile, NULL);
+  const uint8_t *percents = builder.profile.percents;
+  for (size_t i = 0; i < WR_HLSL_FEATURE_COUNT; i++)
+    builder.has[i] = percents[i] && wr_random_percent(random, percents[i]);
   choose_intrinsics(&builder);
   return builder;
 }
 
 const char *wr_hlsl_pick_word(wr_hlsl_builder *builder, const char *words) {
-  wr_strings list = wr_string_split(builder->arena, words, " ");
-  return list.items[WR_BELOW(builder, list.count)];
+  wr_strings all = wr_string_split(builder->arena, words, " "), list = {0};
+  WR_FOREACH(word, &all)
+    if (!wr_hlsl_lacks(builder, *word)) WR_PUSH(builder->arena, &list, *word);
+  return list.count ? list.items[WR_BELOW(builder, list.count)] : NULL;
 }
 
 const char *wr_hlsl_fresh_name(wr_hlsl_builder *builder, char initial) {

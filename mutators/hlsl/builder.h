@@ -8,33 +8,13 @@
 #include "core/base/random.h"
 #include "core/base/text.h"
 #include "core/hlsl/intrinsics.h"
+#include "core/hlsl/profile.h"
 
-// clang-format off
-// X(NAME, the percentage of programs that have it)
-#define WR_HLSL_FEATURES(X) \
-  X(FLOATS, 65) X(BOOLS, 50) X(DOUBLES, 8) X(SMALL_TYPES, 2) X(VECTORS, 60) X(MATRICES, 30) \
-  X(OTHER_MATRICES, 5) X(THIN_SHAPES, 2) X(MATRIX_OPERATORS, 30) X(MATRIX_SWIZZLES, 12) \
-  X(MATRIX_CASTS, 25) X(MATRIX_INTRINSICS, 15) X(IMPLICIT_SCALARS, 35) X(IMPLICIT_SHAPES, 14) \
-  X(SHAPE_CASTS, 30) X(SCALAR_SWIZZLES, 8) X(DYNAMIC_INDICES, 30) X(CONDITIONALS, 35) \
-  X(VECTOR_LOGIC, 20) X(SIDE_EFFECTS, 35) X(STRUCTS, 30) X(STRUCT_CASTS, 15) X(ARRAYS, 30) \
-  X(TYPEDEFS, 10) X(MACROS, 10) X(FUNCTIONS, 45) X(OVERLOADS, 25) X(DEFAULT_ARGUMENTS, 15) \
-  X(OUT_PARAMETERS, 50) X(CONVERTED_RESULTS, 30) X(STATICS, 30) X(STATIC_LOCALS, 20) \
-  X(ZEROED_STATICS, 3) X(BRANCHES, 45) X(LOOPS, 35) X(SWITCHES, 20) X(JUMPS, 50) \
-  X(ATTRIBUTES, 40) X(CONSTANT_BUFFERS, 25) X(RESOURCES_IN_BLOCKS, 8) X(MATRIX_ORDERS, 40) \
-  X(RECORD_BUFFERS, 20) X(BYTE_BUFFERS, 15) X(TEXTURES, 20) X(GROUPSHARED, 20) X(ATOMICS, 12) \
-  X(INVOCATIONS, 12) X(IDIOMS, 25)
-// clang-format on
-
-typedef enum {
-#define WR_HLSL_FEATURE_ENUMERATOR(name, percent) WR_HLSL_HAS_##name,
-  WR_HLSL_FEATURES(WR_HLSL_FEATURE_ENUMERATOR)
-#undef WR_HLSL_FEATURE_ENUMERATOR
-} wr_hlsl_feature;
-#define WR_HAS(builder, name) ((bool)((builder)->features >> WR_HLSL_HAS_##name & 1))
+#define WR_HAS(builder, name) ((builder)->has[WR_HLSL_HAS_##name])
 
 enum {
   WR_HLSL_SOURCE_WORDS = 16, // In `src` and in `ratios`.
-  WR_HLSL_RESULT_WORDS = 96, // For each invocation, in `dst` and in `reals`.
+  WR_HLSL_RESULT_WORDS = 96, // For each invocation, in `words` and in `reals`.
   WR_HLSL_PARAMETER_LIMIT = 4,
 };
 
@@ -60,7 +40,8 @@ typedef struct {
 typedef struct {
   wr_arena *arena;
   wr_random *random;
-  uint64_t features;
+  wr_hlsl_profile profile;
+  bool has[WR_HLSL_FEATURE_COUNT];
   WR_VECTOR(const wr_hlsl_intrinsic *) intrinsics;
   const char *stage;
   uint32_t invocation_count;
@@ -71,7 +52,7 @@ typedef struct {
   WR_VECTOR(wr_hlsl_term) resources; // Textures and byte-address buffers.
   WR_VECTOR(wr_hlsl_function) functions;
   WR_VECTOR(const wr_hlsl_type *) structs;
-  bool has_buffers; // `src`, `ratios`, `dst` and `reals` exist.
+  bool has_buffers; // `src`, `ratios`, `words` and `reals` exist.
 
   const wr_hlsl_function *function; // The one being written; NULL for the entry point.
   bool in_loop, in_branch;
@@ -81,12 +62,22 @@ typedef struct {
 } wr_hlsl_builder;
 
 // builder.c
-wr_hlsl_builder wr_hlsl_builder_create(wr_arena *arena, wr_random *random, const char *stage);
+// `profile` is as wr_mutation_settings has it.
+wr_hlsl_builder wr_hlsl_builder_create(wr_arena *arena, wr_random *random, const char *profile,
+                                       const char *stage);
+// Whether the compiler does not take a stage, intrinsic, resource type, semantic or keyword.
+static inline bool wr_hlsl_lacks(const wr_hlsl_builder *builder, const char *word) {
+  return wr_strings_contain(builder->profile.lacks, word);
+}
+// Whether `&&`, `||` and `?:` take scalars only, and `and`, `or` and `select` exist.
+static inline bool wr_hlsl_is_2021(const wr_hlsl_builder *builder) {
+  return builder->profile.version >= 2021;
+}
 #define WR_CHANCE(builder, percent) wr_random_percent((builder)->random, percent)
 #define WR_BELOW(builder, limit) wr_random_below((builder)->random, limit)
 #define WR_TEXT(builder, ...) wr_arena_format((builder)->arena, __VA_ARGS__)
 #define WR_EMIT(builder, ...) wr_text_append(&(builder)->code, WR_TEXT(builder, __VA_ARGS__))
-// One of the words in a list separated by spaces.
+// One of the words in a list separated by spaces; NULL if the compiler lacks them all.
 const char *wr_hlsl_pick_word(wr_hlsl_builder *builder, const char *words);
 const char *wr_hlsl_fresh_name(wr_hlsl_builder *builder, char initial);
 const char *wr_hlsl_spell(wr_hlsl_builder *builder, const wr_hlsl_type *type);

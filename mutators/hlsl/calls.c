@@ -242,9 +242,11 @@ bool wr_hlsl_emit_resource_statement(wr_hlsl_builder *builder) {
   if (!resource.text || !wr_hlsl_may_have_effects(builder)) return false;
   const wr_hlsl_resource_kind *kind = resource.type->resource;
   if (kind->class == WR_HLSL_TEXTURE && !kind->is_writable &&
-      resource.type->element->scalar == WR_HLSL_FLOAT && WR_CHANCE(builder, 50)) {
+      resource.type->element->scalar == WR_HLSL_FLOAT && !wr_hlsl_lacks(builder, "SamplerState") &&
+      WR_CHANCE(builder, 50)) {
     emit_sample(builder, resource);
-  } else if (WR_CHANCE(builder, kind->class == WR_HLSL_BYTE_BUFFER ? 5 : 30)) {
+  } else if (!wr_hlsl_lacks(builder, "GetDimensions") &&
+             WR_CHANCE(builder, kind->class == WR_HLSL_BYTE_BUFFER ? 5 : 30)) {
     emit_dimensions(builder, resource);
   } else if (!kind->is_writable) {
     return false;
@@ -270,11 +272,12 @@ static const wr_hlsl_intrinsic *pick_atomic(wr_hlsl_builder *builder, bool may_e
   WR_VECTOR(const wr_hlsl_intrinsic *) rows = {0};
   for (size_t i = 0; i < wr_hlsl_intrinsic_count; i++) {
     const wr_hlsl_intrinsic *row = &wr_hlsl_intrinsics[i];
-    if (row->role == WR_HLSL_ATOMIC && (may_exchange || row->operations[1]))
+    if (row->role == WR_HLSL_ATOMIC && (may_exchange || row->operations[1]) &&
+        !wr_hlsl_lacks(builder, row->name) && (!row->resources || WR_HAS(builder, BYTE_BUFFERS)))
       WR_PUSH(builder->arena, &rows, row);
   }
   *counter = WR_BELOW(builder, rows.count);
-  return rows.items[*counter];
+  return rows.count ? rows.items[*counter] : NULL;
 }
 
 bool wr_hlsl_emit_atomic(wr_hlsl_builder *builder) {
@@ -283,6 +286,7 @@ bool wr_hlsl_emit_atomic(wr_hlsl_builder *builder) {
   bool is_alone = builder->invocation_count == 1;
   size_t counter;
   const wr_hlsl_intrinsic *intrinsic = pick_atomic(builder, is_alone, &counter);
+  if (!intrinsic) return false;
   const wr_hlsl_type *type = wr_hlsl_scalar_type(intrinsic->resources ? WR_HLSL_UINT : WR_HLSL_INT);
   wr_strings arguments = {0};
   WR_PUSH(builder->arena, &arguments,

@@ -107,7 +107,11 @@ static const char *logic(wr_hlsl_builder *builder, const wr_hlsl_type *type, uns
   if (type->scalar != WR_HLSL_BOOL || (type->slot_count > 1 && !WR_HAS(builder, VECTOR_LOGIC)))
     return NULL;
   const char *left = wr_hlsl_expression(builder, type, depth);
-  const char *pattern = WR_CHANCE(builder, 50) ? "&& #" : "|| #";
+  bool is_and = WR_CHANCE(builder, 50);
+  if (wr_hlsl_is_2021(builder) && type->shape != WR_HLSL_SHAPE_SCALAR)
+    return WR_TEXT(builder, "%s(%s, %s)", is_and ? "and" : "or", left,
+                   wr_hlsl_expression(builder, type, depth));
+  const char *pattern = is_and ? "&& #" : "|| #";
   return WR_TEXT(builder, "(%s %s)", left, fill_without_effects(builder, pattern, type, depth));
 }
 
@@ -119,6 +123,8 @@ static const char *conditional(wr_hlsl_builder *builder, const wr_hlsl_type *typ
       builder,
       wr_hlsl_vector_type(builder->arena, WR_HLSL_BOOL, is_per_component ? type->columns : 1),
       depth);
+  if (wr_hlsl_is_2021(builder) && is_per_component)
+    return WR_TEXT(builder, "select(%s, %s)", test, wr_hlsl_fill(builder, "#, #", type, depth));
   return WR_TEXT(builder, "(%s ? %s)", test, fill_without_effects(builder, "# : #", type, depth));
 }
 

@@ -6,7 +6,7 @@
 #include "mutators/hlsl/hlsl.h"
 #include "mutators/pipeline/pipeline.h"
 
-enum { SRC, DST, RATIOS, REALS };
+enum { SRC, WORDS, RATIOS, REALS };
 enum { STATEMENT_DEPTH = 2, INPUT_COUNT = 3, MOST_ATTEMPTS = 4 };
 
 typedef struct {
@@ -20,7 +20,8 @@ typedef struct {
 static void emit_bound(program *state, const char *declarator, char letter, const char *rest) {
   wr_hlsl_builder *builder = &state->builder;
   uint32_t binding = state->next_binding++;
-  if (WR_CHANCE(builder, 50))
+  if (wr_hlsl_lacks(builder, "register") ||
+      (!wr_hlsl_lacks(builder, "vk::binding") && WR_CHANCE(builder, 50)))
     WR_EMIT(builder, "[[vk::binding(%u)]] %s%s\n", binding, declarator, rest);
   else
     WR_EMIT(builder, "%s : register(%c%u)%s\n", declarator, letter, binding, rest);
@@ -69,8 +70,10 @@ static void emit_resource(program *state, const char *kinds) {
   wr_hlsl_builder *builder = &state->builder;
   wr_hlsl_type *type = WR_NEW(builder->arena, wr_hlsl_type);
   const char *spelling = wr_hlsl_pick_word(builder, kinds);
+  if (!spelling) return;
   // Several invocations would race on it.
   if (builder->invocation_count > 1 && wr_string_starts_with(spelling, "RW")) spelling += 2;
+  if (wr_hlsl_lacks(builder, spelling)) return;
   wr_hlsl_type_from_name(spelling, type);
   if (type->resource->class != WR_HLSL_BYTE_BUFFER) {
     static const wr_hlsl_scalar scalars[] = {WR_HLSL_INT, WR_HLSL_UINT, WR_HLSL_FLOAT};
@@ -110,6 +113,7 @@ static void emit_record_buffer(program *state) {
   const char *kind = is_constant   ? "ConstantBuffer"
                      : is_writable ? "RWStructuredBuffer"
                                    : "StructuredBuffer";
+  if (wr_hlsl_lacks(builder, kind)) return;
   wr_hlsl_type buffer;
   wr_hlsl_type_from_name(kind, &buffer);
   emit_bound(state, WR_TEXT(builder, "%s<%s> %s", kind, element, name),
@@ -155,13 +159,14 @@ static void emit_macro(wr_hlsl_builder *builder) {
 static void emit_globals(program *state) {
   wr_hlsl_builder *builder = &state->builder;
   emit_bound(state, "RWStructuredBuffer<uint> src", 'u', ";");
-  emit_bound(state, "RWStructuredBuffer<uint> dst", 'u', ";");
+  emit_bound(state, "RWStructuredBuffer<uint> words", 'u', ";");
   emit_bound(state, "StructuredBuffer<float> ratios", 't', ";");
   emit_bound(state, "RWStructuredBuffer<float> reals", 'u', ";");
   builder->has_buffers = true;
   if (WR_HAS(builder, ATOMICS)) {
     emit_bound(state, "RWStructuredBuffer<int> counters", 'u', ";");
-    emit_bound(state, "RWByteAddressBuffer counter_bytes", 'u', ";");
+    if (WR_HAS(builder, BYTE_BUFFERS))
+      emit_bound(state, "RWByteAddressBuffer counter_bytes", 'u', ";");
   }
   if (builder->invocation_count > 1) WR_EMIT(builder, "static uint base = 0;\n");
   for (uint32_t count = WR_HAS(builder, STRUCTS) * (1 + WR_BELOW(builder, 2)); count; count--)
@@ -170,7 +175,8 @@ static void emit_globals(program *state) {
   if (WR_HAS(builder, RECORD_BUFFERS)) emit_record_buffer(state);
   if (WR_HAS(builder, BYTE_BUFFERS)) emit_resource(state, "ByteAddressBuffer RWByteAddressBuffer");
   if (WR_HAS(builder, TEXTURES)) emit_texture(state);
-  if (builder->resources.count) emit_bound(state, "SamplerState smooth_sampler", 's', ";");
+  if (builder->resources.count && !wr_hlsl_lacks(builder, "SamplerState"))
+    emit_bound(state, "SamplerState smooth_sampler", 's', ";");
   state->first_observed = builder->variables.count;
   for (uint32_t count = WR_HAS(builder, STATICS) * (1 + WR_BELOW(builder, 2)); count; count--)
     emit_static(builder);
@@ -292,10 +298,10 @@ static void choose_interface(wr_hlsl_builder *builder, varyings *inputs, varying
   }
   bool is_vertex = !strcmp(builder->stage, "vert");
   add_user_varyings(builder, inputs, "TEXCOORD", WR_BELOW(builder, 4));
-  if (WR_CHANCE(builder, 30))
-    add_varying(builder, inputs, is_vertex ? "uint" : "bool",
-                is_vertex ? "SV_VertexID" : "SV_IsFrontFace");
-  if (is_vertex || WR_CHANCE(builder, 20))
+  const char *given = is_vertex ? "SV_VertexID" : "SV_IsFrontFace";
+  if (WR_CHANCE(builder, 30) && !wr_hlsl_lacks(builder, given))
+    add_varying(builder, inputs, is_vertex ? "uint" : "bool", given);
+  if (is_vertex || (WR_CHANCE(builder, 20) && !wr_hlsl_lacks(builder, "SV_Depth")))
     add_varying(builder, outputs, is_vertex ? "float4" : "float",
                 is_vertex ? "SV_Position" : "SV_Depth");
   add_user_varyings(builder, outputs, is_vertex ? "TEXCOORD" : "SV_Target",
@@ -401,7 +407,7 @@ static wr_input *make_input(wr_hlsl_builder *builder, bool has_large_words) {
   wr_input *input = wr_input_create(builder->arena);
   wr_input_add(builder->arena, input, WR_RESOURCE(BUFFER), 0, SRC,
                (wr_bytes){(uint8_t *)words, sizeof words});
-  wr_input_add(builder->arena, input, WR_RESOURCE(BUFFER), 0, DST, zeros);
+  wr_input_add(builder->arena, input, WR_RESOURCE(BUFFER), 0, WORDS, zeros);
   wr_input_add(builder->arena, input, WR_RESOURCE(BUFFER), 0, RATIOS,
                (wr_bytes){(uint8_t *)ratios, sizeof ratios});
   wr_input_add(builder->arena, input, WR_RESOURCE(BUFFER), 0, REALS, zeros);
@@ -411,7 +417,10 @@ static wr_input *make_input(wr_hlsl_builder *builder, bool has_large_words) {
 static wr_case *generate(wr_arena *arena, wr_random *random, const wr_mutation_settings *settings) {
   static const char *const stages[] = {"comp", "comp", "comp", "comp", "vert", "frag"};
   const char *stage = settings->compute_only ? "comp" : WR_RANDOM_PICK(random, stages);
-  program state = {wr_hlsl_builder_create(arena, random, stage)};
+  wr_hlsl_profile profile;
+  wr_hlsl_profile_parse(arena, settings->hlsl_profile, &profile, NULL);
+  if (wr_strings_contain(profile.lacks, stage)) stage = "comp";
+  program state = {wr_hlsl_builder_create(arena, random, settings->hlsl_profile, stage)};
   wr_hlsl_builder *builder = &state.builder;
   if (WR_HAS(builder, INVOCATIONS) && !strcmp(stage, "comp"))
     builder->invocation_count = 2 + WR_BELOW(builder, 2);
@@ -427,6 +436,7 @@ static wr_case *generate(wr_arena *arena, wr_random *random, const wr_mutation_s
   test_case->language = WR_LANGUAGE(HLSL);
   test_case->stage = (char *)stage;
   test_case->valid_by_construction = true;
+  wr_hlsl_state_version(arena, test_case, profile.version);
   test_case->input_seed = WR_BELOW(builder, UINT16_MAX);
   if (WR_CHANCE(builder, 4))
     test_case->target_env = (char *)wr_hlsl_pick_word(builder, "vulkan1.2 vulkan1.3");

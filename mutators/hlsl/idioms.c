@@ -38,7 +38,7 @@ static const idiom expressions[] = {
     {FLOAT, ANY, "(abs(#) % 2)"},
     {BOOL, ANY, "(!@I)"},
     {BOOL, ANY, "(!@F)"},
-    {BOOL, ANY, "(@I && @F)"},
+    {BOOL, ONE, "(@I && @F)"},
     {BOOL, ANY, "((@T)(# ^ #))"},
     {BOOL, ANY, "(# < #)"},
     {INTEGERS, ONE, "((@T)(@b + @b))"},

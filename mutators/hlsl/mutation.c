@@ -53,11 +53,12 @@ static unsigned first_free_number(const wr_hlsl_tree *tree) {
 }
 
 static bool start(wr_hlsl_mutation *mutation, wr_arena *arena, wr_random *random,
-                  const wr_case *test_case) {
+                  const char *profile, const wr_case *test_case) {
   wr_hlsl_tree *tree = wr_hlsl_parse(arena, wr_case_shader(test_case), NULL);
   if (!tree || !tree->tokens.count) return false;
   wr_hlsl_check(arena, tree);
-  *mutation = (wr_hlsl_mutation){wr_hlsl_builder_create(arena, random, test_case->stage), tree};
+  *mutation =
+      (wr_hlsl_mutation){wr_hlsl_builder_create(arena, random, profile, test_case->stage), tree};
   mutation->builder.name_count = first_free_number(tree);
   return true;
 }
@@ -79,9 +80,10 @@ static const wr_hlsl_mutator *pick_mutator(wr_random *random, const wr_hlsl_muta
   return rows;
 }
 
-bool wr_mutate_hlsl_source(wr_arena *arena, wr_random *random, wr_case *test_case) {
+bool wr_mutate_hlsl_source(wr_arena *arena, wr_random *random, const wr_mutation_settings *settings,
+                           wr_case *test_case) {
   wr_hlsl_mutation fresh;
-  if (!start(&fresh, arena, random, test_case)) return false;
+  if (!start(&fresh, arena, random, settings->hlsl_profile, test_case)) return false;
   for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
     wr_hlsl_mutation mutation = fresh;
     bool is_wild = wr_random_percent(random, WILD_PERCENT);
@@ -101,7 +103,7 @@ bool wr_splice_hlsl_sources(wr_arena *arena, wr_random *random, wr_case *test_ca
                                              wr_hlsl_is_expression};
   wr_hlsl_mutation mutation;
   const wr_hlsl_tree *other = wr_hlsl_parse(arena, wr_case_shader(donor), NULL);
-  if (!other || !start(&mutation, arena, random, test_case)) return false;
+  if (!other || !start(&mutation, arena, random, NULL, test_case)) return false;
   wr_hlsl_node_test *sort = WR_RANDOM_PICK(random, sorts);
   const wr_hlsl_node *target = pick_in(random, mutation.tree, sort);
   const wr_hlsl_node *source = pick_in(random, other, sort);

@@ -19,7 +19,7 @@ static void observe(wr_hlsl_builder *builder, const char *text, const wr_hlsl_ty
   const wr_hlsl_type *scalar = wr_hlsl_scalar_type(type->scalar);
   switch (type->shape) {
   case WR_HLSL_SHAPE_SCALAR:
-    WR_EMIT(builder, "%s[%s] = %s;\n", wr_hlsl_scalar_is_float(type->scalar) ? "reals" : "dst",
+    WR_EMIT(builder, "%s[%s] = %s;\n", wr_hlsl_scalar_is_float(type->scalar) ? "reals" : "words",
             wr_hlsl_next_result(builder), text);
     break;
   case WR_HLSL_SHAPE_VECTOR:
@@ -121,7 +121,8 @@ static const char *condition(wr_hlsl_builder *builder) {
 
 static const char *attribute(wr_hlsl_builder *builder, const char *names) {
   if (!WR_HAS(builder, ATTRIBUTES) || WR_CHANCE(builder, 30)) return "";
-  return WR_TEXT(builder, "[%s] ", wr_hlsl_pick_word(builder, names));
+  const char *name = wr_hlsl_pick_word(builder, names);
+  return name ? WR_TEXT(builder, "[%s] ", name) : "";
 }
 
 // The caller has opened the brace.
@@ -200,7 +201,8 @@ static bool choice(wr_hlsl_builder *builder, unsigned depth) {
 static bool jump(wr_hlsl_builder *builder, unsigned depth) {
   (void)depth;
   const wr_hlsl_function *function = builder->function;
-  bool may_discard = !function && !strcmp(builder->stage, "frag") && WR_CHANCE(builder, 30);
+  bool may_discard = !function && !strcmp(builder->stage, "frag") && WR_CHANCE(builder, 30) &&
+                     !wr_hlsl_lacks(builder, "discard");
   if (!WR_HAS(builder, JUMPS) || !(builder->in_loop || function || may_discard)) return false;
   const char *test = condition(builder), *action = "discard";
   if (builder->in_loop && (!function || WR_CHANCE(builder, 70)))

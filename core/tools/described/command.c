@@ -3,6 +3,7 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/hlsl/profile.h"
 #include "core/sandbox/tracer.h"
 #include "core/tools/described/failure.h"
 #include "core/tools/passes/contract.h"
@@ -43,11 +44,14 @@ static wr_strings command_line(wr_arena *arena, const wr_tool_request *request, 
   (void)output;
   const wr_described_command *self = (const wr_described_command *)request->tool;
   const struct stage *stage = find_stage(wr_request_stage(request));
+  unsigned version = wr_hlsl_stated_version(request->options);
   wr_strings names = WR_STRINGS("{input}", "{output}", "{entry}", "{stage}", "{stage-name}",
-                                "{profile}", "{env}", "{case}");
-  wr_strings values = WR_STRINGS(input, self->role == WR_COMMAND_REFERENCE ? REFERENCE : OUTPUT,
-                                 wr_request_entry_point(request), stage->name, stage->long_name,
-                                 stage->profile, request->target_env, WR_CASE_FILE);
+                                "{profile}", "{env}", "{case}", "{hlsl-version}");
+  wr_strings values =
+      WR_STRINGS(input, self->role == WR_COMMAND_REFERENCE ? REFERENCE : OUTPUT,
+                 wr_request_entry_point(request), stage->name, stage->long_name, stage->profile,
+                 request->target_env, WR_CASE_FILE,
+                 wr_arena_format(arena, "%u", version ? version : self->hlsl_version));
   wr_strings command = {0};
   WR_FOREACH(word, &self->arguments) WR_PUSH(arena, &command, fill(arena, *word, names, values));
   return command;
@@ -136,6 +140,7 @@ wr_compiler *wr_description_compiler(wr_arena *arena, wr_description description
                                           [WR_TAKES_OPENCL] = WR_LANGUAGE(OPENCL_C)};
   wr_compiler *compiler = WR_NEW(arena, wr_compiler);
   *compiler = (wr_compiler){description.name, description.takes, languages[description.takes]};
+  compiler->hlsl_profile = description.hlsl_profile;
   size_t reference = description.last[WR_COMMAND_REFERENCE];
   // The output must follow the reference, if only from a command that does nothing.
   if (reference == description.commands.count)
@@ -150,6 +155,7 @@ wr_compiler *wr_description_compiler(wr_arena *arena, wr_description description
     command->is_front_end =
         description.emits_spirv && !reference &&
         (description.takes == WR_TAKES_HLSL || description.takes == WR_TAKES_GLSL);
+    command->hlsl_version = wr_hlsl_version_of(description.hlsl_profile);
     command->program = command->arguments.count ? find_program(arena, command) : NULL;
     if (command->arguments.count && !command->program && !compiler->missing_program)
       compiler->missing_program = command->arguments.items[0];

@@ -28,6 +28,7 @@ typedef struct {
   wr_language language;
   WR_VECTOR(wr_compiler_step) steps;
   const char *missing_program; // NULL when all are installed.
+  const char *hlsl_profile;    // NULL, or the words of core/hlsl/profile.h.
 } wr_compiler;
 
 static inline bool wr_compiler_gives_module(const wr_compiler *compiler) {

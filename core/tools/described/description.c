@@ -4,6 +4,7 @@
 
 #include "core/base/encoding.h"
 #include "core/base/text.h"
+#include "core/hlsl/profile.h"
 #include "core/tools/described/command.h"
 #include "core/tools/toolchain.h"
 
@@ -46,6 +47,14 @@ static bool read_via(wr_description *description, wr_strings values, wr_error *e
          WR_FAIL(error, "'via' takes the name of one file, without a folder");
 }
 
+static bool read_hlsl(wr_arena *arena, wr_description *description, wr_strings values,
+                      wr_error *error) {
+  const char *earlier = description->hlsl_profile ? description->hlsl_profile : "";
+  description->hlsl_profile =
+      wr_arena_format(arena, "%s %s", earlier, wr_strings_join(arena, values, " "));
+  return wr_hlsl_profile_parse(arena, description->hlsl_profile, &(wr_hlsl_profile){0}, error);
+}
+
 static void add_command(wr_arena *arena, wr_description *description, const char *key,
                         wr_strings values) {
   wr_command_role role = !strcmp(key, "run")    ? WR_COMMAND_RUN
@@ -62,6 +71,7 @@ static bool read_setting(wr_arena *arena, wr_description *description, const cha
   if (!values.count) return WR_FAIL(error, "'%s' has no value", key);
   if (!strcmp(key, "name")) return read_name(description, values, error);
   if (!strcmp(key, "via")) return read_via(description, values, error);
+  if (!strcmp(key, "hlsl")) return read_hlsl(arena, description, values, error);
   if (!strcmp(key, "refuses")) return read_statuses(description, WR_DECLINES, values, error);
   if (!strcmp(key, "invalid")) return read_statuses(description, WR_FINDS_INVALID, values, error);
   if (!strcmp(key, "wrong")) return read_statuses(description, WR_FINDS_WRONG, values, error);

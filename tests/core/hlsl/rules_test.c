@@ -76,7 +76,9 @@ WR_TEST(any_mutant_can_be_inspected_and_one_that_claims_to_be_valid_breaks_no_ru
     WR_SCOPED_ARENA(scratch);
     wr_random random = wr_random_from_seed(seed);
     wr_case *mutant = wr_generate_hlsl_case(&scratch, &random, &(wr_mutation_settings){0});
-    for (int step = 0; step < 6 && wr_mutate_hlsl_source(&scratch, &random, mutant); step++) {
+    for (int step = 0;
+         step < 6 && wr_mutate_hlsl_source(&scratch, &random, &(wr_mutation_settings){0}, mutant);
+         step++) {
       const wr_hlsl_program *program = wr_hlsl_load(&scratch, mutant);
       const char *doubt = wr_hlsl_doubt(&scratch, program);
       if (doubt && !mutant->may_be_ill_formed)

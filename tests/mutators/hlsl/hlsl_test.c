@@ -1,4 +1,5 @@
 #include "core/hlsl/evaluator.h"
+#include "core/hlsl/profile.h"
 #include "core/judge/worker.h"
 #include "mutators/hlsl/hlsl.h"
 #include "tests/core/hlsl/source_case.h"
@@ -85,7 +86,7 @@ WR_TEST(a_mutant_that_claims_to_be_valid_is_and_any_other_can_be_evaluated) {
     for (int step = 0; step < 6; step++) {
       if (step == 4)
         wr_splice_hlsl_sources(&scratch, &random, mutant, generate(&scratch, seed + 1));
-      if (!wr_mutate_hlsl_source(&scratch, &random, mutant)) continue;
+      if (!wr_mutate_hlsl_source(&scratch, &random, &(wr_mutation_settings){0}, mutant)) continue;
       if (mutant->valid_by_construction) assert_checked(&scratch, mutant, false);
       ++*(mutant->valid_by_construction ? &valid : &other);
       wr_hlsl_options options = {mutant->stage, .step_limit = 20000};
@@ -95,4 +96,32 @@ WR_TEST(a_mutant_that_claims_to_be_valid_is_and_any_other_can_be_evaluated) {
     }
   }
   assert_true(valid > 100 && other > 100);
+}
+
+WR_TEST(programs_keep_to_a_profile_and_state_its_version) {
+  wr_mutation_settings settings = {.hlsl_profile = "2021 no-loops no-frag no-sincos no-Texture2D "
+                                                   "no-register"};
+  wr_strings absent = WR_STRINGS("while", "sincos", "SV_Target", " Texture2D<", "register");
+  bool selects = false;
+  for (uint64_t seed = 0; seed < 300; seed++) {
+    WR_SCOPED_ARENA(scratch);
+    wr_random random = wr_random_from_seed(seed);
+    const wr_case *program = wr_generate_hlsl_case(&scratch, &random, &settings);
+    const char *source = source_of(&scratch, program);
+    assert_int_equal(wr_hlsl_stated_version(wr_case_options(program)), 2021);
+    WR_FOREACH(word, &absent)
+      if (strstr(source, *word)) fail_msg("%s in\n%s", *word, source);
+    selects |= !!strstr(source, "select(");
+  }
+  assert_true(selects);
+}
+
+WR_TEST(a_profile_with_an_unknown_word_is_refused) {
+  wr_hlsl_profile profile;
+  wr_error error;
+  assert_true(wr_hlsl_profile_parse(arena, "2021 no-matrix-casts", &profile, &error));
+  assert_true(profile.percents[WR_HLSL_HAS_LOOPS]);
+  assert_false(profile.percents[WR_HLSL_HAS_MATRIX_CASTS]);
+  assert_false(wr_hlsl_profile_parse(arena, "2018 no-loop-hints", &profile, &error));
+  assert_non_null(strstr(error.message, "'no-loop-hints'"));
 }
