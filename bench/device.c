@@ -83,10 +83,11 @@ static const wr_input *check_agreement(wr_arena *arena, experiment *state, const
     complain(arena, state, subject, failed ? "failed" : "refused", result.reason, WR_NO_WORDS);
     return NULL;
   }
-  wr_device_comparison comparison = wr_device_compare(arena, subject->run, result.after);
+  wr_run_comparison comparison = wr_device_compare(arena, subject->run, &result);
   if (comparison.difference) {
     state->differed++;
-    complain(arena, state, subject, "differs", comparison.difference, WR_NO_WORDS);
+    complain(arena, state, subject, "differs",
+             wr_device_difference_text(arena, comparison.difference), WR_NO_WORDS);
     return NULL;
   }
   ++*(comparison.compared_bytes ? &state->agreed : &state->nothing_compared);

@@ -4,6 +4,7 @@
 
 #include "core/base/file.h"
 #include "core/base/process.h"
+#include "core/device/device.h"
 #include "core/refinement/proof/prover.h"
 
 enum { MOST_JOBS = 256, SMALLEST_MEMORY_MIB = 16, LARGEST_MEMORY_MIB = 1 << 20 };
@@ -35,6 +36,11 @@ const wr_compiler *wr_cli_compiler(const wr_invocation *invocation) {
       is_file ? wr_compiler_read(arena, name, &error) : wr_compiler_find(arena, name, &error);
   if (!compiler || !wr_compiler_check(compiler, &error))
     wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "--compiler: %s", error.message);
+  wr_device *device = compiler->device ? wr_device_create(compiler->device, 0) : NULL;
+  bool is_there = !device || wr_device_open(device, &error);
+  wr_device_destroy(device);
+  if (!is_there)
+    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "--compiler: %s: %s", compiler->name, error.message);
   if (is_file) setenv(WR_ENV_COMPILERS, wr_path_absolute(arena, name), true);
   return compiler;
 }

@@ -4,15 +4,19 @@
 
 #include "cli/device.h"
 #include "cli/inputs.h"
+#include "cli/output.h"
 #include "cli/run_output.h"
 #include "core/base/text.h"
+#include "core/device/opinion.h"
 #include "core/import/export.h"
 #include "core/import/module.h"
 #include "core/interpreter/clspv.h"
 #include "core/refinement/reference.h"
+#include "core/tools/described/compiler.h"
 #include "core/tools/toolchain.h"
 
 enum { DEFAULT_STEPS = 200000000 };
+enum { SHELL_SIGNAL_BASE = 128 };
 
 wr_run_options wr_cli_run_options(const wr_invocation *invocation) {
   return (wr_run_options){.step_limit =
@@ -73,6 +77,15 @@ static wr_exit_status report(const wr_invocation *invocation, const wr_run *run,
   return run->status == WR_RUN_OK ? opinion->status : WR_EXIT_INCONCLUSIVE;
 }
 
+static wr_exit_status test_device(wr_arena *arena, wr_device *device, const wr_case *shader) {
+  wr_device_opinion opinion = wr_device_test(arena, device, shader);
+  if (opinion.input && (opinion.difference || opinion.result.status == WR_DEVICE_FAILED))
+    wr_cli_print_input(opinion.input, "input: ");
+  printf("%s: %s: %s\n", opinion.name, opinion.outcome, opinion.detail);
+  if (opinion.result.signal) return (wr_exit_status)(SHELL_SIGNAL_BASE + opinion.result.signal);
+  return opinion.result.hung ? (wr_exit_status)WR_DEVICE_HANG_STATUS : opinion.status;
+}
+
 static wr_exit_status run_module(const wr_invocation *invocation, const wr_case *test_case,
                                  wr_device *device) {
   wr_arena *arena = invocation->arena;
@@ -83,8 +96,7 @@ static wr_exit_status run_module(const wr_invocation *invocation, const wr_case 
   if (!module)
     wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s: %s", invocation->operands.items[0],
                 error.message);
-  if (wr_flag_given(invocation, "--test-device"))
-    return wr_cli_test_device(arena, device, shader, module);
+  if (wr_flag_given(invocation, "--test-device")) return test_device(arena, device, shader);
   wr_input *input = shader->n_inputs ? shader->inputs[0] : wr_input_create(arena);
   wr_program *program = wr_program_load(arena, module, shader->entry_point);
   const wr_clspv_kernel *kernel = wr_clspv_read(arena, program);
@@ -95,7 +107,7 @@ static wr_exit_status run_module(const wr_invocation *invocation, const wr_case 
   wr_run_options options = wr_cli_run_options(invocation);
   const wr_run *run = wr_program_run(arena, program, input, &options);
   wr_device_opinion opinion = {0};
-  if (device) opinion = wr_cli_ask_device(arena, device, shader, input, run);
+  if (device) opinion = wr_device_ask(arena, device, shader, input, run);
   return report(invocation, run, wr_program_interface(program), &opinion);
 }
 
@@ -162,7 +174,7 @@ static const wr_flag FLAGS[] = {
     {"--steps", "N", "give up after this many instructions (200000000)"},
     {"--device", "[NAME]", "also run it on a Vulkan device, and compare"},
     {"--test-device", NULL,
-     "with --device: try all the case's inputs, and fail if the driver crashes"},
+     "with --device: try all the case's inputs, and fail if the driver crashes or hangs"},
     {"--direct3d-layout", NULL, "evaluate HLSL with buffers packed as Direct3D packs them"},
     {0},
 };

@@ -1,4 +1,4 @@
-"""An Amber script whose expectation fails for as long as a compute miscompile is there."""
+"""An Amber script whose expectation fails for as long as a miscompile is there."""
 
 import math
 import re
@@ -10,11 +10,15 @@ from .assembly import Instruction
 from .finding import Finding, Json
 
 FEATURES = {
+    "ClipDistance": "shaderClipDistance",
+    "CullDistance": "shaderCullDistance",
     "Float16": "Float16Int8Features.shaderFloat16",
     "Float64": "shaderFloat64",
+    "Geometry": "geometryShader",
     "Int8": "Float16Int8Features.shaderInt8",
     "Int16": "shaderInt16",
     "Int64": "shaderInt64",
+    "SampleRateShading": "sampleRateShading",
     "StorageBuffer8BitAccess": "Storage8BitFeatures.storageBuffer8BitAccess",
     "StorageBuffer16BitAccess": "Storage16BitFeatures.storageBuffer16BitAccess",
     "VariablePointers": "VariablePointerFeatures.variablePointers",
@@ -23,6 +27,26 @@ FEATURES = {
 }
 ELEMENT_CODES = {"uint8": "B", "uint32": "I", "float": "f", "double": "d"}
 VALUES_PER_LINE = 8
+STAGES = {"GLCompute": "compute", "Vertex": "vertex", "Fragment": "fragment"}
+# The other half of a graphics pipeline, and the feature that lets the stage write to a buffer.
+PARTNERS = {
+    "vertex": [
+        "DEVICE_FEATURE vertexPipelineStoresAndAtomics",
+        "SHADER fragment partner SPIRV-ASM",
+        "OpCapability Shader",
+        "OpMemoryModel Logical GLSL450",
+        'OpEntryPoint Fragment %main "main"',
+        "OpExecutionMode %main OriginUpperLeft",
+        "%void = OpTypeVoid",
+        "%signature = OpTypeFunction %void",
+        "%main = OpFunction %void None %signature",
+        "%start = OpLabel",
+        "OpReturn",
+        "OpFunctionEnd",
+        "END",
+    ],
+    "fragment": ["DEVICE_FEATURE fragmentStoresAndAtomics", "SHADER vertex partner PASSTHROUGH"],
+}
 
 
 class Inexpressible(Exception):
@@ -122,16 +146,22 @@ def bind_resources(
     return declarations, bindings
 
 
-def attach_shader(finding: Finding, module: list[Instruction]) -> str:
+def stage_and_name(finding: Finding, module: list[Instruction]) -> tuple[str, str]:
     entry_points = [item.operands for item in module if item.opcode == "OpEntryPoint"]
     named = [operands for operands in entry_points if operands[2] == f'"{finding.entry_point}"']
     model, _, name = (named or entry_points)[0][:3]
-    if model != "GLCompute":
-        raise Inexpressible("it is no compute shader")
+    if model not in STAGES:
+        raise Inexpressible("it is no compute, vertex or fragment shader")
+    if model != "GLCompute" and not finding.amber:
+        raise Inexpressible("the stage's inputs and outputs cannot go through a buffer")
+    return STAGES[model], name
+
+
+def attach_shader(name: str, witness: Json) -> str:
     if not re.fullmatch(r'"\w+"', name):
         raise Inexpressible("Amber cannot spell the entry point's name")
     line = f"  ATTACH shader ENTRY_POINT {name[1:-1]}" if name != '"main"' else "  ATTACH shader"
-    for resource in finding.witness["resources"]:
+    for resource in witness["resources"]:
         if resource["kind"] == "specialization":
             values = unpack(bytes.fromhex(resource["hex"]), "uint32")
             if len(values) > 1:
@@ -140,18 +170,20 @@ def attach_shader(finding: Finding, module: list[Instruction]) -> str:
     return line
 
 
-def declare_shader(text: str, module: list[Instruction]) -> list[str]:
+def declare_shader(stage: str, text: str, module: list[Instruction]) -> list[str]:
     body = assembly.without_header(text).rstrip("\n")
     if re.search(r"^\s*END\b", body, re.MULTILINE):
         raise Inexpressible("a string in the shader would end Amber's SHADER block")
     capabilities = [item.operands[0] for item in module if item.opcode == "OpCapability"]
     features = sorted({FEATURES[name] for name in capabilities if name in FEATURES})
-    heading = f"SHADER compute shader SPIRV-ASM TARGET_ENV spv{assembly.version(text)}"
+    heading = f"SHADER {stage} shader SPIRV-ASM TARGET_ENV spv{assembly.version(text)}"
     return [*(f"DEVICE_FEATURE {name}" for name in features), heading, body, "END"]
 
 
 def shader_and_passes(finding: Finding) -> tuple[str, list[str]]:
     """Amber runs spirv-opt itself, but compiles HLSL with another compiler than ours."""
+    if finding.amber:
+        return finding.amber["shader"], finding.amber["passes"]
     if finding.language == "spirv" and finding.passes:
         return finding.shader, finding.passes
     if finding.blames_a_pass:
@@ -161,26 +193,34 @@ def shader_and_passes(finding: Finding) -> tuple[str, list[str]]:
 
 def script(finding: Finding) -> str:
     text, passes = shader_and_passes(finding)
+    witness = finding.amber.get("witness", finding.witness)
     if "ClspvReflection" in text:
         raise Inexpressible("Amber does not read a module's reflection")
-    if not text or "buffer" not in finding.witness:
+    if not text or "buffer" not in witness:
         raise Inexpressible("the difference is not in a buffer")
     if any(len(flag.split()) != 1 for flag in passes):
         raise Inexpressible("Amber cannot pass an argument with a space to spirv-opt")
+    if any(witness.get("base_workgroup", [])):
+        raise Inexpressible("Amber's dispatches start at the first workgroup")
     module = assembly.parse(text)
-    attachment = attach_shader(finding, module)
-    expected = expectation(finding.witness["buffer"])
-    declarations, bindings = bind_resources(finding.witness, module, expected.element_type)
-    optimization = ["  SHADER_OPTIMIZATION shader", *(f"    {flag}" for flag in passes), "  END"]
-    workgroups = [*finding.witness["workgroups"], 1, 1, 1][:3]
+    stage, name = stage_and_name(finding, module)
+    expected = expectation(witness["buffer"])
+    declarations, bindings = bind_resources(witness, module, expected.element_type)
+    settings = [attach_shader(name, witness)]
+    if passes:
+        settings += ["  SHADER_OPTIMIZATION shader", *(f"    {flag}" for flag in passes), "  END"]
+    shaders = [*declare_shader(stage, text, module), *PARTNERS.get(stage, [])]
+    if stage == "compute":
+        kind, work = "compute", " ".join(map(str, [*witness["workgroups"], 1, 1, 1][:3]))
+    else:
+        kind, work = "graphics", "DRAW_RECT POS 0 0 SIZE 1 1"
+        settings += ["  ATTACH partner", "  FRAMEBUFFER_SIZE 1 1"]
+    if size := witness.get("subgroup_size"):
+        shaders.insert(0, f"# The expected value is that for subgroups of {size} invocations.")
     parts = [
-        ["#!amber", *declare_shader(text, module)],
+        ["#!amber", *shaders],
         declarations,
-        ["PIPELINE compute pipeline", attachment, *(optimization if passes else [])]
-        + [*bindings, "END"],
-        [
-            f"RUN pipeline {' '.join(map(str, workgroups))}",
-            f"EXPECT {buffer_name(finding.witness['buffer'])} {expected.comparison}",
-        ],
+        [f"PIPELINE {kind} pipeline", *settings, *bindings, "END"],
+        [f"RUN pipeline {work}", f"EXPECT {buffer_name(witness['buffer'])} {expected.comparison}"],
     ]
     return "\n\n".join("\n".join(part) for part in parts) + "\n"

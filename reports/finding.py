@@ -48,6 +48,7 @@ class Finding:
     frames: list[str]
     log: str
     witness: Json
+    amber: Json  # What a script must run, where the shader and the witness will not do.
     confirmed_by: str
     confirmation: str
     releases: list[Json]
@@ -124,6 +125,7 @@ def load_finding(folder: Path) -> Finding:
             other_cases=len(list((folder / "cases").glob("*.case"))),
             memory_unsafe=bool(data.get("memory_unsafe")),
             witness=dict(data.get("witness", {})),
+            amber=dict(data.get("amber", {})),
             confirmed_by=str(confirmation.get("confirmed_by", "")),
             confirmation=str(confirmation.get("reason", "it was not replayed")),
             size=int(data.get("size", 0)),

@@ -192,12 +192,16 @@ def regression_section(finding: Finding, test: str) -> list[str]:
     return folded("Regression test", [" ".join(remarks), fenced(printable(test), "cpp")])
 
 
-def amber_section(script: str) -> list[str]:
+def amber_section(finding: Finding, script: str) -> list[str]:
     remark = "Run it with `amber`. Its expectation fails"
     if "  SHADER_OPTIMIZATION" in script:
         remark += ", and holds without the `SHADER_OPTIMIZATION` block."
+    elif not finding.witness:
+        remark += " on this driver."
     else:
         remark += ": the shader is the compiler's output, and the value is what the source means."
+    if "PIPELINE graphics" in script:
+        remark += " The stage's inputs and outputs go through the last buffer."
     return folded("Amber script", [remark, fenced(printable(script), "amber")])
 
 
@@ -209,7 +213,7 @@ def render_files(finding: Finding) -> dict[str, str]:
     if finding.kind == "miscompile":
         try:
             files["reproduce.amber"] = amber.script(finding)
-            parts += amber_section(files["reproduce.amber"])
+            parts += amber_section(finding, files["reproduce.amber"])
         except amber.Inexpressible as reason:
             parts.append(f"There is no Amber script, because {reason}.")
     if test := regression.test(finding):

@@ -4,6 +4,8 @@
 #include "core/case/message.h"
 #include "core/import/export.h"
 #include "core/tools/passes/passes.h"
+#include "core/tools/toolchain.h"
+#include "triage/amber_case.h"
 #include "triage/json.h"
 #include "triage/store.h"
 #include "triage/title.h"
@@ -14,6 +16,10 @@ static void describe_input(wr_arena *arena, cJSON *json, const wr_input *input) 
   cJSON *workgroups = cJSON_AddArrayToObject(json, "workgroups");
   for (size_t i = 0; i < input->n_workgroups; i++)
     cJSON_AddItemToArray(workgroups, cJSON_CreateNumber(input->workgroups[i]));
+  if (input->subgroup_size) cJSON_AddNumberToObject(json, "subgroup_size", input->subgroup_size);
+  cJSON *base = input->n_base_workgroup ? cJSON_AddArrayToObject(json, "base_workgroup") : NULL;
+  for (size_t i = 0; i < input->n_base_workgroup; i++)
+    cJSON_AddItemToArray(base, cJSON_CreateNumber(input->base_workgroup[i]));
   cJSON *resources = cJSON_AddArrayToObject(json, "resources");
   for (size_t i = 0; i < input->n_resources; i++) {
     const wr_resource *resource = input->resources[i];
@@ -86,6 +92,15 @@ static void describe_cases(wr_arena *arena, cJSON *json, const wr_finding *findi
   wr_json_add_text(json, "size_unit", unit);
 }
 
+static void describe_amber_case(wr_arena *arena, cJSON *json, wr_amber_case amber) {
+  if (!amber.witness) return;
+  wr_tool_request request = {&wr_disassembler, "spv1.6", .module = amber.module};
+  json = cJSON_AddObjectToObject(json, "amber");
+  wr_json_add_text(json, "shader", wr_toolchain_run(arena, &(wr_toolchain){0}, &request).text);
+  wr_json_add_texts(json, "passes", amber.passes);
+  describe_witness(arena, cJSON_AddObjectToObject(json, "witness"), amber.witness);
+}
+
 void wr_description_add_reproduction(cJSON *json, wr_reproduction reproduction) {
   cJSON *files = cJSON_AddArrayToObject(json, "files");
   WR_FOREACH(file, &reproduction.files) {
@@ -115,6 +130,7 @@ cJSON *wr_description_create(const char *id, const wr_finding *finding,
   wr_json_add_text(json, "sanitizers", tested->toolchain_prefix ? "" : WRINGER_SANITIZERS);
   describe_verdict(&arena, json, finding->verdict);
   describe_cases(&arena, json, finding);
+  describe_amber_case(&arena, json, wr_amber_case_of(&arena, tested, finding));
   return json;
 }
 

@@ -5,7 +5,7 @@
 #include "core/case/message.h"
 #include "core/case/verdict.h"
 #include "core/device/compare.h"
-#include "core/refinement/comparison.h"
+#include "core/device/opinion.h"
 #include "core/refinement/sampling/contract.h"
 #include "core/tools/passes/passes.h"
 
@@ -46,7 +46,7 @@ static bool observe_place(wr_arena *arena, const wr_witness *witness, const wr_r
 }
 
 static observation observe_all(wr_arena *arena, const wr_run *reference, const wr_run *run) {
-  const wr_witness *first = wr_runs_compare(arena, reference, run, false).difference;
+  const wr_witness *first = wr_device_compare_runs(arena, reference, run).difference;
   if (!first) return (observation){true, "the expected results"};
   return (observation){false, wr_arena_format(arena, "other results (%s: expected %s, got %s)",
                                               first->place, first->expected, first->actual)};
@@ -84,27 +84,49 @@ static wr_confirmation run_both(wr_arena *arena, wr_device *device, const wr_cas
   const wr_runner *modules[] = {load(arena, before, entry_point),
                                 load(arena, wr_field_words(verdict->after), entry_point)};
   if (!modules[1]) return could_not_run(arena, "", "the output is beyond wringer's limits");
+  wr_input input = *witness->input;
+  // With subgroups of another size, the witness's values no longer hold.
+  bool is_resized = modules[0] && wr_program_interface(modules[0]->program)->sees_subgroup_size &&
+                    wr_device_open(device, NULL) &&
+                    wr_device_facts_of(device)->subgroup_size != wr_input_subgroup_size(&input);
+  if (is_resized) input.subgroup_size = wr_device_facts_of(device)->subgroup_size;
   observation seen[] = {{true, ""}, {true, ""}};
   for (size_t i = !modules[0]; i < WR_COUNT_OF(modules); i++) {
     wr_pair pair = wr_pair_create(arena, (wr_contract){0}, modules[!modules[0]],
                                   wr_device_runner(arena, device, modules[i]));
-    const wr_run *run = wr_pair_run_output(arena, &pair, witness->input, (wr_run_options){0});
+    const wr_run *run = wr_pair_run_output(arena, &pair, &input, (wr_run_options){0});
     if (run->status) return could_not_run(arena, wr_device_name(device), run->reason);
-    if (observe_place(arena, witness, run, &seen[i])) continue;
+    if (!is_resized && observe_place(arena, witness, run, &seen[i])) continue;
     const wr_run *reference =
-        wr_pair_run_original(arena, &pair, witness->input, (wr_run_options){.for_device = true});
+        wr_pair_run_original(arena, &pair, &input, (wr_run_options){.for_device = true});
     if (!modules[0] || reference->status || reference->used_made_up_values)
       return could_not_run(arena, wr_device_name(device), "a device does not show what differs");
     seen[i] = observe_all(arena, reference, run);
   }
+  if (is_resized && seen[1].is_right)
+    return could_not_run(
+        arena, wr_device_name(device),
+        wr_arena_format(arena, "the witness needs subgroups of %u, and the device's have %u",
+                        wr_input_subgroup_size(witness->input), input.subgroup_size));
   return conclude(arena, wr_device_name(device), seen[0], seen[1]);
+}
+
+static wr_confirmation of_drivers_result(wr_arena *arena, const wr_case *test_case) {
+  wr_device_opinion opinion = wr_device_test_own(arena, test_case);
+  if (!opinion.outcome)
+    return could_not_run(arena, "", "the command that found it hands back no module");
+  if (!opinion.second_device) return could_not_run(arena, "a second device", opinion.detail);
+  return conclude(
+      arena, opinion.second_device, (observation){true, ""},
+      (observation){false, wr_arena_format(arena, "%s as the interpreter does, and %s gives %s",
+                                           opinion.difference->expected, opinion.name,
+                                           opinion.difference->actual)});
 }
 
 wr_confirmation wr_device_confirm(wr_arena *arena, wr_device *device, const wr_case *test_case,
                                   const wr_verdict *verdict) {
   const wr_witness *witness = verdict->witness;
-  if (*test_case->compiler && !witness)
-    return could_not_run(arena, "", "the command that found it hands back no module");
+  if (*test_case->compiler && !witness) return of_drivers_result(arena, test_case);
   if (wr_verdict_kind(verdict) != WR_KIND(MISCOMPILE) || !witness || !witness->input ||
       !verdict->after.len)
     return could_not_run(arena, "", "only a miscompile with a witness has values to compare");

@@ -5,9 +5,14 @@
 
 typedef struct wr_driver wr_driver;
 
+// For the small shaders that wringer itself gives to a driver.
+wr_words wr_driver_assemble(wr_arena *arena, const char *text);
+
 // It lives in `arena`, and stays open until the process ends.
 wr_driver *wr_driver_open(wr_arena *arena, const char *name, wr_error *error);
-const char *wr_driver_name(const wr_driver *driver);
+// Whether it only compiles is left open.
+wr_device_facts wr_driver_facts(const wr_driver *driver);
 // Runs the case's only input, and completes it with the resources that it lacks and the results.
+// Without an input it only compiles. A vertex or fragment shader must be enclosed.
 wr_device_status wr_driver_run(wr_arena *arena, wr_driver *driver, const wr_case *test_case,
                                wr_error *error);

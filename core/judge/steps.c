@@ -116,6 +116,9 @@ static bool check_takes(wr_arena *arena, const wr_compiler *compiler, const wr_c
   if (compiler->takes == WR_TAKES_KERNEL)
     return model == SpvExecutionModelKernel ||
            WR_FAIL(error, "%s takes only Kernel modules", compiler->name);
+  if (compiler->device)
+    return wr_string_starts_with(test_case->target_env, "vulkan") ||
+           WR_FAIL(error, "%s takes only shaders for Vulkan", compiler->name);
   return (model == SpvExecutionModelGLCompute &&
           wr_string_starts_with(test_case->target_env, "vulkan")) ||
          WR_FAIL(error, "%s takes only compute shaders for Vulkan", compiler->name);

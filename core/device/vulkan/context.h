@@ -22,8 +22,11 @@
   X(CreateComputePipelines) X(DestroyPipeline) X(CreateDescriptorPool) X(DestroyDescriptorPool) \
   X(AllocateDescriptorSets) X(UpdateDescriptorSets) X(CreateCommandPool) \
   X(AllocateCommandBuffers) X(BeginCommandBuffer) X(EndCommandBuffer) X(CmdBindPipeline) \
-  X(CmdBindDescriptorSets) X(CmdPushConstants) X(CmdDispatch) X(CmdPipelineBarrier) \
-  X(CmdCopyBufferToImage) X(CmdCopyImageToBuffer) X(QueueSubmit) X(QueueWaitIdle)
+  X(CmdBindDescriptorSets) X(CmdPushConstants) X(CmdPipelineBarrier) \
+  X(CmdCopyBufferToImage) X(CmdCopyImageToBuffer) X(QueueSubmit) X(QueueWaitIdle) \
+  X(CmdDispatchBase) X(CreateRenderPass) X(DestroyRenderPass) X(CreateFramebuffer) \
+  X(DestroyFramebuffer) X(CreateGraphicsPipelines) X(CmdBeginRenderPass) X(CmdDraw) \
+  X(CmdEndRenderPass)
 // clang-format on
 
 // Every one that the device has is enabled.
@@ -37,6 +40,7 @@ typedef struct {
   VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR workgroup_layout;
   VkPhysicalDeviceSubgroupProperties subgroups;
   VkPhysicalDeviceFloatControlsProperties float_controls;
+  VkPhysicalDeviceDriverProperties maker;
 } wr_vulkan_features;
 
 struct wr_driver {
@@ -49,12 +53,15 @@ struct wr_driver {
   wr_strings extensions; // Those enabled.
   VkDevice device;
   VkQueue queue;
+  bool can_draw;
   VkCommandBuffer commands;
   VkSampler sampler;
 };
 
 // Fills in `features` and `extensions`.
 void wr_vulkan_query_features(wr_arena *arena, wr_driver *driver);
+// 0 for an execution model that cannot run on the device.
+VkShaderStageFlagBits wr_vulkan_stage(const wr_driver *driver, uint32_t execution_model);
 // Fails, saying what is missing, unless the device can run the module.
 bool wr_vulkan_check_module(const wr_driver *driver, const wr_module *module, wr_error *error);
 
@@ -81,7 +88,7 @@ typedef struct {
   VkBufferImageCopy region;
 } wr_vulkan_descriptor;
 
-// One dispatch. A step that fails sets `status` and `error`.
+// One dispatch or draw. A step that fails sets `status` and `error`.
 typedef struct {
   wr_arena *arena;
   wr_driver *vk;
@@ -89,6 +96,8 @@ typedef struct {
   const wr_interface *interface;
   wr_device_status status;
   wr_error *error;
+  VkShaderStageFlagBits stage;
+  bool only_compiles; // Then descriptors have nothing behind them.
   WR_VECTOR(wr_vulkan_storage *) storages;
   WR_VECTOR(wr_vulkan_descriptor) descriptors; // The elements of an array are neighbours.
 } wr_vulkan_job;
@@ -106,6 +115,22 @@ void wr_vulkan_read_resources(wr_vulkan_job *job);
 void wr_vulkan_destroy_resources(wr_vulkan_job *job);
 bool wr_vulkan_allocate(wr_vulkan_job *job, VkMemoryRequirements needs, VkMemoryPropertyFlags flags,
                         VkDeviceMemory *memory);
+
+bool wr_vulkan_create_shader(wr_vulkan_job *job, wr_words words, VkShaderModule *shader);
+
+// What a vertex or fragment shader needs besides its pipeline.
+typedef struct {
+  VkRenderPass pass;
+  VkFramebuffer frame;
+  VkShaderModule point;
+} wr_vulkan_drawing;
+
+bool wr_vulkan_create_drawing(wr_vulkan_job *job, wr_vulkan_drawing *drawing,
+                              VkPipelineShaderStageCreateInfo shader, VkPipelineLayout layout,
+                              VkPipeline *pipeline);
+// Records a draw of one fragment, or of three vertices.
+void wr_vulkan_draw(const wr_vulkan_job *job, const wr_vulkan_drawing *drawing);
+void wr_vulkan_destroy_drawing(const wr_driver *vk, const wr_vulkan_drawing *drawing);
 
 // These need the descriptor's storage and range.
 bool wr_vulkan_create_texel_view(wr_vulkan_job *job, wr_vulkan_descriptor *descriptor);

@@ -1,4 +1,4 @@
-// Builds a compute pipeline and runs it once.
+// Builds a pipeline and runs it once.
 #include "core/base/text.h"
 #include "core/device/vulkan/context.h"
 
@@ -11,6 +11,7 @@ typedef struct {
   VkPipelineLayout layout;
   VkShaderModule shader;
   VkPipeline pipeline;
+  wr_vulkan_drawing drawing;
 } pipeline_objects;
 
 static bool create_set_layout(wr_vulkan_job *job, uint32_t set, VkDescriptorSetLayout *layout) {
@@ -22,7 +23,7 @@ static bool create_set_layout(wr_vulkan_job *job, uint32_t set, VkDescriptorSetL
     else
       WR_PUSH(job->arena, &bindings,
               (VkDescriptorSetLayoutBinding){descriptor->port->binding, descriptor->type, 1,
-                                             VK_SHADER_STAGE_COMPUTE_BIT});
+                                             job->stage});
   }
   VkDescriptorSetLayoutCreateInfo settings = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                               .bindingCount = (uint32_t)bindings.count,
@@ -77,6 +78,7 @@ static bool create_sets(wr_vulkan_job *job, pipeline_objects *objects) {
   for (uint32_t set = 0; set < objects->set_count; set++) {
     if (!create_set_layout(job, set, &objects->set_layouts[set])) return false;
   }
+  if (job->only_compiles) return true;
   VkDescriptorPoolCreateInfo pool = {
       VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = objects->set_count,
       .poolSizeCount = (uint32_t)job->descriptors.count, .pPoolSizes = sizes};
@@ -97,7 +99,7 @@ static uint8_t *resized(wr_arena *arena, const wr_resource *resource, size_t siz
 }
 
 static bool create_layout(wr_vulkan_job *job, pipeline_objects *objects) {
-  VkPushConstantRange range = {VK_SHADER_STAGE_COMPUTE_BIT};
+  VkPushConstantRange range = {job->stage};
   WR_FOREACH(port, &job->interface->ports) {
     if (port->kind == WR_RESOURCE(PUSH_CONSTANTS))
       range.size = WR_MAX(range.size, (port->fixed_size + 3) & ~3U);
@@ -128,35 +130,56 @@ static VkSpecializationInfo specialize(const wr_vulkan_job *job) {
   return (VkSpecializationInfo){(uint32_t)entries.count, entries.items, data.count, data.items};
 }
 
+bool wr_vulkan_create_shader(wr_vulkan_job *job, wr_words words, VkShaderModule *shader) {
+  VkShaderModuleCreateInfo settings = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                       .codeSize = wr_words_as_bytes(words).size,
+                                       .pCode = words.items};
+  return WR_VULKAN_CALL(job, CreateShaderModule, &settings, NULL, shader);
+}
+
 static bool create_pipeline(wr_vulkan_job *job, pipeline_objects *objects, wr_words words) {
-  VkShaderModuleCreateInfo shader = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                     .codeSize = wr_words_as_bytes(words).size,
-                                     .pCode = words.items};
-  if (!WR_VULKAN_CALL(job, CreateShaderModule, &shader, NULL, &objects->shader)) return false;
+  if (!wr_vulkan_create_shader(job, words, &objects->shader)) return false;
   VkSpecializationInfo constants = specialize(job);
+  VkPipelineShaderStageCreateInfo shader = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                            .stage = job->stage, .module = objects->shader,
+                                            .pName = job->interface->entry_point,
+                                            .pSpecializationInfo = &constants};
+  if (job->stage != VK_SHADER_STAGE_COMPUTE_BIT)
+    return wr_vulkan_create_drawing(job, &objects->drawing, shader, objects->layout,
+                                    &objects->pipeline);
   VkComputePipelineCreateInfo settings = {
       VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-      .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                .stage = VK_SHADER_STAGE_COMPUTE_BIT, .module = objects->shader,
-                .pName = job->interface->entry_point, .pSpecializationInfo = &constants},
-      .layout = objects->layout};
+      .flags = job->input->n_base_workgroup ? VK_PIPELINE_CREATE_DISPATCH_BASE_BIT : 0,
+      .stage = shader, .layout = objects->layout};
   return WR_VULKAN_CALL(job, CreateComputePipelines, VK_NULL_HANDLE, 1, &settings, NULL,
                         &objects->pipeline);
+}
+
+static void dispatch(const wr_driver *vk, const wr_input *input) {
+  vk->CmdDispatchBase(vk->commands, wr_input_base_workgroup(input, 0),
+                      wr_input_base_workgroup(input, 1), wr_input_base_workgroup(input, 2),
+                      wr_input_workgroup_count(input, 0), wr_input_workgroup_count(input, 1),
+                      wr_input_workgroup_count(input, 2));
 }
 
 static void record(wr_vulkan_job *job, const pipeline_objects *objects) {
   const wr_driver *vk = job->vk;
   wr_vulkan_upload_images(job);
   wr_vulkan_barrier(vk, NULL);
-  vk->CmdBindPipeline(vk->commands, VK_PIPELINE_BIND_POINT_COMPUTE, objects->pipeline);
+  bool is_compute = job->stage == VK_SHADER_STAGE_COMPUTE_BIT;
+  VkPipelineBindPoint point =
+      is_compute ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
+  vk->CmdBindPipeline(vk->commands, point, objects->pipeline);
   if (objects->set_count)
-    vk->CmdBindDescriptorSets(vk->commands, VK_PIPELINE_BIND_POINT_COMPUTE, objects->layout, 0,
-                              objects->set_count, objects->sets, 0, NULL);
+    vk->CmdBindDescriptorSets(vk->commands, point, objects->layout, 0, objects->set_count,
+                              objects->sets, 0, NULL);
   if (objects->push_constants.size)
-    vk->CmdPushConstants(vk->commands, objects->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+    vk->CmdPushConstants(vk->commands, objects->layout, job->stage, 0,
                          (uint32_t)objects->push_constants.size, objects->push_constants.data);
-  vk->CmdDispatch(vk->commands, wr_input_workgroup_count(job->input, 0),
-                  wr_input_workgroup_count(job->input, 1), wr_input_workgroup_count(job->input, 2));
+  if (is_compute)
+    dispatch(vk, job->input);
+  else
+    wr_vulkan_draw(job, &objects->drawing);
   wr_vulkan_barrier(vk, NULL);
   wr_vulkan_download_images(job);
   wr_vulkan_barrier(vk, NULL);
@@ -179,6 +202,7 @@ static bool submit(wr_vulkan_job *job, const pipeline_objects *objects) {
 static void destroy(const wr_driver *vk, const pipeline_objects *objects) {
   vk->DestroyPipeline(vk->device, objects->pipeline, NULL);
   vk->DestroyShaderModule(vk->device, objects->shader, NULL);
+  wr_vulkan_destroy_drawing(vk, &objects->drawing);
   vk->DestroyPipelineLayout(vk->device, objects->layout, NULL);
   vk->DestroyDescriptorPool(vk->device, objects->pool, NULL);
   for (uint32_t set = 0; set < objects->set_count; set++)
@@ -187,21 +211,23 @@ static void destroy(const wr_driver *vk, const pipeline_objects *objects) {
 
 static bool check_dispatch(wr_vulkan_job *job) {
   const VkPhysicalDeviceLimits *limits = &job->vk->properties.limits;
-  if (job->interface->stage != SpvExecutionModelGLCompute)
-    return WR_VULKAN_REFUSE(job, "only compute shaders run on a device");
+  if (!job->stage)
+    return WR_VULKAN_REFUSE(job, "wringer cannot run a shader of the stage %s on the device",
+                            wr_enumerant_name("ExecutionModel", job->interface->stage));
+  if (job->stage != VK_SHADER_STAGE_COMPUTE_BIT) return true;
   uint32_t subgroup_size = job->vk->features.subgroups.subgroupSize;
   if (job->interface->sees_subgroup_size && subgroup_size != wr_input_subgroup_size(job->input))
     return WR_VULKAN_REFUSE(job, "the device's subgroups have %u invocations, and the input's %u",
                             subgroup_size, wr_input_subgroup_size(job->input));
-  if (job->input->n_base_workgroup)
-    return WR_VULKAN_REFUSE(job, "the dispatch does not start at the first workgroup");
   uint64_t invocations = 1;
   for (size_t axis = 0; axis < 3; axis++) {
     uint32_t size = job->interface->workgroup_size[axis];
     invocations *= size;
     if (size > limits->maxComputeWorkGroupSize[axis] ||
         invocations > limits->maxComputeWorkGroupInvocations ||
-        wr_input_workgroup_count(job->input, axis) > limits->maxComputeWorkGroupCount[axis])
+        (uint64_t)wr_input_base_workgroup(job->input, axis) +
+                wr_input_workgroup_count(job->input, axis) >
+            limits->maxComputeWorkGroupCount[axis])
       return WR_VULKAN_REFUSE(job, "the workgroups are too large or too many for the device");
   }
   return true;
@@ -230,15 +256,24 @@ wr_device_status wr_driver_run(wr_arena *arena, wr_driver *driver, const wr_case
   wr_module *module = wr_module_parse(arena, wr_case_words(test_case), error);
   if (!module || !wr_vulkan_check_module(driver, module, error)) return WR_DEVICE_UNSUPPORTED;
   strip_opencl_debug_info(module);
-  wr_input *input = test_case->inputs[0];
+  wr_input *input = test_case->n_inputs ? test_case->inputs[0] : wr_input_create(arena);
+  if (!test_case->n_inputs) input->subgroup_size = driver->features.subgroups.subgroupSize;
   wr_program *program = wr_program_load(arena, module, test_case->entry_point);
   const wr_interface *interface =
       wr_program_interface(wr_program_specialize(arena, program, input));
-  wr_vulkan_job job = {arena, driver, input, interface, WR_DEVICE_RAN, error};
+  wr_vulkan_job job = {arena,
+                       driver,
+                       input,
+                       interface,
+                       WR_DEVICE_RAN,
+                       error,
+                       wr_vulkan_stage(driver, interface->stage),
+                       !test_case->n_inputs};
   pipeline_objects objects = {0};
   if (check_dispatch(&job) && wr_vulkan_create_resources(&job) && check_descriptor_counts(&job) &&
       create_sets(&job, &objects) && create_layout(&job, &objects) &&
-      create_pipeline(&job, &objects, wr_module_write(arena, module)) && submit(&job, &objects))
+      create_pipeline(&job, &objects, wr_module_write(arena, module)) && !job.only_compiles &&
+      submit(&job, &objects))
     wr_vulkan_read_resources(&job);
   destroy(driver, &objects);
   wr_vulkan_destroy_resources(&job);

@@ -26,6 +26,14 @@ static const struct {
     {SpvCapabilitySubgroupBallotKHR}, // Its extension decides, as for the next.
     {SpvCapabilitySubgroupVoteKHR},
     {SpvCapabilityShaderNonUniform, HAS(vulkan12.shaderStorageBufferArrayNonUniformIndexing)},
+    {SpvCapabilityClipDistance, CORE(shaderClipDistance)},
+    {SpvCapabilityCullDistance, CORE(shaderCullDistance)},
+    {SpvCapabilitySampleRateShading, CORE(sampleRateShading)},
+    {SpvCapabilityGeometry, CORE(geometryShader)}, // A fragment shader reads Layer with it.
+    {SpvCapabilityDrawParameters, HAS(vulkan11.shaderDrawParameters)},
+    {SpvCapabilityMultiView, HAS(vulkan11.multiview)},
+    {SpvCapabilityStorageInputOutput16, HAS(vulkan11.storageInputOutput16)},
+    {SpvCapabilityDemoteToHelperInvocation, HAS(vulkan13.shaderDemoteToHelperInvocation)},
     {SpvCapabilityFloat64, CORE(shaderFloat64)},
     {SpvCapabilityInt64, CORE(shaderInt64)},
     {SpvCapabilityInt16, CORE(shaderInt16)},
@@ -114,6 +122,8 @@ static const struct {
     {"SPV_KHR_variable_pointers", 1},
     {"SPV_KHR_16bit_storage", 1},
     {"SPV_KHR_device_group", 1},
+    {"SPV_KHR_multiview", 1},
+    {"SPV_KHR_shader_draw_parameters", 1},
     {"SPV_KHR_8bit_storage", 2},
     {"SPV_KHR_float_controls", 2},
     {"SPV_KHR_vulkan_memory_model", 2},
@@ -121,6 +131,7 @@ static const struct {
     {"SPV_KHR_no_integer_wrap_decoration", 2},
     {"SPV_KHR_integer_dot_product", 3},
     {"SPV_KHR_terminate_invocation", 3},
+    {"SPV_EXT_demote_to_helper_invocation", 3},
     {"SPV_KHR_non_semantic_info", 3, "VK_KHR_shader_non_semantic_info"},
     {"SPV_KHR_shader_ballot", 0, "VK_EXT_shader_subgroup_ballot"},
     {"SPV_KHR_subgroup_vote", 0, "VK_EXT_shader_subgroup_vote"},
@@ -174,6 +185,7 @@ void wr_vulkan_query_features(wr_arena *arena, wr_driver *driver) {
   if (minor_version(driver) >= 2) {
     chain(&all->core, &all->vulkan11, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES);
     chain(&all->core, &all->vulkan12, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
+    chain(&properties, &all->maker, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
     chain(&properties, &all->float_controls,
           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES);
   }
@@ -233,6 +245,17 @@ static bool check_instruction(const wr_driver *driver, const wr_instruction *ins
                       wr_instruction_operand(instruction, 2), error);
   default: return true;
   }
+}
+
+VkShaderStageFlagBits wr_vulkan_stage(const wr_driver *driver, uint32_t execution_model) {
+  const VkPhysicalDeviceFeatures *has = &driver->features.core.features;
+  if (execution_model == SpvExecutionModelVertex && driver->can_draw &&
+      has->vertexPipelineStoresAndAtomics)
+    return VK_SHADER_STAGE_VERTEX_BIT;
+  if (execution_model == SpvExecutionModelFragment && driver->can_draw &&
+      has->fragmentStoresAndAtomics)
+    return VK_SHADER_STAGE_FRAGMENT_BIT;
+  return execution_model == SpvExecutionModelGLCompute ? VK_SHADER_STAGE_COMPUTE_BIT : 0;
 }
 
 bool wr_vulkan_check_module(const wr_driver *driver, const wr_module *module, wr_error *error) {

@@ -1,10 +1,23 @@
 // Loads Vulkan, and opens the device that the user named.
 #include <dlfcn.h>
+#include <stdlib.h>
 
+#include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/device/vulkan/context.h"
 
 enum { DEVICE_LIMIT = 64, QUEUE_FAMILY_LIMIT = 64 };
+
+// Browsers bring SwiftShader, and do not tell the loader. A user's own choice of drivers stands.
+static void reveal_swiftshader(void) {
+  if (getenv("VK_ICD_FILENAMES") || getenv("VK_DRIVER_FILES")) return;
+  wr_strings manifests = WR_STRINGS("/usr/lib/chromium/vk_swiftshader_icd.json",
+                                    "/usr/lib64/chromium-browser/vk_swiftshader_icd.json",
+                                    "/opt/google/chrome/vk_swiftshader_icd.json");
+  WR_FOREACH(path, &manifests) {
+    if (wr_file_exists(*path)) setenv("VK_ICD_FILENAMES", *path, false);
+  }
+}
 
 static VkInstance create_instance(wr_driver *vk, wr_error *error) {
   void *loader = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
@@ -17,7 +30,7 @@ static VkInstance create_instance(wr_driver *vk, wr_error *error) {
                                    .pApplicationInfo = &application};
   VkInstance instance = NULL;
   if (((PFN_vkCreateInstance)find(NULL, "vkCreateInstance"))(&settings, NULL, &instance))
-    return WR_FAIL_NULL(error, "there is no Vulkan driver; lavapipe needs no GPU");
+    return WR_FAIL_NULL(error, "there is no Vulkan driver");
 #define LOAD_FUNCTION(name) vk->name = (PFN_vk##name)find(instance, "vk" #name);
   WR_VULKAN_FUNCTIONS(LOAD_FUNCTION)
   return instance;
@@ -35,7 +48,7 @@ static bool choose_device(wr_arena *arena, wr_driver *vk, VkInstance instance, c
   VkPhysicalDevice devices[DEVICE_LIMIT];
   uint32_t count = DEVICE_LIMIT;
   if (vk->EnumeratePhysicalDevices(instance, &count, devices) < 0 || !count)
-    return WR_FAIL(error, "there is no Vulkan device; lavapipe needs no GPU");
+    return WR_FAIL(error, "there is no Vulkan device");
   wr_strings names = {0};
   for (uint32_t i = 0; i < count; i++) {
     vk->physical = devices[i];
@@ -49,16 +62,21 @@ static bool choose_device(wr_arena *arena, wr_driver *vk, VkInstance instance, c
                  wr_strings_join(arena, names, "; "));
 }
 
-static uint32_t compute_family(const wr_driver *vk) {
+// One that can also draw, if there is one.
+static uint32_t choose_family(wr_driver *vk) {
   VkQueueFamilyProperties families[QUEUE_FAMILY_LIMIT];
   uint32_t count = QUEUE_FAMILY_LIMIT, family = 0;
   vk->GetPhysicalDeviceQueueFamilyProperties(vk->physical, &count, families);
-  while (family + 1 < count && !(families[family].queueFlags & VK_QUEUE_COMPUTE_BIT)) family++;
+  for (uint32_t i = 0; i < count && !vk->can_draw; i++) {
+    if (!(families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)) continue;
+    family = i;
+    vk->can_draw = families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT;
+  }
   return family;
 }
 
 static bool create_device(wr_driver *vk) {
-  uint32_t family = compute_family(vk);
+  uint32_t family = choose_family(vk);
   VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                    .queueFamilyIndex = family, .queueCount = 1,
                                    .pQueuePriorities = &(float){1}};
@@ -82,10 +100,18 @@ static bool create_device(wr_driver *vk) {
 
 wr_driver *wr_driver_open(wr_arena *arena, const char *name, wr_error *error) {
   wr_driver *vk = WR_NEW(arena, wr_driver);
+  if (!strcasecmp(name, WR_SWIFTSHADER)) reveal_swiftshader();
   VkInstance instance = create_instance(vk, error);
   if (!instance || !choose_device(arena, vk, instance, name, error)) return NULL;
   wr_vulkan_query_features(arena, vk);
-  return create_device(vk) ? vk : WR_FAIL_NULL(error, "%s does not open", wr_driver_name(vk));
+  return create_device(vk) ? vk
+                           : WR_FAIL_NULL(error, "%s does not open", vk->properties.deviceName);
 }
 
-const char *wr_driver_name(const wr_driver *driver) { return driver->properties.deviceName; }
+wr_device_facts wr_driver_facts(const wr_driver *driver) {
+  return (wr_device_facts){driver->properties.deviceName, driver->features.subgroups.subgroupSize,
+                           strstr(driver->features.maker.driverInfo, "Mesa")
+                               ? VK_VENDOR_ID_MESA
+                               : driver->properties.vendorID,
+                           driver->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU};
+}

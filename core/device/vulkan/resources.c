@@ -119,7 +119,7 @@ static bool create_descriptor(wr_vulkan_job *job, const wr_port *port, uint32_t 
           (wr_vulkan_descriptor){port, descriptor_type(port), array_element,
                                  .view.sampler = job->vk->sampler});
   wr_vulkan_descriptor *descriptor = &job->descriptors.items[job->descriptors.count - 1];
-  if (port->is_opaque) return true;
+  if (port->is_opaque || job->only_compiles) return true;
   descriptor->resource =
       wr_input_find(job->input, port->kind, port->set, port->binding, array_element);
   if (!descriptor->resource) descriptor->resource = add_default(job, port, array_element);

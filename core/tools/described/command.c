@@ -78,9 +78,14 @@ static wr_tool_result execute(wr_arena *arena, const wr_toolchain *toolchain,
   wr_command command = {command_line(arena, request, input, NULL), .folder = *request->folder,
                         .limits = toolchain->limits};
   command.arguments.items[0] = self->program;
+  // The driver is in a child of the command, which must therefore keep the limit itself.
+  if (self->tests_device && command.limits.processor_seconds > 0)
+    WR_PUSH(arena, &command.arguments,
+            wr_arena_format(arena, "--timeout=%f", command.limits.processor_seconds));
   wr_error error;
   wr_process_result run;
   if (!wr_process_run(arena, &command, &run, &error)) return wr_command_unavailable(arena, &error);
+  run.timed_out |= self->tests_device && run.exit_status == WR_DEVICE_HANG_STATUS;
   wr_tool_result result = wr_command_result(arena, &run);
   if (result.status == WR_ENDING(DECLINED) && !self->meanings[(uint8_t)run.exit_status])
     result.status = WR_ENDING(CRASHED);
@@ -140,6 +145,7 @@ wr_compiler *wr_description_compiler(wr_arena *arena, wr_description description
                                           [WR_TAKES_OPENCL] = WR_LANGUAGE(OPENCL_C)};
   wr_compiler *compiler = WR_NEW(arena, wr_compiler);
   *compiler = (wr_compiler){description.name, description.takes, languages[description.takes]};
+  compiler->device = description.device;
   compiler->hlsl_profile = description.hlsl_profile;
   size_t reference = description.last[WR_COMMAND_REFERENCE];
   // The output must follow the reference, if only from a command that does nothing.

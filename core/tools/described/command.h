@@ -11,7 +11,7 @@ typedef struct {
   wr_strings arguments;
   uint8_t meanings[256]; // A wr_refusal's, by exit status. One without any is a crash.
   const char *program;
-  bool is_front_end;
+  bool is_front_end, tests_device;
   unsigned hlsl_version; // For a case that states none.
 } wr_described_command;
 
@@ -20,7 +20,7 @@ typedef struct {
   wr_compiler_input takes;
   bool emits_spirv, takes_case;
   const char *via; // NULL, or the source file that the way back starts from.
-  const char *hlsl_profile;
+  const char *hlsl_profile, *device;
   WR_VECTOR(wr_described_command) commands;
   size_t last[WR_COMMAND_BACK + 1]; // The last command of each role, counted from 1; 0 for none.
 } wr_description;

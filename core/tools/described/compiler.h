@@ -7,6 +7,9 @@
 // Description files, separated by ':', that come before the shipped ones.
 #define WR_ENV_COMPILERS "WRINGER_COMPILERS"
 
+// Of `wringer run --test-device`, as timeout(1) has it.
+enum { WR_DEVICE_HANG_STATUS = 124 };
+
 typedef enum {
   WR_TAKES_SPIRV,
   WR_TAKES_COMPUTE, // SPIR-V compute shaders for Vulkan.
@@ -28,6 +31,7 @@ typedef struct {
   wr_language language;
   WR_VECTOR(wr_compiler_step) steps;
   const char *missing_program; // NULL when all are installed.
+  const char *device;          // NULL, or the Vulkan device whose driver it is.
   const char *hlsl_profile;    // NULL, or the words of core/hlsl/profile.h.
 } wr_compiler;
 

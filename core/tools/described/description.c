@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/hlsl/profile.h"
 #include "core/tools/described/command.h"
+#include "core/tools/stock.h"
 #include "core/tools/toolchain.h"
 
 // The files of compilers/, put here by the build. The list ends with NULL.
@@ -65,11 +66,27 @@ static void add_command(wr_arena *arena, wr_description *description, const char
   description->last[role] = description->commands.count;
 }
 
+static bool read_device(wr_arena *arena, wr_description *description, wr_strings values,
+                        wr_error *error) {
+  description->device = wr_strings_join(arena, values, " ");
+  description->takes = WR_TAKES_COMPUTE;
+  wr_strings command = {0};
+  wr_command_add(arena, &command,
+                 WR_STRINGS("wringer", "run", "{case}",
+                            wr_arena_format(arena, "--device=%s", description->device),
+                            "--test-device"));
+  add_command(arena, description, "run", command);
+  description->commands.items[description->commands.count - 1].tests_device = true;
+  return read_statuses(description, WR_FINDS_WRONG, WR_STRINGS("1"), error) &&
+         read_statuses(description, WR_DECLINES, WR_STRINGS("2", "3"), error);
+}
+
 static bool read_setting(wr_arena *arena, wr_description *description, const char *key,
                          wr_strings values, wr_error *error) {
   size_t choice = 0;
   if (!values.count) return WR_FAIL(error, "'%s' has no value", key);
   if (!strcmp(key, "name")) return read_name(description, values, error);
+  if (!strcmp(key, "device")) return read_device(arena, description, values, error);
   if (!strcmp(key, "via")) return read_via(description, values, error);
   if (!strcmp(key, "hlsl")) return read_hlsl(arena, description, values, error);
   if (!strcmp(key, "refuses")) return read_statuses(description, WR_DECLINES, values, error);
@@ -135,7 +152,17 @@ static wr_compiler *of_linked_tool(wr_arena *arena, const wr_tool *tool) {
   return compiler;
 }
 
+static wr_compiler *of_device(wr_arena *arena, const char *name, wr_error *error) {
+  wr_description description = {0};
+  wr_strings device = WR_STRINGS(strchr(name, ':') + 1);
+  if (!read_name(&description, device, error) || !read_device(arena, &description, device, error))
+    return NULL;
+  description.name = wr_arena_string(arena, name);
+  return wr_description_compiler(arena, description);
+}
+
 wr_compiler *wr_compiler_find(wr_arena *arena, const char *name, wr_error *error) {
+  if (wr_string_starts_with(name, "device:")) return of_device(arena, name, error);
   const char *listed = getenv(WR_ENV_COMPILERS);
   wr_strings paths = wr_string_split(arena, listed ? listed : "", ":"), names = {0};
   for (size_t i = 0; i < paths.count || wr_shipped_compilers[i - paths.count]; i++) {
@@ -149,6 +176,7 @@ wr_compiler *wr_compiler_find(wr_arena *arena, const char *name, wr_error *error
     if (!strcmp((*tool)->name, name)) return of_linked_tool(arena, *tool);
     WR_PUSH(arena, &names, (*tool)->name);
   }
-  return WR_FAIL_NULL(error, "unknown compiler '%s': give its file with --compiler, or one of %s",
-                      name, wr_strings_join(arena, names, ", "));
+  return WR_FAIL_NULL(
+      error, "unknown compiler '%s': give its file with --compiler, or one of %s, device:NAME",
+      name, wr_strings_join(arena, names, ", "));
 }

@@ -76,8 +76,8 @@ static const char *disagreement(wr_arena *arena, wr_device *device, const char *
   wr_run *run = wr_program_run(arena, program, input, &(wr_run_options){.for_device = true});
   wr_device_result result = wr_device_run(arena, device, words, "", input);
   if (run->status || result.status) return run->status ? run->reason : result.reason;
-  wr_device_comparison comparison = wr_device_compare(arena, run, result.after);
-  if (comparison.difference) return comparison.difference;
+  wr_run_comparison comparison = wr_device_compare(arena, run, &result);
+  if (comparison.difference) return wr_device_difference_text(arena, comparison.difference);
   return comparison.compared_bytes < ROWS * width / 32 ? "hardly anything was compared" : NULL;
 }
 
