@@ -49,21 +49,34 @@ static match match_of(const wr_hlsl_node *function, wr_hlsl_nodes arguments) {
   return found;
 }
 
-static match choose_function(const wr_hlsl_checker *checker, wr_hlsl_node *call) {
+static match choose_function(wr_hlsl_nodes functions, const char *name, wr_hlsl_node *call) {
   match best = NO_MATCH;
-  WR_FOREACH(function, &checker->program->functions) {
-    if (!wr_hlsl_text_is(*function, call->text)) continue;
-    match found = match_of(*function, call->children);
+  WR_FOREACH(function, &functions) {
+    if ((*function)->kind != WR_HLSL_FUNCTION || !wr_hlsl_text_is(*function, name)) continue;
+    match found = match_of(*function, wr_hlsl_arguments(call));
     if (found >= best) call->declaration = found > best ? *function : NULL;
     best = WR_MAX(best, found);
   }
   return best;
 }
 
+// A plain function wins over a template that fits no better. Between two that both need
+// conversions, none is chosen.
+static match choose_instance(wr_hlsl_checker *checker, const wr_hlsl_node *name, wr_hlsl_node *call,
+                             match best) {
+  wr_hlsl_nodes values = wr_hlsl_arguments(call),
+                given = name == call ? (wr_hlsl_nodes){0} : name->children;
+  wr_hlsl_node *instance = wr_hlsl_instantiate(checker, name->text, given, values);
+  match found =
+      instance && instance->kind == WR_HLSL_FUNCTION ? match_of(instance, values) : NO_MATCH;
+  call->declaration = found > best ? instance : NULL;
+  return WR_MAX(best, found);
+}
+
 // A function is listed only after its body, in which it is already one of the overloads.
 static bool calls_itself(const wr_hlsl_checker *checker, const wr_hlsl_node *call, match best) {
   if (!checker->function || !wr_hlsl_text_is(checker->function, call->text)) return false;
-  match own = match_of(checker->function, call->children);
+  match own = match_of(checker->function, wr_hlsl_arguments(call));
   return own != NO_MATCH && own >= best;
 }
 
@@ -118,11 +131,12 @@ static const wr_hlsl_type *unify(wr_arena *arena, const wr_hlsl_node *call) {
   wr_hlsl_nodes deciding = {0};
   for (size_t i = 0; shape && i < call->children.count; i++) {
     char letter = wr_hlsl_intrinsic_letter(intrinsic, i);
-    if (!(wr_hlsl_intrinsic_direction(intrinsic, i) & WR_HLSL_IS_IN) || letter == 's') continue;
+    if (!(wr_hlsl_intrinsic_direction(intrinsic, i) & WR_HLSL_IS_IN) || strchr("sU", letter))
+      continue;
     const wr_hlsl_type *type = wr_hlsl_child(call, i)->type;
     shape = i && intrinsic->role == WR_HLSL_PRODUCT ? product_shape(arena, shape, type)
                                                     : wr_hlsl_common_shape(arena, shape, type);
-    if (letter != 'b') WR_PUSH(arena, &deciding, wr_hlsl_child(call, i));
+    if (strchr("Tp", letter)) WR_PUSH(arena, &deciding, wr_hlsl_child(call, i));
     if (letter == 'p') break;
   }
   wr_hlsl_scalar scalar;
@@ -144,14 +158,42 @@ static const wr_hlsl_type *check_arguments(wr_hlsl_checker *checker, wr_hlsl_nod
   return wr_hlsl_letter_type(checker->arena, *call->intrinsic->signature, call->operand_type);
 }
 
+// Makes `f(x)` inside a method into `this.f(x)`.
+static const wr_hlsl_type *type_of_sibling_call(wr_hlsl_checker *checker, wr_hlsl_node *node) {
+  wr_hlsl_node *parts = WR_NEW_ARRAY(checker->arena, wr_hlsl_node, 3);
+  parts[0] = (wr_hlsl_node){WR_HLSL_NAME, node->first, node->first, .text = "this", .parent = node};
+  parts[1] = (wr_hlsl_node){WR_HLSL_EMPTY, node->first, node->first, .text = "", .parent = node};
+  parts[2] = (wr_hlsl_node){
+      WR_HLSL_LIST,  node->first + 1, node->end, .text = "", .children = node->children,
+      .parent = node};
+  WR_FOREACH(argument, &node->children) (*argument)->parent = &parts[2];
+  node->kind = WR_HLSL_METHOD;
+  node->children = (wr_hlsl_nodes){0};
+  for (size_t i = 0; i < 3; i++) WR_PUSH(checker->arena, &node->children, &parts[i]);
+  return wr_hlsl_check_expression(checker, parts) ? wr_hlsl_type_of_method(checker, node)
+                                                  : misfit(checker, node);
+}
+
 const wr_hlsl_type *wr_hlsl_type_of_call(wr_hlsl_checker *checker, wr_hlsl_node *node) {
+  const wr_hlsl_node *name = node->kind == WR_HLSL_CALL ? node : wr_hlsl_child(node, 0);
   const wr_hlsl_intrinsic *intrinsic =
-      wr_hlsl_intrinsic_find(node->text, node->children.count, NULL);
-  if (wr_hlsl_look_up(checker, node->text))
-    return wr_hlsl_object(checker, node, "a call of the variable %s", node->text);
-  match found = choose_function(checker, node);
+      name == node ? wr_hlsl_intrinsic_find(node->text, node->children.count, NULL) : NULL;
+  const wr_hlsl_node *hiding = wr_hlsl_look_up(checker, name->text);
+  if (hiding && hiding->kind == WR_HLSL_FUNCTION && name == node)
+    return type_of_sibling_call(checker, node);
+  if (hiding) return wr_hlsl_object(checker, node, "a call of the variable %s", name->text);
+  match found =
+      name == node ? choose_function(checker->program->functions, name->text, node) : NO_MATCH;
   if (calls_itself(checker, node, found))
     return wr_hlsl_object(checker, node, "a recursive call of %s", node->text);
+  // A template sees a later function only by the types of its arguments.
+  if (checker->instance_depth && node->declaration && node->declaration->first > node->first)
+    node->declaration = NULL;
+  if (found != EXACT && wr_hlsl_find_template(checker, name->text)) {
+    found = choose_instance(checker, name, node, found);
+    if (!node->declaration)
+      return wr_hlsl_object(checker, node, "the template %s with these arguments", name->text);
+  }
   if (node->declaration && (found == EXACT || !intrinsic)) {
     node->problem = node->declaration->problem;
     return node->problem ? NULL : node->declaration->type;
@@ -165,10 +207,28 @@ const wr_hlsl_type *wr_hlsl_type_of_call(wr_hlsl_checker *checker, wr_hlsl_node 
   return node->operand_type ? check_arguments(checker, node) : misfit(checker, node);
 }
 
+// Compilers differ on the order in which a matrix lies among bytes.
+static bool lies_plainly(const wr_hlsl_type *type) {
+  type = wr_hlsl_type_without_arrays(type);
+  WR_FOREACH(member, &type->members)
+    if (!lies_plainly((*member)->type)) return false;
+  return type->slot_count && !wr_hlsl_is_matrix(type) && !type->resource;
+}
+
 // What a byte-address buffer's method moves.
 static const wr_hlsl_type *moved_type(wr_arena *arena, const wr_hlsl_node *call) {
   const wr_hlsl_type *given = wr_hlsl_child(call, 1)->type;
-  if (given) return given->slot_count && given->shape <= WR_HLSL_SHAPE_VECTOR ? given : NULL;
+  if (given)
+    return call->intrinsic->role != WR_HLSL_ATOMIC && call->intrinsic->columns == 1 &&
+                   lies_plainly(given)
+               ? given
+               : NULL;
+  if (call->intrinsic->role == WR_HLSL_ATOMIC && !(call->intrinsic->scalars >> WR_HLSL_UINT & 1)) {
+    const wr_hlsl_type *wide = wr_hlsl_arguments(call).items[1]->type;
+    return wide->shape == WR_HLSL_SHAPE_SCALAR && call->intrinsic->scalars >> wide->scalar & 1
+               ? wide
+               : NULL;
+  }
   uint32_t count = WR_MAX(call->intrinsic->columns, 1);
   bool depends_on_value = call->intrinsic->role == WR_HLSL_STORE ||
                           call->intrinsic->operations[1] != call->intrinsic->operations[2];
@@ -181,26 +241,28 @@ static const wr_hlsl_type *moved_type(wr_arena *arena, const wr_hlsl_node *call)
                                                 : NULL;
 }
 
-static const wr_hlsl_type *type_of_own_method(wr_hlsl_checker *checker, wr_hlsl_node *node) {
+// Methods are checked in order, so one can call only those before it.
+static const wr_hlsl_type *type_of_own_method(wr_hlsl_checker *checker, wr_hlsl_node *node,
+                                              const char *name) {
   const wr_hlsl_node *object = wr_hlsl_child(node, 0);
-  size_t count = 0;
-  WR_FOREACH(member, &wr_hlsl_enclosing(object->type->members.items[0], WR_HLSL_STRUCT)->children) {
-    if ((*member)->kind != WR_HLSL_FUNCTION || !wr_hlsl_text_is(*member, node->text)) continue;
-    node->declaration = *member;
-    count++;
-  }
+  choose_function(wr_hlsl_enclosing(object->type->members.items[0], WR_HLSL_STRUCT)->children, name,
+                  node);
   const wr_hlsl_node *method = node->declaration;
-  if (count == 1 && method->declaration && !method->problem &&
-      match_of(method, wr_hlsl_arguments(node)) != NO_MATCH &&
+  if (method && method->declaration && !method->problem &&
       (!(method->flags & WR_HLSL_IS_OUT) || wr_hlsl_is_assignable(object)))
     return method->type;
   node->declaration = NULL;
-  return wr_hlsl_object(checker, node, "the method %s", node->text);
+  return wr_hlsl_object(checker, node, "the method %s", name);
+}
+
+const wr_hlsl_type *wr_hlsl_type_of_overload(wr_hlsl_checker *checker, wr_hlsl_node *node) {
+  return type_of_own_method(checker, node,
+                            wr_arena_format(checker->arena, "operator%s", node->text));
 }
 
 const wr_hlsl_type *wr_hlsl_type_of_method(wr_hlsl_checker *checker, wr_hlsl_node *node) {
   const wr_hlsl_type *object = wr_hlsl_child(node, 0)->type;
-  if (object->shape == WR_HLSL_SHAPE_STRUCT) return type_of_own_method(checker, node);
+  if (object->shape == WR_HLSL_SHAPE_STRUCT) return type_of_own_method(checker, node, node->text);
   const wr_hlsl_resource_kind *resource = object->resource;
   size_t count = wr_hlsl_arguments(node).count;
   node->intrinsic = resource ? wr_hlsl_intrinsic_find(node->text, count, resource) : NULL;

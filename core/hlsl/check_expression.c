@@ -31,7 +31,10 @@ static const wr_hlsl_type *type_of_name(wr_hlsl_checker *checker, wr_hlsl_node *
   if (checker->initializing && wr_hlsl_text_is(node, checker->initializing))
     return wr_hlsl_object(checker, node, "%s in its own initialiser", node->text);
   wr_hlsl_node *variable = wr_hlsl_look_up(checker, node->text);
-  if (!variable || variable->kind != WR_HLSL_VARIABLE || variable->flags & WR_HLSL_IS_TYPEDEF)
+  if (!variable || variable->kind != WR_HLSL_VARIABLE || variable->flags & WR_HLSL_IS_TYPEDEF ||
+      // A template's copy is checked later than it is written.
+      (variable->first > node->first &&
+       variable->flags & (WR_HLSL_IS_STATIC | WR_HLSL_IS_IN_BUFFER)))
     return wr_hlsl_object(checker, node, "the name %s", node->text);
   node->declaration = variable;
   node->problem = variable->problem;
@@ -45,6 +48,7 @@ static const wr_hlsl_type *type_of_group(wr_hlsl_checker *checker, wr_hlsl_node 
 
 static const wr_hlsl_type *type_of_unary(wr_hlsl_checker *checker, wr_hlsl_node *node) {
   const wr_hlsl_type *type = type_at(node, 0);
+  if (type->shape == WR_HLSL_SHAPE_STRUCT) return wr_hlsl_type_of_overload(checker, node);
   if (!wr_hlsl_type_is_numeric(type) ||
       (*node->text == '~' && wr_hlsl_scalar_is_float(type->scalar)))
     return MISFIT(checker, node);
@@ -81,6 +85,8 @@ static const wr_hlsl_type *operand_type(wr_hlsl_checker *checker, const wr_hlsl_
 
 static const wr_hlsl_type *type_of_binary(wr_hlsl_checker *checker, wr_hlsl_node *node) {
   if (*node->text == ',') return type_at(node, 1);
+  if (type_at(node, 0)->shape == WR_HLSL_SHAPE_STRUCT)
+    return wr_hlsl_type_of_overload(checker, node);
   node->operand_type = operand_type(checker, node);
   if (!node->operand_type) return MISFIT(checker, node);
   if (!wr_hlsl_word_in(node->text, "== != < > <= >=")) return node->operand_type;
@@ -115,7 +121,13 @@ static const wr_hlsl_type *type_of_conditional(wr_hlsl_checker *checker, wr_hlsl
 static const wr_hlsl_type *type_of_cast(wr_hlsl_checker *checker, wr_hlsl_node *node) {
   const wr_hlsl_type *type =
       wr_hlsl_check_sizes(checker, type_at(node, 0), wr_hlsl_child(node, 1), 0);
-  return type && wr_hlsl_type_converts(type_at(node, 2), type, true) ? type : MISFIT(checker, node);
+  const wr_hlsl_type *from = type_at(node, 2);
+  if (!type || !wr_hlsl_type_converts(from, type, true)) return MISFIT(checker, node);
+  // It is open whether a cast sees each field, or the word that they share.
+  if ((wr_hlsl_type_has_bit_field(type) || wr_hlsl_type_has_bit_field(from)) &&
+      !wr_hlsl_types_equal(from, type) && !wr_hlsl_text_is(wr_hlsl_child(node, 2), "0"))
+    return wr_hlsl_object(checker, node, "a cast of bit fields");
+  return type;
 }
 
 static uint64_t count_slots(wr_hlsl_nodes values) {
@@ -130,6 +142,7 @@ static uint64_t count_slots(wr_hlsl_nodes values) {
 // With one scalar it is a cast.
 static const wr_hlsl_type *type_of_constructor(wr_hlsl_checker *checker, wr_hlsl_node *node) {
   const wr_hlsl_type *type = type_at(node, 0);
+  if (!type) return wr_hlsl_type_of_call(checker, node);
   uint64_t count = count_slots(wr_hlsl_arguments(node));
   bool fits = wr_hlsl_type_is_numeric(type) && (count == type->slot_count || count == 1);
   return fits ? type : MISFIT(checker, node);
@@ -170,10 +183,17 @@ static const wr_hlsl_type *type_of_index(wr_hlsl_checker *checker, wr_hlsl_node 
   return wr_arena_copy(checker->arena, &row, sizeof row);
 }
 
+static bool names_function(const wr_hlsl_checker *checker, const wr_hlsl_node *name) {
+  const wr_hlsl_node *pattern = wr_hlsl_find_template(checker, name->text);
+  return name->parent->kind == WR_HLSL_CONSTRUCTOR && name->children.count && pattern &&
+         pattern->kind == WR_HLSL_FUNCTION;
+}
+
 // A problem in an operand is the node's own.
 static void check_operands(wr_hlsl_checker *checker, wr_hlsl_node *node, const wr_hlsl_node *list) {
   WR_FOREACH(each, &list->children) {
     wr_hlsl_node *child = *each;
+    if (child->kind == WR_HLSL_TYPE && names_function(checker, child)) continue;
     if (wr_hlsl_is_expression(child))
       wr_hlsl_check_expression(checker, child);
     else if (child->kind == WR_HLSL_TYPE || child->kind == WR_HLSL_STRUCT)
@@ -206,7 +226,7 @@ const wr_hlsl_type *wr_hlsl_check_expression(wr_hlsl_checker *checker, wr_hlsl_n
   check_operands(checker, node, node);
   if (!node->problem) node->type = rules[node->kind](checker, node);
   if (node->type)
-    wr_hlsl_note_effects(node);
+    wr_hlsl_note_effects(checker->program, node);
   else
     node->writes = (wr_hlsl_variable_set){UINT64_MAX, UINT64_MAX};
   return node->type;

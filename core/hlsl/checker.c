@@ -7,6 +7,7 @@
 enum { STORAGE_SLOT_LIMIT = 4 * WR_HLSL_SLOT_LIMIT };
 // Functions and a struct's members are searched one by one, at every use.
 enum { FUNCTION_LIMIT = 4096, MEMBER_LIMIT = 4096 };
+enum { UNBOUNDED_RESOURCES = 256 };
 
 static void check_declaration(wr_hlsl_checker *checker, wr_hlsl_node *node);
 static void check_methods(wr_hlsl_checker *checker, const wr_hlsl_node *owner);
@@ -28,14 +29,14 @@ wr_hlsl_node *wr_hlsl_look_up(const wr_hlsl_checker *checker, const char *name) 
   return value ? value->pointer : NULL;
 }
 
-static void bind(wr_hlsl_checker *checker, wr_hlsl_node *node) {
+void wr_hlsl_bind(wr_hlsl_checker *checker, wr_hlsl_node *node) {
   uint64_t name = wr_hash_string(node->text);
   wr_map_value *value = wr_map_insert(checker->arena, &checker->visible, name);
   WR_PUSH(checker->arena, &checker->bindings, (wr_hlsl_binding){name, value->pointer});
   value->pointer = node;
 }
 
-static void leave_scope(wr_hlsl_checker *checker, size_t binding_count) {
+void wr_hlsl_leave_scope(wr_hlsl_checker *checker, size_t binding_count) {
   while (checker->bindings.count > binding_count) {
     wr_hlsl_binding binding = checker->bindings.items[--checker->bindings.count];
     wr_map_find(&checker->visible, binding.name)->pointer = binding.hidden;
@@ -125,11 +126,35 @@ static void check_variable_type(wr_hlsl_checker *checker, wr_hlsl_node *variable
   variable->flags = qualifier_flags(checker, variable);
   variable->problem = base->problem;
   const wr_hlsl_type *type = wr_hlsl_check_sizes(checker, base->type, sizes, is_unsized);
+  if (type && is_unsized && !initial_slots && !variable->parent->parent->parent &&
+      !(variable->flags & WR_HLSL_IS_STATIC) && wr_hlsl_type_without_arrays(type)->resource) {
+    variable->flags |= WR_HLSL_IS_UNBOUNDED;
+    initial_slots = UNBOUNDED_RESOURCES;
+  }
   if (type && type->slot_count && is_unsized)
     type = wr_hlsl_array_type(checker->arena, type, initial_slots / type->slot_count);
   variable->type = type;
   if (!type || !type->slot_count)
     wr_hlsl_object(checker, variable, "the size of %s", variable->text);
+}
+
+// `uint a : N` would read as a semantic, so the width must be a number.
+static bool check_bit_field(wr_hlsl_checker *checker, wr_hlsl_node *member) {
+  const wr_hlsl_node *annotations = wr_hlsl_annotations(member);
+  if (!annotations->children.count) return true;
+  const wr_hlsl_node *annotation = wr_hlsl_child(annotations, 0);
+  if (*annotation->text) {
+    const wr_hlsl_node *named = wr_hlsl_look_up(checker, annotation->text);
+    return !named || !(named->flags & WR_HLSL_IS_FOLDED);
+  }
+  wr_hlsl_node *size = wr_hlsl_child(annotation, 0);
+  int64_t width;
+  if (!wr_hlsl_check_expression(checker, size) || !wr_hlsl_fold_integer(size, &width) ||
+      width < 1 || width > 32 ||
+      !wr_hlsl_word_in(wr_hlsl_type_name(checker->arena, member->type), "int uint"))
+    return false;
+  member->bit_width = (uint8_t)width;
+  return true;
 }
 
 // The variables in a list of member declarations. False if any is not understood.
@@ -145,7 +170,8 @@ static bool check_members(wr_hlsl_checker *checker, wr_hlsl_node *list, wr_hlsl_
     for (size_t i = WR_HLSL_CONTENTS; i < declaration->children.count; i++) {
       wr_hlsl_node *member = wr_hlsl_child(declaration, i);
       check_variable_type(checker, member, 0);
-      understood &= member->type && !(member->flags & (WR_HLSL_IS_STATIC | WR_HLSL_IS_TYPEDEF));
+      understood &= member->type && !(member->flags & (WR_HLSL_IS_STATIC | WR_HLSL_IS_TYPEDEF)) &&
+                    check_bit_field(checker, member);
       WR_PUSH(checker->arena, members, member);
     }
   }
@@ -158,9 +184,10 @@ static const wr_hlsl_type *check_struct(wr_hlsl_checker *checker, wr_hlsl_node *
   if (members.count > MEMBER_LIMIT)
     wr_hlsl_object(checker, node, "a struct of more than %d members", MEMBER_LIMIT);
   else if (understood)
-    node->type = wr_hlsl_struct_type(checker->arena, node->text, members);
+    node->type =
+        wr_hlsl_struct_type(checker->arena, checker->instance_depth ? "" : node->text, members);
   node->flags = WR_HLSL_IS_TYPEDEF;
-  bind(checker, node);
+  wr_hlsl_bind(checker, node);
   if (node->type && !checker->function) check_methods(checker, node);
   return node->type ? node->type : wr_hlsl_object(checker, node, "the struct %s", node->text);
 }
@@ -175,6 +202,10 @@ const wr_hlsl_type *wr_hlsl_check_type(wr_hlsl_checker *checker, wr_hlsl_node *n
   if (named && named->type && named->flags & WR_HLSL_IS_TYPEDEF && !node->children.count) {
     node->declaration = named;
     return node->type = named->type;
+  }
+  if (node->children.count && wr_hlsl_find_template(checker, node->text)) {
+    named = wr_hlsl_instantiate(checker, node->text, node->children, (wr_hlsl_nodes){0});
+    if (named && named->kind == WR_HLSL_STRUCT && named->type) return node->type = named->type;
   }
   wr_hlsl_type *type = WR_NEW(checker->arena, wr_hlsl_type);
   if (!wr_hlsl_type_from_name(node->text, type) ||
@@ -207,15 +238,48 @@ static const wr_hlsl_type *constant_buffer_of(wr_arena *arena, const wr_hlsl_typ
   return type;
 }
 
+// The buffer learns its contents when all of them are known.
+static void gather_loose_uniform(wr_hlsl_checker *checker, wr_hlsl_node *variable) {
+  if (!checker->loose_buffer) {
+    wr_hlsl_node *buffer = checker->loose_buffer = WR_NEW(checker->arena, wr_hlsl_node);
+    wr_hlsl_node *nothing = WR_NEW(checker->arena, wr_hlsl_node);
+    *buffer = (wr_hlsl_node){WR_HLSL_BUFFER,
+                             variable->first,
+                             variable->end,
+                             .text = WR_HLSL_LOOSE_UNIFORMS,
+                             .type = constant_buffer_of(checker->arena, NULL),
+                             .flags = WR_HLSL_IS_STATIC | WR_HLSL_IS_BOUND};
+    while (buffer->children.count <= WR_HLSL_SUFFIX)
+      WR_PUSH(checker->arena, &buffer->children, nothing);
+    allocate(checker, buffer);
+  }
+  variable->flags =
+      (variable->flags & WR_HLSL_IS_ROW_MAJOR) | WR_HLSL_IS_IN_BUFFER | WR_HLSL_IS_READ_ONLY;
+  variable->declaration = checker->loose_buffer;
+  variable->reads = checker->loose_buffer->reads;
+  WR_PUSH(checker->arena, &checker->loose_uniforms, variable);
+}
+
+static void close_loose_buffer(wr_hlsl_checker *checker) {
+  WR_FOREACH(uniform, &checker->loose_uniforms)
+    if (!(*uniform)->type || (*uniform)->problem) return;
+  if (checker->loose_buffer)
+    checker->loose_buffer->type = constant_buffer_of(
+        checker->arena,
+        wr_hlsl_struct_type(checker->arena, WR_HLSL_LOOSE_UNIFORMS, checker->loose_uniforms));
+}
+
 static void classify_global(wr_hlsl_checker *checker, wr_hlsl_node *variable) {
   if (variable->flags & WR_HLSL_IS_STATIC) return;
   variable->flags |= WR_HLSL_IS_STATIC | WR_HLSL_IS_BOUND | WR_HLSL_IS_READ_ONLY;
-  if (!variable->type || wr_hlsl_type_without_arrays(variable->type)->resource) return;
-  if (wr_hlsl_prefix_item(variable, "vk::push_constant") &&
-      !wr_hlsl_type_has_resource(variable->type))
-    variable->type = constant_buffer_of(checker->arena, variable->type);
-  else
-    wr_hlsl_object(checker, variable, "%s, a uniform outside any cbuffer", variable->text);
+  const wr_hlsl_type *type = variable->type;
+  if (type && wr_hlsl_type_without_arrays(type)->resource) return;
+  if (type && wr_hlsl_type_has_resource(type))
+    wr_hlsl_object(checker, variable, "%s, a uniform struct with a resource", variable->text);
+  if (!wr_hlsl_prefix_item(variable, "vk::push_constant"))
+    gather_loose_uniform(checker, variable);
+  else if (variable->type)
+    variable->type = constant_buffer_of(checker->arena, type);
 }
 
 static void check_initial_value(wr_hlsl_checker *checker, wr_hlsl_node *variable,
@@ -252,13 +316,19 @@ static void check_variable(wr_hlsl_checker *checker, wr_hlsl_node *variable) {
   if (wr_hlsl_is_present(value)) wr_hlsl_check_expression(checker, value);
   checker->initializing = NULL;
   check_variable_type(checker, variable, value->type ? value->type->slot_count : 0);
-  bind(checker, variable);
+  wr_hlsl_bind(checker, variable);
   if (variable->flags & WR_HLSL_IS_TYPEDEF) {
     if (variable->flags & WR_HLSL_IS_ROW_MAJOR)
       wr_hlsl_object(checker, variable, "a typedef with a matrix order");
     return;
   }
   if (!checker->function) classify_global(checker, variable);
+  if (variable->flags & WR_HLSL_IS_IN_BUFFER) {
+    // Compilers differ on whether a `const` one is then a constant, and whether it has a default.
+    if (wr_hlsl_is_present(value))
+      wr_hlsl_object(checker, variable, "%s, a uniform with an initialiser", variable->text);
+    return;
+  }
   if (variable->flags & WR_HLSL_IS_SHARED && (checker->function || wr_hlsl_is_present(value)))
     wr_hlsl_object(checker, variable, "a groupshared variable that is local or initialised");
   if (variable->type && wr_hlsl_is_present(value)) check_initial_value(checker, variable, value);
@@ -276,10 +346,10 @@ static void check_buffer(wr_hlsl_checker *checker, wr_hlsl_node *node) {
                     wr_hlsl_text_is(wr_hlsl_child(node, WR_HLSL_BASE_TYPE), "cbuffer");
   WR_FOREACH(each, &members) {
     wr_hlsl_node *member = *each;
-    bind(checker, member);
+    wr_hlsl_bind(checker, member);
     if (member->type && wr_hlsl_type_has_resource(member->type)) {
       classify_global(checker, member);
-      allocate(checker, member);
+      if (!(member->flags & WR_HLSL_IS_IN_BUFFER)) allocate(checker, member);
       continue;
     }
     member->flags |= WR_HLSL_IS_IN_BUFFER | WR_HLSL_IS_READ_ONLY;
@@ -337,9 +407,9 @@ static void check_statement(wr_hlsl_checker *checker, wr_hlsl_node *node) {
     else
       check_statement(checker, *child);
     // Even without braces, what one arm declares is not the other's.
-    if (node->kind == WR_HLSL_IF) leave_scope(checker, outer_bindings);
+    if (node->kind == WR_HLSL_IF) wr_hlsl_leave_scope(checker, outer_bindings);
   }
-  leave_scope(checker, outer_bindings);
+  wr_hlsl_leave_scope(checker, outer_bindings);
 }
 
 // What a function's callers see of it: the globals that anything inside reads and writes.
@@ -367,9 +437,7 @@ static bool have_same_parameters(const wr_hlsl_node *first, const wr_hlsl_node *
 
 // A definition takes the place of its prototype, whose `declaration` then leads to it.
 static void register_function(wr_hlsl_checker *checker, wr_hlsl_node *function) {
-  bool is_defined = wr_hlsl_is_present(wr_hlsl_child(function, WR_HLSL_BODY));
-  function->declaration = is_defined ? function : NULL;
-  if (!is_defined) function->reads.globals = function->writes.globals = UINT64_MAX;
+  bool is_defined = function->declaration;
   WR_FOREACH(earlier, &checker->program->functions) {
     if (!wr_hlsl_text_is(*earlier, function->text) || !have_same_parameters(*earlier, function))
       continue;
@@ -395,21 +463,21 @@ static const wr_hlsl_node *bind_object(wr_hlsl_checker *checker, const wr_hlsl_n
       wr_arena_copy(checker->arena, owner->type->members.items[0], sizeof *object);
   object->text = "this";
   object->type = owner->type;
-  object->flags = 0;
+  object->flags = object->bit_width = 0;
   allocate(checker, object);
-  bind(checker, object);
+  wr_hlsl_bind(checker, object);
   WR_FOREACH(member, &owner->type->members) {
     wr_hlsl_node *alias = wr_arena_copy(checker->arena, *member, sizeof *alias);
     alias->reads = object->reads;
-    bind(checker, alias);
+    wr_hlsl_bind(checker, alias);
   }
-  // Calls without an object are not followed, but must not reach a global of the same name.
+  // A call without an object finds these before any global of the same name.
   WR_FOREACH(sibling, &owner->children)
-    if ((*sibling)->kind == WR_HLSL_FUNCTION) bind(checker, *sibling);
+    if ((*sibling)->kind == WR_HLSL_FUNCTION) wr_hlsl_bind(checker, *sibling);
   return object;
 }
 
-static void check_function(wr_hlsl_checker *checker, wr_hlsl_node *function) {
+void wr_hlsl_check_function(wr_hlsl_checker *checker, wr_hlsl_node *function) {
   check_attributes(checker, function);
   wr_hlsl_node *result = wr_hlsl_child(function, WR_HLSL_BASE_TYPE);
   function->type = wr_hlsl_check_type(checker, result);
@@ -430,8 +498,10 @@ static void check_function(wr_hlsl_checker *checker, wr_hlsl_node *function) {
   check_statement(checker, wr_hlsl_child(function, WR_HLSL_BODY));
   summarize(function, wr_hlsl_child(function, WR_HLSL_BODY));
   checker->function = NULL;
-  leave_scope(checker, outer_bindings);
-  if (!object) register_function(checker, function);
+  wr_hlsl_leave_scope(checker, outer_bindings);
+  function->declaration =
+      wr_hlsl_is_present(wr_hlsl_child(function, WR_HLSL_BODY)) ? function : NULL;
+  if (!function->declaration) function->reads.globals = function->writes.globals = UINT64_MAX;
   if (object && function->writes.locals & object->reads.locals) function->flags |= WR_HLSL_IS_OUT;
 }
 
@@ -439,10 +509,10 @@ static void check_methods(wr_hlsl_checker *checker, const wr_hlsl_node *owner) {
   WR_FOREACH(each, &owner->children) {
     wr_hlsl_node *method = *each;
     if (method->kind != WR_HLSL_FUNCTION || wr_hlsl_prefix_item(method, "static") ||
+        wr_hlsl_prefix_item(method, "template") ||
         !wr_hlsl_is_present(wr_hlsl_child(method, WR_HLSL_BODY)))
       continue;
-    check_function(checker, method);
-    method->declaration = method;
+    wr_hlsl_check_function(checker, method);
   }
 }
 
@@ -453,16 +523,32 @@ static void check_declaration(wr_hlsl_checker *checker, wr_hlsl_node *node) {
     check_variable(checker, wr_hlsl_child(node, i));
 }
 
+static bool is_template(const wr_hlsl_node *global) {
+  bool is_struct = global->kind == WR_HLSL_DECLARATION &&
+                   global->children.count == WR_HLSL_CONTENTS &&
+                   wr_hlsl_child(global, WR_HLSL_BASE_TYPE)->kind == WR_HLSL_STRUCT;
+  return (is_struct || global->kind == WR_HLSL_FUNCTION) && wr_hlsl_prefix_item(global, "template");
+}
+
 static void check_global(wr_hlsl_checker *checker, wr_hlsl_node *node) {
-  if (node->kind == WR_HLSL_FUNCTION && checker->program->functions.count == FUNCTION_LIMIT) {
+  if ((node->kind == WR_HLSL_FUNCTION || is_template(node)) &&
+      checker->program->functions.count + checker->templates.count >= FUNCTION_LIMIT) {
     wr_hlsl_object(checker, node, "more than %d functions", FUNCTION_LIMIT);
     if (!checker->program->problem) checker->program->problem = node->problem;
+    return;
+  }
+  checker->global_count = checker->bindings.count;
+  if (is_template(node)) {
+    WR_PUSH(checker->arena, &checker->templates, node);
     return;
   }
   switch (node->kind) {
   case WR_HLSL_DECLARATION: check_declaration(checker, node); return;
   case WR_HLSL_BUFFER: check_buffer(checker, node); return;
-  case WR_HLSL_FUNCTION: check_function(checker, node); return;
+  case WR_HLSL_FUNCTION:
+    wr_hlsl_check_function(checker, node);
+    register_function(checker, node);
+    return;
   case WR_HLSL_EMPTY: return;
   default: break;
   }
@@ -478,12 +564,18 @@ static void check_global(wr_hlsl_checker *checker, wr_hlsl_node *node) {
 wr_hlsl_program *wr_hlsl_check(wr_arena *arena, wr_hlsl_tree *tree) {
   wr_hlsl_checker checker = {arena, WR_NEW(arena, wr_hlsl_program)};
   *checker.program = (wr_hlsl_program){tree, .stage = "comp", .entry_point = "main"};
+  bool in_template = false;
+  WR_FOREACH(node, &tree->nodes) {
+    if ((*node)->parent == tree->root) in_template = is_template(*node);
+    if (!in_template) WR_PUSH(arena, &checker.program->nodes, *node);
+  }
   WR_FOREACH(node, &tree->root->children) check_global(&checker, *node);
+  close_loose_buffer(&checker);
   return checker.program;
 }
 
 const char *wr_hlsl_first_problem(const wr_hlsl_program *program) {
-  WR_FOREACH(node, &program->tree->nodes)
+  WR_FOREACH(node, &program->nodes)
     if ((*node)->problem) return (*node)->problem;
   return program->problem;
 }

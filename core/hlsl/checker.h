@@ -16,6 +16,7 @@ typedef enum {
   WR_HLSL_IS_OUT = 1 << 8, // On a method: it writes its object.
   WR_HLSL_IS_ROW_MAJOR = 1 << 9,
   WR_HLSL_IS_TYPEDEF = 1 << 10,
+  WR_HLSL_IS_UNBOUNDED = 1 << 11, // An array of resources that has as many as the input gives.
 } wr_hlsl_flag;
 
 // A bound or groupshared variable has handles among the statics. A static local has one slot more
@@ -24,10 +25,15 @@ typedef struct {
   wr_hlsl_tree *tree;
   wr_hlsl_nodes globals; // Variables and cbuffers that have static slots, in order.
   wr_hlsl_nodes functions;
+  // Those that were checked: the tree's nodes without its templates, and then their instances.
+  wr_hlsl_nodes nodes;
   uint32_t static_slot_count;
   const char *problem; // Something outside all functions that may change what any of them means.
   const char *stage, *entry_point;
 } wr_hlsl_program;
+
+// The name of the cbuffer that gathers the uniforms outside any other.
+#define WR_HLSL_LOOSE_UNIFORMS "$Globals"
 
 wr_hlsl_program *wr_hlsl_check(wr_arena *arena, wr_hlsl_tree *tree);
 
@@ -47,5 +53,7 @@ static inline bool wr_hlsl_is_constant(const wr_hlsl_node *expression) {
 // that it is converted to or from.
 uint32_t wr_hlsl_argument_direction(const wr_hlsl_node *call, size_t index);
 const wr_hlsl_type *wr_hlsl_argument_type(wr_arena *arena, const wr_hlsl_node *call, size_t index);
+// Whether it is a `&&`, `||` or `?:` that is sure to skip what it does not need.
+bool wr_hlsl_short_circuits(const wr_hlsl_program *program, const wr_hlsl_node *node);
 // NULL if the checker could follow everything in the program.
 const char *wr_hlsl_first_problem(const wr_hlsl_program *program);

@@ -45,7 +45,7 @@ static wr_scalar *call_function(wr_hlsl_machine *machine, const wr_hlsl_node *no
   wr_scalar *frame = wr_hlsl_push_frame(machine, function);
   wr_hlsl_place object = {0}, *places = (wr_hlsl_place *)(void *)wr_hlsl_push(
                                   machine, count * sizeof(wr_hlsl_place) / sizeof(wr_scalar) + 1);
-  if (node->kind == WR_HLSL_METHOD) {
+  if (wr_hlsl_has_object(node)) {
     object = wr_hlsl_locate(machine, wr_hlsl_child(node, 0));
     wr_hlsl_write(machine, (wr_hlsl_place){object.type, frame}, wr_hlsl_read(machine, object));
   }
@@ -84,7 +84,6 @@ static void compute(wr_hlsl_machine *machine, intrinsic_call *state) {
 }
 
 static wr_hlsl_place addressed_place(wr_hlsl_machine *machine, const intrinsic_call *state) {
-  static const uint32_t offsets[][4] = {{0, 2, 4, 6}, {0, 4, 8, 12}, {0, 8, 16, 24}};
   const wr_hlsl_resource_kind *resource = wr_hlsl_child(state->node, 0)->type->resource;
   wr_hlsl_memory *memory = wr_hlsl_memory_of(machine, state->handle);
   const wr_scalar *address = state->call.arguments[0];
@@ -94,12 +93,13 @@ static wr_hlsl_place addressed_place(wr_hlsl_machine *machine, const intrinsic_c
       WR_HLSL_UNSUPPORTED(machine, "levels of detail other than the first");
     return wr_hlsl_element(machine, memory, address, resource->axes);
   }
-  unsigned size = wr_hlsl_scalar_size(state->call.type->scalar);
   uint64_t offset = wr_hlsl_decide(machine, *address, "an address");
-  if (size == 2 && !machine->options.has_16_bit_types)
-    WR_HLSL_UNSUPPORTED(machine, "16-bit types, without --hlsl-enable-16bit-types");
-  if (offset % size) wr_hlsl_stop(machine, WR_HLSL_RUN_UNDEFINED_BEHAVIOR, "an unaligned address");
-  return (wr_hlsl_place){state->call.type, NULL, memory, offset, offsets[size / 4]};
+  const wr_hlsl_type *type = state->call.type;
+  for (uint32_t slot = 0; slot < type->slot_count; slot++)
+    if (offset % wr_hlsl_scalar_size(wr_hlsl_type_scalar_at(type, slot)))
+      wr_hlsl_stop(machine, WR_HLSL_RUN_UNDEFINED_BEHAVIOR, "an unaligned address");
+  return (wr_hlsl_place){type, NULL, memory, offset,
+                         wr_hlsl_offsets_among_bytes(machine, memory, type)};
 }
 
 static void load(wr_hlsl_machine *machine, intrinsic_call *state) {
@@ -140,12 +140,13 @@ static void atomic(wr_hlsl_machine *machine, intrinsic_call *state) {
 }
 
 static void barrier(wr_hlsl_machine *machine, intrinsic_call *state) {
-  wr_hlsl_invocation *invocation = machine->invocation;
-  if (!machine->keeps_reads || !wr_string_ends_with(state->node->text, "WithGroupSync") ||
-      invocation->barriers_passed++ < invocation->barriers_to_replay)
-    return;
-  invocation->waits_at = state->node;
-  longjmp(machine->exit, WR_HLSL_INVOCATION_PAUSES);
+  if (wr_string_ends_with(state->node->text, "WithGroupSync") &&
+      machine->group_size[0] * machine->group_size[1] * machine->group_size[2] > 1)
+    wr_hlsl_pause(machine, state->node);
+}
+
+static void wave(wr_hlsl_machine *machine, intrinsic_call *state) {
+  wr_hlsl_call_wave(machine, state->node, &state->call);
 }
 
 static void clip(wr_hlsl_machine *machine, intrinsic_call *state) {
@@ -176,10 +177,11 @@ wr_scalar *wr_hlsl_call(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
   static void (*const rules[])(wr_hlsl_machine * machine, intrinsic_call * state) = {
       [WR_HLSL_PURE] = compute,       [WR_HLSL_PRODUCT] = compute, [WR_HLSL_LOAD] = load,
       [WR_HLSL_DIMENSIONS] = measure, [WR_HLSL_STORE] = store,     [WR_HLSL_ATOMIC] = atomic,
-      [WR_HLSL_BARRIER] = barrier,    [WR_HLSL_CLIP] = clip,
+      [WR_HLSL_BARRIER] = barrier,    [WR_HLSL_CLIP] = clip,       [WR_HLSL_WAVE] = wave,
   };
   if (!node->intrinsic) return call_function(machine, node);
   intrinsic_call state = {node, {.type = node->operand_type}};
+  if (node->kind == WR_HLSL_CALL) wr_hlsl_note_open_types(machine, node, node->operand_type);
   prepare(machine, &state);
   machine->node = node;
   if (rules[node->intrinsic->role]) rules[node->intrinsic->role](machine, &state);

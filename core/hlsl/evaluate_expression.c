@@ -28,13 +28,17 @@ static wr_hlsl_place locate_variable(wr_hlsl_machine *machine, const wr_hlsl_nod
                    variable->slot);
   wr_scalar *storage = variable->flags & WR_HLSL_IS_STATIC ? machine->statics : machine->frame;
   if (variable->flags & WR_HLSL_IS_SHARED) return all_of(machine, storage[variable->slot]);
-  return (wr_hlsl_place){variable->type, storage + variable->slot};
+  return (wr_hlsl_place){variable->type, storage + variable->slot,
+                         .bit_width = variable->bit_width};
 }
 
 static wr_hlsl_place locate_member(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
   wr_hlsl_place whole = wr_hlsl_locate(machine, wr_hlsl_child(node, 0));
   if (whole.type->resource) whole = all_of(machine, *whole.slots);
-  if (node->declaration) return part_of(whole, node->type, node->declaration->slot);
+  if (node->declaration) {
+    whole.bit_width = node->declaration->bit_width;
+    return part_of(whole, node->type, node->declaration->slot);
+  }
   uint32_t *picked = (uint32_t *)(void *)wr_hlsl_push(machine, 1);
   uint32_t count = wr_hlsl_swizzle(whole.type, node->text, picked);
   for (uint32_t i = 0; whole.offsets && i < count; i++) picked[i] = whole.offsets[picked[i]];
@@ -117,7 +121,33 @@ static wr_scalar *literal(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
 
 // Operators --------------------------------------------------------------------------------------
 
+static bool is_narrow_field(const wr_hlsl_node *node) {
+  node = wr_hlsl_without_parentheses(node);
+  return node->declaration && node->declaration->bit_width % 32 &&
+         node->type->scalar == WR_HLSL_UINT;
+}
+
+// Beside a 16-bit value, a literal without a suffix has 16 bits or 32. As in C++, an unsigned bit
+// field may become an int, unless it meets a uint.
+void wr_hlsl_note_open_types(wr_hlsl_machine *machine, const wr_hlsl_node *node,
+                             const wr_hlsl_type *type) {
+  bool is_short = machine->options.has_16_bit_types && wr_hlsl_scalar_width(type->scalar) == 16;
+  bool has_field = false, has_unsigned = false;
+  for (size_t i = node->kind == WR_HLSL_CONDITIONAL; i < node->children.count; i++) {
+    const wr_hlsl_node *operand = wr_hlsl_child(node, i);
+    if (is_short && wr_hlsl_bare_literal(operand) &&
+        (!node->intrinsic || wr_hlsl_intrinsic_letter(node->intrinsic, i) == 'T'))
+      machine->run->contest = "compilers differ on the type of a literal beside a 16-bit value";
+    *(is_narrow_field(operand) ? &has_field : &has_unsigned) |=
+        operand->type->scalar == WR_HLSL_UINT;
+  }
+  if (has_field && !has_unsigned && type->scalar == WR_HLSL_UINT &&
+      !wr_hlsl_word_in(node->text, "== !="))
+    machine->run->contest = "compilers differ on whether a bit field is promoted to int";
+}
+
 static wr_scalar *unary(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
+  wr_hlsl_note_open_types(machine, node, node->type);
   wr_scalar *value = wr_hlsl_value_as(machine, wr_hlsl_child(node, 0), node->type);
   wr_arithmetic arithmetic = {(uint8_t)wr_hlsl_scalar_width(node->type->scalar)};
   wr_operation negate = wr_hlsl_scalar_is_float(node->type->scalar) ? WR_OP_FNegate : WR_OP_SNegate;
@@ -179,12 +209,29 @@ static wr_scalar *operate(wr_hlsl_machine *machine, const char *text, size_t len
   return left;
 }
 
-// Some compilers evaluate an operand that others skip.
-static void require_harmless(wr_hlsl_machine *machine, const wr_hlsl_node *operand, wr_scalar test,
-                             bool is_skipped_if) {
-  if (wr_hlsl_has_effects(operand) && (test.unknown || test.bits == is_skipped_if))
+// Before HLSL 2021, some compilers evaluate an operand that others skip.
+static wr_scalar *skippable_value(wr_hlsl_machine *machine, const wr_hlsl_node *operand,
+                                  const wr_hlsl_type *type, wr_scalar test, bool is_skipped_if) {
+  bool may_be_skipped = test.unknown || test.bits == is_skipped_if;
+  if (wr_hlsl_has_effects(operand) && may_be_skipped)
     wr_hlsl_stop(machine, WR_HLSL_RUN_UNDEFINED_BEHAVIOR,
                  "compilers differ on whether this side effect happens");
+  machine->skippable_depth += may_be_skipped;
+  wr_scalar *value = wr_hlsl_value_as(machine, operand, type);
+  machine->skippable_depth -= may_be_skipped;
+  return value;
+}
+
+// The value of the arm that a known test picks. Without that arm it is the test itself.
+static wr_scalar *short_circuit(wr_hlsl_machine *machine, const wr_hlsl_node *node,
+                                wr_scalar *test) {
+  bool is_logic = node->kind == WR_HLSL_BINARY;
+  wr_hlsl_enter_region(machine, test->bits);
+  if (!is_logic || test->bits == (*node->text == '&'))
+    test =
+        wr_hlsl_value_as(machine, wr_hlsl_child(node, is_logic || test->bits ? 1 : 2), node->type);
+  wr_hlsl_leave_region(machine);
+  return test;
 }
 
 static wr_scalar *binary(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
@@ -194,18 +241,24 @@ static wr_scalar *binary(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
   }
   const wr_hlsl_type *type = node->operand_type;
   wr_scalar *left = wr_hlsl_value_as(machine, wr_hlsl_child(node, 0), type);
-  if (type->scalar == WR_HLSL_BOOL)
-    require_harmless(machine, wr_hlsl_child(node, 1), *left, *node->text == '|');
-  const wr_scalar *right = wr_hlsl_value_as(machine, wr_hlsl_child(node, 1), type);
+  wr_hlsl_note_open_types(machine, node, type);
+  bool is_logic = type->scalar == WR_HLSL_BOOL;
+  if (is_logic && !left->unknown && wr_hlsl_short_circuits(machine->program, node))
+    return short_circuit(machine, node, left);
+  const wr_scalar *right =
+      is_logic ? skippable_value(machine, wr_hlsl_child(node, 1), type, *left, *node->text == '|')
+               : wr_hlsl_value_as(machine, wr_hlsl_child(node, 1), type);
   return operate(machine, node->text, strlen(node->text), type, left, right);
 }
 
 static wr_scalar *conditional(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
-  const wr_scalar *test = wr_hlsl_value_as(machine, wr_hlsl_child(node, 0), node->operand_type);
-  require_harmless(machine, wr_hlsl_child(node, 1), *test, false);
-  require_harmless(machine, wr_hlsl_child(node, 2), *test, true);
-  wr_scalar *first = wr_hlsl_value_as(machine, wr_hlsl_child(node, 1), node->type);
-  const wr_scalar *second = wr_hlsl_value_as(machine, wr_hlsl_child(node, 2), node->type);
+  wr_scalar *test = wr_hlsl_value_as(machine, wr_hlsl_child(node, 0), node->operand_type);
+  wr_hlsl_note_open_types(machine, node, node->type);
+  if (!test->unknown && wr_hlsl_short_circuits(machine->program, node))
+    return short_circuit(machine, node, test);
+  wr_scalar *first = skippable_value(machine, wr_hlsl_child(node, 1), node->type, *test, false);
+  const wr_scalar *second =
+      skippable_value(machine, wr_hlsl_child(node, 2), node->type, *test, true);
   for (uint32_t i = 0; i < node->type->slot_count; i++) {
     wr_arithmetic arithmetic = {
         (uint8_t)wr_hlsl_scalar_width(wr_hlsl_type_scalar_at(node->type, i))};
@@ -223,7 +276,7 @@ static wr_scalar *step(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
           wr_hlsl_convert(machine, &one, wr_hlsl_scalar_type(WR_HLSL_INT), node->type));
   wr_hlsl_write(machine, place, after);
   bool is_postfix = wr_hlsl_child(node, 0)->first == node->first;
-  return is_postfix ? before : after;
+  return is_postfix ? before : place.bit_width ? wr_hlsl_read(machine, place) : after;
 }
 
 // Compilers differ on whether `int *= float` computes in int or in float.
@@ -239,7 +292,7 @@ static wr_scalar *assignment(wr_hlsl_machine *machine, const wr_hlsl_node *node)
   wr_scalar *value = wr_hlsl_value_as(machine, wr_hlsl_child(node, 1), type);
   wr_hlsl_place place = wr_hlsl_locate(machine, wr_hlsl_child(node, 0));
   if (is_compound && !computes_alike(node)) {
-    machine->run->is_contested = true;
+    machine->run->contest = "compilers differ on a compound assignment in it";
     value = wr_hlsl_push_undefined(machine, node->type);
   } else if (is_compound) {
     wr_scalar *old = wr_hlsl_convert(machine, wr_hlsl_read(machine, place), node->type, type);
@@ -247,7 +300,7 @@ static wr_scalar *assignment(wr_hlsl_machine *machine, const wr_hlsl_node *node)
     value = wr_hlsl_convert(machine, old, type, node->type);
   }
   wr_hlsl_write(machine, place, value);
-  return value;
+  return place.bit_width ? wr_hlsl_read(machine, place) : value;
 }
 
 // Composites -------------------------------------------------------------------------------------
@@ -297,15 +350,13 @@ wr_scalar *wr_hlsl_value(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
       [WR_HLSL_CONDITIONAL] = conditional,
       [WR_HLSL_CAST] = cast,
       [WR_HLSL_CONSTRUCTOR] = constructor,
-      [WR_HLSL_CALL] = wr_hlsl_call,
-      [WR_HLSL_METHOD] = wr_hlsl_call,
       [WR_HLSL_MEMBER] = access,
       [WR_HLSL_INDEX] = access,
   };
   wr_hlsl_start(machine, node);
   if (++machine->depth > DEPTH_LIMIT)
     WR_HLSL_UNSUPPORTED(machine, "calls and operators nested %d deep", DEPTH_LIMIT);
-  wr_scalar *value = rules[node->kind](machine, node);
+  wr_scalar *value = (wr_hlsl_is_call(node) ? wr_hlsl_call : rules[node->kind])(machine, node);
   machine->depth--;
   return value;
 }
@@ -317,6 +368,9 @@ wr_scalar *wr_hlsl_value_as(wr_hlsl_machine *machine, const wr_hlsl_node *node,
   if (node->kind == WR_HLSL_INITIALIZER) {
     wr_scalar *result = wr_hlsl_push(machine, type->slot_count);
     pour(machine, node->children, type, result, 0);
+    for (uint32_t i = 0; i < type->slot_count; i++)
+      result[i] = wr_hlsl_fit_bits(result[i], wr_hlsl_type_scalar_at(type, i),
+                                   wr_hlsl_type_bit_width_at(type, i));
     return result;
   }
   if (node->kind != WR_HLSL_LITERAL)

@@ -35,17 +35,26 @@ static wr_hlsl_flow execute_from(wr_hlsl_machine *machine, const wr_hlsl_node *b
   return flow;
 }
 
+static wr_hlsl_flow execute_arm(wr_hlsl_machine *machine, const wr_hlsl_node *node, size_t place) {
+  wr_hlsl_enter_region(machine, place);
+  wr_hlsl_flow flow = execute(machine, wr_hlsl_child(node, place));
+  wr_hlsl_leave_region(machine);
+  return flow;
+}
+
 static wr_hlsl_flow loop(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
   execute(machine, wr_hlsl_child(node, WR_HLSL_LOOP_START));
+  wr_hlsl_enter_region(machine, 0);
+  wr_hlsl_flow flow = WR_HLSL_NEXT;
   for (bool skips_test = *node->text == 'd';
        skips_test || holds(machine, wr_hlsl_child(node, WR_HLSL_LOOP_CONDITION));
        skips_test = false) {
-    wr_hlsl_flow flow = execute(machine, wr_hlsl_child(node, WR_HLSL_LOOP_BODY));
-    if (flow == WR_HLSL_RETURN) return flow;
-    if (flow == WR_HLSL_BREAK) break;
+    flow = execute_arm(machine, node, WR_HLSL_LOOP_BODY);
+    if (flow == WR_HLSL_RETURN || flow == WR_HLSL_BREAK) break;
     execute(machine, wr_hlsl_child(node, WR_HLSL_LOOP_STEP));
   }
-  return WR_HLSL_NEXT;
+  wr_hlsl_leave_region(machine);
+  return flow == WR_HLSL_RETURN ? flow : WR_HLSL_NEXT;
 }
 
 static uint64_t selector(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
@@ -81,7 +90,11 @@ static wr_hlsl_flow choose(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
     matched = !is_default && selector(machine, wr_hlsl_child(item, 0)) == wanted;
     if (matched || is_default) start = i;
   }
+  wr_hlsl_enter_region(machine, wanted);
+  machine->invocation->open_switches++;
   wr_hlsl_flow flow = execute_from(machine, block, start);
+  machine->invocation->open_switches--;
+  wr_hlsl_leave_region(machine);
   return flow == WR_HLSL_BREAK ? WR_HLSL_NEXT : flow;
 }
 
@@ -111,7 +124,7 @@ static wr_hlsl_flow dispatch(wr_hlsl_machine *machine, const wr_hlsl_node *node)
   case WR_HLSL_DECLARATION: return execute_from(machine, node, WR_HLSL_CONTENTS);
   case WR_HLSL_VARIABLE: declare(machine, node); return WR_HLSL_NEXT;
   case WR_HLSL_IF:
-    return execute(machine, wr_hlsl_child(node, holds(machine, wr_hlsl_child(node, 0)) ? 1 : 2));
+    return execute_arm(machine, node, holds(machine, wr_hlsl_child(node, 0)) ? 1 : 2);
   case WR_HLSL_LOOP: return loop(machine, node);
   case WR_HLSL_SWITCH: return choose(machine, node);
   case WR_HLSL_JUMP: return jump(machine, node);
@@ -147,7 +160,7 @@ wr_scalar *wr_hlsl_enter(wr_hlsl_machine *machine, const wr_hlsl_node *function,
   wr_scalar *result = machine->result = wr_hlsl_push_undefined(machine, function->type);
   machine->function = function;
   machine->frame = frame;
-  execute(machine, wr_hlsl_child(function, WR_HLSL_BODY));
+  execute_arm(machine, function, WR_HLSL_BODY);
   machine->function = caller;
   machine->frame = callers_frame;
   machine->result = callers_result;

@@ -1,5 +1,5 @@
 // Loading, and the order of invocations: workgroups one after the other, and within one, each
-// invocation as far as the next barrier.
+// invocation as far as the next barrier or wave intrinsic.
 #include "core/hlsl/evaluator.h"
 
 #include <stdlib.h>
@@ -10,8 +10,25 @@
 #include "core/hlsl/machine.h"
 #include "core/hlsl/parser.h"
 #include "core/hlsl/preprocessor.h"
+#include "core/hlsl/profile.h"
 
 enum { DEFAULT_STEP_LIMIT = 20000000, GROUP_SIZE_LIMIT = 1024 };
+
+// What every compiler of HLSL 2021 defines. Older ones agree on nothing.
+static const char *predefined_macros(wr_arena *arena, unsigned version, const char *stage) {
+  static const char *const stages[][2] = {{"frag", "PIXEL"},    {"vert", "VERTEX"},
+                                          {"geom", "GEOMETRY"}, {"tesc", "HULL"},
+                                          {"tese", "DOMAIN"},   {"comp", "COMPUTE"}};
+  if (version < 2021) return "";
+  wr_text text = {.arena = arena};
+  wr_text_format(&text, "#define __HLSL_VERSION %u\n#define __spirv__ 1\n", version);
+  for (size_t i = 0; i < WR_COUNT_OF(stages); i++) {
+    wr_text_format(&text, "#define __SHADER_STAGE_%s %zu\n", stages[i][1], i);
+    if (!strcmp(*stage ? stage : "comp", stages[i][0]))
+      wr_text_format(&text, "#define __SHADER_TARGET_STAGE %zu\n", i);
+  }
+  return wr_text_string(&text);
+}
 
 wr_hlsl_program *wr_hlsl_load(wr_arena *arena, const wr_case *source) {
   wr_hlsl_files files = {0};
@@ -21,9 +38,12 @@ wr_hlsl_program *wr_hlsl_load(wr_arena *arena, const wr_case *source) {
         (wr_hlsl_file){source->attachments[i]->name, wr_field_bytes(source->attachments[i]->data)});
   wr_error error;
   wr_hlsl_tokens tokens;
-  wr_hlsl_tree *tree = wr_hlsl_preprocess(arena, wr_case_shader(source), files, &tokens, &error)
+  unsigned version = wr_hlsl_stated_version(wr_case_options(source));
+  wr_hlsl_tree *tree = wr_hlsl_preprocess(arena, predefined_macros(arena, version, source->stage),
+                                          wr_case_shader(source), files, &tokens, &error)
                            ? wr_hlsl_parse_tokens(arena, tokens, &error)
                            : NULL;
+  if (tree) tree->version = version;
   wr_hlsl_program *program =
       wr_hlsl_check(arena, tree ? tree : wr_hlsl_parse(arena, (wr_bytes){0}, NULL));
   if (!tree) program->problem = wr_arena_string(arena, error.message);
@@ -33,9 +53,9 @@ wr_hlsl_program *wr_hlsl_load(wr_arena *arena, const wr_case *source) {
 }
 
 wr_hlsl_options wr_hlsl_options_of(const wr_case *source) {
-  return (wr_hlsl_options){
-      source->stage, source->entry_point,
-      .has_16_bit_types = wr_strings_contain(wr_case_options(source), "--hlsl-enable-16bit-types")};
+  return (wr_hlsl_options){source->stage, source->entry_point,
+                           .has_16_bit_types =
+                               wr_strings_contain(wr_case_options(source), WR_HLSL_16_BIT_OPTION)};
 }
 
 static void specialize(wr_hlsl_machine *machine, const wr_hlsl_node *variable) {
@@ -82,9 +102,9 @@ static void initialize_globals(wr_hlsl_machine *machine) {
 static bool advance(wr_hlsl_machine *machine, const wr_hlsl_node *entry_point,
                     wr_hlsl_invocation *invocation) {
   machine->invocation = invocation;
-  invocation->barriers_to_replay = invocation->barriers_passed;
-  invocation->barriers_passed = 0;
-  invocation->reads_replayed = 0;
+  invocation->pauses_to_replay = invocation->pauses_passed;
+  invocation->pauses_passed = invocation->open_switches = machine->skippable_depth = 0;
+  invocation->reads_replayed = invocation->path.count = 0;
   invocation->waits_at = NULL;
   switch (setjmp(machine->exit)) {
   case WR_HLSL_RUN_ENDS: return false;
@@ -96,6 +116,18 @@ static bool advance(wr_hlsl_machine *machine, const wr_hlsl_node *entry_point,
   return true;
 }
 
+// Runs a wave's lanes to their ends or their next barriers.
+static bool advance_wave(wr_hlsl_machine *machine, const wr_hlsl_node *entry_point,
+                         wr_hlsl_invocation *lanes, uint32_t count) {
+  bool active[WR_HLSL_WAVE_LIMIT];
+  memset(active, true, sizeof active);
+  do {
+    for (uint32_t i = 0; i < count; i++)
+      if (active[i] && !advance(machine, entry_point, &lanes[i])) return false;
+  } while (wr_hlsl_serve_wave(machine, lanes, count, active));
+  return true;
+}
+
 static bool run_group(wr_hlsl_machine *machine, const wr_hlsl_node *entry_point,
                       wr_hlsl_invocation *invocations, uint32_t count) {
   machine->shared_clock.at_group_start = ++machine->shared_clock.now;
@@ -103,7 +135,9 @@ static bool run_group(wr_hlsl_machine *machine, const wr_hlsl_node *entry_point,
   wr_hlsl_forget_shared(machine);
   for (;;) {
     for (uint32_t i = 0; i < count; i++) {
-      if (!advance(machine, entry_point, &invocations[i])) return false;
+      if (i % machine->wave_size == 0 && !advance_wave(machine, entry_point, &invocations[i],
+                                                       WR_MIN(machine->wave_size, count - i)))
+        return false;
       if (invocations[i].waits_at == invocations[0].waits_at) continue;
       machine->run->status = WR_HLSL_RUN_UNDEFINED_BEHAVIOR;
       machine->run->reason = "not all invocations reach the same barrier";
@@ -131,14 +165,19 @@ static void dispatch(wr_hlsl_machine *machine, const wr_hlsl_node *entry_point) 
   }
   wr_hlsl_invocation *invocations = WR_NEW_ARRAY(machine->arena, wr_hlsl_invocation, count);
   machine->keeps_reads = count > 1;
+  WR_FOREACH(node, &machine->program->nodes)
+    machine->keeps_reads |= (*node)->intrinsic && (*node)->intrinsic->role == WR_HLSL_WAVE;
   for (uint32_t group = 0; group < group_count; group++) {
     for (uint32_t i = 0; i < count; i++) {
       wr_hlsl_invocation *invocation = &invocations[i];
       invocation->number = group * count + i + 1;
       invocation->local_index = i;
-      invocation->reads.count = invocation->barriers_passed = 0;
+      invocation->reads.count = invocation->pauses_passed = 0;
       split_index(i, machine->group_size, invocation->local_id);
       split_index(group, groups, invocation->group_id);
+      for (size_t axis = 0; machine->input && axis < WR_MIN(machine->input->n_base_workgroup, 3);
+           axis++)
+        invocation->group_id[axis] += machine->input->base_workgroup[axis];
     }
     if (!run_group(machine, entry_point, invocations, count)) return;
   }
@@ -174,10 +213,22 @@ static void read_group_size(wr_hlsl_machine *machine, const wr_hlsl_node *entry_
   }
 }
 
+// SPIR-V has no place for [WaveSize], so a module runs with the input's size.
+static void read_wave_size(wr_hlsl_machine *machine, const wr_hlsl_node *entry_point) {
+  const wr_hlsl_node *attribute = wr_hlsl_prefix_item(entry_point, "WaveSize");
+  uint32_t given = machine->input && machine->input->subgroup_size ? machine->input->subgroup_size
+                                                                   : WR_HLSL_WAVE_SIZE;
+  machine->wave_size = attribute ? wr_hlsl_attribute_number(machine, attribute, 0, given) : given;
+  if (machine->wave_size != given) machine->run->contest = "it asks for another size of wave";
+  if (!machine->wave_size || machine->wave_size > WR_HLSL_WAVE_LIMIT)
+    WR_HLSL_UNSUPPORTED(machine, "a wave that has not 1 to %d lanes", WR_HLSL_WAVE_LIMIT);
+}
+
 static void run_machine(wr_hlsl_machine *machine) {
   if (setjmp(machine->exit)) return;
   const wr_hlsl_node *entry_point = find_entry_point(machine);
   read_group_size(machine, entry_point);
+  read_wave_size(machine, entry_point);
   dispatch(machine, entry_point);
 }
 

@@ -8,6 +8,8 @@
 #include "core/hlsl/rules.h"
 #include "core/numeric/scalar.h"
 
+enum { WR_HLSL_WAVE_SIZE = 8 }; // Where the input gives none.
+
 typedef enum {
   WR_HLSL_RUN_OK,
   WR_HLSL_RUN_UNDEFINED_BEHAVIOR,
@@ -50,14 +52,19 @@ typedef struct {
   WR_VECTOR(wr_hlsl_memory *) memories; // The buffers and images that it touched.
   WR_VECTOR(wr_hlsl_output) outputs;
   bool discarded;
-  // Another compiler's run may rightly differ in any way: operands that affect each other were
-  // evaluated from left to right, or a compound assignment mixed types.
-  bool is_contested;
+  // NULL, or why another compiler's or device's run may rightly differ in any way.
+  const char *contest;
   // A float became an integer unseen: its value was not known, or its component was then cut off.
   bool may_convert_out_of_range;
   bool lacks_entry_point; // Why it is unsupported.
   uint64_t steps;
 } wr_hlsl_run;
+
+// Where a compiler has put a resource whose source names no binding.
+typedef struct {
+  const char *name;
+  uint32_t set, binding;
+} wr_hlsl_assigned_binding;
 
 // Zeroed options are the defaults.
 typedef struct {
@@ -65,6 +72,7 @@ typedef struct {
   uint64_t step_limit;             // Expressions and statements, for all invocations together.
   bool has_16_bit_types;           // Otherwise the values of half and min16 types are undefined.
   bool has_direct3d_layout;
+  WR_VECTOR(wr_hlsl_assigned_binding) bindings;
 } wr_hlsl_options;
 
 // Preprocesses, parses and checks an HLSL case. What goes wrong becomes the program's problem.

@@ -64,8 +64,10 @@ static const char *name_of(const wr_hlsl_intrinsic *intrinsic) {
 
 static feature of_call(wr_arena *arena, const wr_hlsl_node *call) {
   const wr_hlsl_intrinsic *intrinsic = call->intrinsic;
-  feature found =
-      intrinsic ? operation(rarity_of(intrinsic), name_of(intrinsic)) : operation(USUAL, "call");
+  feature found = intrinsic ? operation(rarity_of(intrinsic), name_of(intrinsic))
+                            : operation(USUAL, call->kind == WR_HLSL_METHOD ? "method"
+                                               : wr_hlsl_has_object(call)   ? "operator"
+                                                                            : "call");
   add_arguments(arena, &found, call);
   if (found.traits.count) found.rank = RARE;
   if (!intrinsic || intrinsic->resources || found.traits.count) return found;
@@ -141,7 +143,8 @@ static feature of_construction(wr_arena *arena, const wr_hlsl_node *node, wr_hls
 }
 
 static feature of_member(wr_arena *arena, const wr_hlsl_node *node) {
-  if (node->declaration) return (feature){NOTHING};
+  if (node->declaration)
+    return (feature){node->declaration->bit_width ? ODD_TYPE : NOTHING, "bit-field"};
   if (!wr_hlsl_is_matrix(wr_hlsl_child(node, 0)->type)) return operation(EVERYWHERE, "swizzle");
   if (node->type->slot_count == 1) return operation(COMMON, "matrix-element");
   feature found = operation(RARE, "matrix-swizzle");
@@ -187,12 +190,11 @@ static feature feature_of(wr_arena *arena, const wr_hlsl_node *node) {
   if (node->kind == WR_HLSL_SWITCH || node->kind == WR_HLSL_LOOP)
     return (feature){USUAL, node->text};
   if (!node->type || node->problem) return (feature){NOTHING};
+  if (wr_hlsl_is_expression(node) && wr_hlsl_is_call(node)) return of_call(arena, node);
   switch (node->kind) {
   case WR_HLSL_TYPE: return of_type(node->type);
   case WR_HLSL_VARIABLE: return of_variable(arena, node);
   case WR_HLSL_NAME: return of_name(node);
-  case WR_HLSL_CALL:
-  case WR_HLSL_METHOD: return of_call(arena, node);
   case WR_HLSL_ASSIGNMENT:
     return node->text[1] ? of_operator(arena, node)
                          : of_conversion(arena, wr_hlsl_child(node, 1), node->type);
@@ -268,7 +270,7 @@ wr_strings wr_hlsl_marks(wr_arena *arena, const wr_hlsl_program *program, wr_hls
 
 wr_strings wr_hlsl_notable_features(wr_arena *arena, const wr_hlsl_program *program) {
   wr_strings names = {0};
-  WR_FOREACH(node, &program->tree->nodes) {
+  WR_FOREACH(node, &program->nodes) {
     feature found = feature_of(arena, *node);
     if (found.rank >= USUAL) wr_strings_add_once(arena, &names, found.name);
   }
@@ -277,7 +279,7 @@ wr_strings wr_hlsl_notable_features(wr_arena *arena, const wr_hlsl_program *prog
 
 void wr_hlsl_list_constructs(wr_arena *arena, const wr_hlsl_program *program, wr_hlsl_depth depth,
                              wr_strings *names, wr_strings *marks) {
-  WR_FOREACH(node, &program->tree->nodes) {
+  WR_FOREACH(node, &program->nodes) {
     feature found = in_failure(&(collection){arena, depth}, *node);
     // A conversion to a matrix is too common to be a mark, but it is still work to get wrong.
     if (found.rank <= EVERYWHERE && !(found.rank && wr_string_ends_with(found.name, "-to-matrix")))

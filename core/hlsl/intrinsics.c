@@ -113,6 +113,18 @@ static void dot(const wr_hlsl_intrinsic_call *call) {
   *call->result = dot_product(call, ARGUMENT(0), ARGUMENT(1), call->type->slot_count);
 }
 
+static void dot_of_bytes(const wr_hlsl_intrinsic_call *call, bool is_signed) {
+  wr_scalar bytes[2][4];
+  for (unsigned i = 0; i < 8; i++)
+    bytes[i / 4][i % 4] = wr_scalar_extract(*ARGUMENT(i / 4), i % 4 * 8, 8);
+  wr_scalar product = wr_vector_integer_dot(&(wr_arithmetic){8, 32}, bytes[0], is_signed, bytes[1],
+                                            is_signed, 4, NULL);
+  *call->result = OPERATE(IAdd, product, *ARGUMENT(2));
+}
+
+static void dot_of_signed_bytes(const wr_hlsl_intrinsic_call *call) { dot_of_bytes(call, true); }
+static void dot_of_unsigned_bytes(const wr_hlsl_intrinsic_call *call) { dot_of_bytes(call, false); }
+
 // A vector is a row on the left and a column on the right.
 static void product(const wr_hlsl_intrinsic_call *call) {
   uint32_t left_count = call->types[0]->slot_count, right_count = call->types[1]->slot_count;
@@ -204,11 +216,13 @@ enum {
   UINT = 1 << WR_HLSL_UINT,
   FLOAT = 1 << WR_HLSL_FLOAT,
   DOUBLE = 1 << WR_HLSL_DOUBLE,
-  REALS = 1 << WR_HLSL_HALF | FLOAT,
+  HALF = 1 << WR_HLSL_HALF,
+  REALS = HALF | FLOAT,
   SHORTS = 1 << WR_HLSL_INT16 | 1 << WR_HLSL_UINT16,
   WORDS = 1 << WR_HLSL_INT | UINT,
   LONGS = 1 << WR_HLSL_INT64 | 1 << WR_HLSL_UINT64,
   INTEGERS = SHORTS | WORDS | LONGS,
+  UNSIGNED = 1 << WR_HLSL_UINT16 | UINT | 1 << WR_HLSL_UINT64,
   NUMBERS = INTEGERS | REALS | DOUBLE,
 
   SCALAR = 1 << WR_HLSL_SHAPE_SCALAR,
@@ -220,6 +234,7 @@ enum {
   BYTES = 1 << WR_HLSL_BYTE_BUFFER,
   ELEMENTS = 1 << WR_HLSL_STRUCTURED_BUFFER | 1 << WR_HLSL_TYPED_BUFFER,
   TEXTURES = 1 << WR_HLSL_TEXTURE,
+  SAMPLED = TEXTURES | 1 << WR_HLSL_OTHER_RESOURCE,
 };
 
 #define SAME(name) \
@@ -234,12 +249,13 @@ enum {
   { name, "v:", .role = WR_HLSL_BARRIER }
 #define METHOD(name, signature, kind, classes, count) \
   { name, signature, .columns = (count), .role = WR_HLSL_##kind, .resources = (classes) }
-#define ATOMIC(name, values, operations) \
-  {name, "v:p" values, WORDS | LONGS, SCALAR, operations, .role = WR_HLSL_ATOMIC}, { \
-    name, "v:U" values, UINT, SCALAR, operations, NULL, 1, WR_HLSL_ATOMIC, BYTES \
-  }
-
 // clang-format off
+#define ATOMIC(name, values, operations) \
+  {name, "v:p" values, WORDS | LONGS, SCALAR, operations, .role = WR_HLSL_ATOMIC}, \
+  {name, "v:U" values, UINT, SCALAR, operations, NULL, 1, WR_HLSL_ATOMIC, BYTES}, \
+  {name "64", "v:U" values, LONGS, SCALAR, operations, NULL, 1, WR_HLSL_ATOMIC, BYTES}
+#define WAVE(name, signature, ...) {name, signature, __VA_ARGS__, .role = WR_HLSL_WAVE}
+
 const wr_hlsl_intrinsic wr_hlsl_intrinsics[] = {
     REAL("acos", "T:T", Acos), REAL("asin", "T:T", Asin), REAL("atan", "T:T", Atan),
     REAL("atan2", "T:TT", Atan2), REAL("ceil", "T:T", Ceil), REAL("cos", "T:T", Cos),
@@ -280,6 +296,9 @@ const wr_hlsl_intrinsic wr_hlsl_intrinsics[] = {
     {"asint", "i:T", WORDS | FLOAT, ANY, SAME(Identity)},
     {"asuint", "u:T", WORDS | FLOAT, ANY, SAME(Identity)},
     {"asuint", "v:T>uu", DOUBLE, ANY, .compute = split_double},
+    {"asfloat16", "h:T", SHORTS | HALF, ANY, SAME(Identity)},
+    {"asint16", "j:T", SHORTS | HALF, ANY, SAME(Identity)},
+    {"asuint16", "k:T", SHORTS | HALF, ANY, SAME(Identity)},
     {"asdouble", "d:TT", UINT, FLAT, .compute = join_double},
     {"f16tof32", "f:T", UINT, FLAT, .compute = from_half},
     {"f32tof16", "u:T", FLOAT, FLAT, .compute = to_half},
@@ -290,6 +309,8 @@ const wr_hlsl_intrinsic wr_hlsl_intrinsics[] = {
     {"determinant", "s:T", REALS, MATRIX, .compute = determinant},
     {"distance", "s:TT", REALS, FLAT, .compute = distance},
     {"dot", "s:TT", NUMBERS, FLAT, .compute = dot},
+    {"dot4add_i8packed", "i:TTi", UINT, SCALAR, .compute = dot_of_signed_bytes},
+    {"dot4add_u8packed", "T:TTT", UINT, SCALAR, .compute = dot_of_unsigned_bytes},
     {"dst", "T:TT", REALS, VECTOR, .compute = distance_vector, .columns = 4},
     {"faceforward", "T:TTT", REALS, FLAT, .compute = face_forward},
     {"length", "s:T", REALS, FLAT, .compute = length},
@@ -306,6 +327,31 @@ const wr_hlsl_intrinsic wr_hlsl_intrinsics[] = {
     BARRIER("AllMemoryBarrier"), BARRIER("AllMemoryBarrierWithGroupSync"),
     BARRIER("DeviceMemoryBarrier"), BARRIER("DeviceMemoryBarrierWithGroupSync"),
     BARRIER("GroupMemoryBarrier"), BARRIER("GroupMemoryBarrierWithGroupSync"),
+
+    WAVE("WaveActiveSum", "T:T", NUMBERS, ANY, EACH(FAdd, IAdd, IAdd)),
+    WAVE("WavePrefixSum", "T:T", NUMBERS, ANY, EACH(FAdd, IAdd, IAdd)),
+    WAVE("WaveActiveProduct", "T:T", NUMBERS, ANY, EACH(FMul, IMul, IMul)),
+    WAVE("WavePrefixProduct", "T:T", NUMBERS, ANY, EACH(FMul, IMul, IMul)),
+    WAVE("WaveActiveMin", "T:T", NUMBERS, ANY, EACH(FMin, SMin, UMin)),
+    WAVE("WaveActiveMax", "T:T", NUMBERS, ANY, EACH(FMax, SMax, UMax)),
+    WAVE("WaveActiveBitAnd", "T:T", UNSIGNED, ANY, SAME(BitwiseAnd)),
+    WAVE("WaveActiveBitOr", "T:T", UNSIGNED, ANY, SAME(BitwiseOr)),
+    WAVE("WaveActiveBitXor", "T:T", UNSIGNED, ANY, SAME(BitwiseXor)),
+    WAVE("WaveActiveAllTrue", "T:T", BOOL, SCALAR, SAME(LogicalAnd)),
+    WAVE("WaveActiveAnyTrue", "T:T", BOOL, SCALAR, SAME(LogicalOr)),
+    WAVE("WaveActiveAllEqual", "b:T", NUMBERS | BOOL, ANY, EACH(FOrdEqual, IEqual, IEqual)),
+    WAVE("WaveActiveBallot", "Q:T", BOOL, SCALAR),
+    WAVE("WaveActiveCountBits", "U:T", BOOL, SCALAR),
+    WAVE("WavePrefixCountBits", "U:T", BOOL, SCALAR),
+    WAVE("WaveReadLaneFirst", "T:T", NUMBERS | BOOL, ANY),
+    WAVE("WaveReadLaneAt", "T:TU", NUMBERS | BOOL, ANY),
+    WAVE("QuadReadLaneAt", "T:TU", NUMBERS | BOOL, ANY),
+    WAVE("QuadReadAcrossX", "T:T", NUMBERS | BOOL, ANY),
+    WAVE("QuadReadAcrossY", "T:T", NUMBERS | BOOL, ANY),
+    WAVE("QuadReadAcrossDiagonal", "T:T", NUMBERS | BOOL, ANY),
+    WAVE("WaveIsFirstLane", "B:", UINT, SCALAR),
+    WAVE("WaveGetLaneIndex", "U:", UINT, SCALAR),
+    WAVE("WaveGetLaneCount", "U:", UINT, SCALAR),
 
     // Without an operation it exchanges; with two values, only if the first is what was there.
     ATOMIC("InterlockedAdd", "T?>T", SAME(IAdd)),
@@ -324,10 +370,18 @@ const wr_hlsl_intrinsic wr_hlsl_intrinsics[] = {
     METHOD("Load4", "T:U", LOAD, BYTES, 4), METHOD("Store4", "v:UT", STORE, BYTES, 4),
     METHOD("Load", "T:c", LOAD, ELEMENTS | TEXTURES, 0),
     METHOD("GetDimensions", "v:>U?UU", DIMENSIONS, BYTES | ELEMENTS | TEXTURES, 0),
-    METHOD("Sample", "T:**?*", SAMPLE, TEXTURES, 0),
-    METHOD("SampleBias", "T:***?*", SAMPLE, TEXTURES, 0),
-    METHOD("SampleLevel", "T:***?*", SAMPLE, TEXTURES, 0),
-    METHOD("SampleGrad", "T:****?*", SAMPLE, TEXTURES, 0),
+    METHOD("Sample", "T:**?*", SAMPLE, SAMPLED, 0),
+    METHOD("SampleBias", "T:***?*", SAMPLE, SAMPLED, 0),
+    METHOD("SampleLevel", "T:***?*", SAMPLE, SAMPLED, 0),
+    METHOD("SampleGrad", "T:****?*", SAMPLE, SAMPLED, 0),
+    METHOD("SampleCmp", "s:***?*", SAMPLE, SAMPLED, 0),
+    METHOD("SampleCmpLevelZero", "s:***?*", SAMPLE, SAMPLED, 0),
+    METHOD("Gather", "4:**?*", SAMPLE, SAMPLED, 0),
+    METHOD("GatherRed", "4:**?*", SAMPLE, SAMPLED, 0),
+    METHOD("GatherGreen", "4:**?*", SAMPLE, SAMPLED, 0),
+    METHOD("GatherBlue", "4:**?*", SAMPLE, SAMPLED, 0),
+    METHOD("GatherAlpha", "4:**?*", SAMPLE, SAMPLED, 0),
+    METHOD("GatherCmp", "4:***?*", SAMPLE, SAMPLED, 0),
 };
 // clang-format on
 const size_t wr_hlsl_intrinsic_count = WR_COUNT_OF(wr_hlsl_intrinsics);
@@ -368,9 +422,10 @@ uint32_t wr_hlsl_intrinsic_direction(const wr_hlsl_intrinsic *intrinsic, size_t 
 }
 
 const wr_hlsl_type *wr_hlsl_letter_type(wr_arena *arena, char letter, const wr_hlsl_type *type) {
-  static const char letters[] = "biufd";
-  static const wr_hlsl_scalar scalars[] = {WR_HLSL_BOOL, WR_HLSL_INT, WR_HLSL_UINT, WR_HLSL_FLOAT,
-                                           WR_HLSL_DOUBLE};
+  static const char letters[] = "biufdhjk";
+  static const wr_hlsl_scalar scalars[] = {WR_HLSL_BOOL,  WR_HLSL_INT,    WR_HLSL_UINT,
+                                           WR_HLSL_FLOAT, WR_HLSL_DOUBLE, WR_HLSL_HALF,
+                                           WR_HLSL_INT16, WR_HLSL_UINT16};
   if (letter == 'w') letter = wr_hlsl_scalar_is_signed(type->scalar) ? 'i' : 'u';
   const char *shaped = strchr(letters, letter);
   if (shaped) return wr_hlsl_type_with_scalar(arena, type, scalars[shaped - letters]);
@@ -379,6 +434,7 @@ const wr_hlsl_type *wr_hlsl_letter_type(wr_arena *arena, char letter, const wr_h
   case 't': return wr_hlsl_matrix_type(arena, type->scalar, type->columns, type->rows);
   case 'B': return wr_hlsl_scalar_type(WR_HLSL_BOOL);
   case 'U': return wr_hlsl_scalar_type(WR_HLSL_UINT);
+  case 'Q': return wr_hlsl_vector_type(arena, WR_HLSL_UINT, 4);
   case '4': return wr_hlsl_vector_type(arena, type->scalar, 4);
   case 'v': return wr_hlsl_void_type();
   default: return type;

@@ -14,6 +14,7 @@ typedef enum {
   WR_HLSL_LOAD,
   WR_HLSL_SAMPLE,
   WR_HLSL_DIMENSIONS,
+  WR_HLSL_WAVE, // Its result comes from the lanes that are active: see waves.c.
   // The rest have effects.
   WR_HLSL_STORE,
   WR_HLSL_ATOMIC,
@@ -33,9 +34,11 @@ typedef struct {
 // A signature is the result, a colon and the parameters, of which those after '>' are `out` and
 // those after '?' are optional. T is the type in which the arguments meet. The other letters are:
 //   b i u f d   its shape, of bool, int, uint, float or double
+//   h j k       its shape, of 16-bit floats, signed or unsigned integers
 //   w           its shape, of 32-bit integers of its signedness
 //   s           its scalar        t   it, transposed
 //   B U         one bool or uint  4   four of its scalar       v   void
+//   Q           four uints
 //   p           a place of type T, which is read and written
 //   c           the coordinates of a texel or element          *   anything
 typedef struct wr_hlsl_intrinsic {

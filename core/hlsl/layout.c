@@ -129,7 +129,7 @@ static extent lay_out(planner *plan, const wr_hlsl_type *type, bool is_row_major
 
 bool wr_hlsl_lay_out(wr_arena *arena, const wr_hlsl_type *type, wr_hlsl_layout_rules rules,
                      bool is_row_major, wr_hlsl_layout *layout) {
-  if (wr_hlsl_type_has_resource(type)) return false;
+  if (wr_hlsl_type_has_resource(type) || wr_hlsl_type_has_bit_field(type)) return false;
   planner plan = {rules};
   uint32_t *offsets = WR_NEW_ARRAY(arena, uint32_t, type->slot_count);
   extent whole = lay_out(&plan, type, is_row_major, offsets);

@@ -19,13 +19,20 @@ void wr_hlsl_start(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
   machine->node = node->problem ? NULL : node;
   if (node->problem) WR_HLSL_UNSUPPORTED(machine, "%s", node->problem);
   if (node->depends_on_order && node->kind == WR_HLSL_BINARY)
-    machine->run->is_contested = true;
+    machine->run->contest = "compilers differ on an order of evaluation in it";
   else if (node->depends_on_order)
     wr_hlsl_stop(machine, WR_HLSL_RUN_UNDEFINED_BEHAVIOR,
                  "the result may depend on the order of evaluation");
   if (++machine->steps > machine->options.step_limit)
     wr_hlsl_stop(machine, WR_HLSL_RUN_STEP_LIMIT, "more than %llu steps",
                  (unsigned long long)machine->options.step_limit);
+}
+
+void wr_hlsl_pause(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
+  wr_hlsl_invocation *invocation = machine->invocation;
+  if (invocation->pauses_passed++ < invocation->pauses_to_replay) return;
+  invocation->waits_at = node;
+  longjmp(machine->exit, WR_HLSL_INVOCATION_PAUSES);
 }
 
 wr_scalar *wr_hlsl_push(wr_hlsl_machine *machine, size_t count) {

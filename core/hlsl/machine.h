@@ -6,7 +6,7 @@
 
 #include "core/base/map.h"
 #include "core/hlsl/evaluator.h"
-#include "core/numeric/operations.h"
+#include "core/hlsl/intrinsics.h"
 
 // Somewhere that a value can be read and written.
 typedef struct {
@@ -15,17 +15,23 @@ typedef struct {
   wr_hlsl_memory *memory;
   size_t base; // In bytes.
   const uint32_t
-      *offsets; // For each slot: bytes from `base`, or slots from `slots`. NULL: in a row.
+      *offsets;      // For each slot: bytes from `base`, or slots from `slots`. NULL: in a row.
+  uint8_t bit_width; // Of a bit field.
 } wr_hlsl_place;
 
-// An invocation that waits at a barrier is run again from its start, with what it read before.
+// An invocation that waits at a barrier or for its wave is run again from its start, with what it
+// read before.
 typedef struct {
   uint32_t number; // Among all invocations, from 1.
   uint32_t local_id[3], group_id[3], local_index;
   WR_VECTOR(wr_scalar) reads;
   size_t reads_replayed;
-  uint32_t barriers_passed, barriers_to_replay;
+  uint32_t pauses_passed, pauses_to_replay;
   const wr_hlsl_node *waits_at;
+  // The way that it has come: two that have the same are at one instruction together.
+  WR_VECTOR(uint64_t) path;
+  uint32_t open_switches;
+  wr_scalar offered[16], asked_lane; // The arguments of the wave intrinsic at which it waits.
 } wr_hlsl_invocation;
 
 // Barriers divide a run into epochs, for groupshared memory and for the rest.
@@ -51,8 +57,10 @@ typedef struct {
   const wr_hlsl_node *function;
 
   wr_map memories; // By handle.
+  wr_map offsets;  // Among bytes, by type.
   size_t memory_size;
-  uint32_t group_size[3];
+  uint32_t group_size[3], wave_size;
+  uint32_t skippable_depth; // Operands around here that only some compilers evaluate.
   wr_hlsl_invocation *invocation;
   bool keeps_reads;
   wr_hlsl_clock shared_clock, device_clock;
@@ -84,6 +92,9 @@ wr_scalar *wr_hlsl_value(wr_hlsl_machine *machine, const wr_hlsl_node *node);
 wr_scalar *wr_hlsl_value_as(wr_hlsl_machine *machine, const wr_hlsl_node *node,
                             const wr_hlsl_type *type);
 wr_hlsl_place wr_hlsl_locate(wr_hlsl_machine *machine, const wr_hlsl_node *node);
+// Contests the run if compilers differ on the type in which the node's operands meet.
+void wr_hlsl_note_open_types(wr_hlsl_machine *machine, const wr_hlsl_node *node,
+                             const wr_hlsl_type *type);
 
 // evaluate_call.c
 wr_scalar *wr_hlsl_call(wr_hlsl_machine *machine, const wr_hlsl_node *node);
@@ -91,6 +102,21 @@ wr_scalar *wr_hlsl_call(wr_hlsl_machine *machine, const wr_hlsl_node *node);
 wr_scalar *wr_hlsl_enter(wr_hlsl_machine *machine, const wr_hlsl_node *function, wr_scalar *frame);
 wr_scalar *wr_hlsl_push_frame(wr_hlsl_machine *machine, const wr_hlsl_node *function);
 _Noreturn void wr_hlsl_discard(wr_hlsl_machine *machine);
+// Waits at a barrier or a wave intrinsic, unless that has already happened before this replay.
+void wr_hlsl_pause(wr_hlsl_machine *machine, const wr_hlsl_node *node);
+
+// waves.c. A region is code that some lanes may leave early, or run without the others: a call, a
+// loop, its body, or an arm of a choice.
+void wr_hlsl_enter_region(wr_hlsl_machine *machine, uint64_t arm);
+void wr_hlsl_leave_region(wr_hlsl_machine *machine);
+void wr_hlsl_call_wave(wr_hlsl_machine *machine, const wr_hlsl_node *node,
+                       wr_hlsl_intrinsic_call *call);
+// Of a wave's lanes, all of which wait or have ended, gives results to those that are furthest
+// behind at a wave intrinsic, and marks them as `active`. False if none waits at one.
+bool wr_hlsl_serve_wave(wr_hlsl_machine *machine, wr_hlsl_invocation *lanes, uint32_t count,
+                        bool *active);
+enum { WR_HLSL_WAVE_LIMIT = 128 };
+
 // stage.c. Calls the entry point with the stage's inputs, and collects its outputs.
 void wr_hlsl_run_entry_point(wr_hlsl_machine *machine, const wr_hlsl_node *function);
 
@@ -102,6 +128,9 @@ wr_hlsl_memory *wr_hlsl_memory_of(wr_hlsl_machine *machine, wr_scalar handle);
 // An element or texel; with no coordinates, all of a constant buffer or groupshared variable.
 wr_hlsl_place wr_hlsl_element(wr_hlsl_machine *machine, wr_hlsl_memory *memory,
                               const wr_scalar *coordinates, uint32_t axes);
+// Where the slots of a value lie in a byte-address buffer, from its start.
+const uint32_t *wr_hlsl_offsets_among_bytes(wr_hlsl_machine *machine, const wr_hlsl_memory *memory,
+                                            const wr_hlsl_type *type);
 // Makes groupshared variables undefined again.
 void wr_hlsl_forget_shared(wr_hlsl_machine *machine);
 // An attribute's argument, which must be a constant that is not negative.
@@ -110,6 +139,8 @@ uint32_t wr_hlsl_attribute_number(wr_hlsl_machine *machine, const wr_hlsl_node *
 
 // memory.c. `data` is NULL for memory that starts undefined.
 void wr_hlsl_memory_fill(wr_hlsl_machine *machine, wr_hlsl_memory *memory, const wr_bytes *data);
+// What a bit field of that width keeps of a value; for 0, all.
+wr_scalar wr_hlsl_fit_bits(wr_scalar value, wr_hlsl_scalar scalar, unsigned bit_width);
 wr_scalar *wr_hlsl_read(wr_hlsl_machine *machine, wr_hlsl_place place);
 void wr_hlsl_write(wr_hlsl_machine *machine, wr_hlsl_place place, const wr_scalar *value);
 // Reads a scalar for an atomic update. Only updates by the same operation may meet, and those by

@@ -80,22 +80,33 @@ static size_t offset_of(wr_hlsl_machine *machine, wr_hlsl_place place, uint32_t 
   return offset;
 }
 
+static bool holds_already(const cell *each, const wr_scalar *value, unsigned size) {
+  return each->width == size * 8 && each->whole.bits == value->bits && !each->whole.unknown &&
+         !value->unknown;
+}
+
+// `written` is NULL for a read. Real shaders race in two ways that devices forgive: they store one
+// value from many invocations, and they watch a word that atomics change.
 static void note_access(wr_hlsl_machine *machine, wr_hlsl_memory *memory, size_t offset,
-                        unsigned size, bool writes) {
+                        unsigned size, const wr_scalar *written) {
   const wr_hlsl_clock *clock = clock_of(machine, memory);
-  for (cell *each = &memory->cells[offset / CELL_SIZE]; size; each++, size -= CELL_SIZE) {
-    bool meets_writer = is_concurrent(machine, clock, each->writer);
-    if (meets_writer || (writes && is_concurrent(machine, clock, each->reader)))
-      wr_hlsl_stop(machine,
-                   each->is_atomic ? WR_HLSL_RUN_UNSUPPORTED : WR_HLSL_RUN_UNDEFINED_BEHAVIOR,
-                   "invocations race on %s", memory->variable->text);
-    leave_stamp(machine, clock, writes ? &each->writer : &each->reader);
-    each->is_atomic &= !writes;
+  for (unsigned part = 0; part < size / CELL_SIZE; part++) {
+    cell *each = &memory->cells[offset / CELL_SIZE + part];
+    if (is_concurrent(machine, clock, each->writer) ||
+        (written && is_concurrent(machine, clock, each->reader))) {
+      if (!(written ? holds_already(each, written, size) : each->is_atomic))
+        wr_hlsl_stop(machine,
+                     each->is_atomic ? WR_HLSL_RUN_UNSUPPORTED : WR_HLSL_RUN_UNDEFINED_BEHAVIOR,
+                     "invocations race on %s", memory->variable->text);
+      machine->run->contest = "its invocations race";
+    }
+    leave_stamp(machine, clock, written ? &each->writer : &each->reader);
+    each->is_atomic &= !written;
   }
 }
 
 static bool is_replaying(const wr_hlsl_machine *machine) {
-  return machine->invocation->barriers_passed < machine->invocation->barriers_to_replay;
+  return machine->invocation->pauses_passed < machine->invocation->pauses_to_replay;
 }
 
 static wr_scalar load(wr_hlsl_machine *machine, wr_hlsl_place place, uint32_t slot,
@@ -105,7 +116,7 @@ static wr_scalar load(wr_hlsl_machine *machine, wr_hlsl_place place, uint32_t sl
   wr_hlsl_scalar scalar = wr_hlsl_type_scalar_at(place.type, slot);
   unsigned size = wr_hlsl_scalar_size(scalar);
   size_t offset = offset_of(machine, place, slot, size);
-  if (!is_atomic) note_access(machine, place.memory, offset, size, false);
+  if (!is_atomic) note_access(machine, place.memory, offset, size, NULL);
   wr_scalar value = wr_hlsl_memory_read(place.memory, offset, size * 8);
   // A copy of a word other than 0 and 1 may keep its bits or become 1.
   if (scalar == WR_HLSL_BOOL)
@@ -122,8 +133,8 @@ static void store(wr_hlsl_machine *machine, wr_hlsl_place place, uint32_t slot, 
   wr_hlsl_scalar scalar = wr_hlsl_type_scalar_at(place.type, slot);
   unsigned size = wr_hlsl_scalar_size(scalar);
   size_t offset = offset_of(machine, place, slot, size);
-  if (!is_atomic) note_access(machine, place.memory, offset, size, true);
   if (scalar == WR_HLSL_BOOL) value = wr_hlsl_convert_scalar(machine, value, scalar, WR_HLSL_UINT);
+  if (!is_atomic) note_access(machine, place.memory, offset, size, &value);
   place.memory->is_written = true;
   for (unsigned part = 0; part < size / CELL_SIZE; part++) {
     cell *each = &place.memory->cells[offset / CELL_SIZE + part];
@@ -143,12 +154,23 @@ wr_scalar *wr_hlsl_read(wr_hlsl_machine *machine, wr_hlsl_place place) {
   return value;
 }
 
+wr_scalar wr_hlsl_fit_bits(wr_scalar value, wr_hlsl_scalar scalar, unsigned bit_width) {
+  if (!bit_width) return value;
+  wr_arithmetic words = {32};
+  wr_scalar spare = {32 - bit_width};
+  return wr_operate2(&words,
+                     wr_hlsl_scalar_is_signed(scalar) ? WR_OP_ShiftRightArithmetic
+                                                      : WR_OP_ShiftRightLogical,
+                     wr_operate2(&words, WR_OP_ShiftLeftLogical, value, spare), spare);
+}
+
 void wr_hlsl_write(wr_hlsl_machine *machine, wr_hlsl_place place, const wr_scalar *value) {
   for (uint32_t slot = 0; slot < place.type->slot_count; slot++) {
     if (place.memory)
       store(machine, place, slot, value[slot], false);
     else
-      place.slots[place.offsets ? place.offsets[slot] : slot] = value[slot];
+      place.slots[place.offsets ? place.offsets[slot] : slot] =
+          wr_hlsl_fit_bits(value[slot], place.type->scalar, place.bit_width);
   }
 }
 
@@ -161,10 +183,12 @@ wr_scalar wr_hlsl_begin_atomic(wr_hlsl_machine *machine, wr_hlsl_place place,
   cell *each = &place.memory->cells[offset_of(machine, place, 0, size) / CELL_SIZE];
   for (; size; each++, size -= CELL_SIZE) {
     bool commutes = each->is_atomic && operation && each->atomic_operation == operation;
-    if (is_concurrent(machine, clock, each->reader) ||
-        (!commutes && is_concurrent(machine, clock, each->writer)))
+    bool meets_writer = !commutes && is_concurrent(machine, clock, each->writer);
+    if (meets_writer && !each->is_atomic)
       WR_HLSL_UNSUPPORTED(machine, "%s depends on the order of invocations",
                           place.memory->variable->text);
+    if (meets_writer || is_concurrent(machine, clock, each->reader))
+      machine->run->contest = "its atomics depend on the order of invocations";
     bool follows_own_access = each->writer.epoch == clock->now && !commutes;
     each->atomic_operation = (uint16_t)(follows_own_access ? WR_OP_NONE : operation);
     each->is_atomic = true;

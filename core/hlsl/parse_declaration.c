@@ -68,12 +68,35 @@ wr_hlsl_node *wr_hlsl_parse_attributes(wr_hlsl_parser *parser) {
   return wr_hlsl_close(parser, list);
 }
 
-// prefix = (attribute | call | qualifier)*
+// template-parameter = ("typename" | "class" | "int" | "uint") name
+static wr_hlsl_node *template_parameter(wr_hlsl_parser *parser) {
+  const char *sort = wr_hlsl_peek(parser, 0)->text;
+  bool is_type = wr_hlsl_word_in(sort, "typename class");
+  wr_hlsl_node *node = wr_hlsl_open(parser, is_type ? WR_HLSL_TYPE : WR_HLSL_NAME);
+  parser->failed |= !is_type && !wr_hlsl_word_in(sort, "int uint");
+  wr_hlsl_take(parser);
+  node->text = wr_hlsl_take_name(parser);
+  if (is_type) note_type_name(parser, node->text);
+  return wr_hlsl_close(parser, node);
+}
+
+// template = "template" "<" template-parameters ">"
+static wr_hlsl_node *template_head(wr_hlsl_parser *parser) {
+  wr_hlsl_node *node = wr_hlsl_open(parser, WR_HLSL_TEMPLATE);
+  node->text = wr_hlsl_take(parser);
+  wr_hlsl_expect(parser, "<");
+  wr_hlsl_add_separated(parser, node, template_parameter, ">");
+  return wr_hlsl_close(parser, node);
+}
+
+// prefix = (template | attribute | call | qualifier)*
 static wr_hlsl_node *prefix(wr_hlsl_parser *parser) {
   wr_hlsl_node *list = wr_hlsl_open(parser, WR_HLSL_LIST);
   for (;;) {
     if (wr_hlsl_sees(parser, "[")) {
       wr_hlsl_add(parser, list, attribute(parser));
+    } else if (parser->dialect == WR_DIALECT_HLSL && wr_hlsl_sees(parser, "template")) {
+      wr_hlsl_add(parser, list, template_head(parser));
     } else if (wr_dialect_is_attribute(parser->dialect, wr_hlsl_peek(parser, 0)->text)) {
       wr_hlsl_add(parser, list, named_call(parser, wr_hlsl_open(parser, WR_HLSL_ATTRIBUTE)));
     } else if (sees_qualifier(parser)) {
@@ -86,13 +109,17 @@ static wr_hlsl_node *prefix(wr_hlsl_parser *parser) {
   }
 }
 
-// annotations = (":" call)*
+// annotations = (":" (call | sum))*
 static wr_hlsl_node *annotations(wr_hlsl_parser *parser) {
   wr_hlsl_node *list = wr_hlsl_open(parser, WR_HLSL_LIST);
   while (wr_hlsl_sees(parser, ":")) {
     wr_hlsl_node *node = wr_hlsl_open(parser, WR_HLSL_ANNOTATION);
     wr_hlsl_take(parser);
-    wr_hlsl_add(parser, list, named_call(parser, node));
+    if (sees_word(parser, 0))
+      named_call(parser, node);
+    else
+      wr_hlsl_add(parser, node, wr_hlsl_descend(parser, wr_hlsl_parse_sum));
+    wr_hlsl_add(parser, list, wr_hlsl_close(parser, node));
   }
   return wr_hlsl_close(parser, list);
 }
@@ -187,15 +214,27 @@ static wr_hlsl_node *parameter(wr_hlsl_parser *parser) {
   return wr_hlsl_close(parser, node);
 }
 
-// function = name "(" parameters ")" annotations (block | ";")
+static bool sees_operator(const wr_hlsl_parser *parser) {
+  return parser->dialect == WR_DIALECT_HLSL && wr_hlsl_sees(parser, "operator") &&
+         wr_hlsl_token_is(wr_hlsl_peek(parser, 2), "(") &&
+         wr_hlsl_word_in(wr_hlsl_peek(parser, 1)->text,
+                         "+ - * / % & | ^ << >> == != < > <= >= ! ~");
+}
+
+// function = (name | "operator" symbol) "(" parameters ")" "const"? annotations (block | ";")
 static void function(wr_hlsl_parser *parser, wr_hlsl_node *node) {
   node->kind = WR_HLSL_FUNCTION;
+  bool is_operator = sees_operator(parser);
   node->text = wr_hlsl_take(parser);
+  if (is_operator) node->text = wr_arena_format(parser->arena, "operator%s", wr_hlsl_take(parser));
+  if (wr_hlsl_find_child(wr_hlsl_child(node, WR_HLSL_PREFIX), "template"))
+    wr_map_insert(parser->arena, &parser->function_templates, wr_hash_string(node->text));
   wr_hlsl_node *parameters = wr_hlsl_open(parser, WR_HLSL_LIST);
   wr_hlsl_take(parser);
   if (wr_hlsl_token_is(wr_hlsl_peek(parser, 1), ")")) wr_hlsl_accept(parser, "void");
   wr_hlsl_add_separated(parser, parameters, parameter, ")");
   wr_hlsl_add(parser, node, wr_hlsl_close(parser, parameters));
+  wr_hlsl_accept(parser, "const");
   wr_hlsl_add(parser, node, annotations(parser));
   wr_hlsl_add(parser, node,
               wr_hlsl_accept(parser, ";") ? wr_hlsl_open(parser, WR_HLSL_EMPTY)
@@ -224,7 +263,8 @@ wr_hlsl_node *wr_hlsl_parse_declaration(wr_hlsl_parser *parser) {
   wr_hlsl_node *node = open_declaration(parser);
   if (wr_hlsl_word_in(wr_hlsl_child(node, WR_HLSL_BASE_TYPE)->text, "cbuffer tbuffer")) {
     buffer(parser, node);
-  } else if (sees_word(parser, 0) && wr_hlsl_token_is(wr_hlsl_peek(parser, 1), "(")) {
+  } else if (sees_operator(parser) ||
+             (sees_word(parser, 0) && wr_hlsl_token_is(wr_hlsl_peek(parser, 1), "("))) {
     function(parser, node);
   } else {
     wr_hlsl_add_separated(parser, node, variable, ";");

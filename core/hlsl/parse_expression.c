@@ -1,4 +1,5 @@
 // The rules for expressions. A cast is told from parentheses by the names of the types so far.
+#include "core/base/hash.h"
 #include "core/hlsl/dialects.h"
 #include "core/hlsl/parsing.h"
 
@@ -16,6 +17,14 @@ static bool sees_type_in_parentheses(const wr_hlsl_parser *parser, uint32_t ahea
           (parser->dialect == WR_DIALECT_OPENCL &&
            (wr_dialect_is_qualifier(parser->dialect, inside->text) ||
             wr_hlsl_word_in(inside->text, "struct union"))));
+}
+
+static bool sees_constructor(const wr_hlsl_parser *parser) {
+  const wr_hlsl_token *name = wr_hlsl_peek(parser, 0), *next = wr_hlsl_peek(parser, 1);
+  if (wr_hlsl_is_type_name(parser, name))
+    return wr_hlsl_word_in(next->text, parser->dialect == WR_DIALECT_GLSL ? "( [" : "( <");
+  return wr_hlsl_token_is(next, "<") &&
+         wr_map_find(&parser->function_templates, wr_hash_string(name->text));
 }
 
 // primary = literal | "(" expression ")" | type arguments | name arguments?
@@ -36,9 +45,7 @@ static wr_hlsl_node *primary(wr_hlsl_parser *parser) {
     node->text = wr_hlsl_take(parser);
     wr_hlsl_take(parser);
     wr_hlsl_add_separated(parser, node, wr_hlsl_parse_type, ")");
-  } else if (wr_hlsl_is_type_name(parser, token) &&
-             wr_hlsl_word_in(wr_hlsl_peek(parser, 1)->text,
-                             parser->dialect == WR_DIALECT_GLSL ? "( [" : "( <")) {
+  } else if (sees_constructor(parser)) {
     node->kind = WR_HLSL_CONSTRUCTOR;
     wr_hlsl_add(parser, node, wr_hlsl_parse_type(parser));
     wr_hlsl_add(parser, node, arguments(parser, wr_hlsl_open(parser, WR_HLSL_LIST)));

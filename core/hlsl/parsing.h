@@ -14,7 +14,7 @@ typedef struct {
   bool failed;
   bool inside_shift;      // The first '>' of the next token, ">>", has been taken.
   uint32_t too_deep_line; // Not 0 once the nesting limit is passed, which ends the parse.
-  wr_map type_names;
+  wr_map type_names, function_templates;
   wr_dialect dialect;
 } wr_hlsl_parser;
 

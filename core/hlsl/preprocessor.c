@@ -7,7 +7,8 @@
 
 enum { INCLUDE_DEPTH_LIMIT = 64, TOTAL_SIZE_LIMIT = 4 * WR_HLSL_SOURCE_LIMIT };
 
-typedef enum { TAKING, SEEKING, FINISHED } branch_state;
+// Where the compiler decides the branch, only what changes no meaning may stand.
+typedef enum { TAKING, SEEKING, FINISHED, UNSURE } branch_state;
 
 typedef struct {
   wr_arena *arena;
@@ -17,30 +18,41 @@ typedef struct {
   wr_map included_once;
   size_t include_depth, bytes_read;
   wr_hlsl_tokens *output;
-  wr_error *error;
+  wr_error *error, doubt; // The latter says why a branch is UNSURE.
 } preprocessor;
 
 static bool process_file(preprocessor *state, wr_hlsl_file file);
 
-static bool is_taking(const preprocessor *state) {
-  return !state->branches.count || state->branches.items[state->branches.count - 1] == TAKING;
+static branch_state current_branch(const preprocessor *state) {
+  return state->branches.count ? state->branches.items[state->branches.count - 1] : TAKING;
 }
 
 static bool branch(preprocessor *state, const char *name, wr_hlsl_tokens rest) {
-  bool opens = *name == 'i';
-  if (opens) WR_PUSH(state->arena, &state->branches, is_taking(state) ? SEEKING : FINISHED);
+  branch_state outer = current_branch(state);
+  if (*name == 'i')
+    WR_PUSH(state->arena, &state->branches,
+            outer == TAKING   ? SEEKING
+            : outer == UNSURE ? UNSURE
+                              : FINISHED);
   if (!state->branches.count) return WR_FAIL(state->error, "#%s without #if", name);
   branch_state *innermost = &state->branches.items[state->branches.count - 1];
   bool holds;
   if (!strcmp(name, "endif"))
     state->branches.count--;
   else if (*innermost != SEEKING)
-    *innermost = FINISHED;
-  else if (!wr_hlsl_test_condition(&state->macros, name, rest, false, &holds, state->error))
+    *innermost = *innermost == UNSURE ? UNSURE : FINISHED;
+  else if (wr_hlsl_test_condition(&state->macros, name, rest, false, &holds, &state->doubt))
+    *innermost = holds ? TAKING : SEEKING;
+  else if (wr_hlsl_test_condition(&state->macros, name, rest, true, &holds, state->error))
+    *innermost = UNSURE;
+  else
     return false;
-  else if (holds)
-    *innermost = TAKING;
   return true;
+}
+
+static bool pass_over(preprocessor *state, bool has_meaning) {
+  return current_branch(state) != UNSURE || !has_meaning ||
+         WR_FAIL(state->error, "%s", state->doubt.message);
 }
 
 static bool include(preprocessor *state, const char *directive) {
@@ -66,7 +78,8 @@ static bool obey(preprocessor *state, const char *file_name, const wr_hlsl_token
   const char *name = words.items[0].text, *operand = words.count > 1 ? words.items[1].text : "";
   wr_hlsl_tokens rest = {words.items + 1, words.count - 1, 0};
   if (wr_hlsl_word_in(name, "if ifdef ifndef elif else endif")) return branch(state, name, rest);
-  if (!is_taking(state)) return true;
+  if (current_branch(state) != TAKING)
+    return pass_over(state, strcmp(name, "pragma") || wr_hlsl_word_in(operand, "once pack_matrix"));
   if (!strcmp(name, "define")) return wr_hlsl_macros_define(&state->macros, rest, state->error);
   if (!strcmp(name, "include")) return include(state, directive->text);
   if (!strcmp(name, "undef"))
@@ -108,8 +121,9 @@ static bool process_file(preprocessor *state, wr_hlsl_file file) {
       end++;
     wr_hlsl_tokens text = {tokens.items + first, end - first, 0};
     if (is_directive ? obey(state, file.name, text.items)
-                     : !is_taking(state) ||
-                           wr_hlsl_macros_expand(&state->macros, text, state->output, state->error))
+        : current_branch(state) != TAKING
+            ? pass_over(state, true)
+            : wr_hlsl_macros_expand(&state->macros, text, state->output, state->error))
       continue;
     if (state->include_depth < 2)
       wr_error_locate(state->error, "%s%sline %u", file.name, *file.name ? ", " : "",
@@ -119,10 +133,12 @@ static bool process_file(preprocessor *state, wr_hlsl_file file) {
   return true;
 }
 
-bool wr_hlsl_preprocess(wr_arena *arena, wr_bytes source, wr_hlsl_files files,
-                        wr_hlsl_tokens *tokens, wr_error *error) {
+bool wr_hlsl_preprocess(wr_arena *arena, const char *predefined, wr_bytes source,
+                        wr_hlsl_files files, wr_hlsl_tokens *tokens, wr_error *error) {
   preprocessor state = {arena, files, {.arena = arena}, .output = tokens, .error = error};
   *tokens = (wr_hlsl_tokens){0};
-  if (!process_file(&state, (wr_hlsl_file){"", source})) return false;
+  if (!process_file(&state, (wr_hlsl_file){"", wr_string_as_bytes(predefined)}) ||
+      !process_file(&state, (wr_hlsl_file){"", source}))
+    return false;
   return !state.branches.count || WR_FAIL(error, "an #if has no #endif");
 }

@@ -8,6 +8,7 @@
 // The option by which a case states its language version. Without it, whatever the version decides
 // is undefined.
 #define WR_HLSL_VERSION_OPTION "--hlsl-version="
+#define WR_HLSL_16_BIT_OPTION "--hlsl-enable-16bit-types"
 
 // clang-format off
 // X(NAME, the percentage of generated programs that have it). In words, MATRIX_CASTS is

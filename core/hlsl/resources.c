@@ -65,6 +65,17 @@ static uint32_t assumed_binding(wr_hlsl_machine *machine, const wr_hlsl_memory *
   return binding;
 }
 
+static void choose_binding(wr_hlsl_machine *machine, wr_hlsl_memory *memory) {
+  WR_FOREACH(assigned, &machine->options.bindings) {
+    if (!wr_hlsl_text_is(memory->variable, assigned->name)) continue;
+    memory->set = assigned->set;
+    memory->binding = assigned->binding;
+    return;
+  }
+  memory->binding_is_assumed = true;
+  memory->binding = assumed_binding(machine, memory);
+}
+
 static const wr_hlsl_type *contents_type(const wr_hlsl_node *variable) {
   if (variable->flags & WR_HLSL_IS_SHARED) return variable->type;
   const wr_hlsl_type *type = wr_hlsl_type_without_arrays(variable->type);
@@ -81,6 +92,15 @@ static void lay_out(wr_hlsl_machine *machine, wr_hlsl_memory *memory, wr_hlsl_la
   if (!wr_hlsl_lay_out(machine->arena, type, rules, memory->variable->flags & WR_HLSL_IS_ROW_MAJOR,
                        &memory->layout))
     WR_HLSL_UNSUPPORTED(machine, "the layout of %s", memory->variable->text);
+}
+
+const uint32_t *wr_hlsl_offsets_among_bytes(wr_hlsl_machine *machine, const wr_hlsl_memory *memory,
+                                            const wr_hlsl_type *type) {
+  wr_map_value *known = wr_map_insert(machine->arena, &machine->offsets, (uintptr_t)type);
+  if (known->pointer) return known->pointer;
+  wr_hlsl_memory part = {memory->variable, .type = type};
+  lay_out(machine, &part, WR_HLSL_LAYOUT_PACKED);
+  return known->pointer = (void *)part.layout.offsets;
 }
 
 static const wr_resource *given(const wr_hlsl_machine *machine, const wr_hlsl_memory *memory) {
@@ -162,12 +182,13 @@ static const wr_resource *open_resource(wr_hlsl_machine *machine, wr_hlsl_memory
   if (!takes_binding(memory->variable)) {
     memory->kind = WR_RESOURCE(PUSH_CONSTANTS);
   } else if (!named_binding(machine, memory->variable, &memory->set, &memory->binding)) {
-    memory->binding_is_assumed = true;
-    memory->binding = assumed_binding(machine, memory);
+    choose_binding(machine, memory);
   }
   memory->has_elements = kind->class != WR_HLSL_CONSTANT_BUFFER;
   bool is_image = kind->class == WR_HLSL_TYPED_BUFFER || kind->class == WR_HLSL_TEXTURE;
   const wr_resource *resource = (is_image ? open_image : open_buffer)(machine, memory, kind);
+  if (!resource && memory->variable->flags & WR_HLSL_IS_UNBOUNDED && machine->input)
+    WR_HLSL_UNSUPPORTED(machine, "an element of %s that the input lacks", memory->variable->text);
   if (resource && resource->memory) WR_HLSL_UNSUPPORTED(machine, "buffers that share their memory");
   WR_FOREACH(other, &machine->run->memories)
     if ((*other)->set == memory->set && (*other)->binding == memory->binding &&
@@ -187,6 +208,7 @@ wr_hlsl_memory *wr_hlsl_memory_of(wr_hlsl_machine *machine, wr_scalar handle) {
   memory->variable = machine->program->globals.items[bits >> 32];
   memory->array_element = (uint32_t)bits;
   memory->type = contents_type(memory->variable);
+  if (!memory->type) WR_HLSL_UNSUPPORTED(machine, "the layout of %s", memory->variable->text);
   bool is_shared = memory->variable->flags & WR_HLSL_IS_SHARED;
   const wr_resource *resource = is_shared ? NULL : open_resource(machine, memory);
   if (is_shared) lay_out(machine, memory, WR_HLSL_LAYOUT_PACKED);

@@ -24,6 +24,8 @@ static bool in_stage(const inspection *state, const char *stage) {
   return !strcmp(state->program->stage, stage);
 }
 
+static bool is_2021(const inspection *state) { return state->program->tree->version >= 2021; }
+
 static bool is_repeated(inspection *state, const wr_hlsl_node *scope, const char *name) {
   uint64_t key = wr_hash_combine((uintptr_t)scope, wr_hash_string(name));
   return wr_map_insert(state->arena, &state->seen, key)->number++;
@@ -46,7 +48,7 @@ static bool is_parameter(const wr_hlsl_node *declaration) {
 static const char *qualifiers_of(const wr_hlsl_node *declaration) {
   if (declaration->kind == WR_HLSL_FUNCTION) return "static inline precise";
   if (declaration->kind != WR_HLSL_DECLARATION) return "";
-  if (!declaration->parent->parent) return "static const groupshared typedef";
+  if (!declaration->parent->parent) return "static const groupshared typedef uniform";
   if (is_parameter(declaration)) return "in out inout const nointerpolation";
   if (declaration->parent->kind == WR_HLSL_STRUCT) return "nointerpolation";
   return wr_hlsl_enclosing(declaration, WR_HLSL_FUNCTION) ? "static const precise typedef" : "";
@@ -57,10 +59,10 @@ static const char *qualifier(inspection *state, const wr_hlsl_node *node) {
   const wr_hlsl_type *type = wr_hlsl_child(declaration, WR_HLSL_BASE_TYPE)->type;
   bool is_order = wr_hlsl_word_in(node->text, "row_major column_major");
   // Two of one family contradict each other.
-  const char *family = is_order ? "order"
-                       : wr_hlsl_word_in(node->text, "groupshared typedef static in out inout")
-                           ? "storage"
-                           : node->text;
+  const char *family =
+      is_order                                                                         ? "order"
+      : wr_hlsl_word_in(node->text, "groupshared typedef static uniform in out inout") ? "storage"
+                                                                                       : node->text;
   bool fits = is_order ? type && type->shape == WR_HLSL_SHAPE_MATRIX
                        : wr_hlsl_word_in(node->text, qualifiers_of(declaration));
   return fits && !is_repeated(state, node->parent, family) ? NULL : "a qualifier out of place";
@@ -99,6 +101,10 @@ static const char *annotation(inspection *state, const wr_hlsl_node *node) {
   if (is_repeated(state, node->parent, "annotation")) return "an annotation too many";
   // A cbuffer without data has no type.
   if (!owner->type) return NULL;
+  if (owner->bit_width)
+    return is_2021(state) && owner->parent->parent->kind == WR_HLSL_STRUCT
+               ? NULL
+               : "a bit field out of place";
   const wr_hlsl_resource_kind *kind = wr_hlsl_type_without_arrays(owner->type)->resource;
   if (!kind) {
     bool takes_semantic = owner->kind == WR_HLSL_FUNCTION || is_parameter(owner->parent) ||
@@ -162,7 +168,9 @@ static const char *declaration(inspection *state, const wr_hlsl_node *node) {
 static const char *structure(inspection *state, const wr_hlsl_node *node) {
   if (node->parent->kind != WR_HLSL_DECLARATION || is_parameter(node->parent))
     return "a struct defined out of place";
-  return *node->text && is_repeated(state, scope_of(node->parent), node->text)
+  // The instances of a template share its name. Their types have none.
+  return *node->text && (!node->type || *node->type->name) &&
+                 is_repeated(state, scope_of(node->parent), node->text)
              ? "a name declared twice"
              : NULL;
 }
@@ -254,6 +262,18 @@ static const char *function(inspection *state, const wr_hlsl_node *node) {
       (!body->children.count ||
        !wr_hlsl_text_is(wr_hlsl_child(body, body->children.count - 1), "return")))
     return "a function that does not end by returning its result";
+  if (wr_string_starts_with(node->text, "operator") &&
+      ispunct((unsigned char)node->text[strlen("operator")]) &&
+      node->text[strlen("operator")] != '_') {
+    const char *symbol = node->text + strlen("operator");
+    size_t count = wr_hlsl_parameter_count(node);
+    if (!is_2021(state) || node->parent->kind != WR_HLSL_STRUCT || count > 1 ||
+        (count ? wr_hlsl_word_in(symbol, "! ~") : !wr_hlsl_word_in(symbol, "+ - ! ~")))
+      return "an operator out of place";
+  }
+  if (node->flags & WR_HLSL_IS_OUT &&
+      wr_hlsl_token_is(&state->program->tree->tokens.items[body->first - 1], "const"))
+    return "a const method that changes its object";
   if (has_misplaced_default(node)) return "a default argument that is not constant, or not last";
   return wr_hlsl_text_is(node, state->program->entry_point) ? entry_point(state, node) : NULL;
 }
@@ -320,7 +340,9 @@ static bool is_zero(const wr_hlsl_node *node) {
 }
 
 static const char *operation(inspection *state, const wr_hlsl_node *node) {
-  (void)state;
+  if (is_2021(state) && wr_hlsl_word_in(node->text, "&& ||") &&
+      node->type->shape != WR_HLSL_SHAPE_SCALAR)
+    return "logic on vectors, which needs and() or or() in HLSL 2021";
   if (node->kind == WR_HLSL_ASSIGNMENT && node->type->scalar == WR_HLSL_BOOL &&
       !strchr("=&|^", *node->text))
     return "arithmetic on a bool in place";
@@ -333,7 +355,8 @@ static const char *operation(inspection *state, const wr_hlsl_node *node) {
 }
 
 static const char *conditional(inspection *state, const wr_hlsl_node *node) {
-  (void)state;
+  if (is_2021(state) && wr_hlsl_child(node, 0)->type->shape != WR_HLSL_SHAPE_SCALAR)
+    return "a choice by a vector, which needs select() in HLSL 2021";
   return wr_hlsl_type_is_numeric(node->type) ? NULL
                                              : "a choice between structs, arrays or resources";
 }
@@ -377,13 +400,17 @@ static bool can_sample(const wr_hlsl_node *node) {
   const wr_hlsl_resource_kind *texture = wr_hlsl_child(node, 0)->type->resource;
   wr_hlsl_node *const *arguments = wr_hlsl_arguments(node).items;
   const wr_hlsl_resource_kind *sampler = arguments[0]->type->resource;
-  return sampler && !strcmp(sampler->name, "SamplerState") && !texture->is_writable &&
-         node->type->scalar == WR_HLSL_FLOAT && arguments[1]->type->slot_count == texture->axes;
+  return !wr_string_starts_with(node->text, "Gather") && sampler &&
+         !strcmp(sampler->name, "SamplerState") && !texture->is_writable &&
+         !strstr(node->text, "Cmp") && node->type->scalar == WR_HLSL_FLOAT &&
+         arguments[1]->type->slot_count == texture->axes;
 }
 
 static const char *call(inspection *state, const wr_hlsl_node *node) {
   const wr_hlsl_intrinsic *intrinsic = node->intrinsic;
   if (!intrinsic) return own_call(state, node);
+  if (!is_2021(state) && wr_hlsl_word_in(node->text, "and or select"))
+    return "an intrinsic of HLSL 2021";
   bool needs_neighbours = intrinsic->role == WR_HLSL_DERIVATIVE ||
                           intrinsic->role == WR_HLSL_CLIP ||
                           wr_hlsl_word_in(node->text, "Sample SampleBias");
@@ -397,6 +424,14 @@ static const char *call(inspection *state, const wr_hlsl_node *node) {
   return root && root->flags & (WR_HLSL_IS_SHARED | WR_HLSL_IS_BOUND)
              ? NULL
              : "an atomic operation on memory that is not shared";
+}
+
+// Only its instances are checked.
+static bool is_instantiated(const wr_hlsl_program *program, const wr_hlsl_node *pattern) {
+  WR_FOREACH(node, &program->nodes)
+    if (*node != pattern && (*node)->kind == pattern->kind && (*node)->first == pattern->first)
+      return true;
+  return false;
 }
 
 static const char *at_line(const inspection *state, const wr_hlsl_node *node, const char *cause) {
@@ -421,21 +456,25 @@ const char *wr_hlsl_doubt(wr_arena *arena, const wr_hlsl_program *program) {
       [WR_HLSL_BINARY] = operation,
       [WR_HLSL_ASSIGNMENT] = operation,
       [WR_HLSL_CONSTRUCTOR] = constructor,
-      [WR_HLSL_CALL] = call,
-      [WR_HLSL_METHOD] = call,
       [WR_HLSL_INDEX] = subscript,
       [WR_HLSL_CONDITIONAL] = conditional,
   };
   const char *problem = wr_hlsl_first_problem(program);
   if (problem) return problem;
   inspection state = {arena, program};
-  WR_FOREACH(each, &program->tree->nodes) {
+  WR_FOREACH(node, &program->tree->nodes) {
+    if ((*node)->kind == WR_HLSL_TEMPLATE &&
+        !(is_2021(&state) && is_instantiated(program, (*node)->parent->parent)))
+      return at_line(&state, *node, "a template that is not used, or before HLSL 2021");
+  }
+  WR_FOREACH(each, &program->nodes) {
     const wr_hlsl_node *node = *each;
-    if (!rules[node->kind]) continue;
+    rule *own = wr_hlsl_is_expression(node) && wr_hlsl_is_call(node) ? call : rules[node->kind];
+    if (!own) continue;
     // The checker passes over some places, such as the arguments of a statement's attribute.
     bool lacks_type =
         !node->type && (wr_hlsl_is_expression(node) || node->kind == WR_HLSL_VARIABLE);
-    const char *cause = lacks_type ? "code that has no type" : rules[node->kind](&state, node);
+    const char *cause = lacks_type ? "code that has no type" : own(&state, node);
     if (cause) return at_line(&state, node, cause);
   }
   return state.has_entry_point ? NULL : "no entry point";
@@ -443,7 +482,7 @@ const char *wr_hlsl_doubt(wr_arena *arena, const wr_hlsl_program *program) {
 
 bool wr_hlsl_is_fully_checked(const wr_hlsl_program *program) {
   WR_SCOPED_ARENA(arena);
-  WR_FOREACH(node, &program->tree->nodes)
+  WR_FOREACH(node, &program->nodes)
     if ((*node)->depends_on_order) return false;
   return !wr_hlsl_doubt(&arena, program);
 }

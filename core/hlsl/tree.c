@@ -26,6 +26,8 @@ const wr_hlsl_node *wr_hlsl_annotations(const wr_hlsl_node *declared) {
 
 wr_hlsl_nodes wr_hlsl_arguments(const wr_hlsl_node *call) {
   if (call->kind == WR_HLSL_CALL) return call->children;
+  if (call->kind == WR_HLSL_UNARY || call->kind == WR_HLSL_BINARY)
+    return (wr_hlsl_nodes){call->children.items + 1, call->children.count - 1, 0};
   return wr_hlsl_child(call, call->children.count - 1)->children;
 }
 

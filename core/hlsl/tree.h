@@ -15,8 +15,9 @@ typedef enum {
   WR_HLSL_LIST,       // items...
   WR_HLSL_QUALIFIER,  // "static"
   WR_HLSL_ATTRIBUTE,  // "vk::binding" or "layout": arguments...
-  WR_HLSL_ANNOTATION, // What follows a colon. "SV_Target", or "register": arguments...
+  WR_HLSL_ANNOTATION, // What follows a colon. "SV_Target", "register": arguments..., or "": width
   WR_HLSL_TYPE,       // "Buffer": template arguments..., or in GLSL a list of array sizes
+  WR_HLSL_TEMPLATE,   // "template", in a prefix: a TYPE or a NAME for each parameter
 
   WR_HLSL_STRUCT,      // "name", also of a GLSL interface block: members...
   WR_HLSL_BUFFER,      // "name" of a cbuffer: prefix, type, members, annotations
@@ -42,7 +43,7 @@ typedef enum {
   WR_HLSL_ASSIGNMENT,  // "+=": target, value
   WR_HLSL_CONDITIONAL, // condition, value, value
   WR_HLSL_CAST,        // type, array sizes, operand
-  WR_HLSL_CONSTRUCTOR, // type, arguments
+  WR_HLSL_CONSTRUCTOR, // type, arguments. `f<int>(x)` is one too, with a `declaration`.
   WR_HLSL_CALL,        // "name": arguments...
   WR_HLSL_METHOD,      // "name": object, template argument, arguments
   WR_HLSL_MEMBER,      // "name", which may be a swizzle: object
@@ -75,11 +76,12 @@ struct wr_hlsl_node {
   const char *problem;                     // Why the checker cannot vouch for this node, or NULL.
   const struct wr_hlsl_type *type;         // NULL when it is not known.
   const struct wr_hlsl_type *operand_type; // What an operator or intrinsic converts operands to.
-  wr_hlsl_node *declaration;               // The variable of a name; the function of a call.
+  wr_hlsl_node *declaration; // The variable of a name; the function of a call or operator.
   const struct wr_hlsl_intrinsic *intrinsic;
   uint32_t slot;        // Where a variable lies in its storage, or a member in its struct.
   uint32_t flags;       // A variable's wr_hlsl_flag bits.
   int32_t folded_value; // Of a variable that is an integer constant.
+  uint8_t bit_width;    // Of a bit field.
   wr_hlsl_variable_set reads, writes;
   bool depends_on_order; // Its operands have effects on each other.
 };
@@ -89,6 +91,7 @@ typedef struct {
   wr_hlsl_node *root;  // A list of declarations.
   wr_hlsl_nodes nodes; // All of them, each before its children.
   wr_dialect dialect;
+  unsigned version; // The year of HLSL that it states, or 0. The checker reads it.
 } wr_hlsl_tree;
 
 static inline wr_hlsl_node *wr_hlsl_child(const wr_hlsl_node *node, size_t index) {
@@ -115,7 +118,15 @@ wr_hlsl_node *wr_hlsl_enclosing(const wr_hlsl_node *node, wr_hlsl_kind kind);
 const wr_hlsl_node *wr_hlsl_without_parentheses(const wr_hlsl_node *node);
 // The list of what follows the colons of a variable, function or cbuffer.
 const wr_hlsl_node *wr_hlsl_annotations(const wr_hlsl_node *declared);
-// The arguments of a call, method or constructor.
+// Of a checked expression: whether it calls a function, method or intrinsic, in any syntax.
+static inline bool wr_hlsl_is_call(const wr_hlsl_node *node) {
+  return node->intrinsic || (node->declaration && node->declaration->kind == WR_HLSL_FUNCTION);
+}
+// Of a call: whether its first child is the object of a method or of an overloaded operator.
+static inline bool wr_hlsl_has_object(const wr_hlsl_node *call) {
+  return call->kind != WR_HLSL_CALL && call->kind != WR_HLSL_CONSTRUCTOR;
+}
+// The arguments of a call or constructor, without the object.
 wr_hlsl_nodes wr_hlsl_arguments(const wr_hlsl_node *call);
 size_t wr_hlsl_parameter_count(const wr_hlsl_node *function);
 // A parameter's variable.

@@ -152,14 +152,32 @@ const wr_hlsl_type *wr_hlsl_type_without_arrays(const wr_hlsl_type *type) {
   return type;
 }
 
-wr_hlsl_scalar wr_hlsl_type_scalar_at(const wr_hlsl_type *type, uint32_t slot) {
+// The innermost member that holds the slot, or NULL outside any struct.
+static const wr_hlsl_node *member_at(const wr_hlsl_type *type, uint32_t slot) {
   type = wr_hlsl_type_without_arrays(type);
-  if (type->shape != WR_HLSL_SHAPE_STRUCT) return type->scalar;
+  if (type->shape != WR_HLSL_SHAPE_STRUCT) return NULL;
   slot %= type->slot_count;
   wr_hlsl_node *const *member = type->members.items;
   for (size_t count = type->members.count; count > 1; count -= count / 2)
     if (member[count / 2]->slot <= slot) member += count / 2;
-  return wr_hlsl_type_scalar_at((*member)->type, slot - (*member)->slot);
+  const wr_hlsl_node *inner = member_at((*member)->type, slot - (*member)->slot);
+  return inner ? inner : *member;
+}
+
+wr_hlsl_scalar wr_hlsl_type_scalar_at(const wr_hlsl_type *type, uint32_t slot) {
+  const wr_hlsl_node *member = member_at(type, slot);
+  return wr_hlsl_type_without_arrays(member ? member->type : type)->scalar;
+}
+
+unsigned wr_hlsl_type_bit_width_at(const wr_hlsl_type *type, uint32_t slot) {
+  const wr_hlsl_node *member = member_at(type, slot);
+  return member ? member->bit_width : 0;
+}
+
+bool wr_hlsl_type_has_bit_field(const wr_hlsl_type *type) {
+  WR_FOREACH(member, &wr_hlsl_type_without_arrays(type)->members)
+    if ((*member)->bit_width || wr_hlsl_type_has_bit_field((*member)->type)) return true;
+  return false;
 }
 
 bool wr_hlsl_type_has_resource(const wr_hlsl_type *type) {

@@ -96,6 +96,9 @@ const wr_hlsl_type *wr_hlsl_struct_type(wr_arena *arena, const char *name, wr_hl
 
 const wr_hlsl_type *wr_hlsl_type_without_arrays(const wr_hlsl_type *type);
 wr_hlsl_scalar wr_hlsl_type_scalar_at(const wr_hlsl_type *type, uint32_t slot);
+// 0 unless the slot is a bit field.
+unsigned wr_hlsl_type_bit_width_at(const wr_hlsl_type *type, uint32_t slot);
+bool wr_hlsl_type_has_bit_field(const wr_hlsl_type *type);
 bool wr_hlsl_type_has_resource(const wr_hlsl_type *type);
 bool wr_hlsl_types_equal(const wr_hlsl_type *first, const wr_hlsl_type *second);
 bool wr_hlsl_type_converts(const wr_hlsl_type *from, const wr_hlsl_type *to, bool is_cast);

@@ -1,10 +1,13 @@
 // The HLSL evaluator as a runner. Bindings, locations and layouts are a compiler's to choose, so a
 // run counts only where the module has the interface that the evaluator assumed.
+#include "core/base/text.h"
 #include "core/refinement/reference.h"
 #include "core/refinement/runner.h"
+#include "core/spirv/decorations.h"
 #include "core/tools/passes/contract.h"
 
 enum { STEP_CEILING = 5000000 };
+_Static_assert((int)WR_HLSL_WAVE_SIZE == WR_SUBGROUP_SIZE, "both sides run with the same size");
 
 typedef struct {
   wr_runner runner;
@@ -74,9 +77,9 @@ static const char *obstacle(wr_arena *arena, const hlsl_runner *self, const wr_h
                             const wr_run *run, const wr_input *input) {
   // The evaluator calls undefined whatever compilers differ on, which a translator may rely on.
   if (run->status != WR_RUN_OK) return self->is_translation ? run->reason : NULL;
-  if (input->n_base_workgroup) return "Direct3D has no first workgroup but 0";
-  if (evaluated->is_contested)
-    return "compilers differ on an order of evaluation or a compound assignment in it";
+  if (self->is_translation && input->n_base_workgroup)
+    return "Direct3D has no first workgroup but 0";
+  if (evaluated->contest) return evaluated->contest;
   const char *found = resource_obstacle(arena, self, evaluated);
   return found ? found : module_obstacle(self, evaluated, run, input);
 }
@@ -94,6 +97,40 @@ static wr_run *evaluate(wr_arena *arena, const wr_runner *runner, const wr_input
   return run;
 }
 
+// A block without a name of its own goes by that of its type.
+static const char *name_of(const wr_module *module, const wr_instruction *variable) {
+  uint32_t block = wr_instruction_operand(wr_module_definition(module, variable->type), 1);
+  const char *own = "", *of_block = "";
+  WR_FOREACH_INSTRUCTION(each, module) {
+    if (each->opcode != SpvOpName) continue;
+    if (wr_instruction_operand(each, 0) == variable->result) own = wr_instruction_string(each, 1);
+    if (wr_instruction_operand(each, 0) == block) of_block = wr_instruction_string(each, 1);
+  }
+  const char *name = *own ? own : of_block;
+  return wr_string_starts_with(name, "$Global") ? WR_HLSL_LOOSE_UNIFORMS : name;
+}
+
+// By their names, for the module's variables that have a binding to themselves.
+static void learn_bindings(wr_arena *arena, const wr_module *module, wr_hlsl_options *options) {
+  wr_decorations decorations = wr_decorations_collect(arena, module);
+  WR_FOREACH_INSTRUCTION(each, module) {
+    if (each->opcode != SpvOpVariable ||
+        !wr_decorations_has(&decorations, each->result, WR_NO_MEMBER, SpvDecorationBinding))
+      continue;
+    wr_hlsl_assigned_binding found = {
+        name_of(module, each),
+        wr_decorations_value(&decorations, each->result, WR_NO_MEMBER, SpvDecorationDescriptorSet,
+                             0),
+        wr_decorations_value(&decorations, each->result, WR_NO_MEMBER, SpvDecorationBinding, 0)};
+    const char *name = found.name;
+    WR_FOREACH(other, &options->bindings)
+      if ((other->set == found.set && other->binding == found.binding) ||
+          !strcmp(other->name, name))
+        other->name = found.name = "?";
+    WR_PUSH(arena, &options->bindings, found);
+  }
+}
+
 wr_runner *wr_hlsl_runner(wr_arena *arena, const wr_artifact *source, const wr_runner *module,
                           bool is_translation) {
   wr_artifact text = *source;
@@ -104,9 +141,16 @@ wr_runner *wr_hlsl_runner(wr_arena *arena, const wr_artifact *source, const wr_r
                              .clauses = WR_CLAUSE_FIXES_SPEC_CONSTANTS,
                              .remark = "which the HLSL itself gives"};
   self->source = wr_hlsl_load(arena, &text);
-  // A compiler may or may not honour the option for 16-bit types, so it stays off.
   self->options =
       (wr_hlsl_options){text.stage, text.entry_point, .has_direct3d_layout = is_translation};
+  if (!is_translation && module->module) {
+    // A compiler may ignore the option, and then has no 16-bit types in its output.
+    self->options.has_16_bit_types =
+        wr_hlsl_options_of(&text).has_16_bit_types &&
+        (wr_module_has_capability(module->module, SpvCapabilityInt16) ||
+         wr_module_has_capability(module->module, SpvCapabilityFloat16));
+    learn_bindings(arena, module->module, &self->options);
+  }
   self->is_translation = is_translation;
   return &self->runner;
 }

@@ -8,7 +8,8 @@ static bool suits(const wr_hlsl_builder *builder, const wr_hlsl_intrinsic *intri
   if (intrinsic->role == WR_HLSL_DERIVATIVE || intrinsic->role == WR_HLSL_CLIP)
     return !strcmp(builder->stage, "frag");
   return intrinsic->role <= WR_HLSL_PRODUCT &&
-         !wr_hlsl_word_in(intrinsic->name, "and or select dst NonUniformResourceIndex");
+         !wr_hlsl_word_in(intrinsic->name, "and or select dst NonUniformResourceIndex asfloat16 "
+                                           "asint16 asuint16 dot4add_i8packed dot4add_u8packed");
 }
 
 // Those with results in their arguments, and those for many types, have more ways to go wrong.

@@ -272,8 +272,9 @@ static const wr_hlsl_intrinsic *pick_atomic(wr_hlsl_builder *builder, bool may_e
   WR_VECTOR(const wr_hlsl_intrinsic *) rows = {0};
   for (size_t i = 0; i < wr_hlsl_intrinsic_count; i++) {
     const wr_hlsl_intrinsic *row = &wr_hlsl_intrinsics[i];
-    if (row->role == WR_HLSL_ATOMIC && (may_exchange || row->operations[1]) &&
-        !wr_hlsl_lacks(builder, row->name) && (!row->resources || WR_HAS(builder, BYTE_BUFFERS)))
+    if (row->role == WR_HLSL_ATOMIC && row->scalars >> WR_HLSL_UINT & 1 &&
+        (may_exchange || row->operations[1]) && !wr_hlsl_lacks(builder, row->name) &&
+        (!row->resources || WR_HAS(builder, BYTE_BUFFERS)))
       WR_PUSH(builder->arena, &rows, row);
   }
   *counter = WR_BELOW(builder, rows.count);

@@ -56,6 +56,7 @@ static bool start(wr_hlsl_mutation *mutation, wr_arena *arena, wr_random *random
                   const char *profile, const wr_case *test_case) {
   wr_hlsl_tree *tree = wr_hlsl_parse(arena, wr_case_shader(test_case), NULL);
   if (!tree || !tree->tokens.count) return false;
+  tree->version = wr_hlsl_stated_version(wr_case_options(test_case));
   wr_hlsl_check(arena, tree);
   *mutation =
       (wr_hlsl_mutation){wr_hlsl_builder_create(arena, random, profile, test_case->stage), tree};

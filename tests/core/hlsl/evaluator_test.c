@@ -1,4 +1,6 @@
+#include "core/case/message.h"
 #include "core/hlsl/evaluator.h"
+#include "core/hlsl/profile.h"
 #include "tests/core/hlsl/source_case.h"
 
 typedef struct {
@@ -25,12 +27,15 @@ static const char *outcome(wr_arena *arena, const wr_case *source) {
       WR_PUSH(arena, &words, word.unknown ? "?" : wr_arena_format(arena, "%d", (int32_t)word.bits));
     }
   }
+  if (run->contest) WR_PUSH(arena, &words, "contested");
   return wr_strings_join(arena, words, " ");
 }
 
-static void check_rows(wr_arena *arena, const row *rows, size_t count) {
+static void check_rows(wr_arena *arena, unsigned version, const row *rows, size_t count) {
   for (size_t i = 0; i < count; i++) {
-    const char *actual = outcome(arena, wr_test_hlsl_main(arena, rows[i].globals, rows[i].body));
+    wr_case *source = wr_test_hlsl_main(arena, rows[i].globals, rows[i].body);
+    wr_hlsl_state_version(arena, source, version);
+    const char *actual = outcome(arena, source);
     bool is_reason = strchr(rows[i].expected, ':');
     if (is_reason ? !wr_string_starts_with(actual, rows[i].expected)
                   : strcmp(actual, rows[i].expected))
@@ -75,9 +80,105 @@ WR_TEST(results_are_those_of_the_language_reference) {
        "int a[N] = {1, 2}; dst[0] = TWICE(a[N - 1]);", "4"},
       {"struct S { int a; int twice() { return 2 * a; } void add(int b) { a += b; this.a++; } };",
        "S s = {3}; s.add(2); dst[0] = s.twice();", "12"},
+      {"struct S { int a; int f(int x) { return a + x; } int f(float x) { return 9; } void g() { a "
+       "= f(2); } };",
+       "S s = {3}; s.g(); dst[0] = s.a; dst[1] = s.f(1.0);", "5 9"},
+      {"int f(out int x) { x = 2; return 1; } void g(out int x, out int y) { x = 3; y = 4; }",
+       "int2 v; v.x = f(v.y); dst[0] = v.x; dst[1] = v.y; int a[2]; g(a[1], a[0]); dst[2] = a[0];",
+       "1 2 4"},
+      {"uint first; uint2 second; [[vk::binding(3)]] Buffer<uint> unused;",
+       "dst[0] = first; dst[1] = second.y;", "0 2"},
+      {"struct S { uint a; uint64_t b; }; ByteAddressBuffer b : register(t2);",
+       "S s = b.Load<S>(8); dst[0] = s.a; dst[1] = (uint)(s.b >> 32);", "2 5"},
+      {"", "dst[0] = dot4add_i8packed(0x000002ffu, 0x00000305u, 10);", "11"},
       {"", "int a = 1; if (src[2]) int a = 2; else dst[0] = a;", "1"},
   };
-  check_rows(arena, rows, WR_COUNT_OF(rows));
+  check_rows(arena, 0, rows, WR_COUNT_OF(rows));
+}
+
+WR_TEST(hlsl_2021_has_short_circuits_templates_operators_and_bit_fields) {
+  static const row rows[] = {
+      {"",
+       "int a = 0; dst[0] = src[2] && a++ == 0; dst[1] = src[0] ? 7 : src[99]; dst[2] = (a++ == 0 "
+       "|| a++ == 5) ? a : 9;",
+       "0 7 1"},
+      {"",
+       "int a = 0; dst[0] = select(bool2(true, false), int2(1, 2), int2(3, a++)).y; dst[1] = a;",
+       "0 1"},
+      {"#if __HLSL_VERSION >= 2021 && __SHADER_TARGET_STAGE == __SHADER_STAGE_COMPUTE\n#define X "
+       "4\n#endif",
+       "dst[0] = X;", "4"},
+      {"template <typename T> T half_of(T x) { return x / 2; }",
+       "dst[0] = half_of(7) * 2; dst[1] = half_of(7.0) * 2; dst[2] = half_of<int>(7.0) * 2;",
+       "6 7 6"},
+      {"static int x = 5; template <typename T, int N> T last(vector<T, N> v) { return v[N - 1] + "
+       "x; } int last(int2 v) { return 0; }",
+       "int x = 100; dst[0] = last(int3(1, 2, 3)); dst[1] = last(int2(1, 2)); dst[2] = x;",
+       "8 0 100"},
+      {"template <typename T, uint N> struct Row { T items[N]; T sum() { T s = 0; for (uint i = 0; "
+       "i < N; i++) s += items[i]; return s; } };",
+       "Row<int, 3> a = {1, 2, 3}; Row<int, 3> b = a; Row<float, 2> c = {0.5, 1.5}; dst[0] = "
+       "b.sum(); dst[1] = c.sum();",
+       "6 2"},
+      {"template <int N> int f() { return f<N + 1>(); }", "f<1>();", "unsupported:"},
+      {"template <typename T> T f(T a, T b) { return a; }", "f(1, 1.0);", "unsupported:"},
+      {"struct S { int a; S operator+(S o) { S s = {a * 10 + o.a}; return s; } int operator-() { "
+       "return a + 1; } bool operator<(int b) { return a < b; } };",
+       "S s = {1}, t = {2}; dst[0] = (s + t + s).a; dst[1] = -t; dst[2] = t < 3;", "121 3 1"},
+      {"struct S { uint a : 3; int b : 4; void f() { a += 7; } };",
+       "S s = {9, 9}; dst[0] = s.a; dst[1] = s.b; dst[2] = (s.a = 15); dst[3] = ++s.a; s.f(); "
+       "s.f(); dst[4] = s.a;",
+       "1 -7 7 0 6"},
+      {"struct S { uint a : 3; };", "S s = (S)0; dst[0] = s.a - 1 < 0;", "0 contested"},
+      {"struct S { uint a : 3, b : 3; };", "S s = (S)1;", "unsupported:"},
+  };
+  check_rows(arena, 2021, rows, WR_COUNT_OF(rows));
+}
+
+static const char *outcome_of_lanes(wr_arena *arena, unsigned count, const char *body) {
+  return outcome(
+      arena,
+      wr_test_hlsl(
+          arena, wr_arena_format(arena,
+                                 "[[vk::binding(1)]] RWStructuredBuffer<uint> dst;\n"
+                                 "[numthreads(%u, 1, 1)] void main(uint i : SV_GroupIndex) { %s }",
+                                 count, body)));
+}
+
+WR_TEST(wave_intrinsics_see_the_lanes_that_came_the_same_way) {
+  static const char *const rows[][2] = {
+      {"dst[i] = WaveActiveSum(i) * 10 + WavePrefixSum(i);", "60 60 61 63"},
+      {"uint v = 9; if (i & 1) v = WaveActiveMin(i); else if (i) v = WaveActiveBallot(true).x; "
+       "dst[i] = v * 10 + WaveActiveCountBits(v == 1);",
+       "92 12 42 12"},
+      {"uint v = 0; for (uint n = 0; n < 4; n++) { if (n == i) continue; if (n > i + 1) break; v = "
+       "v * 10 + WaveActiveCountBits(true); } dst[i] = v;",
+       "3 32 331 332"},
+      {"if (i == 0) { dst[0] = 7; return; } dst[i] = WaveReadLaneFirst(i) + WaveIsFirstLane();",
+       "7 2 1 1"},
+      {"dst[i] = QuadReadAcrossDiagonal(i) + WaveReadLaneAt(i, i + 1);", "4 4 4 ?"},
+      {"switch (i & 1) { default: dst[i] = WaveActiveSum(1); }", "2 2 2 2 contested"},
+      {"dst[i] = i ? WaveActiveSum(1) : 0;", "0 4 4 4 contested"},
+      {"dst[0] = 5;", "5 contested"},
+      {"dst[0] = i;", "undefined: line 2: invocations race on dst"},
+  };
+  for (size_t i = 0; i < WR_COUNT_OF(rows); i++)
+    assert_string_equal(outcome_of_lanes(arena, 4, rows[i][0]), rows[i][1]);
+  assert_string_equal(outcome_of_lanes(arena, 10, "dst[i] = WaveActiveMax(i);"),
+                      "7 7 7 7 7 7 7 7 9 9");
+}
+
+WR_TEST(the_input_gives_the_first_workgroup_and_the_size_of_a_wave) {
+  wr_input *input = wr_input_create(arena);
+  input->subgroup_size = 2;
+  WR_FIELD_APPEND(arena, input, base_workgroup, 5);
+  const wr_case *source = wr_test_hlsl(
+      arena, "RWStructuredBuffer<uint> dst; [numthreads(4, 1, 1)]\n"
+             "void main(uint3 id : SV_DispatchThreadID) { dst[id.x - 20] = WaveActiveSum(id.x); }");
+  const wr_hlsl_run *run =
+      wr_hlsl_evaluate(arena, wr_hlsl_load(arena, source), input, &(wr_hlsl_options){0});
+  assert_int_equal(run->status, WR_HLSL_RUN_OK);
+  assert_int_equal(wr_hlsl_memory_read(run->memories.items[0], 12, 32).bits, 22 + 23);
 }
 
 WR_TEST(what_compilers_differ_on_is_undefined) {
@@ -87,33 +188,35 @@ WR_TEST(what_compilers_differ_on_is_undefined) {
        "dst[0] = -7 % 2; dst[1] = 1u << (src[0] + 32); dst[2] = 0x80000000 >> 4; dst[3] = "
        "0x80000000;",
        "? ? ? -2147483648"},
-      {"", "int a = 3; a *= 1.5; dst[0] = a; min16int h = 1; dst[1] = h;", "? ?"},
+      {"", "int a = 3; a *= 1.5; dst[0] = a; min16int h = 1; dst[1] = h;", "? ? contested"},
       {"", "int a = 0; dst[0] = src[0] && a++ == 0; dst[1] = a;", "1 1"},
       {"", "int a = 0; dst[0] = src[2] && a++ == 0;", "undefined: line 6: compilers differ"},
       {"", "int a = 0; dst[0] = src[0] ? 1 : a++;", "undefined:"},
       {"", "int a = 0; dst[0] = max(a++, a);", "undefined:"},
       {"", "int a = 0; dst[a] = a++;", "undefined:"},
       {"void f(out int a, out int b) { a = 1; b = 2; }", "int a; f(a, a);", "undefined:"},
+      {"int f(out int x) { x = 2; return 1; }", "int2 v; v.yx.x = f(v.y);", "undefined:"},
+      {"int f(out int x) { x = 2; return 1; }", "int a[2]; a[0] = f(a[src[2]]);", "undefined:"},
       {"", "dst[0] = 1 / src[2];", "undefined:"},
       {"", "int a[2] = {1, 2}; dst[0] = a[src[0]];", "undefined:"},
       {"", "dst[0] = src[4];", "undefined: line 6: an access beyond the end of src"},
       {"", "static uint a = src[0];", "unsupported:"},
       {"", "uint64_t w = 1; dst[0] = 1u << (w << 32);", "unsupported:"},
   };
-  check_rows(arena, rows, WR_COUNT_OF(rows));
+  check_rows(arena, 0, rows, WR_COUNT_OF(rows));
 }
 
 WR_TEST(what_it_cannot_follow_is_said_where_it_is_reached) {
   static const row rows[] = {
-      {"", "dst[0] = WaveActiveSum(1);", "unsupported: line 6: the function WaveActiveSum"},
-      {"", "dst[0] = 1; if (src[2]) dst[0] = WaveActiveSum(1);", "1"},
+      {"", "dst[0] = WaveMatch(1);", "unsupported: line 6: the function WaveMatch"},
+      {"", "dst[0] = 1; if (src[2]) dst[0] = WaveMatch(1);", "1"},
       {"namespace N { int f(); }", "",
        "unsupported: line 3: a declaration that starts with namespace"},
       {"", "for (;;) {}", "step limit:"},
       {"int f(); int f() { return f(); }", "f();", "unsupported:"},
       {"", "float a[1000000];", "unsupported: line 6: the size of a"},
   };
-  check_rows(arena, rows, WR_COUNT_OF(rows));
+  check_rows(arena, 0, rows, WR_COUNT_OF(rows));
 }
 
 WR_TEST(invocations_meet_at_barriers) {

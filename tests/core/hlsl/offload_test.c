@@ -6,6 +6,7 @@
 
 #include "core/base/file.h"
 #include "core/case/message.h"
+#include "core/hlsl/profile.h"
 #include "core/refinement/reference.h"
 #include "tests/core/hlsl/source_case.h"
 
@@ -179,9 +180,10 @@ static grade grade_run(pipeline *test, const char *file, const char *source, con
       "comp", text_of(field(test, item(test, field(test, test->root, "Shaders"), 0), "Entry")),
       .step_limit = 2000000, .has_16_bit_types = strstr(file, "-enable-16bit-types"),
       .has_direct3d_layout = strstr(file, "-fvk-use-dx-layout")};
+  wr_case *shader = wr_test_hlsl(test->arena, source);
+  wr_hlsl_state_version(test->arena, shader, strstr(file, "-HV 2018") ? 2018 : 2021);
   const wr_hlsl_run *evaluated =
-      wr_hlsl_evaluate(test->arena, wr_hlsl_load(test->arena, wr_test_hlsl(test->arena, source)),
-                       test->input, &options);
+      wr_hlsl_evaluate(test->arena, wr_hlsl_load(test->arena, shader), test->input, &options);
   *reason = evaluated->reason;
   if (evaluated->status != WR_HLSL_RUN_OK)
     return evaluated->status == WR_HLSL_RUN_UNDEFINED_BEHAVIOR ? UNDEFINED_BEHAVIOR : UNSUPPORTED;
@@ -237,5 +239,5 @@ WR_TEST(the_evaluator_is_wrong_on_none_and_right_on_most_that_it_supports) {
                 counts[EXPECTED], counts[PARTLY_UNDEFINED], counts[UNDEFINED_BEHAVIOR],
                 counts[UNSUPPORTED]);
   assert_int_equal(counts[WRONG], 0);
-  assert_true(counts[EXPECTED] >= 70);
+  assert_true(counts[EXPECTED] >= 150);
 }

@@ -93,8 +93,8 @@ static const char *preprocess(wr_arena *arena, const char *source) {
                           {"self.h", wr_string_as_bytes("#include \"self.h\"")}};
   wr_hlsl_tokens tokens;
   wr_error error;
-  bool succeeded = wr_hlsl_preprocess(arena, wr_string_as_bytes(source), (wr_hlsl_files){files, 2},
-                                      &tokens, &error);
+  bool succeeded = wr_hlsl_preprocess(arena, "", wr_string_as_bytes(source),
+                                      (wr_hlsl_files){files, 2}, &tokens, &error);
   return succeeded ? spaced(arena, tokens) : wr_arena_string(arena, error.message);
 }
 
@@ -109,7 +109,11 @@ WR_TEST(the_preprocessor_expands_as_in_c) {
       {"#include \"once.h\"\n#include \"once.h\"\nN\n#undef N\nN", "once 4 N"},
       {"\n#include \"gone.h\"", "line 2: the included file gone.h is missing"},
       {"#if 1\n", "an #if has no #endif"},
-      {"#ifdef __spirv__\n#endif", "line 1: whether __spirv__ is defined depends on the compiler"},
+      {"#ifdef __spirv__\n#pragma quiet\n#else\n#endif\nx", "x"},
+      {"#ifdef __spirv__\n#else\n#if 1\nx\n#endif\n#endif",
+       "line 4: whether __spirv__ is defined depends on the compiler"},
+      {"#ifdef __spirv__\n#define X\n#endif",
+       "line 2: whether __spirv__ is defined depends on the compiler"},
   };
   for (size_t i = 0; i < WR_COUNT_OF(rows); i++)
     assert_string_equal(preprocess(arena, rows[i][0]), rows[i][1]);

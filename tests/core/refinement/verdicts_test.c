@@ -15,8 +15,12 @@ WR_TEST(each_sample_for_the_linked_tools_has_its_status_without_the_prover) {
   size_t checked = 0;
   WR_FOREACH(row, &rows) {
     const char *const *fields = row->items;
-    if (strcmp(fields[AREA_COLUMN], "oracle") || strcmp(fields[TOOLS_COLUMN], tools)) continue;
-    const char *line = wr_arena_format(arena, "%s --prove-effort 0", fields[ARGUMENTS_COLUMN]);
+    bool is_oracle = !strcmp(fields[AREA_COLUMN], "oracle");
+    // The HLSL samples test the evaluator, which is the same with any tools.
+    if (is_oracle ? strcmp(fields[TOOLS_COLUMN], tools) : strcmp(fields[AREA_COLUMN], "hlsl"))
+      continue;
+    const char *line = wr_arena_format(arena, "%s%s", fields[ARGUMENTS_COLUMN],
+                                       is_oracle ? " --prove-effort 0" : "");
     wr_command command = {wr_string_split(arena, line, " "), .folder = folder};
     WR_INSERT_AT(arena, &command.arguments, 0, wr_test_build_path(arena, "wringer"));
     wr_process_result result = {0};
