@@ -33,7 +33,7 @@ static const struct {
     {WR_FLAGS_JUDGE,
      {"--toolchain", "PREFIX", "use the programs in PREFIX/bin, not the linked tools"}},
     {WR_FLAGS_JUDGE,
-     {"--compiler", "NAME_OR_FILE", "test another compiler: igc, spirv-cross-glsl, ..."}},
+     {"--compiler", "NAME_OR_FILE", "test another compiler: 'wringer tools' lists them"}},
     {WR_FLAGS_JUDGE, {"--timeout", "SECONDS", "a tool that runs longer hangs (10)"}},
     {WR_FLAGS_JUDGE, {"--memory-limit", "MIB", "a tool that takes more is out of memory (2048)"}},
     {WR_FLAGS_JUDGE,

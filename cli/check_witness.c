@@ -5,6 +5,7 @@
 #include "core/base/file.h"
 #include "core/case/message.h"
 #include "core/import/export.h"
+#include "core/tools/described/compiler.h"
 #include "core/tools/passes/passes.h"
 
 static wr_artifact *as_module(wr_arena *arena, const wr_case *test_case,
@@ -16,14 +17,15 @@ static wr_artifact *as_module(wr_arena *arena, const wr_case *test_case,
   return module;
 }
 
-static wr_contract guilty_contract(const wr_case *test_case, const wr_verdict *verdict) {
+static wr_contract guilty_contract(wr_arena *arena, const wr_case *test_case,
+                                   const wr_verdict *verdict) {
   if (test_case->given_output.len) return wr_passes_contract(wr_case_passes(test_case));
   if (verdict->n_passes)
     return wr_passes_contract(
         (wr_strings){(const char **)&verdict->passes[verdict->n_passes - 1], 1});
-  return (wr_contract){*test_case->compiler
-                           ? WR_CLAUSE_TRANSLATES | WR_CLAUSE_USES_OPTIONAL_FEATURES
-                           : wr_glslang.clauses};
+  const wr_compiler *compiler =
+      *test_case->compiler ? wr_compiler_find(arena, test_case->compiler, NULL) : NULL;
+  return (wr_contract){compiler ? compiler->steps.items[0].tool->clauses : wr_glslang.clauses};
 }
 
 static const wr_verdict *shrink(wr_arena *arena, const wr_case *test_case,
@@ -34,7 +36,7 @@ static const wr_verdict *shrink(wr_arena *arena, const wr_case *test_case,
     return verdict;
   wr_question question = {original.len ? as_module(arena, test_case, original) : test_case,
                           as_module(arena, test_case, verdict->after),
-                          guilty_contract(test_case, verdict)};
+                          guilty_contract(arena, test_case, verdict)};
   const wr_verdict *shrunk = wr_witness_shrink(arena, question, verdict);
   return shrunk ? shrunk : verdict;
 }

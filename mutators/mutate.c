@@ -4,6 +4,7 @@
 #include "core/tools/passes/passes.h"
 #include "mutators/hlsl/hlsl.h"
 #include "mutators/pipeline/pipeline.h"
+#include "mutators/spirv/generator/fitting.h"
 #include "mutators/spirv/generator/generator.h"
 #include "mutators/spirv/mutations/mutations.h"
 #include "mutators/tasks/tasks.h"
@@ -85,6 +86,9 @@ static const struct {
 // A case that was over the limit already may still change, as long as it does not grow.
 static bool fits(const wr_task_context *context, const wr_case *candidate,
                  const wr_case *original) {
+  const wr_profile *profile = context->settings->profile;
+  if (!wr_case_fits(profile, candidate) && original && wr_case_fits(profile, original))
+    return false;
   size_t limit = context->settings->size_limit;
   if (!limit) return true;
   size_t size = wr_case_encode(context->arena, candidate).size;

@@ -17,4 +17,5 @@ typedef struct {
   const char *target_env; // NULL, or the one to prefer for new modules.
   // NULL, or the words for the HLSL that the compiler takes: see core/hlsl/profile.h.
   const char *hlsl_profile;
+  const struct wr_profile *profile; // NULL, or the SPIR-V that it takes.
 } wr_mutation_settings;

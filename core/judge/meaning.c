@@ -1,6 +1,5 @@
 // Asks the checkers whether a step's output refines its reference.
 #include "core/base/hash.h"
-#include "core/base/text.h"
 #include "core/case/message.h"
 #include "core/judge/languages/language.h"
 #include "core/judge/trial.h"
@@ -44,33 +43,6 @@ static wr_memo *memo_of(wr_trial *trial, const wr_artifact *reference) {
   return slot->pointer;
 }
 
-// The way back is not under test, so a difference stands only if what went into it has one too.
-static wr_verdict *clear_way_back(wr_trial *trial, wr_question question, wr_verdict *verdict) {
-  wr_arena *arena = trial->trace.arena;
-  size_t tested = trial->index;
-  while (tested && !trial->steps.list.items[tested - 1].under_test) tested--;
-  bool is_at_hand = tested && trial->steps.list.items[tested - 1].tool->output_file;
-  question.after = &trial->states[tested].artifact;
-  if (!is_at_hand || !wr_language_can_run(question.after->language) || !verdict->witness) {
-    verdict->reason =
-        wr_arena_format(arena, "%s; the way back may be at fault instead", verdict->reason);
-  } else {
-    wr_artifact on_witness = *question.before;
-    on_witness.n_inputs = 1;
-    on_witness.inputs = &verdict->witness->input;
-    wr_verdict *own =
-        wr_refinement_check(arena, &(wr_question){&on_witness, question.after, question.contract});
-    if (!wr_verdict_is_finding(own))
-      return wr_verdict_inconclusive(
-          arena, WR_DOUBT(NOT_UNDER_TEST), "what came back is wrong (%s), but %s", verdict->reason,
-          own->outcome == WR_OUTCOME(OK) ? "what went there is not: the way back may be at fault"
-                                         : own->reason);
-    verdict = own;
-  }
-  if (is_at_hand) verdict->log = wr_string_from_bytes(arena, wr_case_shader(question.after));
-  return verdict;
-}
-
 wr_verdict *wr_trial_compare(wr_trial *trial) {
   wr_arena *arena = trial->trace.arena;
   const wr_judge *judge = trial->trace.judge;
@@ -98,5 +70,5 @@ wr_verdict *wr_trial_compare(wr_trial *trial) {
   if (reference->language == WR_LANGUAGE(SPIRV) &&
       reference->shader.data != wr_field_of_words(trial->trace.before).data)
     verdict->reference = reference->shader;
-  return step->under_test ? verdict : clear_way_back(trial, question, verdict);
+  return step->under_test ? verdict : wr_trial_clear_way_back(trial, question, verdict);
 }

@@ -1,5 +1,6 @@
 // Runs one step, and says what it means when the tool gives nothing.
 #include "core/judge/trial.h"
+#include "core/tools/described/compiler.h"
 
 static wr_verdict *judge_refusal(const wr_trial *trial, const wr_step *step, wr_refusal refusal,
                                  const char *program) {
@@ -28,6 +29,21 @@ static wr_verdict *judge_refusal(const wr_trial *trial, const wr_step *step, wr_
   }
 }
 
+// A compiler may fail in any way on what its description does not claim.
+static wr_verdict *unless_unclaimed(wr_arena *arena, const wr_step *step, wr_words input,
+                                    wr_verdict *verdict) {
+  wr_kind kind = wr_verdict_kind(verdict);
+  if (!step->compiler || !step->under_test ||
+      !(wr_kind_is_death(kind) || kind == WR_KIND(REJECTS_VALID) ||
+        verdict->doubt == WR_DOUBT(DECLINED)))
+    return verdict;
+  const wr_module *module = wr_module_parse(arena, input, NULL);
+  const char *misfit = module ? wr_profile_misfit(arena, &step->compiler->profile, module) : NULL;
+  return !misfit ? verdict
+                 : wr_verdict_inconclusive(arena, WR_DOUBT(DECLINED), "%s does not take %s: %s",
+                                           step->compiler->name, misfit, verdict->reason);
+}
+
 static wr_verdict *call(wr_trial *trial, const wr_step *step, const char *output, wr_bytes *data) {
   wr_trace *trace = &trial->trace;
   const wr_state *input = &trial->states[step->input];
@@ -42,10 +58,12 @@ static wr_verdict *call(wr_trial *trial, const wr_step *step, const char *output
     return wr_verdict_inconclusive(trace->arena, WR_DOUBT(NOT_UNDER_TEST),
                                    "%s, which is not under test, failed: %s", program,
                                    death->reason);
-  if (death) return death;
+  if (death) return unless_unclaimed(trace->arena, step, request.module, death);
   wr_refusal refusal = wr_tool_refusal(trace->arena, &trace->judge->toolchain, &request, &result);
   if (refusal.meaning == WR_ACCEPTS) return NULL;
-  wr_verdict *verdict = judge_refusal(trial, step, refusal, program);
+  wr_verdict *verdict = unless_unclaimed(trace->arena, step, request.module,
+                                         judge_refusal(trial, step, refusal, program));
+  if (!step->under_test && wr_verdict_is_finding(verdict)) wr_trial_share_blame(trial, verdict);
   verdict->log = (char *)result.log;
   return verdict;
 }

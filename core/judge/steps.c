@@ -135,7 +135,7 @@ static bool add_compiler(wr_arena *arena, const wr_case *test_case, wr_steps *st
   WR_FOREACH(each, &compiler->steps) {
     WR_PUSH(arena, &steps->list,
             {each->tool, .contract = {each->tool->clauses}, .reference = WR_NO_ARTIFACT,
-             .under_test = each->under_test});
+             .compiler = compiler, .under_test = each->under_test});
     if (each->gives_reference) reference = (int)steps->list.count;
   }
   bool gives_module = wr_compiler_gives_module(compiler);

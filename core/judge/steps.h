@@ -10,9 +10,10 @@ typedef struct {
   const wr_tool *tool;
   wr_strings passes;
   wr_contract contract;
-  int input;          // The artifact that it reads.
-  int reference;      // The one that its output must refine, if any.
-  const char *author; // Who answers for wrong output, if not its own tool.
+  int input;                          // The artifact that it reads.
+  int reference;                      // The one that its output must refine, if any.
+  const char *author;                 // Who answers for wrong output, if not its own tool.
+  const struct wr_compiler *compiler; // NULL, or the one that it is a step of.
   bool under_test;
   bool may_refuse;    // Its input may be anything, so it is right to refuse.
   bool holds_several; // It adds more than one pass to the step before it.

@@ -27,3 +27,8 @@ wr_verdict *wr_trial_validate_input(wr_trial *trial);
 wr_verdict *wr_trial_validate_output(wr_trial *trial);
 // meaning.c: compares the output with the step's reference.
 wr_verdict *wr_trial_compare(wr_trial *trial);
+// way_back.c: the step under way is not under test, and only brings the output back to SPIR-V.
+// A difference that the question has shown stands only if what went into the way back has it too.
+wr_verdict *wr_trial_clear_way_back(wr_trial *trial, wr_question question, wr_verdict *verdict);
+// Blames "TRANSLATOR or WAY-BACK".
+void wr_trial_share_blame(const wr_trial *trial, wr_verdict *verdict);

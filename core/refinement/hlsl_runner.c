@@ -39,7 +39,19 @@ static bool fits_module(const wr_port *assumed, wr_program *module) {
   return true;
 }
 
-// A translation reads raw buffers, so it assumes no layout.
+// Such as a buffer that has become a texel buffer, which the input would leave empty.
+static bool is_of_another_kind(const wr_port *assumed, wr_program *module) {
+  bool differs = false;
+  WR_FOREACH(actual, &wr_program_interface(module)->ports) {
+    if (!actual->is_used || actual->set != assumed->set || actual->binding != assumed->binding)
+      continue;
+    if (actual->kind == assumed->kind) return false;
+    differs |= actual->kind <= WR_RESOURCE(IMAGE) && assumed->kind <= WR_RESOURCE(IMAGE);
+  }
+  return differs;
+}
+
+// In Direct3D's layout buffers are raw words, so there are no offsets to compare.
 static const char *resource_obstacle(wr_arena *arena, const hlsl_runner *self,
                                      const wr_hlsl_run *evaluated) {
   wr_interface assumed = wr_reference_interface(arena, evaluated);
@@ -49,7 +61,9 @@ static const char *resource_obstacle(wr_arena *arena, const hlsl_runner *self,
     if (memory->binding_is_assumed) return wr_arena_format(arena, "%s has no binding", name);
     if (self->is_translation && memory->kind != WR_RESOURCE(BUFFER))
       return "the application decides an image's format";
-    if (!self->is_translation && memory->kind != WR_RESOURCE(IMAGE) &&
+    if (!self->is_translation && is_of_another_kind(&assumed.ports.items[i], self->runner.program))
+      return wr_arena_format(arena, "the compiler makes another kind of resource of %s", name);
+    if (!self->options.has_direct3d_layout && memory->kind != WR_RESOURCE(IMAGE) &&
         !fits_module(&assumed.ports.items[i], self->runner.program))
       return wr_arena_format(arena, "the compiler lays out %s in another way", name);
   }
@@ -132,7 +146,7 @@ static void learn_bindings(wr_arena *arena, const wr_module *module, wr_hlsl_opt
 }
 
 wr_runner *wr_hlsl_runner(wr_arena *arena, const wr_artifact *source, const wr_runner *module,
-                          bool is_translation) {
+                          bool is_translation, bool has_direct3d_layout) {
   wr_artifact text = *source;
   if (is_translation) text.stage = "comp", text.entry_point = "";
   hlsl_runner *self = WR_NEW(arena, hlsl_runner);
@@ -141,8 +155,8 @@ wr_runner *wr_hlsl_runner(wr_arena *arena, const wr_artifact *source, const wr_r
                              .clauses = WR_CLAUSE_FIXES_SPEC_CONSTANTS,
                              .remark = "which the HLSL itself gives"};
   self->source = wr_hlsl_load(arena, &text);
-  self->options =
-      (wr_hlsl_options){text.stage, text.entry_point, .has_direct3d_layout = is_translation};
+  self->options = (wr_hlsl_options){text.stage, text.entry_point,
+                                    .has_direct3d_layout = is_translation || has_direct3d_layout};
   if (!is_translation && module->module) {
     // A compiler may ignore the option, and then has no 16-bit types in its output.
     self->options.has_16_bit_types =

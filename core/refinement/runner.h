@@ -22,4 +22,4 @@ struct wr_runner {
 wr_runner *wr_module_runner(wr_arena *arena, const wr_module *module, const char *entry_point);
 // The HLSL evaluator, on the source of a module, or else on a translation of it.
 wr_runner *wr_hlsl_runner(wr_arena *arena, const wr_artifact *source, const wr_runner *module,
-                          bool is_translation);
+                          bool is_translation, bool has_direct3d_layout);

@@ -60,6 +60,21 @@ wr_tally *wr_board_hits(wr_board *board, const char *key) {
   return &board->keys[hash / 2 % WR_BOARD_KEY_LIMIT].hits;
 }
 
+uint64_t wr_board_hits_so_far(const wr_board *board, const char *key) {
+  uint64_t hash = wr_hash_string(key) | 1;
+  for (size_t step = 0; step < WR_BOARD_KEY_LIMIT; step++) {
+    const wr_board_key *slot = &board->keys[(hash / 2 + step) % WR_BOARD_KEY_LIMIT];
+    if (!slot->hash || slot->hash == hash) return slot->hits;
+  }
+  return 0;
+}
+
+bool wr_board_has_room(const wr_board *board) {
+  size_t used = 0;
+  for (size_t i = 0; i < WR_BOARD_KEY_LIMIT; i++) used += board->keys[i].hash != 0;
+  return used < WR_BOARD_KEY_LIMIT / 2;
+}
+
 void wr_board_count_pass(wr_board *board, const char *flag, bool fired, wr_kind failure) {
   const wr_pass *pass = wr_pass_find(flag);
   if (!pass) return;

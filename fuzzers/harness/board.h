@@ -46,6 +46,10 @@ void wr_board_close(wr_board *board);
 #define WR_BOARD_SERIES "series of "
 // The key's hits, which start at 0. On a full board a new key shares those of another.
 wr_tally *wr_board_hits(wr_board *board, const char *key);
+// The same without taking a slot.
+uint64_t wr_board_hits_so_far(const wr_board *board, const char *key);
+// Whether half of the slots are still free.
+bool wr_board_has_room(const wr_board *board);
 // Counts a run of the pass, and lowers its weight if it fails so often that it wastes the time.
 // `failure` is NONE for a case without a bug.
 void wr_board_count_pass(wr_board *board, const char *flag, bool fired, wr_kind failure);

@@ -2,6 +2,7 @@
 
 #include "core/base/clock.h"
 #include "fuzzers/harness/sampling.h"
+#include "fuzzers/harness/switching_off.h"
 
 enum { YIELD_OF_NEW_KEY = 100 };
 
@@ -54,9 +55,12 @@ double wr_campaign_member_run(wr_campaign_member *member, const wr_case *test_ca
   WR_SCOPED_ARENA(arena);
   double start = wr_clock_seconds();
   member->has_counters = false;
-  const wr_verdict *verdict = wr_feedback_worker_judge(&arena, &member->feedback, test_case);
-  size_t target = wr_fuzz_target_of(test_case);
   wr_board *board = member->board;
+  wr_strings traits = wr_case_traits(&arena, test_case);
+  if (wr_is_switched_off(board, test_case, traits)) return 0;
+  const wr_verdict *verdict = wr_feedback_worker_judge(&arena, &member->feedback, test_case);
+  wr_count_traits(board, test_case, traits, verdict);
+  size_t target = wr_fuzz_target_of(test_case);
   board->runs++;
   board->tested += verdict->outcome != WR_OUTCOME(BAD_INPUT) &&
                    verdict->outcome != WR_OUTCOME(INTERNAL_ERROR) &&

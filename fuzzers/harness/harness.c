@@ -69,6 +69,7 @@ static bool choose_compiler(wr_harness *harness, wr_error *error) {
   harness->mutation.compute_only = compiler->takes == WR_TAKES_COMPUTE;
   harness->mutation.kernel_only = compiler->takes == WR_TAKES_KERNEL;
   harness->mutation.hlsl_profile = compiler->hlsl_profile;
+  harness->mutation.profile = &compiler->profile;
   return true;
 }
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "core/base/text.h"
+#include "core/spirv/profile.h"
 #include "core/tools/passes/flags.h"
 #include "core/tools/passes/passes.h"
 #include "mutators/afl/trim.h"
@@ -35,6 +36,16 @@ static wr_strings flags_from(wr_arena *arena, const char *variable) {
   wr_error error;
   if (!text || wr_pass_flags_parse(arena, text, &flags, &error)) return flags;
   fprintf(stderr, "%s: %s\n", variable, error.message);
+  exit(WR_EXIT_BAD_INPUT);
+}
+
+static const wr_profile *read_profile(wr_arena *arena) {
+  const char *text = getenv(WR_ENV_PROFILE);
+  if (!text || !*text) return NULL;
+  wr_profile *profile = WR_NEW(arena, wr_profile);
+  wr_error error;
+  if (wr_profile_parse(arena, text, profile, &error)) return profile;
+  fprintf(stderr, WR_ENV_PROFILE ": %s\n", error.message);
   exit(WR_EXIT_BAD_INPUT);
 }
 
@@ -80,6 +91,7 @@ wr_afl_plugin *afl_custom_init(void *afl, unsigned seed) {
   plugin->settings.known_passes = flags_from(&arena, WR_ENV_KNOWN_PASSES);
   plugin->settings.pass_weights = map_pass_weights();
   plugin->fixed_passes = flags_from(&arena, WR_ENV_FIXED_PASSES);
+  plugin->settings.profile = read_profile(&arena);
   read_mix(&arena, plugin);
   const char *only = getenv(WR_ENV_ONLY);
   plugin->settings.compute_only = only && !strcmp(only, "compute");

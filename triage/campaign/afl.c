@@ -73,6 +73,7 @@ static bool read_aim(wr_arena *arena, const wr_command *command, size_t *target,
     settings->compute_only = compiler->takes == WR_TAKES_COMPUTE;
     settings->kernel_only = compiler->takes == WR_TAKES_KERNEL;
     settings->hlsl_profile = compiler->hlsl_profile;
+    settings->profile = &compiler->profile;
   }
   return wr_pass_flags_parse(arena, setting(arena, command, WR_ENV_PASSES), &settings->aimed_passes,
                              error);
@@ -103,6 +104,7 @@ static bool set_up_plugin(wr_arena *arena, const wr_engine_job *job, wr_command 
       wr_arena_format(arena, WR_ENV_MIX "=%s", mix_of(arena, target)),
       wr_arena_format(arena, WR_ENV_ONLY "=%s", only),
       wr_arena_format(arena, WR_ENV_HLSL "=%s", settings.hlsl_profile ? settings.hlsl_profile : ""),
+      wr_arena_format(arena, WR_ENV_PROFILE "=%s", wr_profile_print(arena, settings.profile)),
       wr_arena_format(arena, WR_ENV_PASS_WEIGHTS "=%s", setting(arena, command, WR_ENV_BOARD)),
       "AFL_NO_UI=1", "AFL_FAST_CAL=1", "AFL_SYNC_TIME=1", "AFL_NO_AFFINITY=1", "AFL_SKIP_CPUFREQ=1",
       "AFL_FORKSRV_INIT_TMOUT=60000",

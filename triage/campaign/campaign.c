@@ -6,7 +6,9 @@
 #include "core/base/clock.h"
 #include "core/base/file.h"
 #include "core/base/hash.h"
+#include "core/base/text.h"
 #include "fuzzers/harness/environment.h"
+#include "fuzzers/harness/switching_off.h"
 #include "triage/campaign/fuzzers.h"
 #include "triage/campaign/housekeeping.h"
 #include "triage/campaign/proving.h"
@@ -122,12 +124,23 @@ static void reduce_the_rest(campaign *running) {
   wr_queue_stop(running->queue);
 }
 
+static void print_switched_off(const campaign *running) {
+  WR_SCOPED_ARENA(arena);
+  const char *compiler = running->settings->compiler;
+  wr_strings traits = wr_switched_off_traits(&arena, running->board, compiler);
+  if (traits.count)
+    fprintf(running->settings->progress,
+            "Switched off, because %s failed on every case that had it: %s\n", compiler,
+            wr_strings_join(&arena, traits, ", "));
+}
+
 static void conclude(campaign *running, uint64_t errors_at_start) {
   wr_campaign_result *result = running->result;
   const char *folder = running->settings->triage.folder;
   wr_statistics_update(&running->statistics, running->fuzzed_seconds);
   if (isatty(fileno(running->settings->progress))) fputs("\r\033[K", running->settings->progress);
   print_progress(running, "done", false);
+  print_switched_off(running);
   result->runs = running->board->runs - running->runs_at_start;
   result->waiting = wr_queue_length(running->queue);
   uint64_t errors = running->board->outcomes[WR_OUTCOME(INTERNAL_ERROR)] - errors_at_start;

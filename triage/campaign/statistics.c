@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/tools/passes/passes.h"
 #include "fuzzers/harness/environment.h"
+#include "fuzzers/harness/switching_off.h"
 #include "triage/campaign/engine.h"
 #include "triage/causes/cause.h"
 #include "triage/json.h"
@@ -126,6 +127,9 @@ bool wr_statistics_write(const wr_statistics *statistics, wr_error *error) {
   add_targets(cJSON_AddObjectToObject(root, "targets"), board);
   add_passes(cJSON_AddObjectToObject(root, "passes"), board);
   add_keys(&arena, cJSON_AddObjectToObject(root, "keys"), board);
+  wr_strings traits = wr_switched_off_traits(&arena, board, statistics->settings->compiler);
+  cJSON *switched_off = cJSON_AddArrayToObject(root, "switched_off");
+  WR_FOREACH(trait, &traits) cJSON_AddItemToArray(switched_off, cJSON_CreateString(*trait));
   cJSON *timeline = cJSON_AddArrayToObject(root, "timeline");
   for (size_t i = 0; i < statistics->moment_count; i++)
     add_moment(wr_json_append_object(timeline), &statistics->timeline[i]);

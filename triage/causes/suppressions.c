@@ -141,7 +141,14 @@ const char *wr_suppressions_match(wr_suppressions suppressions, const wr_signatu
         (each->fields && !strcmp(wr_cause_of(&arena, each->fields), cause)))
       return each->line;
   }
-  return NULL;
+  // A line for a translator also covers what may be the fault of its way back.
+  wr_symptom symptom = *signature->symptom;
+  const char *either = strstr(symptom.tool, WR_EITHER_TOOL);
+  if (!either) return NULL;
+  symptom.tool = wr_arena_substring(&arena, symptom.tool, (size_t)(either - symptom.tool));
+  wr_signature translators = *signature;
+  translators.symptom = &symptom;
+  return wr_suppressions_match(suppressions, &translators);
 }
 
 const char *wr_suppressions_match_exactly(wr_suppressions suppressions,
@@ -170,8 +177,9 @@ static bool can_be_blamed(wr_arena *arena, const char *culprit) {
     if (!strcmp(culprit, (*tool)->name)) return true;
   }
   wr_strings others = WR_STRINGS(wr_optimizer.name, wr_glslang.name, wr_given_tool.name);
-  return strpbrk(culprit, "*:") || wr_strings_contain(others, culprit) ||
-         wr_compiler_find(arena, culprit, NULL) || wr_process_find_program(arena, culprit);
+  return strpbrk(culprit, "*:") || strstr(culprit, WR_EITHER_TOOL) ||
+         wr_strings_contain(others, culprit) || wr_compiler_find(arena, culprit, NULL) ||
+         wr_process_find_program(arena, culprit);
 }
 
 const char *wr_suppression_flaw(wr_arena *arena, const wr_suppression *suppression) {

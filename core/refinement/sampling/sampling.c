@@ -53,7 +53,8 @@ static const wr_runner *runner_of(wr_arena *arena, const wr_question *question,
                                   const wr_artifact *artifact, const wr_module *module,
                                   const entry_point *entry) {
   if (artifact->language == WR_LANGUAGE(HLSL))
-    return wr_hlsl_runner(arena, artifact, entry->runner, artifact == question->after);
+    return wr_hlsl_runner(arena, artifact, entry->runner, artifact == question->after,
+                          question->contract.clauses & WR_CLAUSE_HAS_DIRECT3D_LAYOUT);
   if (!entry->declaration || module == entry->declaration->module) return entry->runner;
   const wr_instruction *counterpart = wr_entry_point_counterpart(entry->declaration, module);
   return counterpart ? wr_entry_point_runner(arena, counterpart) : NULL;

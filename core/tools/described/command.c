@@ -6,12 +6,17 @@
 #include "core/hlsl/profile.h"
 #include "core/sandbox/tracer.h"
 #include "core/tools/described/failure.h"
+#include "core/tools/described/program.h"
+#include "core/tools/described/registers.h"
 #include "core/tools/passes/contract.h"
 #include "core/tools/stock.h"
-#include "core/tools/toolchain.h"
 
 #define OUTPUT "output.spv"
-#define REFERENCE "reference.spv"
+
+static const char *const OUTPUTS[] = {[WR_COMMAND_RUN] = OUTPUT,
+                                      [WR_COMMAND_REFERENCE] = "reference.spv",
+                                      [WR_COMMAND_BACK] = OUTPUT,
+                                      [WR_COMMAND_SECOND_BACK] = "second.spv"};
 
 static const struct stage {
   const char *name, *long_name, *profile;
@@ -48,27 +53,22 @@ static wr_strings command_line(wr_arena *arena, const wr_tool_request *request, 
   wr_strings names = WR_STRINGS("{input}", "{output}", "{entry}", "{stage}", "{stage-name}",
                                 "{profile}", "{env}", "{case}", "{hlsl-version}");
   wr_strings values =
-      WR_STRINGS(input, self->role == WR_COMMAND_REFERENCE ? REFERENCE : OUTPUT,
-                 wr_request_entry_point(request), stage->name, stage->long_name, stage->profile,
-                 request->target_env, WR_CASE_FILE,
+      WR_STRINGS(input, OUTPUTS[self->role], wr_request_entry_point(request), stage->name,
+                 stage->long_name, stage->profile, request->target_env, WR_CASE_FILE,
                  wr_arena_format(arena, "%u", version ? version : self->hlsl_version));
   wr_strings command = {0};
   WR_FOREACH(word, &self->arguments) WR_PUSH(arena, &command, fill(arena, *word, names, values));
   return command;
 }
 
-// wringer itself, and programs of the linked toolchain, need not be on PATH. The way back prefers
-// the latter, which are often newer, and so spoil fewer modules.
-static const char *find_program(wr_arena *arena, const wr_described_command *self) {
-  const char *name = self->arguments.items[0];
-  if (strchr(name, '/')) return wr_file_exists(name) ? wr_path_absolute(arena, name) : NULL;
-  const char *own = wr_path_join(arena, wr_process_own_folder(arena), name);
-  if (!strcmp(name, "wringer") && wr_file_exists(own)) return own;
-  const char *found = wr_process_find_program(arena, name);
-  const char *linked =
-      wr_arena_format(arena, "%s/bin/%s", wr_toolchain_prefix(&(wr_toolchain){0}), name);
-  if (wr_file_exists(linked) && (!found || self->role == WR_COMMAND_BACK)) return linked;
-  return found ? wr_path_absolute(arena, found) : NULL;
+static const char *excuse_in(const wr_described_command *self, const char *log) {
+  WR_FOREACH(excuse, &self->excuses) {
+    const char *place = strstr(log, *excuse);
+    if (!place) continue;
+    while (place > log && place[-1] != '\n') place--;
+    return place;
+  }
+  return NULL;
 }
 
 static wr_tool_result execute(wr_arena *arena, const wr_toolchain *toolchain,
@@ -89,7 +89,9 @@ static wr_tool_result execute(wr_arena *arena, const wr_toolchain *toolchain,
   wr_tool_result result = wr_command_result(arena, &run);
   if (result.status == WR_ENDING(DECLINED) && !self->meanings[(uint8_t)run.exit_status])
     result.status = WR_ENDING(CRASHED);
-  if (result.status == WR_ENDING(CRASHED) && self->role != WR_COMMAND_BACK)
+  if (result.status == WR_ENDING(CRASHED) && excuse_in(self, result.log))
+    result.status = WR_ENDING(DECLINED);
+  if (result.status == WR_ENDING(CRASHED) && self->role < WR_COMMAND_BACK)
     result.death.stack = wr_command_trace(arena, &command);
   if (result.status == WR_ENDING(CRASHED)) wr_command_explain_crash(arena, &result);
   return result;
@@ -107,6 +109,7 @@ static wr_tool_result run(wr_arena *arena, const wr_toolchain *toolchain,
     wr_file_read(arena, wr_path_join(arena, *request->folder, self->tool.output_file), &output,
                  NULL);
   wr_tool_set_output(arena, &self->tool, &result, output);
+  if (self->names_registers) result.module = wr_bind_at_registers(arena, result.module);
   return result;
 }
 
@@ -115,12 +118,15 @@ static wr_refusal refusal(wr_arena *arena, const wr_toolchain *toolchain,
   (void)toolchain;
   const wr_described_command *self = (const wr_described_command *)request->tool;
   if (result->status == WR_ENDING(SUCCEEDED)) return (wr_refusal){WR_ACCEPTS};
-  const char *message = wr_command_complaint(arena, result->log);
+  const char *excuse = excuse_in(self, result->log);
+  const char *message =
+      excuse ? wr_string_first_line(arena, excuse) : wr_command_complaint(arena, result->log);
   wr_refusal refusal = {self->meanings[(uint8_t)result->exit_status], message};
-  // Generated source keeps to what glslang takes, which says nothing of another compiler.
-  if (refusal.meaning == WR_DECLINES && self->is_front_end &&
-      !request->artifact->valid_by_construction)
+  // Only generated source is known to be right.
+  if ((refusal.meaning == WR_DECLINES || refusal.meaning == WR_REFUSES_VALID) &&
+      self->is_front_end && !request->artifact->valid_by_construction)
     refusal.meaning = WR_REFUSES_INPUT;
+  if (excuse) refusal.meaning = WR_DECLINES;
   refusal.complaint =
       refusal.meaning == WR_FINDS_WRONG ? "" : wr_verdict_generalize(arena, message);
   return refusal;
@@ -131,7 +137,7 @@ static void name_output(const wr_description *description, size_t number, wr_too
   if (number == description->commands.count && description->emits_spirv) {
     tool->output_file = OUTPUT;
   } else if (number == description->last[WR_COMMAND_REFERENCE]) {
-    tool->output_file = REFERENCE;
+    tool->output_file = OUTPUTS[WR_COMMAND_REFERENCE];
   } else if (number == description->last[WR_COMMAND_RUN] && description->via) {
     tool->output_file = description->via;
     tool->gives =
@@ -139,30 +145,53 @@ static void name_output(const wr_description *description, size_t number, wr_too
   }
 }
 
+static void make_tool(wr_arena *arena, const wr_description *description,
+                      wr_described_command *command) {
+  unsigned clauses = WR_CLAUSE_TRANSLATES | WR_CLAUSE_USES_OPTIONAL_FEATURES | description->clauses;
+  command->tool =
+      (wr_tool){description->name, .clauses = clauses, .command = command_line,
+                .run = run,        .refusal = refusal, .reads_case_file = description->takes_case};
+  command->is_front_end =
+      description->emits_spirv && !description->last[WR_COMMAND_REFERENCE] &&
+      (description->takes == WR_TAKES_HLSL || description->takes == WR_TAKES_GLSL);
+  command->hlsl_version = wr_hlsl_version_of(description->hlsl_profile);
+  if (command->arguments.count)
+    command->program =
+        wr_compiler_program(arena, command->arguments.items[0], command->role >= WR_COMMAND_BACK);
+}
+
+// It is no step, and need not be installed.
+static const wr_tool *take_second_way_back(wr_arena *arena, wr_description *description) {
+  if (!description->last[WR_COMMAND_SECOND_BACK]) return NULL;
+  wr_described_command *command = &description->commands.items[--description->commands.count];
+  make_tool(arena, description, command);
+  command->tool.output_file = OUTPUTS[WR_COMMAND_SECOND_BACK];
+  return command->program ? wr_arena_copy(arena, command, sizeof *command) : NULL;
+}
+
 wr_compiler *wr_description_compiler(wr_arena *arena, wr_description description) {
   static const wr_language languages[] = {[WR_TAKES_HLSL] = WR_LANGUAGE(HLSL),
                                           [WR_TAKES_GLSL] = WR_LANGUAGE(GLSL),
                                           [WR_TAKES_OPENCL] = WR_LANGUAGE(OPENCL_C)};
   wr_compiler *compiler = WR_NEW(arena, wr_compiler);
-  *compiler = (wr_compiler){description.name, description.takes, languages[description.takes]};
-  compiler->device = description.device;
-  compiler->hlsl_profile = description.hlsl_profile;
+  *compiler = (wr_compiler){description.name,
+                            description.takes,
+                            languages[description.takes],
+                            .hlsl_profile = description.hlsl_profile,
+                            .device = description.device,
+                            .profile = description.profile,
+                            .how_to_get = description.how_to_get,
+                            .version_command = description.version_command};
+  compiler->second_way_back = take_second_way_back(arena, &description);
   size_t reference = description.last[WR_COMMAND_REFERENCE];
   // The output must follow the reference, if only from a command that does nothing.
   if (reference == description.commands.count)
     WR_PUSH(arena, &description.commands, {.role = WR_COMMAND_RUN});
   WR_FOREACH(command, &description.commands) {
     size_t number = compiler->steps.count + 1;
-    command->tool = (wr_tool){
-        description.name,        .clauses = WR_CLAUSE_TRANSLATES | WR_CLAUSE_USES_OPTIONAL_FEATURES,
-        .command = command_line, .run = run,
-        .refusal = refusal,      .reads_case_file = description.takes_case};
+    make_tool(arena, &description, command);
     name_output(&description, number, &command->tool);
-    command->is_front_end =
-        description.emits_spirv && !reference &&
-        (description.takes == WR_TAKES_HLSL || description.takes == WR_TAKES_GLSL);
-    command->hlsl_version = wr_hlsl_version_of(description.hlsl_profile);
-    command->program = command->arguments.count ? find_program(arena, command) : NULL;
+    command->names_registers = description.names_registers && number == description.commands.count;
     if (command->arguments.count && !command->program && !compiler->missing_program)
       compiler->missing_program = command->arguments.items[0];
     WR_PUSH(arena, &compiler->steps,
@@ -173,6 +202,7 @@ wr_compiler *wr_description_compiler(wr_arena *arena, wr_description description
 
 bool wr_compiler_check(const wr_compiler *compiler, wr_error *error) {
   return !compiler->missing_program ||
-         WR_FAIL(error, "%s needs the program %s, which is not installed", compiler->name,
-                 compiler->missing_program);
+         WR_FAIL(error, "%s needs the program %s, which is not installed%s%s", compiler->name,
+                 compiler->missing_program, compiler->how_to_get ? ". To get it: " : "",
+                 compiler->how_to_get ? compiler->how_to_get : "");
 }

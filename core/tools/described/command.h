@@ -3,7 +3,12 @@
 
 #include "core/tools/described/compiler.h"
 
-typedef enum { WR_COMMAND_RUN, WR_COMMAND_REFERENCE, WR_COMMAND_BACK } wr_command_role;
+typedef enum {
+  WR_COMMAND_RUN,
+  WR_COMMAND_REFERENCE,
+  WR_COMMAND_BACK,
+  WR_COMMAND_SECOND_BACK,
+} wr_command_role;
 
 typedef struct {
   wr_tool tool;
@@ -11,7 +16,8 @@ typedef struct {
   wr_strings arguments;
   uint8_t meanings[256]; // A wr_refusal's, by exit status. One without any is a crash.
   const char *program;
-  bool is_front_end, tests_device;
+  wr_strings excuses; // With one of these in its log, any failure only declines the input.
+  bool is_front_end, names_registers, tests_device;
   unsigned hlsl_version; // For a case that states none.
 } wr_described_command;
 
@@ -20,9 +26,14 @@ typedef struct {
   wr_compiler_input takes;
   bool emits_spirv, takes_case;
   const char *via; // NULL, or the source file that the way back starts from.
-  const char *hlsl_profile, *device;
+  const char *hlsl_profile, *how_to_get, *device;
+  wr_profile profile;
+  unsigned clauses;
+  bool names_registers;
+  wr_strings version_command;
   WR_VECTOR(wr_described_command) commands;
-  size_t last[WR_COMMAND_BACK + 1]; // The last command of each role, counted from 1; 0 for none.
+  // The last command of each role, counted from 1; 0 for none.
+  size_t last[WR_COMMAND_SECOND_BACK + 1];
 } wr_description;
 
 wr_compiler *wr_description_compiler(wr_arena *arena, wr_description description);

@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/hlsl/profile.h"
 #include "core/tools/described/command.h"
+#include "core/tools/passes/contract.h"
 #include "core/tools/stock.h"
 #include "core/tools/toolchain.h"
 
@@ -42,6 +43,31 @@ static bool read_statuses(wr_description *description, int meaning, wr_strings v
   return true;
 }
 
+static bool read_excuses(wr_arena *arena, wr_description *description, wr_strings values,
+                         wr_error *error) {
+  if (!description->commands.count)
+    return WR_FAIL(error, "'declines' must follow the 'run' that says those words");
+  if (wr_strings_contain(values, "")) return WR_FAIL(error, "'declines' has an empty phrase");
+  WR_APPEND(arena, &description->commands.items[description->commands.count - 1].excuses,
+            values.items, values.count);
+  return true;
+}
+
+static bool read_contract(wr_description *description, wr_strings values, wr_error *error) {
+  wr_strings names =
+      WR_STRINGS("fixes-constants", "pads-uniforms", "direct3d-layout", "names-registers");
+  // The last is undone before any checker sees the module.
+  const unsigned clauses[] = {WR_CLAUSE_FIXES_SPEC_CONSTANTS, WR_CLAUSE_PADS_UNIFORMS,
+                              WR_CLAUSE_HAS_DIRECT3D_LAYOUT, 0};
+  WR_FOREACH(value, &values) {
+    size_t choice;
+    if (!read_choice((wr_strings){value, 1}, names, &choice, error)) return false;
+    description->clauses |= clauses[choice];
+    description->names_registers |= !clauses[choice];
+  }
+  return true;
+}
+
 static bool read_via(wr_description *description, wr_strings values, wr_error *error) {
   description->via = values.items[0];
   return (values.count == 1 && !strchr(description->via, '/')) ||
@@ -56,14 +82,14 @@ static bool read_hlsl(wr_arena *arena, wr_description *description, wr_strings v
   return wr_hlsl_profile_parse(arena, description->hlsl_profile, &(wr_hlsl_profile){0}, error);
 }
 
-static void add_command(wr_arena *arena, wr_description *description, const char *key,
-                        wr_strings values) {
-  wr_command_role role = !strcmp(key, "run")    ? WR_COMMAND_RUN
-                         : !strcmp(key, "back") ? WR_COMMAND_BACK
-                                                : WR_COMMAND_REFERENCE;
+static bool add_command(wr_arena *arena, wr_description *description, wr_command_role role,
+                        wr_strings values, wr_error *error) {
+  if (description->last[WR_COMMAND_SECOND_BACK])
+    return WR_FAIL(error, "'second-back' must be the last command");
   WR_FOREACH(word, &values) description->takes_case |= strstr(*word, "{case}") != NULL;
   WR_PUSH(arena, &description->commands, {.role = role, .arguments = values});
   description->last[role] = description->commands.count;
+  return true;
 }
 
 static bool read_device(wr_arena *arena, wr_description *description, wr_strings values,
@@ -75,7 +101,7 @@ static bool read_device(wr_arena *arena, wr_description *description, wr_strings
                  WR_STRINGS("wringer", "run", "{case}",
                             wr_arena_format(arena, "--device=%s", description->device),
                             "--test-device"));
-  add_command(arena, description, "run", command);
+  if (!add_command(arena, description, WR_COMMAND_RUN, command, error)) return false;
   description->commands.items[description->commands.count - 1].tests_device = true;
   return read_statuses(description, WR_FINDS_WRONG, WR_STRINGS("1"), error) &&
          read_statuses(description, WR_DECLINES, WR_STRINGS("2", "3"), error);
@@ -90,6 +116,14 @@ static bool read_setting(wr_arena *arena, wr_description *description, const cha
   if (!strcmp(key, "via")) return read_via(description, values, error);
   if (!strcmp(key, "hlsl")) return read_hlsl(arena, description, values, error);
   if (!strcmp(key, "refuses")) return read_statuses(description, WR_DECLINES, values, error);
+  if (!strcmp(key, "rejects")) return read_statuses(description, WR_REFUSES_VALID, values, error);
+  if (!strcmp(key, "declines")) return read_excuses(arena, description, values, error);
+  if (!strcmp(key, "contract")) return read_contract(description, values, error);
+  if (wr_profile_has_key(key))
+    return wr_profile_add(arena, &description->profile, key, values, error);
+  if (read_choice(WR_STRINGS(key), WR_STRINGS("run", "reference", "back", "second-back"), &choice,
+                  NULL))
+    return add_command(arena, description, (wr_command_role)choice, values, error);
   if (!strcmp(key, "invalid")) return read_statuses(description, WR_FINDS_INVALID, values, error);
   if (!strcmp(key, "wrong")) return read_statuses(description, WR_FINDS_WRONG, values, error);
   if (!strcmp(key, "takes")) {
@@ -100,8 +134,10 @@ static bool read_setting(wr_arena *arena, wr_description *description, const cha
   } else if (!strcmp(key, "emits")) {
     if (!read_choice(values, WR_STRINGS("nothing", "spirv"), &choice, error)) return false;
     description->emits_spirv = choice;
-  } else if (wr_strings_contain(WR_STRINGS("run", "reference", "back"), key)) {
-    add_command(arena, description, key, values);
+  } else if (!strcmp(key, "get")) {
+    description->how_to_get = wr_strings_join(arena, values, " ");
+  } else if (!strcmp(key, "version")) {
+    description->version_command = values;
   } else {
     return WR_FAIL(error, "unknown key '%s'", key);
   }
@@ -135,6 +171,8 @@ wr_compiler *wr_compiler_parse(wr_arena *arena, const char *text, wr_error *erro
   if ((last[WR_COMMAND_BACK] || description.via || description.takes_case) &&
       description.takes > WR_TAKES_KERNEL)
     return WR_FAIL_NULL(error, "'back:', 'via:' and {case} are for compilers that take SPIR-V");
+  if (last[WR_COMMAND_SECOND_BACK] && !(last[WR_COMMAND_BACK] && description.via))
+    return WR_FAIL_NULL(error, "'second-back:' needs 'via:' and 'back:'");
   return wr_description_compiler(arena, description);
 }
 
@@ -161,21 +199,41 @@ static wr_compiler *of_device(wr_arena *arena, const char *name, wr_error *error
   return wr_description_compiler(arena, description);
 }
 
+// Stops after the one with the name, unless that is NULL.
+static bool list_until(wr_arena *arena, const char *name, wr_compilers *compilers,
+                       wr_error *error) {
+  const char *listed = getenv(WR_ENV_COMPILERS);
+  wr_strings paths = wr_string_split(arena, listed ? listed : "", ":");
+  WR_FOREACH(path, &paths) {
+    WR_PUSH(arena, compilers, wr_compiler_read(arena, *path, error));
+    const wr_compiler *compiler = compilers->items[compilers->count - 1];
+    if (!compiler || (name && !strcmp(compiler->name, name))) return compiler;
+  }
+  for (const char *const *text = wr_shipped_compilers; *text; text++) {
+    // Each case looks its compiler up, and the others' programs take time to find.
+    if (name && !strstr(*text, wr_arena_format(arena, "name: %s\n", name))) continue;
+    WR_PUSH(arena, compilers, wr_compiler_parse(arena, *text, error));
+    if (!compilers->items[compilers->count - 1]) return false;
+  }
+  for (const wr_tool *const *tool = wr_linked_tools; *tool; tool++)
+    WR_PUSH(arena, compilers, of_linked_tool(arena, *tool));
+  return true;
+}
+
+bool wr_compilers_list(wr_arena *arena, wr_compilers *compilers, wr_error *error) {
+  return list_until(arena, NULL, compilers, error);
+}
+
 wr_compiler *wr_compiler_find(wr_arena *arena, const char *name, wr_error *error) {
   if (wr_string_starts_with(name, "device:")) return of_device(arena, name, error);
-  const char *listed = getenv(WR_ENV_COMPILERS);
-  wr_strings paths = wr_string_split(arena, listed ? listed : "", ":"), names = {0};
-  for (size_t i = 0; i < paths.count || wr_shipped_compilers[i - paths.count]; i++) {
-    wr_compiler *compiler =
-        i < paths.count ? wr_compiler_read(arena, paths.items[i], error)
-                        : wr_compiler_parse(arena, wr_shipped_compilers[i - paths.count], error);
-    if (!compiler || !strcmp(compiler->name, name)) return compiler;
-    WR_PUSH(arena, &names, compiler->name);
+  wr_compilers candidates = {0}, all = {0};
+  if (!list_until(arena, name, &candidates, error)) return NULL;
+  WR_FOREACH(compiler, &candidates) {
+    if (!strcmp((*compiler)->name, name)) return *compiler;
   }
-  for (const wr_tool *const *tool = wr_linked_tools; *tool; tool++) {
-    if (!strcmp((*tool)->name, name)) return of_linked_tool(arena, *tool);
-    WR_PUSH(arena, &names, (*tool)->name);
-  }
+  wr_strings names = {0};
+  if (!wr_compilers_list(arena, &all, error)) return NULL;
+  WR_FOREACH(compiler, &all) WR_PUSH(arena, &names, (*compiler)->name);
   return WR_FAIL_NULL(
       error, "unknown compiler '%s': give its file with --compiler, or one of %s, device:NAME",
       name, wr_strings_join(arena, names, ", "));

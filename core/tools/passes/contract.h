@@ -21,6 +21,9 @@ typedef enum {
   WR_CLAUSE_TRANSLATES = 1 << 11,
   WR_CLAUSE_USES_OPTIONAL_FEATURES = 1 << 12, // Of Vulkan, where its input asks for them.
   WR_CLAUSE_KEEPS_INSTRUCTIONS = 1 << 13,     // It changes nothing but the numbers of ids.
+  WR_CLAUSE_PADS_UNIFORMS = 1 << 14,          // It reads uniform buffers in rows of 16 bytes.
+  WR_CLAUSE_HAS_DIRECT3D_LAYOUT = 1
+                                  << 15, // HLSL's buffers become words, packed as Direct3D has it.
 } wr_clause;
 
 // After such a step the same data lies at other bindings.

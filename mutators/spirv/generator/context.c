@@ -47,6 +47,7 @@ void wr_gen_require(wr_gen *gen, uint32_t capability) {
 bool wr_gen_may_require(const wr_gen *gen, uint32_t capability) {
   const wr_requirements *needs = requirements_of(capability);
   if (wr_module_has_capability(gen->module, capability)) return true;
+  if (!wr_profile_takes_capability(gen->profile, capability)) return false;
   return !gen->is_portable && (gen->is_for_vulkan || WR_HAS(gen, UNIVERSAL)) &&
          (needs->extension_count || gen->module->version >= needs->version);
 }

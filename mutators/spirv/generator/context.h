@@ -8,6 +8,7 @@
 #include "core/base/random.h"
 #include "core/case/case.h"
 #include "core/spirv/builder.h"
+#include "core/spirv/profile.h"
 #include "core/spirv/types.h"
 #include "mutators/pipeline/features.h"
 
@@ -125,6 +126,7 @@ typedef struct {
   bool uses_buffer_blocks;
   bool in_unused_function;
   bool is_for_vulkan;
+  const wr_profile *profile; // May be NULL.
 
   uint32_t uint_type, bool_type;
   wr_words integer_types, float_types, aggregate_types;

@@ -3,6 +3,7 @@
 
 #include "core/base/text.h"
 #include "mutators/pipeline/pipeline.h"
+#include "mutators/spirv/generator/fitting.h"
 #include "mutators/spirv/generator/memory.h"
 #include "mutators/spirv/generator/statements.h"
 #include "mutators/spirv/generator/swarm.h"
@@ -10,6 +11,7 @@
 
 // In instructions, before the outputs and the declarations of the buffers.
 enum { SMALLEST_BUDGET = 12, LOWEST_USUAL_BUDGET = 52, HIGHEST_USUAL_BUDGET = 120 };
+enum { MOST_MISFITS = 100 };
 
 typedef struct {
   const char *name;
@@ -55,15 +57,18 @@ static const environment *choose_environment(wr_random *random, wr_features feat
   for (size_t i = 0; i < count; i++) {
     bool runs = is_kernel || !settings->compute_only || all[i].name[0] == 'v';
     if (wants_universal) runs = is_universal(&all[i]);
+    runs &= wr_profile_takes_version(settings->profile, WR_SPIRV_VERSION(1, all[i].minor_version));
     weights[i] = runs && all[i].minor_version >= lowest ? all[i].weight : 0;
   }
-  return &all[wr_random_weighted(random, weights, count)];
+  return &all[wr_random_weighted(random, weights, count) % count];
 }
 
 static wr_features choose_features(wr_random *random, const wr_mutation_settings *settings,
                                    wr_features wanted) {
   wr_features stages = WR_GRAPHICS_STAGES | WR_FEATURE(ILLEGAL_HLSL) | WR_FEATURE(RESOURCE_COPIES);
-  if (settings->kernel_only) return wr_swarm_choose(random, wanted | WR_FEATURE(KERNEL), stages);
+  wr_features untaken = wr_features_beyond(settings->profile);
+  if (settings->kernel_only)
+    return wr_swarm_choose(random, wanted | WR_FEATURE(KERNEL), stages | untaken);
   wr_features unportable = stages | WR_FEATURE(KERNEL) | WR_FEATURE(AMD) | WR_FEATURE(IMAGES) |
                            WR_FEATURE(SUBGROUPS) | WR_FEATURE(NEGATIVE_REMAINDERS) |
                            WR_FEATURE(ADDRESSES) | WR_FEATURE(RAY_QUERIES) | WR_FEATURE(UNIVERSAL) |
@@ -74,7 +79,7 @@ static wr_features choose_features(wr_random *random, const wr_mutation_settings
     wanted |= stage;
     forbidden |= (WR_GRAPHICS_STAGES | WR_FEATURE(KERNEL)) & ~stage;
   }
-  return wr_swarm_choose(random, wanted, forbidden);
+  return wr_swarm_choose(random, wanted, forbidden | untaken);
 }
 
 // A library keeps what it exports.
@@ -137,6 +142,7 @@ static wr_case *generate_case(wr_arena *arena, wr_random *random,
   gen->budget = WR_HAS(gen, SPILLS) ? budget * 3 / 4 : budget;
   gen->is_for_vulkan = wr_string_starts_with(target->name, "vulkan");
   gen->is_portable = settings->compute_only;
+  gen->profile = settings->profile;
   // The passes are all that is known of the tools, and 2024.4 added this one.
   gen->has_recent_tools = wr_strings_contain(settings->known_passes, "--struct-packing");
   // These are rarely on, so they get their turn when they are.
@@ -161,11 +167,20 @@ static wr_case *generate_case(wr_arena *arena, wr_random *random,
   return test_case;
 }
 
+// Features and operations are steered. What else a compiler lacks is rare, and is drawn again.
+static wr_case *generate_fitting_case(wr_arena *arena, wr_random *random,
+                                      const wr_mutation_settings *settings, size_t budget) {
+  for (int attempts = MOST_MISFITS;; attempts--) {
+    wr_case *test_case = generate_case(arena, random, settings, budget);
+    if (!attempts || wr_case_fits(settings->profile, test_case)) return test_case;
+  }
+}
+
 wr_case *wr_generate_spirv_case(wr_arena *arena, wr_random *random,
                                 const wr_mutation_settings *settings) {
   size_t budget = (size_t)wr_random_between(random, LOWEST_USUAL_BUDGET, HIGHEST_USUAL_BUDGET);
   for (int attempts = 16;; budget = WR_MAX(budget / 2, SMALLEST_BUDGET)) {
-    wr_case *test_case = generate_case(arena, random, settings, budget);
+    wr_case *test_case = generate_fitting_case(arena, random, settings, budget);
     if (!settings->size_limit || !--attempts ||
         wr_case_encode(arena, test_case).size <= settings->size_limit)
       return test_case;

@@ -3,6 +3,7 @@
 
 #include <spirv/unified1/OpenCL.std.h>
 
+#include "mutators/spirv/generator/fitting.h"
 #include "mutators/spirv/generator/values.h"
 
 static const operation OPERATIONS[] = {
@@ -298,6 +299,11 @@ static uint32_t weight_of(const wr_gen *gen, size_t index) {
   return (3 + row->weight) * (gen->site.dead && strpbrk(row->operands, "dDRho") ? 6 : 1);
 }
 
+// NULL for the core's.
+static const char *set_name(const operation *row) {
+  return row->set < GLSL ? NULL : row->set == GLSL ? WR_GLSL_SET : WR_OPENCL_SET;
+}
+
 const operation *wr_gen_choose_operation(wr_gen *gen, uint32_t type) {
   uint32_t weights[WR_COUNT_OF(OPERATIONS)];
   unsigned classes = classes_of(gen, type);
@@ -305,15 +311,20 @@ const operation *wr_gen_choose_operation(wr_gen *gen, uint32_t type) {
     const operation *row = &OPERATIONS[i];
     weights[i] = row->result & classes && applies(gen, row) ? weight_of(gen, i) : 0;
   }
-  size_t index = wr_random_weighted(gen->random, weights, WR_COUNT_OF(weights));
-  return index < WR_COUNT_OF(weights) ? &OPERATIONS[index] : NULL;
+  for (;;) {
+    size_t index = wr_random_weighted(gen->random, weights, WR_COUNT_OF(weights));
+    if (index == WR_COUNT_OF(weights)) return NULL;
+    const operation *row = &OPERATIONS[index];
+    if (wr_profile_takes_instruction(gen->profile, set_name(row), row->opcode)) return row;
+    weights[index] = 0;
+  }
 }
 
 uint32_t wr_gen_emit_operation(wr_gen *gen, const operation *row, uint32_t type,
                                wr_words operands) {
-  const char *set = row->set == GLSL ? WR_GLSL_SET : WR_OPENCL_SET;
-  uint32_t result = row->set < GLSL ? wr_gen_emit(gen, row->opcode, type, operands)
-                                    : wr_gen_emit_extended(gen, set, row->opcode, type, operands);
+  const char *set = set_name(row);
+  uint32_t result = !set ? wr_gen_emit(gen, row->opcode, type, operands)
+                         : wr_gen_emit_extended(gen, set, row->opcode, type, operands);
   return wr_gen_set_span(gen, result, span_of(gen, row->span, operands));
 }
 
