@@ -78,7 +78,7 @@ static const wr_input *check_agreement(wr_arena *arena, experiment *state, const
   wr_device_result result = wr_device_run(arena, state->device, wr_case_words(subject->test_case),
                                           subject->test_case->entry_point, subject->input);
   if (result.status != WR_DEVICE_RAN) {
-    bool failed = result.status == WR_DEVICE_FAILED;
+    bool failed = wr_device_is_at_fault(&result);
     ++*(failed ? &state->driver_failed : &state->unsupported);
     complain(arena, state, subject, failed ? "failed" : "refused", result.reason, WR_NO_WORDS);
     return NULL;

@@ -79,11 +79,14 @@ static wr_exit_status report(const wr_invocation *invocation, const wr_run *run,
 
 static wr_exit_status test_device(wr_arena *arena, wr_device *device, const wr_case *shader) {
   wr_device_opinion opinion = wr_device_test(arena, device, shader);
-  if (opinion.input && (opinion.difference || opinion.result.status == WR_DEVICE_FAILED))
+  if (opinion.input && (opinion.difference || wr_device_is_at_fault(&opinion.result)))
     wr_cli_print_input(opinion.input, "input: ");
-  printf("%s: %s: %s\n", opinion.name, opinion.outcome, opinion.detail);
+  // The last line becomes the complaint, which must outlast a new release of the driver.
+  printf("device: %s\n%s: %s\n", opinion.name, opinion.outcome, opinion.detail);
   if (opinion.result.signal) return (wr_exit_status)(SHELL_SIGNAL_BASE + opinion.result.signal);
-  return opinion.result.hung ? (wr_exit_status)WR_DEVICE_HANG_STATUS : opinion.status;
+  if (opinion.result.status == WR_DEVICE_REFUSED) return (wr_exit_status)WR_DEVICE_REFUSAL_STATUS;
+  if (opinion.result.status != WR_DEVICE_FAILED) return opinion.status;
+  return (wr_exit_status)(opinion.result.hung ? WR_DEVICE_HANG_STATUS : WR_DEVICE_LOSS_STATUS);
 }
 
 static wr_exit_status run_module(const wr_invocation *invocation, const wr_case *test_case,
@@ -174,7 +177,7 @@ static const wr_flag FLAGS[] = {
     {"--steps", "N", "give up after this many instructions (200000000)"},
     {"--device", "[NAME]", "also run it on a Vulkan device, and compare"},
     {"--test-device", NULL,
-     "with --device: try all the case's inputs, and fail if the driver crashes or hangs"},
+     "with --device: try all the case's inputs, and fail if the driver does"},
     {"--direct3d-layout", NULL, "evaluate HLSL with buffers packed as Direct3D packs them"},
     {0},
 };

@@ -69,6 +69,18 @@ wr_words wr_driver_assemble(wr_arena *arena, const char *text) {
   return wr_toolchain_run(arena, &(wr_toolchain){0}, &request).module;
 }
 
+// The newest environment and the loosest layout, for a device has all its features on.
+const char *wr_driver_complaint(wr_arena *arena, wr_words module) {
+  wr_tool_request request = {&wr_validator, "vulkan1.3",
+                             WR_STRINGS("--scalar-block-layout", "--workgroup-scalar-block-layout"),
+                             module};
+  wr_tool_result result = wr_toolchain_run(arena, &(wr_toolchain){0}, &request);
+  wr_error error;
+  return wr_tool_succeeded(&(wr_toolchain){0}, &request, &result, &error)
+             ? NULL
+             : wr_arena_string(arena, error.message);
+}
+
 static bool answer(int socket, wr_device_status status, const char *text, wr_input *after) {
   reply message = WRINGER__DEVICE_REPLY__INIT;
   message.status = status;
@@ -94,10 +106,10 @@ static void serve(wr_device *device, int socket) {
     answer(socket, WR_DEVICE_UNAVAILABLE, error.message, NULL);
     return;
   }
-  wr_device_facts facts = wr_driver_facts(driver);
+  wr_device_facts facts = wr_driver_facts(&device->arena, driver);
   answer(socket, WR_DEVICE_RAN,
-         wr_arena_format(&device->arena, "%u %u %d %s", facts.subgroup_size, facts.family,
-                         facts.is_software, facts.name),
+         wr_arena_format(&device->arena, "%u %u %d %s\n%s", facts.subgroup_size, facts.family,
+                         facts.is_software, facts.name, facts.profile),
          NULL);
   while (serve_one(driver, socket)) continue;
 }
@@ -201,7 +213,8 @@ static void start(wr_device *device) {
   device->facts.subgroup_size = (uint32_t)strtoul(rest, &rest, 10);
   device->facts.family = (uint32_t)strtoul(rest, &rest, 10);
   device->facts.is_software = strtoul(rest, &rest, 10);
-  device->facts.name = rest + 1;
+  device->facts.name = strsep(&rest, "\n") + 1;
+  device->facts.profile = rest;
 }
 
 wr_device *wr_device_create(const char *name, double timeout_seconds) {
@@ -266,6 +279,31 @@ bool wr_device_open(wr_device *device, wr_error *error) {
 const char *wr_device_name(const wr_device *device) { return device->facts.name; }
 
 const wr_device_facts *wr_device_facts_of(const wr_device *device) { return &device->facts; }
+
+// The interpreter makes up the results of these, so a shader that has one could not be judged.
+static void add_made_up(wr_arena *arena, wr_profile *profile) {
+  for (size_t i = 0; i < wr_core_set.opcode_count; i++) {
+    const char *name = wr_core_set.opcodes[i].name;
+    if (strstr(name, "OpDPd") || strstr(name, "OpFwidth") || strstr(name, "OpImageSample") ||
+        strstr(name, "Gather") || strstr(name, "OpImageQueryLod"))
+      WR_PUSH(arena, &profile->lacks, name);
+  }
+  WR_PUSH(arena, &profile->lacks, "GLSL.std.450.InterpolateAtCentroid");
+  WR_PUSH(arena, &profile->lacks, "GLSL.std.450.InterpolateAtSample");
+  WR_PUSH(arena, &profile->lacks, "GLSL.std.450.InterpolateAtOffset");
+}
+
+bool wr_device_ask_profile(wr_arena *arena, const char *name, wr_profile *profile,
+                           wr_error *error) {
+  wr_device *device = wr_device_create(name, 0);
+  wr_strings lacks = profile->lacks;
+  bool is_known = wr_device_open(device, error) &&
+                  wr_profile_parse(arena, device->facts.profile, profile, error);
+  profile->lacks = lacks;
+  if (!device->facts.only_compiles) add_made_up(arena, profile);
+  wr_device_destroy(device);
+  return is_known;
+}
 
 // The loader's devices come first. One that it knows as SwiftShader stands for ours.
 wr_device *wr_device_next(size_t *position) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/interpreter/interpreter.h"
+#include "core/spirv/profile.h"
 
 enum { WR_DEVICE_DEFAULT_TIMEOUT_SECONDS = 20 };
 
@@ -16,14 +17,16 @@ typedef struct {
   uint32_t subgroup_size;
   uint32_t family; // Its maker's number, or Mesa's.
   bool is_software;
-  bool only_compiles; // As a driver does that is told to pretend that its GPU is there.
+  bool only_compiles;  // As a driver does that is told to pretend that its GPU is there.
+  const char *profile; // As lines of a description.
 } wr_device_facts;
 
 typedef enum {
   WR_DEVICE_RAN,
   WR_DEVICE_UNAVAILABLE, // No Vulkan in this build, no loader, or no device of that name.
   WR_DEVICE_UNSUPPORTED, // The shader needs what the device, or wringer, does not offer.
-  WR_DEVICE_FAILED,      // The driver refused, crashed, hung or lost the device.
+  WR_DEVICE_REFUSED,     // The driver gave an error, and not for lack of memory.
+  WR_DEVICE_FAILED,      // The driver crashed, hung or lost the device.
 } wr_device_status;
 
 typedef struct {
@@ -37,6 +40,10 @@ typedef struct {
   bool discarded;
 } wr_device_result;
 
+static inline bool wr_device_is_at_fault(const wr_device_result *result) {
+  return result->status == WR_DEVICE_REFUSED || result->status == WR_DEVICE_FAILED;
+}
+
 // `name` is part of a device's name, in any letter case, or its index; NULL or "" takes the first.
 // A timeout of 0 is the default; a software driver's counts processor time. The child starts on
 // first use, and again after each death.
@@ -46,6 +53,9 @@ void wr_device_destroy(wr_device *device);
 bool wr_device_open(wr_device *device, wr_error *error);
 const char *wr_device_name(const wr_device *device);
 const wr_device_facts *wr_device_facts_of(const wr_device *device);
+// Asks the device of that name what it takes, less what wringer cannot check on it. Of what the
+// profile had, only what it lacks stays.
+bool wr_device_ask_profile(wr_arena *arena, const char *name, wr_profile *profile, wr_error *error);
 // Opens the machine's devices one by one, from a position of 0 on. NULL follows the last.
 wr_device *wr_device_next(size_t *position);
 

@@ -3,9 +3,9 @@
 #include "core/device/enclosure.h"
 
 #include "core/case/message.h"
+#include "core/device/driver.h"
 #include "core/spirv/builder.h"
 #include "core/spirv/types.h"
-#include "core/tools/toolchain.h"
 
 enum { SLOT_SIZE = 8, MOST_SCALARS = 1024 };
 
@@ -243,18 +243,6 @@ static const char *obstacle_in(const wr_module *module, const wr_interface *inte
   return NULL;
 }
 
-// Some instructions, such as InterpolateAtCentroid, take only a true input. The buffers' layout is
-// the caller's affair, so the loosest one will do.
-static const char *complaint_about(wr_arena *arena, wr_words words, uint32_t version) {
-  wr_tool_request request = {&wr_validator, wr_target_env_for_version(version, true),
-                             WR_STRINGS("--scalar-block-layout"), words};
-  wr_tool_result result = wr_toolchain_run(arena, &(wr_toolchain){0}, &request);
-  wr_error error;
-  return wr_tool_succeeded(&(wr_toolchain){0}, &request, &result, &error)
-             ? NULL
-             : wr_arena_string(arena, error.message);
-}
-
 wr_words wr_enclose(wr_arena *arena, wr_enclosure *enclosure, const wr_module *module,
                     const char *entry_point, wr_error *error) {
   wr_program *program = wr_program_load(arena, module, entry_point);
@@ -270,7 +258,8 @@ wr_words wr_enclose(wr_arena *arena, wr_enclosure *enclosure, const wr_module *m
       obstacle = "the length of an array among them can be specialised";
   }
   wr_words words = wr_module_write(arena, copy);
-  if (!obstacle) obstacle = complaint_about(arena, words, copy->version);
+  // Some instructions, such as InterpolateAtCentroid, take only a true input.
+  if (!obstacle) obstacle = wr_driver_complaint(arena, words);
   if (!obstacle) return words;
   wr_error_set(error, "the stage's inputs and outputs cannot go through a buffer: %s", obstacle);
   return WR_NO_WORDS;

@@ -1,6 +1,7 @@
 #include "core/device/opinion.h"
 
 #include "core/device/compare.h"
+#include "core/device/driver.h"
 #include "core/refinement/sampling/inputs.h"
 #include "core/tools/described/compiler.h"
 
@@ -101,6 +102,11 @@ static wr_device_opinion compile(wr_arena *arena, wr_device *device, const wr_ca
 }
 
 wr_device_opinion wr_device_test(wr_arena *arena, wr_device *device, const wr_case *shader) {
+  // A case's options may have let through what is only legal for the optimiser.
+  const char *complaint = wr_driver_complaint(arena, wr_case_words(shader));
+  if (complaint)
+    return (wr_device_opinion){"could-not-run", wr_arena_string(arena, wr_device_name(device)),
+                               complaint, WR_EXIT_INCONCLUSIVE};
   if (!wr_device_open(device, NULL) || wr_device_facts_of(device)->only_compiles)
     return compile(arena, device, shader);
   wr_samples samples = samples_of(arena, shader, wr_device_facts_of(device)->subgroup_size);
@@ -108,13 +114,13 @@ wr_device_opinion wr_device_test(wr_arena *arena, wr_device *device, const wr_ca
   bool was_compiled = false;
   WR_FOREACH(sample, &samples) {
     wr_device_opinion opinion = wr_device_ask(arena, device, shader, sample->input, sample->run);
-    if (opinion.difference || opinion.result.status == WR_DEVICE_FAILED) return opinion;
+    if (opinion.difference || wr_device_is_at_fault(&opinion.result)) return opinion;
     if (!best.outcome || opinion.status == WR_EXIT_OK) best = opinion;
     was_compiled |= opinion.result.reason != NULL;
   }
   if (was_compiled) return best;
   wr_device_opinion compiled = compile(arena, device, shader);
-  return compiled.result.status == WR_DEVICE_FAILED ? compiled : best;
+  return wr_device_is_at_fault(&compiled.result) ? compiled : best;
 }
 
 wr_device_opinion wr_device_test_own(wr_arena *arena, const wr_case *test_case) {

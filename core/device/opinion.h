@@ -21,7 +21,7 @@ typedef struct {
 wr_device_opinion wr_device_ask(wr_arena *arena, wr_device *device, const wr_case *shader,
                                 const wr_input *input, const wr_run *run);
 // Goes through the case's inputs, or a few chosen ones, until the driver differs or fails. If none
-// can run, the driver still compiles the module, which must be valid.
+// can run, the driver still compiles the module.
 wr_device_opinion wr_device_test(wr_arena *arena, wr_device *device, const wr_case *shader);
 // The same on the device that the case's compiler names. The outcome is NULL if it names none.
 wr_device_opinion wr_device_test_own(wr_arena *arena, const wr_case *test_case);

@@ -9,6 +9,7 @@
 #include "core/base/hash.h"
 #include "core/base/process.h"
 #include "core/base/text.h"
+#include "core/device/device.h"
 #include "core/tools/described/compiler.h"
 #include "core/tools/passes/flags.h"
 #include "core/tools/spirv_tools/optimizer.h"
@@ -62,7 +63,7 @@ static bool choose_target(wr_harness *harness, const char *program, wr_error *er
 static bool choose_compiler(wr_harness *harness, wr_error *error) {
   harness->compiler = setting(WR_ENV_COMPILER, NULL);
   if (!harness->compiler) return true;
-  const wr_compiler *compiler = wr_compiler_find(&harness->arena, harness->compiler, error);
+  wr_compiler *compiler = wr_compiler_find(&harness->arena, harness->compiler, error);
   if (!compiler) return false;
   harness->runs_all = false;
   harness->target = wr_fuzz_target_of(&(wr_case){.language = compiler->language});
@@ -70,7 +71,8 @@ static bool choose_compiler(wr_harness *harness, wr_error *error) {
   harness->mutation.kernel_only = compiler->takes == WR_TAKES_KERNEL;
   harness->mutation.hlsl_profile = compiler->hlsl_profile;
   harness->mutation.profile = &compiler->profile;
-  return true;
+  return !compiler->device ||
+         wr_device_ask_profile(&harness->arena, compiler->device, &compiler->profile, error);
 }
 
 // The board's name stands for the toolchain.

@@ -4,6 +4,7 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/device/device.h"
 #include "core/tools/described/compiler.h"
 #include "core/tools/passes/flags.h"
 #include "core/tools/spirv_tools/optimizer.h"
@@ -67,13 +68,16 @@ static bool read_aim(wr_arena *arena, const wr_command *command, size_t *target,
       wr_pass_flags_known(arena, &(wr_toolchain){.prefix = *prefix ? prefix : NULL});
   *target = wr_fuzz_target_find(setting(arena, command, WR_ENV_TARGET));
   if (*compiler_name) {
-    const wr_compiler *compiler = wr_compiler_find(arena, compiler_name, error);
+    wr_compiler *compiler = wr_compiler_find(arena, compiler_name, error);
     if (!compiler) return false;
     *target = wr_fuzz_target_of(&(wr_case){.language = compiler->language});
     settings->compute_only = compiler->takes == WR_TAKES_COMPUTE;
     settings->kernel_only = compiler->takes == WR_TAKES_KERNEL;
     settings->hlsl_profile = compiler->hlsl_profile;
     settings->profile = &compiler->profile;
+    if (compiler->device &&
+        !wr_device_ask_profile(arena, compiler->device, &compiler->profile, error))
+      return false;
   }
   return wr_pass_flags_parse(arena, setting(arena, command, WR_ENV_PASSES), &settings->aimed_passes,
                              error);

@@ -62,6 +62,7 @@ struct wr_driver {
 void wr_vulkan_query_features(wr_arena *arena, wr_driver *driver);
 // 0 for an execution model that cannot run on the device.
 VkShaderStageFlagBits wr_vulkan_stage(const wr_driver *driver, uint32_t execution_model);
+const wr_profile *wr_vulkan_profile(wr_arena *arena, const wr_driver *driver);
 // Fails, saying what is missing, unless the device can run the module.
 bool wr_vulkan_check_module(const wr_driver *driver, const wr_module *module, wr_error *error);
 

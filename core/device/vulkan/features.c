@@ -258,9 +258,41 @@ VkShaderStageFlagBits wr_vulkan_stage(const wr_driver *driver, uint32_t executio
   return execution_model == SpvExecutionModelGLCompute ? VK_SHADER_STAGE_COMPUTE_BIT : 0;
 }
 
+static uint32_t newest_spirv(const wr_driver *driver) {
+  static const uint32_t minor_versions[] = {0, 3, 5, 6};
+  return WR_SPIRV_VERSION(1, minor_versions[WR_MIN(minor_version(driver), 3)]);
+}
+
+// A float control counts where the device has it for 32 bits.
+static bool takes_capability(const wr_driver *driver, uint32_t capability) {
+  bool is_control =
+      capability >= SpvCapabilityDenormPreserve && capability <= SpvCapabilityRoundingModeRTZ;
+  return is_control
+             ? check_mode(driver,
+                          FLOAT_CONTROLS[capability - SpvCapabilityDenormPreserve].execution_mode,
+                          32, NULL)
+             : check_capability(driver, capability, NULL);
+}
+
+const wr_profile *wr_vulkan_profile(wr_arena *arena, const wr_driver *driver) {
+  wr_profile *profile = WR_NEW(arena, wr_profile);
+  profile->newest_version = newest_spirv(driver);
+  for (size_t i = 0; i < WR_COUNT_OF(CAPABILITIES); i++) {
+    if (takes_capability(driver, CAPABILITIES[i].capability))
+      WR_PUSH(arena, &profile->capabilities, CAPABILITIES[i].capability);
+  }
+  for (size_t i = 0; i < WR_COUNT_OF(EXTENSIONS); i++) {
+    if (check_extension(driver, EXTENSIONS[i].name, NULL))
+      WR_PUSH(arena, &profile->extensions, EXTENSIONS[i].name);
+  }
+  WR_PUSH(arena, &profile->stages, "comp");
+  if (wr_vulkan_stage(driver, SpvExecutionModelVertex)) WR_PUSH(arena, &profile->stages, "vert");
+  if (wr_vulkan_stage(driver, SpvExecutionModelFragment)) WR_PUSH(arena, &profile->stages, "frag");
+  return profile;
+}
+
 bool wr_vulkan_check_module(const wr_driver *driver, const wr_module *module, wr_error *error) {
-  static const uint32_t newest_spirv[] = {0, 3, 5, 6};
-  if (module->version > WR_SPIRV_VERSION(1, newest_spirv[WR_MIN(minor_version(driver), 3)]))
+  if (module->version > newest_spirv(driver))
     return WR_FAIL(error, "the device does not take SPIR-V 1.%u", module->version >> 8 & 0xff);
   WR_FOREACH_INSTRUCTION(instruction, module) {
     if (!check_instruction(driver, instruction, error)) return false;

@@ -108,10 +108,11 @@ wr_driver *wr_driver_open(wr_arena *arena, const char *name, wr_error *error) {
                            : WR_FAIL_NULL(error, "%s does not open", vk->properties.deviceName);
 }
 
-wr_device_facts wr_driver_facts(const wr_driver *driver) {
+wr_device_facts wr_driver_facts(wr_arena *arena, const wr_driver *driver) {
   return (wr_device_facts){driver->properties.deviceName, driver->features.subgroups.subgroupSize,
                            strstr(driver->features.maker.driverInfo, "Mesa")
                                ? VK_VENDOR_ID_MESA
                                : driver->properties.vendorID,
-                           driver->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU};
+                           driver->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
+                           .profile = wr_profile_print(arena, wr_vulkan_profile(arena, driver))};
 }

@@ -6,7 +6,9 @@ enum { DESCRIPTOR_LIMIT = 4096, DEFAULT_SIZE_LIMIT = 64 << 20 };
 
 bool wr_vulkan_succeeded(wr_vulkan_job *job, VkResult result, const char *function) {
   if (result == VK_SUCCESS) return true;
-  job->status = WR_DEVICE_FAILED;
+  if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY)
+    return WR_VULKAN_REFUSE(job, "%s has too little memory", function);
+  job->status = result == VK_ERROR_DEVICE_LOST ? WR_DEVICE_FAILED : WR_DEVICE_REFUSED;
   if (result == VK_ERROR_DEVICE_LOST) return WR_FAIL(job->error, "the device was lost");
   return WR_FAIL(job->error, "%s failed with %d", function, (int)result);
 }

@@ -8,8 +8,8 @@
 // Description files, separated by ':', that come before the shipped ones.
 #define WR_ENV_COMPILERS "WRINGER_COMPILERS"
 
-// Of `wringer run --test-device`, as timeout(1) has it.
-enum { WR_DEVICE_HANG_STATUS = 124 };
+// Of `wringer run --test-device`. The hang is as timeout(1) has it.
+enum { WR_DEVICE_REFUSAL_STATUS = 123, WR_DEVICE_HANG_STATUS = 124, WR_DEVICE_LOSS_STATUS = 125 };
 
 // Stands between a translator and its way back, where a finding may be either's.
 #define WR_EITHER_TOOL " or "

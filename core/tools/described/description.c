@@ -102,7 +102,9 @@ static bool read_device(wr_arena *arena, wr_description *description, wr_strings
                             wr_arena_format(arena, "--device=%s", description->device),
                             "--test-device"));
   if (!add_command(arena, description, WR_COMMAND_RUN, command, error)) return false;
-  description->commands.items[description->commands.count - 1].tests_device = true;
+  wr_described_command *added = &description->commands.items[description->commands.count - 1];
+  added->tests_device = true;
+  added->meanings[WR_DEVICE_REFUSAL_STATUS] = WR_REFUSES_VALID;
   return read_statuses(description, WR_FINDS_WRONG, WR_STRINGS("1"), error) &&
          read_statuses(description, WR_DECLINES, WR_STRINGS("2", "3"), error);
 }

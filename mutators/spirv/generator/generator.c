@@ -63,6 +63,11 @@ static const environment *choose_environment(wr_random *random, wr_features feat
   return &all[wr_random_weighted(random, weights, count) % count];
 }
 
+// A device states its stages and all else that it takes. Without that, little can be counted on.
+static bool is_portable(const wr_mutation_settings *settings) {
+  return settings->compute_only && !(settings->profile && settings->profile->stages.count > 1);
+}
+
 static wr_features choose_features(wr_random *random, const wr_mutation_settings *settings,
                                    wr_features wanted) {
   wr_features stages = WR_GRAPHICS_STAGES | WR_FEATURE(ILLEGAL_HLSL) | WR_FEATURE(RESOURCE_COPIES);
@@ -73,7 +78,11 @@ static wr_features choose_features(wr_random *random, const wr_mutation_settings
                            WR_FEATURE(SUBGROUPS) | WR_FEATURE(NEGATIVE_REMAINDERS) |
                            WR_FEATURE(ADDRESSES) | WR_FEATURE(RAY_QUERIES) | WR_FEATURE(UNIVERSAL) |
                            WR_FEATURE(RARE) | WR_FEATURE(NEWER_FORMS) | WR_FEATURE(DETOURS);
-  wr_features forbidden = settings->compute_only ? unportable : 0;
+  wr_features beyond_vulkan = WR_FEATURE(UNIVERSAL) | WR_FEATURE(ILLEGAL_HLSL) |
+                              WR_FEATURE(RESOURCE_COPIES) | WR_FEATURE(NEGATIVE_REMAINDERS);
+  wr_features forbidden = is_portable(settings)    ? unportable
+                          : settings->compute_only ? beyond_vulkan
+                                                   : 0;
   if (settings->stage) {
     wr_features stage = wr_gen_stage_feature(settings->stage);
     wanted |= stage;
@@ -141,7 +150,7 @@ static wr_case *generate_case(wr_arena *arena, wr_random *random,
   // Loads and stores will take the rest.
   gen->budget = WR_HAS(gen, SPILLS) ? budget * 3 / 4 : budget;
   gen->is_for_vulkan = wr_string_starts_with(target->name, "vulkan");
-  gen->is_portable = settings->compute_only;
+  gen->is_portable = is_portable(settings);
   gen->profile = settings->profile;
   // The passes are all that is known of the tools, and 2024.4 added this one.
   gen->has_recent_tools = wr_strings_contain(settings->known_passes, "--struct-packing");

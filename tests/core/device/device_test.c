@@ -6,6 +6,7 @@
 #include "core/case/verdict.h"
 #include "core/device/compare.h"
 #include "core/device/opinion.h"
+#include "mutators/spirv/generator/generator.h"
 #include "tests/support/test.h"
 
 static wr_device *open_device(const char *name, double timeout_seconds) {
@@ -74,7 +75,8 @@ WR_TEST(it_keeps_to_the_devices_features_and_limits) {
 WR_TEST(it_goes_on_after_the_driver_fails) {
   wr_device *device = open_lavapipe(0);
   wr_words broken = module_with(arena, "OpStore %first %700", "OpStore %first %signature");
-  assert_int_equal(wr_device_run(arena, device, broken, "", NULL).status, WR_DEVICE_FAILED);
+  wr_device_result result = wr_device_run(arena, device, broken, "", NULL);
+  assert_true(wr_device_is_at_fault(&result));
   assert_doubles(arena, device);
   wr_device_destroy(device);
 }
@@ -253,6 +255,26 @@ WR_TEST(an_interpreter_that_two_devices_contradict_is_the_odd_one_out) {
   wr_device_destroy(device);
   assert_int_equal(opinion.status, WR_EXIT_INCONCLUSIVE);
   assert_contains(opinion.detail, "the interpreter is the odd one out");
+}
+
+WR_TEST(the_generator_keeps_to_what_the_device_says_that_it_takes) {
+  wr_device *device = open_device(WR_SWIFTSHADER, 0);
+  wr_profile profile = {0};
+  assert_true(wr_device_ask_profile(arena, WR_SWIFTSHADER, &profile, NULL));
+  assert_false(wr_profile_takes_capability(&profile, SpvCapabilityInt64));
+  wr_random random = wr_random_from_seed(1);
+  size_t fitting = 0, drawing = 0;
+  for (int i = 0; i < 40; i++) {
+    const wr_case *shader = wr_generate_spirv_case(
+        arena, &random, &(wr_mutation_settings){.compute_only = true, .profile = &profile});
+    wr_words words = wr_case_words(shader);
+    fitting += wr_device_compile(arena, device, words, "").status != WR_DEVICE_UNSUPPORTED;
+    drawing += wr_module_entry_point(wr_module_parse(arena, words, NULL), "")->operands[0] !=
+               SpvExecutionModelGLCompute;
+  }
+  wr_device_destroy(device);
+  assert_in_range(fitting, 36, 40);
+  assert_true(drawing > 0);
 }
 
 static double count_in(const cJSON *counts, const char *name) {
