@@ -207,9 +207,54 @@ static void compare_effect(comparer *state, const wr_effect *before, const wr_ef
   compare_outputs(state, &before->outputs, &after->outputs);
 }
 
+// How many relaxed atomics of one invocation follow one another from `first` on.
+static size_t relaxed_series(const wr_run *run, size_t first) {
+  const wr_effect *effects = run->effects.items;
+  size_t end = first;
+  while (end < run->effects.count && effects[end].is_relaxed &&
+         effects[end].invocation == effects[first].invocation)
+    end++;
+  return end - first;
+}
+
+// Relaxed atomics order nothing, so any order will do. Where it matters, on one place, it shows in
+// their results or in the memory.
+static bool match_in_any_order(comparer *state, const wr_effect *before, const wr_effect *after,
+                               size_t count) {
+  WR_SCOPED_ARENA(scratch);
+  bool *is_taken = WR_NEW_ARRAY(&scratch, bool, count);
+  comparer matched = *state;
+  matched.arena = &scratch;
+  for (size_t i = 0, first_free = 0; i < count; i++) {
+    size_t other = first_free;
+    for (; other < count; other++) {
+      if (is_taken[other] || before[i].place != after[other].place) continue;
+      comparer attempt = matched;
+      compare_effect(&attempt, &before[i], &after[other]);
+      if (attempt.tally.difference) continue;
+      matched = attempt;
+      break;
+    }
+    if (other == count) return false;
+    is_taken[other] = true;
+    while (first_free < count && is_taken[first_free]) first_free++;
+  }
+  state->tally = matched.tally;
+  return true;
+}
+
 static void compare_effects(comparer *state, const wr_run *before, const wr_run *after) {
   size_t count = WR_MAX(before->effects.count, after->effects.count);
-  for (size_t i = 0; i < count && !state->tally.difference; i++) {
+  for (size_t i = 0, series_end = 0; i < count && !state->tally.difference; i++) {
+    if (i >= series_end) {
+      size_t length = relaxed_series(before, i);
+      series_end = i + length;
+      if (length > 1 && relaxed_series(after, i) == length &&
+          match_in_any_order(state, &before->effects.items[i], &after->effects.items[i], length)) {
+        i = series_end - 1;
+        continue;
+      }
+    }
     compare_effect(state, i < before->effects.count ? &before->effects.items[i] : NULL,
                    i < after->effects.count ? &after->effects.items[i] : NULL);
     wr_witness *witness = state->tally.difference;

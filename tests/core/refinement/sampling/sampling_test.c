@@ -144,10 +144,16 @@ WR_TEST(floats_may_be_regrouped_but_not_changed) {
       judge(arena, "%r = OpFSub %float %f %g" AS_WORD, "%r = OpFSub %float %g %f" AS_WORD), "");
 }
 
-WR_TEST(atomics_must_keep_their_number_and_order) {
-#define ATOMIC(name, pointer) "%" name " = OpAtomicIAdd %uint %" pointer " %u1 %u0 %u1;"
-  const char *both = ATOMIC("a", "x_pointer") ATOMIC("b", "y_pointer") COPY;
-  assert_miscompile(judge(arena, both, ATOMIC("b", "y_pointer") ATOMIC("a", "x_pointer") COPY),
+WR_TEST(only_relaxed_atomics_may_change_their_order) {
+#define ATOMIC(name, pointer, semantics) \
+  "%" name " = OpAtomicIAdd %uint %" pointer " %u1 %" semantics " %u1;"
+#define BOTH(first, second, semantics) \
+  ATOMIC("a", first, semantics) ATOMIC("b", second, semantics) COPY
+  const char *relaxed = BOTH("x_pointer", "y_pointer", "u0");
+  assert_ok(judge(arena, relaxed, BOTH("y_pointer", "x_pointer", "u0")));
+  assert_miscompile(judge(arena, relaxed, BOTH("x_pointer", "x_pointer", "u0")), "");
+  assert_miscompile(judge(arena, BOTH("x_pointer", "y_pointer", "ordered"),
+                          BOTH("y_pointer", "x_pointer", "ordered")),
                     "effect 0");
 }
 
