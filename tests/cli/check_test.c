@@ -73,8 +73,9 @@ WR_TEST(an_ill_typed_specialisation_proves_nothing_although_it_validates) {
   const char *path = edited_copy(
       arena, "%words =", "%odd = OpSpecConstantOp %uint CompositeInsert %two %two 1\n%words =");
   wr_process_result result = WR_RUN_WRINGER("check", path, "--passes", "--eliminate-dead-members");
-  assert_exit(result, 3);
-  assert_contains(result.output, "an OpSpecConstantOp is invalid");
+  bool is_refused = wr_test_toolchain_is("2026.4"); // Its validator has learnt the rule.
+  assert_exit(result, is_refused ? 2 : 3);
+  if (!is_refused) assert_contains(result.output, "an OpSpecConstantOp is invalid");
   assert_exit(WR_RUN_WRINGER("check",
                              edited_copy(arena, "%words =",
                                          "%sum = OpSpecConstantOp %uint IAdd %two %two\n%words =")),
@@ -115,7 +116,7 @@ WR_TEST(every_command_has_help) {
     assert_exit(help, 0);
     assert_contains(help.output, wr_arena_format(arena, "usage: wringer %s ", *command));
   }
-  assert_contains(WR_RUN_WRINGER("--version").output, "SPIRV-Tools v20");
+  assert_contains(WR_RUN_WRINGER("--version").output, "(SPIRV-Tools ");
 }
 
 WR_TEST(a_shown_case_has_its_passes_and_is_itself_a_shader) {
