@@ -72,7 +72,9 @@ wr_shown_witness *wr_show_witness(wr_arena *arena, const wr_verdict *verdict,
   wr_shown_witness *shown = WR_NEW(arena, wr_shown_witness);
   shown->witness = verdict->witness;
   if (!module) return shown;
-  wr_explanation explanation = wr_witness_explain(arena, module, shown->witness);
+  const wr_module *output =
+      wr_module_parse(arena, wr_words_from_bytes(arena, wr_field_bytes(verdict->after)), NULL);
+  wr_explanation explanation = wr_witness_explain(arena, module, output, shown->witness);
   shown->explanation = wr_arena_copy(arena, &explanation, sizeof explanation);
   shown->line = line_text(arena, explanation.writer, path);
   shown->names_entry_point = has_several_entry_points(module);

@@ -155,7 +155,16 @@ static void explain_output(explainer *state, const wr_run *run) {
   }
 }
 
-wr_explanation wr_witness_explain(wr_arena *arena, const wr_module *module,
+static void add_values_of_output(explainer *state, const wr_module *output,
+                                 const wr_resource *resource) {
+  explainer other = *state;
+  other.interface = wr_program_interface(wr_witness_program(state->arena, output, state->witness));
+  other.names = wr_names_collect(state->arena, output, other.interface->stage);
+  add_values(&other, resource);
+  state->result = other.result;
+}
+
+wr_explanation wr_witness_explain(wr_arena *arena, const wr_module *module, const wr_module *output,
                                   const wr_witness *witness) {
   WR_SCOPED_ARENA(scratch);
   wr_program *program = wr_witness_program(arena, module, witness);
@@ -165,8 +174,13 @@ wr_explanation wr_witness_explain(wr_arena *arena, const wr_module *module,
                      interface,
                      wr_names_collect(arena, module, interface->stage),
                      {"", "", witness->expected, witness->actual, {""}}};
-  for (size_t i = 0; i < witness->input->n_resources; i++)
-    add_values(&state, witness->input->resources[i]);
+  for (size_t i = 0; i < witness->input->n_resources; i++) {
+    const wr_resource *resource = witness->input->resources[i];
+    if (output && !wr_port_of_resource(interface, resource))
+      add_values_of_output(&state, output, resource);
+    else
+      add_values(&state, resource);
+  }
   const wr_run *run = wr_program_run(
       &scratch, program, witness->input,
       &(wr_run_options){STEP_LIMIT, .follow_uncertain = true, .track_writers = true});

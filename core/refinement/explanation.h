@@ -31,5 +31,6 @@ typedef struct {
 struct wr_program *wr_witness_program(wr_arena *arena, const wr_module *module,
                                       const wr_witness *witness);
 // `module` gives the names and lines. It has the interface of the programs that were compared.
-wr_explanation wr_witness_explain(wr_arena *arena, const wr_module *module,
+// `output`, which may be NULL, names the inputs that only it has.
+wr_explanation wr_witness_explain(wr_arena *arena, const wr_module *module, const wr_module *output,
                                   const wr_witness *witness);

@@ -17,7 +17,7 @@
 typedef struct {
   double looseness;
   wr_doubt doubt;
-  bool is_disputed;
+  double slack; // Positive if it is disputed.
 } grade;
 
 wr_coverage wr_coverage_create(wr_arena *arena, const wr_runner *const runners[WR_SIDE_COUNT]) {
@@ -44,8 +44,9 @@ static grade grade_float(wr_scalar before, wr_scalar after, unsigned width) {
   if (!isfinite(expected)) return (grade){NO_BOUND, WR_DOUBT(UNCERTAIN)};
   if (gap <= size * SAME_SHARE) return (grade){0};
   double bound = wr_scalar_error(before, width) + wr_scalar_error(after, width);
+  bool is_disputed = !(gap <= fmax(size, 0x1p-4) * TIGHT_SHARE);
   return (grade){fmin(fmax(bound, gap) / (size * TIGHT_SHARE), NO_BOUND), WR_DOUBT(UNCERTAIN),
-                 !(gap <= fmax(size, 0x1p-4) * TIGHT_SHARE)};
+                 is_disputed ? fmax(fmin(bound / gap, NO_BOUND), 1) : 0};
 }
 
 static grade grade_result(wr_typed_scalar before, wr_typed_scalar after,
@@ -57,14 +58,14 @@ static grade grade_result(wr_typed_scalar before, wr_typed_scalar after,
   wr_comparison outcome = wr_scalar_compare(expected, actual, before.width);
   if (before.width != after.width || outcome == WR_COMPARISON_UNDEFINED ||
       (wr_scalar_is_uncertain(expected) && is_wholly_undefined(after)))
-    return (grade){NO_BOUND, WR_DOUBT(UNCERTAIN), true};
+    return (grade){NO_BOUND, WR_DOUBT(UNCERTAIN), NO_BOUND};
   bool is_exact = !wr_scalar_is_uncertain(expected) && !wr_scalar_is_uncertain(actual);
   if (is_exact && outcome == WR_COMPARISON_AGREES) return (grade){0};
   bool is_float = before.kind == WR_FIELD_FLOAT || wr_scalar_is_bounded(expected) ||
                   wr_scalar_is_bounded(actual);
   if (is_float && before.width >= 16) return grade_float(expected, actual, before.width);
   if (expected.bits == actual.bits || outcome == WR_COMPARISON_AGREES) return (grade){0};
-  return (grade){NO_BOUND, WR_DOUBT(UNCERTAIN), true};
+  return (grade){NO_BOUND, WR_DOUBT(UNCERTAIN), NO_BOUND};
 }
 
 static void note(wr_coverage *coverage, wr_target key, grade result) {
@@ -77,13 +78,16 @@ static void note(wr_coverage *coverage, wr_target key, grade result) {
     number->number = coverage->targets.count;
   }
   wr_target *target = &coverage->targets.items[number->number - 1];
-  if (target->latest_trial != coverage->trials) target->latest_looseness = INFINITY;
+  if (target->latest_trial != coverage->trials)
+    target->latest_looseness = target->latest_slack = INFINITY;
   target->latest_trial = coverage->trials;
   target->latest_looseness = fmin(target->latest_looseness, result.looseness);
   if (result.looseness < target->looseness) target->doubt = result.doubt;
   target->looseness = fmin(target->looseness, result.looseness);
-  target->results += result.looseness <= 1 || result.is_disputed;
-  target->disputed += result.is_disputed;
+  bool is_disputed = result.slack > 0;
+  target->results += result.looseness <= 1 || is_disputed;
+  target->disputed += is_disputed;
+  if (is_disputed) target->latest_slack = fmin(target->latest_slack, result.slack);
 }
 
 static wr_target written_by(wr_side side, wr_writer writer) {

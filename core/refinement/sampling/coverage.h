@@ -21,6 +21,9 @@ typedef struct {
   // How many there were, and on how many of them the programs differ when each is evaluated as it
   // is written, although rounding may explain it.
   size_t results, disputed;
+  // Of the latest trial's disputed results, the least ratio of bound to difference. Infinite if it
+  // had none.
+  double latest_slack;
 } wr_target;
 
 typedef struct {

@@ -40,6 +40,17 @@ static double failure_amount(const wr_run *run) {
   return run->status == WR_RUN_STEP_LIMIT ? 2 : 1 / (1 + progress);
 }
 
+static wr_nearness dispute_nearness(const wr_coverage *coverage, const wr_goal *goal,
+                                    wr_trial_runs trial) {
+  const wr_target *target = &coverage->targets.items[goal->index];
+  const wr_run *before = trial.runs[WR_BEFORE], *after = trial.runs[WR_AFTER];
+  if (!after || after->status != WR_RUN_OK || target->latest_trial != coverage->trials ||
+      isinf(target->latest_slack))
+    return (wr_nearness){WR_STAGE_ABSENT};
+  bool can_prove = !before->followed_uncertain && !after->followed_uncertain;
+  return (wr_nearness){can_prove ? WR_STAGE_LOOSE : WR_STAGE_FAILED, target->latest_slack};
+}
+
 wr_nearness wr_goal_nearness(const wr_goals *goals, const wr_goal *goal, wr_trial_runs trial) {
   const wr_coverage *coverage = &goals->evidence->coverage;
   const wr_run *run = trial.runs[goal->side];
@@ -49,6 +60,7 @@ wr_nearness wr_goal_nearness(const wr_goals *goals, const wr_goal *goal, wr_tria
     bool has_result = trial.was_compared && target->latest_trial == coverage->trials;
     return has_result ? (wr_nearness){WR_STAGE_LOOSE, target->latest_looseness} : absent;
   }
+  if (goal->kind == WR_GOAL_DISPUTE) return dispute_nearness(coverage, goal, trial);
   bool is_block = goal->kind == WR_GOAL_BLOCK;
   if (!run || !run->distances || goal->index >= (is_block ? run->block_count : run->way_count))
     return absent;
@@ -71,6 +83,7 @@ static bool is_met(const wr_coverage *coverage, wr_goal *goal, wr_nearness nearn
   switch (goal->kind) {
   case WR_GOAL_BLOCK: return wr_block_is_settled(&coverage->blocks[goal->side][goal->index]);
   case WR_GOAL_TARGET: return coverage->targets.items[goal->index].looseness < 1;
+  case WR_GOAL_DISPUTE: return false;
   default:
     goal->hits += nearness.stage == WR_STAGE_LOOSE && nearness.amount == 0;
     return goal->hits >= HITS_FOR_A_WAY;
@@ -93,8 +106,10 @@ static const wr_candidate *keep(wr_goals *goals, const wr_variant *variant, wr_t
 void wr_goals_update(wr_goals *goals, const wr_variant *variant, wr_trial_runs trial,
                      const wr_goal *pursued) {
   const wr_coverage *coverage = &goals->evidence->coverage;
-  while (goals->target_count < coverage->targets.count)
-    add_goal(goals, (wr_goal){WR_GOAL_TARGET, .index = (uint32_t)goals->target_count++});
+  for (; goals->target_count < coverage->targets.count; goals->target_count++) {
+    add_goal(goals, (wr_goal){WR_GOAL_TARGET, .index = (uint32_t)goals->target_count});
+    add_goal(goals, (wr_goal){WR_GOAL_DISPUTE, .index = (uint32_t)goals->target_count});
+  }
   const wr_candidate *candidate = NULL;
   size_t open = 0;
   WR_FOREACH(each, &goals->open) {

@@ -24,8 +24,9 @@ typedef struct {
 } wr_nearness;
 
 typedef struct {
-  // An ok needs the blocks and the targets. The ways only make a fault likelier to show.
-  enum { WR_GOAL_BLOCK, WR_GOAL_TARGET, WR_GOAL_WAY } kind;
+  // An ok needs the blocks and the targets. The ways only make a fault likelier to show. A dispute
+  // is a target that differs within its bound, and wants an input on which it differs beyond it.
+  enum { WR_GOAL_BLOCK, WR_GOAL_TARGET, WR_GOAL_WAY, WR_GOAL_DISPUTE } kind;
   wr_side side;
   uint32_t index;
   bool is_met;

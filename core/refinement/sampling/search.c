@@ -84,9 +84,20 @@ static uint32_t any_invocation(search *state) {
   return 1 + wr_random_below(random, limit);
 }
 
+// What only the output reads gets values too, unless it is the same data at another binding.
+static wr_input *fill_for_both(wr_arena *arena, search *state, wr_filling filling) {
+  const wr_pair *pair = &state->evidence->pair;
+  wr_input *input = wr_input_fill(arena, state->program, &state->source, &filling);
+  if (pair->contract.clauses & WR_CLAUSE_CHANGES_DESCRIPTORS || pair->kernel_after ||
+      !wr_input_lacks_resources(input, pair->after->program))
+    return input;
+  return wr_input_fill(arena, pair->after->program, &state->source,
+                       &(wr_filling){filling.even, filling.odd, .base = input});
+}
+
 static void try_fresh(search *state, wr_filling filling, const wr_goal *goal) {
   WR_SCOPED_ARENA(scratch);
-  wr_input *input = wr_input_fill(&scratch, state->program, &state->source, &filling);
+  wr_input *input = fill_for_both(&scratch, state, filling);
   if (wr_random_percent(&state->source.random, 50))
     input->made_up_seed = wr_random_below(&state->source.random, UINT16_MAX);
   if (state->goals.splits_workgroups) input->only_invocation = any_invocation(state);
@@ -296,8 +307,8 @@ static wr_goal *next_goal(const search *state, bool is_optional) {
   wr_goal *next = NULL;
   WR_FOREACH(each, &state->goals.open) {
     wr_goal *goal = *each;
-    if (wr_goal_is_needed(goal) != is_optional && goal->candidate &&
-        goal->fruitless < (is_optional ? PATIENCE_FOR_A_WAY : PATIENCE) &&
+    if (goal->kind != WR_GOAL_DISPUTE && wr_goal_is_needed(goal) != is_optional &&
+        goal->candidate && goal->fruitless < (is_optional ? PATIENCE_FOR_A_WAY : PATIENCE) &&
         (!next || goal->attempts < next->attempts))
       next = goal;
   }
@@ -315,6 +326,25 @@ static void pursue_goals(search *state) {
     pursue(state, goal);
     if (!is_needed) way_work += state->work - start;
   }
+}
+
+// The nearest of those that already rule out an ok. Pursuing another would make it look common.
+static wr_goal *next_dispute(const search *state) {
+  wr_goal *next = NULL;
+  WR_FOREACH(each, &state->goals.open) {
+    wr_goal *goal = *each;
+    if (goal->kind == WR_GOAL_DISPUTE && goal->candidate && goal->fruitless < PATIENCE &&
+        wr_target_is_disputed(&state->evidence->coverage.targets.items[goal->index]) &&
+        (!next || goal->nearness.amount < next->nearness.amount))
+      next = goal;
+  }
+  return next;
+}
+
+static void pursue_disputes(search *state) {
+  state->work = 0; // They have a budget of their own.
+  for (wr_goal *goal; may_go_on(state, TOTAL_WORK) && (goal = next_dispute(state));)
+    pursue(state, goal);
 }
 
 // Only the plainest input may take long, and the others in proportion to it.
@@ -347,4 +377,5 @@ void wr_search_inputs(wr_evidence *evidence, wr_samples samples, uint64_t seed, 
   wr_value_source_learn(&arena, &state.source, pair->after->module);
   survey(&state);
   pursue_goals(&state);
+  pursue_disputes(&state);
 }

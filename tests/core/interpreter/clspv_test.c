@@ -108,8 +108,8 @@ WR_TEST(clspvs_own_output_runs) {
   const char *path = wr_arena_format(arena, "%s/vector_shuffle.amber", folder);
   assert_exit(WR_RUN_WRINGER("run", path), 0);
   assert_exit(WR_RUN_WRINGER("check", path, "--passes", "-O"), 0);
-  // SPV_EXT_long_vector is beyond the interpreter, and beyond all but the newest assemblers.
+  // SPV_EXT_long_vector is beyond all but the newest assemblers.
   wr_process_result result =
       WR_RUN_WRINGER("run", wr_arena_format(arena, "%s/long_vector_shuffle.amber", folder));
-  assert_exit(result, strstr(result.errors, "Invalid capability") ? 2 : 3);
+  assert_exit(result, strstr(result.errors, "Invalid capability") ? 2 : 0);
 }

@@ -139,7 +139,8 @@ WR_TEST(a_script_is_a_case_with_an_input_for_each_dispatch) {
   assert_non_null(wr_input_find(second->inputs[1], WR_RESOURCE(SPECIALIZATION), 0, 4, 0));
 }
 
-// A few scripts name a file that the set lacks, or a capability that the tools do not know.
+// A few scripts name a file that the set lacks, or a capability that the tools do not know. The
+// newest validator also refuses those that leave their version of SPIR-V to the test harness.
 static size_t count_passing(wr_arena *arena, const char *folder) {
   wr_test_rows rows = wr_test_read_table(arena, wr_path_join(arena, folder, "INDEX.tsv"));
   size_t passing = 0;
@@ -148,7 +149,8 @@ static size_t count_passing(wr_arena *arena, const char *folder) {
     const char *path = wr_path_join(&scratch, folder, row->items[0]);
     wr_amber_result result = run_text(&scratch, path, wr_test_read_text(&scratch, path));
     if (result.status == WR_EXIT_FINDING) fail_msg("%s:%s", path, result.failures.items[0]);
-    if (result.status == WR_EXIT_BAD_INPUT && strcmp(row->items[2], "no-build"))
+    if (result.status == WR_EXIT_BAD_INPUT && strcmp(row->items[2], "no-build") &&
+        !strstr(result.reason, "requires SPIR-V version"))
       assert_contains(result.reason, "cannot open");
     passing += result.status == WR_EXIT_OK && result.met_count && !strcmp(row->items[2], "valid");
   }

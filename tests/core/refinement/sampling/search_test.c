@@ -96,3 +96,22 @@ WR_TEST(given_inputs_need_not_reach_every_block) {
   assert_exit(result, 0);
   assert_contains(result.output, "the 1 given input");
 }
+
+WR_TEST(what_only_the_second_shader_reads_gets_values_too) {
+  static const pair pairs[] = {
+      {"#version 450\nlayout(location = 0) in vec4 v;\nlayout(location = 1) in vec4 w;\n"
+       "layout(location = 0) out vec4 colour;\nvoid main() { BODY }\n",
+       "colour = v;", "= v", "= normalize(w)", WR_EXIT_FINDING, " w."},
+  };
+  check_pairs(arena, pairs, WR_COUNT_OF(pairs));
+}
+
+// Its sum over hundreds of samples has a bound that hides the change on most inputs.
+WR_TEST(a_difference_within_the_bound_is_pursued_beyond_it) {
+  const char *path = wr_test_shared_path(arena, "data/dxc-samples/pbribl/irradiancecube.frag.spv");
+  const char *text =
+      wr_test_disassemble(arena, wr_words_from_bytes(arena, wr_test_read(arena, path)));
+  text = wr_test_replace(arena, text, "%184 = OpFAdd", "%184 = OpFSub");
+  const char *wrong = wr_test_write(arena, "wrong.spvasm", wr_string_as_bytes(text));
+  assert_exit(WR_RUN_WRINGER("check", path, wrong, "--prove-effort", "0"), WR_EXIT_FINDING);
+}
