@@ -118,11 +118,11 @@ static const char *cause_after_reduction(wr_arena *arena, const wr_case *test_ca
 }
 
 // A record need not be as small as it can be, so its own reduction also names its cause.
-static void try_record(wr_worker *worker, const wr_bug_record *record) {
+static void try_record(wr_worker *worker, const wr_record *record) {
   WR_SCOPED_ARENA(arena);
-  const wr_case *small = wr_bug_record_case(&arena, record);
+  const wr_case *small = wr_record_case(&arena, record);
   const wr_verdict *verdict = small ? wr_worker_judge(&arena, worker, small) : NULL;
-  if (!verdict || !wr_bug_record_matches(&arena, record, verdict)) return;
+  if (!verdict || !wr_record_matches(&arena, record, verdict)) return;
   const char *name = record->name;
   wr_random random = wr_random_from_seed(wr_hash_string(name));
   const wr_case *large = small->language == WR_LANGUAGE(HLSL) ? grow_source(&arena, &random, small)
@@ -146,12 +146,12 @@ static void try_record(wr_worker *worker, const wr_bug_record *record) {
 
 int main(int count, char **arguments) {
   WR_SCOPED_ARENA(arena);
-  wr_bug_records records = {0};
+  wr_records records = {0};
   wr_error error = {"usage: bench-own_cause EVERY_NTH FOLDER..."};
   uint64_t stride = 0;
   bool is_ready = count > 2 && wr_string_to_number(arguments[1], &stride) && stride;
   for (int i = 2; is_ready && i < count; i++)
-    is_ready = wr_bug_records_read(&arena, arguments[i], &records, &error);
+    is_ready = wr_records_read(&arena, arguments[i], &records, &error);
   if (!is_ready) {
     fprintf(stderr, "%s\n", error.message);
     return WR_EXIT_BAD_INPUT;

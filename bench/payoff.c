@@ -8,7 +8,7 @@
 #include "core/hlsl/parser.h"
 #include "core/sandbox/stack.h"
 #include "core/tools/spirv_tools/optimizer.h"
-#include "fuzzers/harness/probe.h"
+#include "fuzzers/harness/feedback_worker.h"
 #include "mutators/hlsl/mutation.h"
 #include "mutators/mutate.h"
 #include "mutators/pipeline/pipeline.h"
@@ -38,7 +38,7 @@ typedef struct {
   wr_random random;
   wr_mutation_settings settings;
   wr_language language;
-  wr_probe probe;
+  wr_feedback_worker feedback;
   WR_VECTOR(way) ways;
   WR_VECTOR(const wr_case *) corpus;
   wr_map features;
@@ -145,7 +145,7 @@ static void add_ways(campaign *self) {
 }
 
 static bool learn_features(campaign *self) {
-  const wr_counter_list *counters = &self->probe.report->counters;
+  const wr_counter_list *counters = &self->feedback.report->counters;
   size_t known = self->features.count;
   for (size_t i = 0; i < counters->count; i++)
     wr_map_insert(self->arena, &self->features, counters->items[i] >> 8);
@@ -154,7 +154,7 @@ static bool learn_features(campaign *self) {
 
 // As in a real campaign, a case that fails does not breed. So no parent has a finding.
 static void judge(wr_arena *arena, campaign *self, const wr_case *made, way *maker) {
-  const wr_verdict *verdict = wr_probe_judge(arena, &self->probe, made);
+  const wr_verdict *verdict = wr_feedback_worker_judge(arena, &self->feedback, made);
   bool is_invalid = verdict->outcome == WR_OUTCOME(BAD_INPUT);
   maker->applied++;
   maker->invalid += is_invalid;
@@ -234,7 +234,8 @@ int main(int argc, char **argv) {
                    {wr_pass_flags_known(&arena, &(wr_toolchain){0})},
                    strcmp(argv[1], "hlsl") ? WR_LANGUAGE(SPIRV) : WR_LANGUAGE(HLSL)};
   wr_error error;
-  if (!wr_probe_start(&self.probe, (wr_worker_settings){.timeout_seconds = 0.5}, &error)) {
+  if (!wr_feedback_worker_start(&self.feedback, (wr_worker_settings){.timeout_seconds = 0.5},
+                                &error)) {
     fprintf(stderr, "bench-payoff: %s\n", error.message);
     return WR_EXIT_INTERNAL;
   }
@@ -244,6 +245,6 @@ int main(int argc, char **argv) {
     WR_FOREACH(each, &self.ways) take_turn(&self, each);
   }
   print_ways(&self, rounds);
-  wr_worker_destroy(self.probe.worker);
+  wr_worker_destroy(self.feedback.worker);
   return WR_EXIT_OK;
 }
