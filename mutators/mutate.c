@@ -9,7 +9,7 @@
 #include "mutators/spirv/mutations/mutations.h"
 #include "mutators/tasks/tasks.h"
 
-enum { MOST_ATTEMPTS = 6, LONGEST_CROSSED_PIPELINE = 8 };
+enum { MOST_ATTEMPTS = 6, LONGEST_CROSSED_PIPELINE = 8, ILL_FORMED_PERCENT = 5 };
 
 static wr_module *module_of(const wr_task_context *context, const wr_case *test_case) {
   if (test_case->language != WR_LANGUAGE(SPIRV)) return NULL;
@@ -88,6 +88,10 @@ static bool fits(const wr_task_context *context, const wr_case *candidate,
                  const wr_case *original) {
   const wr_profile *profile = context->settings->profile;
   if (!wr_case_fits(profile, candidate) && original && wr_case_fits(profile, original))
+    return false;
+  // Another compiler costs too much to be given much source that is not even HLSL.
+  if (context->settings->hlsl_profile && original && candidate->may_be_ill_formed &&
+      !wr_random_percent(context->random, ILL_FORMED_PERCENT))
     return false;
   size_t limit = context->settings->size_limit;
   if (!limit) return true;

@@ -1,6 +1,8 @@
 // Holds a case's shader, and each step's output, to the rules of its language.
+#include "core/base/hash.h"
 #include "core/judge/languages/language.h"
 #include "core/judge/trial.h"
+#include "core/spirv/module.h"
 #include "core/tools/options.h"
 
 static wr_verdict *validate(wr_trial *trial, wr_state *state, wr_validation validation) {
@@ -66,6 +68,41 @@ static wr_verdict *check_output_rules(wr_trial *trial, const wr_step *step, cons
                                                                                         : breach;
 }
 
+// Empty if there are none.
+static wr_words without_repeated_decorations(wr_arena *arena, wr_words words) {
+  wr_module *module = wr_module_parse(arena, words, NULL);
+  if (!module) return WR_NO_WORDS;
+  size_t count = module->instruction_count;
+  wr_map seen = {0};
+  WR_FOREACH_INSTRUCTION(each, module) {
+    if (each->opcode != SpvOpDecorate && each->opcode != SpvOpMemberDecorate) continue;
+    uint64_t hash = wr_hash_bytes(wr_words_as_bytes(wr_instruction_operands(each)));
+    if (wr_map_insert(arena, &seen, wr_hash_combine(hash, each->opcode))->number++)
+      wr_instruction_remove(each);
+  }
+  return module->instruction_count < count ? wr_module_write(arena, module) : WR_NO_WORDS;
+}
+
+// A decoration that stands twice changes no meaning. A compiler that always writes one must not
+// hide its wrong code behind it.
+static wr_verdict *look_behind_repetition(wr_trial *trial, const wr_step *step, wr_state *output,
+                                          wr_validation validation, wr_verdict *complaint) {
+  wr_state tidy = *output;
+  wr_words words = without_repeated_decorations(trial->trace.arena, wr_case_words(&tidy.artifact));
+  if (!words.count || step->reference == WR_NO_ARTIFACT) return complaint;
+  wr_case_set_words(&tidy.artifact, words);
+  size_t length = trial->trace.runs.count;
+  bool is_valid = !validate(trial, &tidy, validation);
+  trial->trace.runs.count = length;
+  if (!is_valid) return complaint;
+  wr_state as_written = *output;
+  *output = tidy;
+  wr_verdict *meaning = wr_trial_compare(trial);
+  if (wr_verdict_kind(meaning) == WR_KIND(MISCOMPILE) && meaning->witness) return meaning;
+  *output = as_written;
+  return complaint;
+}
+
 wr_verdict *wr_trial_validate_output(wr_trial *trial) {
   const wr_step *step = &trial->steps.list.items[trial->index];
   const wr_artifact *input = &trial->states[step->input].artifact;
@@ -92,6 +129,8 @@ wr_verdict *wr_trial_validate_output(wr_trial *trial) {
     return wr_verdict_inconclusive(
         trial->trace.arena, WR_DOUBT(NOT_UNDER_TEST),
         "what came back is wrong (%s), but the way back wrote that module", verdict->reason);
+  if (step->compiler && !step->tool->call)
+    return look_behind_repetition(trial, step, output, validation, verdict);
   wr_tool_request request = wr_case_tool_request(input, step->tool);
   request.passes = step->passes;
   return step->tool->review ? step->tool->review(trial->trace.arena, &request,

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/refinement/reference.h"
 #include "core/refinement/runner.h"
+#include "core/refinement/sampling/repacking.h"
 #include "core/spirv/decorations.h"
 #include "core/tools/passes/contract.h"
 
@@ -39,16 +40,19 @@ static bool fits_module(const wr_port *assumed, wr_program *module) {
   return true;
 }
 
-// Such as a buffer that has become a texel buffer, which the input would leave empty.
-static bool is_of_another_kind(const wr_port *assumed, wr_program *module) {
-  bool differs = false;
+// Such as a buffer that has become a texel buffer, which the input would leave empty. In Direct3D's
+// layout the input has both, unless another buffer has the same binding.
+static bool is_of_another_kind(const wr_port *assumed, wr_program *module, bool reads_texels) {
+  bool has_same = false, has_other = false, has_texels = false;
   WR_FOREACH(actual, &wr_program_interface(module)->ports) {
-    if (!actual->is_used || actual->set != assumed->set || actual->binding != assumed->binding)
+    if (!actual->is_used || actual->set != assumed->set || actual->binding != assumed->binding ||
+        actual->kind > WR_RESOURCE(IMAGE) || actual->kind == WR_RESOURCE(PUSH_CONSTANTS) ||
+        assumed->kind == WR_RESOURCE(PUSH_CONSTANTS))
       continue;
-    if (actual->kind == assumed->kind) return false;
-    differs |= actual->kind <= WR_RESOURCE(IMAGE) && assumed->kind <= WR_RESOURCE(IMAGE);
+    *(actual->kind == assumed->kind ? &has_same : &has_other) = true;
+    has_texels |= actual->kind != assumed->kind && wr_port_is_read_as_texels(actual);
   }
-  return differs;
+  return reads_texels && has_texels ? has_same : has_other && !has_same;
 }
 
 // In Direct3D's layout buffers are raw words, so there are no offsets to compare.
@@ -61,7 +65,8 @@ static const char *resource_obstacle(wr_arena *arena, const hlsl_runner *self,
     if (memory->binding_is_assumed) return wr_arena_format(arena, "%s has no binding", name);
     if (self->is_translation && memory->kind != WR_RESOURCE(BUFFER))
       return "the application decides an image's format";
-    if (!self->is_translation && is_of_another_kind(&assumed.ports.items[i], self->runner.program))
+    if (!self->is_translation && is_of_another_kind(&assumed.ports.items[i], self->runner.program,
+                                                    self->options.has_direct3d_layout))
       return wr_arena_format(arena, "the compiler makes another kind of resource of %s", name);
     if (!self->options.has_direct3d_layout && memory->kind != WR_RESOURCE(IMAGE) &&
         !fits_module(&assumed.ports.items[i], self->runner.program))

@@ -1,16 +1,18 @@
 #include "fuzzers/harness/campaign_member.h"
 
 #include "core/base/clock.h"
+#include "core/base/hash.h"
 #include "fuzzers/harness/sampling.h"
 #include "fuzzers/harness/switching_off.h"
 
-enum { YIELD_OF_NEW_KEY = 100 };
+enum { YIELD_OF_NEW_KEY = 100, REMEMBERED_CASES = 4096 };
 
 struct wr_campaign_member {
   const char *folder;
   wr_board *board;
   wr_feedback_worker feedback;
   bool repeatable, has_counters;
+  uint64_t recent[REMEMBERED_CASES]; // Hashes of the cases that another compiler has had.
 };
 
 wr_campaign_member *wr_campaign_member_create(wr_arena *arena, const char *folder, wr_board *board,
@@ -51,13 +53,24 @@ static double learn(wr_campaign_member *member, const wr_case *test_case, const 
   return member->repeatable && wr_counters_edge_count() ? 0 : (double)fresh;
 }
 
+// Many mutations change only the passes, which another compiler does not get.
+static bool is_repetition(wr_arena *arena, wr_campaign_member *member, const wr_case *test_case) {
+  if (!*test_case->compiler) return false;
+  uint64_t hash = wr_hash_bytes(wr_case_encode(arena, test_case));
+  uint64_t *slot = &member->recent[hash % REMEMBERED_CASES];
+  bool is_known = *slot == hash;
+  *slot = hash;
+  return is_known;
+}
+
 double wr_campaign_member_run(wr_campaign_member *member, const wr_case *test_case) {
   WR_SCOPED_ARENA(arena);
   double start = wr_clock_seconds();
   member->has_counters = false;
   wr_board *board = member->board;
   wr_strings traits = wr_case_traits(&arena, test_case);
-  if (wr_is_switched_off(board, test_case, traits)) return 0;
+  if (wr_is_switched_off(board, test_case, traits) || is_repetition(&arena, member, test_case))
+    return 0;
   const wr_verdict *verdict = wr_feedback_worker_judge(&arena, &member->feedback, test_case);
   wr_count_traits(board, test_case, traits, verdict);
   size_t target = wr_fuzz_target_of(test_case);

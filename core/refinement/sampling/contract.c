@@ -8,6 +8,7 @@
 #include "core/case/message.h"
 #include "core/refinement/checker.h"
 #include "core/refinement/sampling/inputs.h"
+#include "core/refinement/sampling/repacking.h"
 #include "core/tools/passes/passes.h"
 
 static const char *argument_of(const char *flag) {
@@ -82,6 +83,8 @@ static wr_input *bound_input(wr_arena *arena, const wr_pair *pair, const wr_inpu
 const wr_input *wr_pair_original_input(wr_arena *arena, const wr_pair *pair,
                                        const wr_input *input) {
   if (pair->kernel_before) return bound_input(arena, pair, input);
+  if (pair->contract.clauses & WR_CLAUSE_HAS_DIRECT3D_LAYOUT)
+    input = wr_input_with_texel_twins(arena, pair->after->program, input);
   if (!(pair->contract.clauses & (WR_CLAUSE_FIXES_SPEC_CONSTANTS | WR_CLAUSE_SETS_SPEC_DEFAULTS)))
     return input;
   size_t open = 0; // The passes that run while the constants can still change.
@@ -177,29 +180,11 @@ static wr_run *run_kernel(wr_arena *arena, const wr_pair *pair, const wr_input *
   return run;
 }
 
-static const wr_input *with_padded_uniforms(wr_arena *arena, const wr_pair *pair,
-                                            const wr_input *input) {
-  enum { ROW_SIZE = 16 };
-  wr_input *padded = wr_input_view(arena, input, true);
-  for (size_t i = 0; i < padded->n_resources; i++) {
-    wr_resource *each = padded->resources[i];
-    const wr_port *port = find_port(pair->after->program, each->kind, each->set, each->binding);
-    if (!port || port->is_writable || port->stride || each->memory ||
-        each->kind == WR_RESOURCE(IMAGE) || each->data.len >= port->fixed_size)
-      continue;
-    size_t size = (each->data.len + ROW_SIZE - 1) / ROW_SIZE * ROW_SIZE;
-    uint8_t *data = WR_NEW_ARRAY(arena, uint8_t, size);
-    if (size) memcpy(data, each->data.data, each->data.len);
-    each->data = (ProtobufCBinaryData){size, data};
-  }
-  return padded;
-}
-
 wr_run *wr_pair_run_output(wr_arena *arena, const wr_pair *pair, const wr_input *input,
                            wr_run_options options) {
   if (pair->kernel_before) return run_kernel(arena, pair, bound_input(arena, pair, input), options);
   if (pair->contract.clauses & WR_CLAUSE_PADS_UNIFORMS)
-    input = with_padded_uniforms(arena, pair, input);
+    input = wr_input_with_padded_uniforms(arena, pair->after->program, input);
   if (!(pair->contract.clauses & WR_CLAUSE_MOVES_BINDINGS))
     return pair->after->run(arena, pair->after, input, &options);
   wr_input *moved = wr_input_view(arena, input, true);

@@ -127,8 +127,9 @@ static wr_refusal refusal(wr_arena *arena, const wr_toolchain *toolchain,
       self->is_front_end && !request->artifact->valid_by_construction)
     refusal.meaning = WR_REFUSES_INPUT;
   if (excuse) refusal.meaning = WR_DECLINES;
-  refusal.complaint =
-      refusal.meaning == WR_FINDS_WRONG ? "" : wr_verdict_generalize(arena, message);
+  refusal.complaint = refusal.meaning == WR_FINDS_WRONG     ? ""
+                      : refusal.meaning == WR_REFUSES_VALID ? wr_command_cause(arena, message)
+                                                            : wr_verdict_generalize(arena, message);
   return refusal;
 }
 

@@ -58,7 +58,7 @@ static bool read_contract(wr_description *description, wr_strings values, wr_err
       WR_STRINGS("fixes-constants", "pads-uniforms", "direct3d-layout", "names-registers");
   // The last is undone before any checker sees the module.
   const unsigned clauses[] = {WR_CLAUSE_FIXES_SPEC_CONSTANTS, WR_CLAUSE_PADS_UNIFORMS,
-                              WR_CLAUSE_HAS_DIRECT3D_LAYOUT, 0};
+                              WR_CLAUSE_HAS_DIRECT3D_LAYOUT | WR_CLAUSE_FIXES_SPEC_CONSTANTS, 0};
   WR_FOREACH(value, &values) {
     size_t choice;
     if (!read_choice((wr_strings){value, 1}, names, &choice, error)) return false;

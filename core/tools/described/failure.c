@@ -1,14 +1,33 @@
 #include "core/tools/described/failure.h"
 
+#include <ctype.h>
+
 #include "core/base/text.h"
 
 // How far out the first caller in another file may be, and still be part of the cause.
 enum { NEAR_FRAMES = 6 };
 
+// As in "E5005: ".
+static bool starts_with_error_code(const char *text) {
+  return *text == 'E' && isdigit((unsigned char)text[1]) &&
+         text[1 + strspn(text + 1, "0123456789")] == ':';
+}
+
+// Past "FILE:LINE:COLUMN: ", if the line starts so.
+static const char *after_place(const char *line) {
+  const char *numbers = line + strcspn(line, ": ");
+  size_t length = strspn(numbers, ":0123456789");
+  return length > 2 && numbers[length] == ' ' ? numbers + length + 1 : line;
+}
+
+const char *wr_command_cause(wr_arena *arena, const char *complaint) {
+  return wr_verdict_generalize(arena, after_place(complaint + strspn(complaint, " \t")));
+}
+
 const char *wr_command_complaint(wr_arena *arena, const char *log) {
   wr_strings lines = wr_string_split(arena, log, "\r\n");
   WR_FOREACH(line, &lines) {
-    if (strcasestr(*line, "error")) return *line;
+    if (strcasestr(*line, "error") || starts_with_error_code(after_place(*line))) return *line;
   }
   return lines.count ? lines.items[lines.count - 1] : "it gives no reason";
 }

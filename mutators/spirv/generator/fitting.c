@@ -33,6 +33,8 @@ static const struct {
     {F(COPIES), .trait = "OpCopyMemory"},
     {F(SWITCHES), .trait = "OpSwitch"},
     {F(VOLATILE), .trait = "MemoryAccess.Volatile"},
+    {F(PRECISE), .trait = "Decoration.NoContraction"},
+    {F(DEBUG_INFO), .trait = "OpenCL.DebugInfo.100"},
     {F(ALIASING), .trait = "Decoration.Aliased"},
     {F(UNREACHABLE_BLOCKS), .trait = "unreachable-block"},
 };
