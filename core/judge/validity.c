@@ -100,6 +100,9 @@ static wr_verdict *look_behind_repetition(wr_trial *trial, const wr_step *step, 
   wr_verdict *meaning = wr_trial_compare(trial);
   if (wr_verdict_kind(meaning) == WR_KIND(MISCOMPILE) && meaning->witness) return meaning;
   *output = as_written;
+  if (meaning->outcome == WR_OUTCOME(OK))
+    complaint->reason = wr_arena_format(trial->trace.arena, "%s Apart from that, %s",
+                                        complaint->reason, meaning->reason);
   return complaint;
 }
 

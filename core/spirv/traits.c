@@ -8,6 +8,9 @@
 #include "core/spirv/types.h"
 
 #define UNREACHABLE_BLOCK "unreachable-block"
+#define FALLTHROUGH "switch-fallthrough"
+#define SPECIALIZED_LENGTH "specialized-length"
+#define SEVERAL_ENTRY_POINTS "several-entry-points"
 
 typedef struct {
   wr_arena *arena;
@@ -64,6 +67,11 @@ static void add_instruction(collection *traits, const wr_instruction *each) {
   add(traits, name, NULL);
   if (each->opcode == SpvOpExtension || each->opcode == SpvOpExtInstImport)
     add(traits, wr_instruction_string(each, 0), NULL);
+  if (each->opcode == SpvOpEntryPoint && each->next && each->next->opcode == SpvOpEntryPoint)
+    add(traits, SEVERAL_ENTRY_POINTS, NULL);
+  if (each->opcode == SpvOpTypeArray &&
+      wr_module_opcode_of(each->module, wr_instruction_operand(each, 1)) != SpvOpConstant)
+    add(traits, SPECIALIZED_LENGTH, NULL);
   const wr_instruction_set *set = NULL;
   const wr_opcode_info *extended =
       each->opcode == SpvOpExtInst ? wr_instruction_extended_info(each->module, each, &set) : NULL;
@@ -76,6 +84,20 @@ static void add_instruction(collection *traits, const wr_instruction *each) {
   add_operands(traits, each, name);
 }
 
+static bool falls_through(const wr_block *header) {
+  const wr_instruction *merge = header->terminator ? header->terminator->previous : NULL;
+  if (!merge || header->terminator->opcode != SpvOpSwitch) return false;
+  WR_FOREACH(target, &header->successors) {
+    if ((*target)->label->result == wr_instruction_operand(merge, 0)) continue;
+    WR_FOREACH(source, &(*target)->predecessors) {
+      if (*source != header && wr_block_dominates(header, *source) &&
+          !wr_block_dominates(*target, *source))
+        return true;
+    }
+  }
+  return false;
+}
+
 wr_strings wr_module_traits(wr_arena *arena, const wr_module *module) {
   collection traits = {arena};
   WR_FOREACH_INSTRUCTION(each, module) add_instruction(&traits, each);
@@ -83,6 +105,7 @@ wr_strings wr_module_traits(wr_arena *arena, const wr_module *module) {
   WR_FOREACH(function, &cfg.functions) {
     WR_FOREACH(block, &(*function)->blocks) {
       if (!(*block)->reachable) add(&traits, UNREACHABLE_BLOCK, NULL);
+      if (falls_through(*block)) add(&traits, FALLTHROUGH, NULL);
     }
   }
   return traits.list;
@@ -90,7 +113,9 @@ wr_strings wr_module_traits(wr_arena *arena, const wr_module *module) {
 
 bool wr_is_trait(const char *word) {
   WR_SCOPED_ARENA(arena);
-  if (!strcmp(word, UNREACHABLE_BLOCK) || wr_string_starts_with(word, "SPV_")) return true;
+  wr_strings shapes =
+      WR_STRINGS(UNREACHABLE_BLOCK, FALLTHROUGH, SPECIALIZED_LENGTH, SEVERAL_ENTRY_POINTS);
+  if (wr_strings_contain(shapes, word) || wr_string_starts_with(word, "SPV_")) return true;
   for (size_t i = 0; i < wr_extended_set_count; i++) {
     if (wr_string_starts_with(word, wr_extended_sets[i].name)) return true;
   }

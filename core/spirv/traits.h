@@ -10,7 +10,7 @@
 //   OpSpecConstantOp.OpIAdd
 //   Capability.Int64, MemoryAccess.Volatile   an enumerant
 //   SPV_KHR_8bit_storage                      an extension
-//   unreachable-block
+//   unreachable-block, switch-fallthrough, specialized-length, several-entry-points
 wr_strings wr_module_traits(wr_arena *arena, const wr_module *module);
 // Whether the word starts as a trait does.
 bool wr_is_trait(const char *word);

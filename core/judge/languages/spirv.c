@@ -71,7 +71,10 @@ static wr_verdict *try_allowances(wr_trace *trace, wr_artifact *artifact, wr_val
   wr_words words = wr_case_words(artifact);
   if (wr_is_complaint(verdict) && validation.clauses & WR_CLAUSE_TRANSLATES && words.count > 1 &&
       strstr(verdict->log, "Invalid SPIR-V binary version")) {
-    artifact->target_env = (char *)wr_target_env_for_version(words.items[1], true);
+    const wr_artifact *input = validation.previous;
+    bool is_for_vulkan =
+        input->language != WR_LANGUAGE(SPIRV) || wr_string_starts_with(input->target_env, "vulkan");
+    artifact->target_env = (char *)wr_target_env_for_version(words.items[1], is_for_vulkan);
     verdict = ask_again(trace, artifact, validation.file);
   }
   verdict = allow_features(trace, artifact, validation, verdict);

@@ -197,6 +197,19 @@ wr_run *wr_pair_run_output(wr_arena *arena, const wr_pair *pair, const wr_input 
   return run;
 }
 
+const wr_run *wr_run_after_zeroing(wr_arena *arena, const wr_run *run) {
+  wr_run *rest = wr_arena_copy(arena, run, sizeof *run);
+  memset(&rest->effects, 0, sizeof rest->effects);
+  wr_map has_started = {0};
+  WR_FOREACH(effect, &run->effects) {
+    uint64_t *started = &wr_map_insert(arena, &has_started, effect->invocation)->number;
+    if (*started || (effect->opcode != SpvOpAtomicStore && effect->opcode != SpvOpControlBarrier))
+      WR_PUSH(arena, &rest->effects, *effect);
+    *started |= effect->opcode != SpvOpAtomicStore;
+  }
+  return rest;
+}
+
 static bool share_memory(const wr_input *input, const wr_port *a, const wr_port *b) {
   if (a->set == b->set && a->binding == b->binding) return true;
   const wr_resource *first = wr_input_find(input, a->kind, a->set, a->binding, 0);

@@ -21,6 +21,8 @@ const wr_input *wr_pair_original_input(wr_arena *arena, const wr_pair *pair, con
 // Runs the original, on what that gave.
 wr_run *wr_pair_run_original(wr_arena *arena, const wr_pair *pair, const wr_input *input,
                              wr_run_options options);
+// The run without each invocation's first barrier, and the atomic stores before it.
+const wr_run *wr_run_after_zeroing(wr_arena *arena, const wr_run *run);
 // Runs the output with each resource where the contract puts it, and names the run's memories as
 // the original does. Where two resources land on one binding, the run is unsupported.
 wr_run *wr_pair_run_output(wr_arena *arena, const wr_pair *pair, const wr_input *input,

@@ -146,8 +146,12 @@ static bool report_difference(const trial *state, const wr_run *after,
 }
 
 static wr_run_comparison compare(wr_arena *arena, const trial *state, const wr_run *after) {
-  return wr_runs_compare(arena, original_run(state), after,
-                         state->evidence->pair.contract.clauses & WR_CLAUSE_CHANGES_MEMORY_MODEL);
+  unsigned clauses = state->evidence->pair.contract.clauses;
+  bool ignores_operands = clauses & WR_CLAUSE_CHANGES_MEMORY_MODEL;
+  wr_run_comparison whole = wr_runs_compare(arena, original_run(state), after, ignores_operands);
+  if (!whole.only_effects_differ || !(clauses & WR_CLAUSE_ZEROES_WORKGROUP)) return whole;
+  return wr_runs_compare(arena, original_run(state), wr_run_after_zeroing(arena, after),
+                         ignores_operands);
 }
 
 static void compare_again(const trial *state, wr_run_options options) {

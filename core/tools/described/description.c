@@ -54,10 +54,11 @@ static bool read_excuses(wr_arena *arena, wr_description *description, wr_string
 }
 
 static bool read_contract(wr_description *description, wr_strings values, wr_error *error) {
-  wr_strings names =
-      WR_STRINGS("fixes-constants", "pads-uniforms", "direct3d-layout", "names-registers");
+  wr_strings names = WR_STRINGS("fixes-constants", "pads-uniforms", "zeroes-workgroup",
+                                "direct3d-layout", "names-registers");
   // The last is undone before any checker sees the module.
   const unsigned clauses[] = {WR_CLAUSE_FIXES_SPEC_CONSTANTS, WR_CLAUSE_PADS_UNIFORMS,
+                              WR_CLAUSE_ZEROES_WORKGROUP,
                               WR_CLAUSE_HAS_DIRECT3D_LAYOUT | WR_CLAUSE_FIXES_SPEC_CONSTANTS, 0};
   WR_FOREACH(value, &values) {
     size_t choice;

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "core/base/file.h"
 #include "core/base/text.h"
 
 // How far out the first caller in another file may be, and still be part of the cause.
@@ -48,13 +49,25 @@ static const char *without_paths(wr_arena *arena, const char *line) {
   return wr_strings_join(arena, words, " ");
 }
 
+// Rust says "thread 'main' panicked at FILE:LINE:COLUMN:", and the cause on the next line.
+static const char *panic_in(wr_arena *arena, const char *log) {
+  const char *place = strstr(log, "panicked at "), *cause = place ? strchr(place, '\n') : NULL;
+  if (!cause) return NULL;
+  place += strlen("panicked at ");
+  const char *file = wr_path_name(wr_arena_substring(arena, place, strcspn(place, ":\n")));
+  return wr_arena_format(arena, "panic in %s: %s", file, wr_string_first_line(arena, cause + 1));
+}
+
 static const char *last_words(wr_arena *arena, const wr_tool_result *result) {
   // These come from one place for many causes, so they say more than the stack does.
   wr_strings markers = WR_STRINGS("LLVM ERROR: ", "what(): ", "internal compiler error");
   WR_FOREACH(marker, &markers) {
     const char *place = strcasestr(result->log, *marker);
-    if (place) return wr_string_first_line(arena, place);
+    const char *line = place ? wr_string_first_line(arena, place) : "";
+    if (strlen(line) > strlen(*marker) + strlen(": ")) return line;
   }
+  const char *panic = panic_in(arena, result->log);
+  if (panic) return panic;
   bool only_exited = !result->death.signal && !result->death.stack &&
                      !strstr(result->log, "Sanitizer: ") && !strstr(result->log, "runtime error: ");
   return only_exited ? wr_command_complaint(arena, result->log) : NULL;

@@ -24,6 +24,7 @@ typedef enum {
   WR_CLAUSE_PADS_UNIFORMS = 1 << 14,          // It reads uniform buffers in rows of 16 bytes.
   WR_CLAUSE_HAS_DIRECT3D_LAYOUT = 1
                                   << 15, // HLSL's buffers become words, packed as Direct3D has it.
+  WR_CLAUSE_ZEROES_WORKGROUP = 1 << 16,  // Each invocation starts with that, and a barrier.
 } wr_clause;
 
 // After such a step the same data lies at other bindings.
