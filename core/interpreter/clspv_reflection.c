@@ -9,6 +9,8 @@
 
 #define SET_NAME "NonSemantic.ClspvReflection."
 
+// It only tells a runtime how much local memory is in use. Older grammars lack its name.
+enum { WORKGROUP_VARIABLE_SIZE = 42 };
 enum { FIRST_OPERAND = 2, LARGEST_BLOCK = 1 << 20 };
 
 // The operands, a letter each: kernel, ordinal, descriptor set, binding, position, size, data, and
@@ -131,6 +133,7 @@ static void read_instruction(const reader *state, const wr_instruction *instruct
                              wr_clspv_kernel *kernel) {
   const char *name = name_of(state->module, instruction);
   if (wr_strings_contain(WR_STRINGS("Kernel", "ArgumentInfo"), name) ||
+      wr_instruction_operand(instruction, 1) == WORKGROUP_VARIABLE_SIZE ||
       is_about_another_kernel(state, instruction))
     return;
   for (size_t i = 0; i < WR_COUNT_OF(FORMS); i++) {

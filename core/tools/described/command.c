@@ -61,16 +61,6 @@ static wr_strings command_line(wr_arena *arena, const wr_tool_request *request, 
   return command;
 }
 
-static const char *excuse_in(const wr_described_command *self, const char *log) {
-  WR_FOREACH(excuse, &self->excuses) {
-    const char *place = strstr(log, *excuse);
-    if (!place) continue;
-    while (place > log && place[-1] != '\n') place--;
-    return place;
-  }
-  return NULL;
-}
-
 static wr_tool_result execute(wr_arena *arena, const wr_toolchain *toolchain,
                               const wr_tool_request *request) {
   const wr_described_command *self = (const wr_described_command *)request->tool;
@@ -89,11 +79,13 @@ static wr_tool_result execute(wr_arena *arena, const wr_toolchain *toolchain,
   wr_tool_result result = wr_command_result(arena, &run);
   if (result.status == WR_ENDING(DECLINED) && !self->meanings[(uint8_t)run.exit_status])
     result.status = WR_ENDING(CRASHED);
-  if (result.status == WR_ENDING(CRASHED) && excuse_in(self, result.log))
+  const char *admission = wr_command_line_with(arena, result.log, self->admissions);
+  if (result.status == WR_ENDING(DECLINED) && admission) result.status = WR_ENDING(CRASHED);
+  if (result.status == WR_ENDING(CRASHED) && wr_command_line_with(arena, result.log, self->excuses))
     result.status = WR_ENDING(DECLINED);
   if (result.status == WR_ENDING(CRASHED) && self->role < WR_COMMAND_BACK)
     result.death.stack = wr_command_trace(arena, &command);
-  if (result.status == WR_ENDING(CRASHED)) wr_command_explain_crash(arena, &result);
+  if (result.status == WR_ENDING(CRASHED)) wr_command_explain_crash(arena, &result, admission);
   return result;
 }
 
@@ -118,9 +110,8 @@ static wr_refusal refusal(wr_arena *arena, const wr_toolchain *toolchain,
   (void)toolchain;
   const wr_described_command *self = (const wr_described_command *)request->tool;
   if (result->status == WR_ENDING(SUCCEEDED)) return (wr_refusal){WR_ACCEPTS};
-  const char *excuse = excuse_in(self, result->log);
-  const char *message =
-      excuse ? wr_string_first_line(arena, excuse) : wr_command_complaint(arena, result->log);
+  const char *excuse = wr_command_line_with(arena, result->log, self->excuses);
+  const char *message = excuse ? excuse : wr_command_complaint(arena, result->log);
   wr_refusal refusal = {self->meanings[(uint8_t)result->exit_status], message};
   // Only generated source is known to be right.
   if ((refusal.meaning == WR_DECLINES || refusal.meaning == WR_REFUSES_VALID) &&

@@ -16,7 +16,8 @@ typedef struct {
   wr_strings arguments;
   uint8_t meanings[256]; // A wr_refusal's, by exit status. One without any is a crash.
   const char *program;
-  wr_strings excuses; // With one of these in its log, any failure only declines the input.
+  wr_strings admissions; // With one of these in its log, any failure is a crash.
+  wr_strings excuses;    // With one of these in its log, any failure only declines the input.
   bool is_front_end, names_registers, tests_device;
   unsigned hlsl_version; // For a case that states none.
 } wr_described_command;

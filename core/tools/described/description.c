@@ -43,13 +43,14 @@ static bool read_statuses(wr_description *description, int meaning, wr_strings v
   return true;
 }
 
-static bool read_excuses(wr_arena *arena, wr_description *description, wr_strings values,
-                         wr_error *error) {
+static bool read_phrases(wr_arena *arena, wr_description *description, const char *key,
+                         wr_strings values, wr_error *error) {
   if (!description->commands.count)
-    return WR_FAIL(error, "'declines' must follow the 'run' that says those words");
-  if (wr_strings_contain(values, "")) return WR_FAIL(error, "'declines' has an empty phrase");
-  WR_APPEND(arena, &description->commands.items[description->commands.count - 1].excuses,
-            values.items, values.count);
+    return WR_FAIL(error, "'%s' must follow the 'run' that says those words", key);
+  if (wr_strings_contain(values, "")) return WR_FAIL(error, "'%s' has an empty phrase", key);
+  wr_described_command *command = &description->commands.items[description->commands.count - 1];
+  wr_command_add(arena, !strcmp(key, "declines") ? &command->excuses : &command->admissions,
+                 values);
   return true;
 }
 
@@ -120,7 +121,8 @@ static bool read_setting(wr_arena *arena, wr_description *description, const cha
   if (!strcmp(key, "hlsl")) return read_hlsl(arena, description, values, error);
   if (!strcmp(key, "refuses")) return read_statuses(description, WR_DECLINES, values, error);
   if (!strcmp(key, "rejects")) return read_statuses(description, WR_REFUSES_VALID, values, error);
-  if (!strcmp(key, "declines")) return read_excuses(arena, description, values, error);
+  if (!strcmp(key, "declines") || !strcmp(key, "crashes"))
+    return read_phrases(arena, description, key, values, error);
   if (!strcmp(key, "contract")) return read_contract(description, values, error);
   if (wr_profile_has_key(key))
     return wr_profile_add(arena, &description->profile, key, values, error);

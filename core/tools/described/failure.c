@@ -25,6 +25,16 @@ const char *wr_command_cause(wr_arena *arena, const char *complaint) {
   return wr_verdict_generalize(arena, after_place(complaint + strspn(complaint, " \t")));
 }
 
+const char *wr_command_line_with(wr_arena *arena, const char *log, wr_strings phrases) {
+  WR_FOREACH(phrase, &phrases) {
+    const char *place = strstr(log, *phrase);
+    if (!place) continue;
+    while (place > log && place[-1] != '\n') place--;
+    return wr_string_first_line(arena, place);
+  }
+  return NULL;
+}
+
 const char *wr_command_complaint(wr_arena *arena, const char *log) {
   wr_strings lines = wr_string_split(arena, log, "\r\n");
   WR_FOREACH(line, &lines) {
@@ -73,10 +83,10 @@ static const char *last_words(wr_arena *arena, const wr_tool_result *result) {
   return only_exited ? wr_command_complaint(arena, result->log) : NULL;
 }
 
-void wr_command_explain_crash(wr_arena *arena, wr_tool_result *result) {
+void wr_command_explain_crash(wr_arena *arena, wr_tool_result *result, const char *admission) {
   wr_death *death = &result->death;
   death->caller = caller_in_other_file(death->stack);
-  const char *words = last_words(arena, result);
+  const char *words = admission ? after_place(admission) : last_words(arena, result);
   if (!words) return;
   const char *status = result->exit_status > 0
                            ? wr_arena_format(arena, "exit status %d: ", result->exit_status)
