@@ -15,7 +15,7 @@ static size_t tested_count(const wr_trial *trial) {
 
 void wr_trial_share_blame(const wr_trial *trial, wr_verdict *verdict) {
   wr_arena *arena = trial->trace.arena;
-  const wr_tool *tool = trial->steps.list.items[tested_count(trial)].tool;
+  const wr_tool *tool = trial->steps.list.items[trial->index].tool;
   wr_tool_request request = wr_case_tool_request(&trial->states[0].artifact, tool);
   const char *program = tool->command(arena, &request, "", NULL).items[0];
   verdict->symptom->tool =

@@ -115,7 +115,9 @@ bool wr_is_trait(const char *word) {
   WR_SCOPED_ARENA(arena);
   wr_strings shapes =
       WR_STRINGS(UNREACHABLE_BLOCK, FALLTHROUGH, SPECIALIZED_LENGTH, SEVERAL_ENTRY_POINTS);
-  if (wr_strings_contain(shapes, word) || wr_string_starts_with(word, "SPV_")) return true;
+  if (wr_strings_contain(shapes, word) || wr_string_starts_with(word, "NonSemantic.") ||
+      wr_string_starts_with(word, "SPV_"))
+    return true;
   for (size_t i = 0; i < wr_extended_set_count; i++) {
     if (wr_string_starts_with(word, wr_extended_sets[i].name)) return true;
   }

@@ -77,7 +77,7 @@ const char *wr_crash_describe(wr_arena *arena, const wr_command *command,
   const char *report = report_of(result);
   wr_tool_result crash = {.log = report ? report : result->errors,
                           .death = {wr_crash_signal_of(result), trace(arena, command)}};
-  wr_command_explain_crash(arena, &crash);
+  wr_command_explain_crash(arena, &crash, NULL);
   const wr_symptom *symptom =
       wr_death_verdict(arena, WR_ENDING(CRASHED), &crash.death, crash.log)->symptom;
   const char *detail = wr_symptom_detail(arena, symptom);

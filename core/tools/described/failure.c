@@ -86,7 +86,8 @@ static const char *last_words(wr_arena *arena, const wr_tool_result *result) {
 void wr_command_explain_crash(wr_arena *arena, wr_tool_result *result, const char *admission) {
   wr_death *death = &result->death;
   death->caller = caller_in_other_file(death->stack);
-  const char *words = admission ? after_place(admission) : last_words(arena, result);
+  const char *words =
+      admission && !death->stack ? after_place(admission) : last_words(arena, result);
   if (!words) return;
   const char *status = result->exit_status > 0
                            ? wr_arena_format(arena, "exit status %d: ", result->exit_status)

@@ -102,6 +102,13 @@ WR_TEST(opencl_c_is_compared_and_reduced_by_tokens) {
   assert_string_equal(wr_strings_join(arena, tokens, " "), "bias");
 }
 
+// Instruction 42 of the set, written as words because older assemblers lack its name.
+WR_TEST(the_size_of_a_workgroup_variable_is_only_information) {
+  const char *path = changed(arena, "uniform.spvasm",
+                             "%r0 =", "!0x0007000c %void %size %clspv !42 %row %u4\n%r0 =");
+  assert_contains(run_on_arguments(arena, path), "5711 0 0 0");
+}
+
 WR_TEST(clspvs_own_output_runs) {
   const char *folder = wr_test_shared_path(
       arena, "data/vk-gl-cts/spirv_assembly/instruction/compute/vector_shuffle");
