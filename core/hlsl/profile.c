@@ -9,9 +9,11 @@
 static const struct {
   const char *name;
   uint8_t percent;
+  bool is_classic;
 } features[] = {
-#define FEATURE(name, percent) {#name, percent},
-    WR_HLSL_FEATURES(FEATURE)};
+#define CLASSIC(name, percent) {#name, percent, true},
+#define MODERN(name, percent) {#name, percent, false},
+    WR_HLSL_CLASSIC_FEATURES(CLASSIC) WR_HLSL_MODERN_FEATURES(MODERN)};
 
 static bool is_version(const char *word) { return wr_hlsl_word_in(word, "2016 2017 2018 2021"); }
 
@@ -50,11 +52,16 @@ static bool apply(wr_arena *arena, const char *word, wr_hlsl_profile *profile) {
 bool wr_hlsl_profile_parse(wr_arena *arena, const char *words, wr_hlsl_profile *profile,
                            wr_error *error) {
   *profile = (wr_hlsl_profile){0};
-  for (size_t i = 0; i < WR_COUNT_OF(features); i++) profile->percents[i] = features[i].percent;
+  for (size_t i = 0; i < WR_COUNT_OF(features); i++)
+    profile->percents[i] = features[i].is_classic ? features[i].percent : 0;
   wr_strings list = wr_string_split(arena, words ? words : "", " \t\n");
   WR_FOREACH(word, &list)
     if (!apply(arena, *word, profile))
       return WR_FAIL(error, "'%s' is no version or feature of HLSL", *word);
+  for (size_t i = WR_HLSL_HAS_TEMPLATES; i < WR_HLSL_FEATURE_COUNT; i++)
+    if (profile->percents[i] && profile->version < 2021)
+      return WR_FAIL(error,
+                     "templates, operator-overloads and bit-fields must follow the version 2021");
   return true;
 }
 

@@ -1,5 +1,5 @@
 // The part of HLSL that a compiler takes: a language version, and named features. A compiler's
-// description states it in words, as in "2021 no-matrices no-frexp".
+// description states it in words, as in "2021 waves no-matrices no-frexp".
 #pragma once
 
 #include "core/base/error.h"
@@ -12,8 +12,8 @@
 
 // clang-format off
 // X(NAME, the percentage of generated programs that have it). In words, MATRIX_CASTS is
-// "matrix-casts". A profile has each unless it says "no-".
-#define WR_HLSL_FEATURES(X) \
+// "matrix-casts". A profile has these unless it says "no-".
+#define WR_HLSL_CLASSIC_FEATURES(X) \
   X(FLOATS, 65) X(BOOLS, 50) X(DOUBLES, 8) X(SMALL_TYPES, 2) X(VECTORS, 60) X(MATRICES, 30) \
   X(OTHER_MATRICES, 5) X(THIN_SHAPES, 2) X(MATRIX_OPERATORS, 30) X(MATRIX_SWIZZLES, 12) \
   X(MATRIX_CASTS, 25) X(MATRIX_INTRINSICS, 15) X(IMPLICIT_SCALARS, 35) X(IMPLICIT_SHAPES, 14) \
@@ -24,12 +24,18 @@
   X(ZEROED_STATICS, 3) X(BRANCHES, 45) X(LOOPS, 35) X(SWITCHES, 20) X(JUMPS, 50) \
   X(ATTRIBUTES, 40) X(CONSTANT_BUFFERS, 25) X(RESOURCES_IN_BLOCKS, 8) X(MATRIX_ORDERS, 40) \
   X(RECORD_BUFFERS, 20) X(BYTE_BUFFERS, 15) X(TEXTURES, 20) X(GROUPSHARED, 20) X(ATOMICS, 12) \
-  X(INVOCATIONS, 12) X(IDIOMS, 25)
+  X(INVOCATIONS, 12) X(IDIOMS, 25) X(VECTOR_STEPS, 100) X(LOOSE_UNIFORMS, 8) \
+  X(METHODS, 50) X(WIDE_VARIABLES, 100)
+// It has these only where it names them. Those of the second line need HLSL 2021.
+#define WR_HLSL_MODERN_FEATURES(X) \
+  X(16_BIT_TYPES, 12) X(64_BIT_TYPES, 15) X(WAVES, 15) X(TYPED_LOADS, 50) X(PACKED_DOTS, 100) \
+  X(TEMPLATES, 25) X(OPERATOR_OVERLOADS, 40) X(BIT_FIELDS, 100)
 // clang-format on
 
 typedef enum {
 #define WR_HLSL_FEATURE_ENUMERATOR(name, percent) WR_HLSL_HAS_##name,
-  WR_HLSL_FEATURES(WR_HLSL_FEATURE_ENUMERATOR) WR_HLSL_FEATURE_COUNT
+  WR_HLSL_CLASSIC_FEATURES(WR_HLSL_FEATURE_ENUMERATOR)
+      WR_HLSL_MODERN_FEATURES(WR_HLSL_FEATURE_ENUMERATOR) WR_HLSL_FEATURE_COUNT
 #undef WR_HLSL_FEATURE_ENUMERATOR
 } wr_hlsl_feature;
 

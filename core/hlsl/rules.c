@@ -460,6 +460,7 @@ const char *wr_hlsl_doubt(wr_arena *arena, const wr_hlsl_program *program) {
       [WR_HLSL_CONDITIONAL] = conditional,
   };
   const char *problem = wr_hlsl_first_problem(program);
+  if (!problem) problem = wr_hlsl_mistake(arena, program);
   if (problem) return problem;
   inspection state = {arena, program};
   WR_FOREACH(node, &program->tree->nodes) {

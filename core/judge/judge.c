@@ -37,15 +37,15 @@ static wr_verdict *combine(wr_arena *arena, wr_verdict *first, wr_verdict *secon
 }
 
 // A compiler owes nothing but to stay alive on what is not its language. Source that a user gives
-// is taken on trust, because wringer knows only a part of the language.
+// is taken on trust but for plain mistakes, because wringer knows only a part of the language.
 static wr_verdict *unless_ill_formed(wr_arena *arena, const wr_artifact *source,
                                      wr_verdict *verdict) {
   const wr_language_rules *rules = wr_rules_of(source);
   bool is_refusal = wr_verdict_kind(verdict) == WR_KIND(REJECTS_VALID);
   if (!rules->doubt || !wr_verdict_is_finding(verdict) || *verdict->symptom->pass ||
-      wr_kind_is_death(wr_verdict_kind(verdict)) || !(source->may_be_ill_formed || is_refusal))
+      wr_kind_is_death(wr_verdict_kind(verdict)))
     return verdict;
-  const char *doubt = rules->doubt(arena, source);
+  const char *doubt = rules->doubt(arena, source, !source->may_be_ill_formed && !is_refusal);
   return !doubt ? verdict
                 : wr_verdict_inconclusive(
                       arena, WR_DOUBT(BREAKS_RULE), "%s %s, but the source may not be %s: %s",

@@ -1,20 +1,26 @@
 // Features, types and scope.
 #include "mutators/hlsl/builder.h"
 
+#include <ctype.h>
+
 static bool suits(const wr_hlsl_builder *builder, const wr_hlsl_intrinsic *intrinsic) {
   bool needs_doubles = intrinsic->scalars == 1 << WR_HLSL_DOUBLE || *intrinsic->signature == 'd';
   if (wr_hlsl_lacks(builder, intrinsic->name)) return false;
   if (intrinsic->resources || (needs_doubles && !WR_HAS(builder, DOUBLES))) return false;
   if (intrinsic->role == WR_HLSL_DERIVATIVE || intrinsic->role == WR_HLSL_CLIP)
     return !strcmp(builder->stage, "frag");
+  if (intrinsic->role == WR_HLSL_WAVE)
+    return WR_HAS(builder, WAVES) && !strcmp(builder->stage, "comp");
+  if (wr_string_starts_with(intrinsic->name, "dot4add")) return WR_HAS(builder, PACKED_DOTS);
   return intrinsic->role <= WR_HLSL_PRODUCT &&
-         !wr_hlsl_word_in(intrinsic->name, "and or select dst NonUniformResourceIndex asfloat16 "
-                                           "asint16 asuint16 dot4add_i8packed dot4add_u8packed");
+         !wr_hlsl_word_in(intrinsic->name,
+                          "and or select dst NonUniformResourceIndex asfloat16 asint16 asuint16");
 }
 
 // Those with results in their arguments, and those for many types, have more ways to go wrong.
 static uint32_t weight_of(const wr_hlsl_intrinsic *intrinsic) {
   bool takes_integers = intrinsic->scalars >> WR_HLSL_INT & 1;
+  if (intrinsic->role == WR_HLSL_WAVE) return 12;
   size_t parameters = wr_hlsl_intrinsic_parameter_count(intrinsic);
   return (uint32_t)parameters + takes_integers + (strchr(intrinsic->signature, '>') ? 3 : 0) +
          (intrinsic->role == WR_HLSL_PRODUCT ? 6 : 0);
@@ -24,7 +30,7 @@ static void choose_intrinsics(wr_hlsl_builder *builder) {
   uint32_t *weights = WR_NEW_ARRAY(builder->arena, uint32_t, wr_hlsl_intrinsic_count);
   for (size_t i = 0; i < wr_hlsl_intrinsic_count; i++)
     if (suits(builder, &wr_hlsl_intrinsics[i])) weights[i] = weight_of(&wr_hlsl_intrinsics[i]);
-  for (uint32_t count = WR_BELOW(builder, 4); count; count--) {
+  for (uint32_t count = WR_HAS(builder, WAVES) ? 3 : WR_BELOW(builder, 4); count; count--) {
     size_t row = wr_random_weighted(builder->random, weights, wr_hlsl_intrinsic_count);
     WR_PUSH(builder->arena, &builder->intrinsics, &wr_hlsl_intrinsics[row]);
   }
@@ -38,6 +44,8 @@ wr_hlsl_builder wr_hlsl_builder_create(wr_arena *arena, wr_random *random, const
   const uint8_t *percents = builder.profile.percents;
   for (size_t i = 0; i < WR_HLSL_FEATURE_COUNT; i++)
     builder.has[i] = percents[i] && wr_random_percent(random, percents[i]);
+  // The same names would mean other types.
+  if (percents[WR_HLSL_HAS_16_BIT_TYPES]) builder.has[WR_HLSL_HAS_SMALL_TYPES] = false;
   choose_intrinsics(&builder);
   return builder;
 }
@@ -54,7 +62,29 @@ const char *wr_hlsl_fresh_name(wr_hlsl_builder *builder, char initial) {
 }
 
 const char *wr_hlsl_spell(wr_hlsl_builder *builder, const wr_hlsl_type *type) {
-  return wr_hlsl_type_name(builder->arena, type);
+  const char *name = wr_hlsl_type_name(builder->arena, type);
+  if (!builder->profile.percents[WR_HLSL_HAS_16_BIT_TYPES] || !wr_string_starts_with(name, "min16"))
+    return name;
+  const char *shape = strchr(name, 't') + 1;
+  return WR_TEXT(builder, "%sint16_t%s", name[strlen("min16")] == 'u' ? "u" : "", shape);
+}
+
+const char *wr_hlsl_with_numbers_of(wr_hlsl_builder *builder, wr_hlsl_scalar scalar,
+                                    const char *text) {
+  if (wr_hlsl_scalar_width(scalar) != 16 || !builder->profile.percents[WR_HLSL_HAS_16_BIT_TYPES])
+    return text;
+  wr_text result = {.arena = builder->arena};
+  for (size_t length; *text; text += length) {
+    for (length = 1; isalnum((unsigned char)*text) &&
+                     (isalnum((unsigned char)text[length]) || text[length] == '.');)
+      length++;
+    if (isdigit((unsigned char)*text))
+      wr_text_format(&result, "((%s)%.*s)", wr_hlsl_spell(builder, wr_hlsl_scalar_type(scalar)),
+                     (int)length, text);
+    else
+      wr_text_append_span(&result, text, length);
+  }
+  return wr_text_string(&result);
 }
 
 const char *wr_hlsl_declarator(wr_hlsl_builder *builder, const wr_hlsl_type *type,
@@ -70,13 +100,16 @@ bool wr_hlsl_allows(const wr_hlsl_builder *builder, const wr_hlsl_type *type) {
 }
 
 wr_hlsl_scalar wr_hlsl_pick_scalar(wr_hlsl_builder *builder) {
+  uint32_t small = WR_HAS(builder, SMALL_TYPES) + 3U * WR_HAS(builder, 16_BIT_TYPES);
   uint32_t weights[WR_HLSL_HANDLE] = {
       [WR_HLSL_BOOL] = 2 * WR_HAS(builder, BOOLS),
-      [WR_HLSL_INT16] = WR_HAS(builder, SMALL_TYPES),
-      [WR_HLSL_UINT16] = WR_HAS(builder, SMALL_TYPES),
+      [WR_HLSL_INT16] = small,
+      [WR_HLSL_UINT16] = small,
       [WR_HLSL_INT] = 4,
       [WR_HLSL_UINT] = 4,
-      [WR_HLSL_HALF] = 2 * WR_HAS(builder, SMALL_TYPES),
+      [WR_HLSL_INT64] = 4 * WR_HAS(builder, 64_BIT_TYPES),
+      [WR_HLSL_UINT64] = 4 * WR_HAS(builder, 64_BIT_TYPES),
+      [WR_HLSL_HALF] = 2 * small,
       [WR_HLSL_FLOAT] = 7 * WR_HAS(builder, FLOATS),
       [WR_HLSL_DOUBLE] = 4 * WR_HAS(builder, DOUBLES),
   };

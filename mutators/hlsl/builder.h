@@ -35,6 +35,7 @@ typedef struct {
   uint32_t directions[WR_HLSL_PARAMETER_LIMIT];
   size_t count, required_count;
   bool is_pure, is_overloaded;
+  const wr_hlsl_type *owner; // Of a method, which may be named "operator+".
 } wr_hlsl_function;
 
 typedef struct {
@@ -81,6 +82,9 @@ static inline bool wr_hlsl_is_2021(const wr_hlsl_builder *builder) {
 const char *wr_hlsl_pick_word(wr_hlsl_builder *builder, const char *words);
 const char *wr_hlsl_fresh_name(wr_hlsl_builder *builder, char initial);
 const char *wr_hlsl_spell(wr_hlsl_builder *builder, const wr_hlsl_type *type);
+// The text with a cast around each number, where a plain one would widen a 16-bit value.
+const char *wr_hlsl_with_numbers_of(wr_hlsl_builder *builder, wr_hlsl_scalar scalar,
+                                    const char *text);
 // "float2 name[3]"
 const char *wr_hlsl_declarator(wr_hlsl_builder *builder, const wr_hlsl_type *type,
                                const char *name);
@@ -125,6 +129,12 @@ wr_hlsl_term wr_hlsl_call_function(wr_hlsl_builder *builder, bool is_statement, 
 wr_hlsl_term wr_hlsl_read_resource(wr_hlsl_builder *builder, unsigned depth);
 bool wr_hlsl_emit_resource_statement(wr_hlsl_builder *builder);
 bool wr_hlsl_emit_atomic(wr_hlsl_builder *builder);
+
+// functions.c. Each emits a declaration, and offers it to what follows.
+void wr_hlsl_emit_function(wr_hlsl_builder *builder);
+// Inside the braces of the struct, after its members.
+void wr_hlsl_emit_methods(wr_hlsl_builder *builder, const wr_hlsl_type *owner);
+void wr_hlsl_emit_template(wr_hlsl_builder *builder);
 
 // idioms.c. Both decline where no idiom fits.
 const char *wr_hlsl_idiom(wr_hlsl_builder *builder, const wr_hlsl_type *type, unsigned depth);

@@ -20,6 +20,7 @@ static const char *guard_for(const wr_hlsl_intrinsic *intrinsic, size_t index) {
       {"f16tof32", {"((# & 0x8f00u) | 0x3000u)"}},
       {"asdouble", {"(# & 0u)", "((# & 0x800f0000u) | 0x40000000u)"}},
       {"asfloat", {"((# & 0x00f00000) | 0x40000000)"}},
+      {"WaveReadLaneAt QuadReadLaneAt", {"#", "0u"}},
       {"clip", {"(# + 6.0)"}},
   };
   for (size_t i = 0; i < WR_COUNT_OF(rows); i++)
@@ -30,11 +31,13 @@ static const char *guard_for(const wr_hlsl_intrinsic *intrinsic, size_t index) {
 
 static wr_hlsl_scalar scalar_for(wr_hlsl_builder *builder, const wr_hlsl_intrinsic *intrinsic,
                                  wr_hlsl_scalar hint) {
-  static const wr_hlsl_scalar usual[] = {WR_HLSL_FLOAT, WR_HLSL_UINT, WR_HLSL_DOUBLE};
+  static const wr_hlsl_scalar usual[] = {WR_HLSL_FLOAT, WR_HLSL_UINT, WR_HLSL_DOUBLE, WR_HLSL_BOOL};
   uint32_t allowed = intrinsic->scalars;
   if (!strcmp(intrinsic->name, "asfloat")) allowed &= ~(1U << WR_HLSL_FLOAT);
   // Only some of the intrinsics for all numbers exist for doubles and short integers.
   if (allowed >> WR_HLSL_UINT & 1) allowed &= ~(1U << WR_HLSL_INT16 | 1U << WR_HLSL_UINT16);
+  if (*intrinsic->signature == 'u' || *intrinsic->signature == 'w')
+    allowed &= ~(1U << WR_HLSL_INT64 | 1U << WR_HLSL_UINT64);
   if (!wr_hlsl_word_in(intrinsic->name, "abs min max clamp mad fma asuint"))
     allowed &= ~(1U << WR_HLSL_DOUBLE);
   if (WR_CHANCE(builder, 30)) hint = wr_hlsl_pick_scalar(builder);
@@ -112,6 +115,12 @@ static bool may_call(const wr_hlsl_builder *builder, const wr_hlsl_intrinsic *in
                      bool is_statement) {
   bool needs_all_neighbours =
       intrinsic->role == WR_HLSL_DERIVATIVE || intrinsic->role == WR_HLSL_CLIP;
+  if (intrinsic->role == WR_HLSL_WAVE) {
+    // A lane that is read must be active, and a mutation does not know the workgroup.
+    bool reads_lane = *intrinsic->name == 'Q' || wr_string_ends_with(intrinsic->name, "At");
+    return builder->has_buffers && (is_statement || wr_hlsl_is_2021(builder)) &&
+           (!reads_lane || (is_statement && !builder->function && !builder->in_branch));
+  }
   if (needs_all_neighbours) return is_statement && !builder->function && !builder->in_branch;
   return is_statement || !strchr(intrinsic->signature, '>');
 }
@@ -163,11 +172,23 @@ wr_hlsl_term wr_hlsl_call_function(wr_hlsl_builder *builder, bool is_statement, 
   size_t count =
       function->required_count + WR_BELOW(builder, function->count - function->required_count + 1);
   wr_strings arguments = {0};
-  bool has_old_variable = false;
+  // A method may change its object, so that is a fresh variable where it can be.
+  const char *object = !function->owner ? NULL
+                       : function->is_pure
+                           ? wr_hlsl_expression(builder, function->owner, depth)
+                           : wr_hlsl_declare(builder, function->owner,
+                                             wr_hlsl_initializer(builder, function->owner, false));
+  bool has_old_variable = object;
   for (size_t i = 0; i < count; i++)
     WR_PUSH(builder->arena, &arguments,
             argument_for(builder, function, i, &has_old_variable, depth));
-  return finish_call(builder, function->name, arguments, function->result);
+  if (object && wr_string_starts_with(function->name, "operator"))
+    return (wr_hlsl_term){WR_TEXT(builder, "(%s %s %s)", object,
+                                  function->name + strlen("operator"), arguments.items[0]),
+                          function->result};
+  return finish_call(builder,
+                     object ? WR_TEXT(builder, "%s.%s", object, function->name) : function->name,
+                     arguments, function->result);
 }
 
 // Resources --------------------------------------------------------------------------------------
@@ -204,6 +225,12 @@ wr_hlsl_term wr_hlsl_read_resource(wr_hlsl_builder *builder, unsigned depth) {
   const wr_hlsl_resource_kind *kind = resource.type->resource;
   if (kind->class == WR_HLSL_BYTE_BUFFER) {
     uint32_t count = 1 + WR_BELOW(builder, 4);
+    if (WR_HAS(builder, TYPED_LOADS) && WR_CHANCE(builder, 50)) {
+      const wr_hlsl_type *type = wr_hlsl_vector_type(builder->arena, WR_HLSL_INT, count);
+      return (wr_hlsl_term){WR_TEXT(builder, "%s.Load<%s>(%s)", resource.text,
+                                    wr_hlsl_spell(builder, type), byte_address(builder, depth)),
+                            type};
+    }
     return (wr_hlsl_term){WR_TEXT(builder, "%s.Load%s(%s)", resource.text,
                                   word_count_suffix(builder, count), byte_address(builder, depth)),
                           wr_hlsl_vector_type(builder->arena, WR_HLSL_UINT, count)};

@@ -14,7 +14,7 @@ static const wr_hlsl_type *with_scalar(const wr_hlsl_builder *builder, const wr_
 const char *wr_hlsl_fill(wr_hlsl_builder *builder, const char *pattern, const wr_hlsl_type *type,
                          unsigned depth) {
   wr_text text = {.arena = builder->arena};
-  for (; *pattern; pattern++) {
+  for (pattern = wr_hlsl_with_numbers_of(builder, type->scalar, pattern); *pattern; pattern++) {
     if (*pattern == '#')
       wr_text_append(&text, wr_hlsl_expression(builder, type, depth));
     else
@@ -23,9 +23,10 @@ const char *wr_hlsl_fill(wr_hlsl_builder *builder, const char *pattern, const wr
   return wr_text_string(&text);
 }
 
-// For what some compilers do not evaluate.
-static const char *fill_without_effects(wr_hlsl_builder *builder, const char *pattern,
-                                        const wr_hlsl_type *type, unsigned depth) {
+// Before HLSL 2021, compilers differ on whether they evaluate it.
+static const char *fill_skippable(wr_hlsl_builder *builder, const char *pattern,
+                                  const wr_hlsl_type *type, unsigned depth) {
+  if (wr_hlsl_is_2021(builder)) return wr_hlsl_fill(builder, pattern, type, depth);
   const wr_hlsl_type *reserved = builder->reserved_type;
   builder->reserved_type = NULL;
   const char *text = wr_hlsl_fill(builder, pattern, type, depth);
@@ -40,7 +41,9 @@ static const char *lesser_operand(wr_hlsl_builder *builder, const wr_hlsl_type *
     type = wr_hlsl_scalar_type(type->scalar);
   wr_hlsl_scalar scalar = wr_hlsl_pick_scalar(builder);
   const wr_hlsl_type *lesser = with_scalar(builder, type, WR_MIN(scalar, type->scalar));
-  bool converts = WR_HAS(builder, IMPLICIT_SCALARS) && wr_hlsl_allows(builder, lesser);
+  // A literal of the lesser type would leave the width open.
+  bool converts = WR_HAS(builder, IMPLICIT_SCALARS) && wr_hlsl_scalar_width(type->scalar) != 16 &&
+                  wr_hlsl_allows(builder, lesser);
   return wr_hlsl_expression(builder, converts && WR_CHANCE(builder, 40) ? lesser : type, depth);
 }
 
@@ -51,11 +54,13 @@ const char *wr_hlsl_pick_operation(wr_hlsl_builder *builder, const wr_hlsl_type 
   const char *symbol =
       wr_hlsl_pick_word(builder, is_float ? "+ + - - * * /" : "+ - * / & | ^ << >>");
   if (*symbol == '/' && is_float)
-    *operand = wr_hlsl_pick_word(builder, "2.0 0.5 4.0 (-2.0)");
+    *operand = wr_hlsl_with_numbers_of(builder, type->scalar,
+                                       wr_hlsl_pick_word(builder, "2.0 0.5 4.0 (-2.0)"));
   else if (*symbol == '/')
     *operand = wr_hlsl_fill(builder, "((# & 7) + 1)", type, depth);
   else if (symbol[1])
-    *operand = wr_hlsl_fill(builder, "(# & 15)", type, depth);
+    *operand = wr_hlsl_fill(
+        builder, wr_hlsl_scalar_width(type->scalar) == 64 ? "(# & 63)" : "(# & 15)", type, depth);
   else
     *operand = lesser_operand(builder, type, depth);
   return symbol;
@@ -112,7 +117,7 @@ static const char *logic(wr_hlsl_builder *builder, const wr_hlsl_type *type, uns
     return WR_TEXT(builder, "%s(%s, %s)", is_and ? "and" : "or", left,
                    wr_hlsl_expression(builder, type, depth));
   const char *pattern = is_and ? "&& #" : "|| #";
-  return WR_TEXT(builder, "(%s %s)", left, fill_without_effects(builder, pattern, type, depth));
+  return WR_TEXT(builder, "(%s %s)", left, fill_skippable(builder, pattern, type, depth));
 }
 
 static const char *conditional(wr_hlsl_builder *builder, const wr_hlsl_type *type, unsigned depth) {
@@ -125,7 +130,7 @@ static const char *conditional(wr_hlsl_builder *builder, const wr_hlsl_type *typ
       depth);
   if (wr_hlsl_is_2021(builder) && is_per_component)
     return WR_TEXT(builder, "select(%s, %s)", test, wr_hlsl_fill(builder, "#, #", type, depth));
-  return WR_TEXT(builder, "(%s ? %s)", test, fill_without_effects(builder, "# : #", type, depth));
+  return WR_TEXT(builder, "(%s ? %s)", test, fill_skippable(builder, "# : #", type, depth));
 }
 
 static const char *conversion(wr_hlsl_builder *builder, const wr_hlsl_type *type, unsigned depth) {
@@ -176,8 +181,9 @@ static const char *side_effect(wr_hlsl_builder *builder, const wr_hlsl_type *typ
   builder->reserved_type = NULL;
   static const char *const patterns[] = {"(%s++)",    "(%s--)",   "(++%s)",   "(--%s)",
                                          "(%s += #)", "(%s = #)", "(%s++, #)"};
-  const char *pattern =
-      WR_TEXT(builder, WR_RANDOM_PICK(builder->random, patterns), builder->reserved_name);
+  const char *pattern = WR_RANDOM_PICK(builder->random, patterns);
+  if (term.type->slot_count > 1 && !WR_HAS(builder, VECTOR_STEPS)) pattern = "(%s -= #)";
+  pattern = WR_TEXT(builder, pattern, builder->reserved_name);
   term.text = wr_hlsl_fill(builder, pattern, term.type, depth / 2);
   return wr_hlsl_fit(builder, term, type);
 }

@@ -6,7 +6,8 @@
 #include "mutators/hlsl/hlsl.h"
 #include "mutators/pipeline/pipeline.h"
 
-enum { SRC, WORDS, RATIOS, REALS };
+// Binding 0 is left for the loose uniforms, which glslang puts there.
+enum { SRC = 1, WORDS, RATIOS, REALS };
 enum { STATEMENT_DEPTH = 2, INPUT_COUNT = 3, MOST_ATTEMPTS = 4 };
 
 typedef struct {
@@ -49,8 +50,10 @@ static void emit_struct(wr_hlsl_builder *builder) {
     WR_EMIT(builder, "%s", member_declaration(builder, member->type, member->text));
     WR_PUSH(builder->arena, &members, member);
   }
+  const wr_hlsl_type *type = wr_hlsl_struct_type(builder->arena, name, members);
+  if (!is_typedef) wr_hlsl_emit_methods(builder, type);
   WR_EMIT(builder, "}%s%s;\n", is_typedef ? " " : "", is_typedef ? name : "");
-  WR_PUSH(builder->arena, &builder->structs, wr_hlsl_struct_type(builder->arena, name, members));
+  WR_PUSH(builder->arena, &builder->structs, type);
 }
 
 // Without bools, whose words an input would have to keep to 0 and 1, or types of varying size.
@@ -177,9 +180,19 @@ static void emit_globals(program *state) {
   if (WR_HAS(builder, TEXTURES)) emit_texture(state);
   if (builder->resources.count && !wr_hlsl_lacks(builder, "SamplerState"))
     emit_bound(state, "SamplerState smooth_sampler", 's', ";");
+  for (uint32_t count = WR_HAS(builder, LOOSE_UNIFORMS) * 2; count; count--) {
+    wr_hlsl_term uniform = {wr_hlsl_fresh_name(builder, 'u'), pick_stored_type(builder)};
+    WR_EMIT(builder, "%s;\n", wr_hlsl_declarator(builder, uniform.type, uniform.text));
+    wr_hlsl_add_variable(builder, uniform, false, false);
+  }
   state->first_observed = builder->variables.count;
+  // A call may need a local variable, for which a static's initialiser has no place.
+  size_t method_count = builder->functions.count;
+  builder->functions.count = 0;
   for (uint32_t count = WR_HAS(builder, STATICS) * (1 + WR_BELOW(builder, 2)); count; count--)
     emit_static(builder);
+  builder->functions.count = method_count;
+  if (WR_HAS(builder, TEMPLATES)) wr_hlsl_emit_template(builder);
   if (WR_HAS(builder, MACROS)) emit_macro(builder);
   if (!WR_HAS(builder, GROUPSHARED) || strcmp(builder->stage, "comp")) return;
   state->shared =
@@ -187,83 +200,6 @@ static void emit_globals(program *state) {
   WR_EMIT(builder, "groupshared %s[%u];\n",
           wr_hlsl_declarator(builder, state->shared.type, state->shared.text),
           builder->invocation_count);
-}
-
-// Functions --------------------------------------------------------------------------------------
-
-// An overload differs from the one before it in the scalar of its first parameter.
-static bool overload_last(wr_hlsl_builder *builder, wr_hlsl_function *function) {
-  if (!builder->functions.count || !WR_HAS(builder, OVERLOADS)) return false;
-  wr_hlsl_function *last = &builder->functions.items[builder->functions.count - 1];
-  if (last->is_overloaded || !last->count || last->required_count < last->count ||
-      last->types[0]->shape > WR_HLSL_SHAPE_VECTOR || last->types[0]->scalar == WR_HLSL_BOOL ||
-      wr_hlsl_scalar_width(last->types[0]->scalar) != 32)
-    return false;
-  last->is_overloaded = true;
-  *function = *last;
-  function->types[0] =
-      wr_hlsl_type_with_scalar(builder->arena, last->types[0],
-                               last->types[0]->scalar == WR_HLSL_INT ? WR_HLSL_FLOAT : WR_HLSL_INT);
-  return true;
-}
-
-static wr_hlsl_function choose_signature(wr_hlsl_builder *builder) {
-  static const uint32_t directions[] = {WR_HLSL_IS_IN, WR_HLSL_IS_OUT,
-                                        WR_HLSL_IS_IN | WR_HLSL_IS_OUT};
-  wr_hlsl_function function = {0};
-  if (overload_last(builder, &function)) return function;
-  function.name = wr_hlsl_fresh_name(builder, 'f');
-  function.is_pure = WR_CHANCE(builder, 45);
-  function.result = !function.is_pure && WR_CHANCE(builder, 30)
-                        ? wr_hlsl_void_type()
-                        : wr_hlsl_type_without_arrays(wr_hlsl_pick_type(builder));
-  function.required_count = function.count = WR_BELOW(builder, WR_HLSL_PARAMETER_LIMIT);
-  for (size_t i = 0; i < function.count; i++) {
-    bool has_results = !function.is_pure && WR_HAS(builder, OUT_PARAMETERS);
-    function.types[i] = wr_hlsl_pick_type(builder);
-    function.directions[i] = directions[WR_BELOW(builder, has_results ? 3 : 1)];
-  }
-  if (WR_HAS(builder, DEFAULT_ARGUMENTS)) {
-    function.types[function.count] = wr_hlsl_pick_numeric_type(builder);
-    function.directions[function.count++] = WR_HLSL_IS_IN;
-  }
-  return function;
-}
-
-static void emit_function(wr_hlsl_builder *builder) {
-  wr_hlsl_function function = choose_signature(builder);
-  wr_hlsl_term own[WR_HLSL_PARAMETER_LIMIT];
-  wr_strings parameters = {0};
-  size_t outer_count = builder->variables.count;
-  for (size_t i = 0; i < function.count; i++) {
-    uint32_t direction = function.directions[i];
-    own[i] = (wr_hlsl_term){wr_hlsl_fresh_name(builder, 'p'), function.types[i]};
-    const char *value = i < function.required_count ? "" : wr_hlsl_constant(builder, own[i].type);
-    WR_PUSH(builder->arena, &parameters,
-            WR_TEXT(builder, "%s%s%s%s",
-                    direction == WR_HLSL_IS_IN    ? ""
-                    : direction == WR_HLSL_IS_OUT ? "out "
-                                                  : "inout ",
-                    wr_hlsl_declarator(builder, own[i].type, own[i].text), *value ? " = " : "",
-                    value));
-    if (direction & WR_HLSL_IS_IN) wr_hlsl_add_variable(builder, own[i], true, true);
-  }
-  WR_EMIT(builder, "%s %s(%s) {\n", wr_hlsl_spell(builder, function.result), function.name,
-          wr_strings_join(builder->arena, parameters, ", "));
-  builder->function = &function;
-  for (size_t i = 0; i < function.count; i++) {
-    if (function.directions[i] & WR_HLSL_IS_IN) continue;
-    WR_EMIT(builder, "%s = %s;\n", own[i].text, wr_hlsl_convertible(builder, own[i].type, 1));
-    wr_hlsl_add_variable(builder, own[i], true, true);
-  }
-  for (uint32_t count = WR_BELOW(builder, 4); count; count--) wr_hlsl_emit_statement(builder, 1);
-  wr_hlsl_observe_from(builder, outer_count + function.count);
-  if (function.result->slot_count)
-    WR_EMIT(builder, "return %s;\n", wr_hlsl_convertible(builder, function.result, 2));
-  WR_EMIT(builder, "}\n");
-  builder->function = NULL;
-  builder->variables.count = outer_count;
-  WR_PUSH(builder->arena, &builder->functions, function);
 }
 
 // The entry point --------------------------------------------------------------------------------
@@ -376,6 +312,10 @@ static void emit_entry_point(program *state) {
   varyings outputs = {0};
   bool returns_struct = open_entry_point(state, &outputs);
   if (builder->invocation_count > 1) WR_EMIT(builder, "base = index * %d;\n", WR_HLSL_RESULT_WORDS);
+  // Or else all lanes would have the same values.
+  for (unsigned i = 0; builder->invocation_count > 1 && WR_HAS(builder, WAVES) && i < 2; i++)
+    wr_hlsl_declare(builder, wr_hlsl_scalar_type(i ? WR_HLSL_FLOAT : WR_HLSL_UINT),
+                    i ? "ratios[index]" : "src[index]");
   for (uint32_t count = 2 + WR_BELOW(builder, 5), exchange = 1 + WR_BELOW(builder, count); count;
        count--) {
     if (count == exchange && state->shared.text) emit_exchange(state);
@@ -420,13 +360,14 @@ static wr_case *generate(wr_arena *arena, wr_random *random, const wr_mutation_s
   wr_hlsl_profile profile;
   wr_hlsl_profile_parse(arena, settings->hlsl_profile, &profile, NULL);
   if (wr_strings_contain(profile.lacks, stage)) stage = "comp";
-  program state = {wr_hlsl_builder_create(arena, random, settings->hlsl_profile, stage)};
+  program state = {wr_hlsl_builder_create(arena, random, settings->hlsl_profile, stage), SRC};
   wr_hlsl_builder *builder = &state.builder;
   if (WR_HAS(builder, INVOCATIONS) && !strcmp(stage, "comp"))
     builder->invocation_count = 2 + WR_BELOW(builder, 2);
+  if (WR_HAS(builder, WAVES) && !strcmp(stage, "comp")) builder->invocation_count = 4;
   emit_globals(&state);
   for (uint32_t count = WR_HAS(builder, FUNCTIONS) * (1 + WR_BELOW(builder, 3)); count; count--)
-    emit_function(builder);
+    wr_hlsl_emit_function(builder);
   emit_entry_point(&state);
 
   wr_case *test_case = wr_case_create(arena);
@@ -437,6 +378,8 @@ static wr_case *generate(wr_arena *arena, wr_random *random, const wr_mutation_s
   test_case->stage = (char *)stage;
   test_case->valid_by_construction = true;
   wr_hlsl_state_version(arena, test_case, profile.version);
+  if (profile.percents[WR_HLSL_HAS_16_BIT_TYPES])
+    wr_case_add_option(arena, test_case, WR_HLSL_16_BIT_OPTION);
   test_case->input_seed = WR_BELOW(builder, UINT16_MAX);
   if (WR_CHANCE(builder, 4))
     test_case->target_env = (char *)wr_hlsl_pick_word(builder, "vulkan1.2 vulkan1.3");

@@ -19,11 +19,14 @@ enum {
   ANY = ONE | FEW | FOUR,
 };
 
+#define NEEDS(name) .feature = WR_HLSL_HAS_##name
+
 typedef struct {
   uint16_t scalars;
   uint8_t counts;
   const char *pattern;
   bool needs_buffers;
+  wr_hlsl_feature feature; // One that it needs. The first in the list, FLOATS, stands for none.
 } idiom;
 
 static const idiom expressions[] = {
@@ -34,7 +37,7 @@ static const idiom expressions[] = {
     {FLOAT, ANY, "(@b ? (@I & 7) : #)"},
     {NUMBERS, FEW, "(# - @4)"},
     {NUMBERS, FEW, "(@b ? @4 : #)"},
-    {FLOAT, FOUR, "@T(@m)"},
+    {FLOAT, FOUR, "@T(@m)", NEEDS(MATRIX_CASTS)},
     {FLOAT, ANY, "(abs(#) % 2)"},
     {BOOL, ANY, "(!@I)"},
     {BOOL, ANY, "(!@F)"},
@@ -53,7 +56,7 @@ static const idiom statements[] = {
     {NUMBERS | BOOL, ANY, "@T $a = #, $b = $a;\n@T $ = $a = $b = #;"},
     {NUMBERS, ANY,
      "@T $a[] = {#, #};\nint $i = 0;\n$a[$i++] += #;\n@T $ = $a[0] - $a[1] + (@T)$i;"},
-    {NUMBERS, ANY, "@T $ = #;\n{\n@T $ = #;\n$++;\n}"},
+    {NUMBERS, ANY, "@T $ = #;\n{\n@T $ = #;\n$ += 1;\n}"},
     {NUMBERS, ANY, "@T $ = #;\nfor (int $i = 0, $j = 3; $i < $j; $i++, $j--) $ += #;"},
     {NUMBERS, FOUR, "@T $ = #;\n$.wxzy = $;\n$.yx -= $.xy;"},
     {NUMBERS, FOUR, "@T $ = #;\n$.wz[@u % 2u] = @s;"},
@@ -68,15 +71,27 @@ static const idiom statements[] = {
     {NUMBERS | BOOL, ANY,
      "typedef @T $A[2];\n$A $a = {#, #};\n$A $b = $a;\n$b[0] = #;\n@T $ = $a[0];"},
     {FLOAT, ONE,
-     "float2x2 $m = @m;\nint $i = 1;\n$m._m01_m10 = (float2)$i++;\nfloat $ = $m[1][0] + $i;"},
-    {FLOAT, ONE, "float $ = #;\nfloat2x2 $m = @m;\n$m += $++;\n$ += $m[1][1];"},
-    {UINT, ONE, "uint64_t $w = #;\n$w <<= 31;\n$w += #;\n$w--;\nuint $ = (uint)($w >> 16);"},
-    {UINT, ONE, "uint64_t $w = #;\nuint $ = (uint)($w * # >> 32);"},
-    {UINT, ONE, "uint64_t $w = @i;\nuint $ = ($w - #) >> (@u & 63);"},
-    {UINT, ONE, "uint64_t $w = #;\nuint $ = uint((~$w << 20 | #) / ($w % 7 + 1));"},
-    {BOOL, ONE, "uint64_t $w = @u;\nbool $ = ($w << 31) > @u;"},
-    {BOOL, ONE, "uint64_t $w = @u;\nbool $ = $w << 32;"},
-    {FLOAT, ONE, "uint64_t $w = @u & 15u;\nfloat $ = $w << 34;"},
+     "float2x2 $m = @m;\nint $i = 1;\n$m._m01_m10 = (float2)$i++;\nfloat $ = $m[1][0] + $i;",
+     NEEDS(MATRIX_SWIZZLES)},
+    {FLOAT, ONE, "float $ = #;\nfloat2x2 $m = @m;\n$m += $++;\n$ += $m[1][1];",
+     NEEDS(MATRIX_OPERATORS)},
+    {UINT, ONE, "uint64_t $w = #;\n$w <<= 31;\n$w += #;\n$w--;\nuint $ = (uint)($w >> 16);",
+     NEEDS(WIDE_VARIABLES)},
+    {UINT, ONE, "uint64_t $w = #;\nuint $ = (uint)($w * # >> 32);", NEEDS(WIDE_VARIABLES)},
+    {UINT, ONE, "uint64_t $w = @i;\nuint $ = ($w - #) >> (@u & 63);", NEEDS(WIDE_VARIABLES)},
+    {UINT, ONE, "uint64_t $w = #;\nuint $ = uint((~$w << 20 | #) / ($w % 7 + 1));",
+     NEEDS(WIDE_VARIABLES)},
+    {BOOL, ONE, "uint64_t $w = @u;\nbool $ = ($w << 31) > @u;", NEEDS(WIDE_VARIABLES)},
+    {BOOL, ONE, "uint64_t $w = @u;\nbool $ = $w << 32;", NEEDS(WIDE_VARIABLES)},
+    {FLOAT, ONE, "uint64_t $w = @u & 15u;\nfloat $ = $w << 34;", NEEDS(WIDE_VARIABLES)},
+    {INTEGERS, ONE,
+     "struct $S { @T a : 3; int b : 7; uint c : 22; };\n$S $s = {#, @i, @u};\n$s.b += @i & "
+     "255;\n@T $ = (@T)$s.a + (@T)$s.b * (@T)$s.c;",
+     NEEDS(BIT_FIELDS)},
+    {INTEGERS, ONE,
+     "struct $S { @T a : 17; @T b : 16; int c : 1; };\n$S $s = ($S)0;\n$s.b = #;\n$s.c = @i;\n@T $ "
+     "= ($s.a = #);\n$ ^= (@T)$s.b - (@T)$s.c;",
+     NEEDS(BIT_FIELDS)},
     {UINT, ONE, "uint $a, $b;\nsrc.GetDimensions($a, $b);\nuint $ = $a * $b;", true},
 };
 
@@ -112,6 +127,12 @@ static const char *expand(wr_hlsl_builder *builder, const char *pattern, const w
   return wr_text_string(&text);
 }
 
+static bool mentions_what_lacks(const wr_hlsl_builder *builder, const char *pattern) {
+  WR_FOREACH(word, &builder->profile.lacks)
+    if (strstr(pattern, *word)) return true;
+  return false;
+}
+
 // NULL when none fits.
 static const char *pick_pattern(wr_hlsl_builder *builder, const idiom *rows, size_t count,
                                 const wr_hlsl_type *type) {
@@ -121,7 +142,9 @@ static const char *pick_pattern(wr_hlsl_builder *builder, const idiom *rows, siz
   wr_strings fitting = {0};
   for (const idiom *row = rows; row < rows + count; row++) {
     if (row->scalars >> type->scalar & 1 && row->counts >> type->columns & 1 &&
-        (builder->has_buffers || !row->needs_buffers))
+        (builder->has_buffers || !row->needs_buffers) &&
+        (!row->feature || builder->profile.percents[row->feature]) &&
+        !mentions_what_lacks(builder, row->pattern))
       WR_PUSH(builder->arena, &fitting, row->pattern);
   }
   return fitting.count ? fitting.items[WR_BELOW(builder, fitting.count)] : NULL;

@@ -19,6 +19,8 @@ static void observe(wr_hlsl_builder *builder, const char *text, const wr_hlsl_ty
   const wr_hlsl_type *scalar = wr_hlsl_scalar_type(type->scalar);
   switch (type->shape) {
   case WR_HLSL_SHAPE_SCALAR:
+    if (type->scalar == WR_HLSL_INT64 || type->scalar == WR_HLSL_UINT64)
+      WR_EMIT(builder, "words[%s] = (uint)(%s >> 32);\n", wr_hlsl_next_result(builder), text);
     WR_EMIT(builder, "%s[%s] = %s;\n", wr_hlsl_scalar_is_float(type->scalar) ? "reals" : "words",
             wr_hlsl_next_result(builder), text);
     break;
@@ -80,7 +82,8 @@ static bool assignment(wr_hlsl_builder *builder, unsigned depth) {
   if (wr_hlsl_type_is_numeric(target.type) && WR_CHANCE(builder, 50))
     symbol = wr_hlsl_pick_operation(builder, target.type, EXPRESSION_DEPTH - 1, &value);
   if (!symbol) value = wr_hlsl_convertible(builder, target.type, EXPRESSION_DEPTH);
-  if (symbol && WR_CHANCE(builder, 15))
+  if (symbol && WR_CHANCE(builder, 15) &&
+      (target.type->slot_count == 1 || WR_HAS(builder, VECTOR_STEPS)))
     WR_EMIT(builder, "%s%s;\n", target.text, *symbol == '-' ? "--" : "++");
   else
     WR_EMIT(builder, "%s %s= %s;\n", target.text, symbol ? symbol : "", value);
@@ -180,6 +183,8 @@ static bool loop(wr_hlsl_builder *builder, unsigned depth) {
 
 static bool choice(wr_hlsl_builder *builder, unsigned depth) {
   if (!depth || !WR_HAS(builder, SWITCHES)) return false;
+  // Devices differ on which lanes of a switch run together.
+  if (WR_HAS(builder, WAVES)) return false;
   const char *selector =
       wr_hlsl_fill(builder, "# & 3",
                    wr_hlsl_scalar_type(WR_CHANCE(builder, 50) ? WR_HLSL_INT : WR_HLSL_UINT), 1);

@@ -16,6 +16,15 @@ static const char *scalar_constant(wr_hlsl_builder *builder, wr_hlsl_scalar scal
   case WR_HLSL_UINT:
     if (!is_plain) return wr_hlsl_pick_word(builder, "32u 255U 0xffffu 0x80000000u 4294967295u");
     return WR_TEXT(builder, "%du", small + 4);
+  case WR_HLSL_INT64:
+    return WR_CHANCE(builder, 50)
+               ? WR_TEXT(builder, "(%dll)", small)
+               : wr_hlsl_pick_word(builder, "4294967296ll 0x7fffffffffll (-2147483649ll)");
+  case WR_HLSL_UINT64:
+    return WR_CHANCE(builder, 50)
+               ? WR_TEXT(builder, "%dull", small + 4)
+               : wr_hlsl_pick_word(builder,
+                                   "4294967295ull 0x123456789abcull 0x8000000000000000ull");
   case WR_HLSL_FLOAT: {
     double value = WR_CHANCE(builder, 60) ? small : small / 4.0;
     text =
@@ -108,15 +117,22 @@ static wr_hlsl_term convert(wr_hlsl_builder *builder, wr_hlsl_term term, const w
   const char *text = term.text;
   if (wr_hlsl_scalar_is_float(term.type->scalar) && !wr_hlsl_scalar_is_float(type->scalar) &&
       type->scalar != WR_HLSL_BOOL)
-    text = WR_TEXT(builder, "clamp(%s, %s, 99.0)", text,
-                   wr_hlsl_scalar_is_signed(type->scalar) ? "-99.0" : "0.0");
+    text = WR_TEXT(builder,
+                   wr_hlsl_with_numbers_of(builder, term.type->scalar,
+                                           wr_hlsl_scalar_is_signed(type->scalar)
+                                               ? "clamp(%s, -99.0, 99.0)"
+                                               : "clamp(%s, 0.0, 99.0)"),
+                   text);
   // Large integers would make every later float operation inexact.
   if (!wr_hlsl_scalar_is_float(term.type->scalar) && wr_hlsl_scalar_is_float(type->scalar) &&
       term.type->scalar != WR_HLSL_BOOL && term.type->shape != WR_HLSL_SHAPE_MATRIX &&
-      WR_CHANCE(builder, 70))
-    text = WR_TEXT(builder,
-                   wr_hlsl_scalar_is_signed(term.type->scalar) ? "((%s & 15) - 6)" : "(%s & 15u)",
-                   text);
+      (WR_CHANCE(builder, 70) || type->scalar == WR_HLSL_HALF))
+    text =
+        WR_TEXT(builder,
+                wr_hlsl_with_numbers_of(
+                    builder, term.type->scalar,
+                    wr_hlsl_scalar_is_signed(term.type->scalar) ? "((%s & 15) - 6)" : "(%s & 15u)"),
+                text);
   bool constructs = term.type->slot_count == type->slot_count && WR_CHANCE(builder, 30);
   const char *name = wr_hlsl_spell(builder, type);
   return (wr_hlsl_term){WR_TEXT(builder, constructs ? "%s(%s)" : "((%s)%s)", name, text), type};

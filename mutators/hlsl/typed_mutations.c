@@ -3,10 +3,12 @@
 
 #include "mutators/hlsl/mutation.h"
 
-// The generator has no constants for 64-bit integers.
+// Not every compiler has constants for 64-bit integers, or agrees on the type of a bit field.
 static bool is_plain_data(const wr_hlsl_type *type) {
   enum { MOST_SLOTS = 64 };
-  if (!type || !type->slot_count || type->slot_count > MOST_SLOTS) return false;
+  if (!type || !type->slot_count || type->slot_count > MOST_SLOTS ||
+      wr_hlsl_type_has_bit_field(type))
+    return false;
   for (uint32_t slot = 0; slot < type->slot_count; slot++) {
     wr_hlsl_scalar scalar = wr_hlsl_type_scalar_at(type, slot);
     if (scalar == WR_HLSL_HANDLE || scalar == WR_HLSL_INT64 || scalar == WR_HLSL_UINT64)
@@ -169,7 +171,8 @@ static void swap_intrinsic(wr_hlsl_mutation *mutation) {
   size_t start = WR_BELOW(&mutation->builder, wr_hlsl_intrinsic_count);
   for (size_t i = 0; node && i < wr_hlsl_intrinsic_count; i++) {
     const wr_hlsl_intrinsic *other = &wr_hlsl_intrinsics[(start + i) % wr_hlsl_intrinsic_count];
-    if (other == node->intrinsic || other->resources || other->role != node->intrinsic->role ||
+    if (other == node->intrinsic || wr_hlsl_lacks(&mutation->builder, other->name) ||
+        other->resources || other->role != node->intrinsic->role ||
         strcmp(other->signature, node->intrinsic->signature) ||
         !(other->scalars >> node->operand_type->scalar & 1))
       continue;

@@ -2,8 +2,8 @@
 
 #include "core/hlsl/evaluator.h"
 
-static const char *doubt_hlsl(wr_arena *arena, const wr_artifact *source) {
-  return wr_hlsl_doubt(arena, wr_hlsl_load(arena, source));
+static const char *doubt_hlsl(wr_arena *arena, const wr_artifact *source, bool is_trusted) {
+  return (is_trusted ? wr_hlsl_mistake : wr_hlsl_doubt)(arena, wr_hlsl_load(arena, source));
 }
 
 const wr_language_rules *wr_rules_of(const wr_artifact *artifact) {

@@ -21,7 +21,8 @@ typedef struct {
   wr_verdict *(*check_rules)(wr_trace *trace, const wr_artifact *artifact,
                              wr_validation validation);
   // May be NULL. For a language without a validator: why the artifact may not be in it, or NULL.
-  const char *(*doubt)(wr_arena *arena, const wr_artifact *artifact);
+  // Of one that `is_trusted`, only what is certain counts.
+  const char *(*doubt)(wr_arena *arena, const wr_artifact *artifact, bool is_trusted);
   const char *name;
 } wr_language_rules;
 

@@ -45,6 +45,34 @@ WR_TEST(what_only_glslang_takes_is_doubted) {
     assert_doubt(arena, wr_test_hlsl_main(arena, rows[i][0], rows[i][1]), rows[i][2]);
 }
 
+WR_TEST(a_plain_mistake_is_found_also_in_what_is_not_understood) {
+  static const char *const rows[][2] = {
+      {"struct S { int a; int a; };", "declared twice"},
+      {"cbuffer B { float2x2 a : packoffset(c0); float b : packoffset(c1.y); };", "overlap"},
+      {"[[vk::input_attachment_index(0)]] Texture2D t;", "no SubpassInput"},
+      {"struct S { [[vk::builtin(\"PointSize\")]] uint a; };", "point size"},
+      {"struct S { float4 p : SV_Position; }; void main(S s[2]) { }", "several positions"},
+      {"Texture2D<int> t; void f() { t.SampleCmp(unknown, 0, 0); }", "no floats"},
+      {"cbuffer B { float2x2 a : packoffset(c0); float b : packoffset(c1.z); }; Texture2D<float> "
+       "t; void main(float g) { t.SampleCmp(unknown, float2(1), 0); }",
+       NULL},
+  };
+  for (size_t i = 0; i < WR_COUNT_OF(rows); i++) {
+    wr_case *source = wr_test_hlsl(arena, rows[i][0]);
+    source->stage = "frag";
+    const char *mistake = wr_hlsl_mistake(arena, wr_hlsl_load(arena, source));
+    if (rows[i][1] ? !mistake || !strstr(mistake, rows[i][1]) : mistake != NULL)
+      fail_msg("%s: %s", rows[i][0], mistake ? mistake : "no mistake");
+  }
+}
+
+WR_TEST(wrong_output_from_a_file_with_a_plain_mistake_is_no_finding) {
+  const char *path = wr_test_shared_path(arena, "data/glslang-hlsl/hlsl.samplecmp.basic.dx10.frag");
+  wr_process_result result = WR_RUN_WRINGER("check", path);
+  assert_int_equal(result.exit_status, WR_EXIT_INCONCLUSIVE);
+  assert_contains(result.output, "texels that are no floats");
+}
+
 WR_TEST(an_entry_point_needs_what_its_stage_demands) {
   static const char *const rows[][3] = {
       {"comp", "void main() { }", "numthreads"},

@@ -3,6 +3,7 @@
 #include "core/judge/worker.h"
 #include "mutators/hlsl/hlsl.h"
 #include "tests/core/hlsl/source_case.h"
+#include <stdlib.h>
 
 static wr_case *generate(wr_arena *arena, uint64_t seed) {
   wr_random random = wr_random_from_seed(seed);
@@ -116,6 +117,37 @@ WR_TEST(programs_keep_to_a_profile_and_state_its_version) {
   assert_true(selects);
 }
 
+WR_TEST(modern_programs_and_their_valid_mutants_keep_the_rules_and_have_one_meaning) {
+  wr_mutation_settings settings = {.hlsl_profile =
+                                       "2021 16-bit-types 64-bit-types waves typed-loads "
+                                       "packed-dots templates operator-overloads bit-fields"};
+  wr_strings wanted = WR_STRINGS("int16_t", "int64_t2", "Wave", "Load<", "dot4add", "template",
+                                 "operator", "a : 3");
+  unsigned seen = 0, defined = 0;
+  enum { COUNT = 600 };
+  for (uint64_t seed = 0; seed < COUNT; seed++) {
+    WR_SCOPED_ARENA(scratch);
+    wr_random random = wr_random_from_seed(seed);
+    wr_case *program = wr_generate_hlsl_case(&scratch, &random, &settings);
+    const char *source = source_of(&scratch, program);
+    for (size_t i = 0; i < wanted.count; i++)
+      seen |= (unsigned)!!strstr(source, wanted.items[i]) << i;
+    wr_hlsl_options options = wr_hlsl_options_of(program);
+    const wr_hlsl_run *run =
+        wr_hlsl_evaluate(&scratch, wr_hlsl_load(&scratch, program), program->inputs[0], &options);
+    defined += run->status == WR_HLSL_RUN_OK && !run->contest;
+    if (getenv("V") && (run->status || run->contest))
+      print_message("%d %s %s\n", (int)seed, run->reason, run->contest);
+    for (int step = 0; step < 2 && program->valid_by_construction; step++) {
+      const char *doubt = wr_hlsl_doubt(&scratch, wr_hlsl_load(&scratch, program));
+      if (doubt) fail_msg("%s\n%s", doubt, source_of(&scratch, program));
+      wr_mutate_hlsl_source(&scratch, &random, &settings, program);
+    }
+  }
+  assert_int_equal(seen, (1U << wanted.count) - 1);
+  assert_true(defined >= COUNT * 96 / 100);
+}
+
 WR_TEST(a_profile_with_an_unknown_word_is_refused) {
   wr_hlsl_profile profile;
   wr_error error;
@@ -124,4 +156,5 @@ WR_TEST(a_profile_with_an_unknown_word_is_refused) {
   assert_false(profile.percents[WR_HLSL_HAS_MATRIX_CASTS]);
   assert_false(wr_hlsl_profile_parse(arena, "2018 no-loop-hints", &profile, &error));
   assert_non_null(strstr(error.message, "'no-loop-hints'"));
+  assert_false(wr_hlsl_profile_parse(arena, "2018 templates", &profile, &error));
 }
