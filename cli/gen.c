@@ -1,5 +1,6 @@
 #include "cli/gen_tests.h"
 #include "cli/inputs.h"
+#include "cli/judging.h"
 #include "cli/series.h"
 #include "core/import/stage.h"
 #include "core/spirv/module.h"
@@ -26,6 +27,11 @@ static wr_mutation_settings settings_from(const wr_invocation *invocation, bool 
   wr_mutation_settings settings = {wr_pass_flags_known(invocation->arena, &(wr_toolchain){0})};
   settings.compute_only = wr_flag_given(invocation, "--portable");
   settings.kernel_only = wr_flag_given(invocation, "--kernel");
+  const wr_compiler *compiler = wr_cli_compiler(invocation);
+  if (compiler && !(is_hlsl && compiler->takes == WR_TAKES_HLSL))
+    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT,
+                "--compiler needs --lang hlsl, and a compiler of HLSL");
+  settings.hlsl_profile = compiler ? compiler->hlsl_profile : NULL;
   settings.stage = wanted_stage(invocation);
   settings.target_env = wr_cli_target_env(invocation);
   if (settings.kernel_only && (settings.compute_only || is_hlsl))
@@ -97,6 +103,7 @@ static const wr_flag FLAGS[] = {
     {"--target-env", "NAME", "only shaders for this environment: vulkan1.0, vulkan1.3, ..."},
     {"--portable", NULL, "only compute shaders whose results every Vulkan device agrees on"},
     {"--kernel", NULL, "only OpenCL kernels"},
+    {"--compiler", "NAME_OR_FILE", "only the HLSL that this compiler takes"},
     {"--from-tests", "DIR", "take the modules in a compiler's C++ tests instead, all or --count"},
     {0},
 };

@@ -3,6 +3,7 @@
 #include "cli/judging.h"
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/hlsl/profile.h"
 #include "core/import/export.h"
 #include "core/tools/options.h"
 #include "core/tools/passes/flags.h"
@@ -62,7 +63,9 @@ static void read_passes(const wr_invocation *invocation, wr_case_flags *given) {
 wr_case_flags wr_cli_case_flags(const wr_invocation *invocation) {
   wr_arena *arena = invocation->arena;
   const wr_compiler *compiler = wr_cli_compiler(invocation);
-  wr_case_flags given = {compiler ? compiler->name : NULL, .buffers = wr_input_create(arena)};
+  wr_case_flags given = {compiler ? compiler->name : NULL,
+                         .hlsl_profile = compiler ? compiler->hlsl_profile : NULL,
+                         .buffers = wr_input_create(arena)};
   WR_APPEND(arena, &given.options, invocation->tool_options.items, invocation->tool_options.count);
   read_passes(invocation, &given);
   wr_strings buffers = wr_flag_values(invocation, "--buffer");
@@ -96,6 +99,7 @@ void wr_case_flags_apply(wr_arena *arena, const wr_case_flags *flags, wr_case *t
     test_case->n_passes = 0;
   }
   WR_FOREACH(option, &flags->options) wr_case_add_option(arena, test_case, *option);
+  wr_hlsl_state_profile(arena, test_case, flags->hlsl_profile);
   if (flags->target_env) test_case->target_env = (char *)flags->target_env;
   if (flags->has_passes) wr_case_set_passes(test_case, flags->passes);
   apply_buffers(arena, flags->buffers, test_case);

@@ -8,6 +8,7 @@
 // What --compiler, --passes, --buffer and the tools' options change in a case.
 typedef struct {
   const char *compiler, *target_env; // NULL where nothing is to change.
+  const char *hlsl_profile;          // The compiler's.
   wr_strings options, passes;
   bool has_passes;
   wr_input *buffers;

@@ -82,7 +82,13 @@ unsigned wr_hlsl_stated_version(wr_strings options) {
   return version;
 }
 
-void wr_hlsl_state_version(wr_arena *arena, wr_case *source, unsigned version) {
-  if (version && !wr_hlsl_stated_version(wr_case_options(source)))
-    wr_case_add_option(arena, source, wr_arena_format(arena, WR_HLSL_VERSION_OPTION "%u", version));
+void wr_hlsl_state_profile(wr_arena *arena, wr_case *source, const char *words) {
+  if (source->language != WR_LANGUAGE(HLSL)) return;
+  wr_hlsl_profile profile;
+  wr_hlsl_profile_parse(arena, words, &profile, NULL);
+  if (profile.version && !wr_hlsl_stated_version(wr_case_options(source)))
+    wr_case_add_option(arena, source,
+                       wr_arena_format(arena, WR_HLSL_VERSION_OPTION "%u", profile.version));
+  if (profile.percents[WR_HLSL_HAS_16_BIT_TYPES])
+    wr_case_add_option(arena, source, WR_HLSL_16_BIT_OPTION);
 }

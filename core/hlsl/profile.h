@@ -53,5 +53,6 @@ bool wr_hlsl_profile_parse(wr_arena *arena, const char *words, wr_hlsl_profile *
 unsigned wr_hlsl_version_of(const char *words);
 // The year that the options state, or 0.
 unsigned wr_hlsl_stated_version(wr_strings options);
-// Does nothing for 0, or where the case has a version already.
-void wr_hlsl_state_version(wr_arena *arena, wr_case *source, unsigned version);
+// Gives HLSL source the options that the profile implies: its version, unless the case has one, and
+// 16-bit types.
+void wr_hlsl_state_profile(wr_arena *arena, wr_case *source, const char *words);

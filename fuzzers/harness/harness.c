@@ -10,6 +10,7 @@
 #include "core/base/process.h"
 #include "core/base/text.h"
 #include "core/device/device.h"
+#include "core/hlsl/profile.h"
 #include "core/tools/described/compiler.h"
 #include "core/tools/passes/flags.h"
 #include "core/tools/spirv_tools/optimizer.h"
@@ -149,6 +150,7 @@ static void apply_settings(wr_arena *arena, const wr_harness *harness, wr_case *
   WR_FOREACH(option, &harness->options) wr_case_add_option(arena, test_case, *option);
   if (!harness->compiler) return;
   test_case->compiler = (char *)harness->compiler;
+  wr_hlsl_state_profile(arena, test_case, harness->mutation.hlsl_profile);
   if (!harness->mutation.aimed_passes.count) test_case->n_passes = 0;
 }
 

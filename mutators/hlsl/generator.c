@@ -377,9 +377,7 @@ static wr_case *generate(wr_arena *arena, wr_random *random, const wr_mutation_s
   test_case->language = WR_LANGUAGE(HLSL);
   test_case->stage = (char *)stage;
   test_case->valid_by_construction = true;
-  wr_hlsl_state_version(arena, test_case, profile.version);
-  if (profile.percents[WR_HLSL_HAS_16_BIT_TYPES])
-    wr_case_add_option(arena, test_case, WR_HLSL_16_BIT_OPTION);
+  wr_hlsl_state_profile(arena, test_case, settings->hlsl_profile);
   test_case->input_seed = WR_BELOW(builder, UINT16_MAX);
   if (WR_CHANCE(builder, 4))
     test_case->target_env = (char *)wr_hlsl_pick_word(builder, "vulkan1.2 vulkan1.3");

@@ -31,10 +31,10 @@ static const char *outcome(wr_arena *arena, const wr_case *source) {
   return wr_strings_join(arena, words, " ");
 }
 
-static void check_rows(wr_arena *arena, unsigned version, const row *rows, size_t count) {
+static void check_rows(wr_arena *arena, const char *version, const row *rows, size_t count) {
   for (size_t i = 0; i < count; i++) {
     wr_case *source = wr_test_hlsl_main(arena, rows[i].globals, rows[i].body);
-    wr_hlsl_state_version(arena, source, version);
+    wr_hlsl_state_profile(arena, source, version);
     const char *actual = outcome(arena, source);
     bool is_reason = strchr(rows[i].expected, ':');
     if (is_reason ? !wr_string_starts_with(actual, rows[i].expected)
@@ -93,7 +93,7 @@ WR_TEST(results_are_those_of_the_language_reference) {
       {"", "dst[0] = dot4add_i8packed(0x000002ffu, 0x00000305u, 10);", "11"},
       {"", "int a = 1; if (src[2]) int a = 2; else dst[0] = a;", "1"},
   };
-  check_rows(arena, 0, rows, WR_COUNT_OF(rows));
+  check_rows(arena, NULL, rows, WR_COUNT_OF(rows));
 }
 
 WR_TEST(hlsl_2021_has_short_circuits_templates_operators_and_bit_fields) {
@@ -132,7 +132,7 @@ WR_TEST(hlsl_2021_has_short_circuits_templates_operators_and_bit_fields) {
       {"struct S { uint a : 3; };", "S s = (S)0; dst[0] = s.a - 1 < 0;", "0 contested"},
       {"struct S { uint a : 3, b : 3; };", "S s = (S)1;", "unsupported:"},
   };
-  check_rows(arena, 2021, rows, WR_COUNT_OF(rows));
+  check_rows(arena, "2021", rows, WR_COUNT_OF(rows));
 }
 
 static const char *outcome_of_lanes(wr_arena *arena, unsigned count, const char *body) {
@@ -203,7 +203,7 @@ WR_TEST(what_compilers_differ_on_is_undefined) {
       {"", "static uint a = src[0];", "unsupported:"},
       {"", "uint64_t w = 1; dst[0] = 1u << (w << 32);", "unsupported:"},
   };
-  check_rows(arena, 0, rows, WR_COUNT_OF(rows));
+  check_rows(arena, NULL, rows, WR_COUNT_OF(rows));
 }
 
 WR_TEST(what_it_cannot_follow_is_said_where_it_is_reached) {
@@ -216,7 +216,7 @@ WR_TEST(what_it_cannot_follow_is_said_where_it_is_reached) {
       {"int f(); int f() { return f(); }", "f();", "unsupported:"},
       {"", "float a[1000000];", "unsupported: line 6: the size of a"},
   };
-  check_rows(arena, 0, rows, WR_COUNT_OF(rows));
+  check_rows(arena, NULL, rows, WR_COUNT_OF(rows));
 }
 
 WR_TEST(invocations_meet_at_barriers) {

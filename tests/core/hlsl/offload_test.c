@@ -181,7 +181,7 @@ static grade grade_run(pipeline *test, const char *file, const char *source, con
       .step_limit = 2000000, .has_16_bit_types = strstr(file, "-enable-16bit-types"),
       .has_direct3d_layout = strstr(file, "-fvk-use-dx-layout")};
   wr_case *shader = wr_test_hlsl(test->arena, source);
-  wr_hlsl_state_version(test->arena, shader, strstr(file, "-HV 2018") ? 2018 : 2021);
+  wr_hlsl_state_profile(test->arena, shader, strstr(file, "-HV 2018") ? "2018" : "2021");
   const wr_hlsl_run *evaluated =
       wr_hlsl_evaluate(test->arena, wr_hlsl_load(test->arena, shader), test->input, &options);
   *reason = evaluated->reason;

@@ -3,7 +3,6 @@
 #include "core/judge/worker.h"
 #include "mutators/hlsl/hlsl.h"
 #include "tests/core/hlsl/source_case.h"
-#include <stdlib.h>
 
 static wr_case *generate(wr_arena *arena, uint64_t seed) {
   wr_random random = wr_random_from_seed(seed);
@@ -136,8 +135,6 @@ WR_TEST(modern_programs_and_their_valid_mutants_keep_the_rules_and_have_one_mean
     const wr_hlsl_run *run =
         wr_hlsl_evaluate(&scratch, wr_hlsl_load(&scratch, program), program->inputs[0], &options);
     defined += run->status == WR_HLSL_RUN_OK && !run->contest;
-    if (getenv("V") && (run->status || run->contest))
-      print_message("%d %s %s\n", (int)seed, run->reason, run->contest);
     for (int step = 0; step < 2 && program->valid_by_construction; step++) {
       const char *doubt = wr_hlsl_doubt(&scratch, wr_hlsl_load(&scratch, program));
       if (doubt) fail_msg("%s\n%s", doubt, source_of(&scratch, program));
