@@ -147,7 +147,8 @@ static bool cross(const wr_task_context *context, wr_case *child, const wr_case 
   switch (child->task) {
   case WR_TASK(OPTIMIZE):
     if (child->language == WR_LANGUAGE(HLSL) && donor->language == WR_LANGUAGE(HLSL))
-      return wr_splice_hlsl_sources(context->arena, context->random, child, donor);
+      return wr_splice_hlsl_sources(context->arena, context->random, context->settings, child,
+                                    donor);
     return (wr_random_percent(context->random, 75) && cross_modules(context, child, donor)) ||
            cross_passes(context, child, donor);
   case WR_TASK(PARSE_FLAGS): return cross_passes(context, child, donor);

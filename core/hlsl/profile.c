@@ -29,8 +29,10 @@ static bool can_be_lacking(const char *word) {
     if (!strcmp(wr_hlsl_intrinsics[i].name, word)) return true;
   wr_hlsl_type type;
   return (wr_hlsl_type_from_name(word, &type) && type.resource) ||
-         wr_hlsl_word_in(word, "vert frag discard register vk::binding unroll loop fastopt branch "
-                               "flatten forcecase SV_VertexID SV_IsFrontFace SV_Depth");
+         wr_hlsl_word_in(
+             word,
+             "vert frag nointerpolation discard register vk::binding unroll loop fastopt branch "
+             "flatten forcecase SV_VertexID SV_IsFrontFace SV_Depth");
 }
 
 static bool apply(wr_arena *arena, const char *word, wr_hlsl_profile *profile) {

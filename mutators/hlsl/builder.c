@@ -71,8 +71,9 @@ const char *wr_hlsl_spell(wr_hlsl_builder *builder, const wr_hlsl_type *type) {
 
 const char *wr_hlsl_with_numbers_of(wr_hlsl_builder *builder, wr_hlsl_scalar scalar,
                                     const char *text) {
-  if (wr_hlsl_scalar_width(scalar) != 16 || !builder->profile.percents[WR_HLSL_HAS_16_BIT_TYPES])
-    return text;
+  bool is_short =
+      wr_hlsl_scalar_width(scalar) == 16 && builder->profile.percents[WR_HLSL_HAS_16_BIT_TYPES];
+  if (scalar == WR_HLSL_BOOL || (!is_short && WR_HAS(builder, PLAIN_NUMBERS))) return text;
   wr_text result = {.arena = builder->arena};
   for (size_t length; *text; text += length) {
     for (length = 1; isalnum((unsigned char)*text) &&

@@ -74,6 +74,9 @@ static inline bool wr_hlsl_lacks(const wr_hlsl_builder *builder, const char *wor
 static inline bool wr_hlsl_is_2021(const wr_hlsl_builder *builder) {
   return builder->profile.version >= 2021;
 }
+static inline bool wr_hlsl_has_byte_atomics(const wr_hlsl_builder *builder) {
+  return WR_HAS(builder, BYTE_ATOMICS) && !wr_hlsl_lacks(builder, "RWByteAddressBuffer");
+}
 #define WR_CHANCE(builder, percent) wr_random_percent((builder)->random, percent)
 #define WR_BELOW(builder, limit) wr_random_below((builder)->random, limit)
 #define WR_TEXT(builder, ...) wr_arena_format((builder)->arena, __VA_ARGS__)
@@ -82,7 +85,8 @@ static inline bool wr_hlsl_is_2021(const wr_hlsl_builder *builder) {
 const char *wr_hlsl_pick_word(wr_hlsl_builder *builder, const char *words);
 const char *wr_hlsl_fresh_name(wr_hlsl_builder *builder, char initial);
 const char *wr_hlsl_spell(wr_hlsl_builder *builder, const wr_hlsl_type *type);
-// The text with a cast around each number, where a plain one would widen a 16-bit value.
+// The text with a cast around each number, where a plain one would widen a 16-bit value or leave
+// the compiler unsure of an overload.
 const char *wr_hlsl_with_numbers_of(wr_hlsl_builder *builder, wr_hlsl_scalar scalar,
                                     const char *text);
 // "float2 name[3]"

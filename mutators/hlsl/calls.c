@@ -34,6 +34,8 @@ static wr_hlsl_scalar scalar_for(wr_hlsl_builder *builder, const wr_hlsl_intrins
   static const wr_hlsl_scalar usual[] = {WR_HLSL_FLOAT, WR_HLSL_UINT, WR_HLSL_DOUBLE, WR_HLSL_BOOL};
   uint32_t allowed = intrinsic->scalars;
   if (!strcmp(intrinsic->name, "asfloat")) allowed &= ~(1U << WR_HLSL_FLOAT);
+  if (!strcmp(intrinsic->name, "reversebits"))
+    allowed &= ~(1U << WR_HLSL_INT | 1U << WR_HLSL_INT64);
   // Only some of the intrinsics for all numbers exist for doubles and short integers.
   if (allowed >> WR_HLSL_UINT & 1) allowed &= ~(1U << WR_HLSL_INT16 | 1U << WR_HLSL_UINT16);
   if (*intrinsic->signature == 'u' || *intrinsic->signature == 'w')
@@ -172,12 +174,11 @@ wr_hlsl_term wr_hlsl_call_function(wr_hlsl_builder *builder, bool is_statement, 
   size_t count =
       function->required_count + WR_BELOW(builder, function->count - function->required_count + 1);
   wr_strings arguments = {0};
-  // A method may change its object, so that is a fresh variable where it can be.
-  const char *object = !function->owner ? NULL
-                       : function->is_pure
-                           ? wr_hlsl_expression(builder, function->owner, depth)
-                           : wr_hlsl_declare(builder, function->owner,
-                                             wr_hlsl_initializer(builder, function->owner, false));
+  // A method needs an object that is neither constant nor in a buffer.
+  const char *object = function->owner
+                           ? wr_hlsl_declare(builder, function->owner,
+                                             wr_hlsl_expression(builder, function->owner, depth))
+                           : NULL;
   bool has_old_variable = object;
   for (size_t i = 0; i < count; i++)
     WR_PUSH(builder->arena, &arguments,
@@ -301,7 +302,7 @@ static const wr_hlsl_intrinsic *pick_atomic(wr_hlsl_builder *builder, bool may_e
     const wr_hlsl_intrinsic *row = &wr_hlsl_intrinsics[i];
     if (row->role == WR_HLSL_ATOMIC && row->scalars >> WR_HLSL_UINT & 1 &&
         (may_exchange || row->operations[1]) && !wr_hlsl_lacks(builder, row->name) &&
-        (!row->resources || WR_HAS(builder, BYTE_BUFFERS)))
+        (!row->resources || wr_hlsl_has_byte_atomics(builder)))
       WR_PUSH(builder->arena, &rows, row);
   }
   *counter = WR_BELOW(builder, rows.count);

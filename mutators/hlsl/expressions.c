@@ -251,5 +251,8 @@ const char *wr_hlsl_initializer(wr_hlsl_builder *builder, const wr_hlsl_type *ty
   const wr_hlsl_type *element = type->element ? type->element : wr_hlsl_scalar_type(type->scalar);
   for (uint32_t i = 0; !type->members.count && i < type->slot_count; i += element->slot_count)
     WR_PUSH(builder->arena, &parts, wr_hlsl_initializer(builder, element, is_constant));
+  WR_FOREACH(part, &parts)
+    if (**part == '{' && !WR_HAS(builder, NESTED_BRACES))
+      *part = wr_arena_substring(builder->arena, *part + 1, strlen(*part) - 2);
   return WR_TEXT(builder, "{%s}", wr_strings_join(builder->arena, parts, ", "));
 }

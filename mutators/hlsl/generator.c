@@ -168,7 +168,7 @@ static void emit_globals(program *state) {
   builder->has_buffers = true;
   if (WR_HAS(builder, ATOMICS)) {
     emit_bound(state, "RWStructuredBuffer<int> counters", 'u', ";");
-    if (WR_HAS(builder, BYTE_BUFFERS))
+    if (wr_hlsl_has_byte_atomics(builder))
       emit_bound(state, "RWByteAddressBuffer counter_bytes", 'u', ";");
   }
   if (builder->invocation_count > 1) WR_EMIT(builder, "static uint base = 0;\n");
@@ -221,7 +221,9 @@ static void add_user_varyings(wr_hlsl_builder *builder, varyings *list, const ch
                               uint32_t count) {
   for (uint32_t i = 0; i < count; i++)
     add_varying(builder, list,
-                wr_hlsl_pick_word(builder, "float float2 float3 float4 int uint2 int4"),
+                wr_hlsl_pick_word(builder, wr_hlsl_lacks(builder, "nointerpolation")
+                                               ? "float float2 float3 float4"
+                                               : "float float2 float3 float4 int uint2 int4"),
                 WR_TEXT(builder, "%s%u", semantic, i));
 }
 
@@ -288,7 +290,8 @@ static bool open_entry_point(program *state, varyings *outputs) {
   wr_strings parameters = {0};
   choose_interface(builder, &inputs, outputs);
   bool takes_struct = inputs.count && WR_CHANCE(builder, 50);
-  bool returns_struct = outputs->count && WR_CHANCE(builder, 60);
+  bool returns_struct =
+      outputs->count && (WR_CHANCE(builder, 60) || !WR_HAS(builder, OUTPUT_PARAMETERS));
   const char *members =
       declare_varyings(builder, inputs, false, takes_struct ? "given" : NULL, &parameters);
   if (takes_struct) {

@@ -14,5 +14,6 @@ wr_case *wr_generate_hlsl_case(wr_arena *arena, wr_random *random,
 bool wr_mutate_hlsl_source(wr_arena *arena, wr_random *random, const wr_mutation_settings *settings,
                            wr_case *test_case);
 // Brings in a declaration, statement or expression of the donor's.
-bool wr_splice_hlsl_sources(wr_arena *arena, wr_random *random, wr_case *test_case,
+bool wr_splice_hlsl_sources(wr_arena *arena, wr_random *random,
+                            const wr_mutation_settings *settings, wr_case *test_case,
                             const wr_case *donor);

@@ -3,10 +3,11 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "core/hlsl/evaluator.h"
 #include "core/hlsl/parser.h"
 #include "mutators/hlsl/hlsl.h"
 
-enum { MOST_ATTEMPTS = 8, WILD_PERCENT = 20 };
+enum { MOST_ATTEMPTS = 8, WILD_PERCENT = 20, DOUBTFUL_PERCENT = 2 };
 
 static const wr_hlsl_node *pick_in(wr_random *random, const wr_hlsl_tree *tree,
                                    wr_hlsl_node_test *test) {
@@ -64,12 +65,29 @@ static bool start(wr_hlsl_mutation *mutation, wr_arena *arena, wr_random *random
   return true;
 }
 
-static bool finish(const wr_hlsl_mutation *mutation, wr_case *test_case, bool keeps_validity) {
+// A compiler with a profile runs as a command, at a cost that is wasted on most of what is no HLSL.
+static bool is_worth_running(wr_arena *arena, wr_random *random,
+                             const wr_mutation_settings *settings, const wr_case *mutant,
+                             const wr_case *parent) {
+  return !settings->hlsl_profile || !*settings->hlsl_profile ||
+         !wr_hlsl_doubt(arena, wr_hlsl_load(arena, mutant)) ||
+         wr_random_percent(
+             random, wr_hlsl_doubt(arena, wr_hlsl_load(arena, parent)) ? 100 : DOUBTFUL_PERCENT);
+}
+
+static bool finish(const wr_hlsl_mutation *mutation, const wr_mutation_settings *settings,
+                   wr_case *test_case, bool keeps_validity) {
   if (!mutation->edits.count) return false;
-  const char *source = wr_hlsl_print(mutation->builder.arena, mutation->tree, mutation->edits);
-  wr_case_set_shader(test_case, wr_string_as_bytes(source));
-  test_case->valid_by_construction &= keeps_validity;
-  test_case->may_be_ill_formed |= !keeps_validity;
+  wr_arena *arena = mutation->builder.arena;
+  wr_case mutant = *test_case;
+  wr_case_set_shader(&mutant,
+                     wr_string_as_bytes(wr_hlsl_print(arena, mutation->tree, mutation->edits)));
+  if (!keeps_validity &&
+      !is_worth_running(arena, mutation->builder.random, settings, &mutant, test_case))
+    return false;
+  mutant.valid_by_construction &= keeps_validity;
+  mutant.may_be_ill_formed |= !keeps_validity;
+  *test_case = mutant;
   return true;
 }
 
@@ -91,14 +109,15 @@ bool wr_mutate_hlsl_source(wr_arena *arena, wr_random *random, const wr_mutation
     const wr_hlsl_mutator *mutator =
         pick_mutator(random, is_wild ? wr_hlsl_wild_mutators : wr_hlsl_typed_mutators);
     mutator->apply(&mutation);
-    if (finish(&mutation, test_case, mutator->keeps_validity)) return true;
+    if (finish(&mutation, settings, test_case, mutator->keeps_validity)) return true;
   }
   return false;
 }
 
 static bool is_global(const wr_hlsl_node *node) { return node->parent && !node->parent->parent; }
 
-bool wr_splice_hlsl_sources(wr_arena *arena, wr_random *random, wr_case *test_case,
+bool wr_splice_hlsl_sources(wr_arena *arena, wr_random *random,
+                            const wr_mutation_settings *settings, wr_case *test_case,
                             const wr_case *donor) {
   static wr_hlsl_node_test *const sorts[] = {is_global, wr_hlsl_is_statement,
                                              wr_hlsl_is_expression};
@@ -114,5 +133,5 @@ bool wr_splice_hlsl_sources(wr_arena *arena, wr_random *random, wr_case *test_ca
     wr_hlsl_replace(&mutation, target, text);
   else
     wr_hlsl_insert(&mutation, target->first, text);
-  return finish(&mutation, test_case, false);
+  return finish(&mutation, settings, test_case, false);
 }

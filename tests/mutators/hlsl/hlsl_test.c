@@ -85,7 +85,8 @@ WR_TEST(a_mutant_that_claims_to_be_valid_is_and_any_other_can_be_evaluated) {
     wr_case *mutant = generate(&scratch, seed);
     for (int step = 0; step < 6; step++) {
       if (step == 4)
-        wr_splice_hlsl_sources(&scratch, &random, mutant, generate(&scratch, seed + 1));
+        wr_splice_hlsl_sources(&scratch, &random, &(wr_mutation_settings){0}, mutant,
+                               generate(&scratch, seed + 1));
       if (!wr_mutate_hlsl_source(&scratch, &random, &(wr_mutation_settings){0}, mutant)) continue;
       if (mutant->valid_by_construction) assert_checked(&scratch, mutant, false);
       ++*(mutant->valid_by_construction ? &valid : &other);
