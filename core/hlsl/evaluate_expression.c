@@ -127,11 +127,22 @@ static bool is_narrow_field(const wr_hlsl_node *node) {
          node->type->scalar == WR_HLSL_UINT;
 }
 
+static bool goes_into_words(const wr_hlsl_node *node) {
+  const wr_hlsl_node *user = node->parent;
+  while (user->kind == WR_HLSL_GROUP) user = user->parent;
+  bool converts = user->kind == WR_HLSL_CAST || user->kind == WR_HLSL_VARIABLE ||
+                  (user->kind == WR_HLSL_ASSIGNMENT && !user->text[1]);
+  return converts && (user->type->scalar == WR_HLSL_INT || user->type->scalar == WR_HLSL_UINT);
+}
+
 // Beside a 16-bit value, a literal without a suffix has 16 bits or 32. As in C++, an unsigned bit
 // field may become an int, unless it meets a uint.
 void wr_hlsl_note_open_types(wr_hlsl_machine *machine, const wr_hlsl_node *node,
                              const wr_hlsl_type *type) {
   bool is_short = machine->options.has_16_bit_types && wr_hlsl_scalar_width(type->scalar) == 16;
+  if (node->intrinsic && *node->intrinsic->signature == 'w' && node->type->scalar == WR_HLSL_INT &&
+      machine->program->tree->version >= 2021 && !goes_into_words(node))
+    machine->run->contest = "compilers differ on whether the position of a bit has a sign";
   bool has_field = false, has_unsigned = false;
   for (size_t i = node->kind == WR_HLSL_CONDITIONAL; i < node->children.count; i++) {
     const wr_hlsl_node *operand = wr_hlsl_child(node, i);

@@ -145,8 +145,12 @@ wr_hlsl_term wr_hlsl_call_intrinsic(wr_hlsl_builder *builder, const wr_hlsl_type
                 ? result_variable(builder, own, true)
                 : wr_hlsl_fill(builder, guard_for(intrinsic, i), own, depth));
   }
-  return finish_call(builder, intrinsic->name, arguments,
-                     wr_hlsl_letter_type(builder->arena, *intrinsic->signature, type));
+  wr_hlsl_term call = finish_call(builder, intrinsic->name, arguments,
+                                  wr_hlsl_letter_type(builder->arena, *intrinsic->signature, type));
+  // Compilers differ on whether the position of a bit has a sign.
+  if (*intrinsic->signature == 'w' && wr_hlsl_is_2021(builder))
+    call.text = WR_TEXT(builder, "((%s)%s)", wr_hlsl_spell(builder, call.type), call.text);
+  return call;
 }
 
 static const char *argument_for(wr_hlsl_builder *builder, const wr_hlsl_function *function,

@@ -92,7 +92,9 @@ static const char *chain(wr_hlsl_builder *builder, const wr_hlsl_type *type, uns
 }
 
 static const char *unary(wr_hlsl_builder *builder, const wr_hlsl_type *type, unsigned depth) {
-  if (wr_hlsl_is_matrix(type) && !WR_HAS(builder, MATRIX_OPERATORS)) return NULL;
+  if (wr_hlsl_is_matrix(type) &&
+      !(WR_HAS(builder, MATRIX_OPERATORS) && WR_HAS(builder, MATRIX_SIGNS)))
+    return NULL;
   const char *patterns = type->scalar == WR_HLSL_BOOL            ? "(!#)"
                          : wr_hlsl_scalar_is_float(type->scalar) ? "(-#) (-#) (+#)"
                                                                  : "(-#) (~#)";
