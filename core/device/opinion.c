@@ -13,6 +13,8 @@ static wr_device_opinion ask_one(wr_arena *arena, wr_device *device, const wr_ca
   wr_device_opinion opinion = {"could-not-run", wr_arena_string(arena, wr_device_name(device)),
                                "the interpreter has no results that a device must match",
                                WR_EXIT_INCONCLUSIVE, .input = input};
+  if (run->status != WR_RUN_OK)
+    opinion.detail = wr_arena_format(arena, "%s: %s", opinion.detail, run->reason);
   if (run->status != WR_RUN_OK || run->used_made_up_values) return opinion;
   opinion.result = wr_device_run(arena, device, wr_case_words(shader), shader->entry_point, input);
   opinion.detail = opinion.result.reason;
@@ -75,6 +77,23 @@ wr_device_opinion wr_device_ask(wr_arena *arena, wr_device *device, const wr_cas
   return opinion;
 }
 
+// The device decides the subgroups' size, and a compute shader's built-ins. NULL if it fits as it
+// is.
+static wr_input *fit(wr_arena *arena, const wr_interface *interface, const wr_input *input,
+                     uint32_t subgroup_size) {
+  wr_input *fitted = wr_input_view(arena, input, true);
+  fitted->n_resources = 0;
+  for (size_t i = 0; i < input->n_resources; i++) {
+    if (interface->stage != SpvExecutionModelGLCompute ||
+        input->resources[i]->kind != WR_RESOURCE(BUILT_IN))
+      fitted->resources[fitted->n_resources++] = input->resources[i];
+  }
+  if (interface->sees_subgroup_size) fitted->subgroup_size = subgroup_size;
+  bool is_same = fitted->n_resources == input->n_resources &&
+                 wr_input_subgroup_size(fitted) == wr_input_subgroup_size(input);
+  return is_same ? NULL : fitted;
+}
+
 static wr_samples samples_of(wr_arena *arena, const wr_case *shader, uint32_t subgroup_size) {
   const wr_module *module = wr_module_parse(arena, wr_case_words(shader), NULL);
   wr_input_request request = {module, wr_program_load(arena, module, shader->entry_point),
@@ -82,12 +101,11 @@ static wr_samples samples_of(wr_arena *arena, const wr_case *shader, uint32_t su
   wr_samples samples = wr_inputs_of_case(arena, &request, shader);
   if (!shader->n_inputs) samples.count = WR_MIN(samples.count, MOST_CHOSEN_INPUTS);
   WR_FOREACH(sample, &samples) {
-    if (!wr_program_interface(request.program)->sees_subgroup_size ||
-        wr_input_subgroup_size(sample->input) == subgroup_size)
-      continue;
-    sample->input = wr_input_view(arena, sample->input, true);
-    sample->input->subgroup_size = subgroup_size;
-    sample->run = wr_program_run(arena, request.program, sample->input, &request.options);
+    wr_input *fitted =
+        fit(arena, wr_program_interface(request.program), sample->input, subgroup_size);
+    if (fitted)
+      *sample =
+          (wr_sample){fitted, wr_program_run(arena, request.program, fitted, &request.options)};
   }
   return samples;
 }

@@ -219,6 +219,13 @@ static bool check_dispatch(wr_vulkan_job *job) {
   if (job->interface->sees_subgroup_size && subgroup_size != wr_input_subgroup_size(job->input))
     return WR_VULKAN_REFUSE(job, "the device's subgroups have %u invocations, and the input's %u",
                             subgroup_size, wr_input_subgroup_size(job->input));
+  WR_FOREACH(port, &job->interface->ports) {
+    if (port->kind != WR_RESOURCE(BUILT_IN) || port->is_automatic || !port->is_used) continue;
+    if (*(uint32_t *)resized(job->arena, wr_input_find(job->input, port->kind, 0, port->binding, 0),
+                             sizeof(uint32_t)))
+      return WR_VULKAN_REFUSE(job, "the input sets %s, which is 0 on the device",
+                              wr_enumerant_name("BuiltIn", port->binding));
+  }
   uint64_t invocations = 1;
   for (size_t axis = 0; axis < 3; axis++) {
     uint32_t size = job->interface->workgroup_size[axis];

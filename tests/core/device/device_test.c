@@ -242,6 +242,23 @@ WR_TEST(a_confirmation_honours_the_first_workgroup_and_the_subgroup_size) {
   wr_device_destroy(device);
 }
 
+WR_TEST(a_built_in_that_the_device_decides_is_no_difference) {
+  wr_device *device = open_lavapipe(0);
+  const char *source =
+      "#version 450\n#extension GL_EXT_device_group : require\n"
+      "layout(binding = 0) buffer B { int word; };\nvoid main() { word = gl_DeviceIndex; }\n";
+  wr_case *shader =
+      compiled(arena, wr_test_write(arena, "a.comp", wr_string_as_bytes(source)), "vulkan1.1");
+  wr_input *input = input_of(arena, 0);
+  wr_input_add(arena, input, WR_RESOURCE(BUILT_IN), 0, SpvBuiltInDeviceIndex,
+               wr_words_as_bytes(WR_WORDS(2)));
+  wr_case_add_input(arena, shader, input);
+  assert_contains(wr_device_run(arena, device, wr_case_words(shader), "", input).reason,
+                  "sets DeviceIndex");
+  assert_string_equal(wr_device_test(arena, device, shader).outcome, "agrees");
+  wr_device_destroy(device);
+}
+
 // The run of another module stands for an interpreter that is wrong.
 WR_TEST(an_interpreter_that_two_devices_contradict_is_the_odd_one_out) {
   wr_device_destroy(open_device(WR_SWIFTSHADER, 0));
