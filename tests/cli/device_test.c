@@ -74,6 +74,25 @@ WR_TEST(a_drivers_miscompile_is_confirmed_by_another_device_and_has_an_amber_scr
   assert_exit(WR_RUN_WRINGER("run", "a.amber", "--device=swiftshader"), 1);
 }
 
+// Mesa 22 does not take a branch from one arm of a selection into the other.
+WR_TEST(a_refused_pipeline_is_a_finding_with_the_drivers_reason) {
+  need_device("lavapipe");
+  const char *text = wr_test_replace(
+      arena, wr_test_read_text(arena, wr_test_source_path(arena, "tests/core/device/clamp.spvasm")),
+      "OpReturn",
+      "OpSelectionMerge %end None\nOpBranchConditional %no %first %second\n%first = "
+      "OpLabel\nOpBranch %second\n"
+      "%second = OpLabel\nOpBranch %end\n%end = OpLabel\nOpReturn");
+  text = wr_test_replace(arena, text,
+                         "%void =", "%bool = OpTypeBool\n%no = OpConstantFalse %bool\n%void =");
+  wr_process_result result =
+      WR_RUN_WRINGER("check", wr_test_write(arena, "a.spvasm", wr_string_as_bytes(text)),
+                     "--compiler", "lavapipe");
+  if (!result.exit_status) skip();
+  assert_contains(result.output, "rejects-valid in lavapipe");
+  assert_contains(result.output, "refuses it: Invalid back or cross-edge");
+}
+
 // RADV can be told to pretend that a GPU is there.
 WR_TEST(a_driver_that_only_compiles_is_not_blamed_for_results) {
   wr_strings start =

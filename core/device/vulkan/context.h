@@ -26,7 +26,7 @@
   X(CmdCopyBufferToImage) X(CmdCopyImageToBuffer) X(QueueSubmit) X(QueueWaitIdle) \
   X(CmdDispatchBase) X(CreateRenderPass) X(DestroyRenderPass) X(CreateFramebuffer) \
   X(DestroyFramebuffer) X(CreateGraphicsPipelines) X(CmdBeginRenderPass) X(CmdDraw) \
-  X(CmdEndRenderPass)
+  X(CmdEndRenderPass) X(CreateDebugUtilsMessengerEXT)
 // clang-format on
 
 // Every one that the device has is enabled.
@@ -56,6 +56,7 @@ struct wr_driver {
   bool can_draw;
   VkCommandBuffer commands;
   VkSampler sampler;
+  wr_error message; // The first error that the driver has told of in this job.
 };
 
 // Fills in `features` and `extensions`.

@@ -263,6 +263,7 @@ wr_device_status wr_driver_run(wr_arena *arena, wr_driver *driver, const wr_case
   wr_module *module = wr_module_parse(arena, wr_case_words(test_case), error);
   if (!module || !wr_vulkan_check_module(driver, module, error)) return WR_DEVICE_UNSUPPORTED;
   strip_opencl_debug_info(module);
+  *driver->message.message = '\0';
   wr_input *input = test_case->n_inputs ? test_case->inputs[0] : wr_input_create(arena);
   if (!test_case->n_inputs) input->subgroup_size = driver->features.subgroups.subgroupSize;
   wr_program *program = wr_program_load(arena, module, test_case->entry_point);

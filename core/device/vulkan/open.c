@@ -19,6 +19,33 @@ static void reveal_swiftshader(void) {
   }
 }
 
+// Mesa puts the reason on the line after a heading.
+static VKAPI_ATTR VkBool32 VKAPI_CALL note_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity
+                                                   __attribute__((unused)),
+                                                   VkDebugUtilsMessageTypeFlagsEXT types
+                                                   __attribute__((unused)),
+                                                   const VkDebugUtilsMessengerCallbackDataEXT *data,
+                                                   void *driver) {
+  WR_SCOPED_ARENA(arena);
+  wr_error *message = &((wr_driver *)driver)->message;
+  wr_strings lines = wr_string_split(&arena, data->pMessage, "\n");
+  if (*message->message || !lines.count) return VK_FALSE;
+  const char *line = lines.items[lines.count > 1 && wr_string_ends_with(lines.items[0], ":")];
+  wr_error_set(message, "%s", line + strspn(line, " "));
+  return VK_FALSE;
+}
+
+static void listen_for_errors(wr_driver *vk, VkInstance instance) {
+  VkDebugUtilsMessengerCreateInfoEXT settings = {
+      VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+      .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+      .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT, .pfnUserCallback = note_message,
+      .pUserData = vk};
+  VkDebugUtilsMessengerEXT messenger;
+  if (vk->CreateDebugUtilsMessengerEXT)
+    vk->CreateDebugUtilsMessengerEXT(instance, &settings, NULL, &messenger);
+}
+
 static VkInstance create_instance(wr_driver *vk, wr_error *error) {
   void *loader = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
   PFN_vkGetInstanceProcAddr find =
@@ -27,12 +54,15 @@ static VkInstance create_instance(wr_driver *vk, wr_error *error) {
   VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                    .pApplicationName = "wringer", .apiVersion = VK_API_VERSION_1_3};
   VkInstanceCreateInfo settings = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                   .pApplicationInfo = &application};
+                                   .pApplicationInfo = &application, .enabledExtensionCount = 1,
+                                   .ppEnabledExtensionNames =
+                                       (const char *[]){VK_EXT_DEBUG_UTILS_EXTENSION_NAME}};
   VkInstance instance = NULL;
   if (((PFN_vkCreateInstance)find(NULL, "vkCreateInstance"))(&settings, NULL, &instance))
     return WR_FAIL_NULL(error, "there is no Vulkan driver");
 #define LOAD_FUNCTION(name) vk->name = (PFN_vk##name)find(instance, "vk" #name);
   WR_VULKAN_FUNCTIONS(LOAD_FUNCTION)
+  listen_for_errors(vk, instance);
   return instance;
 }
 
