@@ -14,12 +14,13 @@ static wr_catalog *open_records(const wr_invocation *invocation) {
   return catalog;
 }
 
-static void warn_of_flaws(wr_arena *arena, wr_suppressions suppressions) {
-  WR_FOREACH(each, &suppressions) {
-    const char *flaw = wr_suppression_flaw(arena, each);
-    if (flaw)
-      fprintf(stderr, "wringer: warning: %s: this line can match nothing: %s\n",
-              wr_string_printable_line(arena, each->place), wr_string_printable_line(arena, flaw));
+static void warn_of_flaws(wr_arena *arena, const wr_known *known) {
+  wr_strings records = wr_catalog_names(arena, known->catalog);
+  WR_FOREACH(each, &known->suppressions) {
+    const char *warning = wr_suppression_warning(arena, each, records);
+    if (warning)
+      fprintf(stderr, "wringer: warning: %s: %s\n", wr_string_printable_line(arena, each->place),
+              wr_string_printable_line(arena, warning));
   }
 }
 
@@ -35,14 +36,14 @@ wr_known wr_cli_known(const wr_invocation *invocation) {
   if (baseline) known.baseline = wr_path_absolute(invocation->arena, baseline);
   if (!wr_toolchain_check(&(wr_toolchain){.prefix = known.baseline}, &error))
     wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
-  warn_of_flaws(invocation->arena, known.suppressions);
-  if (wr_suppressions_have_records(known.suppressions)) known.catalog = open_records(invocation);
+  if (wr_suppressions_need_records(known.suppressions)) known.catalog = open_records(invocation);
+  warn_of_flaws(invocation->arena, &known);
   return known;
 }
 
 wr_known wr_cli_known_with_records(const wr_invocation *invocation) {
   wr_known known = wr_cli_known(invocation);
-  if (!wr_suppressions_have_records(known.suppressions)) known.catalog = open_records(invocation);
+  if (!wr_suppressions_need_records(known.suppressions)) known.catalog = open_records(invocation);
   return known;
 }
 

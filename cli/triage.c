@@ -171,7 +171,7 @@ static wr_exit_status run(const wr_invocation *invocation) {
 static const wr_flag FLAGS[] = {
     {"--out", "DIR", "where the findings and their reports go"},
     {"--toolchain", "PREFIX", "also try the programs in PREFIX/bin; may be repeated"},
-    {"--all", NULL, "reduce every file, not only the smallest of each group"},
+    {"--all", NULL, "also reduce the files that repeat the stack of a new crash"},
     WR_FLAG_FAIL_ON,
     {"--reduce-time", "SECONDS", "the most time for reducing one file (60)"},
     {"--jobs", "N", "processes for each reduction (all cores)"},

@@ -32,7 +32,8 @@ class Finding:
     source_reproducer: Json
     suspects: list[Json]
     suspects_from: str
-    marks: str
+    rule: str  # What the specification asks, where no tool fails and no value is wrong,
+    rule_source: str  # and its section.
     culprit: str
     pass_class: str
     reason: str
@@ -107,7 +108,7 @@ def load_finding(folder: Path) -> Finding:
         confirmation = data.get("confirmation", {})
         texts = "culprit pass_class reason language task target_env entry_point toolchain"
         texts += " sanitizers log size_unit known_as known_cause url duplicate_of excuse"
-        texts += " first_seen last_seen came_back suspects_from marks"
+        texts += " first_seen last_seen came_back suspects_from rule rule_source"
         fields: Json = {name: str(data.get(name, "")) for name in texts.split()}
         for name in ("passes", "options", "frames", "sources", "reach"):
             fields[name] = [str(item) for item in data.get(name, [])]

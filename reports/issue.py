@@ -50,7 +50,7 @@ def fenced(text: str, language: str = "text") -> str:
 
 def prose(text: str) -> str:
     """Plain where that is harmless."""
-    return text if re.fullmatch(r"[A-Za-z0-9 ,.;:'()+=/-]*", text) else code(text)
+    return text if re.fullmatch(r"[A-Za-z0-9 ,.;:'\"()+=/-]*", text) else code(text)
 
 
 def shorten(text: str, length: int) -> str:
@@ -164,6 +164,8 @@ def stack(finding: Finding) -> str:
 
 def evidence(finding: Finding) -> list[str]:
     parts = []
+    if finding.rule:
+        parts += ["## The rule", f"{prose(finding.rule_source)}. {prose(finding.rule)}"]
     if finding.witness:
         parts += ["## Expected and actual", fenced(printable(describe_witness(finding.witness)))]
     if log_excerpt(finding):

@@ -16,16 +16,14 @@
 #include "triage/replay.h"
 #include "triage/store.h"
 
-// How many reductions in a row may repeat a signature before files with the marks of a stored
-// finding are left. A stack or a message already tells causes apart; a wrong result does not.
-enum { PATIENCE = 3, MISCOMPILE_PATIENCE = 12 };
+// After so many reductions in a row that give one finding, a file may be counted to it as it is.
+enum { PATIENCE = 3 };
 enum { PROGRESS_SECONDS = 10 };
 
 typedef struct {
   const char *path, *key;
   const wr_case *test_case;
   const char *prefix; // Of the toolchain with which it fails.
-  unsigned patience;
   const wr_verdict *verdict;
   bool is_generated; // The file's bytes were only a generator's choices.
 } failure;
@@ -61,7 +59,6 @@ static void add_failure(batch *run, size_t first_of_file, failure found,
   }
   found.test_case = wr_case_clone(run->arena, found.test_case);
   found.verdict = wr_message_clone(run->arena, &verdict->base);
-  found.patience = wr_verdict_kind(verdict) == WR_KIND(MISCOMPILE) ? MISCOMPILE_PATIENCE : PATIENCE;
   WR_PUSH(run->arena, &run->failures, found);
 }
 
@@ -199,24 +196,38 @@ static wr_triage_result triage(batch *run, const failure *found) {
   return run->items->items[first].result;
 }
 
-// Returns how many failures the group has. A file is left only as one more of a finding that fails
-// the run anyway: to count as known, it must itself be shown to be.
-static size_t reduce_group(batch *run, const failure *first, const failure *end) {
+static void note_source(wr_arena *arena, wr_history *history, const void *path) {
+  if (!wr_strings_contain(WR_FIELD_STRINGS(history, sources), path))
+    WR_FIELD_APPEND(arena, history, sources, (char *)path);
+}
+
+// Only a stack tells a cause as well before reduction as after it. The file is counted only to a
+// finding that fails the run anyway, and that has the very signature which the file has itself.
+static bool count_unreduced(batch *run, const failure *found, wr_triage_result last) {
   WR_SCOPED_ARENA(scratch);
-  wr_strings signatures = {0};
-  bool is_all_news = !run->settings->reduce_all;
+  wr_worker_settings tested = run->settings->triage.worker;
+  tested.toolchain_prefix = found->prefix;
+  if (run->settings->reduce_all || !last.is_news || found->verdict->symptom->n_frames < 2 ||
+      strcmp(last.signature,
+             wr_signature_text(&scratch, wr_signature_find(&scratch, &tested, found->test_case,
+                                                           found->verdict))) ||
+      !wr_store_update(run->settings->triage.folder, last.id, note_source, found->path, NULL))
+    return false;
+  last.outcome = WR_TRIAGE_DUPLICATE;
+  last.reason = "not reduced";
+  add_item(run, found->path, last);
+  return true;
+}
+
+// Returns how many failures the group has.
+static size_t reduce_group(batch *run, const failure *first, const failure *end) {
+  wr_triage_result last = {.id = ""};
   const failure *found = first;
   for (unsigned repeats = 0; found < end && !strcmp(found->key, first->key); found++) {
-    if (is_all_news && repeats >= first->patience &&
-        wr_cause_may_be_stored(run->settings->triage.folder, found->verdict)) {
-      add_item(run, found->path,
-               (wr_triage_result){WR_TRIAGE_DUPLICATE, found->key, .reason = "not reduced"});
-      continue;
-    }
+    if (repeats >= PATIENCE && count_unreduced(run, found, last)) continue;
     wr_triage_result result = triage(run, found);
-    is_all_news &= result.is_news;
-    repeats = wr_strings_contain(signatures, result.signature) ? repeats + 1 : 0;
-    WR_PUSH(&scratch, &signatures, result.signature);
+    repeats = strcmp(result.id, last.id) ? 0 : repeats + 1;
+    last = result;
   }
   return (size_t)(found - first);
 }

@@ -1,4 +1,4 @@
-// Triage of many files at once: reproduce each, group them by key, and reduce the best of a group.
+// Triage of many files at once: reproduce each, group them by key, and reduce them.
 #pragma once
 
 #include <stdio.h>
@@ -14,13 +14,13 @@ typedef struct {
   wr_import_options import;
   void (*adjust)(const void *context, wr_case *test_case); // Applies the user's flags; may be NULL.
   const void *context;
-  bool reduce_all; // Otherwise a group of new bugs is left once its files stop giving more.
+  bool reduce_all; // Otherwise not each file that has the stack of a new crash is.
   FILE *progress;  // May be NULL.
 } wr_batch_settings;
 
 typedef struct {
   const char *path;
-  wr_triage_result result; // A file that was only grouped is a duplicate without a signature.
+  wr_triage_result result;
 } wr_batch_item;
 typedef WR_VECTOR(wr_batch_item) wr_batch_items;
 

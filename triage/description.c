@@ -6,6 +6,7 @@
 #include "core/tools/passes/passes.h"
 #include "core/tools/toolchain.h"
 #include "triage/amber_case.h"
+#include "triage/citation.h"
 #include "triage/json.h"
 #include "triage/store.h"
 #include "triage/title.h"
@@ -149,8 +150,11 @@ void wr_description_update(cJSON *json, const wr_finding *finding, const wr_hist
   const wr_signature *signature = finding->signature;
   wr_json_replace_text(json, "title", wr_title_of(&arena, signature));
   wr_json_replace_text(json, "detail", wr_symptom_detail(&arena, signature->symptom));
-  wr_json_replace_text(json, "marks", wr_signature_marks_text(&arena, signature));
+  wr_json_replace_text(json, "evidence", wr_signature_evidence_text(&arena, signature));
   wr_json_replace_text(json, "cause", wr_cause_of(&arena, signature));
+  wr_citation citation = wr_citation_of(&arena, signature->symptom);
+  wr_json_replace_text(json, "rule_source", citation.source ? citation.source : "");
+  wr_json_replace_text(json, "rule", citation.source ? citation.rule : "");
   wr_json_replace(json, "rank",
                   cJSON_CreateNumber(rank_of(signature->symptom, history->assessment)));
   wr_history_describe(json, history);

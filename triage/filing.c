@@ -1,10 +1,6 @@
 #include "triage/filing.h"
 
-#include <inttypes.h>
-
 #include "core/base/file.h"
-#include "core/base/hash.h"
-#include "core/base/text.h"
 #include "triage/finding_files.h"
 #include "triage/reach/reach.h"
 #include "triage/reporting.h"
@@ -16,29 +12,6 @@ wr_catalog_match wr_filing_recognize(const wr_triage_settings *settings, const w
   history->known_as = (char *)(match.record ? match.record->name : "");
   history->known_cause = (char *)(match.record ? match.record->cause : "");
   return match;
-}
-
-const char *wr_filing_choose_id(wr_arena *arena, const wr_triage_settings *settings,
-                                const wr_finding *finding, wr_history *history) {
-  wr_catalog_match match = wr_filing_recognize(settings, finding, history);
-  const char *plain = wr_cause_id(arena, finding->signature);
-  const char *cause = wr_cause_of(arena, finding->signature);
-  const char *apart = wr_store_case_name(arena, finding->reduced), *found = NULL;
-  bool is_plain_taken = false;
-  wr_store_entries entries = wr_store_list(arena, settings->folder);
-  WR_FOREACH(entry, &entries) {
-    if (wr_string_ends_with(entry->id, apart)) return entry->id;
-    is_plain_taken |= !strcmp(entry->id, plain);
-    // A finding keeps its id when another release gives it another signature.
-    if (!strcmp(entry->cause, cause) && !strcmp(entry->known_as, history->known_as) &&
-        (!found || strlen(entry->id) < strlen(found)))
-      found = entry->id;
-  }
-  if (found) return found;
-  return match.is_ambiguous || is_plain_taken
-             ? wr_arena_format(arena, "%s-%04" PRIx16, plain,
-                               (uint16_t)wr_hash_string(history->known_as))
-             : plain;
 }
 
 void wr_filing_assess(wr_arena *arena, const wr_triage_settings *settings,

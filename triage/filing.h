@@ -1,15 +1,10 @@
-// Puts a reduced case into a DIR: finds the finding that it belongs to, and assesses it if it
-// leads.
+// Labels a reduced case, assesses it, and puts it into a DIR as the one that leads a finding.
 #pragma once
 
 #include "triage/store.h"
 #include "triage/triage.h"
 
-// The id of the finding that the case belongs to, stored or not. The record of its cause, if there
-// is one, is noted in the history.
-const char *wr_filing_choose_id(wr_arena *arena, const wr_triage_settings *settings,
-                                const wr_finding *finding, wr_history *history);
-// Notes that record alone.
+// Notes in the history the record of the case's cause, if there is one.
 wr_catalog_match wr_filing_recognize(const wr_triage_settings *settings, const wr_finding *finding,
                                      wr_history *history);
 // Fills in the reach and the suspects, where the assessment has none that still hold.

@@ -69,13 +69,15 @@ wr_excuse wr_known_excuse_finding(wr_arena *arena, const wr_known *known,
                                   const wr_worker_settings *tested, const wr_finding *finding) {
   const char *line = wr_suppressions_match(known->suppressions, finding->signature);
   if (line) return by_line(arena, line, true);
-  const wr_record *record = wr_suppressions_have_records(known->suppressions)
+  const wr_record *record = wr_suppressions_need_records(known->suppressions)
                                 ? wr_catalog_find(known->catalog, tested, finding).record
                                 : NULL;
   if (record)
-    return (wr_excuse){
-        wr_arena_format(arena, "suppressed by '" WR_SUPPRESS_RECORDS "', as %s", record->name),
-        .may_hide_more = true};
+    line =
+        wr_suppressions_match_record(known->suppressions, finding->verdict->symptom, record->name);
+  if (line)
+    return (wr_excuse){wr_arena_format(arena, "suppressed by '%s', as %s", line, record->name),
+                       .may_hide_more = true};
   return wr_known_in_baseline(known, tested, finding->reduced, finding->verdict)
              ? by_baseline(arena, known, true)
              : (wr_excuse){0};
@@ -87,11 +89,15 @@ void wr_known_go_past(wr_past *past, const wr_excuse *excuse, const wr_case *tes
   // Each try that keeps such a bug costs a whole limit.
   bool is_slow = wr_verdict_kind(verdict) == WR_KIND(HANG) ||
                  wr_verdict_kind(verdict) == WR_KIND(OUT_OF_MEMORY);
-  bool cuts = excuse->may_hide_more && !is_slow && test_case->task == WR_TASK(OPTIMIZE) &&
-              !test_case->given_output.len;
-  wr_reduce_settings settings = {.worker = *past->tested, .candidate_limit = CANDIDATES_FOR_A_HINT};
-  if (cuts && !reduced) reduced = wr_reduce(past->arena, test_case, verdict, &settings).test_case;
-  wr_past_add(past, test_case, verdict, cuts ? reduced : NULL);
+  if (excuse->may_hide_more && test_case->task == WR_TASK(OPTIMIZE) &&
+      !test_case->given_output.len) {
+    wr_reduce_settings settings = {.worker = *past->tested,
+                                   .candidate_limit = CANDIDATES_FOR_A_HINT};
+    if (!is_slow && !reduced)
+      reduced = wr_reduce(past->arena, test_case, verdict, &settings).test_case;
+    wr_past_add_cut(past, test_case, verdict, is_slow ? NULL : reduced);
+  }
+  wr_past_add_later_passes(past, test_case, verdict);
 }
 
 // By the signature that `check` prints, and then by the one that a campaign would store.
@@ -152,6 +158,8 @@ wr_verdict *wr_known_look_past(wr_arena *arena, const wr_known *known,
     next->reason = wr_arena_format(arena, "%s (behind a %s)", next->reason, first);
     return next;
   }
+  if (!doubt && past.is_stuck)
+    return wr_verdict_inconclusive(arena, WR_DOUBT(NOT_RUN), "%s; " WR_STUCK_REASON, first);
   if (!doubt) return wr_verdict_create(arena, WR_OUTCOME(OK), "%s", first);
   doubt->reason = wr_arena_format(arena, "%s; behind it, %s", first, doubt->reason);
   return doubt;

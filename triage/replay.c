@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/case/message.h"
+#include "triage/citation.h"
 #include "triage/store.h"
 
 wr_verdict *wr_replay(wr_arena *arena, const wr_worker_settings *tested, const char *prefix,
@@ -78,16 +79,18 @@ wr_second_opinion wr_replay_confirm(wr_arena *arena, const wr_worker_settings *t
     return (wr_second_opinion){"",
                                wr_arena_format(arena, "the stock binaries do not repeat it (%s)",
                                                describe(arena, replayed))};
-  if (verdict->symptom->difference == WR_DIFFERENCE(INTERFACE))
-    return (wr_second_opinion){"stock tools", "the stock binaries change the interface too; only "
-                                              "the specification can confirm that they may not"};
-  if (wr_verdict_kind(verdict) == WR_KIND(MISCOMPILE))
+  const char *source = wr_citation_of(arena, verdict->symptom).source;
+  if (!source && wr_verdict_kind(verdict) == WR_KIND(MISCOMPILE))
     return ask_device(arena, device, test_case, verdict);
-  return (wr_second_opinion){"stock tools",
-                             wr_verdict_kind(verdict) == WR_KIND(INTRODUCED_UB)
-                                 ? "the stock binaries emit the operation too; only the "
-                                   "specification can confirm that it is undefined"
-                                 : "the stock binaries fail in the same way"};
+  if (!source) return (wr_second_opinion){"stock tools", "the stock binaries fail in the same way"};
+  const char *reason = wr_arena_format(
+      arena, "the stock binaries emit the same fault, which breaks a rule (%s)", source);
+  if (verdict->symptom->difference != WR_DIFFERENCE(EFFECTS))
+    return (wr_second_opinion){"stock tools", reason};
+  wr_second_opinion opinion = ask_device(arena, device, test_case, verdict);
+  if (!*opinion.confirmed_by)
+    opinion.reason = wr_arena_format(arena, "%s; no value differs, so no device shows it", reason);
+  return opinion;
 }
 
 wr_replay_status wr_replay_status_of(const wr_verdict *verdict, const wr_verdict *replayed) {

@@ -1,10 +1,13 @@
 #include "triage/triage.h"
 
+#include <math.h>
+
+#include "core/base/file.h"
 #include "core/case/message.h"
 #include "fuzzers/harness/seeds.h"
 #include "triage/filing.h"
+#include "triage/grouping.h"
 #include "triage/reduction.h"
-#include "triage/relatives.h"
 #include "triage/replay.h"
 
 enum { MOST_CASES_PAST_IN_CAMPAIGN = 3 };
@@ -32,9 +35,14 @@ typedef struct {
   wr_excuse excuse;
   wr_finding *finding; // NULL until it is reduced.
   wr_history *history;
-  const char *id;
+  wr_group group;
   bool leads; // Confirming is slow, so it is done only where the case may lead its finding.
 } job;
+
+// As for wr_store_wants: no finding is so young that a guest leads it by being smaller.
+static double started_for(const job *work) {
+  return work->group.is_guest ? INFINITY : work->settings->started;
+}
 
 static void reduce_and_place(job *work) {
   wr_arena *arena = work->arena;
@@ -49,15 +57,10 @@ static void reduce_and_place(job *work) {
   work->leads = false;
   work->excuse = wr_known_excuse_finding(arena, &known, &settings->worker, finding);
   if (work->excuse.reason) return;
-  wr_signature *relative =
-      work->input.is_reduced ? NULL : wr_relative_of(arena, settings->folder, finding);
-  if (relative) finding->signature = relative;
-  work->id = wr_filing_choose_id(arena, settings, finding, work->history);
+  work->group = wr_group_find(arena, settings, finding, work->history, work->input.is_reduced);
   wr_finding if_confirmed = *finding;
   if_confirmed.confirmed = true;
-  work->leads = relative
-                    ? !wr_store_load(arena, settings->folder, work->id)
-                    : wr_store_wants(settings->folder, work->id, &if_confirmed, settings->started);
+  work->leads = wr_store_wants(settings->folder, work->group.id, &if_confirmed, started_for(work));
 }
 
 static void confirm(job *work, wr_device *device) {
@@ -86,13 +89,14 @@ static void reduce_and_confirm(job *work) {
 
 static bool store(job *work, bool *is_new, wr_error *error) {
   const wr_triage_settings *settings = work->settings;
-  wr_store_addition addition = {work->id, work->finding, work->history,
-                                .started = settings->started};
+  wr_store_addition addition = {work->group.id, work->finding, work->history,
+                                .started = started_for(work)};
   if (work->input.source)
     WR_FIELD_APPEND(work->arena, work->history, sources, (char *)work->input.source);
-  if (!work->leads || !wr_store_wants(settings->folder, work->id, work->finding, settings->started))
+  if (!work->leads ||
+      !wr_store_wants(settings->folder, work->group.id, work->finding, addition.started))
     return wr_store_add(settings->folder, &addition, is_new, error);
-  const char *path = wr_store_path(work->arena, settings->folder, work->id);
+  const char *path = wr_store_path(work->arena, settings->folder, work->group.id);
   const wr_history *stored = wr_history_read(work->arena, path);
   if (stored->fixed <= 0) {
     wr_assessment *own = work->history->assessment, merged = *stored->assessment;
@@ -102,6 +106,14 @@ static bool store(job *work, bool *is_new, wr_error *error) {
     *own = merged;
   }
   wr_filing_assess(work->arena, settings, work->finding, work->history->assessment);
+  const char *host =
+      work->input.is_reduced || wr_folder_exists(path)
+          ? NULL
+          : wr_group_by_suspects(work->arena, settings->folder, work->finding, work->history);
+  if (host) {
+    addition.id = work->group.id = host;
+    addition.started = INFINITY;
+  }
   return wr_filing_add_lead(settings, addition, is_new, error);
 }
 
@@ -126,9 +138,9 @@ static wr_triage_result conclude(job *work) {
     return result;
   }
   result.outcome = is_new ? WR_TRIAGE_NEW : WR_TRIAGE_DUPLICATE;
-  result.id = work->id;
+  result.id = work->group.id;
   result.reason = work->finding->verdict->reason;
-  result.is_news = is_news(arena, work->settings, work->id);
+  result.is_news = is_news(arena, work->settings, work->group.id);
   return result;
 }
 
@@ -184,10 +196,11 @@ wr_triage_results wr_triage_all(wr_arena *arena, const wr_triage_settings *setti
     if (result.outcome <= WR_TRIAGE_IN_BASELINE && !result.is_news)
       go_past(&past, &work, is_hurried);
   }
-  if (past.cases.count > limit + 1 && !is_hurried)
+  if ((past.is_stuck || past.cases.count > limit + 1) && !is_hurried)
     WR_PUSH(arena, &results,
             {WR_TRIAGE_NOT_REPRODUCED, "", "", "",
-             "there are too many known bugs to look past them", .untested = WR_EXIT_INCONCLUSIVE});
+             past.is_stuck ? WR_STUCK_REASON : "there are too many known bugs to look past them",
+             .untested = WR_EXIT_INCONCLUSIVE});
   return results;
 }
 

@@ -27,5 +27,5 @@
 #define WR_FIRST_SAMPLE "000-"
 #define WR_LATER_SAMPLES "008-" // Those that sort before it are likely to show a new bug.
 #define WR_SLOW_SAMPLE "slow-"  // In the name of a case that runs into a limit.
-// In the name of a case that had the marks of no finding when it was queued.
+// In the name of a case that no finding explained when it was queued.
 #define WR_UNEXPLAINED_SAMPLE "unexplained-"

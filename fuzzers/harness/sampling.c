@@ -66,14 +66,14 @@ static void sample_by_feature(const wr_sampler *sampler, const wr_case *source, 
            BY_FEATURE, source);
 }
 
-// A pass's wrong code has few keys too. But a case with the marks of no stored finding has another
+// A pass's wrong code has few keys too. But a case that no stored finding explains has another
 // cause, and those cases are few enough to reduce most of them.
 static void sample_if_unexplained(const wr_sampler *sampler, const wr_case *test_case,
                                   const wr_verdict *verdict) {
   WR_SCOPED_ARENA(arena);
   if (!sampler->repeatable && wr_cause_may_be_stored(sampler->folder, verdict)) return;
   sample(sampler,
-         wr_arena_format(&arena, WR_BOARD_SERIES "%s | %s, with no known mark",
+         wr_arena_format(&arena, WR_BOARD_SERIES "%s | %s, unexplained",
                          wr_kind_name(&arena, wr_verdict_kind(verdict)),
                          wr_verdict_culprit(verdict)),
          UNEXPLAINED, test_case);

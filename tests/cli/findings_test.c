@@ -222,3 +222,21 @@ WR_TEST(a_campaign_goes_on_behind_a_suppressed_bug_and_names_the_seed) {
   assert_string_equal(only_finding(arena).culprit, "--ccp");
   assert_contains(wr_test_read_text(arena, file_of(arena, "finding.json")), "[\"seed\"]");
 }
+
+WR_TEST(each_file_of_a_long_run_of_crashes_is_counted_to_its_finding) {
+  wr_fake_toolchain(arena, "bad", "--ccp crashes");
+  for (unsigned i = 0; i < 7; i++)
+    wr_fake_case_file(arena, wr_arena_format(arena, "files/%u", i), "OpIMul", "--ccp");
+  assert_exit(TRIAGE("files", "--toolchain", "bad"), 1);
+  assert_contains(wr_test_read_text(arena, file_of(arena, "finding.json")), "files/6");
+}
+
+WR_TEST(a_new_miscompile_does_not_hide_in_a_long_run_of_another) {
+  wr_fake_toolchain(arena, "bad", "--ccp miscompiles;--ccp miscompiles OpIAdd");
+  for (unsigned i = 0; i < 14; i++)
+    wr_fake_case_file(arena, wr_arena_format(arena, "files/%u", i), "OpIMul", "--ccp");
+  wr_fake_case_file(arena, "files/largest", "OpIAdd OpBitwiseOr", "--ccp");
+  wr_process_result result = TRIAGE("files", "--toolchain", "bad", "--json");
+  assert_null(strstr(result.output, "not reduced"));
+  assert_int_equal(findings(arena).count, 2);
+}

@@ -109,3 +109,11 @@ WR_TEST(a_real_baseline_with_another_bug_excuses_nothing) {
   assert_exit(result, 1);
   assert_contains(result.output, "word 0: expected 15 ");
 }
+
+WR_TEST(a_bug_that_needs_no_operation_is_looked_past_too) {
+  const wr_case *test_case = wr_test_case(arena, wr_test_shader_path(arena, "double"), "--ccp");
+  wr_known known = suppressing(arena, "crash | --ccp");
+  const char *bugs = "--ccp crashes OpName;--ccp miscompiles";
+  assert_string_equal(wr_verdict_key(arena, look_past(arena, &known, bugs, test_case)),
+                      "miscompile | --ccp");
+}

@@ -7,13 +7,12 @@
 #include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/tools/passes/passes.h"
-#include "triage/causes/marks.h"
 
 #define UNDEFINED_ID "an undefined id"
 
 // Any of them may be empty.
 typedef struct {
-  const char *kind, *place, *detail, *marks;
+  const char *kind, *place, *detail, *evidence;
 } cause;
 
 static bool has_any(const char *text, wr_strings fragments) {
@@ -23,15 +22,17 @@ static bool has_any(const char *text, wr_strings fragments) {
   return false;
 }
 
+bool wr_cause_is_undefined_id(const char *complaint) {
+  return has_any(complaint, WR_STRINGS("has not been defined", "requires a previous definition"));
+}
+
 // Which of these the validator meets first depends on the code around the fault.
 static const char *sort_of_complaint(const char *complaint, bool blames_loop_pass) {
   if (blames_loop_pass &&
       has_any(complaint,
               WR_STRINGS("does not dominate", "defined more than once", "already a merge block")))
     return "a misplaced copy";
-  return has_any(complaint, WR_STRINGS("has not been defined", "requires a previous definition"))
-             ? UNDEFINED_ID
-             : complaint;
+  return wr_cause_is_undefined_id(complaint) ? UNDEFINED_ID : complaint;
 }
 
 // The top frame names the place, whichever pass got there. But what all passes lean on mostly dies
@@ -47,18 +48,17 @@ const char *wr_cause_code_of(const char *flag) {
 }
 
 // Full and partial unrolling count trips alike, but each builds its own blocks.
-static void blur_invalid_output(cause *parts, const char *pass) {
+static void blur_invalid_output(cause *parts, const wr_signature *signature) {
+  const char *pass = signature->symptom->pass;
   bool blames_loop_pass = wr_pass_has(pass, WR_PASS_RESHAPES_LOOPS);
-  bool has_feature = wr_mark_is_feature(parts->marks);
+  bool needs_part = wr_signature_needs(signature).count > 0;
   parts->detail = sort_of_complaint(parts->detail, blames_loop_pass);
   if (blames_loop_pass) parts->place = pass;
-  // All passes lean on the same managers for groups and debug information. But any pass can remove
-  // an id that those still use.
-  if (has_feature &&
-      (strcmp(parts->detail, UNDEFINED_ID) || !strcmp(parts->marks, WR_MARK_DECORATION_GROUP)))
-    parts->place = parts->marks;
+  // All passes lean on the same managers for a module's optional parts. But any pass can remove an
+  // id that those still use.
+  if (needs_part && strcmp(parts->detail, UNDEFINED_ID)) parts->place = parts->evidence;
   // What the validator says of a wrongly folded value depends on what uses it.
-  else if (*parts->marks && !has_feature && wr_pass_has(pass, WR_PASS_FOLDS))
+  else if (signature->n_marks && !needs_part && wr_pass_has(pass, WR_PASS_FOLDS))
     parts->detail = "";
 }
 
@@ -74,12 +74,17 @@ static cause cause_of(wr_arena *arena, const wr_signature *signature) {
                                        : wr_cause_code_of(after)),
                    "", ""};
   cause parts = {wr_kind_name(arena, symptom->kind), wr_cause_code_of(wr_symptom_culprit(symptom)),
-                 wr_symptom_detail(arena, symptom), wr_signature_marks_text(arena, signature)};
+                 wr_symptom_detail(arena, symptom), wr_signature_evidence_text(arena, signature)};
   if (symptom->n_frames > 1 && !signature->n_marks)
     return (cause){parts.kind, place_of_crash(symptom, parts.detail), "", ""};
+  // Mostly any operation will do on an optional part. In a loop it may only show how often that
+  // ran.
+  wr_strings needs = wr_signature_needs(signature);
+  if (needs.count && !wr_pass_has(symptom->pass, WR_PASS_RESHAPES_LOOPS))
+    parts.evidence = wr_strings_join(arena, needs, " ");
   if (symptom->difference == WR_DIFFERENCE(EFFECTS)) parts.detail = "";
   if (symptom->kind == WR_KIND(INVALID_OUTPUT) && wr_pass_find(symptom->pass))
-    blur_invalid_output(&parts, symptom->pass);
+    blur_invalid_output(&parts, signature);
   return parts;
 }
 
@@ -93,7 +98,7 @@ static const char *join_present(wr_arena *arena, wr_strings parts) {
 
 const char *wr_cause_of(wr_arena *arena, const wr_signature *signature) {
   cause parts = cause_of(arena, signature);
-  return join_present(arena, WR_STRINGS(parts.kind, parts.place, parts.detail, parts.marks));
+  return join_present(arena, WR_STRINGS(parts.kind, parts.place, parts.detail, parts.evidence));
 }
 
 const char *wr_cause_id(wr_arena *arena, const wr_signature *signature) {

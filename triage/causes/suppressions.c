@@ -6,8 +6,9 @@
 #include "core/tools/described/compiler.h"
 #include "core/tools/passes/passes.h"
 #include "triage/causes/cause.h"
-#include "triage/causes/loop_marks.h"
-#include "triage/causes/marks.h"
+#include "triage/causes/needs.h"
+#include "triage/causes/rewrite.h"
+#include "triage/causes/upgrade.h"
 
 // With `is_open`, the text may go on in any way.
 static bool covers(const char *pattern, const char *text, bool is_open) {
@@ -108,6 +109,8 @@ wr_signature *wr_suppression_parse(wr_arena *arena, const char *line) {
   return signature;
 }
 
+static bool is_of_records(const char *line) { return covers(WR_SUPPRESS_RECORDS, line, false); }
+
 bool wr_suppressions_read(wr_arena *arena, const char *path, wr_suppressions *suppressions,
                           wr_error *error) {
   const char *rest = wr_file_read_text(arena, path, error);
@@ -117,7 +120,7 @@ bool wr_suppressions_read(wr_arena *arena, const char *path, wr_suppressions *su
     const char *pattern = tidy(arena, wr_arena_substring(arena, rest, length));
     rest += length + (rest[length] == '\n');
     if (!*pattern || *pattern == '#') continue;
-    if (!kind_of(arena, pattern) && strcmp(pattern, WR_SUPPRESS_RECORDS))
+    if (!kind_of(arena, pattern) && !is_of_records(pattern))
       return WR_FAIL(error,
                      "%s:%zu: a suppression starts with a kind of finding, as in "
                      "'crash | --loop-unroll'",
@@ -130,15 +133,34 @@ bool wr_suppressions_read(wr_arena *arena, const char *path, wr_suppressions *su
   return true;
 }
 
+static bool has_cause(wr_arena *arena, const wr_signature *line, const wr_signature *signature,
+                      wr_strings evidence) {
+  wr_signature narrowed = wr_signature_with(signature, evidence);
+  return !strcmp(wr_cause_of(arena, line), wr_cause_of(arena, &narrowed));
+}
+
+// A line may also give only optional parts that the bug needs, or only its rewrite.
+static bool names_cause(wr_arena *arena, const wr_signature *line, const wr_signature *signature) {
+  wr_strings all = WR_FIELD_STRINGS(signature, marks), needs = wr_signature_needs(signature);
+  if (has_cause(arena, line, signature, all)) return true;
+  wr_strings named = wr_signature_needs(line);
+  if (named.count)
+    return wr_signature_has_all(signature, named) && has_cause(arena, line, signature, named);
+  WR_FOREACH(name, &needs) {
+    if (wr_upgrade_knew_part(*name)) return false;
+  }
+  return needs.count && has_cause(arena, line, signature,
+                                  (wr_strings){all.items + needs.count, all.count - needs.count});
+}
+
 const char *wr_suppressions_match(wr_suppressions suppressions, const wr_signature *signature) {
   if (!suppressions.count) return NULL;
   WR_SCOPED_ARENA(arena);
   // A complaint may hold bars of its own, which are spaced as they are in the lines.
   const char *text = tidy(&arena, wr_signature_text(&arena, signature));
-  const char *cause = wr_cause_of(&arena, signature);
   WR_FOREACH(each, &suppressions) {
     if (covers(each->line, text, false) ||
-        (each->fields && !strcmp(wr_cause_of(&arena, each->fields), cause)))
+        (each->fields && names_cause(&arena, each->fields, signature)))
       return each->line;
   }
   // A line for a translator also covers what may be the fault of its way back.
@@ -168,6 +190,35 @@ bool wr_suppressions_have_records(wr_suppressions suppressions) {
   return false;
 }
 
+// NULL unless the line has a word that only the first release's signatures had.
+static const char *records_of_retired_word(const wr_suppression *suppression) {
+  const wr_signature *fields = suppression->fields;
+  return fields && fields->n_marks ? wr_upgrade_records_of(fields->marks[0]) : NULL;
+}
+
+bool wr_suppressions_need_records(wr_suppressions suppressions) {
+  WR_FOREACH(each, &suppressions) {
+    if (is_of_records(each->line) || records_of_retired_word(each)) return true;
+  }
+  return false;
+}
+
+const char *wr_suppressions_match_record(wr_suppressions suppressions, const wr_symptom *symptom,
+                                         const char *name) {
+  WR_SCOPED_ARENA(arena);
+  const char *text = wr_arena_format(&arena, WR_SUPPRESS_RECORDS WR_KEY_SEPARATOR "%s", name);
+  WR_FOREACH(each, &suppressions) {
+    const char *names = records_of_retired_word(each);
+    if (is_of_records(each->line)
+            ? covers(each->line, text, false)
+            : names && wr_strings_contain(wr_string_split(&arena, names, " "), name) &&
+                  !strcmp(wr_cause_code_of(wr_symptom_culprit(each->fields->symptom)),
+                          wr_cause_code_of(wr_symptom_culprit(symptom))))
+      return each->line;
+  }
+  return NULL;
+}
+
 static bool can_be_blamed(wr_arena *arena, const char *culprit) {
   for (size_t i = 0; i < wr_pass_count; i++) {
     if (covers(culprit, wr_passes[i].flag, false)) return true;
@@ -182,20 +233,45 @@ static bool can_be_blamed(wr_arena *arena, const char *culprit) {
          wr_process_find_program(arena, culprit);
 }
 
-const char *wr_suppression_flaw(wr_arena *arena, const wr_suppression *suppression) {
+static const char *why_nothing_matches(wr_arena *arena, const wr_suppression *suppression) {
   wr_strings parts = parts_of(arena, suppression->line);
   if (parts.count > 1 && !can_be_blamed(arena, parts.items[1]))
     return wr_arena_format(arena, "wringer knows no pass or tool '%s'", parts.items[1]);
   const wr_signature *fields = suppression->fields;
-  // A complaint with bars of its own looks like marks, but no miscompile has one.
+  // A complaint with bars of its own looks like evidence, but no miscompile has one.
   if (!fields || fields->marks_source || strchr(suppression->line, '*') ||
       fields->symptom->kind != WR_KIND(MISCOMPILE) || !*fields->symptom->pass)
     return NULL;
   for (size_t i = 0; i < fields->n_marks; i++) {
-    if (!wr_mark_exists(fields->marks[i]) && !wr_loop_mark_exists(fields->marks[i]))
+    if (!wr_rewrite_name_exists(fields->marks[i]) && !wr_optional_part_exists(fields->marks[i]))
       return wr_arena_format(arena, "no signature has '%s'", fields->marks[i]);
   }
   return NULL;
+}
+
+static const char *why_no_record_matches(wr_arena *arena, const char *line, wr_strings records) {
+  WR_FOREACH(name, &records) {
+    if (covers(line, wr_arena_format(arena, WR_SUPPRESS_RECORDS WR_KEY_SEPARATOR "%s", *name),
+               false))
+      return NULL;
+  }
+  return "no record has such a name";
+}
+
+const char *wr_suppression_warning(wr_arena *arena, const wr_suppression *suppression,
+                                   wr_strings records) {
+  const char *names = records_of_retired_word(suppression);
+  if (names)
+    return wr_arena_format(
+        arena,
+        "signatures no longer have '%s', so this line covers only stored findings%s%s. To upgrade "
+        "it, run 'wringer check' on the finding's reduced.case, and write the signature that it "
+        "prints",
+        suppression->fields->marks[0], *names ? " and these records: " : "", names);
+  const char *reason = is_of_records(suppression->line)
+                           ? why_no_record_matches(arena, suppression->line, records)
+                           : why_nothing_matches(arena, suppression);
+  return reason ? wr_arena_format(arena, "this line can match nothing: %s", reason) : NULL;
 }
 
 const char *wr_suppressions_match_symptom(wr_suppressions suppressions, const wr_symptom *symptom) {
@@ -204,16 +280,15 @@ const char *wr_suppressions_match_symptom(wr_suppressions suppressions, const wr
 }
 
 bool wr_suppressions_may_match(wr_suppressions suppressions, const wr_symptom *symptom) {
-  if (wr_suppressions_have_records(suppressions)) return true;
   WR_SCOPED_ARENA(arena);
   const char *start =
       wr_arena_format(&arena, "%s" WR_KEY_SEPARATOR, tidy(&arena, wr_symptom_key(&arena, symptom)));
   WR_FOREACH(each, &suppressions) {
-    if (covers(each->line, start, true)) return true;
+    if (is_of_records(each->line) || covers(each->line, start, true)) return true;
     if (!each->fields) continue;
-    wr_signature marked = *each->fields;
-    marked.symptom = (wr_symptom *)symptom;
-    if (!strcmp(wr_cause_of(&arena, &marked), wr_cause_of(&arena, each->fields))) return true;
+    wr_signature alike = *each->fields;
+    alike.symptom = (wr_symptom *)symptom;
+    if (!strcmp(wr_cause_of(&arena, &alike), wr_cause_of(&arena, each->fields))) return true;
   }
   return false;
 }

@@ -4,7 +4,7 @@
 
 #include "triage/causes/signature.h"
 
-// The line that stands for all the causes on record. triage/known.h gives it its meaning.
+// The line that stands for all the causes on record; "known | NAME" stands for one of them.
 #define WR_SUPPRESS_RECORDS "known"
 
 // One line. In it `*` stands for any text, and it may stop after any part.
@@ -25,10 +25,17 @@ const char *wr_suppressions_match(wr_suppressions suppressions, const wr_signatu
 // The first line that is the signature's own text, or NULL.
 const char *wr_suppressions_match_exactly(wr_suppressions suppressions,
                                           const wr_signature *signature);
-// The first line that covers a case that is not reduced, and so has no marks.
+// The first line that covers a case that is not reduced, and so has no evidence.
 const char *wr_suppressions_match_symptom(wr_suppressions suppressions, const wr_symptom *symptom);
+// The first line that covers a finding which is known as the record of that name.
+const char *wr_suppressions_match_record(wr_suppressions suppressions, const wr_symptom *symptom,
+                                         const char *name);
+// Whether a line stands for all records,
 bool wr_suppressions_have_records(wr_suppressions suppressions);
-// Why no finding can have what the line asks for, or NULL.
-const char *wr_suppression_flaw(wr_arena *arena, const wr_suppression *suppression);
-// Whether a line could cover the symptom once it has marks.
+// and whether one stands for any.
+bool wr_suppressions_need_records(wr_suppressions suppressions);
+// Why the line will not do what its writer meant, given the names of the records; or NULL.
+const char *wr_suppression_warning(wr_arena *arena, const wr_suppression *suppression,
+                                   wr_strings records);
+// Whether a line could cover the symptom once its case is reduced.
 bool wr_suppressions_may_match(wr_suppressions suppressions, const wr_symptom *symptom);

@@ -4,6 +4,8 @@
 #include "core/case/message.h"
 #include "core/judge/steps.h"
 #include "core/tools/passes/passes.h"
+#include "triage/causes/module_case.h"
+#include "triage/causes/needs.h"
 #include "triage/past/cut.h"
 
 // Until so many cases have come, one place is cut at a time, and then all that are like it.
@@ -17,16 +19,6 @@ static wr_strings all_passes(const wr_past *past, const wr_case *test_case, cons
   return wr_case_steps(past->arena, &judge, test_case, grain, &steps, NULL)
              ? steps.list.items[steps.list.count - 1].passes
              : (wr_strings){0};
-}
-
-// What a front end makes of HLSL is valid only by the laxer rules.
-static void start_from_module(wr_arena *arena, wr_case *test_case, ProtobufCBinaryData module) {
-  if (test_case->language == WR_LANGUAGE(HLSL))
-    wr_case_add_option(arena, test_case, "--before-hlsl-legalization");
-  test_case->language = WR_LANGUAGE(SPIRV);
-  test_case->shader = module;
-  test_case->compiler = "";
-  test_case->n_attachments = 0;
 }
 
 // The flags from `first` on, without `dropped`. Empty if only settings are left.
@@ -51,7 +43,7 @@ static wr_case *from_wrong_output(const wr_past *past, const wr_case *test_case,
   if (!verdict->after.len || (kind != WR_KIND(MISCOMPILE) && kind != WR_KIND(INTRODUCED_UB)))
     return NULL;
   wr_case *next = wr_case_clone(past->arena, test_case);
-  start_from_module(past->arena, next, verdict->after);
+  wr_case_start_from_module(past->arena, next, verdict->after);
   wr_case_set_passes(next, remaining_passes(past->arena, passes, verdict->n_passes, ""));
   wr_worker_settings quick = wr_worker_impatient(past->tested);
   quick.effort.prover = NULL;
@@ -66,7 +58,7 @@ static wr_case *without_guilty_pass(const wr_past *past, const wr_case *test_cas
   bool is_legalized = test_case->language == WR_LANGUAGE(HLSL);
   if (!*guilty || (is_legalized && !verdict->before.len)) return NULL;
   wr_case *next = wr_case_clone(past->arena, test_case);
-  if (is_legalized) start_from_module(past->arena, next, verdict->before);
+  if (is_legalized) wr_case_start_from_module(past->arena, next, verdict->before);
   wr_case_set_passes(
       next, remaining_passes(past->arena, passes, is_legalized ? verdict->n_passes : 0, guilty));
   return next;
@@ -89,12 +81,27 @@ static void add(wr_past *past, const wr_case *test_case) {
     WR_PUSH(past->arena, &past->cases, test_case);
 }
 
-void wr_past_add(wr_past *past, const wr_case *test_case, const wr_verdict *verdict,
-                 const wr_case *reduced) {
+// Where the bug needs no operation, it may need a decoration, a name or debug information.
+static wr_case *without_needed_part(const wr_past *past, const wr_case *test_case,
+                                    const wr_verdict *verdict) {
+  if (test_case->language != WR_LANGUAGE(SPIRV)) return NULL;
+  wr_strings needs = wr_needs_of(past->arena, past->tested, test_case, verdict, true);
+  return needs.count ? wr_without_optional_part(past->arena, test_case, needs.items[0]) : NULL;
+}
+
+void wr_past_add_cut(wr_past *past, const wr_case *test_case, const wr_verdict *verdict,
+                     const wr_case *reduced) {
   bool is_fine = past->cases.count < MOST_CASES_CUT_FINELY;
   wr_case *cut =
       reduced ? wr_cut_bug(past->arena, past->tested, test_case, verdict, reduced, is_fine) : NULL;
+  if (!cut) cut = without_needed_part(past, test_case, verdict);
   add(past, cut);
+  // A case that reduction hardly shrinks has little but the bug.
+  past->is_stuck |= !cut && reduced && wr_verdict_kind(verdict) == WR_KIND(MISCOMPILE) &&
+                    test_case->shader.len > 2 * reduced->shader.len;
+}
+
+void wr_past_add_later_passes(wr_past *past, const wr_case *test_case, const wr_verdict *verdict) {
   // The other passes have had the whole shader once. They need not have each part of it again.
   uint64_t setup = wr_hash_string(wr_verdict_culprit(verdict));
   for (size_t i = 0; i < test_case->n_passes; i++)

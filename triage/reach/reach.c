@@ -5,6 +5,7 @@
 #include "core/case/message.h"
 #include "core/tools/passes/passes.h"
 #include "triage/causes/cause.h"
+#include "triage/causes/kinship.h"
 #include "triage/reach/decompile.h"
 #include "triage/reach/exposure.h"
 
@@ -42,24 +43,24 @@ static bool is_in_a_recipe(const char *flag) {
   return false;
 }
 
-// The case has more than the bug needs, so it may have more marks than the reduced one.
+// The case has more than the bug needs, so it may have more evidence than the reduced one.
 static bool has_same_cause(const search *run, const wr_case *test_case, const wr_verdict *verdict) {
   WR_SCOPED_ARENA(arena);
   const wr_signature *own = run->finding->signature;
   const char *cause = wr_cause_of(&arena, own);
   if (wr_verdict_kind(verdict) != own->symptom->kind || !*verdict->symptom->pass) return false;
-  // An edit can change the marks, but it seldom brings another bug with the same message.
+  // An edit can change the evidence, but it seldom brings another bug with the same message.
   if (*own->symptom->complaint && !strcmp(own->symptom->complaint, verdict->symptom->complaint) &&
       !strcmp(wr_cause_code_of(own->symptom->pass), wr_cause_code_of(verdict->symptom->pass)))
     return true;
   wr_signatures guesses = wr_signature_guesses(&arena, verdict);
-  WR_PUSH(&arena, &guesses,
-          *own->after_pass ? wr_signature_find(&arena, &run->tested, test_case, verdict)
-                           : wr_signature_of(&arena, test_case, verdict));
   WR_FOREACH(guess, &guesses) {
     if (!strcmp(wr_cause_of(&arena, *guess), cause)) return true;
   }
-  return false;
+  wr_finding shown = {.reduced = (wr_case *)test_case,
+                      .verdict = (wr_verdict *)verdict,
+                      .signature = wr_signature_find(&arena, &run->tested, test_case, verdict)};
+  return wr_kinship_of(own, &shown) != WR_UNRELATED;
 }
 
 static wr_case *shown_under(const search *run, const wr_case *test_case, size_t recipe) {

@@ -3,15 +3,13 @@
 #include <stdatomic.h>
 #include <sys/mman.h>
 
-#include "core/base/file.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/case/message.h"
 #include "triage/causes/cause.h"
+#include "triage/causes/kinship.h"
 #include "triage/causes/likeness.h"
-#include "triage/causes/marks.h"
-#include "triage/causes/source_marks.h"
-#include "triage/replay.h"
+#include "triage/releases.h"
 
 // A record's signature with one toolchain; empty if it does not fail there as it says.
 typedef struct {
@@ -40,6 +38,13 @@ wr_catalog *wr_catalog_open(wr_arena *arena, const char *folder, wr_error *error
   catalog->replayed = mmap(NULL, (catalog->records.count + 1) * sizeof(replayed_record),
                            PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   return catalog->replayed == MAP_FAILED ? WR_FAIL_NULL(error, "cannot share memory") : catalog;
+}
+
+wr_strings wr_catalog_names(wr_arena *arena, const wr_catalog *catalog) {
+  wr_strings names = {0};
+  for (size_t i = 0; catalog && i < catalog->records.count; i++)
+    WR_PUSH(arena, &names, catalog->records.items[i].name);
+  return names;
 }
 
 static bool was_tried(const wr_catalog *catalog, const char *release) {
@@ -96,51 +101,39 @@ static bool may_be_alike(const search *run, const wr_record *record) {
   if (!*symptom->pass || *record->culprit != '-') return !strcmp(record->culprit, symptom->tool);
   if (*signature->after_pass) return record->test_case->n_passes > 1;
   const char *kind = wr_kind_name(run->arena, symptom->kind);
-  if (strcmp(record->kind, kind) && !strstr(record->releases, kind)) return false;
+  bool may_be_miscompile =
+      symptom->kind == WR_KIND(INTRODUCED_UB) && !strcmp(record->kind, "miscompile");
+  if (strcmp(record->kind, kind) && !strstr(record->releases, kind) && !may_be_miscompile)
+    return false;
   bool may_be_any_pass = signature->n_marks ? symptom->kind == WR_KIND(INVALID_OUTPUT) &&
-                                                  wr_mark_is_feature(signature->marks[0])
+                                                  wr_signature_needs(signature).count > 0
                                             : symptom->n_frames > 1;
   return may_be_any_pass ||
          !strcmp(wr_cause_code_of(record->culprit), wr_cause_code_of(symptom->pass));
 }
 
-// Another release than the one under test: the linked tools, or else the system's programs.
-static bool find_other_release(const search *run, wr_worker_settings *other) {
-  *other = wr_worker_impatient(run->tested);
-  other->toolchain_prefix = NULL;
-  other->effort.prover = NULL;
-  if (run->tested->toolchain_prefix) return true;
-  const char *program = wr_process_find_program(run->arena, "spirv-opt");
-  if (!program) return false;
-  other->toolchain_prefix = wr_path_folder(run->arena, wr_path_folder(run->arena, program));
-  return !wr_file_is_same(other->toolchain_prefix, wr_toolchain_prefix(&(wr_toolchain){0}));
+// A front end's record says in which other ways it fails in other releases.
+static wr_kinship kinship_of(const search *run, const wr_record *record,
+                             const wr_signature *recorded) {
+  wr_kinship kinship = wr_kinship_of(recorded, run->finding);
+  wr_symptom symptom = *recorded->symptom;
+  symptom.kind = run->finding->signature->symptom->kind;
+  if (kinship || !recorded->marks_source ||
+      !strstr(record->releases, wr_kind_name(run->arena, symptom.kind)))
+    return kinship;
+  wr_signature in_other_release = *recorded;
+  in_other_release.symptom = &symptom;
+  return wr_kinship_of(&in_other_release, run->finding) ? WR_AKIN : WR_UNRELATED;
 }
 
-// Tools that have the record's bug, and get this case right, show that the case has another. But a
-// rewrite that an older release lacks can lead to the same bug, so a stack or a complaint is
-// refuted only by an unpatched build of the same release.
-static bool is_refuted(const search *run, const wr_record *record) {
-  wr_worker_settings other;
-  if (!find_other_release(run, &other)) return false;
-  wr_toolchain toolchain = wr_worker_toolchain(&other);
-  if (*wr_symptom_detail(run->arena, run->finding->signature->symptom) &&
-      strcmp(wr_toolchain_version(run->arena, &toolchain), run->version))
-    return false;
-  wr_case on_witness = wr_replay_case(run->finding->reduced, run->finding->verdict);
-  return wr_judge_safely(run->arena, &other, &on_witness)->outcome == WR_OUTCOME(OK) &&
-         wr_record_matches(run->arena, record,
-                           wr_judge_safely(run->arena, &other, wr_record_case(run->arena, record)));
-}
-
-// 0 for another cause.
+// 0 for another cause, and from WR_SAME_CAUSE on for the same signature.
 static double score_of(const search *run, const wr_record *record) {
-  const wr_signature *own = run->finding->signature;
   const wr_signature *recorded = may_be_alike(run, record) ? signature_of(run, record) : NULL;
-  if (!recorded) return 0;
-  bool is_same = !strcmp(wr_cause_of(run->arena, recorded), wr_cause_of(run->arena, own));
-  if (!is_same && !wr_source_signature_joins(recorded, own)) return 0;
-  return 1 + 2 * is_same + wr_symptom_equal(recorded->symptom, own->symptom) / 4.0 +
-         wr_likeness(wr_record_case(run->arena, record), run->finding->reduced);
+  wr_kinship kinship = recorded ? kinship_of(run, record, recorded) : WR_UNRELATED;
+  if (!kinship) return 0;
+  bool shows_alike = wr_symptom_equal(recorded->symptom, run->finding->signature->symptom);
+  return kinship + shows_alike / 8.0 +
+         wr_likeness(wr_record_case(run->arena, record), run->finding->reduced) / 2;
 }
 
 wr_catalog_match wr_catalog_find(wr_catalog *catalog, const wr_worker_settings *tested,
@@ -158,5 +151,9 @@ wr_catalog_match wr_catalog_find(wr_catalog *catalog, const wr_worker_settings *
     best = score;
     match.record = record;
   }
-  return match.record && is_refuted(&run, match.record) ? (wr_catalog_match){NULL, true} : match;
+  const wr_record *record = match.record;
+  return record && wr_releases_refute(tested, finding, wr_record_case(&arena, record), record->kind,
+                                      record->culprit, best >= WR_SAME_CAUSE)
+             ? (wr_catalog_match){NULL, true}
+             : match;
 }

@@ -16,5 +16,6 @@ typedef struct {
 // Processes that are forked afterwards share what each learns. It lasts as long as the process.
 wr_catalog *wr_catalog_open(wr_arena *arena, const char *folder, wr_error *error);
 // A NULL catalog has no records.
+wr_strings wr_catalog_names(wr_arena *arena, const wr_catalog *catalog);
 wr_catalog_match wr_catalog_find(wr_catalog *catalog, const wr_worker_settings *tested,
                                  const wr_finding *finding);

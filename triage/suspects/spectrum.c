@@ -11,6 +11,7 @@
 #include "fuzzers/harness/counters.h"
 #include "mutators/mutate.h"
 #include "reducer/reducer.h"
+#include "triage/causes/module_case.h"
 
 enum { SMALLER_NEIGHBOURS = 60, MUTANTS = 40, FRESH_CASES = 12, LARGEST_FRESH_CASE = 6000 };
 // A neighbour may loop for ever, in the interpreter or in the tool, and then it tells nothing.
@@ -111,10 +112,7 @@ static wr_case *guilty_part(wr_arena *arena, const wr_finding *finding) {
   if (!*verdict->symptom->pass) return failing->language == WR_LANGUAGE(SPIRV) ? NULL : failing;
   if (failing->language == WR_LANGUAGE(SPIRV)) return failing;
   if (!verdict->before.len || !verdict->n_passes) return NULL;
-  if (failing->language == WR_LANGUAGE(HLSL))
-    wr_case_add_option(arena, failing, "--before-hlsl-legalization");
-  failing->language = WR_LANGUAGE(SPIRV);
-  failing->shader = verdict->before;
+  wr_case_start_from_module(arena, failing, verdict->before);
   wr_case_set_passes(failing,
                      (wr_strings){(const char **)verdict->passes + verdict->n_passes - 1, 1});
   return failing;

@@ -9,6 +9,8 @@
 #include "core/base/text.h"
 #include "core/case/message.h"
 #include "core/tools/passes/passes.h"
+#include "triage/causes/rewrite.h"
+#include "triage/causes/signature.h"
 #include "triage/suspects/places.h"
 #include "triage/suspects/spectrum.h"
 
@@ -86,7 +88,9 @@ static void add_rewrite(wr_arena *arena, const wr_signature *signature, wr_asses
       wr_pass_find(*signature->after_pass ? signature->after_pass : signature->symptom->pass);
   if (pass && pass->traits & WR_PASS_FOLDS && signature->n_marks)
     add_function(arena, assessment,
-                 strchr(signature->marks[0], '(') ? "ConstantFoldingRules" : "FoldingRules");
+                 strstr(wr_signature_evidence_text(arena, signature), WR_OF_CONSTANTS)
+                     ? "ConstantFoldingRules"
+                     : "FoldingRules");
   if (pass && pass->class_name)
     add_function(arena, assessment, wr_arena_format(arena, "%s::Process", pass->class_name));
 }

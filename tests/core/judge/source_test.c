@@ -2,7 +2,7 @@
 #include "core/judge/worker.h"
 #include "tests/core/hlsl/source_case.h"
 #include "triage/causes/cause.h"
-#include "triage/causes/source_marks.h"
+#include "triage/causes/kinship.h"
 #include "triage/causes/suppressions.h"
 
 static wr_verdict *judge(wr_arena *arena, const wr_case *test_case) {
@@ -123,14 +123,17 @@ static const wr_signature *signature_of_body(wr_arena *arena, const char *body) 
   return wr_signature_of(arena, source, verdict);
 }
 
+static bool are_akin(const wr_signature *earlier, const wr_signature *later) {
+  return wr_kinship_of(earlier, &(wr_finding){.signature = (wr_signature *)later}) != WR_UNRELATED;
+}
+
 WR_TEST(one_cause_is_one_finding_whatever_uses_its_result) {
   static const char *const bodies[] = {"float2x2 m; abs(m._11_22);", "float2x2 m; 1 * m._11_22;",
                                        "float2x2 m; length(m._11_22);"};
   const wr_signature *first = signature_of_body(arena, bodies[0]);
   for (size_t i = 1; i < WR_COUNT_OF(bodies); i++) {
     const wr_signature *other = signature_of_body(arena, bodies[i]);
-    assert_true(!strcmp(wr_cause_of(arena, first), wr_cause_of(arena, other)) ||
-                wr_source_signature_joins(first, other));
+    assert_true(are_akin(first, other));
   }
 }
 
@@ -138,13 +141,13 @@ WR_TEST(two_causes_with_one_message_are_two_findings) {
   const wr_signature *integer = signature_of_body(arena, "int i; mad(i, i, i);");
   const wr_signature *matrix = signature_of_body(arena, "float2x2 m; mad(m, m, m);");
   assert_string_not_equal(wr_cause_of(arena, integer), wr_cause_of(arena, matrix));
-  assert_false(wr_source_signature_joins(integer, matrix));
-  assert_false(wr_source_signature_joins(
-      wr_suppression_parse(arena, "invalid-output | glslang | bad | in sign(uint)"),
-      wr_suppression_parse(arena, "miscompile | glslang | in sign(uint)")));
-  assert_false(wr_source_signature_joins(
-      wr_suppression_parse(arena, "invalid-output | glslang | bad | in thin-matrix"),
-      wr_suppression_parse(arena, "rejects-valid | glslang | no | in thin-matrix")));
+  assert_false(are_akin(integer, matrix));
+  assert_false(
+      are_akin(wr_suppression_parse(arena, "invalid-output | glslang | bad | in sign(uint)"),
+               wr_suppression_parse(arena, "miscompile | glslang | in sign(uint)")));
+  assert_false(
+      are_akin(wr_suppression_parse(arena, "invalid-output | glslang | bad | in thin-matrix"),
+               wr_suppression_parse(arena, "rejects-valid | glslang | no | in thin-matrix")));
 }
 
 WR_TEST(wrong_output_from_a_mutant_that_is_not_hlsl_is_no_finding) {

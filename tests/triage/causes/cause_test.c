@@ -27,7 +27,7 @@ WR_TEST(a_frame_is_one_place_whichever_pass_gets_there) {
   assert_one("crash | --ccp | A < B", "crash | --ccp | A < C");
   assert_two("crash | --ccp | A < B", "crash | --ccp | C < B");
   assert_two("crash | --ccp | TypeManager::Get < B", "crash | --ccp | TypeManager::Get < C");
-  assert_two("crash | glslang | A < B | in call()", "crash | glslang | A < B | in postfix()");
+  assert_two("crash | glslang | A < B | in call()", "crash | glslang | A < B | in mul()");
   assert_two("crash | --ccp | SIGSEGV", "crash | --loop-unroll | SIGSEGV");
 }
 

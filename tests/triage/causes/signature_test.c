@@ -1,4 +1,4 @@
-// Which cases are together and which are apart. How a mark is spelled is nobody's business.
+// Which cases are together and which are apart. How the evidence is spelled is nobody's business.
 #include "triage/causes/signature.h"
 
 #include "core/base/file.h"
@@ -64,7 +64,7 @@ WR_TEST(all_that_needs_one_earlier_pass_in_its_run_is_together) {
   assert_apart(stale, ((failure){"--ccp crashes", "--code-sink --ccp"}));
 }
 
-WR_TEST(only_a_stored_finding_with_its_marks_explains_a_failure) {
+WR_TEST(only_a_stored_finding_with_its_evidence_explains_a_failure) {
   const char *folder = wr_test_scratch_path(arena, "out");
   const failure stored[] = {SUM, PRODUCT};
   for (size_t i = 0; i < WR_COUNT_OF(stored); i++) {
@@ -87,4 +87,14 @@ WR_TEST(the_real_unrollers_bugs_are_apart_and_each_is_one_whatever_ran_before) {
   assert_string_equal(header_store,
                       id_of_real(arena, "unroll_header_store", "--compact-ids --loop-unroll"));
   assert_string_not_equal(header_store, id_of_real(arena, "unroll_phi_in_body", "--loop-unroll"));
+}
+
+WR_TEST(an_optional_part_is_evidence_only_if_the_bug_goes_with_it) {
+  failure needs_it = {"--code-sink breaks OpName", "--code-sink"};
+  wr_worker_settings tested = wr_fake_worker(needs_it.bugs);
+  const wr_signature *signature =
+      wr_signature_find(arena, &tested, case_of(arena, needs_it), verdict_of(arena, needs_it));
+  assert_string_equal(wr_signature_evidence_text(arena, signature), "name");
+  failure plain = {"--code-sink breaks", "--code-sink"};
+  assert_together(plain, ((failure){plain.bugs, plain.passes, "OpName %x \"x\"", ""}));
 }

@@ -113,3 +113,42 @@ WR_TEST(an_installation_has_the_records) {
                                             "check", path, "--suppressions", "lines")),
               0);
 }
+
+WR_TEST(a_line_can_name_one_record) {
+  const char *path = write_record(arena, "fold_max_signedness");
+  wr_test_write(arena, "own", wr_string_as_bytes("known | fold_max_*\n"));
+  assert_exit(WR_RUN_WRINGER("check", path, "--suppressions", "own"), 0);
+  wr_test_write(arena, "other", wr_string_as_bytes("known | fold_min_signedness\nknown | fold\n"));
+  wr_process_result result = WR_RUN_WRINGER("check", path, "--suppressions", "other");
+  assert_exit(result, 1);
+  assert_null(strstr(result.errors, "other:1:"));
+  assert_contains(result.errors, "other:2: this line can match nothing");
+}
+
+WR_TEST(a_released_line_with_a_retired_word_suppresses_its_bug_alone_and_warns) {
+  wr_test_write(arena, "lines",
+                wr_string_as_bytes("miscompile | --loop-unroll | work-before-test\n"));
+  wr_process_result result =
+      WR_RUN_WRINGER("check", write_record(arena, "unroll_last_test"), "--suppressions", "lines");
+  assert_exit(result, 0);
+  assert_contains(result.errors, "lines:1: signatures no longer have 'work-before-test'");
+  assert_contains(result.errors, "To upgrade it");
+  assert_exit(WR_RUN_WRINGER("check", write_record(arena, "unroll_bound_signedness"),
+                             "--suppressions", "lines"),
+              1);
+}
+
+WR_TEST(the_report_of_a_broken_rule_cites_it) {
+  assert_exit(WR_RUN_WRINGER("triage", write_record(arena, "inline_parts_image_from_use"),
+                             write_record(arena, "vector_dce_volatile_load"), QUICKLY),
+              1);
+  wr_store_entries found = findings(arena);
+  assert_int_equal(found.count, 2);
+  WR_FOREACH(each, &found) {
+    const char *report = wr_test_read_text(arena, wr_path_join(arena, each->folder, "report.md"));
+    assert_contains(report, strcmp(each->kind, "miscompile")
+                                ? "## The rule\n\nSPIR-V, Universal Validation Rules"
+                                : "## The rule\n\nSPIR-V, Volatile");
+    assert_null(strstr(report, "interpreter"));
+  }
+}

@@ -1,0 +1,36 @@
+#include "triage/causes/kinship.h"
+
+#include "tests/support/test.h"
+#include "triage/causes/suppressions.h"
+
+WR_TEST(signatures_are_akin_only_in_what_one_cause_varies_in) {
+  static const struct {
+    const char *earlier, *later;
+    bool is_akin;
+  } rows[] = {
+      {"miscompile | --loop-unroll | ResultInTest",
+       "miscompile | --loop-unroll | OpLoad ResultInTest", true},
+      {"miscompile | --loop-unroll | ResultInTest", "miscompile | --loop-unroll | OpLoad", false},
+      {"miscompile | --loop-unroll", "miscompile | --loop-unroll | OpLoad", false},
+      {"miscompile | --ccp | OpUDiv", "miscompile | --ccp | OpSNegate OpUDiv", false},
+      {"miscompile | --ccp | volatile", "miscompile | --ccp | aliased volatile", true},
+      {"miscompile | --ccp | volatile", "miscompile | --code-sink | volatile", false},
+      {"introduced-ub | --vector-dce | OpSDiv", "introduced-ub | --vector-dce | OpUMod", true},
+      {"introduced-ub | --ccp | OpSDiv", "introduced-ub | --ccp | OpIMul", false},
+      {"invalid-output | --ccp | A may not be put on this",
+       "invalid-output | --ccp | B may not be put on this", true},
+      {"invalid-output | --ccp | bad store", "invalid-output | --ccp | bad load", false},
+      {"invalid-output | --ccp | twice | debug-info line",
+       "invalid-output | --code-sink | twice | line", true},
+      {"invalid-output | --ccp | ID # has not been defined | line",
+       "invalid-output | --code-sink | ID # has not been defined | line", false},
+      {"miscompile | glslang | in *(matrix)", "miscompile | glslang | in *(matrix,constant)", true},
+      {"miscompile | glslang | in %(constant)", "miscompile | glslang | in %()", false},
+  };
+  for (size_t i = 0; i < WR_COUNT_OF(rows); i++) {
+    wr_finding later = {.signature = wr_suppression_parse(arena, rows[i].later)};
+    if (wr_kinship_of(wr_suppression_parse(arena, rows[i].earlier), &later) !=
+        (rows[i].is_akin ? WR_AKIN : WR_UNRELATED))
+      fail_msg("'%s' after '%s'", rows[i].later, rows[i].earlier);
+  }
+}
