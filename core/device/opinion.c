@@ -94,12 +94,21 @@ static wr_input *fit(wr_arena *arena, const wr_interface *interface, const wr_in
   return is_same ? NULL : fitted;
 }
 
+// The first samples are the plainest, so those that stay are spread over all that ran.
+static void thin_out(wr_samples *samples) {
+  size_t usable = 1;
+  while (usable < samples->count && samples->items[usable].run->status == WR_RUN_OK) usable++;
+  samples->count = WR_MIN(usable, MOST_CHOSEN_INPUTS);
+  for (size_t i = 1; i < samples->count; i++)
+    samples->items[i] = samples->items[i * (usable - 1) / (samples->count - 1)];
+}
+
 static wr_samples samples_of(wr_arena *arena, const wr_case *shader, uint32_t subgroup_size) {
   const wr_module *module = wr_module_parse(arena, wr_case_words(shader), NULL);
   wr_input_request request = {module, wr_program_load(arena, module, shader->entry_point),
                               shader->input_seed, .options = {.for_device = true}};
   wr_samples samples = wr_inputs_of_case(arena, &request, shader);
-  if (!shader->n_inputs) samples.count = WR_MIN(samples.count, MOST_CHOSEN_INPUTS);
+  if (!shader->n_inputs) thin_out(&samples);
   WR_FOREACH(sample, &samples) {
     wr_input *fitted =
         fit(arena, wr_program_interface(request.program), sample->input, subgroup_size);
@@ -130,12 +139,17 @@ wr_device_opinion wr_device_test(wr_arena *arena, wr_device *device, const wr_ca
   wr_samples samples = samples_of(arena, shader, wr_device_facts_of(device)->subgroup_size);
   wr_device_opinion best = {0};
   bool was_compiled = false;
+  size_t agreements = 0;
   WR_FOREACH(sample, &samples) {
     wr_device_opinion opinion = wr_device_ask(arena, device, shader, sample->input, sample->run);
     if (opinion.difference || wr_device_is_at_fault(&opinion.result)) return opinion;
     if (!best.outcome || opinion.status == WR_EXIT_OK) best = opinion;
+    agreements += opinion.status == WR_EXIT_OK;
     was_compiled |= opinion.result.reason != NULL;
   }
+  if (agreements)
+    best.detail = wr_arena_format(arena, "on %zu input%s, the last with %s", agreements,
+                                  agreements == 1 ? "" : "s", best.detail);
   if (was_compiled) return best;
   wr_device_opinion compiled = compile(arena, device, shader);
   return wr_device_is_at_fault(&compiled.result) ? compiled : best;

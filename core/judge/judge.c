@@ -6,6 +6,8 @@
 #include "core/case/message.h"
 #include "core/judge/languages/language.h"
 #include "core/judge/trial.h"
+#include "core/tools/described/compiler.h"
+#include "core/tools/described/failure.h"
 #include "core/tools/passes/passes.h"
 #include "core/tools/stock.h"
 
@@ -113,6 +115,10 @@ static wr_verdict *take_steps(wr_trial *trial) {
   if (so_far.speculation || verdict) return so_far.speculation ? so_far.speculation : verdict;
   verdict = combine(arena, so_far.settled, so_far.latest);
   const wr_tool *last = trial->steps.list.items[trial->index - 1].tool;
+  const wr_compiler *compiler = trial->steps.list.items[trial->index - 1].compiler;
+  if (!verdict && compiler && compiler->device)
+    verdict = wr_verdict_create(arena, WR_OUTCOME(OK), "%s %s", last->name,
+                                wr_command_complaint(arena, trial->log));
   if (!verdict)
     verdict = wr_verdict_create(arena, WR_OUTCOME(OK), "%s accepted the input%s", last->name,
                                 !trial->steps.validates ? ""

@@ -50,6 +50,7 @@ static wr_verdict *call(wr_trial *trial, const wr_step *step, const char *output
   wr_tool_request request = wr_case_tool_request(&input->artifact, step->tool);
   request.passes = step->passes;
   wr_tool_result result = wr_trace_call(trace, request, input->file, output, false);
+  trial->log = result.log;
   *data = wr_tool_output(step->tool, &result);
   const wr_step_run *run = trace->runs.items[trace->runs.count - 1];
   const char *program = step->under_test ? step->tool->name : run->command[0];

@@ -35,7 +35,8 @@ static const char *write_shader(wr_arena *arena, const char *statements) {
 WR_TEST(a_driver_is_named_like_a_compiler_and_a_missing_one_is_an_error) {
   need_device(WR_SWIFTSHADER);
   const char *shader = wr_test_shader_path(arena, "double");
-  assert_exit(WR_RUN_WRINGER("check", shader, "--compiler", "swiftshader"), 0);
+  assert_contains(WR_RUN_WRINGER("check", shader, "--compiler", "swiftshader").output,
+                  "ok: swiftshader agrees: on 4 inputs");
   assert_exit(WR_RUN_WRINGER("check", shader, "--compiler", "device:SwiftShader"), 0);
   wr_process_result result = WR_RUN_WRINGER("fuzz", "--compiler", "device:nothing", "--out", "out");
   assert_exit(result, 2);
