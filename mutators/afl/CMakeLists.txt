@@ -9,7 +9,7 @@ if(WRINGER_SANITIZERS)
   endforeach()
   set_target_properties(wringer-afl-mutator PROPERTIES COMPILE_OPTIONS "-O1;-ffp-contract=off"
                                                        LINK_OPTIONS "")
-  target_link_libraries(wringer-afl-mutator PRIVATE protobuf_c spirv_headers m)
+  target_link_libraries(wringer-afl-mutator PRIVATE icu protobuf_c spirv_headers m)
 else()
   target_link_libraries(wringer-afl-mutator PRIVATE wringer_mutators)
 endif()
