@@ -17,7 +17,7 @@ include(Library)
 # In dependency order: a folder may use only those before it.
 foreach(folder IN ITEMS core/base core/case core/spirv core/numeric core/hlsl core/interpreter
                         core/sandbox core/tools core/import core/refinement core/device core/judge
-                        mutators library reducer triage/causes fuzzers dictionaries)
+                        mutators library reducer triage/causes fuzzers dictionaries oss-fuzz)
   add_subdirectory(${folder})
 endforeach()
 # OSS-Fuzz builds only the targets, and has no Z3. Nothing above may link it.

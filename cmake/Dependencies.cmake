@@ -24,6 +24,13 @@ wringer_dependency(elfutils elfutils/libdwfl.h dw)
 wringer_dependency(spirv_tools spirv-tools/optimizer.hpp SPIRV-Tools-link SPIRV-Tools-opt
                    SPIRV-Tools)
 
+get_filename_component(WRINGER_TOOLCHAIN_PREFIX "${spirv_tools_INCLUDE_DIR}" DIRECTORY)
+
+# The targets for OSS-Fuzz compile no source, so a change to glslang cannot break their build.
+if(CMAKE_BUILD_TYPE STREQUAL "Fuzz")
+  add_library(glslang_compiler INTERFACE)
+  return()
+endif()
 wringer_dependency(glslang_compiler glslang/Public/ShaderLang.h SPIRV glslang)
 # Older releases split the library into more parts; take only those beside the one that was found.
 get_filename_component(glslang_folder "${glslang_LIBRARY}" DIRECTORY)
@@ -35,5 +42,3 @@ foreach(part IN ITEMS MachineIndependent GenericCodeGen OGLCompiler OSDependent
   endif()
 endforeach()
 target_link_libraries(glslang_compiler INTERFACE spirv_tools Threads::Threads)
-
-get_filename_component(WRINGER_TOOLCHAIN_PREFIX "${spirv_tools_INCLUDE_DIR}" DIRECTORY)

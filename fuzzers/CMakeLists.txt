@@ -1,5 +1,5 @@
 wringer_library(fuzzing FOLDERS targets harness
-                PUBLIC wringer_causes wringer_device wringer_import wringer_mutators)
+                PUBLIC wringer_causes wringer_device wringer_import wringer_mutators wringer_reducer)
 
 set(WRINGER_FUZZING_ENGINE "-fsanitize=fuzzer" CACHE STRING "What links the engine's main()")
 add_executable(wringer-fuzz engines/libfuzzer.c)

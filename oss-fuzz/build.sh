@@ -1,30 +1,32 @@
 #!/usr/bin/env bash
 # Builds the fuzz targets for OSS-Fuzz and ClusterFuzzLite. WRINGER_PREFIX may name a SPIRV-Tools
-# and glslang that were built before with the same sanitizer. If it has no ICU, the system's static
-# one is linked, which does not do for MemorySanitizer.
+# that was built before with the same sanitizer and libstdc++. The system's ICU is then linked.
 set -euo pipefail
 project=$SRC/wringer
-build=$WORK/wringer
-seeds=$WORK/seeds
-prefix=${WRINGER_PREFIX:-$WORK/prefix}
+# $WORK is kept between builds, and CMake would keep the first one's compiler and flags.
+setup=$("$CXX" --version | cat - <(echo "$CC $CFLAGS $CXXFLAGS") | sha256sum)
+objects=$WORK/$SANITIZER-${setup:0:8}
+build=$objects/wringer
+seeds=$objects/seeds
+prefix=${WRINGER_PREFIX:-$objects/prefix}
+mkdir -p "$objects"
 
-install_project() {
-  local name=$1 rtti=OFF
-  shift
+install_spirv_tools() {
+  local tools=$objects/SPIRV-Tools rtti=OFF flags=$CXXFLAGS
   # UBSan's vptr check does not compile without it.
   [ "$SANITIZER" != undefined ] || rtti=ON
-  # No build type, so that assertions stay on.
-  cmake -G Ninja -S "$SRC/$name" -B "$WORK/$name" -DCMAKE_BUILD_TYPE=Fuzz \
-    -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_LIBDIR=lib -DENABLE_RTTI="$rtti" "$@"
-  cmake --build "$WORK/$name" --target install
-}
-
-build_toolchain() {
-  install_project SPIRV-Headers -DSPIRV_HEADERS_ENABLE_TESTS=OFF
-  install_project SPIRV-Tools -DSPIRV-Headers_SOURCE_DIR="$SRC/SPIRV-Headers" \
-    -DSPIRV_SKIP_TESTS=ON -DSPIRV_WERROR=OFF
-  install_project glslang -DENABLE_OPT=OFF -DENABLE_HLSL=ON -DGLSLANG_TESTS=OFF \
-    -DBUILD_EXTERNAL=OFF -DENABLE_GLSLANG_BINARIES=OFF
+  # Tracing slows the optimiser several times over, and only libFuzzer's own mutations use it.
+  [[ $FUZZING_ENGINE != libfuzzer || $flags != *fuzzer-no-link* ]] ||
+    flags+=" -fno-sanitize-coverage=trace-cmp,indirect-calls"
+  # No build type that CMake knows, so that assertions stay on.
+  cmake -G Ninja -S "$SRC/SPIRV-Tools" -B "$tools" -DCMAKE_BUILD_TYPE=Fuzz \
+    -DCMAKE_CXX_FLAGS="$flags" -DENABLE_RTTI="$rtti" -DSPIRV_SKIP_TESTS=ON -DSPIRV_WERROR=OFF \
+    -DSPIRV-Headers_SOURCE_DIR="$SRC/SPIRV-Headers"
+  cmake --build "$tools" --target SPIRV-Tools-link spirv-as
+  mkdir -p "$prefix"/{bin,include,lib}
+  cp -p "$tools/tools/spirv-as" "$prefix/bin"
+  cp -p "$tools"/source/{,opt/,link/}libSPIRV-Tools*.a "$prefix/lib"
+  cp -rp "$SRC/SPIRV-Tools/include/spirv-tools" "$SRC/SPIRV-Headers/include/spirv" "$prefix/include"
 }
 
 # Coverage of wringer's own code would fill the corpus with cases that tell nothing about the tools.
@@ -33,23 +35,27 @@ own_flags() {
   echo "${1//-fsanitize=fuzzer-no-link/} -fno-sanitize=function,vptr,unsigned-integer-overflow"
 }
 
-# MemorySanitizer needs every library that runs to be instrumented.
+# Distributions have no static archive of these two, and the runner's image has no shared one.
 build_library() {
   local name=$1 source=$2 flags
   read -r -a flags <<<"$(own_flags "$CFLAGS")"
-  "$CC" "${flags[@]}" -c "$source" -o "$WORK/$name.o"
-  ar rcs "$WORK/lib$name.a" "$WORK/$name.o"
+  [ ! "$objects/lib$name.a" -nt "$source" ] || return 0
+  "$CC" "${flags[@]}" -c "$source" -o "$objects/$name.o"
+  ar rcs "$objects/lib$name.a" "$objects/$name.o"
 }
 
-# The converters between Unicode's own encodings need none of ICU's 30 MB of data.
+# The system's ICU needs libstdc++. wringer only converts between Unicode's own encodings, which
+# takes little of ICU's code and none of its 30 MB of data.
 install_icu() {
   local source=$SRC/icu/icu4c/source flags
+  [ ! -f "$prefix/lib/libicuuc.a" ] || return 0
   read -r -a flags <<<"$(own_flags "$CXXFLAGS")"
-  mkdir -p "$WORK/icu" "$prefix"/{include,lib}
-  printf '%s\0' "$source"/{common,stubdata}/*.cpp | env -C "$WORK/icu" xargs -0 -n 8 -P "$(nproc)" \
-    "$CXX" "${flags[@]}" -std=c++17 -w -DU_COMMON_IMPLEMENTATION -I "$source/common" -c
-  ar rcs "$prefix/lib/libicuuc.a" "$WORK"/icu/*.o
-  cp -r "$source/common/unicode" "$prefix/include"
+  flags+=(-DUCONFIG_NO_{NORMALIZATION,BREAK_ITERATION,SERVICE,LEGACY_CONVERSION}"=1")
+  mkdir -p "$objects/icu"
+  printf '%s\0' "$source"/{common,stubdata}/*.cpp | env -C "$objects/icu" xargs -0 -n 8 -P "$(nproc)" \
+    "$CXX" "${flags[@]}" -O0 -std=c++17 -w -DU_COMMON_IMPLEMENTATION -I "$source/common" -c
+  cp -rp "$source/common/unicode" "$prefix/include"
+  ar rcs "$prefix/lib/libicuuc.a" "$objects"/icu/*.o
 }
 
 build_targets() {
@@ -66,9 +72,9 @@ build_targets() {
     -DCMAKE_C_FLAGS="$(own_flags "$CFLAGS")" -DCMAKE_CXX_FLAGS="$(own_flags "$CXXFLAGS")" \
     -DCMAKE_EXE_LINKER_FLAGS="-Wl,--as-needed ${LDFLAGS:-}" -DCMAKE_PREFIX_PATH="$prefix" \
     -DWRINGER_FUZZING_ENGINE="$LIB_FUZZING_ENGINE" -Dprotobuf_c_INCLUDE_DIR="$SRC/protobuf-c" \
-    -Dprotobuf-c_LIBRARY="$WORK/libprotobuf-c.a" -Dcjson_LIBRARY="$WORK/libcjson.a" \
+    -Dprotobuf-c_LIBRARY="$objects/libprotobuf-c.a" -Dcjson_LIBRARY="$objects/libcjson.a" \
     -Dicuuc_LIBRARY="$icu" -Ddw_LIBRARY="$(IFS=';' && echo "${static_libraries[*]}")"
-  cmake --build "$build" --target wringer-fuzz dictionaries
+  cmake --build "$build" --target wringer-fuzz wringer-replay-records dictionaries
 }
 
 # Bytes that are no case are the generator's choices, so any bytes are a seed for any target.
@@ -80,21 +86,29 @@ make_seeds() {
     echo "$number" | sha512sum >"$seeds/choices-$number"
   done
   for file in "$project"/corpus/spirv/*.spvasm; do
-    "$prefix/bin/spirv-as" --target-env spv1.3 "$file" -o "$seeds/$(basename "$file" .spvasm).spv"
+    file=$(basename "$file" .spvasm)
+    "$prefix/bin/spirv-as" --target-env spv1.3 "$project/corpus/spirv/$file.spvasm" \
+      -o "$seeds/$file.spv" || echo "Left out $file.spvasm: it does not assemble" >&2
   done
 }
 
-# A seed that shows a bug would stop every run at its start, so it is left out.
+# A seed that shows a bug would stop every run at its start. With no suppressions the target stops
+# at once at any, a leak too, so that seed is left out and the rest are run again.
 zip_passing_seeds() {
-  local target=$1 log
-  if ! log=$(WRINGER_RECORD=$WORK/recorded "$target" -artifact_prefix="$WORK/" "$seeds"/* 2>&1); then
-    echo "$target fails on a seed: $log" >&2
-    exit 1
-  fi
+  local target=$1 left=("$seeds"/*) passed=() log count
+  while [ ${#left[@]} -gt 0 ]; do
+    if log=$(WRINGER_TARGET=${target##*/wringer-fuzz-} "$build/wringer-fuzz" -timeout=25 \
+      -artifact_prefix="$objects/" "${left[@]}" 2>&1); then
+      passed+=("${left[@]}")
+      break
+    fi
+    count=$(grep -c '^Running: ' <<<"$log") || { echo "$target does not start: $log" >&2 && exit 1; }
+    echo "Left out ${left[count - 1]##*/} for ${target##*/}: it shows a bug" >&2
+    passed+=("${left[@]:0:count-1}")
+    left=("${left[@]:count}")
+  done
   rm -f "${target}_seed_corpus.zip"
-  awk '/^Running: / { seed = substr($0, 10) }
-       /^Recorded: / { print "Left out " seed ": " substr($0, 11) >"/dev/stderr"; seed = "" }
-       /^Executed / && seed { print seed }' <<<"$log" | zip -qj "${target}_seed_corpus.zip" -@
+  [ ${#passed[@]} -eq 0 ] || zip -qj "${target}_seed_corpus.zip" "${passed[@]}"
 }
 
 ship_target() {
@@ -110,12 +124,15 @@ ship_target() {
 }
 
 if [ -z "${WRINGER_PREFIX:-}" ]; then
-  build_toolchain
+  install_spirv_tools
   install_icu
 fi
 build_targets
-make_seeds
+# A coverage build would leave profiles wherever these run. Reports that nobody reads need no names.
+export LLVM_PROFILE_FILE=$objects/unused.profraw ASAN_OPTIONS=${ASAN_OPTIONS:-}:symbolize=0
 cp "$project/oss-fuzz/wringer.suppressions" "$OUT"
+"$build/wringer-replay-records" "$project/tests/findings" "$OUT"
+make_seeds
 for link in "$build"/wringer-fuzz-*; do
   # glslang's HLSL front end is deprecated, and takes no more bug reports.
   [[ $link == *-hlsl ]] || ship_target "${link##*/wringer-fuzz-}"

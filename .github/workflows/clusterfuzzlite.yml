@@ -6,8 +6,10 @@ on:
 permissions: read-all
 jobs:
   fuzz:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     steps:
+      # The actions clone for themselves, but read base_os_version from this checkout.
+      - uses: actions/checkout@v6
       - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
           language: c++

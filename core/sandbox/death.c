@@ -71,9 +71,10 @@ static const char *find_any(const char *log, wr_strings markers) {
 static const char *cause_of_crash(wr_arena *arena, const wr_death *death, const wr_stack *stack,
                                   const char *log) {
   if (stack->overflowed) return "stack overflow";
-  const char *last_words = find_any(
-      log, WR_STRINGS("Assertion `", "AddressSanitizer: ", "MemorySanitizer: ", "runtime error: ",
-                      "terminate called ", "free(): ", "malloc(): ", "double free ", "corrupted "));
+  const char *last_words =
+      find_any(log, WR_STRINGS("Assertion `", "AddressSanitizer: ", "MemorySanitizer: ",
+                               "runtime error: ", "terminate called ", "terminating due to ",
+                               "free(): ", "malloc(): ", "double free ", "corrupted "));
   if (last_words) return wr_string_first_line(arena, last_words);
   int signal = stack->signal ? stack->signal : death->signal;
   return signal ? wr_process_signal_name(arena, signal) : "an unexpected exit";

@@ -40,8 +40,12 @@ void wr_symbols_release(wr_symbols *symbols) {
   wr_arena_release(&symbols->arena);
 }
 
-// A lambda in a std::function shows only as the second template argument of its handler.
+// A lambda in a std::function shows only as a template argument of the library's own function:
+// the second in libstdc++, and the first in libc++.
 static const char *unwrap_function_handler(const char *name) {
+  const char *holder = strstr(name, "::__function::__func<");
+  if (holder && wr_string_starts_with(name, "std::") && strchr(name, '<') > holder)
+    return strchr(name, '<') + 1;
   const char *handler = "std::_Function_handler<";
   if (!wr_string_starts_with(name, handler)) return name;
   int depth = 0;
@@ -55,7 +59,7 @@ static const char *unwrap_function_handler(const char *name) {
 static char *without_brackets(wr_arena *arena, const char *name) {
   wr_text text = {.arena = arena};
   int depth = 0;
-  for (const char *c = name; *c && depth >= 0; c++) {
+  for (const char *c = name; *c && depth >= 0 && (depth || *c != ','); c++) {
     bool opens = strchr("<({[", *c), closes = strchr(">)}]", *c);
     if (!depth && !opens && !closes) wr_text_append_span(&text, c, 1);
     depth += opens - closes;

@@ -2,6 +2,13 @@ add_subdirectory(passes)
 file(GLOB top_level_sources CONFIGURE_DEPENDS *.c *.cpp)
 wringer_library(tools FOLDERS described glslang spirv_tools GENERATED ${top_level_sources}
                 PUBLIC wringer_hlsl wringer_passes wringer_sandbox wringer_spirv glslang_compiler spirv_tools)
+get_target_property(sources wringer_tools SOURCES)
+if(CMAKE_BUILD_TYPE STREQUAL "Fuzz")
+  list(FILTER sources EXCLUDE REGEX "/glslang/[a-z_]+\\.cpp$")
+else()
+  list(FILTER sources EXCLUDE REGEX "/glslang/absent\\.c$")
+endif()
+set_target_properties(wringer_tools PROPERTIES SOURCES "${sources}")
 set_source_files_properties(
   toolchain.c PROPERTIES COMPILE_DEFINITIONS WRINGER_TOOLCHAIN_PREFIX="${WRINGER_TOOLCHAIN_PREFIX}")
 

@@ -90,7 +90,7 @@ int main(int argc, char **argv) {
           stderr);
     return WR_EXIT_BAD_INPUT;
   }
-  harness = wr_harness_create(argv[0]);
+  harness = wr_harness_create(argv[0], 0);
   if (!map_id) return (int)replay(harness, argc - 1, argv + 1);
   int id = (int)strtol(map_id, NULL, 10);
   struct shmid_ds segment;

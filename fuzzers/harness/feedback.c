@@ -93,11 +93,15 @@ static uint64_t hash_without_digits(wr_arena *arena, const char *message) {
   return wr_hash_string(wr_strings_join(arena, wr_string_split(arena, message, "0123456789"), ""));
 }
 
+wr_effort wr_feedback_effort(void) {
+  return (wr_effort){.is_quick = true, .step_limit = STEP_LIMIT};
+}
+
 wr_verdict *wr_judge_with_feedback(wr_arena *arena, const wr_judge *judge, const wr_case *test_case,
                                    wr_last_pass *last_pass) {
   *last_pass = (wr_last_pass){0};
   wr_judge observed = *judge;
-  observed.effort = (wr_effort){.is_quick = true, .step_limit = STEP_LIMIT};
+  observed.effort = wr_feedback_effort();
   observed.observer = (wr_judge_observer){observe_pass, last_pass};
   wr_verdict *verdict = wr_judge_case(arena, &observed, test_case);
   if (test_case->task == WR_TASK(PARSE_FLAGS)) {

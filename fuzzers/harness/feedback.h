@@ -9,5 +9,7 @@ typedef struct {
   bool changed;   // and that pass changed the module.
 } wr_last_pass;
 
+// How hard a target looks at each case.
+wr_effort wr_feedback_effort(void);
 wr_verdict *wr_judge_with_feedback(wr_arena *arena, const wr_judge *judge, const wr_case *test_case,
                                    wr_last_pass *last_pass);

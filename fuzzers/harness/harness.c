@@ -18,15 +18,17 @@
 #include "fuzzers/harness/corpus.h"
 #include "fuzzers/harness/decode.h"
 #include "fuzzers/harness/environment.h"
+#include "fuzzers/harness/known_causes.h"
 #include "fuzzers/harness/schedule.h"
 #include "fuzzers/harness/standalone.h"
 #include "mutators/mutate.h"
-#include "mutators/tasks/grammar_walk.h"
 
 #define PROGRAM_PREFIX "wringer-fuzz-"
 
-// The engine mutates a result a few times more before it goes back to its corpus.
-enum { MICROSECONDS_PER_PAUSE = 20000 };
+enum { MICROSECONDS_PER_PAUSE = 20000, CLUSTERFUZZ_SECONDS = 25 };
+// OSS-Fuzz checks a build by fuzzing it from nothing, for four runs of libFuzzer or from a word or
+// two for other engines. No tool runs on such a start, so no bug in one can fail the check.
+enum { SHORTEST_CASE = 8, IDLE_RUNS = 8 };
 
 struct wr_harness {
   wr_arena arena;
@@ -40,6 +42,8 @@ struct wr_harness {
   wr_campaign_member *member; // NULL outside a campaign, as are the next two.
   wr_corpus *corpus;
   const char *pause_path;
+  double seconds;
+  size_t runs;
   uint64_t dead_end; // The hash of the last case that failed.
 };
 
@@ -105,8 +109,10 @@ static bool stand_alone(wr_harness *harness, wr_error *error) {
   wr_arena *arena = &harness->arena;
   const char *beside = wr_path_join(arena, wr_process_own_folder(arena), "wringer.suppressions");
   const char *suppressions = setting(WR_ENV_SUPPRESSIONS, wr_file_exists(beside) ? beside : NULL);
-  harness->standalone =
-      wr_standalone_create(arena, suppressions, setting(WR_ENV_RECORD, NULL), error);
+  wr_standalone_settings settings = {
+      suppressions, setting(WR_ENV_RECORD, NULL),
+      wr_path_join(arena, wr_process_own_folder(arena), WR_KNOWN_FOLDER), harness->seconds};
+  harness->standalone = wr_standalone_create(arena, settings, error);
   return harness->standalone;
 }
 
@@ -128,10 +134,11 @@ static bool configure(wr_harness *harness, const char *program, wr_error *error)
                                          : stand_alone(harness, error));
 }
 
-wr_harness *wr_harness_create(const char *program) {
+wr_harness *wr_harness_create(const char *program, double seconds) {
   wr_arena arena = {0};
   wr_harness *harness = WR_NEW(&arena, wr_harness);
   harness->arena = arena;
+  harness->seconds = seconds > 0 ? seconds : CLUSTERFUZZ_SECONDS;
   wr_error error;
   if (configure(harness, program, &error)) return harness;
   fprintf(stderr, "%s: %s\n", program, error.message);
@@ -154,16 +161,23 @@ static void apply_settings(wr_arena *arena, const wr_harness *harness, wr_case *
   if (!harness->mutation.aimed_passes.count) test_case->n_passes = 0;
 }
 
-// An engine always starts with a byte or none. Were that a case with a bug, a target that aborts on
-// findings could never start.
-static wr_case *harmless_case(wr_arena *arena) {
-  wr_random random = wr_random_from_seed(0);
-  const char *target_env;
-  wr_case *test_case = wr_case_create(arena);
-  wr_case_set_words(test_case,
-                    wr_module_write(arena, wr_grammar_skeleton(arena, &random, &target_env)));
-  test_case->target_env = wr_arena_string(arena, target_env);
-  test_case->task = WR_TASK(VALIDATE);
+// ClusterFuzz's pruning offers each target the corpora of the others, with their bugs and their
+// cost. And a file that anybody may have written must not name a command to run.
+static bool is_own(const wr_harness *harness, const wr_case *test_case) {
+  if (harness->runs_all || harness->compiler) return true;
+  const wr_fuzz_target *own = wr_fuzz_targets[harness->target];
+  if (*test_case->compiler || test_case->task != own->task) return false;
+  if (own->task != WR_TASK(OPTIMIZE)) return true;
+  return test_case->language == own->language &&
+         (!own->recipe || wr_fuzz_target_of(test_case) == harness->target);
+}
+
+// NULL for bytes that the target ignores.
+static wr_case *case_to_run(wr_arena *arena, const wr_harness *harness, wr_bytes bytes) {
+  if (harness->standalone && bytes.size < SHORTEST_CASE) return NULL;
+  wr_case *test_case = decode(arena, harness, bytes);
+  if (harness->standalone && !is_own(harness, test_case)) return NULL;
+  apply_settings(arena, harness, test_case);
   return test_case;
 }
 
@@ -180,16 +194,21 @@ static double run_in_campaign(wr_harness *harness, const wr_case *test_case, wr_
 void wr_harness_run(wr_harness *harness, wr_bytes bytes) {
   while (harness->pause_path && wr_file_exists(harness->pause_path)) usleep(MICROSECONDS_PER_PAUSE);
   WR_SCOPED_ARENA(arena);
-  wr_case *test_case =
-      bytes.size > 1 || harness->member ? decode(&arena, harness, bytes) : harmless_case(&arena);
-  apply_settings(&arena, harness, test_case);
+  harness->runs++;
+  // ClusterFuzz runs a test case a hundred times to reproduce it, and passing over one is slow.
+  bool is_settled = harness->standalone && wr_hash_bytes(bytes) == harness->dead_end;
+  wr_case *test_case = is_settled ? NULL : case_to_run(&arena, harness, bytes);
+  // libFuzzer gives up at the start if no input sets a counter.
+  if (!test_case) {
+    wr_counters_set_feature(0);
+    return;
+  }
   double start = wr_clock_seconds();
   double yield = 0;
   if (harness->member)
     yield = run_in_campaign(harness, test_case, bytes);
   else if (!wr_standalone_run(harness->standalone, test_case))
     harness->dead_end = wr_hash_bytes(bytes);
-  // libFuzzer gives up at the start if no input sets a counter, as when all of them fail.
   wr_counters_set_feature(0);
   double milliseconds = harness->repeatable ? 1 : (wr_clock_seconds() - start) * 1000;
   wr_schedule_record(&harness->schedule, wr_fuzz_target_of(test_case), milliseconds, yield);
@@ -225,6 +244,10 @@ static const wr_case *parent_of(wr_arena *arena, const wr_harness *harness, wr_b
   return is_barren ? NULL : decode(arena, harness, bytes);
 }
 
+static bool is_idling(const wr_harness *harness, wr_bytes bytes) {
+  return harness->standalone && harness->runs < IDLE_RUNS && bytes.size < SHORTEST_CASE;
+}
+
 wr_bytes wr_harness_next_import(wr_arena *arena, wr_harness *harness, size_t size_limit) {
   return harness->corpus ? wr_corpus_next(arena, harness->corpus, size_limit) : (wr_bytes){0};
 }
@@ -233,6 +256,7 @@ wr_bytes wr_harness_mutate(wr_arena *arena, wr_harness *harness, wr_bytes bytes,
                            uint64_t seed) {
   wr_bytes imported = wr_harness_next_import(arena, harness, size_limit);
   if (imported.size) return imported;
+  if (is_idling(harness, bytes)) return wr_string_as_bytes("\n");
   return vary(arena, harness, parent_of(arena, harness, bytes), NULL, size_limit, seed);
 }
 
@@ -240,6 +264,16 @@ wr_bytes wr_harness_cross(wr_arena *arena, wr_harness *harness, wr_bytes receive
                           size_t size_limit, uint64_t seed) {
   wr_bytes imported = wr_harness_next_import(arena, harness, size_limit);
   if (imported.size) return imported;
+  if (is_idling(harness, receiver)) return wr_string_as_bytes("\n");
   const wr_case *original = parent_of(arena, harness, receiver);
   return vary(arena, harness, original, parent_of(arena, harness, donor), size_limit, seed);
+}
+
+wr_bytes wr_harness_minimize(wr_arena *arena, wr_harness *harness, wr_bytes bytes,
+                             size_t size_limit) {
+  const wr_case *original = case_to_run(arena, harness, bytes);
+  if (!original || !harness->standalone) return (wr_bytes){0};
+  const wr_case *reduced = wr_standalone_minimize(arena, harness->standalone, original);
+  wr_bytes encoded = reduced ? wr_case_encode(arena, reduced) : (wr_bytes){0};
+  return encoded.size <= size_limit ? encoded : (wr_bytes){0};
 }

@@ -6,7 +6,8 @@
 typedef struct wr_harness wr_harness;
 
 // The target is what follows "wringer-fuzz-" in the program's name. Bad settings end the process.
-wr_harness *wr_harness_create(const char *program);
+// The engine takes a case for a hang after `seconds`; 0 stands for ClusterFuzz's limit.
+wr_harness *wr_harness_create(const char *program, double seconds);
 // Judges the bytes as a case, and leaves its coverage in the counters (counters.h). Outside a
 // campaign, a finding that is not suppressed aborts.
 void wr_harness_run(wr_harness *harness, wr_bytes bytes);
@@ -18,3 +19,6 @@ wr_bytes wr_harness_mutate(wr_arena *arena, wr_harness *harness, wr_bytes bytes,
                            uint64_t seed);
 wr_bytes wr_harness_cross(wr_arena *arena, wr_harness *harness, wr_bytes receiver, wr_bytes donor,
                           size_t size_limit, uint64_t seed);
+// Likewise, a smaller case that ends the target as these bytes do. Not for a campaign.
+wr_bytes wr_harness_minimize(wr_arena *arena, wr_harness *harness, wr_bytes bytes,
+                             size_t size_limit);

@@ -7,70 +7,131 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/base/clock.h"
 #include "core/base/file.h"
 #include "core/base/hash.h"
 #include "core/base/process.h"
+#include "fuzzers/harness/diagnosis.h"
 #include "fuzzers/harness/failure.h"
 #include "fuzzers/harness/feedback_worker.h"
+#include "fuzzers/harness/known_causes.h"
+#include "triage/causes/cause.h"
 #include "triage/causes/suppressions.h"
 
-// ClusterFuzz allows 25 s and 2,560 MB. That must hold a worker's hang twice over, as blame repeats
-// it, and both processes' memory.
-enum { WORKER_SECONDS = 5, WORKER_MIB = 1536 };
+// The rest of the engine's time is for the candidate that is running, and for the signature.
+static const double SHARE_FOR_REDUCING = 0.6;
+// A smaller case should take a tool no longer than judging the whole one took, give or take this.
+static const double LEAST_TOOL_SECONDS = 0.15;
+enum { SECONDS_FOR_MINIMIZING = 120 };
 
 struct wr_standalone {
+  wr_standalone_settings settings;
   wr_suppressions suppressions;
-  const char *record_folder;
+  wr_known_causes known;
   wr_feedback_worker feedback; // Zeroed where no worker is needed.
   bool *edges_seen;
+  double case_start;
 };
 
-wr_standalone *wr_standalone_create(wr_arena *arena, const char *suppressions_path,
-                                    const char *record_folder, wr_error *error) {
+wr_standalone *wr_standalone_create(wr_arena *arena, wr_standalone_settings settings,
+                                    wr_error *error) {
   wr_standalone *standalone = WR_NEW(arena, wr_standalone);
-  if (!suppressions_path && !record_folder) return standalone;
-  standalone->record_folder = record_folder;
+  standalone->settings = settings;
+  if (!settings.suppressions_path && !settings.record_folder) return standalone;
   standalone->edges_seen = WR_NEW_ARRAY(arena, bool, wr_counters_edge_count());
-  wr_worker_settings limits = {.timeout_seconds = WORKER_SECONDS, .memory_limit_mib = WORKER_MIB};
-  bool ready = (!suppressions_path ||
-                wr_suppressions_read(arena, suppressions_path, &standalone->suppressions, error)) &&
-               (!record_folder || wr_folder_create(record_folder, error)) &&
-               wr_feedback_worker_start(&standalone->feedback, limits, error);
+  bool ready =
+      (!settings.suppressions_path ||
+       wr_suppressions_read(arena, settings.suppressions_path, &standalone->suppressions, error)) &&
+      wr_known_causes_read(arena, settings.known_folder, standalone->suppressions,
+                           &standalone->known, error) &&
+      (!settings.record_folder || wr_folder_create(settings.record_folder, error)) &&
+      wr_feedback_worker_start(&standalone->feedback, wr_diagnosis_worker(WR_TARGET_SECONDS),
+                               error);
   return ready ? standalone : NULL;
 }
 
-static void record(const wr_standalone *standalone, const wr_case *test_case,
-                   const wr_symptom *symptom) {
+static void record(const char *folder, const wr_finding *finding) {
   WR_SCOPED_ARENA(arena);
-  const char *key = wr_symptom_key(&arena, symptom);
-  const char *path = wr_arena_format(&arena, "%s/%016" PRIx64 ".case", standalone->record_folder,
-                                     wr_hash_string(key));
+  const wr_signature *signature = finding->signature;
+  const char *text = wr_signature_text(&arena, signature);
+  const char *path =
+      wr_arena_format(&arena, "%s/%016" PRIx64 ".case", folder, wr_hash_string(text));
   wr_error error;
-  if (!wr_file_exists(path) && !wr_file_write(path, wr_case_encode(&arena, test_case), &error)) {
+  if (!wr_file_exists(path) &&
+      !wr_file_write(path, wr_case_encode(&arena, finding->reduced), &error)) {
     fprintf(stderr, "wringer: %s\n", error.message);
     _Exit(WR_EXIT_INTERNAL);
   }
-  fprintf(stderr, "Recorded: %s\n", key);
+  fprintf(stderr, "Recorded: %s\nSignature: %s\n", wr_symptom_key(&arena, signature->symptom),
+          text);
 }
 
-static bool passes_over(const wr_standalone *standalone, const wr_case *test_case,
-                        const wr_verdict *verdict) {
-  if (!wr_verdict_is_finding(verdict)) return false;
-  if (wr_suppressions_match_symptom(standalone->suppressions, verdict->symptom)) return true;
-  if (standalone->record_folder) record(standalone, test_case, verdict->symptom);
-  return standalone->record_folder;
+static bool is_known(const char *record) {
+  if (record) fprintf(stderr, "Known: %s\n", record);
+  return record;
+}
+
+static bool is_excused_at_sight(const wr_standalone *standalone, const wr_verdict *verdict) {
+  return wr_suppressions_match_symptom(standalone->suppressions, verdict->symptom) ||
+         is_known(wr_known_causes_by_stack(standalone->known, verdict));
+}
+
+static bool is_excused(const wr_standalone *standalone, wr_diagnosis diagnosis) {
+  const wr_finding *finding = diagnosis.finding;
+  if (!diagnosis.is_reduced)
+    return !wr_verdict_ran_away(finding->verdict) &&
+           is_known(wr_known_causes_by_guess(standalone->known, finding->verdict));
+  return wr_suppressions_match(standalone->suppressions, finding->signature) ||
+         is_known(wr_known_causes_by_case(standalone->known, finding));
+}
+
+// NULL unless the case has a finding to report. One that was only slow gets its true verdict.
+static const wr_finding *examine(wr_arena *arena, const wr_standalone *standalone,
+                                 const wr_case *test_case, const wr_verdict **verdict) {
+  if (!wr_verdict_is_finding(*verdict) || is_excused_at_sight(standalone, *verdict)) return NULL;
+  if (wr_verdict_kind(*verdict) == WR_KIND(HANG)) {
+    wr_worker_settings patient = wr_diagnosis_worker(WR_PATIENT_SECONDS);
+    wr_worker *worker = wr_worker_create(&patient);
+    wr_worker_submit(worker, test_case, true);
+    *verdict = wr_worker_collect(arena, worker);
+    wr_worker_destroy(worker);
+    if (!wr_verdict_is_finding(*verdict) || is_excused_at_sight(standalone, *verdict)) return NULL;
+  }
+  double spent = wr_clock_seconds() - standalone->case_start;
+  double left = standalone->settings.seconds * SHARE_FOR_REDUCING - spent;
+  wr_diagnosis diagnosis =
+      wr_diagnose(arena, test_case, *verdict, wr_verdict_ran_away(*verdict) ? 0 : left,
+                  WR_MIN(spent + LEAST_TOOL_SECONDS, WR_TARGET_SECONDS));
+  return is_excused(standalone, diagnosis) ? NULL : diagnosis.finding;
+}
+
+static const wr_verdict *judge_here(wr_arena *arena, const wr_case *test_case) {
+  wr_last_pass last_pass;
+  return wr_judge_with_feedback(arena, &(wr_judge){0}, test_case, &last_pass);
 }
 
 static bool is_failure(const wr_verdict *verdict) {
   return wr_verdict_is_finding(verdict) || verdict->outcome == WR_OUTCOME(INTERNAL_ERROR);
 }
 
-static void judge_here(const wr_standalone *standalone, const wr_case *test_case) {
-  WR_SCOPED_ARENA(arena);
-  wr_last_pass last_pass;
-  const wr_verdict *verdict = wr_judge_with_feedback(&arena, &(wr_judge){0}, test_case, &last_pass);
-  if (is_failure(verdict) && !passes_over(standalone, test_case, verdict))
-    wr_fail_target(test_case, verdict);
+// A death is repeated in this process, for the sanitizer's own report.
+static _Noreturn void report(wr_arena *arena, const wr_case *test_case, const wr_verdict *verdict,
+                             const wr_signature *signature) {
+  if (!signature || wr_verdict_kind(verdict) == WR_KIND(CRASH)) {
+    wr_expect_death(test_case, verdict, signature);
+    judge_here(arena, test_case);
+  }
+  wr_fail_target(test_case, verdict, signature);
+}
+
+// Returns only if the failure is passed over.
+static void settle(wr_arena *arena, const wr_standalone *standalone, const wr_case *test_case,
+                   const wr_verdict *verdict) {
+  const wr_finding *finding = examine(arena, standalone, test_case, &verdict);
+  if (finding && standalone->settings.record_folder)
+    record(standalone->settings.record_folder, finding);
+  else if (finding || verdict->outcome == WR_OUTCOME(INTERNAL_ERROR))
+    report(arena, test_case, verdict, finding ? finding->signature : NULL);
 }
 
 // A coverage build has no edges to go by, so there every case is news.
@@ -86,32 +147,49 @@ static bool note_edges(wr_standalone *standalone, const wr_counter_list *counter
   return is_news;
 }
 
-// Returns only if the case is slow or large, but within the engine's own limits.
-static void repeat_failure(const wr_standalone *standalone, const wr_case *test_case,
-                           const wr_verdict *verdict) {
-  bool hit_limit = wr_verdict_kind(verdict) == WR_KIND(HANG) ||
-                   wr_verdict_kind(verdict) == WR_KIND(OUT_OF_MEMORY);
-  if (hit_limit || wr_verdict_kind(verdict) == WR_KIND(CRASH) || !wr_verdict_is_finding(verdict)) {
-    wr_print_failure(test_case, verdict);
-    judge_here(standalone, test_case);
-  }
-  if (!hit_limit) wr_fail_target(test_case, verdict);
-}
-
 bool wr_standalone_run(wr_standalone *standalone, const wr_case *test_case) {
-  if (!standalone->feedback.worker) {
-    judge_here(standalone, test_case);
+  WR_SCOPED_ARENA(arena);
+  standalone->case_start = wr_clock_seconds();
+  const wr_feedback_worker *feedback = &standalone->feedback;
+  if (!feedback->worker) {
+    const wr_verdict *verdict = judge_here(&arena, test_case);
+    if (is_failure(verdict)) wr_fail_target(test_case, verdict, NULL);
     return true;
   }
-  WR_SCOPED_ARENA(arena);
-  const wr_verdict *verdict = wr_feedback_worker_judge(&arena, &standalone->feedback, test_case);
+  const wr_verdict *verdict = wr_feedback_worker_judge(&arena, feedback, test_case);
+  if (!is_failure(verdict)) {
+    if (note_edges(standalone, &feedback->report->counters))
+      verdict = judge_here(&arena, test_case);
+    else
+      wr_counters_restore(&feedback->report->counters);
+  }
+  if (!is_failure(verdict)) return true;
+  settle(&arena, standalone, test_case, verdict);
   // Such a case gives no coverage: kept in the corpus, it would breed the same failure.
-  if (passes_over(standalone, test_case, verdict)) return false;
-  if (is_failure(verdict))
-    repeat_failure(standalone, test_case, verdict);
-  else if (note_edges(standalone, &standalone->feedback.report->counters))
-    judge_here(standalone, test_case);
-  else
-    wr_counters_restore(&standalone->feedback.report->counters);
-  return true;
+  wr_counters_take(&feedback->report->counters);
+  return false;
+}
+
+// What the target would be filed under if it ran the case; NULL if it would go on.
+static const char *filing_of(wr_arena *arena, wr_standalone *standalone, const wr_case *test_case,
+                             const wr_verdict **verdict) {
+  standalone->case_start = wr_clock_seconds();
+  wr_worker_settings worker = wr_diagnosis_worker(WR_TARGET_SECONDS);
+  *verdict = wr_judge_safely(arena, &worker, test_case);
+  if (!standalone->feedback.worker)
+    return wr_verdict_is_finding(*verdict) ? wr_verdict_key(arena, *verdict) : NULL;
+  const wr_finding *finding = examine(arena, standalone, test_case, verdict);
+  return finding ? wr_cause_of(arena, finding->signature) : NULL;
+}
+
+const wr_case *wr_standalone_minimize(wr_arena *arena, wr_standalone *standalone,
+                                      const wr_case *test_case) {
+  const wr_verdict *verdict;
+  const char *before = filing_of(arena, standalone, test_case, &verdict);
+  if (!before) return NULL;
+  const wr_case *reduced =
+      wr_diagnose(arena, test_case, verdict, SECONDS_FOR_MINIMIZING, WR_TARGET_SECONDS)
+          .finding->reduced;
+  const char *after = filing_of(arena, standalone, reduced, &verdict);
+  return after && !strcmp(before, after) ? reduced : NULL;
 }

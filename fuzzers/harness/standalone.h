@@ -8,7 +8,16 @@
 typedef struct wr_standalone wr_standalone;
 
 // Either path may be NULL. With neither, cases are judged in this process alone.
-wr_standalone *wr_standalone_create(wr_arena *arena, const char *suppressions_path,
-                                    const char *record_folder, wr_error *error);
+typedef struct {
+  const char *suppressions_path, *record_folder;
+  const char *known_folder; // Read only if the suppressions stand for records.
+  double seconds;           // After which the engine takes a case for a hang.
+} wr_standalone_settings;
+
+wr_standalone *wr_standalone_create(wr_arena *arena, wr_standalone_settings settings,
+                                    wr_error *error);
 // Returns false if it passed over a finding.
 bool wr_standalone_run(wr_standalone *standalone, const wr_case *test_case);
+// A reduced case that ends the target as this one does; or NULL.
+const wr_case *wr_standalone_minimize(wr_arena *arena, wr_standalone *standalone,
+                                      const wr_case *test_case);

@@ -1,6 +1,7 @@
 // A target outside a campaign, as ClusterFuzz runs it.
 #include "core/base/file.h"
 #include "tests/support/test.h"
+#include "triage/records/record.h"
 
 #define MISCOMPILE_KEY "miscompile | --loop-unroll"
 
@@ -38,7 +39,8 @@ WR_TEST(a_crash_prints_its_shader_and_key_and_then_strikes_the_target_itself) {
   assert_contains(result.errors, "spirv-opt ");
   assert_contains(result.errors, "\nKey: crash | --loop-unroll | ");
   assert_contains(strstr(result.errors, "\nKey: "), " in spvtools::opt::");
-  assert_null(strstr(result.errors, "FuzzerHash="));
+  // ClusterFuzz goes by the last assertion, and the innermost frames may be only accessors.
+  assert_contains(strstr(result.errors, "\nSUMMARY: "), "Assertion `FuzzerHash=");
 
   assert_exit(run_knowing(arena, line_after(arena, result.errors, "\nKey: "), "crashes"), 0);
   assert_int_not_equal(
@@ -57,13 +59,13 @@ WR_TEST(a_recorded_finding_ends_nothing_and_its_case_and_key_are_true) {
   assert_exit(run_knowing(arena, key, cases.items[0]), 0);
 }
 
-WR_TEST(two_keys_differ_in_the_part_of_their_assertion_that_clusterfuzz_compares) {
+WR_TEST(two_causes_differ_in_the_part_of_their_assertion_that_clusterfuzz_compares) {
   write_cases(arena);
   write_case(arena, "other", "unroll_phi_in_body");
   const char *marker = "Assertion `FuzzerHash=";
   const char *first = line_after(arena, run_knowing(arena, "", "miscompiles").errors, marker);
   const char *second = line_after(arena, run_knowing(arena, "", "other").errors, marker);
-  assert_contains(first, " " MISCOMPILE_KEY "' failed.");
+  assert_contains(first, " miscompile | ");
   assert_int_equal(strspn(first, "abcdefghijklmnopqrstuvwxyz"), strcspn(first, " "));
   assert_memory_not_equal(first, second, strcspn(first, " "));
 }
@@ -83,4 +85,101 @@ WR_TEST(a_bad_suppression_stops_the_target_with_its_place) {
   wr_process_result result = run_knowing(arena, "\n--loop-unroll\n", "passes");
   assert_exit(result, 2);
   assert_contains(result.errors, "known:2: ");
+}
+
+static void write_record(wr_arena *arena, const char *shader, const char *kind) {
+  wr_record record = {.cause = "A test's",
+                      .kind = kind,
+                      .culprit = "--loop-unroll",
+                      .releases = "0.1",
+                      .test_case =
+                          wr_test_case(arena, wr_test_shader_path(arena, shader), "--loop-unroll")};
+  wr_test_write(arena, wr_arena_format(arena, "records/%s.spvasm", shader),
+                wr_string_as_bytes(wr_record_print(arena, &record, false)));
+}
+
+static const char *replay_records(wr_arena *arena) {
+  wr_process_result result = wr_test_run(
+      arena, WR_STRINGS(wr_test_build_path(arena, "wringer-replay-records"), "records", "."));
+  assert_exit(result, 0);
+  return result.output;
+}
+
+WR_TEST(known_stands_for_the_records_that_fail_as_they_say_and_for_nothing_else) {
+  write_cases(arena);
+  write_case(arena, "other", "unroll_phi_in_body");
+  assert_exit(wr_test_run(arena, WR_STRINGS("cp", wr_test_build_path(arena, "wringer-fuzz"), ".")),
+              0);
+  const char *copy = wr_test_scratch_path(arena, "wringer-fuzz");
+  wr_test_write(arena, "wringer.suppressions", wr_string_as_bytes("known\n"));
+  wr_process_result result = wr_test_run(arena, WR_STRINGS(copy, "passes"));
+  assert_exit(result, 2);
+  assert_contains(result.errors, "wringer-replay-records");
+
+  write_record(arena, "unroll_no_preheader", "crash");
+  write_record(arena, "unroll_header_store", "invalid-output");
+  write_record(arena, "double", "miscompile");
+  const char *log = replay_records(arena);
+  assert_contains(log, "unroll_no_preheader is known as crash | ");
+  assert_contains(log, "unroll_header_store fails in another way");
+  assert_contains(log, "double is fixed");
+  result = wr_test_run(arena, WR_STRINGS(copy, "crashes", "miscompiles"));
+  assert_contains(result.errors, "Known: unroll_no_preheader\n");
+  assert_contains(result.errors, "Key: " MISCOMPILE_KEY);
+
+  write_record(arena, "unroll_header_store", "miscompile");
+  replay_records(arena);
+  assert_exit(wr_test_run(arena, WR_STRINGS(copy, "crashes", "miscompiles")), 0);
+  assert_contains(wr_test_run(arena, WR_STRINGS(copy, "other")).errors, "FuzzerHash=");
+
+  wr_test_write(arena, "wringer.suppressions", wr_string_as_bytes("known | unroll_header_store"));
+  assert_contains(wr_test_run(arena, WR_STRINGS(copy, "miscompiles", "crashes")).errors,
+                  "Key: crash | ");
+}
+
+WR_TEST(a_crash_keeps_its_key_where_the_sanitizer_keeps_the_signals) {
+  write_cases(arena);
+  const char *key = line_after(arena, run_knowing(arena, "", "crashes").errors, "\nKey: ");
+  wr_test_write(arena, "known", wr_string_as_bytes(key));
+  assert_exit(wr_test_run(arena, WR_STRINGS("env", "WRINGER_SUPPRESSIONS=known",
+                                            "ASAN_OPTIONS=handle_abort=2:handle_segv=2",
+                                            "UBSAN_OPTIONS=handle_abort=2:handle_segv=2",
+                                            wr_test_build_path(arena, "wringer-fuzz"), "crashes")),
+              0);
+}
+
+WR_TEST(a_target_ignores_the_cases_of_other_targets) {
+  write_cases(arena);
+  wr_strings others = WR_STRINGS("wringer-fuzz-parser", "wringer-fuzz-size", "wringer-fuzz-hlsl");
+  WR_FOREACH(name, &others)
+    assert_exit(wr_test_run(arena, WR_STRINGS(wr_test_build_path(arena, *name), "miscompiles")), 0);
+}
+
+WR_TEST(no_tool_runs_in_the_four_runs_of_the_build_check) {
+  for (int seed = 1; seed <= 3; seed++) {
+    wr_process_result result =
+        wr_test_run(arena, WR_STRINGS(wr_test_build_path(arena, "wringer-fuzz-optimizer"),
+                                      "-runs=4", wr_arena_format(arena, "-seed=%d", seed)));
+    assert_exit(result, 0);
+    assert_contains(result.errors, "#4\tDONE   ft: 1 ");
+  }
+  wr_process_result later = wr_test_run(
+      arena, WR_STRINGS(wr_test_build_path(arena, "wringer-fuzz-parser"), "-runs=20", "-seed=1"));
+  assert_contains(later.errors, "\tNEW ");
+}
+
+WR_TEST(minimizing_ends_at_a_smaller_case_of_the_same_cause) {
+  write_cases(arena);
+  const char *marker = "Assertion `FuzzerHash=";
+  const char *before = line_after(arena, run_knowing(arena, "", "miscompiles").errors, marker);
+  assert_exit(wr_test_run(arena, WR_STRINGS("env", "WRINGER_SUPPRESSIONS=known",
+                                            wr_test_build_path(arena, "wringer-fuzz"),
+                                            "-minimize_crash=1", "-max_total_time=600",
+                                            "-exact_artifact_path=small", "miscompiles")),
+              0);
+  wr_bytes large, small;
+  assert_true(wr_file_read(arena, wr_test_scratch_path(arena, "miscompiles"), &large, NULL));
+  assert_true(wr_file_read(arena, wr_test_scratch_path(arena, "small"), &small, NULL));
+  assert_true(small.size < large.size);
+  assert_string_equal(line_after(arena, run_knowing(arena, "", "small").errors, marker), before);
 }

@@ -145,6 +145,11 @@ WR_TEST(frames_lose_namespaces_templates_and_parameters) {
       wr_symbol_shorten(arena, "spvtools::opt::Loop::GetPreHeader(int, std::vector<int>&) const"),
       "Loop::GetPreHeader");
   assert_string_equal(
+      wr_symbol_shorten(arena, "std::__1::__function::__func<spvtools::opt::(anonymous namespace)::"
+                               "MergeMulMul()::$_0, std::__1::allocator<int>, bool (int)>::"
+                               "operator()(int&&)"),
+      "MergeMulMul");
+  assert_string_equal(
       wr_symbol_shorten(arena, "bool spvtools::opt::(anonymous namespace)::Fold<int>(int)"),
       "Fold");
   assert_string_equal(

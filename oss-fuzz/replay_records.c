@@ -1,0 +1,89 @@
+// Replays the records with the tools that the fuzz targets link, and writes what identifies each
+// there. Frames, messages and even the kind of a failure differ from build to build.
+#include <stdio.h>
+
+#include "core/base/file.h"
+#include "core/base/text.h"
+#include "fuzzers/harness/diagnosis.h"
+#include "fuzzers/harness/known_causes.h"
+#include "triage/causes/signature.h"
+#include "triage/records/record.h"
+
+// The one release on record that was built with assertions and sanitizers.
+#define CHECKED_RELEASE "2025.1"
+
+static bool was_tried(wr_records records, const char *release) {
+  WR_FOREACH(record, &records) {
+    if (*release && strstr(record->releases, release)) return true;
+  }
+  return false;
+}
+
+// A record that fails where it is known not to, or in another way, has met another bug. But an
+// assertion may catch what a stock build lets through, and a runaway may pass either limit first.
+static bool fails_as_recorded(wr_arena *arena, wr_records records, const wr_record *record,
+                              const wr_verdict *verdict) {
+  const char *version = wr_toolchain_version(arena, &(wr_toolchain){0});
+  const char *release = wr_record_release(arena, record, version);
+  if (was_tried(records, release) && !wr_record_kind_in(arena, record, release)) return false;
+  const char *kind = wr_kind_name(arena, wr_verdict_kind(verdict));
+  const char *when_checked = wr_record_kind_in(arena, record, CHECKED_RELEASE);
+  return !strcmp(kind, record->kind) || strstr(record->releases, kind) ||
+         (wr_verdict_kind(verdict) == WR_KIND(CRASH) && !when_checked) ||
+         (wr_verdict_ran_away(verdict) && !strcmp(record->kind, "hang"));
+}
+
+static bool replay(wr_records records, const wr_record *record, wr_worker *worker,
+                   const char *folder, wr_error *error) {
+  WR_SCOPED_ARENA(arena);
+  const wr_case *test_case = wr_record_case(&arena, record);
+  const wr_verdict *verdict = test_case ? wr_worker_judge(&arena, worker, test_case) : NULL;
+  if (!verdict || verdict->outcome == WR_OUTCOME(BAD_INPUT)) {
+    printf("%s is refused by these tools, and suppresses nothing\n", record->name);
+  } else if (verdict->outcome == WR_OUTCOME(INTERNAL_ERROR)) {
+    printf("%s could not be replayed, and suppresses nothing: %s\n", record->name, verdict->reason);
+  } else if (!wr_verdict_is_finding(verdict)) {
+    printf("%s is fixed, and suppresses nothing\n", record->name);
+  } else if (!fails_as_recorded(&arena, records, record, verdict)) {
+    printf("%s fails in another way, and suppresses nothing: %s\n", record->name,
+           wr_verdict_key(&arena, verdict));
+  } else {
+    const wr_finding *finding = wr_diagnosis_of_reduced(&arena, test_case, verdict).finding;
+    printf("%s is known as %s\n", record->name, wr_signature_text(&arena, finding->signature));
+    return wr_known_causes_write(folder, record->name, finding, error);
+  }
+  return true;
+}
+
+static bool replay_all(wr_arena *arena, const char *source, const char *folder, wr_error *error) {
+  wr_records records = {0};
+  if (!wr_records_read(arena, source, &records, error)) return false;
+  if (!records.count) return WR_FAIL(error, "%s: there is no record", source);
+  // What an earlier build left would go on suppressing a bug that is fixed.
+  wr_folder_remove(folder);
+  bool is_written = wr_folder_create(folder, error);
+  wr_worker_settings settings = wr_diagnosis_worker(WR_TARGET_SECONDS);
+  settings.effort = (wr_effort){0};
+  wr_worker *worker = wr_worker_create(&settings);
+  WR_FOREACH(record, &records) {
+    // No target that is shipped compiles source.
+    if (record->test_case->language == WR_LANGUAGE(SPIRV) ||
+        record->test_case->language == WR_LANGUAGE(SPIRV_ASSEMBLY))
+      is_written = is_written && replay(records, record, worker, folder, error);
+  }
+  wr_worker_destroy(worker);
+  return is_written;
+}
+
+int main(int argc, char **argv) {
+  if (argc != 3) {
+    fputs("usage: wringer-replay-records RECORDS FOLDER_OF_THE_TARGETS\n", stderr);
+    return WR_EXIT_BAD_INPUT;
+  }
+  WR_SCOPED_ARENA(arena);
+  wr_error error;
+  if (replay_all(&arena, argv[1], wr_path_join(&arena, argv[2], WR_KNOWN_FOLDER), &error))
+    return WR_EXIT_OK;
+  fprintf(stderr, "wringer-replay-records: %s\n", error.message);
+  return WR_EXIT_BAD_INPUT;
+}
