@@ -71,9 +71,11 @@ static void compare_stores(const listing *state, wr_area *area) {
   }
 }
 
-// So may a load, where the memory is written at all.
+// So may a load, where the memory is written at all. And it may leave a buffer that is only as
+// large as the original declares.
 static void compare_loads(const listing *state, const wr_area *area) {
-  if (!area->stores[WR_BEFORE].count && !area->is_written_by_effect) return;
+  bool has_grown = area->least_size[WR_AFTER] > area->least_size[WR_BEFORE];
+  if (!area->stores[WR_BEFORE].count && !area->is_written_by_effect && !has_grown) return;
   WR_FOREACH(load, &area->loads[WR_AFTER]) {
     wr_terms_assume(load->guard);
     wr_term *is_new =

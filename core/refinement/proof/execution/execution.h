@@ -25,7 +25,8 @@ typedef struct {
   uint64_t name;
   const char *title;
   uint32_t storage_class, set, binding;
-  uint32_t variables[WR_SIDE_COUNT]; // An id that it has in each module.
+  uint32_t variables[WR_SIDE_COUNT];  // An id that it has in each module.
+  uint64_t least_size[WR_SIDE_COUNT]; // Of a buffer, by what each module declares.
   bool has_layout, numbers_invocations;
   bool starts_undefined; // Otherwise it starts unknown.
   bool is_read[WR_SIDE_COUNT], is_written_by_effect;

@@ -64,6 +64,35 @@ void wr_relate_built_ins(wr_symbolic_run *run, wr_term *const size[3]) {
       facts, wr_term_equal(built_in_word(run, SpvBuiltInLocalInvocationIndex, 0), index));
 }
 
+// Where the last scalar ends that the shape has whatever the lengths of its open arrays. A matrix
+// takes its layout from the member that it lies in.
+static uint64_t least_size(wr_symbolic_run *run, const wr_shape *shape, uint32_t parent,
+                           uint32_t member) {
+  const wr_decorations *all = &run->decorations;
+  wr_terms_charge(run->terms, 1);
+  uint64_t size = 0;
+  for (uint32_t i = 0; shape->members && i < shape->length; i++) {
+    uint64_t end = wr_decorations_value(all, shape->id, i, SpvDecorationOffset, 0) +
+                   least_size(run, shape->members[i], shape->id, i);
+    size = WR_MAX(size, end);
+  }
+  if (shape->members) return size;
+  if (!shape->element) return shape->width / 8;
+  if (!shape->length) return 0;
+  size = least_size(run, shape->element, parent, member);
+  if (shape->opcode == SpvOpTypeVector) return shape->length * size;
+  uint64_t count = shape->length;
+  if (shape->opcode != SpvOpTypeMatrix)
+    return size + (count - 1) * wr_decorations_value(all, shape->id, WR_NO_MEMBER,
+                                                     SpvDecorationArrayStride, 0);
+  if (wr_decorations_has(all, parent, member, SpvDecorationRowMajor)) {
+    size = count * shape->element->element->width / 8;
+    count = shape->element->length;
+  }
+  return size +
+         (count - 1) * wr_decorations_value(all, parent, member, SpvDecorationMatrixStride, 0);
+}
+
 static void place_buffer(wr_symbolic_run *run, wr_reference *reference, wr_area area, uint32_t id) {
   const wr_shape *block = reference->pointee;
   reference->picks_element = block->element;
@@ -83,6 +112,9 @@ static void place_buffer(wr_symbolic_run *run, wr_reference *reference, wr_area 
       area.set == UINT32_MAX ? area.storage_class : (uint64_t)area.set << 32 | area.binding;
   reference->area = wr_area_named(run, wr_hash_combine(area.set == UINT32_MAX, name), area);
   reference->area->variables[run->side] = id;
+  uint64_t size = least_size(run, block, block->id, 0),
+           *known = &reference->area->least_size[run->side];
+  *known = WR_MAX(*known, size);
 }
 
 static bool can_change_by_itself(const wr_symbolic_run *run, uint32_t built_in) {

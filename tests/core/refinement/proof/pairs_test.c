@@ -105,7 +105,9 @@ WR_TEST(undefined_values_and_behaviour) {
          {"o[0] = 1u << OR((m & 31u), m);"}, {"uint v; o[0] = OR(v & 1u, 2);"},
          {"uint v; o[0] = OR(0, v ^ v);"}, {"uint q = OR(0, m / n); o[0] = 1;"},
          {"uint q = OR(0, a[m]); o[0] = 1;"}, {"int q = OR(0, int(x)); o[0] = 1;"},
-         {"uint v[2] = uint[](3, 3); o[0] = OR(3, v[m]);"}, {"bool b; OR(, if (b) {}) o[0] = 1;"});
+         {"uint v[2] = uint[](3, 3); o[0] = OR(3, v[m]);"}, {"bool b; OR(, if (b) {}) o[0] = 1;"},
+         {"uint q = far; o[0] = near;",
+          "layout(binding = 5) buffer B { uint near; layout(offset = OR(4, 4096)) uint far; };"});
 }
 
 WR_TEST(floats) {
