@@ -3,6 +3,7 @@
 #include "core/case/message.h"
 #include "core/spirv/module.h"
 #include "reducer/reducer.h"
+#include "triage/reduction.h"
 #include "triage/replay.h"
 
 static wr_verdict *replay_on_baseline(wr_arena *arena, const wr_known *known,
@@ -107,18 +108,17 @@ static wr_excuse excuse_of(wr_arena *arena, const wr_known *known, const wr_work
   if (excuse.reason || !(excuse.baseline_is_unsure ||
                          wr_suppressions_may_match(known->suppressions, verdict->symptom)))
     return excuse;
-  wr_finding finding = {.reduced = (wr_case *)test_case, .verdict = verdict};
   // The reducer cannot shrink an output that the user gave.
-  if (!test_case->given_output.len) {
-    wr_reduction reduction =
-        wr_reduce(arena, test_case, verdict, &(wr_reduce_settings){.worker = *tested});
-    finding.reduced = *reduced = reduction.test_case;
-    finding.verdict = reduction.verdict;
-  }
-  finding.signature = wr_signature_find(arena, tested, finding.reduced, finding.verdict);
+  bool is_given = test_case->given_output.len;
+  const wr_finding *finding =
+      is_given
+          ? wr_finding_create(arena, tested, test_case, test_case, verdict)
+          : wr_finding_reduce(arena, (wr_reduction_guard){&(wr_triage_settings){.worker = *tested}},
+                              test_case, verdict);
+  if (!is_given) *reduced = finding->reduced;
   wr_known for_reduced = *known;
   if (!excuse.baseline_is_unsure) for_reduced.baseline = NULL;
-  excuse = wr_known_excuse_finding(arena, &for_reduced, tested, &finding);
+  excuse = wr_known_excuse_finding(arena, &for_reduced, tested, finding);
   if (excuse.reason) return excuse;
   const wr_signature *printed = wr_signature_find(arena, tested, test_case, verdict);
   return by_line(arena, wr_suppressions_match_exactly(known->suppressions, printed), true);

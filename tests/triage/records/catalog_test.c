@@ -152,3 +152,11 @@ WR_TEST(the_report_of_a_broken_rule_cites_it) {
     assert_null(strstr(report, "interpreter"));
   }
 }
+
+WR_TEST(check_reduces_a_released_case_to_the_signature_that_its_line_has) {
+  if (!wr_test_toolchain_is("2023.1")) skip();
+  const char *path = "released/b5e80d7/findings/invalid-output-glslang-0de9c7ad/original.case";
+  assert_exit(WR_RUN_WRINGER("check", wr_test_shared_path(arena, path), "--suppressions",
+                             wr_test_shared_path(arena, "released/b5e80d7.suppressions")),
+              0);
+}
