@@ -15,6 +15,7 @@ class Finding:
     folder: Path
     kind: str
     signature: str
+    signatures: list[str]  # Those of its other cases too.
     title: str
     rank: int  # The lower, the sooner it is to be read.
     status: str
@@ -69,6 +70,10 @@ class Finding:
         return self.culprit.startswith("-")
 
     @property
+    def other_signatures(self) -> list[str]:
+        return [each for each in self.signatures if each != self.signature]
+
+    @property
     def is_listed(self) -> bool:
         return not self.excuse and not self.duplicate_of
 
@@ -110,7 +115,7 @@ def load_finding(folder: Path) -> Finding:
         texts += " sanitizers log size_unit known_as known_cause url duplicate_of excuse"
         texts += " first_seen last_seen came_back suspects_from rule rule_source"
         fields: Json = {name: str(data.get(name, "")) for name in texts.split()}
-        for name in ("passes", "options", "frames", "sources", "reach"):
+        for name in ("passes", "options", "frames", "sources", "reach", "signatures"):
             fields[name] = [str(item) for item in data.get(name, [])]
         for name in ("releases", "files", "commands", "suspects"):
             fields[name] = [dict(item) for item in data.get(name, [])]

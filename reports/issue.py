@@ -223,4 +223,6 @@ def render_files(finding: Finding) -> dict[str, str]:
         parts += regression_section(finding, test)
     parts += record(finding)
     parts.append(f"Found by wringer. Signature: {code(finding.signature)}")
+    if finding.other_signatures:
+        parts.append(f"Its other cases have: {', '.join(map(code, finding.other_signatures))}")
     return {**files, "report.md": "\n\n".join(parts) + "\n"}

@@ -124,6 +124,10 @@ void wr_history_merge(wr_arena *arena, wr_history *history, const wr_history *ot
     if (!wr_strings_contain(WR_FIELD_STRINGS(history, sources), other->sources[i]))
       WR_FIELD_APPEND(arena, history, sources, other->sources[i]);
   }
+  for (size_t i = 0; i < other->n_signatures; i++) {
+    if (!wr_strings_contain(WR_FIELD_STRINGS(history, signatures), other->signatures[i]))
+      WR_FIELD_APPEND(arena, history, signatures, other->signatures[i]);
+  }
   history->excuse = other->excuse;
   if (history->mark || history->came_back > other->came_back) return;
   history->mark = other->mark;
@@ -188,6 +192,7 @@ void wr_history_describe(cJSON *json, const wr_history *history) {
     wr_json_add_text(members, texts[i][0], texts[i][1]);
   cJSON_AddNumberToObject(members, "added", history->added);
   wr_json_add_texts(members, "sources", WR_FIELD_STRINGS(history, sources));
+  wr_json_add_texts(members, "signatures", WR_FIELD_STRINGS(history, signatures));
   describe_assessment(members, history);
   for (const cJSON *each = members->child; each; each = each->next)
     wr_json_replace(json, each->string, cJSON_Duplicate(each, true));

@@ -114,15 +114,29 @@ void wr_store_remove_other_case(const char *folder, const char *id, const wr_fin
   unlink(other_case_path(&arena, wr_store_path(&arena, folder, id), finding, "case"));
 }
 
+// Puts a file and its name on the disk. Not every file system can, and then nothing is to be done.
+static void make_durable(wr_arena *arena, const char *path) {
+  wr_strings both = WR_STRINGS(path, wr_path_folder(arena, path));
+  WR_FOREACH(each, &both) {
+    int file = open(*each, O_RDONLY | O_CLOEXEC);
+    if (file < 0) continue;
+    fsync(file);
+    close(file);
+  }
+}
+
 static bool keep(wr_arena *arena, const char *path, const wr_finding *lead, const wr_finding *other,
                  wr_error *error) {
   const char *file = other_case_path(arena, path, other, "pb");
   if (!strcmp(file, other_case_path(arena, path, lead, "pb")) || load_file(arena, file))
     return true;
-  return wr_folder_create(wr_path_folder(arena, file), error) &&
-         wr_file_write(other_case_path(arena, path, other, "case"),
-                       wr_case_encode(arena, other->reduced), error) &&
-         wr_file_write(file, wr_finding_encode(arena, other), error);
+  if (!wr_folder_create(wr_path_folder(arena, file), error) ||
+      !wr_file_write(other_case_path(arena, path, other, "case"),
+                     wr_case_encode(arena, other->reduced), error) ||
+      !wr_file_write(file, wr_finding_encode(arena, other), error))
+    return false;
+  make_durable(arena, file);
+  return true;
 }
 
 wr_strings wr_store_counted(wr_arena *arena, const char *path) {
@@ -243,9 +257,15 @@ static bool take_over(wr_arena *arena, const char *path, const wr_store_addition
   history->assessment = addition->history->assessment;
   history->known_as = addition->history->known_as;
   history->known_cause = addition->history->known_cause;
-  return count_cases(arena, staged, wr_store_counted(arena, path), error) &&
-         write_history(arena, staged, addition->finding, history, error) &&
-         put_in_place(arena, staged, path, error);
+  if (!count_cases(arena, staged, wr_store_counted(arena, path), error) ||
+      !write_history(arena, staged, addition->finding, history, error))
+    return false;
+  // The other files can be made again from these.
+  make_durable(arena, wr_path_join(arena, staged, "finding.pb"));
+  make_durable(arena, wr_path_join(arena, staged, "history.pb"));
+  if (!put_in_place(arena, staged, path, error)) return false;
+  make_durable(arena, path);
+  return true;
 }
 
 static bool add_locked(wr_arena *arena, const char *path, const wr_store_addition *addition,

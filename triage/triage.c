@@ -93,10 +93,13 @@ static bool store(job *work, bool *is_new, wr_error *error) {
                                 .started = started_for(work)};
   if (work->input.source)
     WR_FIELD_APPEND(work->arena, work->history, sources, (char *)work->input.source);
+  const char *path = wr_store_path(work->arena, settings->folder, work->group.id);
+  if (work->group.is_guest || !wr_folder_exists(path))
+    WR_FIELD_APPEND(work->arena, work->history, signatures,
+                    (char *)wr_signature_text(work->arena, work->finding->signature));
   if (!work->leads ||
       !wr_store_wants(settings->folder, work->group.id, work->finding, addition.started))
     return wr_store_add(settings->folder, &addition, is_new, error);
-  const char *path = wr_store_path(work->arena, settings->folder, work->group.id);
   const wr_history *stored = wr_history_read(work->arena, path);
   if (stored->fixed <= 0) {
     wr_assessment *own = work->history->assessment, merged = *stored->assessment;
