@@ -82,7 +82,9 @@ static wr_exit_status test_device(wr_arena *arena, wr_device *device, const wr_c
   if (opinion.input && (opinion.difference || wr_device_is_at_fault(&opinion.result)))
     wr_cli_print_input(opinion.input, "input: ");
   // The last line becomes the complaint, which must outlast a new release of the driver.
-  printf("device: %s\n%s: %s\n", opinion.name, opinion.outcome, opinion.detail);
+  printf("device: %s, %s\n", opinion.name, wr_device_facts_of(device)->release);
+  if (!wr_device_is_at_fault(&opinion.result)) printf("%s: ", opinion.outcome);
+  puts(opinion.detail);
   if (opinion.result.signal) return (wr_exit_status)(SHELL_SIGNAL_BASE + opinion.result.signal);
   if (opinion.result.status == WR_DEVICE_REFUSED) return (wr_exit_status)WR_DEVICE_REFUSAL_STATUS;
   if (opinion.result.status != WR_DEVICE_FAILED) return opinion.status;

@@ -25,7 +25,7 @@ static row row_of(wr_arena *arena, const wr_compiler *compiler) {
   if (compiler->device) {
     wr_device *device = wr_device_create(compiler->device, 0);
     made.is_found = wr_device_open(device, NULL);
-    made.version = name_of(arena, device);
+    if (made.is_found) made.version = wr_arena_string(arena, wr_device_facts_of(device)->release);
     wr_device_destroy(device);
   } else if (compiler->steps.items[0].tool->call) {
     made.version = wr_toolchain_version(arena, &(wr_toolchain){0});

@@ -108,8 +108,8 @@ static void serve(wr_device *device, int socket) {
   }
   wr_device_facts facts = wr_driver_facts(&device->arena, driver);
   answer(socket, WR_DEVICE_RAN,
-         wr_arena_format(&device->arena, "%u %u %d %s\n%s", facts.subgroup_size, facts.family,
-                         facts.is_software, facts.name, facts.profile),
+         wr_arena_format(&device->arena, "%u %u %d %s\n%s\n%s", facts.subgroup_size, facts.family,
+                         facts.is_software, facts.name, facts.release, facts.profile),
          NULL);
   while (serve_one(driver, socket)) continue;
 }
@@ -214,6 +214,7 @@ static void start(wr_device *device) {
   device->facts.family = (uint32_t)strtoul(rest, &rest, 10);
   device->facts.is_software = strtoul(rest, &rest, 10);
   device->facts.name = strsep(&rest, "\n") + 1;
+  device->facts.release = strsep(&rest, "\n");
   device->facts.profile = rest;
 }
 

@@ -18,6 +18,7 @@ typedef struct {
   uint32_t family; // Its maker's number, or Mesa's.
   bool is_software;
   bool only_compiles;  // As a driver does that is told to pretend that its GPU is there.
+  const char *release; // The driver's own words, or else its number.
   const char *profile; // As lines of a description.
 } wr_device_facts;
 

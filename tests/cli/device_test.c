@@ -91,7 +91,7 @@ WR_TEST(a_refused_pipeline_is_a_finding_with_the_drivers_reason) {
                      "--compiler", "lavapipe");
   if (!result.exit_status) skip();
   assert_contains(result.output, "rejects-valid in lavapipe");
-  assert_contains(result.output, "refuses it: Invalid back or cross-edge");
+  assert_contains(result.output, "says: Invalid back or cross-edge");
 }
 
 // RADV can be told to pretend that a GPU is there.

@@ -138,11 +138,21 @@ wr_driver *wr_driver_open(wr_arena *arena, const char *name, wr_error *error) {
                            : WR_FAIL_NULL(error, "%s does not open", vk->properties.deviceName);
 }
 
+static const char *release_of(wr_arena *arena, const wr_driver *driver) {
+  uint32_t number = driver->properties.driverVersion;
+  return *driver->features.maker.driverInfo
+             ? wr_string_first_line(arena, driver->features.maker.driverInfo)
+             : wr_arena_format(arena, "%u.%u.%u", VK_API_VERSION_MAJOR(number),
+                               VK_API_VERSION_MINOR(number), VK_API_VERSION_PATCH(number));
+}
+
 wr_device_facts wr_driver_facts(wr_arena *arena, const wr_driver *driver) {
-  return (wr_device_facts){driver->properties.deviceName, driver->features.subgroups.subgroupSize,
+  return (wr_device_facts){driver->properties.deviceName,
+                           driver->features.subgroups.subgroupSize,
                            strstr(driver->features.maker.driverInfo, "Mesa")
                                ? VK_VENDOR_ID_MESA
                                : driver->properties.vendorID,
                            driver->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
+                           .release = release_of(arena, driver),
                            .profile = wr_profile_print(arena, wr_vulkan_profile(arena, driver))};
 }

@@ -11,7 +11,7 @@ bool wr_vulkan_succeeded(wr_vulkan_job *job, VkResult result, const char *functi
   job->status = result == VK_ERROR_DEVICE_LOST ? WR_DEVICE_FAILED : WR_DEVICE_REFUSED;
   if (result == VK_ERROR_DEVICE_LOST) return WR_FAIL(job->error, "the device was lost");
   if (*job->vk->message.message)
-    return WR_FAIL(job->error, "the driver refuses it: %s", job->vk->message.message);
+    return WR_FAIL(job->error, "the driver says: %s", job->vk->message.message);
   return WR_FAIL(job->error, "%s failed with %d", function, (int)result);
 }
 
