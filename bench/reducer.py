@@ -155,7 +155,11 @@ def compare(wringer: Path, peer: str, failures: list[Failure], folder: Path) -> 
     print("|---|---|---|---|---|")
     ratios: list[tuple[float, ...]] = []
     for failure in failures:
-        theirs = reduce_by_script([peer], wringer, failure, folder)
+        try:
+            theirs = reduce_by_script([peer], wringer, failure, folder)
+        except SystemExit:
+            print(f"| {failure.name} is left out: the peer itself fails on it | | | | |")
+            continue
         scripted = reduce_by_script([str(wringer), "reduce", NO_RULE], wringer, failure, folder)
         ours = [
             reduce_in_process(wringer, failure, folder, NO_RULE),
