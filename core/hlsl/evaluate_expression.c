@@ -121,42 +121,6 @@ static wr_scalar *literal(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
 
 // Operators --------------------------------------------------------------------------------------
 
-static bool is_narrow_field(const wr_hlsl_node *node) {
-  node = wr_hlsl_without_parentheses(node);
-  return node->declaration && node->declaration->bit_width % 32 &&
-         node->type->scalar == WR_HLSL_UINT;
-}
-
-static bool goes_into_words(const wr_hlsl_node *node) {
-  const wr_hlsl_node *user = node->parent;
-  while (user->kind == WR_HLSL_GROUP) user = user->parent;
-  bool converts = user->kind == WR_HLSL_CAST || user->kind == WR_HLSL_VARIABLE ||
-                  (user->kind == WR_HLSL_ASSIGNMENT && !user->text[1]);
-  return converts && (user->type->scalar == WR_HLSL_INT || user->type->scalar == WR_HLSL_UINT);
-}
-
-// Beside a 16-bit value, a literal without a suffix has 16 bits or 32. As in C++, an unsigned bit
-// field may become an int, unless it meets a uint.
-void wr_hlsl_note_open_types(wr_hlsl_machine *machine, const wr_hlsl_node *node,
-                             const wr_hlsl_type *type) {
-  bool is_short = machine->options.has_16_bit_types && wr_hlsl_scalar_width(type->scalar) == 16;
-  if (node->intrinsic && *node->intrinsic->signature == 'w' && node->type->scalar == WR_HLSL_INT &&
-      machine->program->tree->version >= 2021 && !goes_into_words(node))
-    machine->run->contest = "compilers differ on whether the position of a bit has a sign";
-  bool has_field = false, has_unsigned = false;
-  for (size_t i = node->kind == WR_HLSL_CONDITIONAL; i < node->children.count; i++) {
-    const wr_hlsl_node *operand = wr_hlsl_child(node, i);
-    if (is_short && wr_hlsl_bare_literal(operand) &&
-        (!node->intrinsic || wr_hlsl_intrinsic_letter(node->intrinsic, i) == 'T'))
-      machine->run->contest = "compilers differ on the type of a literal beside a 16-bit value";
-    *(is_narrow_field(operand) ? &has_field : &has_unsigned) |=
-        operand->type->scalar == WR_HLSL_UINT;
-  }
-  if (has_field && !has_unsigned && type->scalar == WR_HLSL_UINT &&
-      !wr_hlsl_word_in(node->text, "== !="))
-    machine->run->contest = "compilers differ on whether a bit field is promoted to int";
-}
-
 static wr_scalar *unary(wr_hlsl_machine *machine, const wr_hlsl_node *node) {
   wr_hlsl_note_open_types(machine, node, node->type);
   wr_scalar *value = wr_hlsl_value_as(machine, wr_hlsl_child(node, 0), node->type);

@@ -92,7 +92,8 @@ wr_scalar *wr_hlsl_value(wr_hlsl_machine *machine, const wr_hlsl_node *node);
 wr_scalar *wr_hlsl_value_as(wr_hlsl_machine *machine, const wr_hlsl_node *node,
                             const wr_hlsl_type *type);
 wr_hlsl_place wr_hlsl_locate(wr_hlsl_machine *machine, const wr_hlsl_node *node);
-// Contests the run if compilers differ on the type in which the node's operands meet.
+
+// open_types.c. Contests the run if compilers differ on the type in which the node's operands meet.
 void wr_hlsl_note_open_types(wr_hlsl_machine *machine, const wr_hlsl_node *node,
                              const wr_hlsl_type *type);
 

@@ -44,8 +44,8 @@ static const idiom expressions[] = {
     {BOOL, ONE, "(@I && @F)"},
     {BOOL, ANY, "((@T)(# ^ #))"},
     {BOOL, ANY, "(# < #)"},
-    {INTEGERS, ONE, "((@T)(@b + @b))"},
-    {INTEGERS, ONE, "((@T)(@b << (@u & 15)))"},
+    {INTEGERS, ONE, "((@T)(@b + @b))", NEEDS(BOOL_SUMS)},
+    {INTEGERS, ONE, "((@T)(@b << (@u & 15)))", NEEDS(BOOL_SUMS)},
     {INTEGERS, ONE, "(# >> (@u & 15u))"},
     {UINT, ONE, "src.Load(@u & 15)", true},
 };

@@ -132,6 +132,7 @@ WR_TEST(hlsl_2021_has_short_circuits_templates_operators_and_bit_fields) {
       {"struct S { uint a : 3; };", "S s = (S)0; dst[0] = s.a - 1 < 0;", "0 contested"},
       {"", "dst[0] = firstbithigh(5); dst[1] = (int)firstbitlow(0) < 0;", "2 1"},
       {"", "dst[0] = firstbitlow(0) < 0;", "1 contested"},
+      {"", "dst[0] = true + true;", "2 contested"},
       {"struct S { uint a : 3, b : 3; };", "S s = (S)1;", "unsupported:"},
   };
   check_rows(arena, "2021", rows, WR_COUNT_OF(rows));
