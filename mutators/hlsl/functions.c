@@ -57,7 +57,9 @@ static void emit_definition(wr_hlsl_builder *builder, wr_hlsl_function function)
                     value));
     if (direction & WR_HLSL_IS_IN) wr_hlsl_add_variable(builder, own[i], true, true);
   }
-  WR_EMIT(builder, "%s %s(%s) {\n", wr_hlsl_spell(builder, function.result), function.name,
+  WR_EMIT(builder, "%s%s %s(%s) {\n",
+          WR_HAS(builder, STATIC_FUNCTIONS) && !function.owner ? "static " : "",
+          wr_hlsl_spell(builder, function.result), function.name,
           wr_strings_join(builder->arena, parameters, ", "));
   builder->function = &function;
   for (size_t i = 0; i < function.count; i++) {
