@@ -142,6 +142,8 @@ static bool may_cast(wr_hlsl_builder *builder, const wr_hlsl_type *from, const w
   bool has_matrix = from->shape == WR_HLSL_SHAPE_MATRIX || to->shape == WR_HLSL_SHAPE_MATRIX;
   if (from->shape == to->shape && from->rows == to->rows && from->columns == to->columns)
     return !has_matrix || from->scalar == to->scalar || WR_HAS(builder, MATRIX_CASTS);
+  if (wr_hlsl_is_matrix(from) && to->slot_count == 1 && !WR_HAS(builder, MATRICES_AS_SCALARS))
+    return false;
   return (has_matrix ? WR_HAS(builder, MATRIX_CASTS) : WR_HAS(builder, SHAPE_CASTS)) &&
          wr_hlsl_type_converts(from, to, true) && WR_CHANCE(builder, 70);
 }

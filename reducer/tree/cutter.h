@@ -44,7 +44,7 @@ static inline bool wr_tree_is_hlsl(const wr_tree_cutter *cutter) {
 // statements.c
 wr_tree_cut wr_tree_drop_item, wr_tree_unwrap_statement, wr_tree_isolate_expression,
     wr_tree_inline_call, wr_tree_promote_function, wr_tree_drop_parameter, wr_tree_drop_decoration,
-    wr_tree_drop_layout_item, wr_tree_use_register;
+    wr_tree_drop_layout_item, wr_tree_use_register, wr_tree_specialize_template;
 // expressions.c
 wr_tree_cut wr_tree_hoist_operand, wr_tree_use_constant, wr_tree_use_number, wr_tree_use_variable,
     wr_tree_inline_variable, wr_tree_simplify_type, wr_tree_narrow_variable,

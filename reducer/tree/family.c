@@ -72,6 +72,7 @@ static const struct {
     {{"drop-parameters", WR_TIER_COARSE}, wr_tree_drop_parameter, true},
     {{"inline-variables", WR_TIER_COARSE}, wr_tree_inline_variable, true},
     {{"inline-calls", WR_TIER_COARSE, true}, wr_tree_inline_call, true},
+    {{"specialize-templates", WR_TIER_COARSE, true}, wr_tree_specialize_template, true},
     {{"promote-functions", WR_TIER_FINE, true}, wr_tree_promote_function},
     {{"isolate-expressions", WR_TIER_FINE, true}, wr_tree_isolate_expression, true},
     {{"use-compute-stage", WR_TIER_FINE, true}, wr_tree_use_compute_stage},

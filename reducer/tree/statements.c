@@ -156,6 +156,34 @@ bool wr_tree_inline_call(wr_tree_cutter *cutter, const wr_hlsl_node *node) {
   return wr_tree_cut_node(cutter, node, result);
 }
 
+// An instance has a parameter's number as a literal, and its type under the parameter's name.
+static void spell_arguments(wr_tree_cutter *cutter, const wr_hlsl_node *node) {
+  if (node->kind == WR_HLSL_TYPE && node->declaration && node->declaration->kind == WR_HLSL_TYPE)
+    wr_tree_cut_node(cutter, node, wr_tree_type_name(cutter, node->type));
+  else if (node->kind == WR_HLSL_LITERAL &&
+           !wr_hlsl_token_is(&cutter->tree->tokens.items[node->first], node->text))
+    wr_tree_cut_node(cutter, node, node->text);
+  WR_FOREACH(child, &node->children) spell_arguments(cutter, *child);
+}
+
+// A function template becomes the plain function that its first call uses.
+bool wr_tree_specialize_template(wr_tree_cutter *cutter, const wr_hlsl_node *node) {
+  const wr_hlsl_node *head =
+      node->kind == WR_HLSL_FUNCTION ? wr_hlsl_prefix_item(node, "template") : NULL;
+  if (!head) return false;
+  wr_hlsl_nodes calls = {0};
+  WR_FOREACH(each, &cutter->tree->nodes)
+    if (wr_hlsl_is_expression(*each) && (*each)->declaration &&
+        (*each)->declaration->first == node->first)
+      WR_PUSH(cutter->arena, &calls, *each);
+  if (!calls.count || !wr_tree_take_place(cutter, node, 0)) return false;
+  spell_arguments(cutter, calls.items[0]->declaration);
+  WR_FOREACH(call, &calls)
+    if ((*call)->kind == WR_HLSL_CONSTRUCTOR)
+      wr_tree_cut_node(cutter, wr_hlsl_child(*call, 0), node->text);
+  return wr_tree_cut_node(cutter, head, "");
+}
+
 // The body of a function takes the place of the entry point's, with its parameters as variables.
 bool wr_tree_promote_function(wr_tree_cutter *cutter, const wr_hlsl_node *node) {
   if (node->kind != WR_HLSL_FUNCTION || node->declaration != node) return false;

@@ -117,10 +117,12 @@ WR_TEST(programs_keep_to_a_profile_and_state_its_version) {
   assert_true(selects);
 }
 
+#define MODERN \
+  "2021 16-bit-types 64-bit-types waves typed-loads packed-dots templates operator-overloads " \
+  "bit-fields"
+
 WR_TEST(modern_programs_and_their_valid_mutants_keep_the_rules_and_have_one_meaning) {
-  wr_mutation_settings settings = {.hlsl_profile =
-                                       "2021 16-bit-types 64-bit-types waves typed-loads "
-                                       "packed-dots templates operator-overloads bit-fields"};
+  wr_mutation_settings settings = {.hlsl_profile = MODERN};
   wr_strings wanted = WR_STRINGS("int16_t", "int64_t2", "Wave", "Load<", "dot4add", "template",
                                  "operator", "a : 3");
   unsigned seen = 0, defined = 0;
@@ -144,6 +146,28 @@ WR_TEST(modern_programs_and_their_valid_mutants_keep_the_rules_and_have_one_mean
   }
   assert_int_equal(seen, (1U << wanted.count) - 1);
   assert_true(defined >= COUNT * 96 / 100);
+}
+
+WR_TEST(any_mutant_of_a_modern_program_can_be_inspected_and_evaluated) {
+  wr_mutation_settings modern = {.hlsl_profile = MODERN}, any = {0};
+  size_t understood = 0;
+  for (uint64_t seed = 0; seed < 100; seed++) {
+    WR_SCOPED_ARENA(scratch);
+    wr_random random = wr_random_from_seed(seed);
+    wr_case *mutant = wr_generate_hlsl_case(&scratch, &random, &modern);
+    for (int step = 0; step < 8; step++) {
+      if (step % 4 == 3)
+        wr_splice_hlsl_sources(&scratch, &random, &any, mutant,
+                               wr_generate_hlsl_case(&scratch, &random, &modern));
+      wr_mutate_hlsl_source(&scratch, &random, &any, mutant);
+      const wr_hlsl_program *program = wr_hlsl_load(&scratch, mutant);
+      understood += !wr_hlsl_doubt(&scratch, program);
+      wr_hlsl_options options = {mutant->stage, .step_limit = 20000, .has_16_bit_types = true};
+      const wr_hlsl_run *run = wr_hlsl_evaluate(&scratch, program, mutant->inputs[0], &options);
+      assert_true(run->status == WR_HLSL_RUN_OK || run->reason);
+    }
+  }
+  assert_true(understood > 100);
 }
 
 WR_TEST(a_profile_with_an_unknown_word_is_refused) {

@@ -1,4 +1,5 @@
 #include "core/hlsl/evaluator.h"
+#include "core/hlsl/profile.h"
 #include "reducer/families.h"
 #include "reducer/reducer.h"
 #include "tests/core/hlsl/source_case.h"
@@ -64,6 +65,18 @@ static wr_strings all_cuts(wr_arena *arena, const wr_case *original) {
     }
   }
   return sources;
+}
+
+WR_TEST(a_template_becomes_a_plain_function) {
+  wr_case *source = wr_test_hlsl_main(
+      arena, "template <int N, typename T> T f(T a) { return a * N; }", "dst[0] = f<3>(src[0]);");
+  wr_hlsl_state_profile(arena, source, "2021");
+  source->valid_by_construction = true;
+  wr_strings cuts = all_cuts(arena, source);
+  size_t found = 0;
+  WR_FOREACH(cut, &cuts)
+    found += strstr(*cut, "\nuint f(uint a) { return a * 3; }") && strstr(*cut, "= f(src[0])");
+  assert_int_equal(found, 1);
 }
 
 WR_TEST(no_cut_makes_a_refused_program_invalid) {
