@@ -5,11 +5,12 @@
 #include "core/spirv/types.h"
 #include "core/tools/passes/passes.h"
 #include "fuzzers/harness/counters.h"
+#include "fuzzers/harness/switching_off.h"
 
 // A mutant's endless loop would otherwise cost as much as thousands of cases.
 enum { STEP_LIMIT = 300000 };
 
-typedef enum { REMOVED, ADDED, REWRITTEN, ACCEPTED, MESSAGE, CONCLUSIVE } event;
+typedef enum { REMOVED, ADDED, REWRITTEN, ACCEPTED, MESSAGE, CONCLUSIVE, TRAIT } event;
 
 static void note(uint64_t subject, event what, uint64_t first, uint64_t second) {
   wr_counters_set_feature(
@@ -106,8 +107,12 @@ wr_verdict *wr_judge_with_feedback(wr_arena *arena, const wr_judge *judge, const
   wr_verdict *verdict = wr_judge_case(arena, &observed, test_case);
   if (test_case->task == WR_TASK(PARSE_FLAGS)) {
     note_flags(test_case, verdict);
-  } else if (test_case->task != WR_TASK(OPTIMIZE) || test_case->language != WR_LANGUAGE(SPIRV) ||
-             *test_case->compiler) {
+  } else if (*test_case->compiler) {
+    // A command shows no coverage. Mutants of a case that was not compared are seldom compared.
+    wr_strings traits = wr_case_traits(arena, test_case);
+    for (size_t i = 0; verdict->outcome == WR_OUTCOME(OK) && i < traits.count; i++)
+      note(0, TRAIT, wr_hash_string(traits.items[i]), 0);
+  } else if (test_case->task != WR_TASK(OPTIMIZE) || test_case->language != WR_LANGUAGE(SPIRV)) {
     const char *message =
         wr_verdict_generalize(arena, *verdict->log ? verdict->log : verdict->reason);
     if (test_case->task == WR_TASK(ASSEMBLE)) message = opening_words(arena, message);
