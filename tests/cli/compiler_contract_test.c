@@ -27,10 +27,13 @@ static const char *gives(wr_arena *arena, const char *module, const char *lines)
 WR_TEST(a_refusal_is_a_finding_only_for_what_is_claimed) {
   const char *shader =
       compile(arena, "a.spv", WORDS "void main() { words[0] = uint(double(words[1]) * 3.0); }");
-  const char *refuses = "run: sh -c 'echo a.spv:3:4: error: no such thing; exit 1'\nrejects: 1\n";
+  const char *refuses =
+      "run: sh -c 'echo a.spv:3:4: error: no such thing as int2x3; exit 1'\nrejects: 1\n";
   wr_process_result result = check_with(arena, shader, refuses);
   assert_exit(result, 1);
   assert_contains(result.output, "rejects-valid in a");
+  assert_contains(WR_RUN_WRINGER("check", shader, "--compiler", "a.compiler", "--json").output,
+                  "rejects-valid | a | error: no such thing as int#x#\"");
   const char *limits[][2] = {{"capabilities: Shader", "does not take the capability Float64"},
                              {"lacks: OpFMul.float64", "does not take OpFMul.float64"},
                              {"stages: frag", "does not take the stage comp"},

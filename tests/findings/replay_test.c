@@ -46,6 +46,27 @@ WR_TEST(other_failures_of_spirv_tools_replay) {
 }
 WR_TEST(failures_of_glslang_replay) { replay_folder(arena, "tests/findings/glslang"); }
 
+// They are the same in every build, so one is enough. No test installs these compilers.
+WR_TEST(failures_of_other_compilers_replay_where_their_release_is_installed) {
+  if (!wr_test_toolchain_is("2023.1")) skip();
+  wr_records records = {0};
+  assert_true(wr_records_read(arena, wr_test_source_path(arena, "tests/findings/compilers"),
+                              &records, NULL));
+  size_t tried = 0, failures = 0;
+  WR_FOREACH(record, &records) {
+    if (strcmp(record->releases, wr_installed_release(arena, record->test_case->compiler)))
+      continue;
+    const wr_verdict *verdict = wr_record_replay(arena, record, NULL);
+    tried++;
+    if (wr_record_matches(arena, record, verdict)) continue;
+    print_error("%s: no %s, but: %s\n", record->path, record->kind, verdict->reason);
+    failures++;
+  }
+  print_message("%zu of %zu records have their release installed\n", tried, records.count);
+  assert_int_equal(failures, 0);
+  if (!tried) skip();
+}
+
 WR_TEST(every_record_has_its_reach_and_none_would_be_refused) {
   wr_records records = {0};
   assert_true(wr_records_read(arena, wr_test_source_path(arena, "tests/findings"), &records, NULL));

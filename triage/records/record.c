@@ -213,6 +213,8 @@ const char *wr_record_release(wr_arena *arena, const wr_record *record, const ch
 }
 
 const char *wr_record_kind_in(wr_arena *arena, const wr_record *record, const char *release) {
+  // The toolchain's release says nothing of another compiler.
+  if (*record->test_case->compiler) return record->kind;
   wr_strings entries = wr_string_split(arena, record->releases, ",");
   WR_FOREACH(entry, &entries) {
     wr_strings words = wr_string_split(arena, *entry, " ()");

@@ -22,7 +22,17 @@ static const char *after_place(const char *line) {
 }
 
 const char *wr_command_cause(wr_arena *arena, const char *complaint) {
-  return wr_verdict_generalize(arena, after_place(complaint + strspn(complaint, " \t")));
+  // Digits within words go too, or float2x2 and float3x3 would be two causes.
+  const char *cause =
+      wr_verdict_generalize(arena, after_place(complaint + strspn(complaint, " \t")));
+  wr_text text = {.arena = arena};
+  for (; *cause; cause++) {
+    if (!isdigit((unsigned char)*cause))
+      wr_text_append_span(&text, cause, 1);
+    else if (!isdigit((unsigned char)cause[1]))
+      wr_text_append(&text, "#");
+  }
+  return wr_text_string(&text);
 }
 
 const char *wr_command_line_with(wr_arena *arena, const char *log, wr_strings phrases) {

@@ -13,6 +13,10 @@
 
 static const char *affected_releases(wr_arena *arena, const wr_record *record,
                                      wr_strings prefixes) {
+  if (*record->test_case->compiler)
+    return wr_record_replay(arena, record, NULL)->memory_unsafe
+               ? NULL
+               : wr_installed_release(arena, record->test_case->compiler);
   wr_strings releases = {0};
   WR_FOREACH(prefix, &prefixes) {
     const wr_verdict *verdict = wr_record_replay(arena, record, *prefix);
@@ -51,6 +55,8 @@ static bool store(wr_arena *arena, wr_record *record, wr_strings prefixes, wr_er
 // A front end's own bug needs no recipe, and its record is source.
 static void assess(wr_arena *arena, wr_record *record, const wr_case *test_case,
                    const wr_verdict *verdict) {
+  record->reach = "none";
+  if (*test_case->compiler) return;
   wr_worker_settings tested = {0};
   const wr_finding *finding = wr_finding_create(arena, &tested, test_case, test_case, verdict);
   wr_assessment *found = wr_history_create(arena)->assessment;
@@ -131,7 +137,7 @@ static bool write_page(wr_arena *arena, const char *root, wr_error *error) {
 
 static bool run(wr_arena *arena, size_t count, const char **words, wr_error *error) {
   const char *command = count ? words[0] : "";
-  if (!strcmp(command, "add") && count > 4)
+  if (!strcmp(command, "add") && count >= 4)
     return add(arena, words[1], words[2], words[3], (wr_strings){words + 4, count - 4}, error);
   if (!strcmp(command, "case") && count == 3) return write_case(arena, words[1], words[2], error);
   if (!strcmp(command, "reach") && count == 2) return write_reaches(arena, words[1], error);

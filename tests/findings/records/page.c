@@ -11,6 +11,7 @@ static const struct {
     {"tests/findings/miscompiles", "Wrong code from SPIRV-Tools"},
     {"tests/findings/spirv-tools", "Other failures of SPIRV-Tools"},
     {"tests/findings/glslang", "glslang's HLSL front end"},
+    {"tests/findings/compilers", "Other compilers"},
 };
 
 // A bar would end the cell, even between backticks.

@@ -1,6 +1,10 @@
 #include "tests/findings/records/rules.h"
 
+#include <ctype.h>
+
+#include "core/base/text.h"
 #include "core/judge/worker.h"
+#include "core/tools/described/compiler.h"
 
 // The judge still reports a crash on such a shader, but nobody could have wanted to compile it.
 const char *wr_record_objection(wr_arena *arena, const wr_case *test_case) {
@@ -8,9 +12,20 @@ const char *wr_record_objection(wr_arena *arena, const wr_case *test_case) {
     return NULL;
   wr_case alone = *test_case;
   alone.n_passes = 0;
+  alone.compiler = "";
   const wr_verdict *verdict = wr_judge_safely(arena, &(wr_worker_settings){0}, &alone);
   // A block that is undefined need not be run.
   bool is_always_undefined = verdict->doubt == WR_DOUBT(UNDEFINED_ORIGINAL) &&
                              !(verdict->n_unchecked && verdict->unchecked[0]->block);
   return is_always_undefined || verdict->doubt == WR_DOUBT(BREAKS_RULE) ? verdict->reason : NULL;
+}
+
+const char *wr_installed_release(wr_arena *arena, const char *name) {
+  const wr_compiler *compiler = wr_compiler_find(arena, name, NULL);
+  wr_strings words =
+      wr_string_split(arena, compiler ? wr_compiler_version(arena, compiler) : "", " ");
+  WR_FOREACH(word, &words) {
+    if (isdigit((unsigned char)**word)) return *word;
+  }
+  return "";
 }

@@ -5,3 +5,5 @@
 
 // Why the case would be refused, or NULL.
 const char *wr_record_objection(wr_arena *arena, const wr_case *test_case);
+// Of a described compiler, as in "23.1.3"; "" where it is missing.
+const char *wr_installed_release(wr_arena *arena, const char *name);
