@@ -21,12 +21,16 @@ typedef struct {
 static bool have_same_offsets(wr_fields assumed, wr_fields actual) {
   WR_SCOPED_ARENA(arena);
   wr_map widths = {0};
-  WR_FOREACH(field, &actual) wr_map_insert(&arena, &widths, field->offset)->number = field->width;
+  size_t padding = 0; // HLSL has no bytes, so those are the compiler's own.
+  WR_FOREACH(field, &actual) {
+    wr_map_insert(&arena, &widths, field->offset)->number = field->width;
+    padding += field->width == 8;
+  }
   WR_FOREACH(field, &assumed) {
     const wr_map_value *width = wr_map_find(&widths, field->offset);
     if (!width || width->number != field->width) return false;
   }
-  return assumed.count == actual.count;
+  return assumed.count == actual.count - padding;
 }
 
 static bool fits_module(const wr_port *assumed, wr_program *module) {
@@ -109,6 +113,12 @@ static wr_run *evaluate(wr_arena *arena, const wr_runner *runner, const wr_input
   wr_hlsl_options own = self->options;
   own.step_limit = WR_MIN(options->step_limit ? options->step_limit : UINT64_MAX, STEP_CEILING);
   const wr_hlsl_run *evaluated = wr_hlsl_evaluate(arena, self->source, input, &own);
+  // clang lays buffers out as Direct3D does, and the offsets in its module tell so.
+  if (!own.has_direct3d_layout && resource_obstacle(arena, self, evaluated)) {
+    own.has_direct3d_layout = true;
+    const wr_hlsl_run *repacked = wr_hlsl_evaluate(arena, self->source, input, &own);
+    if (!repacked->status && !resource_obstacle(arena, self, repacked)) evaluated = repacked;
+  }
   wr_run *run = wr_reference_run(arena, evaluated, input);
   const char *reason = obstacle(arena, self, evaluated, run, input);
   if (reason) *run = (wr_run){WR_RUN_UNSUPPORTED, reason, .steps = run->steps};

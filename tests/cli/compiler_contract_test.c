@@ -120,6 +120,25 @@ WR_TEST(resources_may_be_renumbered_and_read_as_words) {
                 REGISTERS "void main() { u3.words[0] = texelFetch(t5, 5).x; }");
 }
 
+// Tightly packed triples, and bytes between the members of a uniform buffer.
+#define PADDED \
+  "#extension GL_EXT_scalar_block_layout : enable\n" \
+  "#extension GL_EXT_shader_explicit_arithmetic_types_int8 : enable\n" \
+  "layout(binding = 0, scalar) buffer B { uvec3 triples[]; };" \
+  "layout(binding = 1, scalar) uniform U { uint first; uint8_t padding[12]; uvec4 row; };"
+
+WR_TEST(direct3ds_offsets_need_no_contract) {
+  const char *source = write_text(arena, "a.hlsl",
+                                  "RWStructuredBuffer<uint3> triples : register(u0);\n"
+                                  "cbuffer U : register(b1) { uint first; uint4 row; };\n"
+                                  "[numthreads(1, 1, 1)] void main() { triples[1].y = row.x; }\n");
+  const char *right = compile(arena, "a.spv", PADDED "void main() { triples[1].y = row.x; }");
+  assert_exit(check_with(arena, source, gives(arena, right, "takes: hlsl")), 0);
+  const char *wrong = compile(arena, "a.spv", PADDED "void main() { triples[1].z = row.x; }");
+  assert_contains(check_with(arena, source, gives(arena, wrong, "takes: hlsl")).output,
+                  "miscompile in a");
+}
+
 static const char *with_stride_repeated(wr_arena *arena, const char *glsl) {
   const char *path = compile(arena, "b.spv", glsl);
   const char *text =

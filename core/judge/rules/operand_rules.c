@@ -103,3 +103,14 @@ bool wr_casts_constant_to_its_type(const wr_rule_walk *walk, const wr_instructio
          wr_instruction_operand(instruction, 0) == SpvOpBitcast &&
          wr_type_of(walk->module, wr_instruction_operand(instruction, 1)) == instruction->type;
 }
+
+bool wr_lacks_parameters(const wr_rule_walk *walk, const wr_instruction *instruction) {
+  if (instruction->opcode != SpvOpFunction) return false;
+  const wr_instruction *type =
+      wr_module_definition(walk->module, wr_instruction_operand(instruction, 1));
+  size_t count = 0;
+  for (const wr_instruction *each = instruction->next;
+       each && each->opcode != SpvOpLabel && each->opcode != SpvOpFunctionEnd; each = each->next)
+    count += each->opcode == SpvOpFunctionParameter;
+  return type && type->opcode == SpvOpTypeFunction && count + 1 < type->operand_count;
+}

@@ -26,6 +26,7 @@
         "OpExecuteCallableNV %one %two"
 #define DEBUG "%d = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"; %void = OpTypeVoid;" TYPES
 #define FUNCTION DEBUG "%f = OpFunction %void None %t; %first = OpLabel;"
+#define UNARY TYPES "%t = OpTypeFunction %uint %uint; %f = OpFunction %uint None %t;"
 #define DEFINITION "%r = OpExtInst %void %d DebugFunctionDefinition %about %f"
 #define VALUE \
   DEBUG "%basic = OpExtInst %void %d DebugTypeBasic %n %two %two %two;" \
@@ -63,6 +64,7 @@ WR_TEST(each_rule_tells_its_breach_from_the_nearest_right_module) {
       {IMAGE FETCH, IMAGE "OpStore %v %image", "is stored"},
       {IMAGE FETCH, IMAGE "%r = OpSelect %i %c %image %image", "selected"},
       {IMAGE FETCH, IMAGE "%second = OpLabel;" FETCH, "outside the block"},
+      {UNARY "%x = OpFunctionParameter %uint", UNARY "%first = OpLabel", "fewer parameters"},
       {FUNCTION DEFINITION, FUNCTION "%second = OpLabel;" DEFINITION, "entry block"},
       {VALUE "%one %e", VALUE "%offsets %e", "scalar to a composite"},
   };
