@@ -61,6 +61,11 @@ int main(int count, char **words) {
   wr_records records = {0};
   bool grows = count == 7;
   if ((!grows && count != 5) || !wr_records_read(&lasting, words[2], &records, NULL)) return 2;
+  size_t kept = 0;
+  WR_FOREACH(record, &records) {
+    if (!*record->test_case->compiler) records.items[kept++] = *record;
+  }
+  records.count = kept;
   for (size_t i = strtoul(words[3], NULL, 10); i < records.count;
        i += strtoul(words[4], NULL, 10)) {
     WR_SCOPED_ARENA(arena);

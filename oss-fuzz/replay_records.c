@@ -66,7 +66,8 @@ static bool replay_all(wr_arena *arena, const char *source, const char *folder, 
   settings.effort = (wr_effort){0};
   wr_worker *worker = wr_worker_create(&settings);
   WR_FOREACH(record, &records) {
-    // No target that is shipped compiles source.
+    // No target that is shipped compiles source, or runs another compiler.
+    if (*record->test_case->compiler) continue;
     if (record->test_case->language == WR_LANGUAGE(SPIRV) ||
         record->test_case->language == WR_LANGUAGE(SPIRV_ASSEMBLY))
       is_written = is_written && replay(records, record, worker, folder, error);
