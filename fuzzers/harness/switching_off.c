@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/base/hash.h"
 #include "core/base/text.h"
@@ -88,10 +87,6 @@ void wr_count_traits(wr_board *board, const wr_case *test_case, wr_strings trait
   }
 }
 
-static int compare_strings(const void *first, const void *second) {
-  return strcmp(*(const char *const *)first, *(const char *const *)second);
-}
-
 wr_strings wr_switched_off_traits(wr_arena *arena, const wr_board *board, const char *compiler) {
   const char *prefix = key_of(arena, compiler, REFUSED, ANY_CASE);
   wr_strings traits = {0};
@@ -101,6 +96,6 @@ wr_strings wr_switched_off_traits(wr_arena *arena, const wr_board *board, const 
     if (wr_string_starts_with(key, prefix) && is_off(board, compiler, key + strlen(prefix)))
       WR_PUSH(arena, &traits, wr_string_printable_line(arena, key + strlen(prefix)));
   }
-  if (traits.count) qsort(traits.items, traits.count, sizeof *traits.items, compare_strings);
+  wr_strings_sort(traits);
   return traits;
 }
