@@ -50,15 +50,16 @@ def measure_grouping(build: Path, first: int, step: int, cases: int) -> None:
 
 
 @functools.cache
-def optimizer_source() -> str:
-    paths = SOURCES.glob("spirv-tools-*/source/**/*.cpp")
+def tools_source() -> str:
+    paths = [*SOURCES.glob("spirv-tools-*/source/**/*.cpp"), *SOURCES.glob("glslang-*/**/*.cpp")]
     return "".join(path.read_text("utf-8", "replace") for path in paths)
 
 
 def guilty_functions(cause: str) -> set[str]:
-    """The functions that a record's cause names. Classes and opcodes are none."""
-    names = (name.split("::")[-1] for name in re.findall(r"`([A-Za-z_:0-9]+)`", cause))
-    source = optimizer_source()
+    """The functions that a record's cause names. Classes, opcodes and HLSL's words are none."""
+    quoted = re.findall(r"`([A-Z][A-Za-z_:0-9]+)`", cause)
+    names = (name.split("::")[-1] for name in quoted)
+    source = tools_source()
     return {
         name
         for name in names
