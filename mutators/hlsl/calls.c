@@ -329,7 +329,9 @@ bool wr_hlsl_emit_atomic(wr_hlsl_builder *builder) {
     if (wr_hlsl_intrinsic_direction(intrinsic, i) == WR_HLSL_IS_IN)
       WR_PUSH(builder->arena, &arguments, wr_hlsl_expression(builder, type, 1));
     else if (!strchr(intrinsic->signature, '?') || (is_alone && WR_CHANCE(builder, 60)))
-      WR_PUSH(builder->arena, &arguments, result_variable(builder, type, false));
+      WR_PUSH(builder->arena, &arguments,
+              WR_HAS(builder, CONVERTED_ATOMICS) ? result_variable(builder, type, false)
+                                                 : wr_hlsl_declare(builder, type, "0"));
   }
   WR_EMIT(builder, "%s%s;\n", intrinsic->resources ? "counter_bytes." : "",
           finish_call(builder, intrinsic->name, arguments, type).text);
