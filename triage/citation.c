@@ -89,8 +89,8 @@ wr_citation wr_citation_of(wr_arena *arena, const wr_symptom *symptom) {
                          "must each barrier that orders something."};
   if (symptom->kind == WR_KIND(INTRODUCED_UB))
     return (wr_citation){wr_arena_format(arena, "SPIR-V, %s", symptom->complaint),
-                         "It leaves undefined what the output does on this input, and the input "
-                         "did not do that."};
+                         "The output has behaviour there that the specification leaves undefined, "
+                         "and the input had none."};
   return symptom->kind == WR_KIND(INVALID_OUTPUT) ? of_breach(arena, symptom->complaint)
                                                   : (wr_citation){0};
 }
