@@ -14,7 +14,7 @@ from reducer import check, measure
 
 FAILURES, QUICK_FAILURES = 10, 2
 KINDS = ("crash", "invalid-output", "miscompile")
-PEER_SECONDS, QUICK_PEER_SECONDS = 600, 20
+PEER_SECONDS, QUICK_PEER_SECONDS = 90, 20
 REAL_GLSL = Path(__file__).resolve().parents[2] / "shared" / "data" / "spirv-cross"
 GLSL_PASSES = (
     "-O --loop-unroll-partial=2 --loop-peeling --loop-fission=1 --upgrade-memory-model "
