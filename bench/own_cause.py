@@ -4,10 +4,12 @@ import re
 import subprocess
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from hlsl_reducer import Failure, find_failures, real_glsl
+from hlsl_reducer import GLSL_PASSES, Failure, find_failures, real_glsl
+from oracle import SAMPLES
 from reducer import NEWEST_PEER, check, measure
 
 RECORDS = Path(__file__).resolve().parents[1] / "tests" / "findings"
@@ -51,12 +53,20 @@ def keeps_cause(wringer: Path, failure: Failure, folder: Path) -> bool:
     )
 
 
+def real_shaders() -> Iterator[tuple[Path, list[str]]]:
+    yield from real_glsl()
+    for path in sorted(SAMPLES.rglob("*.spv")):
+        for passes in (GLSL_PASSES, GLSL_PASSES.removeprefix("-O ")):
+            yield path, ["--passes", passes]
+
+
 def main(build: Path, quick: bool) -> None:
     grown_records(build, QUICK_STRIDE if quick else 1)
     if not NEWEST_PEER.is_file():
         raise SystemExit("For real shaders, run scripts/install-newest-toolchain.")
     wringer = build / "wringer"
-    failures = find_failures(wringer, real_glsl(), QUICK_REAL_FAILURES if quick else REAL_FAILURES)
+    wanted = QUICK_REAL_FAILURES if quick else REAL_FAILURES
+    failures = find_failures(wringer, real_shaders(), wanted)
     with tempfile.TemporaryDirectory() as name:
         lost = [each for each in failures if not keeps_cause(wringer, each, Path(name))]
     print(f"\n{len(failures) - len(lost)} of {len(failures)} real shaders kept their cause.")
