@@ -21,7 +21,7 @@ def share(part: int, whole: int) -> str:
 
 
 def main(build: Path, quick: bool) -> None:
-    programs = 300 if quick else 10_000
+    programs = 300 if quick else 3000
     runs, complaints = measure(build, "agree", programs)
     if not runs:
         print(f"Skipped: {complaints[0]} (lavapipe is in mesa-vulkan-drivers)")

@@ -11,7 +11,7 @@ typedef enum {
   WR_MEASURE_INPUTS,
   WR_MEASURE_ATTACHMENTS,
   WR_MEASURE_DIRECTIVES, // Macros and conditionals: they hide code, so they are worth many tokens.
-  WR_MEASURE_STAGE,  // A device confirms only compute shaders, so one is worth an instruction more.
+  WR_MEASURE_STAGE,  // A compute shader is the easiest to run, and so worth an instruction more.
   WR_MEASURE_LENGTH, // Instructions or tokens.
   WR_MEASURE_CODE,   // Instructions inside functions, or characters that are not blank.
   WR_MEASURE_ODDITY, // Opcodes, types and operands that have a plainer alternative.

@@ -1,4 +1,4 @@
-// A device confirms only compute shaders, so a wrong result in another stage moves to one: the old
+// A compute shader is the easiest to run, so a wrong result in another stage moves to one: the old
 // entry point becomes a function, which a new one calls. Other passes then inline it.
 #include "core/base/text.h"
 #include "reducer/tree/cutter.h"
