@@ -74,7 +74,8 @@ def reduce_with_peer(
     script.chmod(0o755)
     peer = ["cvise", "--not-c", "--n=1", "--tidy", "--skip-key-off", script.name, shader.name]
     # When it is stopped, it leaves its best result and its temporary files.
-    limited = shlex.join(["env", f"TMPDIR={folder}", "timeout", "--signal=INT", str(limit), *peer])
+    timeout = ["timeout", "--signal=INT", "--kill-after=10", str(limit)]
+    limited = shlex.join(["env", f"TMPDIR={folder}", *timeout, *peer])
     output, seconds, _ = measure(["sh", "-c", f"{limited} > /dev/null; echo $?"], folder)
     return count_tokens(shader), seconds, int(output) != 0
 

@@ -190,8 +190,10 @@ static wr_exit_status run(const wr_invocation *invocation) {
   size_t untested_seeds = add_seeds(invocation, &settings);
   wr_toolchain toolchain = wr_worker_toolchain(&settings.triage.worker);
   fprintf(stderr, "Fuzzing %s: target %s, %s, %u job%s, seed %" PRIu64 ". Ctrl-C stops.\n",
-          wr_toolchain_version(invocation->arena, &toolchain), settings.target,
-          settings.engine->name, settings.jobs, settings.jobs == 1 ? "" : "s", settings.seed);
+          *settings.compiler ? settings.compiler
+                             : wr_toolchain_version(invocation->arena, &toolchain),
+          settings.target, settings.engine->name, settings.jobs, settings.jobs == 1 ? "" : "s",
+          settings.seed);
   struct sigaction action = {.sa_handler = count_interruption, .sa_flags = SA_RESTART};
   sigaction(SIGINT, &action, NULL);
   sigaction(SIGTERM, &action, NULL);
