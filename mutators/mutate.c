@@ -90,7 +90,7 @@ static bool fits(const wr_task_context *context, const wr_case *candidate,
   if (!wr_case_fits(profile, candidate) && original && wr_case_fits(profile, original))
     return false;
   // Another compiler costs too much to be given much source that is not even HLSL.
-  if (context->settings->hlsl_profile && original && candidate->may_be_ill_formed &&
+  if (profile && original && candidate->may_be_ill_formed &&
       !wr_random_percent(context->random, ILL_FORMED_PERCENT))
     return false;
   size_t limit = context->settings->size_limit;

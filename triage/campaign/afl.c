@@ -108,7 +108,9 @@ static bool set_up_plugin(wr_arena *arena, const wr_engine_job *job, wr_command 
       wr_arena_format(arena, WR_ENV_MIX "=%s", mix_of(arena, target)),
       wr_arena_format(arena, WR_ENV_ONLY "=%s", only),
       wr_arena_format(arena, WR_ENV_HLSL "=%s", settings.hlsl_profile ? settings.hlsl_profile : ""),
-      wr_arena_format(arena, WR_ENV_PROFILE "=%s", wr_profile_print(arena, settings.profile)),
+      // An empty line stands for a compiler that states nothing.
+      wr_arena_format(arena, WR_ENV_PROFILE "=%s%s", wr_profile_print(arena, settings.profile),
+                      settings.profile ? "\n" : ""),
       wr_arena_format(arena, WR_ENV_PASS_WEIGHTS "=%s", setting(arena, command, WR_ENV_BOARD)),
       "AFL_NO_UI=1", "AFL_FAST_CAL=1", "AFL_SYNC_TIME=1", "AFL_NO_AFFINITY=1", "AFL_SKIP_CPUFREQ=1",
       "AFL_FORKSRV_INIT_TMOUT=60000",
