@@ -41,6 +41,8 @@ static double learn(wr_campaign_member *member, const wr_case *test_case, const 
   }
   if (verdict->outcome == WR_OUTCOME(BAD_INPUT) && test_case->language == WR_LANGUAGE(SPIRV))
     return 0;
+  // Its mutants would be refused too, and make its harmless traits look guilty.
+  if (*test_case->compiler && verdict->outcome != WR_OUTCOME(OK)) return 0;
   if (report->last_pass.optimized && test_case->n_passes)
     wr_board_count_pass(member->board, test_case->passes[test_case->n_passes - 1],
                         report->last_pass.changed, WR_KIND(NONE));

@@ -108,10 +108,9 @@ wr_verdict *wr_judge_with_feedback(wr_arena *arena, const wr_judge *judge, const
   if (test_case->task == WR_TASK(PARSE_FLAGS)) {
     note_flags(test_case, verdict);
   } else if (*test_case->compiler) {
-    // A command shows no coverage. Mutants of a case that was not compared are seldom compared.
+    // A command shows no coverage.
     wr_strings traits = wr_case_traits(arena, test_case);
-    for (size_t i = 0; verdict->outcome == WR_OUTCOME(OK) && i < traits.count; i++)
-      note(0, TRAIT, wr_hash_string(traits.items[i]), 0);
+    WR_FOREACH(trait, &traits) note(0, TRAIT, wr_hash_string(*trait), 0);
   } else if (test_case->task != WR_TASK(OPTIMIZE) || test_case->language != WR_LANGUAGE(SPIRV)) {
     const char *message =
         wr_verdict_generalize(arena, *verdict->log ? verdict->log : verdict->reason);

@@ -11,7 +11,7 @@
 #define TAKEN "acceptances"
 #define ANY_CASE ""
 
-enum { FEWEST_REFUSALS = 4, SKIPPED_PER_RETRY = 64, MOST_TRAITS = 400, LONGEST_WORD = 40 };
+enum { FEWEST_REFUSALS = 4, SKIPPED_PER_RETRY = 16, MOST_TRAITS = 400, LONGEST_WORD = 40 };
 // Of that many refusals in a row, were the trait as harmless as any other.
 static const double HIGHEST_CHANCE = 1e-4;
 
