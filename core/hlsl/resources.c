@@ -109,6 +109,12 @@ static const wr_resource *given(const wr_hlsl_machine *machine, const wr_hlsl_me
                        memory->array_element);
 }
 
+// A compiler may declare an image of ints without their sign.
+static bool have_same_bits(wr_hlsl_scalar first, wr_hlsl_scalar second) {
+  return wr_hlsl_scalar_width(first) == wr_hlsl_scalar_width(second) &&
+         wr_hlsl_scalar_is_float(first) == wr_hlsl_scalar_is_float(second);
+}
+
 static uint32_t channel_count(wr_hlsl_machine *machine, uint32_t format,
                               const wr_hlsl_type *texel) {
   static const struct {
@@ -122,7 +128,7 @@ static uint32_t channel_count(wr_hlsl_machine *machine, uint32_t format,
       {{SpvImageFormatR64ui}, WR_HLSL_UINT64},
   };
   for (size_t row = 0; row < WR_COUNT_OF(rows); row++)
-    for (uint32_t i = 0; i < 3 && rows[row].scalar == texel->scalar; i++)
+    for (uint32_t i = 0; i < 3 && have_same_bits(rows[row].scalar, texel->scalar); i++)
       if (format == rows[row].formats[i] && texel->slot_count <= 1U << i) return 1U << i;
   WR_HLSL_UNSUPPORTED(machine, "image format %u as %s", format,
                       wr_hlsl_type_name(machine->arena, texel));

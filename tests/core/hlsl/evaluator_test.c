@@ -1,3 +1,5 @@
+#include <spirv/unified1/spirv.h>
+
 #include "core/case/message.h"
 #include "core/hlsl/evaluator.h"
 #include "core/hlsl/profile.h"
@@ -182,6 +184,18 @@ WR_TEST(the_input_gives_the_first_workgroup_and_the_size_of_a_wave) {
       wr_hlsl_evaluate(arena, wr_hlsl_load(arena, source), input, &(wr_hlsl_options){0});
   assert_int_equal(run->status, WR_HLSL_RUN_OK);
   assert_int_equal(wr_hlsl_memory_read(run->memories.items[0], 12, 32).bits, 22 + 23);
+}
+
+WR_TEST(an_image_of_unsigned_words_can_be_read_as_ints) {
+  wr_input *input = wr_input_create(arena);
+  wr_input_add(arena, input, WR_RESOURCE(IMAGE), 0, 2, wr_words_as_bytes(WR_WORDS(0, UINT32_MAX)))
+      ->format = SpvImageFormatR32ui;
+  const wr_case *source =
+      wr_test_hlsl_main(arena, "Buffer<int> b : register(t2);", "dst[0] = b[1] < 0;");
+  const wr_hlsl_run *run =
+      wr_hlsl_evaluate(arena, wr_hlsl_load(arena, source), input, &(wr_hlsl_options){0});
+  assert_int_equal(run->status, WR_HLSL_RUN_OK);
+  assert_int_equal(wr_hlsl_memory_read(run->memories.items[1], 0, 32).bits, 1);
 }
 
 WR_TEST(what_compilers_differ_on_is_undefined) {
