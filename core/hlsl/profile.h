@@ -13,7 +13,7 @@
 // clang-format off
 // X(NAME, the percentage of generated programs that have it). In words, MATRIX_CASTS is
 // "matrix-casts". A profile has these unless it says "no-". Those at 100 are forms that some
-// compiler refuses: `v++` on a vector, `-m` on a matrix, `min(x, 2)`, `uint64_t` among others.
+// compiler refuses: `v++` on a vector, `-m` on a matrix, `min(x, 2)` and the like.
 #define WR_HLSL_CLASSIC_FEATURES(X) \
   X(FLOATS, 65) X(BOOLS, 50) X(DOUBLES, 8) X(SMALL_TYPES, 2) X(VECTORS, 60) X(MATRICES, 30) \
   X(OTHER_MATRICES, 5) X(THIN_SHAPES, 2) X(MATRIX_OPERATORS, 30) X(MATRIX_SWIZZLES, 12) \
@@ -26,9 +26,9 @@
   X(ATTRIBUTES, 40) X(CONSTANT_BUFFERS, 25) X(RESOURCES_IN_BLOCKS, 8) X(MATRIX_ORDERS, 40) \
   X(RECORD_BUFFERS, 20) X(BYTE_BUFFERS, 15) X(TEXTURES, 20) X(GROUPSHARED, 20) X(ATOMICS, 12) \
   X(INVOCATIONS, 12) X(IDIOMS, 25) X(VECTOR_STEPS, 100) X(LOOSE_UNIFORMS, 8) \
-  X(NESTED_BRACES, 85) X(PLAIN_NUMBERS, 100) X(OUTPUT_PARAMETERS, 100) X(BYTE_ATOMICS, 100) \
+  X(NESTED_BRACES, 98) X(PLAIN_NUMBERS, 100) X(OUTPUT_PARAMETERS, 100) X(BYTE_ATOMICS, 100) \
   X(MATRIX_SIGNS, 100) X(BOOL_SUMS, 100) X(STATIC_FUNCTIONS, 70) X(MATRICES_AS_SCALARS, 100) \
-  X(CONVERTED_ATOMICS, 100) X(METHODS, 50) X(WIDE_VARIABLES, 100)
+  X(CONVERTED_ATOMICS, 100) X(METHODS, 50) X(WIDE_VARIABLES, 50)
 // It has these only where it names them. Those of the second line need HLSL 2021.
 #define WR_HLSL_MODERN_FEATURES(X) \
   X(16_BIT_TYPES, 12) X(64_BIT_TYPES, 15) X(WAVES, 15) X(TYPED_LOADS, 50) X(PACKED_DOTS, 100) \

@@ -44,7 +44,7 @@ wr_hlsl_builder wr_hlsl_builder_create(wr_arena *arena, wr_random *random, const
   const uint8_t *percents = builder.profile.percents;
   for (size_t i = 0; i < WR_HLSL_FEATURE_COUNT; i++)
     builder.has[i] = percents[i] && wr_random_percent(random, percents[i]);
-  if (wr_hlsl_is_2021(&builder)) builder.profile.percents[WR_HLSL_HAS_BOOL_SUMS] = 0;
+  if (wr_hlsl_is_2021(&builder)) builder.has[WR_HLSL_HAS_BOOL_SUMS] = false;
   // The same names would mean other types.
   if (percents[WR_HLSL_HAS_16_BIT_TYPES]) builder.has[WR_HLSL_HAS_SMALL_TYPES] = false;
   choose_intrinsics(&builder);

@@ -143,7 +143,7 @@ static const char *pick_pattern(wr_hlsl_builder *builder, const idiom *rows, siz
   for (const idiom *row = rows; row < rows + count; row++) {
     if (row->scalars >> type->scalar & 1 && row->counts >> type->columns & 1 &&
         (builder->has_buffers || !row->needs_buffers) &&
-        (!row->feature || builder->profile.percents[row->feature]) &&
+        (!row->feature || builder->has[row->feature]) &&
         !mentions_what_lacks(builder, row->pattern))
       WR_PUSH(builder->arena, &fitting, row->pattern);
   }
