@@ -61,7 +61,7 @@ static const char *describe_names(wr_arena *arena, wr_strings names) {
 
 // What the tool goes wrong on; "" where the signature does not tell.
 static const char *describe_evidence(wr_arena *arena, const wr_signature *signature) {
-  wr_strings all = WR_FIELD_STRINGS(signature, marks), needs = wr_signature_needs(signature);
+  wr_strings all = WR_FIELD_STRINGS(signature, evidence), needs = wr_signature_needs(signature);
   if (!all.count) return "";
   if (wr_pass_has(signature->symptom->pass, WR_PASS_RESHAPES_LOOPS))
     return wr_arena_format(arena, " a loop with %s", describe_names(arena, all));
@@ -111,7 +111,7 @@ const char *wr_title_of(wr_arena *arena, const wr_signature *signature) {
   bool is_listed = symptom->kind > 0 && (size_t)symptom->kind < WR_COUNT_OF(PREDICATES);
   const char *predicate = symptom->difference == WR_DIFFERENCE(INTERFACE)
                               ? "changes a shader's interface"
-                          : is_listed ? PREDICATES[symptom->kind][signature->n_marks > 0]
+                          : is_listed ? PREDICATES[symptom->kind][signature->n_evidence > 0]
                                       : "fails";
   wr_text title = {.arena = arena};
   wr_text_format(&title, "%s%s%s %s", symptom->tool, *symptom->pass ? " " : "", symptom->pass,

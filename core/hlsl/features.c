@@ -259,7 +259,8 @@ static rarity collect(collection *state, const wr_hlsl_node *node) {
   return WR_MAX(inner, found.rank);
 }
 
-wr_strings wr_hlsl_marks(wr_arena *arena, const wr_hlsl_program *program, wr_hlsl_depth depth) {
+wr_strings wr_hlsl_constructs(wr_arena *arena, const wr_hlsl_program *program,
+                              wr_hlsl_depth depth) {
   collection state = {arena, depth};
   // Without a wrong result there is a message, which says more than an everyday construct does.
   if (collect(&state, program->tree->root) < USUAL && depth == WR_HLSL_INNERMOST)

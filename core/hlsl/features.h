@@ -18,7 +18,7 @@ typedef enum {
 // The most unusual constructs in it, sorted. What any shader has is left out while there is
 // something rarer. An operation is followed by what is unusual in its operands, in parentheses:
 // "fmod()", "sign(uint)", "sincos(effect)". A type or a statement has none: "thin-matrix".
-wr_strings wr_hlsl_marks(wr_arena *arena, const wr_hlsl_program *program, wr_hlsl_depth depth);
+wr_strings wr_hlsl_constructs(wr_arena *arena, const wr_hlsl_program *program, wr_hlsl_depth depth);
 // The bare names of all but the constructs that any shader has.
 wr_strings wr_hlsl_notable_features(wr_arena *arena, const wr_hlsl_program *program);
 // Appends every construct that is not in all shaders, by its bare name and as a mark spells it.

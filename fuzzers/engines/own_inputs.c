@@ -76,7 +76,7 @@ static void read_module(wr_arena *arena, wr_bytes bytes) {
 static void run_source(wr_arena *arena, const wr_case *source) {
   wr_hlsl_program *program = wr_hlsl_load(arena, source);
   wr_hlsl_is_fully_checked(program);
-  wr_hlsl_marks(arena, program, WR_HLSL_AT_ANY_DEPTH);
+  wr_hlsl_constructs(arena, program, WR_HLSL_AT_ANY_DEPTH);
   wr_hlsl_options options = wr_hlsl_options_of(source);
   options.step_limit = STEP_LIMIT;
   const wr_input *input = source->n_inputs ? source->inputs[0] : NULL;

@@ -96,7 +96,7 @@ const char *wr_known_causes_by_stack(wr_known_causes known, const wr_verdict *ve
 }
 
 const char *wr_known_causes_by_case(wr_known_causes known, const wr_finding *finding) {
-  bool has_evidence = finding->signature->n_marks || *finding->signature->after_pass;
+  bool has_evidence = finding->signature->n_evidence || *finding->signature->after_pass;
   const char *name = NULL;
   double best = 0;
   WR_FOREACH(each, &known) {

@@ -58,7 +58,7 @@ static void blur_invalid_output(cause *parts, const wr_signature *signature) {
   // id that those still use.
   if (needs_part && strcmp(parts->detail, UNDEFINED_ID)) parts->place = parts->evidence;
   // What the validator says of a wrongly folded value depends on what uses it.
-  else if (signature->n_marks && !needs_part && wr_pass_has(pass, WR_PASS_FOLDS))
+  else if (signature->n_evidence && !needs_part && wr_pass_has(pass, WR_PASS_FOLDS))
     parts->detail = "";
 }
 
@@ -75,7 +75,7 @@ static cause cause_of(wr_arena *arena, const wr_signature *signature) {
                    "", ""};
   cause parts = {wr_kind_name(arena, symptom->kind), wr_cause_code_of(wr_symptom_culprit(symptom)),
                  wr_symptom_detail(arena, symptom), wr_signature_evidence_text(arena, signature)};
-  if (symptom->n_frames > 1 && !signature->n_marks)
+  if (symptom->n_frames > 1 && !signature->n_evidence)
     return (cause){parts.kind, place_of_crash(symptom, parts.detail), "", ""};
   // Mostly any operation will do on an optional part. In a loop it may only show how often that
   // ran.

@@ -8,14 +8,14 @@
 
 // Reduction may stop at a case that has more than the bug needs.
 static bool has_all_evidence_of(const wr_signature *later, const wr_signature *earlier) {
-  return wr_signature_has_all(later, WR_FIELD_STRINGS(earlier, marks));
+  return wr_signature_has_all(later, WR_FIELD_STRINGS(earlier, evidence));
 }
 
 // A type, a statement or a family of operations is handled in many places, each of which fails in
 // its own way. One operation is handled in one, however that shows.
 static bool names_single_operations(const wr_signature *signature) {
-  for (size_t i = 0; i < signature->n_marks; i++) {
-    const char *name = signature->marks[i];
+  for (size_t i = 0; i < signature->n_evidence; i++) {
+    const char *name = signature->evidence[i];
     if (!strchr(name, '(') || wr_string_starts_with(name, WR_HLSL_FAMILY)) return false;
   }
   return true;
@@ -24,8 +24,8 @@ static bool names_single_operations(const wr_signature *signature) {
 // Reduction prefers constants, and an operation that is translated wrongly is wrong on those too.
 static wr_signature on_any_operands(wr_arena *arena, const wr_signature *signature) {
   wr_strings names = {0};
-  for (size_t i = 0; i < signature->n_marks; i++) {
-    const char *name = signature->marks[i];
+  for (size_t i = 0; i < signature->n_evidence; i++) {
+    const char *name = signature->evidence[i];
     size_t length = strcspn(name, "(");
     wr_strings traits = wr_string_split(arena, name + length, "(,)"), others = {0};
     WR_FOREACH(trait, &traits) {
@@ -41,9 +41,10 @@ static wr_signature on_any_operands(wr_arena *arena, const wr_signature *signatu
 
 // The same stack or message, for another operation on operands that are odd in the same way.
 static bool fails_alike_on_same_operands(const wr_signature *earlier, const wr_signature *later) {
-  if (earlier->n_marks != 1 || later->n_marks != 1 || earlier->symptom->kind == WR_KIND(MISCOMPILE))
+  if (earlier->n_evidence != 1 || later->n_evidence != 1 ||
+      earlier->symptom->kind == WR_KIND(MISCOMPILE))
     return false;
-  const char *first = strchr(earlier->marks[0], '('), *second = strchr(later->marks[0], '(');
+  const char *first = strchr(earlier->evidence[0], '('), *second = strchr(later->evidence[0], '(');
   return first && second && strchr(first, ',') && !strcmp(first, second) &&
          wr_symptom_equal(earlier->symptom, later->symptom);
 }
@@ -65,7 +66,7 @@ static bool has_rewrite_of(wr_arena *arena, const wr_finding *finding,
   wr_verdict verdict = *finding->verdict;
   verdict.symptom = miscompile->symptom;
   const wr_signature *own = wr_signature_of(arena, finding->reduced, &verdict);
-  return own->n_marks == miscompile->n_marks && has_all_evidence_of(own, miscompile);
+  return own->n_evidence == miscompile->n_evidence && has_all_evidence_of(own, miscompile);
 }
 
 static bool shares_a_need(const wr_signature *earlier, const wr_signature *later) {
@@ -88,7 +89,7 @@ static bool differ_in_one_word(wr_arena *arena, const char *first, const char *s
 }
 
 static bool has_rewrite(const wr_signature *signature) {
-  return signature->n_marks > wr_signature_needs(signature).count;
+  return signature->n_evidence > wr_signature_needs(signature).count;
 }
 
 static bool is_akin_in_pass(wr_arena *arena, const wr_signature *earlier,
@@ -128,7 +129,7 @@ wr_kinship wr_kinship_of(const wr_signature *earlier, const wr_finding *finding)
   if (strcmp(wr_cause_code_of(wr_symptom_culprit(earlier->symptom)),
              wr_cause_code_of(wr_symptom_culprit(later->symptom))))
     return WR_UNRELATED;
-  bool is_akin = earlier->marks_source
+  bool is_akin = earlier->is_of_source
                      ? is_akin_in_source(&arena, earlier, later)
                      : *later->symptom->pass && is_akin_in_pass(&arena, earlier, finding);
   return is_akin ? WR_AKIN : WR_UNRELATED;

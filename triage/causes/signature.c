@@ -16,8 +16,8 @@ enum { MOST_NAMES = 4 }; // Of each sort of evidence.
 wr_signature *wr_signature_create(wr_arena *arena, const wr_symptom *symptom, wr_strings evidence) {
   wr_signature *signature = wr_message_create(arena, &wringer__signature__descriptor);
   signature->symptom = (wr_symptom *)symptom;
-  signature->n_marks = evidence.count;
-  signature->marks = (char **)evidence.items;
+  signature->n_evidence = evidence.count;
+  signature->evidence = (char **)evidence.items;
   return signature;
 }
 
@@ -28,8 +28,8 @@ static wr_strings first_in_order(wr_strings names) {
 }
 
 wr_strings wr_signature_needs(const wr_signature *signature) {
-  wr_strings needs = {(const char **)signature->marks};
-  while (!signature->marks_source && needs.count < signature->n_marks &&
+  wr_strings needs = {(const char **)signature->evidence};
+  while (!signature->is_of_source && needs.count < signature->n_evidence &&
          islower((unsigned char)*needs.items[needs.count]))
     needs.count++;
   return needs;
@@ -37,14 +37,14 @@ wr_strings wr_signature_needs(const wr_signature *signature) {
 
 wr_signature wr_signature_with(const wr_signature *signature, wr_strings evidence) {
   wr_signature other = *signature;
-  other.marks = (char **)evidence.items;
-  other.n_marks = evidence.count;
+  other.evidence = (char **)evidence.items;
+  other.n_evidence = evidence.count;
   return other;
 }
 
 bool wr_signature_has_all(const wr_signature *signature, wr_strings evidence) {
   WR_FOREACH(name, &evidence) {
-    if (!wr_strings_contain(WR_FIELD_STRINGS(signature, marks), *name)) return false;
+    if (!wr_strings_contain(WR_FIELD_STRINGS(signature, evidence), *name)) return false;
   }
   return evidence.count > 0;
 }
@@ -52,8 +52,8 @@ bool wr_signature_has_all(const wr_signature *signature, wr_strings evidence) {
 const char *wr_signature_evidence_text(wr_arena *arena, const wr_signature *signature) {
   if (*signature->after_pass)
     return wr_arena_format(arena, WR_SIGNATURE_AFTER "%s", signature->after_pass);
-  return wr_arena_format(arena, "%s%s", signature->marks_source ? WR_SIGNATURE_IN : "",
-                         wr_strings_join(arena, WR_FIELD_STRINGS(signature, marks), " "));
+  return wr_arena_format(arena, "%s%s", signature->is_of_source ? WR_SIGNATURE_IN : "",
+                         wr_strings_join(arena, WR_FIELD_STRINGS(signature, evidence), " "));
 }
 
 const char *wr_signature_text(wr_arena *arena, const wr_signature *signature) {
@@ -118,11 +118,11 @@ static wr_signature *signature_of_source(wr_arena *arena, const wr_case *reduced
   wr_kind kind = wr_verdict_kind(verdict);
   wr_strings constructs = {0};
   if (kind != WR_KIND(INTRODUCED_UB) && !(kind == WR_KIND(CRASH) && wr_hlsl_first_problem(program)))
-    constructs =
-        wr_hlsl_marks(arena, program, verdict->witness ? WR_HLSL_AT_ANY_DEPTH : WR_HLSL_INNERMOST);
+    constructs = wr_hlsl_constructs(arena, program,
+                                    verdict->witness ? WR_HLSL_AT_ANY_DEPTH : WR_HLSL_INNERMOST);
   wr_signature *signature =
       wr_signature_create(arena, verdict->symptom, first_in_order(constructs));
-  signature->marks_source = constructs.count > 0;
+  signature->is_of_source = constructs.count > 0;
   return signature;
 }
 
@@ -174,6 +174,6 @@ wr_signature *wr_signature_find(wr_arena *arena, const wr_worker_settings *teste
       !module_to_examine(arena, verdict))
     return signature;
   wr_strings evidence = first_in_order(wr_needs_of(arena, tested, guilty, verdict, false));
-  WR_APPEND(arena, &evidence, (const char **)signature->marks, signature->n_marks);
+  WR_APPEND(arena, &evidence, (const char **)signature->evidence, signature->n_evidence);
   return wr_signature_create(arena, symptom, evidence);
 }

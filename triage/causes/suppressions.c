@@ -97,15 +97,16 @@ wr_signature *wr_suppression_parse(wr_arena *arena, const char *line) {
     signature->after_pass = (char *)last;
     rest.count--;
   } else if (rest.count && !names_pass && skip(&last, WR_SIGNATURE_IN)) {
-    signature->marks_source = true;
+    signature->is_of_source = true;
     rest.count--;
   }
   bool has_detail = rest.count && parse_detail(arena, symptom, rest.items[0]);
-  wr_strings marks = {rest.items + has_detail, rest.count - has_detail};
-  marks = wr_string_split(
-      arena, signature->marks_source ? last : wr_strings_join(arena, marks, WR_KEY_SEPARATOR), " ");
-  signature->marks = (char **)marks.items;
-  signature->n_marks = marks.count;
+  wr_strings evidence = {rest.items + has_detail, rest.count - has_detail};
+  evidence = wr_string_split(
+      arena, signature->is_of_source ? last : wr_strings_join(arena, evidence, WR_KEY_SEPARATOR),
+      " ");
+  signature->evidence = (char **)evidence.items;
+  signature->n_evidence = evidence.count;
   return signature;
 }
 
@@ -141,7 +142,7 @@ static bool has_cause(wr_arena *arena, const wr_signature *line, const wr_signat
 
 // A line may also give only optional parts that the bug needs, or only its rewrite.
 static bool names_cause(wr_arena *arena, const wr_signature *line, const wr_signature *signature) {
-  wr_strings all = WR_FIELD_STRINGS(signature, marks), needs = wr_signature_needs(signature);
+  wr_strings all = WR_FIELD_STRINGS(signature, evidence), needs = wr_signature_needs(signature);
   if (has_cause(arena, line, signature, all)) return true;
   wr_strings named = wr_signature_needs(line);
   if (named.count)
@@ -193,7 +194,7 @@ bool wr_suppressions_have_records(wr_suppressions suppressions) {
 // NULL unless the line has a word that only the first release's signatures had.
 static const char *records_of_retired_word(const wr_suppression *suppression) {
   const wr_signature *fields = suppression->fields;
-  return fields && fields->n_marks ? wr_upgrade_records_of(fields->marks[0]) : NULL;
+  return fields && fields->n_evidence ? wr_upgrade_records_of(fields->evidence[0]) : NULL;
 }
 
 bool wr_suppressions_need_records(wr_suppressions suppressions) {
@@ -239,12 +240,13 @@ static const char *why_nothing_matches(wr_arena *arena, const wr_suppression *su
     return wr_arena_format(arena, "wringer knows no pass or tool '%s'", parts.items[1]);
   const wr_signature *fields = suppression->fields;
   // A complaint with bars of its own looks like evidence, but no miscompile has one.
-  if (!fields || fields->marks_source || strchr(suppression->line, '*') ||
+  if (!fields || fields->is_of_source || strchr(suppression->line, '*') ||
       fields->symptom->kind != WR_KIND(MISCOMPILE) || !*fields->symptom->pass)
     return NULL;
-  for (size_t i = 0; i < fields->n_marks; i++) {
-    if (!wr_rewrite_name_exists(fields->marks[i]) && !wr_optional_part_exists(fields->marks[i]))
-      return wr_arena_format(arena, "no signature has '%s'", fields->marks[i]);
+  for (size_t i = 0; i < fields->n_evidence; i++) {
+    if (!wr_rewrite_name_exists(fields->evidence[i]) &&
+        !wr_optional_part_exists(fields->evidence[i]))
+      return wr_arena_format(arena, "no signature has '%s'", fields->evidence[i]);
   }
   return NULL;
 }
@@ -267,7 +269,7 @@ const char *wr_suppression_warning(wr_arena *arena, const wr_suppression *suppre
         "signatures no longer have '%s', so this line covers only stored findings%s%s. To upgrade "
         "it, run 'wringer check' on the finding's reduced.case, and write the signature that it "
         "prints",
-        suppression->fields->marks[0], *names ? " and these records: " : "", names);
+        suppression->fields->evidence[0], *names ? " and these records: " : "", names);
   const char *reason = is_of_records(suppression->line)
                            ? why_no_record_matches(arena, suppression->line, records)
                            : why_nothing_matches(arena, suppression);

@@ -105,9 +105,9 @@ static bool may_be_alike(const search *run, const wr_record *record) {
       symptom->kind == WR_KIND(INTRODUCED_UB) && !strcmp(record->kind, "miscompile");
   if (strcmp(record->kind, kind) && !strstr(record->releases, kind) && !may_be_miscompile)
     return false;
-  bool may_be_any_pass = signature->n_marks ? symptom->kind == WR_KIND(INVALID_OUTPUT) &&
-                                                  wr_signature_needs(signature).count > 0
-                                            : symptom->n_frames > 1;
+  bool may_be_any_pass = signature->n_evidence ? symptom->kind == WR_KIND(INVALID_OUTPUT) &&
+                                                     wr_signature_needs(signature).count > 0
+                                               : symptom->n_frames > 1;
   return may_be_any_pass ||
          !strcmp(wr_cause_code_of(record->culprit), wr_cause_code_of(symptom->pass));
 }
@@ -118,7 +118,7 @@ static wr_kinship kinship_of(const search *run, const wr_record *record,
   wr_kinship kinship = wr_kinship_of(recorded, run->finding);
   wr_symptom symptom = *recorded->symptom;
   symptom.kind = run->finding->signature->symptom->kind;
-  if (kinship || !recorded->marks_source ||
+  if (kinship || !recorded->is_of_source ||
       !strstr(record->releases, wr_kind_name(run->arena, symptom.kind)))
     return kinship;
   wr_signature in_other_release = *recorded;

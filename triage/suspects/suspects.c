@@ -86,7 +86,7 @@ static void add_edges(wr_arena *arena, wr_edges edges, wr_assessment *assessment
 static void add_rewrite(wr_arena *arena, const wr_signature *signature, wr_assessment *assessment) {
   const wr_pass *pass =
       wr_pass_find(*signature->after_pass ? signature->after_pass : signature->symptom->pass);
-  if (pass && pass->traits & WR_PASS_FOLDS && signature->n_marks)
+  if (pass && pass->traits & WR_PASS_FOLDS && signature->n_evidence)
     add_function(arena, assessment,
                  strstr(wr_signature_evidence_text(arena, signature), WR_OF_CONSTANTS)
                      ? "ConstantFoldingRules"

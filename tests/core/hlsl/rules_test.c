@@ -111,7 +111,7 @@ WR_TEST(any_mutant_can_be_inspected_and_one_that_claims_to_be_valid_breaks_no_ru
       const char *doubt = wr_hlsl_doubt(&scratch, program);
       if (doubt && !mutant->may_be_ill_formed)
         fail_msg("%s\n%s", doubt, wr_string_from_bytes(arena, wr_case_shader(mutant)));
-      assert_true(wr_hlsl_marks(&scratch, program, WR_HLSL_AT_ANY_DEPTH).count || doubt);
+      assert_true(wr_hlsl_constructs(&scratch, program, WR_HLSL_AT_ANY_DEPTH).count || doubt);
     }
   }
 }
