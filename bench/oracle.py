@@ -141,8 +141,8 @@ def show_changes(build: Path, modules: list[Path]) -> None:
         for name, verdict in unproved.items():
             place = f"{Path(name).relative_to(SAMPLES)}: {kind} at {verdict['place']}"
             missed.append(f"- {place}; with the prover: {verdict['verdict']}")
-        total += len(verdicts)
-    print(f"\nOf {total} changes, {share(len(missed), total)} are ok, and not proved harmless:\n")
+        total += len(verdicts) if kind != "replaced output" else 0
+    print(f"\nOf {total} lesser changes, {share(len(missed), total)} are ok and not proved so:\n")
     print(*missed, sep="\n")
 
 
