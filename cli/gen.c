@@ -4,6 +4,7 @@
 #include "cli/series.h"
 #include "core/import/stage.h"
 #include "core/spirv/module.h"
+#include "core/tools/options.h"
 #include "core/tools/spirv_tools/optimizer.h"
 #include "core/tools/toolchain.h"
 #include "mutators/mutate.h"
@@ -62,6 +63,10 @@ static const wr_case *attempt_shader(wr_arena *arena, wr_random *random, const v
       wr_generate_case(arena, random, &wanted->settings, WR_TASK(OPTIMIZE), wanted->language);
   const char *stage = wanted->settings.stage;
   if (stage && strcmp(stage, stage_of(arena, made))) return NULL;
+  // Only a case can say that its module is valid under the rules before legalisation.
+  if (strcmp(wr_series_format(wanted->invocation), "case") &&
+      wr_strings_contain(wr_case_options(made), WR_BEFORE_LEGALIZATION))
+    return NULL;
   const char *target_env = wanted->settings.target_env;
   if (target_env && !move_to_environment(arena, made, target_env)) return NULL;
   wr_cli_apply_passes(wanted->invocation, made);

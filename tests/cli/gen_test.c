@@ -95,3 +95,14 @@ WR_TEST(source_that_is_cut_short_or_doubles_its_strings_gives_no_seed) {
     assert_contains(made.errors, "odd.cpp: no C++ source there holds a valid module");
   }
 }
+
+WR_TEST(a_bare_module_is_valid_without_options) {
+  assert_exit(WR_RUN_WRINGER("gen", "--passes", "--legalize-hlsl", "--format", "spv", "--count",
+                             "40", "--out", "made"),
+              0);
+  for (int i = 0; i < 40; i++) {
+    wr_bytes module = written(arena, wr_arena_format(arena, "made/gen-1-%04d.spv", i));
+    const char *complaint = wr_test_validate(arena, wr_words_from_bytes(arena, module), "spv1.6");
+    if (complaint) fail_msg("module %d: %s", i, complaint);
+  }
+}
