@@ -33,6 +33,10 @@ static void fill_operands(wr_walker *walker, const wr_operand_rule *rules, size_
                           wr_words *words);
 
 static void add_enumerant(wr_walker *walker, const wr_operand_kind *kind, wr_words *words) {
+  if (!kind->enumerant_count) { // A grammar may name a kind before any of its values.
+    WR_PUSH(walker->module->arena, words, 0);
+    return;
+  }
   // Low values are the core specification's, which has the most rules.
   size_t reach = wr_random_percent(walker->random, 50) ? kind->enumerant_count
                                                        : (kind->enumerant_count + 1) / 2;
