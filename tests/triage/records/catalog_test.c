@@ -100,6 +100,8 @@ WR_TEST(the_released_campaign_is_taken_up_whole) {
       WR_RUN_WRINGER("report", "out", "--suppressions",
                      wr_test_shared_path(arena, "released/b5e80d7.suppressions"), "--all");
   assert_string_equal(result.errors, "");
+  // The lines name the frames of the tools that they were written for.
+  if (!wr_test_toolchain_is("2023.1")) return;
   WR_FOREACH(old, &before) assert_null(strstr(result.output, old->id));
 }
 
