@@ -104,8 +104,8 @@ WR_TEST(opencl_c_is_compared_and_reduced_by_tokens) {
 
 // Instruction 42 of the set, written as words because older assemblers lack its name.
 WR_TEST(the_size_of_a_workgroup_variable_is_only_information) {
-  const char *path = changed(arena, "uniform.spvasm",
-                             "%r6 =", "!0x0007000c %void %size %clspv !42 %row %u4\n%r6 =");
+  const char *path = changed(arena, "uniform.spvasm", "OpFunctionEnd",
+                             "OpFunctionEnd\n!0x0007000c %void %size %clspv !42 %row %u4");
   assert_contains(run_on_arguments(arena, path), "5711 0 0 0");
 }
 
