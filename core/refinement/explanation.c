@@ -155,13 +155,18 @@ static void explain_output(explainer *state, const wr_run *run) {
   }
 }
 
-static void add_values_of_output(explainer *state, const wr_module *output,
+// `other` loads the output's program when the first resource needs it.
+static void add_values_of_output(explainer *state, explainer *other, const wr_module *output,
                                  const wr_resource *resource) {
-  explainer other = *state;
-  other.interface = wr_program_interface(wr_witness_program(state->arena, output, state->witness));
-  other.names = wr_names_collect(state->arena, output, other.interface->stage);
-  add_values(&other, resource);
-  state->result = other.result;
+  if (!other->interface) {
+    *other = *state;
+    other->interface =
+        wr_program_interface(wr_witness_program(state->arena, output, state->witness));
+    other->names = wr_names_collect(state->arena, output, other->interface->stage);
+  }
+  other->result = state->result;
+  add_values(other, resource);
+  state->result = other->result;
 }
 
 wr_explanation wr_witness_explain(wr_arena *arena, const wr_module *module, const wr_module *output,
@@ -174,10 +179,11 @@ wr_explanation wr_witness_explain(wr_arena *arena, const wr_module *module, cons
                      interface,
                      wr_names_collect(arena, module, interface->stage),
                      {"", "", witness->expected, witness->actual, {""}}};
+  explainer of_output = {0};
   for (size_t i = 0; i < witness->input->n_resources; i++) {
     const wr_resource *resource = witness->input->resources[i];
     if (output && !wr_port_of_resource(interface, resource))
-      add_values_of_output(&state, output, resource);
+      add_values_of_output(&state, &of_output, output, resource);
     else
       add_values(&state, resource);
   }
