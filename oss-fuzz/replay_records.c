@@ -9,55 +9,34 @@
 #include "triage/causes/signature.h"
 #include "triage/records/record.h"
 
-// The one release on record that was built with assertions and sanitizers.
-#define CHECKED_RELEASE "2025.1"
-
-static bool was_tried(wr_records records, const char *release) {
-  WR_FOREACH(record, &records) {
-    if (*release && strstr(record->releases, release)) return true;
-  }
-  return false;
-}
-
-// A record that fails where it is known not to, or in another way, has met another bug. But an
-// assertion may catch what a stock build lets through, and a runaway may pass either limit first.
-static bool fails_as_recorded(wr_arena *arena, wr_records records, const wr_record *record,
-                              const wr_verdict *verdict) {
-  const char *version = wr_toolchain_version(arena, &(wr_toolchain){0});
-  const char *release = wr_record_release(arena, record, version);
-  if (was_tried(records, release) && !wr_record_kind_in(arena, record, release)) return false;
-  const char *kind = wr_kind_name(arena, wr_verdict_kind(verdict));
-  const char *when_checked = wr_record_kind_in(arena, record, CHECKED_RELEASE);
-  return !strcmp(kind, record->kind) || strstr(record->releases, kind) ||
-         (wr_verdict_kind(verdict) == WR_KIND(CRASH) && !when_checked) ||
-         (wr_verdict_ran_away(verdict) && !strcmp(record->kind, "hang"));
-}
-
-static bool replay(wr_records records, const wr_record *record, wr_worker *worker,
-                   const char *folder, wr_error *error) {
+static bool replay(const wr_record *record, wr_worker *worker, const char *folder,
+                   wr_error *error) {
   WR_SCOPED_ARENA(arena);
+  const char *version = wr_toolchain_version(&arena, &(wr_toolchain){0});
+  const char *file = wr_path_name(record->path);
+  const char *name = wr_arena_substring(&arena, file, (size_t)(strrchr(file, '.') - file));
   const wr_case *test_case = wr_record_case(&arena, record);
   const wr_verdict *verdict = test_case ? wr_worker_judge(&arena, worker, test_case) : NULL;
   if (!verdict || verdict->outcome == WR_OUTCOME(BAD_INPUT)) {
-    printf("%s is refused by these tools, and suppresses nothing\n", record->name);
+    printf("%s is refused by these tools, and suppresses nothing\n", name);
   } else if (verdict->outcome == WR_OUTCOME(INTERNAL_ERROR)) {
-    printf("%s could not be replayed, and suppresses nothing: %s\n", record->name, verdict->reason);
+    printf("%s could not be replayed, and suppresses nothing: %s\n", name, verdict->reason);
   } else if (!wr_verdict_is_finding(verdict)) {
-    printf("%s is fixed, and suppresses nothing\n", record->name);
-  } else if (!fails_as_recorded(&arena, records, record, verdict)) {
-    printf("%s fails in another way, and suppresses nothing: %s\n", record->name,
+    printf("%s is fixed, and suppresses nothing\n", name);
+  } else if (!wr_record_accounts_for(&arena, record, version, verdict)) {
+    printf("%s fails in another way, and suppresses nothing: %s\n", name,
            wr_verdict_key(&arena, verdict));
   } else {
     const wr_finding *finding = wr_diagnosis_of_reduced(&arena, test_case, verdict).finding;
-    printf("%s is known as %s\n", record->name, wr_signature_text(&arena, finding->signature));
-    return wr_known_causes_write(folder, record->name, finding, error);
+    printf("%s is known as %s\n", name, wr_signature_text(&arena, finding->signature));
+    return wr_known_causes_write(folder, name, finding, error);
   }
   return true;
 }
 
 static bool replay_all(wr_arena *arena, const char *source, const char *folder, wr_error *error) {
   wr_records records = {0};
-  if (!wr_records_read(arena, source, &records, error)) return false;
+  if (!wr_records_read_all_cases(arena, source, &records, error)) return false;
   if (!records.count) return WR_FAIL(error, "%s: there is no record", source);
   // What an earlier build left would go on suppressing a bug that is fixed.
   wr_folder_remove(folder);
@@ -70,7 +49,7 @@ static bool replay_all(wr_arena *arena, const char *source, const char *folder, 
     if (*record->test_case->compiler) continue;
     if (record->test_case->language == WR_LANGUAGE(SPIRV) ||
         record->test_case->language == WR_LANGUAGE(SPIRV_ASSEMBLY))
-      is_written = is_written && replay(records, record, worker, folder, error);
+      is_written = is_written && replay(record, worker, folder, error);
   }
   wr_worker_destroy(worker);
   return is_written;

@@ -31,11 +31,11 @@ static void replay_folder(wr_arena *arena, const char *folder) {
   if (!linked_release_was_tried()) skip();
   wr_records records = {0};
   wr_error error;
-  if (!wr_records_read(arena, wr_test_source_path(arena, folder), &records, &error))
+  if (!wr_records_read_all_cases(arena, wr_test_source_path(arena, folder), &records, &error))
     fail_msg("%s", error.message);
   size_t failures = 0;
   WR_FOREACH(record, &records) failures += !replays(arena, record);
-  print_message("%zu records replayed with %s\n", records.count,
+  print_message("%zu cases replayed with %s\n", records.count,
                 wr_toolchain_version(arena, &(wr_toolchain){0}));
   assert_int_equal(failures, 0);
 }
@@ -44,14 +44,16 @@ WR_TEST(miscompiles_replay) { replay_folder(arena, "tests/findings/miscompiles")
 WR_TEST(other_failures_of_spirv_tools_replay) {
   replay_folder(arena, "tests/findings/spirv-tools");
 }
+WR_TEST(fixed_bugs_replay) { replay_folder(arena, "tests/findings/fixed"); }
+WR_TEST(failed_assertions_replay) { replay_folder(arena, "tests/findings/assertions"); }
 WR_TEST(failures_of_glslang_replay) { replay_folder(arena, "tests/findings/glslang"); }
 
 // They are the same in every build, so one is enough. No test installs these compilers.
 WR_TEST(failures_of_other_compilers_replay_where_their_release_is_installed) {
   if (!wr_test_toolchain_is("2023.1")) skip();
   wr_records records = {0};
-  assert_true(wr_records_read(arena, wr_test_source_path(arena, "tests/findings/compilers"),
-                              &records, NULL));
+  assert_true(wr_records_read_all_cases(
+      arena, wr_test_source_path(arena, "tests/findings/compilers"), &records, NULL));
   size_t tried = 0, failures = 0;
   WR_FOREACH(record, &records) {
     if (strcmp(record->releases, wr_installed_release(arena, record->test_case->compiler)))
@@ -69,13 +71,15 @@ WR_TEST(failures_of_other_compilers_replay_where_their_release_is_installed) {
 
 WR_TEST(every_record_has_its_reach_and_none_would_be_refused) {
   wr_records records = {0};
-  assert_true(wr_records_read(arena, wr_test_source_path(arena, "tests/findings"), &records, NULL));
+  assert_true(wr_records_read_all_cases(arena, wr_test_source_path(arena, "tests/findings"),
+                                        &records, NULL));
   size_t failures = 0;
   WR_FOREACH(record, &records) {
     const wr_case *test_case = wr_record_case(arena, record);
-    const char *objection = !record->reach ? "it has no reach"
-                            : test_case    ? wr_record_objection(arena, test_case)
-                                           : NULL;
+    const char *objection = !*record->cause ? "it is a further case of no record"
+                            : !record->reach && !record->is_further ? "it has no reach"
+                            : test_case ? wr_record_objection(arena, test_case)
+                                        : NULL;
     if (objection) print_error("%s: %s\n", record->name, objection);
     failures += objection != NULL;
   }

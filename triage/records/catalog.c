@@ -34,7 +34,7 @@ typedef struct {
 
 wr_catalog *wr_catalog_open(wr_arena *arena, const char *folder, wr_error *error) {
   wr_catalog *catalog = WR_NEW(arena, wr_catalog);
-  if (!wr_records_read(arena, folder, &catalog->records, error)) return NULL;
+  if (!wr_records_read_all_cases(arena, folder, &catalog->records, error)) return NULL;
   catalog->replayed = mmap(NULL, (catalog->records.count + 1) * sizeof(replayed_record),
                            PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   return catalog->replayed == MAP_FAILED ? WR_FAIL_NULL(error, "cannot share memory") : catalog;
@@ -43,26 +43,8 @@ wr_catalog *wr_catalog_open(wr_arena *arena, const char *folder, wr_error *error
 wr_strings wr_catalog_names(wr_arena *arena, const wr_catalog *catalog) {
   wr_strings names = {0};
   for (size_t i = 0; catalog && i < catalog->records.count; i++)
-    WR_PUSH(arena, &names, catalog->records.items[i].name);
+    wr_strings_add_once(arena, &names, catalog->records.items[i].name);
   return names;
-}
-
-static bool was_tried(const wr_catalog *catalog, const char *release) {
-  WR_FOREACH(record, &catalog->records) {
-    if (*release && strstr(record->releases, release)) return true;
-  }
-  return false;
-}
-
-// A record that fails where it is known not to, or in another way, has met another bug.
-static bool fails_as_recorded(const search *run, const wr_record *record,
-                              const wr_verdict *verdict) {
-  const char *release = wr_record_release(run->arena, record, run->version);
-  const char *kind = was_tried(run->catalog, release)
-                         ? wr_record_kind_in(run->arena, record, release)
-                         : record->kind;
-  return wr_verdict_is_finding(verdict) && kind &&
-         !strcmp(kind, wr_kind_name(run->arena, wr_verdict_kind(verdict)));
 }
 
 static wr_signature *replay(const search *run, const wr_record *record) {
@@ -71,7 +53,7 @@ static wr_signature *replay(const search *run, const wr_record *record) {
   const wr_case *test_case = wr_record_case(run->arena, record);
   if (!test_case) return NULL;
   const wr_verdict *verdict = wr_judge_safely(run->arena, &settings, test_case);
-  return fails_as_recorded(run, record, verdict)
+  return wr_record_accounts_for(run->arena, record, run->version, verdict)
              ? wr_signature_find(run->arena, &settings, test_case, verdict)
              : NULL;
 }
@@ -146,7 +128,7 @@ wr_catalog_match wr_catalog_find(wr_catalog *catalog, const wr_worker_settings *
   double best = 0;
   WR_FOREACH(record, &catalog->records) {
     double score = score_of(&run, record);
-    match.is_ambiguous |= score > 0 && best > 0;
+    match.is_ambiguous |= score > 0 && best > 0 && strcmp(record->name, match.record->name);
     if (score <= best) continue;
     best = score;
     match.record = record;

@@ -6,6 +6,11 @@
 #include "core/judge/worker.h"
 #include "triage/records/fields.h"
 
+// The releases that scripts/findings tries. The checked one has assertions and sanitizers.
+#define CHECKED_RELEASE "2025.1"
+#define NEWEST_RELEASE "2026.4"
+#define TRIED_RELEASES "2023.1", CHECKED_RELEASE, NEWEST_RELEASE, "12.0.0", "15.2.0", "16.6.0"
+
 static bool is_assembly(const wr_case *test_case) {
   return test_case->language == WR_LANGUAGE(SPIRV) ||
          test_case->language == WR_LANGUAGE(SPIRV_ASSEMBLY);
@@ -156,8 +161,8 @@ bool wr_record_parse(wr_arena *arena, const char *text, wr_record *record, wr_er
   WR_FOREACH(line, &lines) {
     if (!parse_line(arena, record, *line)) return WR_FAIL(error, "cannot read '%s'", *line);
   }
-  if (!record->cause || !record->kind || !record->culprit || !record->releases || !rest)
-    return WR_FAIL(error, "it needs a cause, a kind, a culprit, releases, an empty line, a shader");
+  if (!record->kind || !record->culprit || !record->releases || !rest)
+    return WR_FAIL(error, "it needs a kind, a culprit, releases, an empty line and a shader");
   record->shaders = rest;
   return true;
 }
@@ -170,7 +175,16 @@ wr_case *wr_record_case(wr_arena *arena, const wr_record *record) {
              : NULL;
 }
 
-bool wr_records_read(wr_arena *arena, const char *path, wr_records *records, wr_error *error) {
+// A further case that is read alone has no cause to take.
+static const char *cause_of(const wr_records *records, const char *name) {
+  WR_FOREACH(record, records) {
+    if (!record->is_further && !strcmp(record->name, name)) return record->cause;
+  }
+  return "";
+}
+
+bool wr_records_read_all_cases(wr_arena *arena, const char *path, wr_records *records,
+                               wr_error *error) {
   wr_strings paths = {0};
   if (!wr_file_exists(path) && !wr_folder_exists(path)) return true;
   if (!wr_folder_collect_files(arena, path, &paths, error)) return false;
@@ -185,7 +199,21 @@ bool wr_records_read(wr_arena *arena, const char *path, wr_records *records, wr_
     }
     record.path = *each;
     record.name = wr_arena_substring(arena, wr_path_name(*each), strcspn(wr_path_name(*each), "."));
+    record.is_further = strchr(wr_path_name(*each), '.') != strrchr(*each, '.');
+    if (!record.cause && !record.is_further) return WR_FAIL(error, "%s: it needs a cause", *each);
     WR_PUSH(arena, records, record);
+  }
+  WR_FOREACH(record, records) {
+    if (record->is_further) record->cause = cause_of(records, record->name);
+  }
+  return true;
+}
+
+bool wr_records_read(wr_arena *arena, const char *path, wr_records *records, wr_error *error) {
+  wr_records all = {0};
+  if (!wr_records_read_all_cases(arena, path, &all, error)) return false;
+  WR_FOREACH(record, &all) {
+    if (!record->is_further) WR_PUSH(arena, records, *record);
   }
   return true;
 }
@@ -222,4 +250,27 @@ const char *wr_record_kind_in(wr_arena *arena, const wr_record *record, const ch
       return words.count > 1 ? words.items[1] : record->kind;
   }
   return NULL;
+}
+
+static bool is_fixed_in(wr_arena *arena, const wr_record *record, const char *release) {
+  return !strcmp(wr_path_name(wr_path_folder(arena, record->path)), "fixed") &&
+         strcmp(release, NEWEST_RELEASE) >= 0;
+}
+
+bool wr_record_accounts_for(wr_arena *arena, const wr_record *record, const char *version,
+                            const wr_verdict *verdict) {
+  const char *release = wr_record_release(arena, record, version);
+  if (!wr_verdict_is_finding(verdict) || is_fixed_in(arena, record, release)) return false;
+  const char *kind = wr_kind_name(arena, wr_verdict_kind(verdict));
+  if (*record->test_case->compiler) return !strcmp(kind, record->kind);
+  // The other releases were tried without assertions, which catch what those builds let through.
+  bool may_be_caught = strstr(verdict->reason, "Assertion `") && strcmp(release, CHECKED_RELEASE);
+  if (!may_be_caught && wr_strings_contain(WR_STRINGS(TRIED_RELEASES), release) &&
+      !wr_record_kind_in(arena, record, release))
+    return false;
+  bool may_be_checked = may_be_caught || verdict->memory_unsafe;
+  // A tool that never ends may pass the limit on memory first.
+  return !strcmp(kind, record->kind) || strstr(record->releases, kind) ||
+         (may_be_checked && !wr_record_kind_in(arena, record, CHECKED_RELEASE)) ||
+         (wr_verdict_kind(verdict) == WR_KIND(OUT_OF_MEMORY) && !strcmp(record->kind, "hang"));
 }

@@ -34,16 +34,17 @@ static const char *affected_releases(wr_arena *arena, const wr_record *record,
 }
 
 // Whether the record, printed and read again, still shows the bug.
-static bool survives_printing(wr_arena *arena, const wr_record *record, bool raw_ids,
-                              wr_record *again) {
+static bool survives_printing(wr_arena *arena, const wr_record *record, const char *prefix,
+                              bool raw_ids, wr_record *again) {
   return wr_record_parse(arena, wr_record_print(arena, record, raw_ids), again, NULL) &&
-         wr_record_matches(arena, record, wr_record_replay(arena, again, NULL));
+         wr_record_matches(arena, record, wr_record_replay(arena, again, prefix));
 }
 
-static bool store(wr_arena *arena, wr_record *record, wr_strings prefixes, wr_error *error) {
+static bool store(wr_arena *arena, wr_record *record, const char *prefix, wr_strings prefixes,
+                  wr_error *error) {
   wr_record again;
-  bool raw_ids = !survives_printing(arena, record, false, &again);
-  if (raw_ids && !survives_printing(arena, record, true, &again))
+  bool raw_ids = !survives_printing(arena, record, prefix, false, &again);
+  if (raw_ids && !survives_printing(arena, record, prefix, true, &again))
     return WR_FAIL(error, "the case no longer fails once it is text");
   record->releases = affected_releases(arena, &again, prefixes);
   if (!record->releases) return WR_FAIL(error, "it corrupts memory, so report it privately");
@@ -72,6 +73,8 @@ static void assess(wr_arena *arena, wr_record *record, const wr_case *test_case,
 
 // Only the labels are written again. A wider reach that is there stays: a shader may have shown it.
 static bool write_reach(wr_arena *arena, wr_record *record, wr_error *error) {
+  const char *version = wr_toolchain_version(arena, &(wr_toolchain){0});
+  if (!wr_record_kind_in(arena, record, wr_record_release(arena, record, version))) return true;
   const wr_verdict *verdict = wr_record_replay(arena, record, NULL);
   if (!wr_record_matches(arena, record, verdict))
     return WR_FAIL(error, "%s does not fail as it says: %s", record->path, verdict->reason);
@@ -100,17 +103,32 @@ static bool write_reaches(wr_arena *arena, const char *path, wr_error *error) {
   return !failures || WR_FAIL(error, "%zu records have no new reach", failures);
 }
 
+// With the linked tools, or else the newest of the others that fails; `prefix` says which.
+static const wr_verdict *first_failure(wr_arena *arena, const wr_record *record,
+                                       wr_strings prefixes, const char **prefix) {
+  const wr_verdict *verdict = wr_record_replay(arena, record, NULL);
+  for (size_t i = prefixes.count; i-- && !wr_verdict_is_finding(verdict);)
+    verdict = wr_record_replay(arena, record, *prefix = prefixes.items[i]);
+  return verdict;
+}
+
+// A further case has no `cause`.
 static bool add(wr_arena *arena, const char *source, const char *stem, const char *cause,
                 wr_strings prefixes, wr_error *error) {
-  wr_record record = {.cause = cause, .kind = "", .releases = ""};
+  wr_record record = {.cause = cause, .kind = "", .releases = "", .reach = cause ? "none" : NULL};
   record.test_case = wr_import_file(arena, source, &(wr_import_options){0}, NULL, error);
   if (!record.test_case) return false;
-  const wr_verdict *verdict = wr_record_replay(arena, &record, NULL);
+  const char *prefix = NULL, *folder = wr_path_name(wr_path_folder(arena, stem));
+  const wr_verdict *verdict = first_failure(arena, &record, prefixes, &prefix);
   if (!wr_verdict_is_finding(verdict))
     return WR_FAIL(error, "%s shows no bug: %s", source, verdict->reason);
+  bool is_apart = !strcmp(folder, "fixed") || !strcmp(folder, "assertions");
+  if (is_apart ? !prefix : prefix && cause)
+    return WR_FAIL(error, "%s: the newest release %s, so it does not belong in %s", source,
+                   prefix ? "passes" : "fails", folder);
   const char *objection = wr_record_objection(arena, record.test_case);
   if (objection) return WR_FAIL(error, "%s: a maintainer would refuse it: %s", source, objection);
-  assess(arena, &record, record.test_case, verdict);
+  if (cause && !prefix) assess(arena, &record, record.test_case, verdict);
   if (verdict->witness && verdict->witness->input) {
     record.test_case->n_inputs = 0;
     wr_case_add_input(arena, record.test_case, verdict->witness->input);
@@ -118,12 +136,30 @@ static bool add(wr_arena *arena, const char *source, const char *stem, const cha
   record.kind = wr_kind_name(arena, wr_verdict_kind(verdict));
   record.culprit = wr_verdict_culprit(verdict);
   record.path = wr_arena_format(arena, "%s.%s", stem, wr_export_text_extension(record.test_case));
-  return store(arena, &record, prefixes, error);
+  return store(arena, &record, prefix, prefixes, error);
+}
+
+static bool add_further(wr_arena *arena, const char *source, const char *path, wr_strings prefixes,
+                        wr_error *error) {
+  wr_records records = {0};
+  if (!wr_records_read(arena, path, &records, error)) return false;
+  if (records.count != 1) return WR_FAIL(error, "%s: not a record", path);
+  const char *folder = wr_path_folder(arena, path), *stem = NULL;
+  wr_strings files = {0};
+  if (!wr_folder_list(arena, folder, &files, error)) return false;
+  for (unsigned number = 2; !stem; number++) {
+    stem = wr_arena_format(arena, "%s/%s.%u", folder, records.items->name, number);
+    const char *start = wr_arena_format(arena, "%s.", stem);
+    WR_FOREACH(file, &files) {
+      if (wr_string_starts_with(*file, start)) stem = NULL;
+    }
+  }
+  return add(arena, source, stem, NULL, prefixes, error);
 }
 
 static bool write_case(wr_arena *arena, const char *path, const char *output, wr_error *error) {
   wr_records records = {0};
-  if (!wr_records_read(arena, path, &records, error)) return false;
+  if (!wr_records_read_all_cases(arena, path, &records, error)) return false;
   const wr_case *test_case = records.count == 1 ? wr_record_case(arena, records.items) : NULL;
   if (!test_case) return WR_FAIL(error, "%s: not a record that these tools can read", path);
   return wr_file_write(output, wr_case_encode(arena, test_case), error);
@@ -139,6 +175,8 @@ static bool run(wr_arena *arena, size_t count, const char **words, wr_error *err
   const char *command = count ? words[0] : "";
   if (!strcmp(command, "add") && count >= 4)
     return add(arena, words[1], words[2], words[3], (wr_strings){words + 4, count - 4}, error);
+  if (!strcmp(command, "also") && count >= 3)
+    return add_further(arena, words[1], words[2], (wr_strings){words + 3, count - 3}, error);
   if (!strcmp(command, "case") && count == 3) return write_case(arena, words[1], words[2], error);
   if (!strcmp(command, "reach") && count == 2) return write_reaches(arena, words[1], error);
   if (!strcmp(command, "page") && count == 2) return write_page(arena, words[1], error);

@@ -6,12 +6,20 @@
 static const char MARKER[] = "<!-- scripts/findings writes the rest. -->\n";
 
 static const struct {
-  const char *folder, *heading;
-} SECTIONS[] = {
-    {"tests/findings/miscompiles", "Wrong code from SPIRV-Tools"},
-    {"tests/findings/spirv-tools", "Other failures of SPIRV-Tools"},
-    {"tests/findings/glslang", "glslang's HLSL front end"},
-    {"tests/findings/compilers", "Other compilers"},
+  const char *folder, *title;
+} FOLDERS[] = {
+    {"miscompiles", "Wrong code from SPIRV-Tools"},
+    {"spirv-tools", "Its other failures"},
+    {"assertions", "Its failures that only assertions show"},
+    {"fixed", "Its bugs that have been fixed"},
+    {"glslang", "glslang's HLSL front end, which is deprecated"},
+    {"compilers", "Other compilers"},
+};
+enum {
+  MISCOMPILES,
+  OTHER_FAILURES,
+  FOLDER_COUNT = WR_COUNT_OF(FOLDERS),
+  COMPILERS = FOLDER_COUNT - 1
 };
 
 // A bar would end the cell, even between backticks.
@@ -19,33 +27,70 @@ static void append_cell(wr_text *text, const char *cell) {
   for (; *cell; cell++) wr_text_format(text, *cell == '|' ? "\\%c" : "%c", *cell);
 }
 
-static const char *describe_reach(wr_arena *arena, const wr_record *record) {
-  if (!record->reach || !strcmp(record->reach, "none")) return record->source ? "from source" : "";
-  return wr_arena_format(arena, "`%s`%s", record->reach, record->source ? ", from source" : "");
+static bool has_reach(const wr_record *record) {
+  return record->reach && strcmp(record->reach, "none");
 }
 
-static const char *row_of(wr_arena *arena, const char *folder, const wr_record *record) {
-  wr_text row = {.arena = arena};
-  wr_text_format(&row, "| `%s` | [%s](../%s/%s) | ",
-                 record->at_fault ? record->at_fault : record->culprit, record->kind, folder,
-                 wr_path_name(record->path));
-  append_cell(&row, record->cause);
-  wr_text_format(&row, " | %s | %s |\n", record->releases, describe_reach(arena, record));
-  return wr_text_string(&row);
+static const char *culprit_of(const wr_record *record) {
+  return record->at_fault ? record->at_fault : record->culprit;
 }
 
-static void append_table(wr_text *page, const char *folder, const wr_records *records) {
+static const char *link_to(wr_arena *arena, size_t folder, const wr_record *record,
+                           const char *text) {
+  return wr_arena_format(arena, "[%s](../tests/findings/%s/%s)", text, FOLDERS[folder].folder,
+                         wr_path_name(record->path));
+}
+
+static void append_counts(wr_text *page, const wr_records *folders) {
+  wr_text_append(page, "\n## Counts\n\n| Records | Causes | Miscompiles | Under a recipe |\n"
+                       "|---|--:|--:|--:|\n");
+  for (size_t i = 0; i < FOLDER_COUNT; i++) {
+    size_t miscompiles = 0, reached = 0;
+    WR_FOREACH(record, &folders[i]) {
+      miscompiles += !strcmp(record->kind, "miscompile");
+      reached += has_reach(record);
+    }
+    wr_text_format(page, "| %s (`%s/`) | %zu | %zu | %s |\n", FOLDERS[i].title, FOLDERS[i].folder,
+                   folders[i].count, miscompiles,
+                   i <= OTHER_FAILURES ? wr_arena_format(page->arena, "%zu", reached) : "");
+  }
+}
+
+static void append_causes_under_recipes(wr_text *page, const wr_records *miscompiles) {
   wr_strings rows = {0};
-  size_t miscompiles = 0;
-  WR_FOREACH(record, records) {
-    WR_PUSH(page->arena, &rows, row_of(page->arena, folder, record));
-    miscompiles += !strcmp(record->kind, "miscompile");
+  WR_FOREACH(record, miscompiles) {
+    if (!has_reach(record)) continue;
+    wr_text row = {.arena = page->arena};
+    const char *pass = wr_arena_format(page->arena, "`%s`", culprit_of(record));
+    wr_text_format(&row, "| %s | ", link_to(page->arena, MISCOMPILES, record, pass));
+    append_cell(&row, record->cause);
+    wr_text_format(&row, " | `%s` |\n", record->reach);
+    WR_PUSH(page->arena, &rows, wr_text_string(&row));
   }
   wr_strings_sort(rows);
-  wr_text_format(page, "Causes: %zu. Miscompiles among them: %zu.\n\n", rows.count, miscompiles);
   wr_text_append(page,
-                 "| Pass or tool | Kind | Cause | Releases | Reach |\n|---|---|---|---|---|\n");
+                 "\n## Wrong code under a recipe\n\n| Pass | Cause | Recipes |\n|---|---|---|\n");
   WR_FOREACH(row, &rows) wr_text_append(page, *row);
+}
+
+// A row for each culprit, with its records that have a reach, or those that have none.
+static void append_names(wr_text *page, const char *heading, const wr_records *folders,
+                         size_t folder, bool with_reach) {
+  wr_strings culprits = {0};
+  WR_FOREACH(record, &folders[folder]) {
+    if (has_reach(record) == with_reach)
+      wr_strings_add_once(page->arena, &culprits, culprit_of(record));
+  }
+  wr_strings_sort(culprits);
+  wr_text_format(page, "\n## %s\n\n| Pass or tool | Records |\n|---|---|\n", heading);
+  WR_FOREACH(culprit, &culprits) {
+    wr_strings links = {0};
+    WR_FOREACH(record, &folders[folder]) {
+      if (has_reach(record) == with_reach && !strcmp(culprit_of(record), *culprit))
+        WR_PUSH(page->arena, &links, link_to(page->arena, folder, record, record->name));
+    }
+    wr_text_format(page, "| `%s` | %s |\n", *culprit, wr_strings_join(page->arena, links, ", "));
+  }
 }
 
 const char *wr_findings_page(wr_arena *arena, const char *root, wr_error *error) {
@@ -56,12 +101,15 @@ const char *wr_findings_page(wr_arena *arena, const char *root, wr_error *error)
   if (!marker) return WR_FAIL_NULL(error, WR_FINDINGS_PAGE ": it lacks the line %s", MARKER);
   wr_text page = {.arena = arena};
   wr_text_append_span(&page, old, (size_t)(marker - old) + strlen(MARKER));
-  for (size_t i = 0; i < WR_COUNT_OF(SECTIONS); i++) {
-    wr_records records = {0};
-    if (!wr_records_read(arena, wr_path_join(arena, root, SECTIONS[i].folder), &records, error))
-      return NULL;
-    wr_text_format(&page, "\n## %s\n\n", SECTIONS[i].heading);
-    append_table(&page, SECTIONS[i].folder, &records);
+  wr_records folders[FOLDER_COUNT] = {0};
+  for (size_t i = 0; i < FOLDER_COUNT; i++) {
+    const char *path = wr_arena_format(arena, "%s/tests/findings/%s", root, FOLDERS[i].folder);
+    if (!wr_records_read(arena, path, &folders[i], error)) return NULL;
   }
+  append_counts(&page, folders);
+  append_causes_under_recipes(&page, &folders[MISCOMPILES]);
+  append_names(&page, "Other failures under a recipe", folders, OTHER_FAILURES, true);
+  append_names(&page, "Wrong code from single passes", folders, MISCOMPILES, false);
+  append_names(&page, "Other compilers", folders, COMPILERS, false);
   return wr_text_string(&page);
 }
