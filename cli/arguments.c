@@ -90,7 +90,11 @@ void wr_subcommand_print_help(const wr_subcommand *subcommand) {
     printf("%s wringer %s %s\n", i ? "      " : "usage:", subcommand->name, forms.items[i]);
   const char *description = subcommand->description ? subcommand->description : subcommand->summary;
   printf("\n%s%s\n", description, wr_string_ends_with(description, "\n") ? "" : "\n");
+  wr_strings examples = wr_string_split(&arena, subcommand->examples, "\n");
+  puts(examples.count > 1 ? "Examples:" : "Example:");
+  WR_FOREACH(example, &examples) printf("  wringer %s %s\n", subcommand->name, *example);
   wr_flags flags = wr_subcommand_flags(&arena, subcommand);
+  puts("\nFlags:");
   WR_FOREACH(flag, &flags) printf("  %-26s %s\n", spelling(&arena, flag), flag->help);
   if (!(subcommand->flag_groups & WR_FLAGS_INPUT)) return;
   puts("\nThe validator's and the optimiser's options:");

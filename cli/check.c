@@ -171,9 +171,11 @@ const wr_subcommand wr_subcommand_check = {
         "invalid output or a changed result is a finding, blamed on one pass. With two modules it\n"
         "judges whether AFTER does all that BEFORE does. Without --buffer it picks inputs itself.\n"
         "With folders it does so for every shader, and pairs the files by their relative paths.",
+    .examples = "shaders/blur.comp --passes -O\n"
+                "before.comp after.comp\n"
+                "shaders --junit report.xml",
     .flags = FLAGS,
-    .flag_groups =
-        WR_FLAGS_INPUT | WR_FLAGS_PASSES | WR_FLAGS_JUDGE | WR_FLAGS_KNOWN | WR_FLAGS_JSON,
+    .flag_groups = WR_FLAGS_TESTING,
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,
     .run = run,

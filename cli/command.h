@@ -19,6 +19,9 @@ typedef enum {
   WR_FLAGS_KNOWN = 1 << 3,  // --baseline, --suppressions
   WR_FLAGS_JSON = 1 << 4,
   WR_FLAGS_SOURCE = 1 << 5, // Only -D and -I
+  // Those of a command that looks for bugs in shaders. It may describe one of them its own way.
+  WR_FLAGS_TESTING =
+      WR_FLAGS_INPUT | WR_FLAGS_PASSES | WR_FLAGS_JUDGE | WR_FLAGS_KNOWN | WR_FLAGS_JSON,
 } wr_flag_group;
 
 typedef struct {
@@ -29,7 +32,7 @@ typedef struct {
   wr_arena *arena;
   const struct wr_subcommand *subcommand;
   WR_VECTOR(wr_given_flag) flags;
-  wr_strings tool_options; // Those of core/toolchain/options.h.
+  wr_strings tool_options; // Those of core/tools/options.h.
   wr_strings operands;
   wr_strings command; // What follows "--".
 } wr_invocation;
@@ -39,6 +42,7 @@ typedef struct wr_subcommand {
   const char *usage;       // What follows the name; a line for each form.
   const char *summary;     // One line.
   const char *description; // Paragraphs for --help.
+  const char *examples;    // As `usage`. A test runs them in docs/examples.
   const wr_flag *flags;    // Ends with a zeroed row.
   unsigned flag_groups;
   size_t fewest_operands, most_operands;

@@ -237,8 +237,10 @@ const wr_subcommand wr_subcommand_fuzz = {
         "Generates and mutates shaders until --time or --runs is up, or until Ctrl-C. Each bug is\n"
         "reduced, confirmed and written to DIR/findings once. A second Ctrl-C skips the last\n"
         "reductions; they stay queued in DIR.",
+    .examples = "--time 600 --out hunt\n"
+                "--passes --loop-unroll --time 300 --out unroll shaders",
     .flags = FLAGS,
-    .flag_groups = WR_FLAGS_INPUT | WR_FLAGS_JUDGE | WR_FLAGS_KNOWN | WR_FLAGS_JSON,
+    .flag_groups = WR_FLAGS_TESTING,
     .most_operands = SIZE_MAX,
     .run = run,
 };

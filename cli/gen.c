@@ -122,6 +122,7 @@ const wr_subcommand wr_subcommand_gen = {
         "for\n"
         "Vulkan 1.1 that read set 0, binding 0 and write binding 1. A .case also has passes and\n"
         "inputs. With --passes, the shaders have what those passes work on.",
+    .examples = "--passes --loop-unroll --count 10 --format spvasm --out loops",
     .flags = FLAGS,
     .flag_groups = WR_FLAGS_PASSES | WR_FLAGS_JSON,
     .run = run,

@@ -26,12 +26,17 @@ static void describe_flag(wr_text *page, const char *name, const char *value, co
   wr_text_format(page, "\n%s\n", roff(arena, help));
 }
 
+static void list_commands(wr_text *page, const wr_subcommand *subcommand, const char *forms) {
+  wr_strings lines = wr_string_split(page->arena, forms, "\n");
+  WR_FOREACH(line, &lines)
+    wr_text_format(page, "\\fBwringer %s\\fR %s\n.br\n", subcommand->name,
+                   roff(page->arena, *line));
+}
+
 static void describe_subcommand(wr_text *page, const wr_subcommand *subcommand) {
   wr_arena *arena = page->arena;
   wr_text_format(page, ".SS %s\n", subcommand->name);
-  wr_strings forms = wr_string_split(arena, subcommand->usage, "\n");
-  WR_FOREACH(form, &forms)
-    wr_text_format(page, "\\fBwringer %s\\fR %s\n.br\n", subcommand->name, roff(arena, *form));
+  list_commands(page, subcommand, subcommand->usage);
   wr_strings lines = wr_string_split(
       arena, subcommand->description ? subcommand->description : subcommand->summary, "\n");
   wr_text_format(page, ".IP\n%s\n", roff(arena, wr_strings_join(arena, lines, "\n")));
@@ -48,9 +53,15 @@ static void write_man_page(wr_text *page) {
   wr_text_append(page, ".SH TOOL OPTIONS\nThe commands that read a shader also take these.\n");
   wr_flags flags = wr_tool_flags(page->arena);
   WR_FOREACH(flag, &flags) describe_flag(page, flag->name, NULL, flag->help);
-  wr_text_append(page, ".SH EXIT STATUS\n0 no bug, 1 a finding, 2 bad usage or input, 3 "
-                       "inconclusive or unsupported, 4 wringer's own error.\n"
-                       ".SH ENVIRONMENT\n");
+  wr_text_append(page,
+                 ".SH EXIT STATUS\n0 no bug, 1 a finding, 2 bad usage or input, 3 "
+                 "inconclusive or unsupported, 4 wringer's own error.\n"
+                 ".SH EXAMPLES\nThese work in a copy of share/doc/wringer/docs/examples.\n.PP\n");
+  for (size_t i = 0; i < wr_subcommand_count; i++)
+    list_commands(page, wr_subcommands[i], wr_subcommands[i]->examples);
+  wr_text_append(page, ".SH ENVIRONMENT\n");
+  describe_flag(page, "WRINGER_CACHE", NULL,
+                "where other compilers and toolchains are kept, instead of ~/.cache/wringer");
   describe_flag(page, "WRINGER_PYTHON", NULL, "the Python that writes the reports");
   wr_text_append(page, ".SH SEE ALSO\nThe manual in share/doc/wringer/docs; spirv\\-opt(1).\n");
 }
@@ -87,9 +98,11 @@ static void write_bash_completion(wr_text *script) {
                          "complete -o default -F _wringer wringer\n");
 }
 
+static wr_strings formats(wr_arena *arena) { return wr_string_split(arena, "man bash", " "); }
+
 static wr_exit_status run(const wr_invocation *invocation) {
   wr_text text = {.arena = invocation->arena};
-  if (wr_flag_choice(invocation, "--format", WR_STRINGS("man", "bash"), 0))
+  if (wr_flag_choice(invocation, "--format", formats(invocation->arena), 0))
     write_bash_completion(&text);
   else
     write_man_page(&text);
@@ -103,7 +116,7 @@ static wr_exit_status run(const wr_invocation *invocation) {
 }
 
 static const wr_flag FLAGS[] = {
-    {"--format", "NAME", "man (the default) or bash"},
+    {"--format", "NAME", "man (the default) or bash", formats},
     {"-o", "OUT", "write to a file instead"},
     {0},
 };
@@ -112,6 +125,7 @@ const wr_subcommand wr_subcommand_manual = {
     .name = "manual",
     .usage = "[--format man|bash] [-o OUT]",
     .summary = "print the man page, or the completion script for bash",
+    .examples = "--format bash -o wringer.bash",
     .flags = FLAGS,
     .run = run,
 };

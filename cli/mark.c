@@ -88,6 +88,7 @@ const wr_subcommand wr_subcommand_mark = {
     .summary = "say what has become of findings",
     .description = "A marked finding is no longer new. It is new again if it comes back after it "
                    "was fixed.\nAn ID may be cut short, as long as only one starts so.",
+    .examples = "triaged miscompile-unrolling --filed https://example.org/issues/1",
     .flags = FLAGS,
     .fewest_operands = 2,
     .most_operands = SIZE_MAX,

@@ -54,6 +54,7 @@ const wr_subcommand wr_subcommand_mutate = {
     .description =
         "Each mutant is INPUT with a few changes, and nearly always valid if INPUT is. In a .case\n"
         "the passes and inputs change too. GLSL is compiled first, and mutated as SPIR-V.",
+    .examples = "shaders/sky.frag --count 10 --format spvasm --out mutants",
     .flags = FLAGS,
     .flag_groups = WR_FLAGS_INPUT | WR_FLAGS_PASSES | WR_FLAGS_JSON,
     .fewest_operands = 1,

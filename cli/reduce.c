@@ -173,6 +173,8 @@ const wr_subcommand wr_subcommand_reduce = {
         "A .case keeps all three; any other OUT also goes on failing with the flags given here.\n"
         "With COMMAND, a candidate counts when the command exits with 0, as for spirv-reduce. Its\n"
         "path replaces {} or is appended. OUT always holds the best result so far.",
+    .examples = "shaders/blur.comp --passes -O -o small.comp\n"
+                "shaders/sky.frag -o small.frag --prints FClamp -- glslangValidator -V -H {}",
     .flags = FLAGS,
     .flag_groups = WR_FLAGS_INPUT | WR_FLAGS_PASSES | WR_FLAGS_JUDGE | WR_FLAGS_JSON,
     .fewest_operands = 1,

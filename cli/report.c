@@ -85,6 +85,7 @@ const wr_subcommand wr_subcommand_report = {
     .summary = "write DIR/report.html and each finding's report.md again, and list the findings",
     .description = "Rebuilds the files that are damaged. What the last run on DIR suppressed stays "
                    "out of the\nlists, unless --suppressions or --baseline say otherwise.",
+    .examples = "triaged --since 2026-01-31",
     .flags = FLAGS,
     .flag_groups = WR_FLAGS_KNOWN | WR_FLAGS_JSON,
     .fewest_operands = 1,

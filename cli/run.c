@@ -194,6 +194,7 @@ const wr_subcommand wr_subcommand_run = {
         "what another order of float operations could change. An Amber script runs all its\n"
         "commands, and the exit status is 1 when an expectation fails or the device differs.\n"
         "HLSL is evaluated as source, unless --passes, --trace or --device needs its module.",
+    .examples = "after.comp --buffer 0:0=i32:-1",
     .flags = FLAGS,
     .flag_groups = WR_FLAGS_INPUT | WR_FLAGS_PASSES | WR_FLAGS_JUDGE | WR_FLAGS_JSON,
     .fewest_operands = 1,

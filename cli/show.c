@@ -135,6 +135,7 @@ const wr_subcommand wr_subcommand_show = {
     .description =
         "Prints a case, a finding's folder or any shader file as text: its settings, passes and\n"
         "inputs as comments, and then the shader.",
+    .examples = "shaders/sky.frag",
     .flags = FLAGS,
     .flag_groups = WR_FLAGS_SOURCE | WR_FLAGS_JSON,
     .fewest_operands = 1,

@@ -101,6 +101,7 @@ const wr_subcommand wr_subcommand_tools = {
     .summary = "list the compilers and devices that can be tested",
     .description = "Says of each compiler that --compiler takes whether it is installed, and its "
                    "version or\nhow to get it. Then it lists the Vulkan devices.",
+    .examples = "--json",
     .flags = FLAGS,
     .flag_groups = WR_FLAGS_JSON,
     .run = run,

@@ -187,9 +187,9 @@ const wr_subcommand wr_subcommand_triage = {
         "Takes files and folders as libFuzzer, AFL++ and ClusterFuzz leave them, reproduces each,\n"
         "and reports each bug once. Plain shaders go through -O, -Os and --legalize-hlsl, or\n"
         "through --passes. The DIR of another run is merged, and its findings are replayed.",
+    .examples = "shaders/blur.comp --out triaged",
     .flags = FLAGS,
-    .flag_groups =
-        WR_FLAGS_INPUT | WR_FLAGS_PASSES | WR_FLAGS_JUDGE | WR_FLAGS_KNOWN | WR_FLAGS_JSON,
+    .flag_groups = WR_FLAGS_TESTING,
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,
     .run = run,

@@ -61,6 +61,7 @@ WR_TEST(the_man_page_and_the_completion_know_the_flags) {
              "offer tri; offer triage --base; offer check --passes --cc; offer check sha\n"
              "offer fuzz --engine ''; offer fuzz --target l; offer gen --format sp");
   assert_contains(output, "--suppressions FILE");
+  assert_contains(strstr(output, "EXAMPLES"), "wringer check before.comp after.comp\n");
   assert_contains(output, "<triage>\n<--baseline>\n<--ccp>\n<>\n");
   assert_contains(output, "<libfuzzer afl>\n<legalization linker>\n<spv spvasm>\n");
 }
