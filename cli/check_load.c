@@ -4,6 +4,7 @@
 #include "core/import/placement.h"
 #include "core/import/stage.h"
 #include "core/spirv/module.h"
+#include "core/spirv/stages.h"
 
 static wr_case *load_case(wr_arena *arena, const wr_checking *checking, const char *path,
                           wr_error *error) {
@@ -37,7 +38,7 @@ static uint32_t version_of(const wr_case *test_case) {
 
 static const char *stage_of(const wr_instruction *entry_point) {
   uint32_t model = wr_instruction_operand(entry_point, 0);
-  const char *stage = model == SpvExecutionModelKernel ? "kernel" : wr_stage_of_model(model);
+  const char *stage = wr_model_name(model);
   return *stage ? stage : "another";
 }
 

@@ -5,37 +5,29 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/import/plain_text.h"
-#include "core/spirv/grammar.h"
+#include "core/spirv/stages.h"
 
 // A stage may use the clues of later rows, so the first row that matches wins.
 static const struct {
   const char *name, *short_name, *long_names;
-  uint32_t model;
   const char *glsl_clues, *hlsl_clues;
 } STAGES[] = {
-    {"task", "as", "amplification", SpvExecutionModelTaskEXT, "EmitMeshTasksEXT", "DispatchMesh"},
-    {"mesh", "ms", "", SpvExecutionModelMeshEXT, "max_primitives", "SetMeshOutputCounts"},
-    {"rint", "", "intersection", SpvExecutionModelIntersectionKHR, "reportIntersectionEXT",
-     "ReportHit"},
-    {"rahit", "", "anyhit", SpvExecutionModelAnyHitKHR, "ignoreIntersectionEXT terminateRayEXT",
-     "IgnoreHit anyhit"},
-    {"rchit", "", "closesthit", SpvExecutionModelClosestHitKHR, "hitAttributeEXT", "closesthit"},
-    {"rmiss", "", "miss", SpvExecutionModelMissKHR, "rayPayloadInEXT", "\"miss\""},
-    {"rcall", "", "callable", SpvExecutionModelCallableKHR, "callableDataInEXT", "\"callable\""},
-    {"rgen", "", "raygeneration", SpvExecutionModelRayGenerationKHR, "rayPayloadEXT gl_LaunchIDEXT",
-     "raygeneration"},
-    {"comp", "cs", "compute", SpvExecutionModelGLCompute, "local_size_* gl_GlobalInvocationID",
+    {"task", "as", "amplification", "EmitMeshTasksEXT", "DispatchMesh"},
+    {"mesh", "ms", "", "max_primitives", "SetMeshOutputCounts"},
+    {"rint", "", "intersection", "reportIntersectionEXT", "ReportHit"},
+    {"rahit", "", "anyhit", "ignoreIntersectionEXT terminateRayEXT", "IgnoreHit anyhit"},
+    {"rchit", "", "closesthit", "hitAttributeEXT", "closesthit"},
+    {"rmiss", "", "miss", "rayPayloadInEXT", "\"miss\""},
+    {"rcall", "", "callable", "callableDataInEXT", "\"callable\""},
+    {"rgen", "", "raygeneration", "rayPayloadEXT gl_LaunchIDEXT", "raygeneration"},
+    {"comp", "cs", "compute", "local_size_* gl_GlobalInvocationID",
      "numthreads SV_DispatchThreadID"},
-    {"geom", "gs", "geometry", SpvExecutionModelGeometry, "max_vertices EmitVertex",
-     "maxvertexcount"},
-    {"tesc", "hs", "hull tesscontrol", SpvExecutionModelTessellationControl, "gl_out",
-     "outputcontrolpoints"},
-    {"tese", "ds", "domain tesseval", SpvExecutionModelTessellationEvaluation, "gl_TessCoord",
-     "SV_DomainLocation"},
-    {"frag", "ps", "fragment pixel fs", SpvExecutionModelFragment,
-     "gl_Frag* gl_FrontFacing discard", "SV_Target* SV_Depth* discard"},
-    {"vert", "vs", "vertex", SpvExecutionModelVertex, "gl_Position gl_VertexIndex gl_PointSize",
-     "SV_Position SV_VertexID"},
+    {"geom", "gs", "geometry", "max_vertices EmitVertex", "maxvertexcount"},
+    {"tesc", "hs", "hull tesscontrol", "gl_out", "outputcontrolpoints"},
+    {"tese", "ds", "domain tesseval", "gl_TessCoord", "SV_DomainLocation"},
+    {"frag", "ps", "fragment pixel fs", "gl_Frag* gl_FrontFacing discard",
+     "SV_Target* SV_Depth* discard"},
+    {"vert", "vs", "vertex", "gl_Position gl_VertexIndex gl_PointSize", "SV_Position SV_VertexID"},
 };
 
 const char *wr_stage_find(const char *name) {
@@ -48,10 +40,7 @@ const char *wr_stage_find(const char *name) {
 }
 
 const char *wr_stage_of_model(uint32_t execution_model) {
-  for (size_t i = 0; i < WR_COUNT_OF(STAGES); i++) {
-    if (STAGES[i].model == execution_model) return STAGES[i].name;
-  }
-  return "";
+  return execution_model == SpvExecutionModelKernel ? "" : wr_model_name(execution_model);
 }
 
 const char *wr_stage_of_path(wr_arena *arena, const char *path) {

@@ -1,28 +1,8 @@
 #include "core/spirv/profile.h"
 
 #include "core/base/text.h"
+#include "core/spirv/stages.h"
 #include "core/spirv/traits.h"
-
-static const struct {
-  const char *name;
-  uint32_t model;
-} STAGES[] = {
-    {"comp", SpvExecutionModelGLCompute},
-    {"vert", SpvExecutionModelVertex},
-    {"frag", SpvExecutionModelFragment},
-    {"geom", SpvExecutionModelGeometry},
-    {"tesc", SpvExecutionModelTessellationControl},
-    {"tese", SpvExecutionModelTessellationEvaluation},
-    {"task", SpvExecutionModelTaskEXT},
-    {"mesh", SpvExecutionModelMeshEXT},
-    {"rgen", SpvExecutionModelRayGenerationKHR},
-    {"rchit", SpvExecutionModelClosestHitKHR},
-    {"rmiss", SpvExecutionModelMissKHR},
-    {"rahit", SpvExecutionModelAnyHitKHR},
-    {"rint", SpvExecutionModelIntersectionKHR},
-    {"rcall", SpvExecutionModelCallableKHR},
-    {"kernel", SpvExecutionModelKernel},
-};
 
 bool wr_profile_has_key(const char *key) {
   return wr_strings_contain(
@@ -45,7 +25,8 @@ static bool add_capability(wr_arena *arena, wr_profile *profile, const char *wor
 
 static bool add_stage(wr_arena *arena, wr_profile *profile, const char *word, wr_error *error) {
   wr_strings names = {0};
-  for (size_t i = 0; i < WR_COUNT_OF(STAGES); i++) WR_PUSH(arena, &names, STAGES[i].name);
+  for (size_t i = 0; i < wr_execution_model_count; i++)
+    WR_PUSH(arena, &names, wr_execution_models[i].name);
   WR_PUSH(arena, &profile->stages, word);
   return wr_strings_contain(names, word) ||
          WR_FAIL(error, "'%s' is none of the stages %s", word, wr_strings_join(arena, names, ", "));
@@ -142,10 +123,7 @@ bool wr_profile_lacks(const wr_profile *profile, const char *trait) {
 }
 
 static const char *stage_of(uint32_t model) {
-  for (size_t i = 0; i < WR_COUNT_OF(STAGES); i++) {
-    if (STAGES[i].model == model) return STAGES[i].name;
-  }
-  return wr_enumerant_name("ExecutionModel", model);
+  return *wr_model_name(model) ? wr_model_name(model) : wr_enumerant_name("ExecutionModel", model);
 }
 
 static const char *declared_misfit(wr_arena *arena, const wr_profile *profile,

@@ -111,8 +111,7 @@ bool wr_gen_chain(wr_gen *gen) {
 bool wr_gen_rounding_chain(wr_gen *gen) {
   if (gen->is_guest) return false;
   wr_gen_mode outer = gen->mode;
-  uint32_t type =
-      wr_gen_shaped_like(gen, WR_PICK_ITEM(gen, gen->float_types), wr_gen_numeric_type(gen));
+  uint32_t type = wr_gen_shaped_like(gen, wr_gen_any_float_type(gen), wr_gen_numeric_type(gen));
   gen->mode = (wr_gen_mode){.depth = LEAF_DEPTH};
   chain self = {ARITHMETIC, wr_gen_input(gen, type), 15};
   uint32_t value = self.shared;

@@ -28,7 +28,7 @@ uint32_t wr_gen_float_from_integer(wr_gen *gen, uint32_t type) {
 }
 
 static uint32_t to_float(wr_gen *gen, uint32_t type) {
-  uint32_t source = wr_gen_shaped_like(gen, WR_PICK_ITEM(gen, gen->float_types), type);
+  uint32_t source = wr_gen_shaped_like(gen, wr_gen_any_float_type(gen), type);
   if (source != type) return WR_EMIT(gen, FConvert, type, wr_gen_value(gen, source));
   if (gen->mode.exact || (!gen->mode.constant && wr_gen_chance(gen, 70)))
     return wr_gen_float_from_integer(gen, type);
@@ -45,7 +45,7 @@ static uint32_t absolute_value(wr_gen *gen, uint32_t value) {
 }
 
 static uint32_t from_float(wr_gen *gen, uint32_t type) {
-  uint32_t source = wr_gen_shaped_like(gen, WR_PICK_ITEM(gen, gen->float_types), type);
+  uint32_t source = wr_gen_shaped_like(gen, wr_gen_any_float_type(gen), type);
   bool is_signed = wr_type_is_signed(gen->module, type) || wr_gen_chance(gen, 30);
   uint32_t opcode = is_signed ? SpvOpConvertFToS : SpvOpConvertFToU;
   if (gen->site.dead) return wr_gen_emit(gen, opcode, type, WR_WORDS(wr_gen_value(gen, source)));
@@ -93,7 +93,7 @@ uint32_t wr_gen_bitcast(wr_gen *gen, uint32_t type) {
   }
   // Only a constant's bits are all certain: a computed zero has either sign.
   if (WR_HAS(gen, FLOATS) && wr_gen_chance(gen, 25)) {
-    uint32_t source = type_with_bits(gen, WR_PICK_ITEM(gen, gen->float_types), bits);
+    uint32_t source = type_with_bits(gen, wr_gen_any_float_type(gen), bits);
     if (source) return WR_EMIT(gen, Bitcast, type, wr_gen_constant(gen, source));
   }
   uint32_t source = type_with_bits(gen, WR_PICK_ITEM(gen, gen->integer_types), bits);

@@ -1,57 +1,23 @@
-// Loops of every shape.
-#include "core/spirv/operands.h"
-#include "mutators/spirv/generator/loop_plan.h"
+// A loop of any shape, from its header to its merge block.
+#include "mutators/spirv/generator/loops.h"
+
 #include "mutators/spirv/generator/memory.h"
 #include "mutators/spirv/generator/statements.h"
 #include "mutators/spirv/generator/values.h"
 
-enum { ARRAY_COUNT = 3, ARRAY_LENGTH = 4 };
-
-typedef struct {
-  wr_gen_loop_plan plan;
-  wr_gen_counter counter;
-  uint32_t bound, next;
-  // The header's phis are the carried values, and last the counter unless that is in a variable.
-  wr_gen_join *header, *merge, *latch;
-  size_t carried_count;
-  wr_words updates;      // For the back edge.
-  wr_gen_place **arrays; // The body only works on these; NULL for any body.
-  bool has_no_room;      // For instructions that compute its first values.
-  bool nests;            // It does so in loops of its own.
-} loop;
-
-static uint32_t counter_constant(wr_gen *gen, const loop *self, int64_t number) {
+static uint32_t counter_constant(wr_gen *gen, const wr_gen_loop_state *self, int64_t number) {
   return wr_builder_constant(&gen->builder, self->plan.type, (uint64_t)number);
 }
 
-// What unswitching takes for the same in all invocations.
-static void read_uniform(wr_gen *gen, wr_gen_counter *counter) {
-  if (counter->outer && counter->outer->uniform && wr_gen_chance(gen, 60)) {
-    counter->uniform = counter->outer->uniform;
-    counter->uniform_condition = counter->outer->uniform_condition;
-    return;
-  }
-  uint32_t type = wr_gen_chance(gen, 60) ? gen->uint_type : WR_PICK_ITEM(gen, gen->integer_types);
-  wr_gen_place *place = wr_gen_buffer_place(gen, WR_BUFFER_UNIFORM, type);
-  if (!place) return;
-  uint32_t value = wr_gen_read(gen, wr_gen_pointer(gen, place, type, false));
-  uint32_t mask = wr_builder_constant(&gen->builder, type, 3);
-  counter->uniform = wr_gen_offer(gen, WR_EMIT(gen, BitwiseAnd, type, value, mask));
-  uint32_t half = wr_builder_constant(&gen->builder, type, 2);
-  counter->uniform_condition =
-      wr_gen_offer(gen, WR_EMIT(gen, ULessThan, gen->bool_type, counter->uniform, half));
-  wr_gen_facts_of(gen, counter->uniform_condition)->used = true;
-}
-
-static uint32_t bound_of(wr_gen *gen, const wr_gen_loop_plan *plan) {
+uint32_t wr_gen_loop_bound(wr_gen *gen, const wr_gen_loop_plan *plan) {
   return plan->dynamic_bound
              ? wr_gen_masked_value(gen, plan->type, (uint64_t)plan->bound, 0)
              : wr_builder_constant(&gen->builder, plan->type, (uint64_t)plan->bound);
 }
 
-static loop prepare(wr_gen *gen, wr_gen_loop_plan plan, uint32_t bound, wr_words carried,
-                    wr_words merged) {
-  loop self = {.plan = plan, .bound = bound, .carried_count = carried.count};
+wr_gen_loop_state wr_gen_prepare_loop(wr_gen *gen, wr_gen_loop_plan plan, uint32_t bound,
+                                      wr_words carried, wr_words merged) {
+  wr_gen_loop_state self = {.plan = plan, .bound = bound, .carried_count = carried.count};
   self.counter = (wr_gen_counter){.outer = gen->site.counter,
                                   .type = plan.type,
                                   .lowest = plan.lowest,
@@ -68,7 +34,7 @@ static loop prepare(wr_gen *gen, wr_gen_loop_plan plan, uint32_t bound, wr_words
   return self;
 }
 
-static uint32_t entry_edge(wr_gen *gen, loop *self) {
+uint32_t wr_gen_loop_entry(wr_gen *gen, wr_gen_loop_state *self) {
   wr_words values = {0};
   gen->mode.depth += 2;
   for (size_t i = 0; i < self->carried_count; i++) {
@@ -84,7 +50,7 @@ static uint32_t entry_edge(wr_gen *gen, loop *self) {
   return wr_gen_join_edge(gen, self->header, values);
 }
 
-static uint32_t stepped(wr_gen *gen, const loop *self, uint32_t counter) {
+static uint32_t stepped(wr_gen *gen, const wr_gen_loop_state *self, uint32_t counter) {
   const wr_gen_loop_plan *plan = &self->plan;
   uint32_t step = counter_constant(gen, self, plan->subtracts ? -plan->step : plan->step);
   bool step_first = !plan->subtracts && wr_gen_chance(gen, 8);
@@ -92,7 +58,7 @@ static uint32_t stepped(wr_gen *gen, const loop *self, uint32_t counter) {
                      step_first ? WR_WORDS(step, counter) : WR_WORDS(counter, step));
 }
 
-static void open_header(wr_gen *gen, loop *self) {
+static void open_header(wr_gen *gen, wr_gen_loop_state *self) {
   wr_gen_join_open(gen, self->header);
   WR_FOREACH(phi, &self->header->phis) wr_gen_set_span(gen, *phi, WR_SPAN_ROUGH);
   if (self->plan.in_variable) return;
@@ -103,13 +69,13 @@ static void open_header(wr_gen *gen, loop *self) {
   wr_gen_facts_of(gen, self->next)->used = wr_gen_chance(gen, 70);
 }
 
-static uint32_t test(wr_gen *gen, const loop *self, uint32_t counter) {
+static uint32_t test(wr_gen *gen, const wr_gen_loop_state *self, uint32_t counter) {
   return wr_gen_emit(gen, self->plan.comparison, gen->bool_type,
                      self->plan.bound_first ? WR_WORDS(self->bound, counter)
                                             : WR_WORDS(counter, self->bound));
 }
 
-static void loop_merge(wr_gen *gen, const loop *self) {
+static void loop_merge(wr_gen *gen, const wr_gen_loop_state *self) {
   wr_words operands = WR_WORDS(self->merge->label, self->latch->label, self->plan.control);
   // Hints with an operand, which promise nothing.
   if (wr_gen_version_from(gen, 4) && self->plan.control != SpvLoopControlDontUnrollMask &&
@@ -127,13 +93,14 @@ static void loop_merge(wr_gen *gen, const loop *self) {
   wr_gen_emit(gen, SpvOpLoopMerge, 0, operands);
 }
 
-static void branch_on_test(wr_gen *gen, const loop *self, uint32_t condition, uint32_t onward) {
+static void branch_on_test(wr_gen *gen, const wr_gen_loop_state *self, uint32_t condition,
+                           uint32_t onward) {
   uint32_t labels[] = {onward, self->merge->label};
   bool flipped = self->plan.exits_on_true;
   WR_EMIT(gen, BranchConditional, 0, condition, labels[flipped], labels[!flipped]);
 }
 
-static uint32_t updated(wr_gen *gen, const loop *self, uint32_t phi) {
+static uint32_t updated(wr_gen *gen, const wr_gen_loop_state *self, uint32_t phi) {
   uint32_t type = wr_gen_type_of(gen, phi), other = WR_PICK_ITEM(gen, self->header->phis);
   // All phis change at once, so one may take the old value of another.
   if (wr_gen_type_of(gen, other) == type && wr_gen_chance(gen, other == phi ? 5 : 30)) return other;
@@ -143,7 +110,7 @@ static uint32_t updated(wr_gen *gen, const loop *self, uint32_t phi) {
   return wr_gen_offer(gen, wr_gen_combine(gen, phi, value));
 }
 
-static void update_carried(wr_gen *gen, loop *self) {
+static void update_carried(wr_gen *gen, wr_gen_loop_state *self) {
   for (size_t i = self->updates.count; i < self->carried_count; i++) {
     uint32_t value = updated(gen, self, self->header->phis.items[i]);
     wr_gen_facts_of(gen, value)->used = true;
@@ -151,49 +118,14 @@ static void update_carried(wr_gen *gen, loop *self) {
   }
 }
 
-static uint32_t element_pointer(wr_gen *gen, const loop *self, bool for_writing) {
-  wr_gen_place *array = self->arrays[wr_gen_below(gen, ARRAY_COUNT)];
-  uint32_t element = array->type;
-  while (wr_gen_is_aggregate(gen, element)) element = wr_type_element(gen->module, element, 0);
-  return wr_gen_pointer(gen, array, element, for_writing);
-}
-
-// a[f(i)] = b[g(i)], perhaps plus something.
-static void array_statement(wr_gen *gen, const loop *self) {
-  uint32_t value = wr_gen_read(gen, element_pointer(gen, self, false));
-  uint32_t type = wr_gen_type_of(gen, value);
-  if (wr_gen_chance(gen, 60)) {
-    uint32_t other = wr_gen_chance(gen, 50) ? wr_gen_read(gen, element_pointer(gen, self, false))
-                                            : wr_gen_constant(gen, type);
-    value = wr_gen_combine(gen, value, other);
-  }
-  wr_gen_write(gen, element_pointer(gen, self, true), value);
-}
-
-// Dependence analysis must also allow for whatever else a loop does.
-static void array_body(wr_gen *gen, const loop *self) {
-  for (int count = 1 + wr_gen_chance(gen, 45); count; count--) {
-    if (wr_gen_chance(gen, 82))
-      array_statement(gen, self);
-    else if (self->plan.position == WR_TEST_IN_ONLY_BLOCK)
-      wr_gen_simple_statement(gen);
-    else
-      wr_gen_statement(gen);
-  }
-}
-
-static void loops_over(wr_gen *gen, wr_gen_place **arrays, bool nests);
-
 // A continue construct, like a loop of one block, has no way out but its end.
-static void body(wr_gen *gen, loop *self, bool is_continue_construct) {
+static void body(wr_gen *gen, wr_gen_loop_state *self, bool is_continue_construct) {
   gen->site.counter = &self->counter;
   gen->site.may_return &= !is_continue_construct;
   gen->site.loop_merge = is_continue_construct ? NULL : self->merge;
   gen->site.loop_continue = is_continue_construct ? NULL : self->latch;
-  if (self->nests && self->plan.position != WR_TEST_IN_ONLY_BLOCK && wr_gen_has_room(gen)) {
-    loops_over(gen, self->arrays, false);
-  } else if (self->arrays) {
-    array_body(gen, self);
+  if (self->arrays) {
+    wr_gen_array_loop_body(gen, self);
   } else if (self->plan.position == WR_TEST_IN_ONLY_BLOCK) {
     wr_gen_simple_statement(gen);
   } else if (wr_gen_chance(gen, WR_HAS(gen, UNUSED) ? 75 : 95)) {
@@ -208,7 +140,7 @@ static void body(wr_gen *gen, loop *self, bool is_continue_construct) {
 }
 
 // Steps the counter and ends the loop's last block.
-static void back_edge(wr_gen *gen, loop *self, const wr_gen_scope *mark) {
+static void back_edge(wr_gen *gen, wr_gen_loop_state *self, const wr_gen_scope *mark) {
   const wr_gen_loop_plan *plan = &self->plan;
   update_carried(gen, self);
   wr_gen_flush(gen, mark);
@@ -232,7 +164,7 @@ static void back_edge(wr_gen *gen, loop *self, const wr_gen_scope *mark) {
 }
 
 // Unless a continue leads to the latch, a body that ends with a break leaves it unreachable.
-static void end_body(wr_gen *gen, loop *self, const wr_gen_scope *mark) {
+static void end_body(wr_gen *gen, wr_gen_loop_state *self, const wr_gen_scope *mark) {
   bool has_continue = self->latch->edges.count;
   if (self->arrays || wr_gen_chance(gen, WR_HAS(gen, EXITS) ? 92 : 98)) {
     // Without a continue, the body's end dominates the latch.
@@ -244,7 +176,7 @@ static void end_body(wr_gen *gen, loop *self, const wr_gen_scope *mark) {
   if (!has_continue) *self->latch = (wr_gen_join){.label = self->latch->label, .scope = mark};
 }
 
-static void body_and_latch(wr_gen *gen, loop *self, wr_gen_join *start) {
+static void body_and_latch(wr_gen *gen, wr_gen_loop_state *self, wr_gen_join *start) {
   const wr_gen_scope *mark = start->scope;
   wr_gen_join_open(gen, start);
   size_t budget = wr_gen_share_budget(gen, 70);
@@ -263,7 +195,7 @@ static void body_and_latch(wr_gen *gen, loop *self, wr_gen_join *start) {
 }
 
 // Statements, and then perhaps a selection that takes odd counters straight to `start`.
-static void approach_test_in_body(wr_gen *gen, loop *self, wr_gen_join *start) {
+static void approach_test_in_body(wr_gen *gen, wr_gen_loop_state *self, wr_gen_join *start) {
   const wr_gen_scope *mark = gen->scope;
   gen->site.loop_merge = self->merge;
   // A continue would skip the test.
@@ -286,7 +218,7 @@ static void approach_test_in_body(wr_gen *gen, loop *self, wr_gen_join *start) {
 }
 
 // Ends the header, and the test's own block if it has one.
-static void test_first(wr_gen *gen, loop *self, wr_gen_join *start) {
+static void test_first(wr_gen *gen, wr_gen_loop_state *self, wr_gen_join *start) {
   bool is_in_body = self->plan.position == WR_TEST_IN_BODY;
   if (self->plan.position != WR_TEST_IN_HEADER) {
     wr_gen_join *block = wr_gen_join_create(gen, WR_NO_WORDS);
@@ -312,15 +244,14 @@ static void test_first(wr_gen *gen, loop *self, wr_gen_join *start) {
   branch_on_test(gen, self, condition, start->label);
 }
 
-static wr_gen_join *body_start(wr_gen *gen, const loop *self) {
+static wr_gen_join *body_start(wr_gen *gen, const wr_gen_loop_state *self) {
   bool is_odd = WR_HAS(gen, ODD_LOOPS);
   if (self->plan.position != WR_TEST_IN_BODY && wr_gen_chance(gen, is_odd ? 15 : 3))
     return self->latch;
   return wr_gen_join_create(gen, wr_gen_phi_types(gen, is_odd && !self->arrays ? 15 : 0));
 }
 
-// From the header, whose edges are recorded, to the merge block, which it opens.
-static void emit_loop(wr_gen *gen, loop *self) {
+void wr_gen_emit_loop(wr_gen *gen, wr_gen_loop_state *self) {
   wr_gen_site outer = gen->site;
   gen->site.nesting++;
   gen->site.repeats *= self->plan.trips + 1;
@@ -352,153 +283,6 @@ static void emit_loop(wr_gen *gen, loop *self) {
   }
 }
 
-// The header is the target of a conditional branch, so the loop has no preheader.
-static void guarded_loop(wr_gen *gen, loop *self) {
-  uint32_t condition = wr_gen_condition(gen);
-  wr_gen_join *after = wr_gen_join_create(gen, wr_gen_phi_types(gen, 50));
-  wr_gen_facts_of(gen, condition)->used = true;
-  wr_gen_arrive(gen, after);
-  const wr_gen_scope *mark = gen->scope;
-  uint32_t header = entry_edge(gen, self);
-  WR_EMIT(gen, SelectionMerge, 0, after->label, SpvSelectionControlMaskNone);
-  WR_EMIT(gen, BranchConditional, 0, condition, header, after->label);
-  emit_loop(gen, self);
-  wr_gen_leave_for(gen, mark, after);
-  wr_gen_join_open(gen, after);
-}
-
-// The header is a selection's merge block, so the loop is entered from two places.
-static void enter_twice(wr_gen *gen, loop *self) {
-  uint32_t condition = wr_gen_condition(gen);
-  wr_gen_join *other = wr_gen_join_create(gen, WR_NO_WORDS);
-  uint32_t header = entry_edge(gen, self);
-  wr_gen_arrive(gen, other);
-  WR_EMIT(gen, SelectionMerge, 0, header, SpvSelectionControlMaskNone);
-  WR_EMIT(gen, BranchConditional, 0, condition, other->label, header);
-  wr_gen_join_open(gen, other);
-  WR_EMIT(gen, Branch, 0, entry_edge(gen, self));
-}
-
-// The blocks of this function that branch to the label, which comes after them.
-static wr_words predecessors_of(wr_gen *gen, const wr_instruction *label) {
-  wr_words found = {0};
-  uint32_t block = 0;
-  for (wr_instruction *at = gen->site.function->entry; at != label; at = at->next) {
-    if (at->opcode == SpvOpLabel) block = at->result;
-    if (!wr_opcode_is_terminator(at->opcode)) continue;
-    bool branches_there = false;
-    WR_FOREACH_ID_OPERAND(operand, gen->module, at)
-      branches_there |= *operand->words == label->result;
-    if (branches_there) WR_PUSH(gen->arena, &found, block);
-  }
-  return found;
-}
-
-// Makes the header of the current block, if that is empty. It keeps its other role, such as
-// another loop's merge block, continue target or first block.
-static bool take_over_block(wr_gen *gen, loop *self) {
-  wr_instruction *label = wr_module_definition(gen->module, gen->block);
-  if (gen->is_guest || gen->is_portable || self->plan.position == WR_TEST_IN_ONLY_BLOCK ||
-      label->next != gen->builder.cursor)
-    return false;
-  wr_words predecessors = predecessors_of(gen, label);
-  if (!predecessors.count) return false;
-  self->header->label = gen->block;
-  self->has_no_room = true;
-  wr_instruction_remove(label);
-  WR_FOREACH(predecessor, &predecessors) {
-    gen->block = *predecessor;
-    entry_edge(gen, self);
-  }
-  return true;
-}
-
-static bool has_time_for_loop(const wr_gen *gen) {
+bool wr_gen_has_time_for_loop(const wr_gen *gen) {
   return gen->site.repeats * 10 <= WR_REPEAT_LIMIT;
-}
-
-bool wr_gen_loop(wr_gen *gen) {
-  if (!has_time_for_loop(gen)) return false;
-  wr_gen_loop_plan plan = wr_gen_plan_loop(gen, false);
-  wr_words carried = wr_gen_phi_types(gen, 70);
-  uint32_t bound = bound_of(gen, &plan);
-  loop self = prepare(gen, plan, bound, carried, wr_gen_phi_types(gen, 15));
-  self.latch->types = wr_gen_phi_types(gen, WR_HAS(gen, EXITS) ? 20 : 4);
-  if (WR_HAS(gen, UNIFORMS) && wr_gen_chance(gen, 70))
-    read_uniform(gen, &self.counter);
-  else if (WR_HAS(gen, SPEC_CONSTANTS) || WR_IS_FOR(gen, UNIFORMS))
-    self.counter.uniform_condition = wr_builder_add_global(
-        &gen->builder, WR_PICK_WORD(gen, SpvOpSpecConstantTrue, SpvOpSpecConstantFalse),
-        gen->bool_type, WR_NO_WORDS);
-  bool is_odd = WR_HAS(gen, ODD_LOOPS) && wr_gen_chance(gen, 20);
-  if (is_odd && wr_gen_chance(gen, 60)) {
-    guarded_loop(gen, &self);
-    return true;
-  }
-  if (is_odd)
-    enter_twice(gen, &self);
-  else if (!WR_HAS(gen, ODD_LOOPS) || wr_gen_chance(gen, 40) || !take_over_block(gen, &self))
-    WR_EMIT(gen, Branch, 0, entry_edge(gen, &self));
-  emit_loop(gen, &self);
-  return true;
-}
-
-static wr_gen_place *array_for_loops(wr_gen *gen, uint32_t element, size_t index) {
-  // With one element, it carries a value from one pass to the next.
-  uint32_t length = index && wr_gen_chance(gen, 30) ? 1 : ARRAY_LENGTH + wr_gen_below(gen, 2);
-  wr_gen_place *place = NULL;
-  if (wr_gen_chance(gen, index ? 35 : 60)) {
-    // Only a buffer can be large at no cost in instructions.
-    bool is_table = wr_gen_chance(gen, 35);
-    uint32_t row = is_table ? wr_gen_array_type(gen, element, 2 * ARRAY_LENGTH - 1) : element;
-    uint32_t rows = length + (length > 1 && !is_table ? wr_gen_below(gen, 5) : 0);
-    place = wr_gen_buffer_place(gen, WR_BUFFER_OUTPUT, wr_gen_array_type(gen, row, rows));
-  }
-  if (place) return place;
-  gen->mode.constant = true;
-  place = wr_gen_new_local(gen, wr_gen_array_type(gen, element, length));
-  gen->mode.constant = false;
-  return place;
-}
-
-static void statement_between_loops(wr_gen *gen, wr_gen_place *array) {
-  if (array->buffer || wr_gen_chance(gen, 40))
-    wr_gen_simple_statement(gen);
-  else
-    wr_gen_write(gen, wr_gen_pointer(gen, array, array->type, true),
-                 wr_gen_constant(gen, array->type));
-}
-
-// Loops that count alike or nearly so, one straight after the other.
-static void loops_over(wr_gen *gen, wr_gen_place **arrays, bool nests) {
-  wr_gen_loop_plan plan = wr_gen_plan_loop(gen, true);
-  uint32_t bound = bound_of(gen, &plan);
-  uint32_t shift = wr_gen_chance(gen, 20) ? wr_gen_masked_value(gen, plan.type, 1, 0) : 0;
-  for (int count = wr_gen_chance(gen, nests ? 35 : 75) ? 2 : 1; count; count--) {
-    wr_words carried = wr_gen_chance(gen, 25) ? WR_WORDS(gen->uint_type) : WR_NO_WORDS;
-    loop self = prepare(gen, plan, bound, carried, WR_NO_WORDS);
-    self.arrays = arrays;
-    self.nests = nests;
-    // Nothing may stand between two loops that are to be fused.
-    self.has_no_room = true;
-    self.counter.shift = shift;
-    WR_EMIT(gen, Branch, 0, entry_edge(gen, &self));
-    emit_loop(gen, &self);
-    if (count == 1) break;
-    if (wr_gen_chance(gen, 8)) statement_between_loops(gen, arrays[wr_gen_below(gen, ARRAY_COUNT)]);
-    if (wr_gen_chance(gen, 25)) plan = wr_gen_vary_loop_plan(gen, plan);
-    if (!plan.dynamic_bound) bound = bound_of(gen, &plan);
-  }
-}
-
-// Such loops, which read and write a few arrays.
-bool wr_gen_array_loops(wr_gen *gen) {
-  if (!has_time_for_loop(gen)) return false;
-  uint32_t element = wr_gen_chance(gen, 70) ? gen->uint_type : wr_gen_numeric_type(gen);
-  wr_gen_place *arrays[ARRAY_COUNT];
-  for (size_t i = 0; i < ARRAY_COUNT; i++)
-    arrays[i] =
-        i && wr_gen_chance(gen, i == 2 ? 50 : 20) ? arrays[0] : array_for_loops(gen, element, i);
-  loops_over(gen, arrays, gen->site.repeats == 1 && wr_gen_chance(gen, 30));
-  return true;
 }

@@ -215,7 +215,7 @@ uint32_t wr_gen_operand(wr_gen *gen, char letter, uint32_t type, uint32_t previo
     return wr_gen_value(gen, wr_gen_shaped_like(gen, WR_PICK_ITEM(gen, gen->integer_types), type));
   case 'J': return wr_gen_value(gen, wr_gen_either_sign(gen, wr_gen_type_of(gen, previous)));
   case 'X':
-    type = wr_gen_shaped_like(gen, WR_PICK_ITEM(gen, gen->float_types), type);
+    type = wr_gen_shaped_like(gen, wr_gen_any_float_type(gen), type);
     return wr_gen_exact_value(gen, type);
   case 'Y': return wr_gen_exact_value(gen, wr_gen_type_of(gen, previous));
   case 'e': return wr_gen_exact_value(gen, type);

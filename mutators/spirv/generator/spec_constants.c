@@ -124,7 +124,7 @@ static uint32_t composite_operation(wr_gen *gen, uint32_t type, int depth) {
 
 // The two that shaders may have: a change of width, and rounding to half precision.
 static uint32_t float_operation(wr_gen *gen, uint32_t type, int depth) {
-  uint32_t source = wr_gen_shaped_like(gen, WR_PICK_ITEM(gen, gen->float_types), type);
+  uint32_t source = wr_gen_shaped_like(gen, wr_gen_any_float_type(gen), type);
   if (source == type && (wr_type_width(gen->module, type) != 32 || WR_HAS(gen, KERNEL)))
     return expression(gen, type, 0);
   return operation(gen, source == type ? SpvOpQuantizeToF16 : SpvOpFConvert, type, WR_WORDS(source),

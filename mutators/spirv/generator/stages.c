@@ -1,54 +1,41 @@
 // Execution models, and what each must declare.
+#include "core/spirv/stages.h"
+
 #include "mutators/spirv/generator/statements.h"
 
-typedef struct {
-  const char *name;
-  uint32_t model;
-  wr_features feature;
-  uint32_t capability;
-} stage;
-
-// The last row is for a module that asks for no other.
-static const stage STAGES[] = {
-    {"kernel", SpvExecutionModelKernel, WR_FEATURE(KERNEL), SpvCapabilityKernel},
-    {"frag", SpvExecutionModelFragment, WR_FEATURE(FRAGMENT), SpvCapabilityShader},
-    {"vert", SpvExecutionModelVertex, WR_FEATURE(VERTEX), SpvCapabilityShader},
-    {"rgen", SpvExecutionModelRayGenerationKHR, WR_FEATURE(RAY_TRACING),
-     SpvCapabilityRayTracingKHR},
-    {"rchit", SpvExecutionModelClosestHitKHR, WR_FEATURE(RAY_TRACING), SpvCapabilityRayTracingKHR},
-    {"rmiss", SpvExecutionModelMissKHR, WR_FEATURE(RAY_TRACING), SpvCapabilityRayTracingKHR},
-    {"rahit", SpvExecutionModelAnyHitKHR, WR_FEATURE(RAY_TRACING), SpvCapabilityRayTracingKHR},
-    {"rint", SpvExecutionModelIntersectionKHR, WR_FEATURE(RAY_TRACING), SpvCapabilityRayTracingKHR},
-    {"rcall", SpvExecutionModelCallableKHR, WR_FEATURE(RAY_TRACING), SpvCapabilityRayTracingKHR},
-    {"geom", SpvExecutionModelGeometry, WR_FEATURE(OTHER_STAGES), SpvCapabilityGeometry},
-    {"tesc", SpvExecutionModelTessellationControl, WR_FEATURE(OTHER_STAGES),
-     SpvCapabilityTessellation},
-    {"tese", SpvExecutionModelTessellationEvaluation, WR_FEATURE(OTHER_STAGES),
-     SpvCapabilityTessellation},
-    {"task", SpvExecutionModelTaskEXT, WR_FEATURE(MESH), SpvCapabilityMeshShadingEXT},
-    {"mesh", SpvExecutionModelMeshEXT, WR_FEATURE(MESH), SpvCapabilityMeshShadingEXT},
-    {"comp", SpvExecutionModelGLCompute, 0, SpvCapabilityShader},
-};
+static wr_features feature_of(const wr_execution_model *stage) {
+  switch (stage->capability) {
+  case SpvCapabilityKernel: return WR_FEATURE(KERNEL);
+  case SpvCapabilityRayTracingKHR: return WR_FEATURE(RAY_TRACING);
+  case SpvCapabilityMeshShadingEXT: return WR_FEATURE(MESH);
+  case SpvCapabilityShader: break;
+  default: return WR_FEATURE(OTHER_STAGES);
+  }
+  if (stage->model == SpvExecutionModelFragment) return WR_FEATURE(FRAGMENT);
+  return stage->model == SpvExecutionModelVertex ? WR_FEATURE(VERTEX) : 0;
+}
 
 wr_features wr_gen_stage_feature(const char *name) {
-  for (size_t i = 0; i < WR_COUNT_OF(STAGES); i++) {
-    if (!strcmp(STAGES[i].name, name)) return STAGES[i].feature;
+  for (size_t i = 0; i < wr_execution_model_count; i++) {
+    if (!strcmp(wr_execution_models[i].name, name)) return feature_of(&wr_execution_models[i]);
   }
   return 0;
 }
 
 bool wr_gen_is_among_stages(const wr_gen *gen, const char *names) {
-  const stage *row = STAGES;
-  while (row->model != gen->stage) row++;
-  return strstr(names, row->name);
+  return strstr(names, wr_model_name(gen->stage));
 }
 
-static const stage *choose_row(wr_gen *gen, const char *name) {
-  uint32_t weights[WR_COUNT_OF(STAGES) - 1];
-  for (size_t i = 0; i < WR_COUNT_OF(weights); i++)
-    weights[i] = gen->features & STAGES[i].feature &&
-                 (!name || WR_HAS(gen, KERNEL) || !strcmp(name, STAGES[i].name));
-  return &STAGES[wr_random_weighted(gen->random, weights, WR_COUNT_OF(weights))];
+// The table's first row, compute, is for a module that asks for no other.
+static const wr_execution_model *choose_row(wr_gen *gen, const char *name) {
+  const wr_execution_model *chosen = wr_execution_models;
+  for (size_t i = 0, seen = 0; i < wr_execution_model_count; i++) {
+    const wr_execution_model *row = &wr_execution_models[i];
+    bool fits = gen->features & feature_of(row) &&
+                (!name || WR_HAS(gen, KERNEL) || !strcmp(name, row->name));
+    if (fits && !wr_gen_below(gen, ++seen)) chosen = row;
+  }
+  return chosen;
 }
 
 static void declare_memory_model(wr_gen *gen) {
@@ -74,7 +61,7 @@ static void declare_memory_model(wr_gen *gen) {
 }
 
 void wr_gen_choose_stage(wr_gen *gen, const char *name) {
-  const stage *row = choose_row(gen, name);
+  const wr_execution_model *row = choose_row(gen, name);
   bool is_kernel = WR_HAS(gen, KERNEL);
   gen->stage = row->model;
   gen->invocations = WR_HAS(gen, INVOCATIONS) ? (uint32_t)wr_gen_between(gen, 2, 4) : 1;

@@ -31,7 +31,7 @@ void wr_gen_exit_both_ways(wr_gen *gen, const wr_gen_scope *mark);
 // arrangement.c: this goes over a finished module.
 void wr_gen_rearrange_blocks(wr_gen *gen);
 
-// loops.c
+// loop_entries.c and array_loops.c
 bool wr_gen_loop(wr_gen *gen);
 bool wr_gen_array_loops(wr_gen *gen);
 

@@ -55,6 +55,11 @@ void wr_gen_choose_types(wr_gen *gen) {
   if (WR_HAS(gen, DOUBLE)) add_float(gen, 64);
 }
 
+uint32_t wr_gen_any_float_type(wr_gen *gen) {
+  return gen->float_types.count ? WR_PICK_ITEM(gen, gen->float_types)
+                                : wr_gen_float_type(gen, 32, 1);
+}
+
 uint32_t wr_gen_shaped_like(wr_gen *gen, uint32_t scalar, uint32_t shape) {
   return wr_builder_type_vector(&gen->builder, scalar, wr_type_component_count(gen->module, shape));
 }
@@ -82,7 +87,7 @@ uint32_t wr_gen_numeric_type(wr_gen *gen) {
 }
 
 static uint32_t any_matrix_type(wr_gen *gen) {
-  uint32_t scalar = WR_PICK_ITEM(gen, gen->float_types);
+  uint32_t scalar = wr_gen_any_float_type(gen);
   uint32_t column = wr_builder_type_vector(&gen->builder, scalar, vector_size(gen));
   return wr_gen_matrix_type(gen, column, wr_gen_chance(gen, 50) ? 2 : vector_size(gen));
 }

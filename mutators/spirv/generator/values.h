@@ -10,6 +10,8 @@ void wr_gen_choose_types(wr_gen *gen);
 uint32_t wr_gen_any_type(wr_gen *gen);
 // An integer or float, or a vector of them.
 uint32_t wr_gen_numeric_type(wr_gen *gen);
+// A scalar. Built-ins bring floats into a module that chose none.
+uint32_t wr_gen_any_float_type(wr_gen *gen);
 uint32_t wr_gen_aggregate_type(wr_gen *gen);
 uint32_t wr_gen_array_type(wr_gen *gen, uint32_t element, uint32_t length);
 // A composite with the type among its elements, or 0.
