@@ -14,6 +14,8 @@ typedef struct {
   wr_map strings;       // By the hash of a variable's or function's name.
   const char *function; // The name of the last one without parameters that began.
   const wr_pass *pass;
+  const char *counted; // `line` is that of this place.
+  size_t line, first_line;
   size_t bytes;
   wr_map seen;
   wr_test_modules modules;
@@ -134,22 +136,31 @@ static bool read_definition(reader *self) {
   return true;
 }
 
+static size_t current_line(reader *self) {
+  for (; self->counted < self->at; self->counted++) self->line += *self->counted == '\n';
+  return self->line;
+}
+
 static void note_module(reader *self, const char *assembly) {
   if (!assembly || !strstr(assembly, "OpMemoryModel") || !strstr(assembly, "OpFunctionEnd")) return;
   if (!wr_map_insert(self->arena, &self->seen, wr_hash_string(assembly))->number++)
-    WR_PUSH(self->arena, &self->modules, {assembly, self->pass});
+    WR_PUSH(self->arena, &self->modules,
+            {assembly, self->pass, self->first_line, current_line(self)});
+  self->first_line = current_line(self);
 }
 
 static void skip_token(reader *self) {
   const char *name = read_name(self);
-  if (*name)
+  if (wr_string_starts_with(name, "TEST") || wr_string_starts_with(name, "INSTANTIATE_TEST"))
+    self->first_line = current_line(self);
+  else if (*name)
     note_class(self, name);
   else if (!accept(self, "'\"'"))
     self->at += *self->at != '\0';
 }
 
 wr_test_modules wr_test_source_modules(wr_arena *arena, const char *source) {
-  reader self = {arena, source, .function = "main"};
+  reader self = {arena, source, .function = "main", .counted = source, .line = 1, .first_line = 1};
   while (skip_space(&self), *self.at && self.bytes < MOST_BYTES) {
     const char *start = self.at;
     if (read_definition(&self)) continue;

@@ -7,6 +7,8 @@
 typedef struct {
   const char *assembly;
   const wr_pass *pass; // The last whose class the source named before it; NULL for none.
+  // From the start of its test, or the end of the test's last module, to where it is passed on.
+  size_t first_line, last_line;
 } wr_test_module;
 
 typedef WR_VECTOR(wr_test_module) wr_test_modules;
