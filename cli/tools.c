@@ -5,8 +5,8 @@
 #include "cli/output.h"
 #include "core/base/text.h"
 #include "core/device/device.h"
-#include "core/tools/described/compiler.h"
-#include "core/tools/toolchain.h"
+#include "triage/compiler_release.h"
+#include "triage/installation.h"
 #include "triage/json.h"
 
 typedef struct {
@@ -19,20 +19,18 @@ static const char *name_of(wr_arena *arena, const wr_device *device) {
   return wr_string_printable_line(arena, wr_arena_string(arena, wr_device_name(device)));
 }
 
+// A description names a script by its place in a checkout, and an installation has it elsewhere.
+static const char *how_to_get(wr_arena *arena, const wr_compiler *compiler) {
+  const char *advice = compiler->how_to_get ? compiler->how_to_get : "";
+  const char *scripts = wr_installation_find(arena, "scripts");
+  if (!scripts || !wr_string_starts_with(advice, "scripts/")) return advice;
+  return wr_arena_format(arena, "%s%s", scripts, strchr(advice, '/'));
+}
+
 static row row_of(wr_arena *arena, const wr_compiler *compiler) {
-  row made = {compiler->name, "", compiler->how_to_get ? compiler->how_to_get : "",
-              wr_compiler_check(compiler, NULL)};
-  if (compiler->device) {
-    wr_device *device = wr_device_create(compiler->device, 0);
-    made.is_found = wr_device_open(device, NULL);
-    if (made.is_found) made.version = wr_arena_string(arena, wr_device_facts_of(device)->release);
-    wr_device_destroy(device);
-  } else if (compiler->steps.items[0].tool->call) {
-    made.version = wr_toolchain_version(arena, &(wr_toolchain){0});
-  } else if (made.is_found) {
-    made.version = wr_compiler_version(arena, compiler);
-  }
-  return made;
+  const char *release = wr_compiler_release(arena, compiler);
+  return (row){compiler->name, release ? release : "", how_to_get(arena, compiler),
+               release != NULL};
 }
 
 static table list_compilers(const wr_invocation *invocation) {

@@ -25,6 +25,8 @@ foreach(folder IN ITEMS reports corpus compilers)
           REGEX "/(__pycache__|CMakeLists\\.txt)$" EXCLUDE)
 endforeach()
 install(DIRECTORY "${PROJECT_BINARY_DIR}/share/dictionaries" DESTINATION "${data_folder}")
+install(PROGRAMS scripts/install-compiler scripts/install-packages
+        DESTINATION "${data_folder}/scripts")
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 

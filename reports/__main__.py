@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from . import issue
+from . import issue, upstream
 from .finding import Finding, load_finding, load_findings
 
 
@@ -34,6 +34,7 @@ def write_all(folder: Path) -> None:
             write_finding(finding)
         except FileNotFoundError:
             pass  # A running campaign has replaced the folder, and written its report too.
+    write_if_changed(folder / "upstream.md", upstream.render(findings))
     # Imported late: the page's libraries are slow to load, and Markdown must not need them.
     from . import page
 

@@ -45,6 +45,8 @@ class Finding:
     target_env: str
     entry_point: str
     toolchain: str
+    compiler: str  # Empty for the toolchain's own.
+    compiler_release: str
     sanitizers: str
     memory_unsafe: bool
     frames: list[str]
@@ -114,6 +116,7 @@ def load_finding(folder: Path) -> Finding:
         texts = "culprit pass_class reason language task target_env entry_point toolchain"
         texts += " sanitizers log size_unit known_as known_cause url duplicate_of excuse"
         texts += " first_seen last_seen came_back suspects_from rule rule_source"
+        texts += " compiler compiler_release"
         fields: Json = {name: str(data.get(name, "")) for name in texts.split()}
         for name in ("passes", "options", "frames", "sources", "reach", "signatures"):
             fields[name] = [str(item) for item in data.get(name, [])]

@@ -1,21 +1,18 @@
-"""report.md: one finding, ready to paste into an upstream issue.
+"""report.md: one finding, ready to paste into an issue of the tool's project."""
 
-Whatever may come from a shader goes into code spans and fences, where Markdown, HTML and
-@-mentions mean nothing.
-"""
-
-import re
 import struct
 
 from . import amber, assembly, regression, shell
 from .finding import Finding, Json
+from .markdown import code, fenced, printable, prose
+from .projects import Form, is_deprecated, private_way, project_of
 
 LONGEST_TITLE = 140
 MOST_LOG_LINES = 40
 MOST_INPUT_WORDS = 64
 PRIVATE_NOTICE = (
-    "Report this privately. It is a memory-safety error, so it may be exploitable: use the "
-    "project's security advisories, not its public issue tracker."
+    "Report this privately. It is a memory-safety error, so it may be exploitable. Do not use the "
+    "public issue tracker, but "
 )
 SUSPECTS_NOTES = {
     "coverage": "The failing case runs these lines, and few of its passing neighbours do.",
@@ -29,56 +26,37 @@ DEPRECATED_NOTICE = (
 )
 
 
-def printable(text: str) -> str:
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)
-
-
-def ticks_for(text: str, fewest: int) -> str:
-    return "`" * max(fewest, *(len(run) + 1 for run in re.findall("`*", text)))
-
-
-def code(text: str) -> str:
-    line = printable(" ".join(text.split())) or "?"
-    ticks, padding = ticks_for(line, 1), " " if "`" in line else ""
-    return f"{ticks}{padding}{line}{padding}{ticks}"
-
-
-def fenced(text: str, language: str = "text") -> str:
-    ticks = ticks_for(text, 3)
-    return f"{ticks}{language}\n{text.rstrip()}\n{ticks}"
-
-
-def prose(text: str) -> str:
-    """Plain where that is harmless."""
-    return text if re.fullmatch(r"[A-Za-z0-9 ,.;:'\"()+=/-]*", text) else code(text)
-
-
 def shorten(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 3] + "..."
 
 
 def notices(finding: Finding) -> list[str]:
     """What a reader must know before filing it."""
-    texts = [PRIVATE_NOTICE] if finding.memory_unsafe else []
-    if finding.language == "hlsl" and finding.culprit.startswith("glslang"):
+    texts = [PRIVATE_NOTICE + private_way(project_of(finding))] if finding.memory_unsafe else []
+    if is_deprecated(finding):
         texts.append(DEPRECATED_NOTICE)
     return texts
 
 
 def heading(finding: Finding) -> list[str]:
     words = shorten(finding.title, LONGEST_TITLE).split()
-    title = "# " + " ".join(prose(word) for word in words)
+    project = project_of(finding)
+    title = "# " + (project.title_prefix if project else "") + " ".join(map(prose, words))
     parts = [title, *(f"> **Note.** {text}" for text in notices(finding))]
+    if project and not notices(finding):
+        parts.append(f"<!-- For {project.tracker} -->")
     if finding.status == "fixed":
         parts.append(f"> **Fixed:** {prose(finding.confirmation)}.")
     elif not finding.confirmed_by:
         parts.append(f"> **Unconfirmed:** {prose(finding.confirmation)}.")
-    return [*parts, prose(finding.reason)] if finding.reason else parts
+    return parts
 
 
 def versions(finding: Finding) -> list[str]:
     build = f", built with {code('-fsanitize=' + finding.sanitizers)}" if finding.sanitizers else ""
     lines = [f"- Found with {prose(finding.toolchain)}{build}."]
+    if finding.compiler_release:
+        lines.insert(0, f"- {prose(finding.compiler)}: {prose(finding.compiler_release)}.")
     if finding.confirmed_by:
         lines.append(f"- Confirmed: {prose(finding.confirmation)}.")
     for release in finding.releases:
@@ -112,11 +90,13 @@ def suspects(finding: Finding) -> list[str]:
     return ["## Suspects", SUSPECTS_NOTES.get(finding.suspects_from, ""), "\n".join(lines)]
 
 
-def record(finding: Finding) -> list[str]:
-    if not finding.known_as:
-        return []
-    cause = finding.known_cause.replace("`", "")
-    return [f"wringer has it on record as {code(finding.known_as)}: {prose(cause)}"]
+def description(finding: Finding) -> list[str]:
+    parts = [prose(finding.reason)] if finding.reason else []
+    if finding.known_as:
+        cause = prose(finding.known_cause.replace("`", ""))
+        parts.append(f"wringer has it on record as {code(finding.known_as)}.")
+        parts[-1] += f" The likely cause, which is model-labelled: {cause}"
+    return parts
 
 
 def steps(finding: Finding) -> list[str]:
@@ -125,7 +105,9 @@ def steps(finding: Finding) -> list[str]:
     if not shell.shows_the_shader(finding):
         parts += ["## Shader", fenced(printable(finding.shader))]
     introduction = f"Paste this into a shell. The shader has {finding.size} "
-    introduction += f"{prose(finding.size_unit)}, reduced from {finding.original_size}."
+    introduction += prose(finding.size_unit)
+    is_reduced = finding.original_size > finding.size
+    introduction += f", reduced from {finding.original_size}." if is_reduced else "."
     return [*parts, title, introduction, fenced(shell.script(finding), "sh")]
 
 
@@ -207,11 +189,9 @@ def amber_section(finding: Finding, script: str) -> list[str]:
     return folded("Amber script", [remark, fenced(printable(script), "amber")])
 
 
-def render_files(finding: Finding) -> dict[str, str]:
-    """report.md, and those of its parts that are useful as files, by name."""
-    files = {}
-    parts = [*heading(finding), *users_steps(finding), *steps(finding), *suspects(finding)]
-    parts += [*evidence(finding), *versions(finding)]
+def extras(finding: Finding, files: dict[str, str]) -> list[str]:
+    """Adds to `files` those that are useful on their own."""
+    parts = suspects(finding)
     if finding.kind == "miscompile":
         try:
             files["reproduce.amber"] = amber.script(finding)
@@ -221,7 +201,32 @@ def render_files(finding: Finding) -> dict[str, str]:
     if test := regression.test(finding):
         files["regression_test.cpp"] = test
         parts += regression_section(finding, test)
-    parts += record(finding)
+    return parts
+
+
+def fill(form: Form, contents: dict[str, list[str]]) -> list[str]:
+    if not form:
+        return [part for parts in contents.values() for part in parts]
+    filled = []
+    for title, names in form:
+        parts = [part for name in names for part in contents[name]]
+        if parts:
+            filled += [f"## {title}", *("##" * part.startswith("## ") + part for part in parts)]
+    return filled
+
+
+def render_files(finding: Finding) -> dict[str, str]:
+    """report.md, and those of its parts that are useful as files, by name."""
+    files: dict[str, str] = {}
+    contents = {
+        "description": description(finding),
+        "steps": [*users_steps(finding), *steps(finding)],
+        "evidence": evidence(finding),
+        "versions": versions(finding),
+        "extras": extras(finding, files),
+    }
+    project = project_of(finding)
+    parts = [*heading(finding), *fill(project.form if project else (), contents)]
     parts.append(f"Found by wringer. Signature: {code(finding.signature)}")
     if finding.other_signatures:
         parts.append(f"Its other cases have: {', '.join(map(code, finding.other_signatures))}")

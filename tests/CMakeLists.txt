@@ -27,7 +27,8 @@ set_source_files_properties(
 add_dependencies(wringer-tests bench-device bench-proof)
 
 # The records in findings/, and the program that scripts/findings runs.
-add_library(finding_records STATIC findings/records/page.c findings/records/rules.c)
+add_library(finding_records STATIC findings/records/page.c findings/records/reports.c
+                                   findings/records/rules.c)
 target_link_libraries(finding_records PUBLIC wringer_triage)
 target_link_libraries(wringer-tests PRIVATE finding_records)
 add_executable(wringer-findings EXCLUDE_FROM_ALL findings/records/main.c)

@@ -7,6 +7,7 @@
 #include "core/tools/toolchain.h"
 #include "triage/amber_case.h"
 #include "triage/citation.h"
+#include "triage/compiler_release.h"
 #include "triage/json.h"
 #include "triage/store.h"
 #include "triage/title.h"
@@ -120,6 +121,13 @@ void wr_description_add_reproduction(cJSON *json, wr_reproduction reproduction) 
   }
 }
 
+static void describe_compiler(wr_arena *arena, cJSON *json, const char *name) {
+  const wr_compiler *compiler = *name ? wr_compiler_find(arena, name, NULL) : NULL;
+  const char *release = compiler ? wr_compiler_release(arena, compiler) : NULL;
+  wr_json_add_text(json, "compiler", name);
+  wr_json_add_text(json, "compiler_release", release ? release : "");
+}
+
 cJSON *wr_description_create(const char *id, const wr_finding *finding,
                              const wr_worker_settings *tested) {
   WR_SCOPED_ARENA(arena);
@@ -129,6 +137,7 @@ cJSON *wr_description_create(const char *id, const wr_finding *finding,
   wr_json_add_text(json, "signature", wr_signature_text(&arena, finding->signature));
   wr_json_add_text(json, "toolchain", finding->toolchain);
   wr_json_add_text(json, "sanitizers", tested->toolchain_prefix ? "" : WRINGER_SANITIZERS);
+  describe_compiler(&arena, json, finding->reduced->compiler);
   describe_verdict(&arena, json, finding->verdict);
   describe_cases(&arena, json, finding);
   describe_amber_case(&arena, json, wr_amber_case_of(&arena, tested, finding));

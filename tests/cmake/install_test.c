@@ -34,6 +34,14 @@ WR_TEST(the_installed_program_finds_and_reports_on_its_own) {
   assert_contains(output, "spirv-opt ");
 }
 
+WR_TEST(the_script_that_gets_a_compiler_is_installed_where_the_program_says) {
+  const char *output = with_installation(
+      arena, "advice=$(WRINGER_CACHE=$PWD/none \"$PREFIX/bin/wringer\" tools --json |\n"
+             "         grep -o '[^\"]*install-compiler tint')\n"
+             "test -x \"${advice% tint}\" && echo \"${advice#\"$PREFIX\"}\"");
+  assert_contains(output, "share/wringer/scripts/install-compiler tint\n");
+}
+
 WR_TEST(both_packages_hold_the_same_working_installation) {
   // Only Debian's own tools can be named as a package's dependencies.
   if (!wr_test_toolchain_is("2023.1")) skip();

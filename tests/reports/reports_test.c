@@ -53,6 +53,44 @@ WR_TEST(hostile_text_stays_text_in_markdown_and_in_the_shell) {
   assert_memory_equal(read_output(arena, "deep/binary"), "\0\xff\n", 4);
 }
 
+static void write_crash(wr_arena *arena, const char *id, const char *members) {
+  write_json(arena, wr_arena_format(arena, "out/findings/%s/finding.json", id),
+             wr_arena_format(arena, "{^kind^: ^crash^, ^signature^: ^crash^, %s}", members));
+}
+
+static void assert_in_order(const char *text, wr_strings parts) {
+  WR_FOREACH(part, &parts) {
+    assert_contains(text, *part);
+    text = strstr(text, *part);
+  }
+}
+
+WR_TEST(each_report_takes_the_form_of_its_project_and_memory_errors_stay_private) {
+  write_hostile_finding(arena);
+  write_crash(arena, "later",
+              "^culprit^: ^naga^, ^rank^: 2, ^reason^: ^r^, ^log^: ^l^,"
+              " ^compiler^: ^naga^, ^compiler_release^: ^27.0^");
+  write_crash(arena, "sooner", "^culprit^: ^--ccp^, ^rank^: 1");
+  write_crash(arena, "unsafe", "^culprit^: ^spirv-val^, ^memory_unsafe^: true");
+  write_crash(arena, "old", "^culprit^: ^glslang^, ^language^: ^hlsl^");
+  write_crash(arena, "gone", "^culprit^: ^--ccp^, ^status^: ^fixed^");
+  assert_exit(WR_RUN_WRINGER("report", "out"), 0);
+  const char *list = read_output(arena, "out/upstream.md");
+  assert_in_order(list,
+                  WR_STRINGS("## To file\n\n1. [`sooner`]", "SPIRV-Tools/issues).\n2. [`later`]",
+                             "wgpu/issues).\n\n## Memory errors", "`unsafe`",
+                             "SPIRV-Tools/security/advisories/new", "## Already filed",
+                             "```` " HOSTILE " ````", "takes no reports", "`old`"));
+  assert_null(strstr(list, "gone"));
+  assert_in_order(read_output(arena, "out/findings/later/report.md"),
+                  WR_STRINGS("\n## Description\n", "\n## Repro steps\n",
+                             "\n## Expected vs observed behavior\n", "\n## Platform\n",
+                             "- naga: 27.0."));
+  const char *private = read_output(arena, "out/findings/unsafe/report.md");
+  assert_contains(private, "SPIRV-Tools/security/advisories/new");
+  assert_null(strstr(private, "/issues"));
+}
+
 WR_TEST(damaged_parts_are_named_and_the_rest_is_shown) {
   write_hostile_finding(arena);
   write_json(arena, "out/findings/cut/finding.json", "{^kind^: ");

@@ -51,11 +51,11 @@ static const char *print_shader(wr_arena *arena, const wr_case *test_case, Proto
 
 // The lines that are about the bug and not its case, in the order in which they are written.
 static const char *const LABELS[] = {"cause",    "kind",  "culprit", "at_fault",
-                                     "releases", "reach", "source"};
+                                     "releases", "reach", "source",  "upstream"};
 
 static const char **label_of(wr_record *record, const char *name) {
   const char **places[] = {&record->cause,    &record->kind,  &record->culprit, &record->at_fault,
-                           &record->releases, &record->reach, &record->source};
+                           &record->releases, &record->reach, &record->source,  &record->upstream};
   for (size_t i = 0; i < WR_COUNT_OF(LABELS); i++) {
     if (!strcmp(LABELS[i], name)) return places[i];
   }

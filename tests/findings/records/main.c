@@ -7,6 +7,7 @@
 #include "core/import/export.h"
 #include "core/judge/judge.h"
 #include "tests/findings/records/page.h"
+#include "tests/findings/records/reports.h"
 #include "tests/findings/records/rules.h"
 #include "triage/reach/reach.h"
 #include "triage/reduction.h"
@@ -171,6 +172,19 @@ static bool write_page(wr_arena *arena, const char *root, wr_error *error) {
                                wr_string_as_bytes(page), error);
 }
 
+static bool write_reports(wr_arena *arena, const char *path, const char *folder,
+                          wr_strings prefixes, wr_error *error) {
+  wr_records records = {0};
+  wr_strings left_out = {0};
+  if (!wr_records_read(arena, path, &records, error)) return false;
+  if (!records.count) return WR_FAIL(error, "%s: there is no record", path);
+  if (!wr_records_write_reports(arena, records, folder, prefixes, &left_out, error)) return false;
+  printf("wrote %s\n", wr_path_join(arena, folder, "upstream.md"));
+  return !left_out.count ||
+         WR_FAIL(error, "%zu records need a compiler or a release that is not installed: %s",
+                 left_out.count, wr_strings_join(arena, left_out, " "));
+}
+
 static bool run(wr_arena *arena, size_t count, const char **words, wr_error *error) {
   const char *command = count ? words[0] : "";
   if (!strcmp(command, "add") && count >= 4)
@@ -179,6 +193,8 @@ static bool run(wr_arena *arena, size_t count, const char **words, wr_error *err
     return add_further(arena, words[1], words[2], (wr_strings){words + 3, count - 3}, error);
   if (!strcmp(command, "case") && count == 3) return write_case(arena, words[1], words[2], error);
   if (!strcmp(command, "reach") && count == 2) return write_reaches(arena, words[1], error);
+  if (!strcmp(command, "reports") && count >= 3)
+    return write_reports(arena, words[1], words[2], (wr_strings){words + 3, count - 3}, error);
   if (!strcmp(command, "page") && count == 2) return write_page(arena, words[1], error);
   return WR_FAIL(error, "run scripts/findings instead");
 }
