@@ -206,6 +206,7 @@ wr_case *wr_expose(wr_arena *arena, const wr_case *test_case, wr_exposure exposu
   if (!module || wr_module_has_capability(module, SpvCapabilityKernel)) return NULL;
   editor edit = {arena, module, wr_builder_create(module)};
   edit_functions(&edit, exposure);
+  if (exposure.names_extension) wr_builder_extension(&edit.builder, "SPV_KHR_float_controls");
   wr_case *exposed = wr_case_clone(arena, test_case);
   wr_case_set_words(exposed, wr_module_write(arena, module));
   for (size_t i = 0; edit.buffer && i < exposed->n_inputs; i++)

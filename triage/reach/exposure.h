@@ -19,6 +19,9 @@ typedef struct {
   wr_constant_origin conditions; // Of branches, switches and selections.
   wr_constant_origin operands;   // Of arithmetic and the like.
   bool feeds_first; // An operation on constants alone takes its first operand from the buffer.
+  // The passes that remove dead code and variables leave a module alone if it names an extension
+  // that is not on their lists, as many that shaders use are not.
+  bool names_extension;
 } wr_exposure;
 
 // NULL unless the case is a SPIR-V shader. The result need not be valid.

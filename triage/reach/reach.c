@@ -23,6 +23,8 @@ static const wr_exposure EXPOSURES[] = {
     {WR_STORE_UNUSED, WR_FROM_VARIABLE, WR_FROM_VARIABLE},
     {WR_STORE_ALL, WR_FROM_SELECT, WR_FROM_SELECT},
     {WR_STORE_ALL, WR_FROM_BUFFER, WR_FROM_BUFFER},
+    {.names_extension = true},
+    {WR_STORE_UNUSED, .conditions = WR_FROM_BUFFER, .names_extension = true},
 };
 
 typedef struct {
@@ -109,6 +111,14 @@ static void try_exposures(search *run) {
   }
 }
 
+// Reduction runs a recipe's leading passes and drops them, which no edit need undo.
+static void try_original(search *run) {
+  const wr_case *original = run->finding->original;
+  if (original && wr_passes_have(wr_case_passes(original), WR_PASS_RECIPE) &&
+      !wr_bytes_equal(wr_case_shader(original), wr_case_shader(run->finding->reduced)))
+    try_recipes(run, original);
+}
+
 static wr_verdict *judge_without_running(wr_arena *arena, const wr_judge *judge,
                                          const wr_case *test_case, void *context) {
   const wr_worker_settings *tested = context;
@@ -135,6 +145,7 @@ void wr_reach_find(wr_arena *arena, const wr_worker_settings *tested, const wr_f
   }
   run.worker = wr_worker_create(&settings);
   try_exposures(&run);
+  try_original(&run);
   wr_worker_destroy(run.worker);
   for (size_t i = 0; i < RECIPE_COUNT; i++) {
     if (run.shown[i]) WR_FIELD_APPEND(arena, assessment, reach, (char *)RECIPES[i]);

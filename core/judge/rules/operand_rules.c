@@ -47,6 +47,15 @@ bool wr_makes_members_precise(const wr_rule_walk *walk, const wr_instruction *in
                             WR_NO_MEMBER, SpvDecorationNoContraction);
 }
 
+// The validator asks this of OpMemberDecorate alone.
+bool wr_decorates_missing_member(const wr_rule_walk *walk, const wr_instruction *instruction) {
+  if (instruction->opcode != SpvOpMemberDecorateString) return false;
+  const wr_instruction *type =
+      wr_module_definition(walk->module, wr_instruction_operand(instruction, 0));
+  return type && type->opcode == SpvOpTypeStruct &&
+         wr_instruction_operand(instruction, 1) >= type->operand_count;
+}
+
 bool wr_lacks_extension(const wr_rule_walk *walk, const wr_instruction *instruction) {
   if (instruction->opcode != SpvOpExtInst) return false;
   const char *name = wr_instruction_string(

@@ -160,6 +160,14 @@ static wr_verdict *check(wr_arena *arena, const wr_question *question, wr_verdic
   if (!asked.contract.passes.count && wr_clspv_has_reflection(before.module) &&
       wr_clspv_has_reflection(after.module))
     asked.contract.clauses |= WR_CLAUSE_MOVES_BINDINGS | WR_CLAUSE_FIXES_SPEC_CONSTANTS;
+  // A compiler that translates gives a whole program, and no library.
+  const char *lost = asked.contract.clauses & WR_CLAUSE_TRANSLATES
+                         ? NULL
+                         : wr_lost_export(&scratch, before.module, after.module);
+  if (lost)
+    return finding(
+        arena, "an export is lost",
+        wr_arena_format(arena, "the export \"%s\" is lost", wr_string_printable_line(arena, lost)));
   return compare_sides(arena, &asked, &before, &after, so_far);
 }
 

@@ -29,6 +29,8 @@ void wr_compare_synchronization(wr_interfaces *pair);
 void wr_compare_non_uniform(wr_interfaces *pair);
 void wr_compare_liberties(wr_interfaces *pair);
 void wr_compare_coordinates(wr_interfaces *pair);
+// The name of something that only the first module exports, or NULL.
+const char *wr_lost_export(wr_arena *arena, const wr_module *before, const wr_module *after);
 
 // Binds `mode` to each execution mode of the flow's entry point.
 #define WR_FOREACH_MODE(mode, flow) \

@@ -73,17 +73,19 @@ static void assess(wr_arena *arena, wr_record *record, const wr_case *test_case,
 }
 
 // Only the labels are written again. A wider reach that is there stays: a shader may have shown it.
-static bool write_reach(wr_arena *arena, wr_record *record, wr_error *error) {
+// `tried` is the record itself, or a further case of it.
+static bool write_reach(wr_arena *arena, wr_record *record, const wr_record *tried,
+                        wr_error *error) {
   const char *version = wr_toolchain_version(arena, &(wr_toolchain){0});
-  if (!wr_record_kind_in(arena, record, wr_record_release(arena, record, version))) return true;
-  const wr_verdict *verdict = wr_record_replay(arena, record, NULL);
-  if (!wr_record_matches(arena, record, verdict))
-    return WR_FAIL(error, "%s does not fail as it says: %s", record->path, verdict->reason);
+  if (!wr_record_kind_in(arena, tried, wr_record_release(arena, tried, version))) return true;
+  const wr_verdict *verdict = wr_record_replay(arena, tried, NULL);
+  if (!wr_record_matches(arena, tried, verdict))
+    return WR_FAIL(error, "%s does not fail as it says: %s", tried->path, verdict->reason);
   wr_bytes old;
   if (!wr_file_read(arena, record->path, &old, error)) return false;
   const char *rest = (const char *)old.data + strlen(wr_record_print_labels(arena, record));
   const char *reach = record->reach;
-  assess(arena, record, wr_record_case(arena, record), verdict);
+  assess(arena, record, wr_record_case(arena, tried), verdict);
   if (reach && strcmp(reach, "none") &&
       (!strcmp(record->reach, "none") || strlen(reach) > strlen(record->reach)))
     record->reach = reach;
@@ -97,7 +99,7 @@ static bool write_reaches(wr_arena *arena, const char *path, wr_error *error) {
   size_t failures = 0;
   WR_FOREACH(record, &records) {
     WR_SCOPED_ARENA(scratch);
-    if (write_reach(&scratch, record, error)) continue;
+    if (write_reach(&scratch, record, record, error)) continue;
     fprintf(stderr, "findings: %s\n", error->message);
     failures++;
   }
@@ -115,7 +117,7 @@ static const wr_verdict *first_failure(wr_arena *arena, const wr_record *record,
 
 // A further case has no `cause`.
 static bool add(wr_arena *arena, const char *source, const char *stem, const char *cause,
-                wr_strings prefixes, wr_error *error) {
+                wr_strings prefixes, wr_record *added, wr_error *error) {
   wr_record record = {.cause = cause, .kind = "", .releases = "", .reach = cause ? "none" : NULL};
   record.test_case = wr_import_file(arena, source, &(wr_import_options){0}, NULL, error);
   if (!record.test_case) return false;
@@ -137,7 +139,8 @@ static bool add(wr_arena *arena, const char *source, const char *stem, const cha
   record.kind = wr_kind_name(arena, wr_verdict_kind(verdict));
   record.culprit = wr_verdict_culprit(verdict);
   record.path = wr_arena_format(arena, "%s.%s", stem, wr_export_text_extension(record.test_case));
-  return store(arena, &record, prefix, prefixes, error);
+  *added = record;
+  return store(arena, added, prefix, prefixes, error);
 }
 
 static bool add_further(wr_arena *arena, const char *source, const char *path, wr_strings prefixes,
@@ -155,7 +158,9 @@ static bool add_further(wr_arena *arena, const char *source, const char *path, w
       if (wr_string_starts_with(*file, start)) stem = NULL;
     }
   }
-  return add(arena, source, stem, NULL, prefixes, error);
+  wr_record further;
+  return add(arena, source, stem, NULL, prefixes, &further, error) &&
+         write_reach(arena, records.items, &further, error);
 }
 
 static bool write_case(wr_arena *arena, const char *path, const char *output, wr_error *error) {
@@ -188,7 +193,8 @@ static bool write_reports(wr_arena *arena, const char *path, const char *folder,
 static bool run(wr_arena *arena, size_t count, const char **words, wr_error *error) {
   const char *command = count ? words[0] : "";
   if (!strcmp(command, "add") && count >= 4)
-    return add(arena, words[1], words[2], words[3], (wr_strings){words + 4, count - 4}, error);
+    return add(arena, words[1], words[2], words[3], (wr_strings){words + 4, count - 4},
+               &(wr_record){0}, error);
   if (!strcmp(command, "also") && count >= 3)
     return add_further(arena, words[1], words[2], (wr_strings){words + 3, count - 3}, error);
   if (!strcmp(command, "case") && count == 3) return write_case(arena, words[1], words[2], error);

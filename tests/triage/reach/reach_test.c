@@ -35,13 +35,24 @@ WR_TEST(dead_code_that_a_recipe_removes_is_kept_alive) {
   wr_module *module = wr_module_parse(arena, wr_case_words(dead), NULL);
   wr_instruction_remove(wr_module_find(module, SpvOpStore));
   wr_case_set_words(dead, wr_module_write(arena, module));
-  const wr_case *cases[] = {dead, wr_expose(arena, dead, (wr_exposure){WR_STORE_UNUSED})};
-  for (size_t i = 0; i < 2; i++) {
+  const wr_case *cases[] = {dead, wr_expose(arena, dead, (wr_exposure){WR_STORE_UNUSED}),
+                            wr_expose(arena, dead, (wr_exposure){.names_extension = true})};
+  for (size_t i = 0; i < WR_COUNT_OF(cases); i++) {
     wr_tool_request request = wr_case_tool_request(cases[i], &wr_optimizer);
     request.passes = wr_case_passes(dead);
     wr_words optimized = wr_toolchain_run(arena, &(wr_toolchain){0}, &request).module;
-    assert_int_equal(strstr(wr_test_disassemble(arena, optimized), "OpIMul") != NULL, i);
+    assert_int_equal(strstr(wr_test_disassemble(arena, optimized), "OpIMul") != NULL, i > 0);
   }
+}
+
+WR_TEST(a_shader_that_fails_under_a_recipe_has_that_reach_whatever_reduction_leaves) {
+  // The inner loop's phi is found to be trivial only after k++ has replaced it.
+  const char *path = wr_test_source_path(arena, "tests/triage/reach/inner_loop.comp");
+  wr_process_result result =
+      WR_RUN_WRINGER("triage", path, "--passes", "-O", "--out", "out", "--prove-effort", "0");
+  assert_exit(result, 1);
+  assert_contains(result.output, "--ssa-rewrite");
+  assert_contains(result.output, "under -O");
 }
 
 WR_TEST(every_exposure_of_a_shader_with_a_loop_is_valid) {

@@ -59,6 +59,20 @@ WR_TEST(entry_points_match_by_name_and_stage) {
       wr_verdict_is_finding(compare(arena, text, renamed, (wr_contract){0, WR_STRINGS("-O")})));
 }
 
+WR_TEST(what_a_library_exports_must_stay) {
+  const char *library = "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450\n"
+                        "OpDecorate %group LinkageAttributes \"v\" Export\n"
+                        "%group = OpDecorationGroup\nOpGroupDecorate %group %v\n"
+                        "%uint = OpTypeInt 32 0\n%pointer = OpTypePointer Private %uint\n"
+                        "%v = OpVariable %pointer Private\n";
+  const char *direct = wr_test_replace(arena, library, "OpDecorate %group", "OpDecorate %v");
+  const char *without = wr_test_replace(arena, library, "OpGroupDecorate %group %v", "");
+  assert_int_equal(compare(arena, library, direct, (wr_contract){0})->outcome, WR_OUTCOME(OK));
+  assert_string_equal(compare(arena, direct, without, (wr_contract){0})->reason,
+                      "the export \"v\" is lost");
+  assert_int_equal(compare(arena, without, direct, (wr_contract){0})->outcome, WR_OUTCOME(OK));
+}
+
 WR_TEST(execution_modes_count_as_far_as_they_can_be_observed) {
   CHECK_CHANGES("fragment", 0,
                 {MODE, MODE "EarlyFragmentTests\n" MODE, WRONG, "EarlyFragmentTests is new"},
