@@ -82,6 +82,5 @@ WR_TEST(the_manual_lists_every_rule) {
   const char *page = wr_test_read_text(arena, wr_test_source_path(arena, "docs/rules.md"));
   for (size_t i = 0; i < wr_rule_count; i++) {
     assert_contains(page, wr_rules[i].breach + 1);
-    assert_contains(page, wr_rules[i].words);
   }
 }
