@@ -1,5 +1,6 @@
 #include "cli/check_file.h"
 
+#include "cli/check_includes.h"
 #include "cli/check_load.h"
 #include "cli/check_witness.h"
 #include "cli/device.h"
@@ -15,9 +16,9 @@
 wr_checking wr_cli_checking(const wr_invocation *invocation) {
   wr_checking checking = {wr_cli_worker_settings(invocation),
                           wr_cli_import_options(invocation),
-                          wr_cli_case_flags(invocation),
-                          wr_cli_known(invocation),
-                          wr_flag_number(invocation, "--seed", 0, 0, UINT64_MAX),
+                          .flags = wr_cli_case_flags(invocation),
+                          .known = wr_cli_known(invocation),
+                          .seed = wr_flag_number(invocation, "--seed", 0, 0, UINT64_MAX),
                           .has_seed = wr_flag_given(invocation, "--seed"),
                           .runs_twice = wr_flag_given(invocation, "--twice"),
                           .wants_json = wr_flag_given(invocation, "--json"),
@@ -25,6 +26,11 @@ wr_checking wr_cli_checking(const wr_invocation *invocation) {
   wr_error error;
   if (!wr_import_check_options(invocation->arena, &checking.import, &error))
     wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
+  checking.after_import = checking.import;
+  if (invocation->operands.count == 2 && !wr_flag_given(invocation, "--each"))
+    wr_check_pair_include_folders(invocation->arena, invocation->operands,
+                                  &checking.import.include_folders,
+                                  &checking.after_import.include_folders);
   if (wr_flag_given(invocation, "--trace")) checking.trace = checking.wants_json ? stderr : stdout;
   return checking;
 }
@@ -123,7 +129,8 @@ static const char *find_objection(const wr_checking *checking, wr_check_item ite
   wr_strings paths = WR_STRINGS(item.path, item.after_path);
   WR_FOREACH(path, &paths) {
     if (!*path || (item.after_path && !wr_file_exists(*path))) continue;
-    objection = wr_survey_objection(checking->survey, *path, &checking->import);
+    objection = wr_survey_objection(
+        checking->survey, *path, path == paths.items ? &checking->import : &checking->after_import);
     if (!objection) break;
   }
   return objection;

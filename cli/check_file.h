@@ -21,7 +21,7 @@ typedef WR_VECTOR(wr_check_item) wr_check_items;
 
 typedef struct {
   wr_worker_settings settings;
-  wr_import_options import;
+  wr_import_options import, after_import; // The second is for the second file of a pair.
   wr_case_flags flags;
   wr_known known;
   uint64_t seed;

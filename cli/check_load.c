@@ -7,19 +7,20 @@
 #include "core/spirv/stages.h"
 
 static wr_case *load_case(wr_arena *arena, const wr_checking *checking, const char *path,
-                          wr_error *error) {
+                          const wr_import_options *options, wr_error *error) {
   wr_user_file file;
-  if (!wr_format_read_file(arena, path, checking->import.language, &file, error)) return NULL;
-  return wr_case_flags_import(arena, &checking->flags, &file, checking->import, error);
+  if (!wr_format_read_file(arena, path, options->language, &file, error)) return NULL;
+  return wr_case_flags_import(arena, &checking->flags, &file, *options, error);
 }
 
 static wr_case *load_module(wr_arena *arena, const wr_checking *checking, const char *path,
-                            wr_declarations *unplaced, wr_error *error) {
-  wr_case *test_case = load_case(arena, checking, path, error);
+                            const wr_import_options *options, wr_declarations *unplaced,
+                            wr_error *error) {
+  wr_case *test_case = load_case(arena, checking, path, options, error);
   wr_words words;
   if (!test_case) return NULL;
   *unplaced = wr_unplaced_declarations(arena, test_case);
-  if (!wr_export_module(arena, &checking->import.toolchain, test_case, &words, error)) {
+  if (!wr_export_module(arena, &options->toolchain, test_case, &words, error)) {
     wr_error_locate(error, "%s", path);
     return NULL;
   }
@@ -62,9 +63,10 @@ static bool check_stages(wr_arena *arena, const wr_case *before, const wr_case *
 static wr_case *load_pair(wr_arena *arena, const wr_checking *checking, wr_check_item item,
                           wr_error *error) {
   wr_declarations unplaced[2];
-  wr_case *before = load_module(arena, checking, item.path, &unplaced[0], error);
-  wr_case *after =
-      before ? load_module(arena, checking, item.after_path, &unplaced[1], error) : NULL;
+  wr_case *before = load_module(arena, checking, item.path, &checking->import, &unplaced[0], error);
+  wr_case *after = before ? load_module(arena, checking, item.after_path, &checking->after_import,
+                                        &unplaced[1], error)
+                          : NULL;
   wr_error cause;
   if (!after) return NULL;
   if (!check_stages(arena, before, after, &cause))
@@ -81,5 +83,5 @@ static wr_case *load_pair(wr_arena *arena, const wr_checking *checking, wr_check
 wr_case *wr_check_load(wr_arena *arena, const wr_checking *checking, wr_check_item item,
                        wr_error *error) {
   return item.after_path ? load_pair(arena, checking, item, error)
-                         : load_case(arena, checking, item.path, error);
+                         : load_case(arena, checking, item.path, &checking->import, error);
 }

@@ -7,6 +7,7 @@
 #include "cli/reduce_input.h"
 #include "cli/reduce_output.h"
 #include "core/base/file.h"
+#include "core/base/text.h"
 #include "core/import/export.h"
 #include "core/spirv/module.h"
 #include "reducer/lowering.h"
@@ -112,6 +113,14 @@ static wr_reduction search_source_and_module(wr_reduce_output *out, wr_reduce_se
   return result;
 }
 
+static void save_all_files(const wr_reduce_output *out, const wr_case *test_case) {
+  wr_arena *arena = out->invocation->arena;
+  const char *path = wr_arena_format(arena, "%s.case", out->result.path);
+  wr_reduce_save(out, test_case, path);
+  fprintf(stderr, "wringer: the bug needs more than one file, and %s holds them all\n",
+          wr_string_printable_line(arena, path));
+}
+
 static wr_exit_status run(const wr_invocation *invocation) {
   wr_reduce_output out = {invocation, .path = wr_flag_required(invocation, "-o"),
                           .on_terminal = isatty(STDERR_FILENO), .next_line_seconds = 0.5};
@@ -137,7 +146,7 @@ static wr_exit_status run(const wr_invocation *invocation) {
                             : search(&out, test_case, verdict, out.path, &out.result);
   wr_reduce_save_others(&out, &result);
   if (result.test_case->n_attachments && settings.keep_original_setup)
-    fputs("wringer: the bug needs more than one file, so only a .case holds all of it\n", stderr);
+    save_all_files(&out, result.test_case);
   if (result.is_in_vain)
     fputs("wringer: the command is too flaky: it accepted cuts that it then rejected, so the "
           "shader stays as it was\n",

@@ -7,7 +7,7 @@ wr_effect *wr_effect_begin(wr_machine *machine, uint32_t opcode) {
   wr_run *run = machine->run;
   if (machine->is_helper) return &machine->unseen_effect;
   if (run->effects.count == WR_INTERPRETER_EFFECT_LIMIT) {
-    run->effects_omitted = true;
+    run->effects_omitted = run->passed_effect_limit = true;
     return &run->effects.items[run->effects.count - 1];
   }
   WR_PUSH(machine->arena, &run->effects, (wr_effect){opcode, machine->invocation->index});

@@ -289,7 +289,7 @@ typedef struct {
   bool discarded;
   WR_VECTOR(wr_effect) effects; // By invocation, and within one in order.
   // `effects` is empty, for they depend on the order of the invocations or pass the limit.
-  bool effects_omitted;
+  bool effects_omitted, passed_effect_limit;
   // It sampled, looked at the rest of its quad, traced a ray or the like, so a device would give
   // other results.
   bool used_made_up_values;

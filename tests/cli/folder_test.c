@@ -146,6 +146,36 @@ WR_TEST(two_folders_are_paired_by_relative_path) {
   assert_exit(WR_RUN_WRINGER("check", "old", "new/x.comp"), 2);
 }
 
+WR_TEST(each_side_of_a_pair_includes_the_headers_of_its_own_tree) {
+  const char *shader =
+      wr_test_replace(arena, GLSL, "void main() { x *= 2u; }",
+                      "#include <k.glsl>\n#include <v.glsl>\nvoid main() { x *= K + V; }");
+  put(arena, "base/shaders/a.comp", shader);
+  put(arena, "shaders/a.comp", shader);
+  put(arena, "base/include/k.glsl", "#define K 2u\n");
+  put(arena, "include/k.glsl", "#define K 3u\n");
+  put(arena, "vendor/v.glsl", "#define V 1u\n");
+  static const char *const rows[][3] = {{"base/shaders", "shaders", "-Iinclude"},
+                                        {"base/shaders/", "./shaders", "-Ibase/include/"},
+                                        {"shaders/a.comp", "base/shaders/a.comp", "-Iinclude"}};
+  for (size_t i = 0; i < WR_COUNT_OF(rows); i++)
+    assert_exit(WR_RUN_WRINGER("check", rows[i][0], rows[i][1], rows[i][2], "-Ivendor"), 1);
+  put(arena, "include/k.glsl", "#define K (1u + 1u)\n");
+  assert_exit(WR_RUN_WRINGER("check", "base/shaders", "shaders", "-Iinclude", "-Ivendor"), 0);
+}
+
+WR_TEST(effects_that_are_too_many_to_compare_are_not_ok) {
+  const char *shader =
+      "#version 450\nlayout(binding = 0) buffer B { uint x; volatile uint v; };\n"
+      "void main() { for (int i = 0; i < 12501; i++) x = v^v^v^v^v^v^v^v; LAST }\n";
+  put(arena, "before.comp", wr_test_replace(arena, shader, "LAST", "v += 0u;"));
+  put(arena, "after.comp", wr_test_replace(arena, shader, "LAST", ""));
+  wr_process_result result =
+      WR_RUN_WRINGER("check", "before.comp", "after.comp", "--buffer", "0:0=u32:1,2");
+  assert_exit(result, 3);
+  assert_contains(result.output, "too many effects");
+}
+
 WR_TEST(junit_is_well_formed_whatever_a_name_holds) {
   put(arena, "in/<a&\"\n\x01\xff\xef\xbf\xbf.spv", "]]>");
   put(arena, "in/open.spvasm", undefined(arena));

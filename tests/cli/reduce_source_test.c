@@ -64,6 +64,15 @@ WR_TEST(the_include_folders_and_macros_of_the_command_count) {
   assert_exit(wr_test_run(arena, WR_STRINGS("glslangValidator", "-V", "s.comp")), 0);
 }
 
+WR_TEST(a_bug_that_needs_an_included_file_keeps_that_file) {
+  write_project(arena);
+  assert_exit(WR_RUN_WRINGER("reduce", "src/in.comp", "-Iinc", "-DFAST", "-o", "s.comp",
+                             "--step-limit=3", "--", "grep", "-q", "#include"),
+              WR_EXIT_OK);
+  assert_contains(read_output(arena, "s.comp"), "#include");
+  assert_exit(WR_RUN_WRINGER("run", "s.comp.case"), WR_EXIT_OK);
+}
+
 WR_TEST(a_bug_in_a_pass_gives_both_the_source_and_its_module) {
   if (!wr_test_toolchain_is("2023.1")) skip();
   static const char *const rows[][2] = {{"s.comp", "s.comp.spvasm"}, {"s.spv", "s.spv.glsl"}};

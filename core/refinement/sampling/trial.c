@@ -203,6 +203,13 @@ static const wr_run *run_with_variables_filled(wr_arena *arena, trial *state) {
   return run->status == WR_RUN_OK ? run : NULL;
 }
 
+// Whether only their number kept the effects from being compared.
+static bool has_too_many_effects(const wr_run *before, const wr_run *after) {
+  return (before->passed_effect_limit || after->passed_effect_limit) &&
+         before->effects_omitted == before->passed_effect_limit &&
+         after->effects_omitted == after->passed_effect_limit;
+}
+
 static void judge_results(trial *state) {
   WR_SCOPED_ARENA(scratch);
   wr_evidence *evidence = state->evidence;
@@ -210,6 +217,10 @@ static void judge_results(trial *state) {
   wr_run_comparison comparison = compare(&scratch, state, after);
   if (comparison.difference && can_prove(state)) {
     report_difference(state, after, comparison);
+    return;
+  }
+  if (!comparison.difference && has_too_many_effects(original_run(state), after)) {
+    doubt(state, WR_DOUBT(TOO_LONG), "a run has too many effects to compare");
     return;
   }
   wr_coverage_add(&evidence->coverage, state->made.runs, run_with_variables_filled(&scratch, state),
