@@ -2,7 +2,7 @@ wringer_library(fuzzing FOLDERS targets harness
                 PUBLIC wringer_causes wringer_device wringer_import wringer_mutators wringer_reducer)
 
 set(WRINGER_FUZZING_ENGINE "-fsanitize=fuzzer" CACHE STRING "What links the engine's main()")
-add_executable(wringer-fuzz engines/libfuzzer.c)
+add_executable(wringer-fuzz engines/libfuzzer.c engines/guards.c)
 target_link_libraries(wringer-fuzz PRIVATE wringer_fuzzing ${WRINGER_FUZZING_ENGINE})
 add_executable(wringer-afl engines/afl.c)
 target_link_libraries(wringer-afl PRIVATE wringer_fuzzing)

@@ -3,6 +3,12 @@
 # that was built before with the same sanitizer and libstdc++. The system's ICU is then linked.
 set -euo pipefail
 project=$SRC/wringer
+# AFL++ gets libFuzzer's counters in the place of its own instrumentation: see guards.h.
+if [ "$FUZZING_ENGINE" = afl ]; then
+  LIB_FUZZING_ENGINE+=" $SRC/aflplusplus/afl-compiler-rt.o"
+  export CC=clang CXX=clang++ CFLAGS+=" -fsanitize=fuzzer-no-link" \
+    CXXFLAGS+=" -fsanitize=fuzzer-no-link"
+fi
 # $WORK is kept between builds, and CMake would keep the first one's compiler and flags.
 setup=$("$CXX" --version | cat - <(echo "$CC $CFLAGS $CXXFLAGS") | sha256sum)
 objects=$WORK/$SANITIZER-${setup:0:8}
@@ -16,8 +22,7 @@ install_spirv_tools() {
   # UBSan's vptr check does not compile without it.
   [ "$SANITIZER" != undefined ] || rtti=ON
   # Tracing slows the optimiser several times over, and only libFuzzer's own mutations use it.
-  [[ $FUZZING_ENGINE != libfuzzer || $flags != *fuzzer-no-link* ]] ||
-    flags+=" -fno-sanitize-coverage=trace-cmp,indirect-calls"
+  [[ $flags != *fuzzer-no-link* ]] || flags+=" -fno-sanitize-coverage=trace-cmp,indirect-calls"
   # No build type that CMake knows, so that assertions stay on.
   cmake -G Ninja -S "$SRC/SPIRV-Tools" -B "$tools" -DCMAKE_BUILD_TYPE=Fuzz \
     -DCMAKE_CXX_FLAGS="$flags" -DENABLE_RTTI="$rtti" -DSPIRV_SKIP_TESTS=ON -DSPIRV_WERROR=OFF \
@@ -92,35 +97,39 @@ make_seeds() {
   done
 }
 
-# A seed that shows a bug would stop every run at its start. With no suppressions the target stops
-# at once at any, a leak too, so that seed is left out and the rest are run again.
+# With no suppressions beside it, the program stops at once at any bug, a leak too. It takes files
+# alike under every engine.
+passes() {
+  WRINGER_TARGET=$1 timeout $((25 * $#)) env -C "$objects" "$build/wringer-fuzz" "${@:2}" \
+    >"$objects/seeds.log" 2>&1
+}
+
+# A seed that shows a bug would stop every run at its start, so halving finds it and leaves it out.
 zip_passing_seeds() {
-  local target=$1 left=("$seeds"/*) passed=() log count
-  while [ ${#left[@]} -gt 0 ]; do
-    if log=$(WRINGER_TARGET=${target##*/wringer-fuzz-} "$build/wringer-fuzz" -timeout=25 \
-      -artifact_prefix="$objects/" "${left[@]}" 2>&1); then
-      passed+=("${left[@]}")
-      break
-    fi
-    count=$(grep -c '^Running: ' <<<"$log") || { echo "$target does not start: $log" >&2 && exit 1; }
-    echo "Left out ${left[count - 1]##*/} for ${target##*/}: it shows a bug" >&2
-    passed+=("${left[@]:0:count-1}")
-    left=("${left[@]:count}")
-  done
-  rm -f "${target}_seed_corpus.zip"
-  [ ${#passed[@]} -eq 0 ] || zip -qj "${target}_seed_corpus.zip" "${passed[@]}"
+  local name=$1 half=$((($# - 1) / 2))
+  shift
+  if passes "$name" "$@"; then
+    zip -qj "$OUT/wringer-fuzz-${name}_seed_corpus.zip" "$@"
+  elif [ $# -eq 1 ]; then
+    echo "Left out ${1##*/} for $name: it shows a bug" >&2
+  else
+    zip_passing_seeds "$name" "${@:1:half}"
+    zip_passing_seeds "$name" "${@:half+1}"
+  fi
 }
 
 ship_target() {
   local name=$1 target=$OUT/wringer-fuzz-$1
   ln -f "$build/wringer-fuzz" "$target" 2>/dev/null || cp "$build/wringer-fuzz" "$target"
-  printf '[libfuzzer]\nmax_len = 65536\nlen_control = 0\nentropic = 0\n' >"$target.options"
+  cp "$project/oss-fuzz/target.options" "$target.options"
   case $name in
   assembler) cp "$build/share/dictionaries/assembly.dict" "$target.dict" ;;
   flags) ;;
   *) cp "$build/share/dictionaries/binary.dict" "$target.dict" ;;
   esac
-  zip_passing_seeds "$target"
+  passes "$name" /dev/null || { echo "$name does not start:" | cat - "$objects/seeds.log" >&2 && exit 1; }
+  rm -f "${target}_seed_corpus.zip"
+  zip_passing_seeds "$name" "$seeds"/*
 }
 
 if [ -z "${WRINGER_PREFIX:-}" ]; then

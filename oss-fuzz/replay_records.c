@@ -4,10 +4,34 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/case/message.h"
 #include "fuzzers/harness/diagnosis.h"
 #include "fuzzers/harness/known_causes.h"
 #include "triage/causes/signature.h"
 #include "triage/records/record.h"
+
+static const double SAMPLE_SECONDS = 0.3;
+
+// A limit strikes anywhere inside the endless loop. The frames that several runs share lead to the
+// function that holds it.
+static void keep_way_to_loop(const wr_case *test_case, wr_verdict *verdict) {
+  enum { SAMPLES = 6 };
+  wr_worker_settings settings = wr_diagnosis_worker(SAMPLE_SECONDS);
+  wr_worker *worker = wr_worker_create(&settings);
+  for (int i = 0; i < SAMPLES; i++) {
+    WR_SCOPED_ARENA(arena);
+    wr_worker_submit(worker, test_case, true);
+    const wr_verdict *sample = wr_worker_collect(&arena, worker);
+    // It may have been cut short before it got to the pass.
+    if (!wr_verdict_ran_away(sample) ||
+        !wr_strings_contain(WR_FIELD_STRINGS(sample, stack), "Pass::Run"))
+      continue;
+    size_t shared = wr_shared_outer_frames(verdict, sample);
+    verdict->stack += verdict->n_stack - shared;
+    verdict->n_stack = shared;
+  }
+  wr_worker_destroy(worker);
+}
 
 static bool replay(const wr_record *record, wr_worker *worker, const char *folder,
                    wr_error *error) {
@@ -16,7 +40,7 @@ static bool replay(const wr_record *record, wr_worker *worker, const char *folde
   const char *file = wr_path_name(record->path);
   const char *name = wr_arena_substring(&arena, file, (size_t)(strrchr(file, '.') - file));
   const wr_case *test_case = wr_record_case(&arena, record);
-  const wr_verdict *verdict = test_case ? wr_worker_judge(&arena, worker, test_case) : NULL;
+  wr_verdict *verdict = test_case ? wr_worker_judge(&arena, worker, test_case) : NULL;
   if (!verdict || verdict->outcome == WR_OUTCOME(BAD_INPUT)) {
     printf("%s is refused by these tools, and suppresses nothing\n", name);
   } else if (verdict->outcome == WR_OUTCOME(INTERNAL_ERROR)) {
@@ -27,6 +51,7 @@ static bool replay(const wr_record *record, wr_worker *worker, const char *folde
     printf("%s fails in another way, and suppresses nothing: %s\n", name,
            wr_verdict_key(&arena, verdict));
   } else {
+    if (wr_verdict_ran_away(verdict)) keep_way_to_loop(test_case, verdict);
     const wr_finding *finding = wr_diagnosis_of_reduced(&arena, test_case, verdict).finding;
     printf("%s is known as %s\n", name, wr_signature_text(&arena, finding->signature));
     return wr_known_causes_write(folder, name, finding, error);

@@ -3,6 +3,7 @@
 
 #include "core/base/process.h"
 #include "core/base/text.h"
+#include "fuzzers/engines/guards.h"
 #include "fuzzers/harness/harness.h"
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
@@ -28,6 +29,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   wr_harness_run(harness, (wr_bytes){data, size});
+  wr_guards_report();
   return 0;
 }
 

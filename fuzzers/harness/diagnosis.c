@@ -2,7 +2,6 @@
 
 #include "core/case/message.h"
 #include "fuzzers/harness/feedback.h"
-#include "reducer/reducer.h"
 #include "triage/causes/signature.h"
 
 wr_worker_settings wr_diagnosis_worker(double seconds) {
@@ -40,15 +39,19 @@ static bool keeps_report(void *context, const wr_case *candidate, const wr_verdi
   return verdict->memory_unsafe;
 }
 
+wr_reduce_settings wr_diagnosis_settings(const wr_verdict *verdict, double seconds,
+                                         double tool_seconds) {
+  return (wr_reduce_settings){.worker = wr_diagnosis_worker(tool_seconds),
+                              .time_limit_seconds = seconds,
+                              .accepts = keeps_report,
+                              .context = (void *)verdict};
+}
+
 wr_diagnosis wr_diagnose(wr_arena *arena, const wr_case *test_case, const wr_verdict *verdict,
                          double seconds, double tool_seconds) {
   wr_reduction reduction = {(wr_case *)test_case, (wr_verdict *)verdict};
-  if (seconds > 0)
-    reduction = wr_reduce(arena, test_case, verdict,
-                          &(wr_reduce_settings){.worker = wr_diagnosis_worker(tool_seconds),
-                                                .time_limit_seconds = seconds,
-                                                .accepts = keeps_report,
-                                                .context = (void *)verdict});
+  wr_reduce_settings settings = wr_diagnosis_settings(verdict, seconds, tool_seconds);
+  if (seconds > 0) reduction = wr_reduce(arena, test_case, verdict, &settings);
   if (reduction.finished)
     return wr_diagnosis_of_reduced(arena, reduction.test_case, reduction.verdict);
   return (wr_diagnosis){finding_of(arena, reduction.test_case, reduction.verdict,

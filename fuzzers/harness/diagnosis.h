@@ -2,7 +2,7 @@
 // for one case.
 #pragma once
 
-#include "core/judge/worker.h"
+#include "reducer/reducer.h"
 
 // ClusterFuzz allows 25 s and 2,560 MB. That must hold a hang twice over, as blame repeats it, then
 // once more with patience, and both processes' memory.
@@ -23,7 +23,10 @@ wr_worker_settings wr_diagnosis_worker(double seconds);
 // For a case that is reduced already, as a record's is.
 wr_diagnosis wr_diagnosis_of_reduced(wr_arena *arena, const wr_case *reduced,
                                      const wr_verdict *verdict);
-// It reduces for `seconds` by the clock; with none, not at all. A candidate is given up when a tool
-// takes `tool_seconds` over it, since cuts often make a pass run away.
+// To reduce for `seconds` by the clock. A candidate is given up when a tool takes `tool_seconds`
+// over it, since cuts often make a pass run away.
+wr_reduce_settings wr_diagnosis_settings(const wr_verdict *verdict, double seconds,
+                                         double tool_seconds);
+// It reduces with those settings; with no `seconds`, not at all.
 wr_diagnosis wr_diagnose(wr_arena *arena, const wr_case *test_case, const wr_verdict *verdict,
                          double seconds, double tool_seconds);

@@ -249,7 +249,10 @@ static bool is_idling(const wr_harness *harness, wr_bytes bytes) {
 }
 
 wr_bytes wr_harness_next_import(wr_arena *arena, wr_harness *harness, size_t size_limit) {
-  return harness->corpus ? wr_corpus_next(arena, harness->corpus, size_limit) : (wr_bytes){0};
+  if (harness->corpus) return wr_corpus_next(arena, harness->corpus, size_limit);
+  wr_bytes unfinished = wr_standalone_next(arena, harness->standalone);
+  if (unfinished.size) harness->dead_end = 0;
+  return unfinished.size <= size_limit ? unfinished : (wr_bytes){0};
 }
 
 wr_bytes wr_harness_mutate(wr_arena *arena, wr_harness *harness, wr_bytes bytes, size_t size_limit,
@@ -273,7 +276,9 @@ wr_bytes wr_harness_minimize(wr_arena *arena, wr_harness *harness, wr_bytes byte
                              size_t size_limit) {
   const wr_case *original = case_to_run(arena, harness, bytes);
   if (!original || !harness->standalone) return (wr_bytes){0};
-  const wr_case *reduced = wr_standalone_minimize(arena, harness->standalone, original);
+  bool keeps_passes = wr_fuzz_targets[harness->target]->recipe;
+  const wr_case *reduced =
+      wr_standalone_minimize(arena, harness->standalone, original, keeps_passes);
   wr_bytes encoded = reduced ? wr_case_encode(arena, reduced) : (wr_bytes){0};
   return encoded.size <= size_limit ? encoded : (wr_bytes){0};
 }

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/case/message.h"
 #include "fuzzers/harness/diagnosis.h"
+#include "fuzzers/harness/triggers.h"
 #include "triage/causes/cause.h"
 #include "triage/causes/kinship.h"
 #include "triage/causes/likeness.h"
@@ -19,6 +20,14 @@ bool wr_known_causes_write(const char *folder, const char *name, const wr_findin
   WR_SCOPED_ARENA(arena);
   return wr_file_write(wr_arena_format(&arena, "%s/%s" EXTENSION, folder, name),
                        wr_message_pack(&arena, "", &finding->base), error);
+}
+
+// Of the module that the guilty pass got.
+static wr_strings triggers_of(wr_arena *arena, const wr_finding *finding) {
+  ProtobufCBinaryData before = finding->verdict->before;
+  const wr_module *module =
+      wr_module_parse(arena, wr_field_words(before.len ? before : finding->reduced->shader), NULL);
+  return module ? wr_triggers_of(arena, module) : (wr_strings){0};
 }
 
 bool wr_known_causes_read(wr_arena *arena, const char *folder, wr_suppressions suppressions,
@@ -40,25 +49,23 @@ bool wr_known_causes_read(wr_arena *arena, const char *folder, wr_suppressions s
     const char *file = wr_path_name(*path),
                *name = wr_arena_substring(arena, file, strcspn(file, "."));
     if (wr_suppressions_match_record(suppressions, finding->signature->symptom, name))
-      WR_PUSH(arena, known, {name, wr_cause_of(arena, finding->signature), finding});
+      WR_PUSH(arena, known, {name, finding});
   }
   return true;
 }
 
-// A limit strikes anywhere inside the loop, so only the outer frames are the same each time: the
-// pass's own, and the one that this calls.
-static wr_strings way_in(const wr_verdict *verdict) {
-  enum { FRAMES_IN_PASS = 2 };
-  size_t end = 0;
-  while (end < verdict->n_stack && strcmp(verdict->stack[end], "Pass::Run")) end++;
-  size_t count = WR_MIN(end, FRAMES_IN_PASS);
-  return (wr_strings){count ? (const char **)verdict->stack + end - count : NULL, count};
+size_t wr_shared_outer_frames(const wr_verdict *first, const wr_verdict *second) {
+  size_t count = 0;
+  while (
+      count < WR_MIN(first->n_stack, second->n_stack) &&
+      !strcmp(first->stack[first->n_stack - 1 - count], second->stack[second->n_stack - 1 - count]))
+    count++;
+  return count;
 }
 
-static bool has_same_way_in(const wr_verdict *first, const wr_verdict *second) {
-  WR_SCOPED_ARENA(arena);
-  return way_in(first).count && !strcmp(wr_strings_join(&arena, way_in(first), " "),
-                                        wr_strings_join(&arena, way_in(second), " "));
+static bool is_in_same_loop(const wr_verdict *verdict, const wr_verdict *recorded) {
+  return wr_verdict_ran_away(recorded) && recorded->n_stack &&
+         wr_shared_outer_frames(verdict, recorded) == recorded->n_stack;
 }
 
 // The failed assertion or the signal, without the frames that follow.
@@ -88,37 +95,54 @@ const char *wr_known_causes_by_stack(wr_known_causes known, const wr_verdict *ve
   WR_FOREACH(each, &known) {
     const wr_verdict *recorded = each->finding->verdict;
     if (wr_verdict_ran_away(verdict)
-            ? wr_verdict_ran_away(recorded) && has_same_way_in(verdict, recorded)
+            ? is_in_same_loop(verdict, recorded)
             : is_as_grave(each, verdict) && is_same_crash(verdict, recorded))
       return each->name;
   }
   return NULL;
 }
 
-const char *wr_known_causes_by_case(wr_known_causes known, const wr_finding *finding) {
-  bool has_evidence = finding->signature->n_evidence || *finding->signature->after_pass;
-  const char *name = NULL;
-  double best = 0;
-  WR_FOREACH(each, &known) {
-    wr_kinship kinship = wr_kinship_of(each->finding->signature, finding);
-    if (!kinship || !is_as_grave(each, finding->verdict)) continue;
-    double likeness = wr_likeness(each->finding->reduced, finding->reduced);
-    bool is_enough = (kinship == WR_SAME_CAUSE && has_evidence) || likeness >= LEAST_LIKENESS;
-    if (!is_enough || kinship + likeness <= best) continue;
-    best = kinship + likeness;
-    name = each->name;
-  }
-  return name;
+// Its stack has been compared already. Only what an earlier pass left behind fails anywhere.
+static bool is_told_by_stack(const wr_signature *signature) {
+  return signature->symptom->n_frames > 1 && !*signature->after_pass;
 }
 
-const char *wr_known_causes_by_guess(wr_known_causes known, const wr_verdict *verdict) {
-  WR_SCOPED_ARENA(arena);
-  wr_signatures guesses = wr_signature_guesses(&arena, verdict);
-  WR_FOREACH(guess, &guesses) {
-    const char *cause = wr_cause_of(&arena, *guess);
-    WR_FOREACH(each, &known) {
-      if (!strcmp(each->cause, cause) && is_as_grave(each, verdict)) return each->name;
-    }
+static bool says_enough(wr_kinship kinship, const wr_signature *recorded,
+                        const wr_signature *found) {
+  if (kinship == WR_SAME_CAUSE) return found->n_evidence || *found->after_pass;
+  return *found->symptom->complaint &&
+         !strcmp(found->symptom->complaint, recorded->symptom->complaint) &&
+         wr_signature_has_all(found, wr_signature_needs(recorded));
+}
+
+// NULL if the finding has all that the record's case has.
+static const char *first_lack(wr_arena *arena, const wr_finding *recorded, wr_strings present) {
+  wr_strings needed = triggers_of(arena, recorded);
+  WR_FOREACH(trigger, &needed) {
+    if (!wr_strings_contain(present, *trigger)) return *trigger;
   }
   return NULL;
+}
+
+wr_resemblance wr_known_causes_by_case(wr_arena *arena, wr_known_causes known,
+                                       const wr_finding *finding) {
+  wr_resemblance closest = {0};
+  if (is_told_by_stack(finding->signature)) return closest;
+  wr_strings present = triggers_of(arena, finding);
+  double best = 0;
+  WR_FOREACH(each, &known) {
+    const wr_finding *recorded = each->finding;
+    wr_kinship kinship = wr_kinship_of(recorded->signature, finding);
+    if (!kinship || !is_as_grave(each, finding->verdict)) continue;
+    double likeness = wr_likeness(recorded->reduced, finding->reduced);
+    const char *lack = first_lack(arena, recorded, present);
+    if (!lack && likeness < LEAST_LIKENESS &&
+        !says_enough(kinship, recorded->signature, finding->signature))
+      lack = "much other code";
+    double score = (lack ? 0 : WR_SAME_CAUSE + 1) + kinship + likeness;
+    if (score <= best) continue;
+    best = score;
+    closest = (wr_resemblance){each->name, lack};
+  }
+  return closest;
 }

@@ -8,7 +8,7 @@
 #define WR_KNOWN_FOLDER "wringer.known" // Beside the target.
 
 typedef struct {
-  const char *name, *cause;
+  const char *name;
   const wr_finding *finding;
 } wr_known_cause;
 typedef WR_VECTOR(wr_known_cause) wr_known_causes;
@@ -20,11 +20,17 @@ bool wr_known_causes_write(const char *folder, const char *name, const wr_findin
 bool wr_known_causes_read(wr_arena *arena, const char *folder, wr_suppressions suppressions,
                           wr_known_causes *known, wr_error *error);
 
-// Each returns a record's name, or NULL.
-// A tool's death is known by its stack, and needs no reduction.
+// How many of their outermost frames the two stacks have in common.
+size_t wr_shared_outer_frames(const wr_verdict *first, const wr_verdict *second);
+// A record's name, or NULL. A tool's death is known by its stack, and needs no reduction. The stack
+// of a record that runs away ends in the function that never returns.
 const char *wr_known_causes_by_stack(wr_known_causes known, const wr_verdict *verdict);
-// For a reduced case: the record has its cause and, if the signature says little, code that is
-// alike.
-const char *wr_known_causes_by_case(wr_known_causes known, const wr_finding *finding);
-// For a case that could not be reduced in time: it has all that the record's signature asks for.
-const char *wr_known_causes_by_guess(wr_known_causes known, const wr_verdict *verdict);
+
+typedef struct {
+  const char *name; // Of the closest record that has a kindred signature, or NULL.
+  const char *lack; // What its case has and the finding's has not; NULL if it is the same bug.
+} wr_resemblance;
+
+// For a reduced case that its stack does not explain.
+wr_resemblance wr_known_causes_by_case(wr_arena *arena, wr_known_causes known,
+                                       const wr_finding *finding);

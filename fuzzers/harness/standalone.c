@@ -11,6 +11,7 @@
 #include "core/base/file.h"
 #include "core/base/hash.h"
 #include "core/base/process.h"
+#include "core/case/message.h"
 #include "fuzzers/harness/diagnosis.h"
 #include "fuzzers/harness/failure.h"
 #include "fuzzers/harness/feedback_worker.h"
@@ -22,7 +23,16 @@
 static const double SHARE_FOR_REDUCING = 0.6;
 // A smaller case should take a tool no longer than judging the whole one took, give or take this.
 static const double LEAST_TOOL_SECONDS = 0.15;
-enum { SECONDS_FOR_MINIMIZING = 120 };
+enum { SECONDS_FOR_MINIMIZING = 120, MOST_RUNS_FOR_A_CASE = 8 };
+
+// A failing case whose reduction needs more time than one run has.
+typedef struct {
+  wr_arena arena;
+  wr_bytes bytes; // Empty if there is none.
+  const wr_finding *so_far;
+  unsigned runs;
+  bool is_handed_out;
+} unfinished_case;
 
 struct wr_standalone {
   wr_standalone_settings settings;
@@ -31,6 +41,8 @@ struct wr_standalone {
   wr_feedback_worker feedback; // Zeroed where no worker is needed.
   bool *edges_seen;
   double case_start;
+  bool is_fuzzing; // The engine asks for cases, and so can be given the same one again.
+  unfinished_case unfinished;
 };
 
 wr_standalone *wr_standalone_create(wr_arena *arena, wr_standalone_settings settings,
@@ -76,18 +88,54 @@ static bool is_excused_at_sight(const wr_standalone *standalone, const wr_verdic
          is_known(wr_known_causes_by_stack(standalone->known, verdict));
 }
 
-static bool is_excused(const wr_standalone *standalone, wr_diagnosis diagnosis) {
-  const wr_finding *finding = diagnosis.finding;
-  if (!diagnosis.is_reduced)
-    return !wr_verdict_ran_away(finding->verdict) &&
-           is_known(wr_known_causes_by_guess(standalone->known, finding->verdict));
-  return wr_suppressions_match(standalone->suppressions, finding->signature) ||
-         is_known(wr_known_causes_by_case(standalone->known, finding));
+static bool is_excused(const wr_standalone *standalone, const wr_finding *reduced) {
+  WR_SCOPED_ARENA(arena);
+  if (wr_suppressions_match(standalone->suppressions, reduced->signature)) return true;
+  wr_resemblance closest = wr_known_causes_by_case(&arena, standalone->known, reduced);
+  if (!closest.lack) return is_known(closest.name);
+  fprintf(stderr, "Not %s, whose case has %s\n", closest.name, closest.lack);
+  return false;
+}
+
+static void keep_unfinished(wr_standalone *standalone, const wr_case *test_case,
+                            const wr_finding *so_far, unsigned runs) {
+  unfinished_case *kept = &standalone->unfinished;
+  kept->bytes = wr_case_encode(&kept->arena, test_case);
+  kept->so_far = wr_message_clone(&kept->arena, &so_far->base);
+  kept->runs = runs;
+}
+
+// NULL if it is excused, or if the next run is to go on with it. What cannot be told is reported.
+static const wr_finding *diagnose(wr_arena *arena, wr_standalone *standalone,
+                                  const wr_case *test_case, const wr_finding *so_far,
+                                  unsigned runs) {
+  double spent = wr_clock_seconds() - standalone->case_start;
+  double left = standalone->settings.seconds * SHARE_FOR_REDUCING - spent;
+  bool ran_away = wr_verdict_ran_away(so_far->verdict);
+  wr_diagnosis diagnosis = wr_diagnose(arena, so_far->reduced, so_far->verdict, ran_away ? 0 : left,
+                                       WR_MIN(spent + LEAST_TOOL_SECONDS, WR_TARGET_SECONDS));
+  if (diagnosis.is_reduced && is_excused(standalone, diagnosis.finding)) return NULL;
+  if (!diagnosis.is_reduced && !ran_away && standalone->is_fuzzing && runs < MOST_RUNS_FOR_A_CASE) {
+    keep_unfinished(standalone, test_case, diagnosis.finding, runs + 1);
+    return NULL;
+  }
+  // To reproduce it there is only one run, which gets no further than the key.
+  if (runs && !standalone->settings.record_folder)
+    diagnosis.finding->signature =
+        wr_signature_create(arena, so_far->verdict->symptom, (wr_strings){0});
+  return diagnosis.finding;
 }
 
 // NULL unless the case has a finding to report. One that was only slow gets its true verdict.
-static const wr_finding *examine(wr_arena *arena, const wr_standalone *standalone,
+static const wr_finding *examine(wr_arena *arena, wr_standalone *standalone,
                                  const wr_case *test_case, const wr_verdict **verdict) {
+  unfinished_case earlier = standalone->unfinished;
+  standalone->unfinished = (unfinished_case){0};
+  bool goes_on =
+      earlier.bytes.size && wr_bytes_equal(earlier.bytes, wr_case_encode(arena, test_case));
+  const wr_finding *so_far = goes_on ? wr_message_clone(arena, &earlier.so_far->base) : NULL;
+  wr_arena_release(&earlier.arena);
+  if (so_far) return diagnose(arena, standalone, test_case, so_far, earlier.runs);
   if (!wr_verdict_is_finding(*verdict) || is_excused_at_sight(standalone, *verdict)) return NULL;
   if (wr_verdict_kind(*verdict) == WR_KIND(HANG)) {
     wr_worker_settings patient = wr_diagnosis_worker(WR_PATIENT_SECONDS);
@@ -97,12 +145,8 @@ static const wr_finding *examine(wr_arena *arena, const wr_standalone *standalon
     wr_worker_destroy(worker);
     if (!wr_verdict_is_finding(*verdict) || is_excused_at_sight(standalone, *verdict)) return NULL;
   }
-  double spent = wr_clock_seconds() - standalone->case_start;
-  double left = standalone->settings.seconds * SHARE_FOR_REDUCING - spent;
-  wr_diagnosis diagnosis =
-      wr_diagnose(arena, test_case, *verdict, wr_verdict_ran_away(*verdict) ? 0 : left,
-                  WR_MIN(spent + LEAST_TOOL_SECONDS, WR_TARGET_SECONDS));
-  return is_excused(standalone, diagnosis) ? NULL : diagnosis.finding;
+  wr_finding start = {.reduced = (wr_case *)test_case, .verdict = (wr_verdict *)*verdict};
+  return diagnose(arena, standalone, test_case, &start, 0);
 }
 
 static const wr_verdict *judge_here(wr_arena *arena, const wr_case *test_case) {
@@ -125,7 +169,7 @@ static _Noreturn void report(wr_arena *arena, const wr_case *test_case, const wr
 }
 
 // Returns only if the failure is passed over.
-static void settle(wr_arena *arena, const wr_standalone *standalone, const wr_case *test_case,
+static void settle(wr_arena *arena, wr_standalone *standalone, const wr_case *test_case,
                    const wr_verdict *verdict) {
   const wr_finding *finding = examine(arena, standalone, test_case, &verdict);
   if (finding && standalone->settings.record_folder)
@@ -158,7 +202,8 @@ bool wr_standalone_run(wr_standalone *standalone, const wr_case *test_case) {
   }
   const wr_verdict *verdict = wr_feedback_worker_judge(&arena, feedback, test_case);
   if (!is_failure(verdict)) {
-    if (note_edges(standalone, &feedback->report->counters))
+    // A bug that strikes only now and then would end a run that records.
+    if (!standalone->settings.record_folder && note_edges(standalone, &feedback->report->counters))
       verdict = judge_here(&arena, test_case);
     else
       wr_counters_restore(&feedback->report->counters);
@@ -168,6 +213,14 @@ bool wr_standalone_run(wr_standalone *standalone, const wr_case *test_case) {
   // Such a case gives no coverage: kept in the corpus, it would breed the same failure.
   wr_counters_take(&feedback->report->counters);
   return false;
+}
+
+wr_bytes wr_standalone_next(wr_arena *arena, wr_standalone *standalone) {
+  standalone->is_fuzzing = true;
+  unfinished_case *kept = &standalone->unfinished;
+  if (!kept->bytes.size || kept->is_handed_out) return (wr_bytes){0};
+  kept->is_handed_out = true;
+  return (wr_bytes){wr_arena_copy(arena, kept->bytes.data, kept->bytes.size), kept->bytes.size};
 }
 
 // What the target would be filed under if it ran the case; NULL if it would go on.
@@ -183,13 +236,19 @@ static const char *filing_of(wr_arena *arena, wr_standalone *standalone, const w
 }
 
 const wr_case *wr_standalone_minimize(wr_arena *arena, wr_standalone *standalone,
-                                      const wr_case *test_case) {
+                                      const wr_case *test_case, bool keeps_passes) {
   const wr_verdict *verdict;
   const char *before = filing_of(arena, standalone, test_case, &verdict);
   if (!before) return NULL;
-  const wr_case *reduced =
-      wr_diagnose(arena, test_case, verdict, SECONDS_FOR_MINIMIZING, WR_TARGET_SECONDS)
-          .finding->reduced;
+  wr_reduce_settings settings =
+      wr_diagnosis_settings(verdict, SECONDS_FOR_MINIMIZING, WR_TARGET_SECONDS);
+  settings.keep_original_setup = keeps_passes;
+  wr_case *reduced = wr_reduce(arena, test_case, verdict, &settings).test_case;
+  if (keeps_passes) {
+    wr_bytes shader = wr_case_shader(reduced);
+    reduced = wr_case_clone(arena, test_case);
+    wr_case_set_shader(reduced, shader);
+  }
   const char *after = filing_of(arena, standalone, reduced, &verdict);
   return after && !strcmp(before, after) ? reduced : NULL;
 }

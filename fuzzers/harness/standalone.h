@@ -18,6 +18,10 @@ wr_standalone *wr_standalone_create(wr_arena *arena, wr_standalone_settings sett
                                     wr_error *error);
 // Returns false if it passed over a finding.
 bool wr_standalone_run(wr_standalone *standalone, const wr_case *test_case);
-// A reduced case that ends the target as this one does; or NULL.
+// The case that the engine should run next, or nothing. Once this has been called, a failure that
+// cannot be reduced in one run's time is passed over for now, and comes back here.
+wr_bytes wr_standalone_next(wr_arena *arena, wr_standalone *standalone);
+// A reduced case that ends the target as this one does; or NULL. A target for one recipe would
+// ignore a case with other passes, so it `keeps_passes`.
 const wr_case *wr_standalone_minimize(wr_arena *arena, wr_standalone *standalone,
-                                      const wr_case *test_case);
+                                      const wr_case *test_case, bool keeps_passes);

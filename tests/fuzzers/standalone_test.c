@@ -1,4 +1,6 @@
 // A target outside a campaign, as ClusterFuzz runs it.
+#include "fuzzers/harness/standalone.h"
+
 #include "core/base/file.h"
 #include "tests/support/test.h"
 #include "triage/records/record.h"
@@ -91,9 +93,10 @@ static void write_record(wr_arena *arena, const char *shader, const char *kind) 
   wr_record record = {.cause = "A test's",
                       .kind = kind,
                       .culprit = "--loop-unroll",
-                      .releases = "0.1",
                       .test_case =
                           wr_test_case(arena, wr_test_shader_path(arena, shader), "--loop-unroll")};
+  record.releases =
+      wr_record_release(arena, &record, wr_toolchain_version(arena, &(wr_toolchain){0}));
   wr_test_write(arena, wr_arena_format(arena, "records/%s.spvasm", shader),
                 wr_string_as_bytes(wr_record_print(arena, &record, false)));
 }
@@ -182,4 +185,35 @@ WR_TEST(minimizing_ends_at_a_smaller_case_of_the_same_cause) {
   assert_true(wr_file_read(arena, wr_test_scratch_path(arena, "small"), &small, NULL));
   assert_true(small.size < large.size);
   assert_string_equal(line_after(arena, run_knowing(arena, "", "small").errors, marker), before);
+}
+
+WR_TEST(a_target_for_a_recipe_minimizes_to_a_case_that_it_still_runs) {
+  const char *path = wr_test_shader_path(arena, "unroll_header_store");
+  wr_bytes large = wr_case_encode(arena, wr_test_case(arena, path, "-O"));
+  wr_test_write(arena, "large", large);
+  const char *target = wr_test_build_path(arena, "wringer-fuzz-performance");
+  assert_exit(wr_test_run(arena, WR_STRINGS(target, "-minimize_crash=1", "-runs=2",
+                                            "-exact_artifact_path=small", "large")),
+              0);
+  assert_true(wr_test_read(arena, wr_test_scratch_path(arena, "small")).size < large.size);
+  assert_contains(wr_test_run(arena, WR_STRINGS(target, "small")).errors, "Key: " MISCOMPILE_KEY);
+}
+
+WR_TEST(a_failure_that_is_not_reduced_in_time_comes_back_and_is_never_dropped) {
+  const char *folder = wr_test_scratch_path(arena, "found");
+  wr_standalone *standalone = wr_standalone_create(
+      arena, (wr_standalone_settings){.record_folder = folder, .seconds = 0}, NULL);
+  const wr_case *test_case =
+      wr_test_case(arena, wr_test_shader_path(arena, "unroll_header_store"), "--loop-unroll");
+  assert_int_equal(wr_standalone_next(arena, standalone).size, 0);
+  size_t runs = 0;
+  for (wr_bytes next = wr_case_encode(arena, test_case); next.size && runs < 100; runs++) {
+    assert_true(wr_bytes_equal(next, wr_case_encode(arena, test_case)));
+    assert_false(wr_standalone_run(standalone, test_case));
+    next = wr_standalone_next(arena, standalone);
+  }
+  assert_in_range(runs, 2, 99);
+  wr_strings cases = {0};
+  assert_true(wr_folder_list(arena, folder, &cases, NULL));
+  assert_int_equal(cases.count, 1);
 }

@@ -1,0 +1,8 @@
+// What is unusual in a module. Reduction takes out or makes plain whatever a bug does not need, so
+// these are what may set off the bug that a reduced case shows.
+#pragma once
+
+#include "core/spirv/module.h"
+
+// In words for people: "an unreachable block", "OpCompositeInsert". Each stands once.
+wr_strings wr_triggers_of(wr_arena *arena, const wr_module *module);

@@ -1,0 +1,105 @@
+// What tells a known bug from a new one that has the same signature.
+#include "fuzzers/harness/known_causes.h"
+
+#include "core/case/message.h"
+#include "fuzzers/harness/triggers.h"
+#include "tests/support/test.h"
+
+#define ARM_INTO_ARM "OpBranchConditional %false %16 %15"
+
+static const char *record_text(wr_arena *arena, const char *name) {
+  const char *path = wr_arena_format(arena, "tests/findings/%s.spvasm", name);
+  return wr_test_read_text(arena, wr_test_source_path(arena, path));
+}
+
+static wr_finding *finding_of(wr_arena *arena, wr_kind kind, const char *pass, const char *text) {
+  wr_finding *finding = wr_message_create(arena, &wringer__finding__descriptor);
+  finding->reduced = wr_case_create(arena);
+  wr_case_set_words(finding->reduced, wr_test_assemble(arena, text));
+  finding->verdict = wr_test_finding(arena, kind, pass, "");
+  finding->signature = wr_signature_create(arena, finding->verdict->symptom, (wr_strings){0});
+  return finding;
+}
+
+static wr_known_causes only(wr_arena *arena, const wr_finding *finding) {
+  wr_known_causes known = {0};
+  WR_PUSH(arena, &known, {"recorded", finding});
+  return known;
+}
+
+WR_TEST(a_case_that_lacks_what_the_record_needs_is_a_new_bug) {
+  const char *text = record_text(arena, "miscompiles/if_conversion_arm_into_arm");
+  wr_kind kind = WR_KIND(MISCOMPILE);
+  wr_known_causes known = only(arena, finding_of(arena, kind, "--if-conversion", text));
+
+  const char *renamed = wr_test_replace(arena, text, "Binding 1", "Binding 2");
+  wr_resemblance same =
+      wr_known_causes_by_case(arena, known, finding_of(arena, kind, "--if-conversion", renamed));
+  assert_string_equal(same.name, "recorded");
+  assert_null(same.lack);
+
+  const char *diamond = wr_test_replace(arena, text, ARM_INTO_ARM, "OpBranch %16");
+  wr_resemblance other =
+      wr_known_causes_by_case(arena, known, finding_of(arena, kind, "--if-conversion", diamond));
+  assert_string_equal(other.lack, "a branch out of a selection");
+  assert_null(wr_known_causes_by_case(arena, known, finding_of(arena, kind, "--ccp", text)).name);
+}
+
+static wr_finding *with_stack(wr_arena *arena, wr_kind kind, const char *frames) {
+  wr_finding *finding = finding_of(arena, kind, "--ccp", "OpCapability Shader");
+  wr_strings stack = wr_string_split(arena, frames, " ");
+  finding->verdict->stack = (char **)stack.items;
+  finding->verdict->n_stack = stack.count;
+  return finding;
+}
+
+WR_TEST(a_hang_is_known_only_inside_the_function_that_never_returns) {
+  wr_kind hang = WR_KIND(HANG);
+  wr_known_causes known = only(arena, with_stack(arena, hang, "Search Visit Process Pass::Run"));
+  assert_non_null(wr_known_causes_by_stack(
+      known, with_stack(arena, hang, "Lookup Search Visit Process Pass::Run")->verdict));
+  assert_null(wr_known_causes_by_stack(
+      known, with_stack(arena, hang, "Lookup Repair Visit Process Pass::Run")->verdict));
+  assert_null(
+      wr_known_causes_by_stack(known, with_stack(arena, hang, "Visit Process Pass::Run")->verdict));
+}
+
+static wr_finding *crash(wr_arena *arena, const char *words) {
+  wr_finding *finding = with_stack(arena, WR_KIND(CRASH), "Visit Process");
+  finding->verdict->symptom->frames = finding->verdict->stack;
+  finding->verdict->symptom->n_frames = 2;
+  finding->verdict->reason = wr_arena_format(arena, "%s in Visit", words);
+  return finding;
+}
+
+WR_TEST(another_assertion_in_the_same_function_is_a_new_bug_however_alike_the_code) {
+  wr_known_causes known = only(arena, crash(arena, "Assertion `type' failed"));
+  assert_non_null(
+      wr_known_causes_by_stack(known, crash(arena, "Assertion `type' failed")->verdict));
+  const wr_finding *other = crash(arena, "Assertion `block' failed");
+  assert_null(wr_known_causes_by_stack(known, other->verdict));
+  assert_null(wr_known_causes_by_case(arena, known, other).name);
+}
+
+static wr_strings triggers_in(wr_arena *arena, const char *text) {
+  return wr_triggers_of(arena, wr_module_parse(arena, wr_test_assemble(arena, text), NULL));
+}
+
+WR_TEST(the_triggers_of_a_record_hold_what_its_cause_names) {
+  static const char *const rows[][2] = {
+      {"miscompiles/ccp_wide_switch", "a wide type"},
+      {"miscompiles/fold_min_signedness", "a constant with its top bit set"},
+      {"miscompiles/private_called_twice", "a call"},
+      {"spirv-tools/dead_code_unreachable_definition", "an unreachable block"},
+      {"spirv-tools/fission_no_preheader", "a loop without a preheader"},
+      {"spirv-tools/fold_multiply_one_signedness", "integers that differ in signedness"},
+      {"spirv-tools/fold_negate_half", "a narrow type"},
+      {"spirv-tools/fusion_test_used_after_loop", "a value that outlives its loop"},
+  };
+  wr_strings plain = triggers_in(arena, record_text(arena, "miscompiles/code_sink_past_store"));
+  assert_int_equal(plain.count, 0);
+  for (size_t i = 0; i < WR_COUNT_OF(rows); i++) {
+    wr_strings triggers = triggers_in(arena, record_text(arena, rows[i][0]));
+    assert_contains(wr_strings_join(arena, triggers, ", "), rows[i][1]);
+  }
+}
