@@ -2,6 +2,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "cli/fuzz_patch.h"
 #include "cli/inputs.h"
 #include "cli/judging.h"
 #include "cli/known.h"
@@ -133,18 +134,20 @@ static size_t add_seeds(const wr_invocation *invocation, const wr_campaign_setti
   return untested;
 }
 
-static void print_json(const wr_campaign_result *result, wr_store_entries findings) {
+static void print_json(const wr_campaign_result *result, wr_store_entries findings, const wr_patch *patch) {
   cJSON *root = cJSON_CreateObject();
   cJSON_AddNumberToObject(root, "runs", (double)result->runs);
   cJSON_AddNumberToObject(root, "known", (double)result->known);
   cJSON_AddNumberToObject(root, "queued", (double)result->waiting);
   cJSON_AddNumberToObject(root, "triage_seconds", result->triage_seconds);
   wr_summary_add_json(root, findings);
+  if (patch) wr_cli_patch_add_json(root, patch);
   wr_json_print(root);
 }
 
 static void print_summary(const char *folder, const wr_campaign_result *result,
-                          wr_store_entries findings) {
+                          wr_store_entries findings, const wr_patch *patch) {
+  if (patch) wr_cli_patch_print(patch, result->runs);
   wr_summary_print(stdout, folder, findings, false);
   if (result->known) printf("%zu more cases showed known bugs.\n", result->known);
   if (result->waiting)
@@ -167,7 +170,7 @@ static wr_campaign_result hunt(const wr_invocation *invocation,
 
 // It says why, where that is not 0.
 static wr_exit_status status_without_findings(const char *folder, const wr_campaign_result *result,
-                                              size_t untested_seeds) {
+                                              size_t untested_seeds, const wr_patch *patch) {
   if (result->own_errors) {
     fprintf(stderr, "wringer: %zu errors of its own: %s\n", result->own_errors,
             result->own_error.message);
@@ -179,6 +182,10 @@ static wr_exit_status status_without_findings(const char *folder, const wr_campa
   }
   bool has_tested = wr_campaign_tested_count(folder);
   if (!has_tested) fputs("wringer: nothing was tested: the tools took none of the cases\n", stderr);
+  if (has_tested && patch && !wr_cli_patch_was_reached(patch)) {
+    fputs("wringer: the patch was not tested: no case reached it\n", stderr);
+    return WR_EXIT_INCONCLUSIVE;
+  }
   return has_tested && !result->waiting ? WR_EXIT_OK : WR_EXIT_INCONCLUSIVE;
 }
 
@@ -187,6 +194,7 @@ static wr_exit_status run(const wr_invocation *invocation) {
   wr_campaign_settings settings = read_settings(invocation);
   const char *folder = settings.triage.folder;
   wr_cli_check_temporary_folder(invocation);
+  const wr_patch *patch = wr_cli_patch_start(invocation, &settings);
   size_t untested_seeds = add_seeds(invocation, &settings);
   wr_toolchain toolchain = wr_worker_toolchain(&settings.triage.worker);
   fprintf(stderr, "Fuzzing %s: target %s, %s, %u job%s, seed %" PRIu64 ". Ctrl-C stops.\n",
@@ -202,15 +210,15 @@ static wr_exit_status run(const wr_invocation *invocation) {
   wr_error error;
   wr_store_entries findings = wr_store_list(invocation->arena, folder);
   if (wr_flag_given(invocation, "--json"))
-    print_json(&result, findings);
+    print_json(&result, findings, patch);
   else
-    print_summary(folder, &result, findings);
+    print_summary(folder, &result, findings, patch);
   if (wr_reporting_write(folder, &error))
     fprintf(stderr, "The overview is in %s.\n",
             wr_path_join(invocation->arena, folder, "report.html"));
   else
     fprintf(stderr, "wringer: %s\n", error.message);
-  wr_exit_status otherwise = status_without_findings(folder, &result, untested_seeds);
+  wr_exit_status otherwise = status_without_findings(folder, &result, untested_seeds, patch);
   return wr_campaign_has_failed(&settings.triage, only_new) ? WR_EXIT_FINDING : otherwise;
 }
 
@@ -223,6 +231,8 @@ static const wr_flag FLAGS[] = {
     {"--jobs", "N", "cores to use, for fuzzing and reducing together (all)"},
     {"--seed", "N", "for the random choices (a new one each time)"},
     {"--passes", "\"FLAGS\"", "aim the campaign at these passes of spirv-opt"},
+    {"--patch", "FILE", "steer towards this diff, which the tools have and the --baseline lacks"},
+    {"--checkout", "DIR", "the source with that diff in it, for its flags and tests (.)"},
     WR_FLAG_FAIL_ON,
     {"--twice", NULL, "also demand the same output from two runs of the optimiser"},
     {"--device", "[NAME]", "the Vulkan device that confirms miscompiles (any)"},

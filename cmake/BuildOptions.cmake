@@ -4,6 +4,7 @@ option(WRINGER_WERROR "Treat warnings as errors" OFF)
 option(WRINGER_COVERAGE "The toolchain was built with -fsanitize=fuzzer-no-link" OFF)
 option(WRINGER_FUZZ_OWN "Give wringer's own code coverage counters, for wringer-fuzz-own" OFF)
 set(WRINGER_SANITIZERS "" CACHE STRING "The -fsanitize list that the toolchain was built with")
+set(WRINGER_BASELINE "" CACHE PATH "A second SPIRV-Tools to link in, for `fuzz --patch`")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

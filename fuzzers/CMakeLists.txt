@@ -1,5 +1,6 @@
-wringer_library(fuzzing FOLDERS targets harness
-                PUBLIC wringer_causes wringer_device wringer_import wringer_mutators wringer_reducer)
+wringer_library(fuzzing FOLDERS targets harness patch
+                PUBLIC wringer_causes wringer_device wringer_import wringer_mutators wringer_reducer
+                       ${CMAKE_DL_LIBS})
 
 set(WRINGER_FUZZING_ENGINE "-fsanitize=fuzzer" CACHE STRING "What links the engine's main()")
 add_executable(wringer-fuzz engines/libfuzzer.c engines/guards.c)
@@ -15,6 +16,10 @@ foreach(file IN LISTS target_files)
   string(REPLACE "_" "-" name "${name}")
   file(CREATE_LINK wringer-fuzz "${PROJECT_BINARY_DIR}/wringer-fuzz-${name}" SYMBOLIC)
 endforeach()
+
+if(WRINGER_BASELINE)
+  add_subdirectory(baseline)
+endif()
 
 if(WRINGER_FUZZ_OWN)
   add_executable(wringer-fuzz-own EXCLUDE_FROM_ALL engines/own_inputs.c)

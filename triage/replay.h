@@ -3,18 +3,11 @@
 
 #include "core/device/device.h"
 #include "core/judge/worker.h"
+#include "triage/causes/sameness.h"
 
 // The verdict of the binaries in PREFIX/bin, under the limits of `tested`.
 wr_verdict *wr_replay(wr_arena *arena, const wr_worker_settings *tested, const char *prefix,
                       const wr_case *test_case);
-// Whether `replayed`, from another build of the tools, is the bug that `verdict` describes. Keys
-// cannot tell: frames and messages differ from build to build.
-bool wr_replay_is_same_bug(const wr_verdict *verdict, const wr_verdict *replayed);
-
-// Whether both have the same wrong value in the same place, or one has no such witness.
-bool wr_replay_has_same_witness(const wr_verdict *verdict, const wr_verdict *replayed);
-// The case on the input that showed the verdict's bug, if it has one. It is a view of both.
-wr_case wr_replay_case(const wr_case *test_case, const wr_verdict *verdict);
 
 typedef enum {
   WR_REPLAY_FAILS,

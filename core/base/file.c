@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -85,6 +86,17 @@ bool wr_file_write(const char *path, wr_bytes contents, wr_error *error) {
   fail_with_errno(path, "write", error);
   unlink(partial);
   return false;
+}
+
+void *wr_file_map(const char *path, size_t size, wr_error *error) {
+  int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  // With its blocks allocated now, a disk that fills up later cannot fault a write to the mapping.
+  int cause = file < 0 ? errno : posix_fallocate(file, 0, (off_t)size);
+  void *data = cause ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  if (data == MAP_FAILED)
+    wr_error_set(error, "%s: cannot map: %s", path, strerror(cause ? cause : errno));
+  if (file >= 0) close(file);
+  return data == MAP_FAILED ? NULL : data;
 }
 
 bool wr_file_exists(const char *path) {

@@ -12,6 +12,8 @@ bool wr_file_read(wr_arena *arena, const char *path, wr_bytes *contents, wr_erro
 wr_bytes wr_file_read_whole(wr_arena *arena, int file);
 // Readers see the old contents or the new, never a part, even after kill -9 or on a full disk.
 bool wr_file_write(const char *path, wr_bytes contents, wr_error *error);
+// Maps the file for all processes to share, and makes it that long if need be; or returns NULL.
+void *wr_file_map(const char *path, size_t size, wr_error *error);
 bool wr_file_exists(const char *path);
 // Whether it is, or links to, a regular file: no folder, pipe or device.
 bool wr_file_is_plain(const char *path);

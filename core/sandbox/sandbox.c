@@ -47,7 +47,7 @@ static _Noreturn void serve(const wr_sandbox *sandbox, int socket) {
   dup2(sandbox->log, STDOUT_FILENO);
   dup2(sandbox->log, STDERR_FILENO);
   wr_watchdog_start(&(wr_watchdog_settings){&sandbox->shared->activity,
-                                            &sandbox->shared->last_moment, sandbox->limits});
+                                            &sandbox->shared->last_moment, sandbox->limits, &sandbox->job});
   while (serve_one(sandbox, socket)) continue;
   _exit(WR_EXIT_OK);
 }

@@ -19,6 +19,7 @@ typedef struct {
   // It sees `context` as it was when the child was last started.
   const void *(*answer)(wr_arena *arena, wr_activity *activity, const void *request, void *context);
   void *context;
+  void (*dying)(void *context); // May be NULL. The child calls it last, from a signal handler.
 } wr_sandbox_job;
 
 typedef struct {

@@ -43,6 +43,8 @@ static _Noreturn void record_and_exit(wr_ending ending, void *handler_return) {
     if (moment->frames[i - 1] != handler_return) moment->frames[i] = (char *)moment->frames[i] - 1;
   }
   moment->frame_count = (size_t)count;
+  const wr_sandbox_job *job = watch.settings.job;
+  if (job->dying) job->dying(job->context);
   _exit(WR_EXIT_INTERNAL);
 }
 

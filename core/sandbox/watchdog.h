@@ -8,6 +8,7 @@ typedef struct {
   wr_last_moment *last_moment; // In memory that the parent shares.
   // The time holds for one call of a tool, and the memory is beyond what the process starts with.
   wr_process_limits limits;
+  const wr_sandbox_job *job;
 } wr_watchdog_settings;
 
 // Takes over the process's fatal signals and sanitizer reports.

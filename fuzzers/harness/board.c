@@ -1,12 +1,10 @@
 #include "fuzzers/harness/board.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
+#include "core/base/file.h"
 #include "core/base/hash.h"
 #include "core/tools/passes/passes.h"
 
@@ -29,15 +27,8 @@ static void weigh_pass(wr_board *board, size_t pass) {
 }
 
 wr_board *wr_board_open(const char *path, wr_error *error) {
-  int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-  // With its blocks allocated now, a disk that fills up later cannot fault a write to the mapping.
-  int cause = file < 0 ? errno : posix_fallocate(file, 0, sizeof(wr_board));
-  void *board = cause ? MAP_FAILED
-                      : mmap(NULL, sizeof(wr_board), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-  if (board == MAP_FAILED)
-    wr_error_set(error, "%s: cannot map: %s", path, strerror(cause ? cause : errno));
-  if (file >= 0) close(file);
-  if (board == MAP_FAILED) return NULL;
+  wr_board *board = wr_file_map(path, sizeof(wr_board), error);
+  if (!board) return NULL;
   for (size_t i = 0; i < wr_pass_count; i++) weigh_pass(board, i);
   return board;
 }

@@ -12,6 +12,7 @@ struct wr_campaign_member {
   wr_board *board;
   wr_feedback_worker feedback;
   bool repeatable, has_counters;
+  wr_guide *guide;
   uint64_t recent[REMEMBERED_CASES]; // Hashes of the cases that another compiler has had.
 };
 
@@ -20,6 +21,10 @@ wr_campaign_member *wr_campaign_member_create(wr_arena *arena, const char *folde
   wr_campaign_member *member = WR_NEW(arena, wr_campaign_member);
   *member = (wr_campaign_member){folder, board, feedback, repeatable};
   return member;
+}
+
+void wr_campaign_member_follow(wr_campaign_member *member, wr_guide *guide) {
+  member->guide = guide;
 }
 
 const wr_counter_list *wr_campaign_member_counters(const wr_campaign_member *member) {
@@ -70,6 +75,7 @@ double wr_campaign_member_run(wr_campaign_member *member, const wr_case *test_ca
   double start = wr_clock_seconds();
   member->has_counters = false;
   wr_board *board = member->board;
+  if (member->guide && !wr_guide_admits(member->guide, test_case)) return 0;
   wr_strings traits = wr_case_traits(&arena, test_case);
   if (wr_is_switched_off(board, test_case, traits) || is_repetition(&arena, member, test_case))
     return 0;
@@ -85,5 +91,8 @@ double wr_campaign_member_run(wr_campaign_member *member, const wr_case *test_ca
   board->targets[target].microseconds += (uint64_t)((wr_clock_seconds() - start) * 1e6);
   if (test_case->task == WR_TASK(OPTIMIZE) && test_case->language == WR_LANGUAGE(SPIRV))
     wr_board_count_module(board, test_case->shader.len / sizeof(uint32_t));
+  if (member->guide &&
+      !wr_guide_review(member->guide, test_case, verdict, &member->feedback.report->counters))
+    return 0;
   return learn(member, test_case, verdict, target);
 }

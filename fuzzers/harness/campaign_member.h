@@ -4,6 +4,7 @@
 
 #include "fuzzers/harness/board.h"
 #include "fuzzers/harness/feedback_worker.h"
+#include "fuzzers/patch/guide.h"
 
 typedef struct wr_campaign_member wr_campaign_member;
 
@@ -12,5 +13,7 @@ wr_campaign_member *wr_campaign_member_create(wr_arena *arena, const char *folde
                                               wr_feedback_worker feedback, bool repeatable);
 // Returns the case's yield: how much it showed that the campaign had not seen.
 double wr_campaign_member_run(wr_campaign_member *member, const wr_case *test_case);
+// For a campaign on a patch.
+void wr_campaign_member_follow(wr_campaign_member *member, wr_guide *guide);
 // The counters of the last case; NULL if it failed or was refused, and so is not worth mutating.
 const wr_counter_list *wr_campaign_member_counters(const wr_campaign_member *member);

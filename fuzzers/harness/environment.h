@@ -17,6 +17,9 @@
 #define WR_ENV_TIMEOUT "WRINGER_TIMEOUT"
 #define WR_ENV_MEMORY_LIMIT "WRINGER_MEMORY_LIMIT"
 #define WR_ENV_TWICE "WRINGER_TWICE"
+#define WR_ENV_PATCH "WRINGER_PATCH" // These three as the flags of the same names.
+#define WR_ENV_CHECKOUT "WRINGER_CHECKOUT"
+#define WR_ENV_BASELINE "WRINGER_BASELINE"
 #define WR_ENV_REPEATABLE "WRINGER_REPEATABLE" // No choice may depend on a clock.
 
 // Folders in the campaign's. Cases in the queue sort by urgency, and the names of those that are

@@ -42,6 +42,7 @@ struct wr_harness {
   wr_campaign_member *member; // NULL outside a campaign, as are the next two.
   wr_corpus *corpus;
   const char *pause_path;
+  wr_guide *guide; // NULL unless the campaign is on a patch.
   double seconds;
   size_t runs;
   uint64_t dead_end; // The hash of the last case that failed.
@@ -88,6 +89,22 @@ static uint64_t corpus_setup(const wr_harness *harness) {
       setting(WR_ENV_OPTIONS, ""), wr_counters_edge_count() && !harness->repeatable));
 }
 
+static bool follow_patch(wr_harness *harness, const wr_worker_settings *worker, wr_board *board,
+                         wr_error *error) {
+  wr_patch_settings settings = {setting(WR_ENV_PATCH, ""),
+                                setting(WR_ENV_CHECKOUT, "."),
+                                setting(WR_ENV_CAMPAIGN, ""),
+                                {.prefix = worker->toolchain_prefix},
+                                setting(WR_ENV_TARGET, WR_ALL_TARGETS),
+                                harness->mutation.aimed_passes};
+  const wr_patch *patch = wr_patch_open(&harness->arena, &settings, false, error);
+  if (!patch) return false;
+  harness->guide = wr_guide_create(&harness->arena, patch, worker, setting(WR_ENV_BASELINE, ""),
+                                   (wr_sampler){settings.folder, board, harness->repeatable}, error);
+  wr_campaign_member_follow(harness->member, harness->guide);
+  return harness->guide;
+}
+
 static bool join_campaign(wr_harness *harness, const wr_worker_settings *worker, wr_error *error) {
   wr_board *board = wr_board_open(setting(WR_ENV_BOARD, ""), error);
   wr_feedback_worker feedback;
@@ -101,7 +118,7 @@ static bool join_campaign(wr_harness *harness, const wr_worker_settings *worker,
       wr_corpus_open(&harness->arena,
                      wr_path_join(&harness->arena, setting(WR_ENV_CAMPAIGN, ""), WR_CORPUS_FOLDER),
                      corpus_setup(harness), !harness->repeatable);
-  return true;
+  return !setting(WR_ENV_PATCH, NULL) || follow_patch(harness, worker, board, error);
 }
 
 // ClusterFuzz lets a project set no variables, but keeps the files that lie beside a target.
@@ -226,13 +243,15 @@ static wr_bytes vary(wr_arena *arena, const wr_harness *harness, const wr_case *
                target->language == wr_fuzz_targets[own]->language;
 
   wr_case *result = NULL;
-  if (!suits || wr_random_percent(&random, percent_generated()))
+  if (harness->guide)
+    result = wr_guide_make(arena, harness->guide, &random, &settings);
+  else if (!suits || wr_random_percent(&random, percent_generated()))
     result = wr_target_generate(arena, &random, target, &settings);
   else if (donor && donor->language == original->language)
     result = wr_cross_cases(arena, &random, &settings, original, donor);
   else
     result = wr_mutate_case(arena, &random, &settings, original);
-  wr_target_conform(arena, target, result);
+  if (!harness->guide) wr_target_conform(arena, target, result);
   wr_bytes encoded = wr_case_encode(arena, result);
   return encoded.size <= size_limit ? encoded : (wr_bytes){0};
 }

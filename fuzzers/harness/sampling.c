@@ -22,6 +22,7 @@ typedef struct {
 static const series UNEXPLAINED = {5, 4, 0, WR_QUEUE_FOLDER, WR_UNEXPLAINED_SAMPLE};
 static const series BY_FEATURE = {700, 8, 8, WR_QUEUE_FOLDER, ""};
 static const series OF_SEED = {100000, 0, 8, WR_QUEUE_FOLDER, ""};
+static const series DOUBTFUL = {200, 8, 8, WR_QUEUE_FOLDER, ""};
 static const series OWN_ERRORS = {3100, 0, 8, WR_ERRORS_FOLDER, ""};
 
 // A crash's frames tell its cause, and each sample of a hang takes long.
@@ -97,6 +98,13 @@ bool wr_sample_finding(const wr_sampler *sampler, const wr_case *test_case,
   else if (is_miscompile && test_case->language == WR_LANGUAGE(HLSL))
     sample_by_feature(sampler, test_case, key);
   return false;
+}
+
+void wr_sample_doubtful_finding(const wr_sampler *sampler, const wr_case *test_case,
+                                const wr_verdict *verdict) {
+  WR_SCOPED_ARENA(arena);
+  const char *key = wr_verdict_key(&arena, verdict);
+  sample(sampler, wr_arena_format(&arena, WR_BOARD_SERIES "%s, doubtful", key), DOUBTFUL, test_case);
 }
 
 void wr_sample_own_error(const wr_sampler *sampler, const wr_case *test_case, const char *reason) {

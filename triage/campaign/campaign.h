@@ -13,6 +13,9 @@ typedef struct {
   const char *compiler; // The name of another compiler to test, or "".
   wr_strings aimed_passes, tool_options;
   bool run_twice;
+  // For a campaign on a patch, which needs a baseline: absolute paths, and the hash of the diff.
+  const char *patch, *checkout;
+  uint64_t patch_hash;
   double seconds; // It ends at either limit; 0 is none.
   uint64_t runs;
   uint64_t seed;

@@ -12,6 +12,7 @@
 #include "core/tools/spirv_tools/optimizer.h"
 #include "fuzzers/harness/environment.h"
 #include "fuzzers/harness/sampling.h"
+#include "fuzzers/patch/patch.h"
 #include "mutators/mutate.h"
 #include "triage/causes/cause.h"
 
@@ -85,6 +86,20 @@ static wr_case *make_case(wr_arena *arena, const wr_proving *proving, wr_random 
   return wr_case_clone(arena, test_case);
 }
 
+// Only where a patch changes the output can it have brought a bug in. NULL if no such case waits.
+static wr_case *take_changed_case(wr_arena *arena, const wr_proving *proving) {
+  wr_strings paths = {0};
+  wr_bytes bytes;
+  wr_folder_list(arena,
+                 wr_path_join(arena, proving->settings->triage.folder, WR_CHANGED_CASES_FOLDER),
+                 &paths, NULL);
+  if (!paths.count || !wr_file_read(arena, paths.items[0], &bytes, NULL)) return NULL;
+  unlink(paths.items[0]);
+  wr_case *test_case = wr_case_decode(arena, bytes, NULL);
+  if (test_case) test_case->n_inputs = 0;
+  return test_case;
+}
+
 // The first few of a key are queued, and ever fewer after them. Returns whether it may be new.
 static bool queue_case(wr_arena *arena, const wr_proving *proving, const wr_case *test_case,
                        const wr_verdict *verdict) {
@@ -104,7 +119,8 @@ static bool queue_case(wr_arena *arena, const wr_proving *proving, const wr_case
 
 static bool try_case(const wr_proving *proving, wr_worker *worker, wr_random *random) {
   WR_SCOPED_ARENA(arena);
-  const wr_case *test_case = make_case(&arena, proving, random);
+  const wr_case *test_case = proving->settings->patch ? take_changed_case(&arena, proving) : make_case(&arena, proving, random);
+  if (!test_case) return false;
   const wr_verdict *verdict = wr_worker_judge(&arena, worker, test_case);
   if (verdict->outcome == WR_OUTCOME(INTERNAL_ERROR)) {
     proving->board->outcomes[WR_OUTCOME(INTERNAL_ERROR)]++;

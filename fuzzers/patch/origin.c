@@ -1,0 +1,40 @@
+#include "fuzzers/patch/origin.h"
+
+#include "core/case/message.h"
+#include "core/tools/passes/passes.h"
+#include "triage/causes/module_case.h"
+#include "triage/causes/sameness.h"
+
+static wr_origin ask(wr_worker *baseline, const wr_case *test_case, const wr_verdict *verdict) {
+  WR_SCOPED_ARENA(arena);
+  wr_case on_witness = wr_replay_case(test_case, verdict);
+  const wr_verdict *replayed = wr_worker_judge(&arena, baseline, &on_witness);
+  if (!wr_replay_is_same_bug(verdict, replayed)) return WR_ORIGIN_PATCH;
+  return wr_symptom_equal(verdict->symptom, replayed->symptom) &&
+                 wr_replay_has_same_witness(verdict, replayed)
+             ? WR_ORIGIN_BASELINE
+             : WR_ORIGIN_UNSURE;
+}
+
+// A changed pass hands later ones other modules than before, and so leads them into their old bugs.
+// But a recipe that newly fails is the patch's doing, whichever of its passes is at fault.
+wr_origin wr_origin_find(wr_arena *arena, wr_worker *baseline, wr_case *test_case,
+                         const wr_verdict *verdict) {
+  wr_origin origin = ask(baseline, test_case, verdict);
+  wr_strings own = wr_case_passes(test_case), up_to_guilty = WR_FIELD_STRINGS(verdict, passes);
+  if (origin != WR_ORIGIN_PATCH || !up_to_guilty.count ||
+      (own.count == 1 && wr_passes_have(own, WR_PASS_RECIPE)))
+    return origin;
+  // The baseline refuses a whole list for one flag that it lacks.
+  wr_case part = *test_case;
+  wr_case_set_passes(&part, up_to_guilty);
+  if (part.language == WR_LANGUAGE(SPIRV) && up_to_guilty.count != own.count)
+    origin = ask(baseline, &part, verdict);
+  if (origin == WR_ORIGIN_PATCH && up_to_guilty.count > 1 && verdict->before.len) {
+    wr_case_start_from_module(arena, &part, verdict->before);
+    wr_case_set_passes(&part, (wr_strings){up_to_guilty.items + up_to_guilty.count - 1, 1});
+    origin = ask(baseline, &part, verdict);
+  }
+  if (origin == WR_ORIGIN_UNSURE) *test_case = part;
+  return origin;
+}

@@ -1,0 +1,15 @@
+// Whether a patch brought a bug in. The baseline is asked about the very case, never about its key:
+// a new miscompile has the same key as every old one of that pass.
+#pragma once
+
+#include "core/judge/worker.h"
+
+typedef enum {
+  WR_ORIGIN_PATCH,
+  WR_ORIGIN_BASELINE,
+  WR_ORIGIN_UNSURE, // The baseline fails alike, and only the reduced case can tell if by this bug.
+} wr_origin;
+
+// Where it is unsure, it may narrow the case down to the part that the baseline fails on too.
+wr_origin wr_origin_find(wr_arena *arena, wr_worker *baseline, wr_case *test_case,
+                         const wr_verdict *verdict);

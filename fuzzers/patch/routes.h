@@ -1,0 +1,9 @@
+// Lists every way to a patch. The source only hints at the right ones: nearly every pass can call
+// the folder or an analysis, and it takes a run to tell which do.
+#pragma once
+
+#include "fuzzers/patch/patch.h"
+
+void wr_routes_add(wr_arena *arena, const wr_patch_settings *settings, wr_patch *patch);
+// The classes of the passes that the changed files define.
+wr_strings wr_routes_named_classes(wr_arena *arena, const wr_patch *patch);
