@@ -50,3 +50,9 @@ add_executable(wringer-fake-optimizer fake/main.c)
 target_link_libraries(wringer-fake-optimizer PRIVATE fake_optimizer)
 target_link_libraries(wringer-tests PRIVATE fake_optimizer)
 add_dependencies(wringer-tests wringer-fake-optimizer)
+
+add_library(wringer-covered MODULE fake/covered.c)
+set_target_properties(wringer-covered PROPERTIES PREFIX "")
+target_compile_options(wringer-covered PRIVATE -O1 -fno-sanitize=all
+                       -fsanitize-coverage=inline-8bit-counters,pc-table,no-prune)
+add_dependencies(wringer-tests wringer-covered)
