@@ -134,7 +134,8 @@ static size_t add_seeds(const wr_invocation *invocation, const wr_campaign_setti
   return untested;
 }
 
-static void print_json(const wr_campaign_result *result, wr_store_entries findings, const wr_patch *patch) {
+static void print_json(const wr_campaign_result *result, wr_store_entries findings,
+                       const wr_patch *patch) {
   cJSON *root = cJSON_CreateObject();
   cJSON_AddNumberToObject(root, "runs", (double)result->runs);
   cJSON_AddNumberToObject(root, "known", (double)result->known);

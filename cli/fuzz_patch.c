@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/tools/passes/flags.h"
 #include "triage/campaign/engine.h"
+#include "triage/campaign/patch_seeds.h"
 
 enum { MOST_NAMES = 12 };
 
@@ -29,7 +30,8 @@ static wr_strings routes_taken(wr_arena *arena, const wr_patch *patch) {
   WR_FOREACH(route, &patch->routes) {
     if (*wr_patch_route_mark(patch, route))
       WR_PUSH(arena, &names,
-              route->passes.count ? wr_pass_flags_print(arena, route->passes) : route->target->name);
+              route->passes.count ? wr_pass_flags_print(arena, route->passes)
+                                  : route->target->name);
   }
   return names;
 }
@@ -70,6 +72,10 @@ const wr_patch *wr_cli_patch_start(const wr_invocation *invocation,
   settings->patch_hash = patch->hash;
   if (patch->code.functions.count)
     fprintf(stderr, "The patch changes %s.\n", list_names(arena, function_names(arena, patch)));
+  wr_patch_seed_counts seeds = wr_patch_seeds_add(settings, patch);
+  if (seeds.changed || seeds.related)
+    fprintf(stderr, "The seeds are %zu changed and %zu related tests.\n", seeds.changed,
+            seeds.related);
   return patch;
 }
 
@@ -127,7 +133,8 @@ static void print_lines(wr_arena *arena, const wr_patch *patch) {
 void wr_cli_patch_print(const wr_patch *patch, uint64_t runs) {
   WR_SCOPED_ARENA(arena);
   printf("Of %" PRIu64 " cases, ", runs);
-  if (patch->code.functions.count) printf("%" PRIu64 " ran a changed line and ", patch->tally->reaching);
+  if (patch->code.functions.count)
+    printf("%" PRIu64 " ran a changed line and ", patch->tally->reaching);
   printf("%" PRIu64 " came out differently.\n", patch->tally->differing);
   wr_strings routes = routes_taken(&arena, patch);
   if (routes.count) printf("The patch is reached through %s.\n", list_names(&arena, routes));

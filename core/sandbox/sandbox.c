@@ -46,8 +46,8 @@ static _Noreturn void serve(const wr_sandbox *sandbox, int socket) {
   signal(SIGTERM, SIG_DFL);
   dup2(sandbox->log, STDOUT_FILENO);
   dup2(sandbox->log, STDERR_FILENO);
-  wr_watchdog_start(&(wr_watchdog_settings){&sandbox->shared->activity,
-                                            &sandbox->shared->last_moment, sandbox->limits, &sandbox->job});
+  wr_watchdog_start(&(wr_watchdog_settings){
+      &sandbox->shared->activity, &sandbox->shared->last_moment, sandbox->limits, &sandbox->job});
   while (serve_one(sandbox, socket)) continue;
   _exit(WR_EXIT_OK);
 }

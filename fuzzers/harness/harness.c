@@ -99,8 +99,9 @@ static bool follow_patch(wr_harness *harness, const wr_worker_settings *worker, 
                                 harness->mutation.aimed_passes};
   const wr_patch *patch = wr_patch_open(&harness->arena, &settings, false, error);
   if (!patch) return false;
-  harness->guide = wr_guide_create(&harness->arena, patch, worker, setting(WR_ENV_BASELINE, ""),
-                                   (wr_sampler){settings.folder, board, harness->repeatable}, error);
+  harness->guide =
+      wr_guide_create(&harness->arena, patch, worker, setting(WR_ENV_BASELINE, ""),
+                      (wr_sampler){settings.folder, board, harness->repeatable}, error);
   wr_campaign_member_follow(harness->member, harness->guide);
   return harness->guide;
 }

@@ -104,7 +104,8 @@ void wr_sample_doubtful_finding(const wr_sampler *sampler, const wr_case *test_c
                                 const wr_verdict *verdict) {
   WR_SCOPED_ARENA(arena);
   const char *key = wr_verdict_key(&arena, verdict);
-  sample(sampler, wr_arena_format(&arena, WR_BOARD_SERIES "%s, doubtful", key), DOUBTFUL, test_case);
+  sample(sampler, wr_arena_format(&arena, WR_BOARD_SERIES "%s, doubtful", key), DOUBTFUL,
+         test_case);
 }
 
 void wr_sample_own_error(const wr_sampler *sampler, const wr_case *test_case, const char *reason) {

@@ -78,10 +78,11 @@ wr_comparer *wr_comparer_create(wr_arena *arena, const wr_worker_settings *teste
   wr_comparer *self = WR_NEW(arena, wr_comparer);
   wr_sandbox_job job = {&wringer__case__descriptor, &wringer__step_run__descriptor, run_sides, self,
                         take_counters};
-  *self = (wr_comparer){{{baseline, .limits = limits}, {tested->toolchain_prefix, .limits = limits}},
-                        open_library(arena, baseline),
-                        wr_sandbox_create(job, limits),
-                        shared};
+  *self =
+      (wr_comparer){{{baseline, .limits = limits}, {tested->toolchain_prefix, .limits = limits}},
+                    open_library(arena, baseline),
+                    wr_sandbox_create(job, limits),
+                    shared};
   return self;
 }
 

@@ -29,8 +29,8 @@ wr_guide *wr_guide_create(wr_arena *arena, const wr_patch *patch, const wr_worke
   earlier.toolchain_prefix = baseline;
   earlier.effort = wr_feedback_effort();
   *guide = (wr_guide){wr_steering_create(arena, patch),
-                      wr_comparer_create(arena, tested, baseline, error), wr_worker_create(&earlier),
-                      sampler};
+                      wr_comparer_create(arena, tested, baseline, error),
+                      wr_worker_create(&earlier), sampler};
   return guide->comparer ? guide : NULL;
 }
 
@@ -79,8 +79,7 @@ static void keep_for_solver(const wr_guide *guide, const wr_case *test_case) {
   if (!wr_file_exists(path) && wr_folder_create(folder, NULL)) wr_file_write(path, encoded, NULL);
 }
 
-static bool is_new(const wr_guide *guide, const wr_case *test_case,
-                           const wr_verdict *verdict) {
+static bool is_new(const wr_guide *guide, const wr_case *test_case, const wr_verdict *verdict) {
   bool is_unchanged = guide->is_compared && !guide->experience.differs &&
                       wr_verdict_kind(verdict) != WR_KIND(NONDETERMINISM) &&
                       !strcmp(verdict->symptom->tool, wr_optimizer.name);

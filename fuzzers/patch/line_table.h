@@ -6,9 +6,7 @@
 
 // As -fsanitize-coverage=pc-table lays it out: a row for each counter, function by function.
 typedef struct {
-  const struct wr_block {
-    uintptr_t address, starts_function;
-  } *items;
+  const struct wr_block { uintptr_t address, starts_function; } * items;
   size_t count;
 } wr_blocks;
 
@@ -20,7 +18,8 @@ typedef struct wr_line_table wr_line_table;
 // A path is matched with the end of the one that the compiler was given.
 wr_line_table *wr_line_table_open(wr_arena *arena, wr_blocks blocks, wr_strings paths);
 void wr_line_table_close(wr_line_table *table);
-// These return indices in the blocks, none for a line without code. `file` is an index in the paths.
+// These return indices in the blocks, none for a line without code. `file` is an index in the
+// paths.
 wr_words wr_line_table_blocks(const wr_line_table *table, size_t file, uint32_t line);
 wr_words wr_line_table_file_blocks(const wr_line_table *table, size_t file);
 // The function around a line that has code. One that was inlined goes without its class.

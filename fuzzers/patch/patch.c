@@ -35,6 +35,7 @@ static bool read_diff(wr_arena *arena, const wr_patch_settings *settings, wr_pat
 wr_patch *wr_patch_open(wr_arena *arena, const wr_patch_settings *settings, bool starts_run,
                         wr_error *error) {
   wr_patch *patch = WR_NEW(arena, wr_patch);
+  patch->checkout = settings->checkout;
   if (!read_diff(arena, settings, patch, error)) return NULL;
   patch->code = wr_changed_code_find(
       arena, patch->library, settings->toolchain.prefix ? (wr_blocks){0} : wr_blocks_of_tools());
@@ -45,4 +46,11 @@ wr_patch *wr_patch_open(wr_arena *arena, const wr_patch_settings *settings, bool
   if (!patch->tally) return NULL;
   if (starts_run) memset(patch->tally, 0, size);
   return patch;
+}
+
+const char *wr_patch_source(wr_arena *arena, const wr_patch *patch, const char *path) {
+  wr_bytes bytes;
+  return wr_file_read(arena, wr_path_join(arena, patch->checkout, path), &bytes, NULL)
+             ? (const char *)bytes.data
+             : "";
 }

@@ -32,6 +32,7 @@ typedef struct {
 } wr_patch_settings;
 
 typedef struct {
+  const char *checkout;
   uint64_t hash;
   wr_diff library, tests; // The changed files under test/ are the second.
   wr_changed_code code;
@@ -42,6 +43,9 @@ typedef struct {
 // With `starts_run`, the tally is set to zero.
 wr_patch *wr_patch_open(wr_arena *arena, const wr_patch_settings *settings, bool starts_run,
                         wr_error *error);
+
+// The text of a file in the checkout; "" if there is none.
+const char *wr_patch_source(wr_arena *arena, const wr_patch *patch, const char *path);
 
 // Each is set once a valid case has reached the line, or a changed line by that route alone.
 static inline _Atomic uint8_t *wr_patch_line_mark(const wr_patch *patch,

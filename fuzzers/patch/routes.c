@@ -15,14 +15,6 @@ typedef struct {
   const wr_fuzz_target *target;
 } finder;
 
-static const char *source_of(const finder *self, const char *path) {
-  wr_bytes bytes;
-  return wr_file_read(self->arena, wr_path_join(self->arena, self->settings->checkout, path),
-                      &bytes, NULL)
-             ? (const char *)bytes.data
-             : "";
-}
-
 static void add_flag(finder *self, const char *flag, bool is_named) {
   wr_strings passes = {0};
   WR_PUSH(self->arena, &passes, flag);
@@ -42,7 +34,8 @@ static bool defines(wr_arena *arena, wr_strings sources, const wr_pass *pass) {
 static void add_passes_of_table(finder *self) {
   wr_arena *arena = self->arena;
   wr_strings sources = {0}, known = wr_pass_flags_known(arena, &self->settings->toolchain);
-  WR_FOREACH(file, &self->patch->library) WR_PUSH(arena, &sources, source_of(self, file->path));
+  WR_FOREACH(file, &self->patch->library)
+    WR_PUSH(arena, &sources, wr_patch_source(self->arena, self->patch, file->path));
   unsigned named_recipes = 0;
   WR_FOREACH(flag, &known) {
     const wr_pass *pass = wr_pass_find(*flag);
@@ -78,7 +71,8 @@ static void add_passes_of_source(finder *self) {
   }
   wr_strings asked = {0};
   uint32_t line = 1;
-  for (const char *at = source_of(self, FILE_OF_FLAGS); *at; line += *at++ == '\n') {
+  for (const char *at = wr_patch_source(self->arena, self->patch, FILE_OF_FLAGS); *at;
+       line += *at++ == '\n') {
     size_t length = *at == '"' ? strspn(at + 1, "abcdefghijklmnopqrstuvwxyz0123456789-_") : 0;
     if (length < 2 || at[1] == '-' || at[length + 1] != '"') continue;
     const char *flag = wr_arena_format(self->arena, "--%.*s", (int)length, at + 1);
@@ -118,13 +112,4 @@ void wr_routes_add(wr_arena *arena, const wr_patch_settings *settings, wr_patch 
                   : !strcmp(settings->target, self.target->name))
       add_target(&self);
   }
-}
-
-wr_strings wr_routes_named_classes(wr_arena *arena, const wr_patch *patch) {
-  wr_strings classes = {0};
-  WR_FOREACH(route, &patch->routes) {
-    const wr_pass *pass = route->is_named ? wr_pass_find(route->passes.items[0]) : NULL;
-    if (pass && pass->class_name) wr_strings_add_once(arena, &classes, pass->class_name);
-  }
-  return classes;
 }

@@ -5,5 +5,3 @@
 #include "fuzzers/patch/patch.h"
 
 void wr_routes_add(wr_arena *arena, const wr_patch_settings *settings, wr_patch *patch);
-// The classes of the passes that the changed files define.
-wr_strings wr_routes_named_classes(wr_arena *arena, const wr_patch *patch);

@@ -36,8 +36,8 @@ struct wr_steering {
   block *blocks;
   // A goal is a changed function. Where none is known, the one goal is to change the output.
   size_t goal_count;
-  double *rewards; // By goal, and then by route.
-  double *costs;   // By route.
+  double *rewards;            // By goal, and then by route.
+  double *costs;              // By route.
   const wr_route *last_route; // NULL if the last case was a mutant.
   uint64_t case_count;
   WR_VECTOR(const wr_case *) seeds;
@@ -235,7 +235,8 @@ static void mark_route(const wr_patch *patch, const wr_case *test_case) {
 static void keep_changed(wr_steering *self, const wr_case *test_case) {
   enum { LARGER_ONE_IN = 8 };
   uint64_t drawn = wr_hash_number(self->case_count);
-  size_t index = self->changed_count < CHANGED_CASES ? self->changed_count++ : drawn % CHANGED_CASES;
+  size_t index =
+      self->changed_count < CHANGED_CASES ? self->changed_count++ : drawn % CHANGED_CASES;
   changed_case *slot = &self->changed[index];
   if (slot->test_case && slot->test_case->shader.len < test_case->shader.len &&
       drawn / CHANGED_CASES % LARGER_ONE_IN)
@@ -261,5 +262,6 @@ void wr_steering_learn(wr_steering *steering, const wr_experience *experience) {
   if (!experience->may_breed) return;
   if (experience->differs) keep_changed(steering, experience->test_case);
   if (!experience->is_own && (experience->differs || closest >= IN_FUNCTION))
-    WR_PUSH(steering->arena, &steering->seeds, wr_case_clone(steering->arena, experience->test_case));
+    WR_PUSH(steering->arena, &steering->seeds,
+            wr_case_clone(steering->arena, experience->test_case));
 }

@@ -5,8 +5,9 @@
 
 static void write_patch(wr_arena *arena) {
   wr_test_write(arena, "source/opt/ccp_pass.cpp", wr_string_as_bytes("new();\n"));
-  wr_test_write(arena, "fix.diff",
-                wr_string_as_bytes("+++ b/source/opt/ccp_pass.cpp\n@@ -1 +1 @@\n-old();\n+new();\n"));
+  wr_test_write(
+      arena, "fix.diff",
+      wr_string_as_bytes("+++ b/source/opt/ccp_pass.cpp\n@@ -1 +1 @@\n-old();\n+new();\n"));
 }
 
 static wr_process_result hunt(wr_arena *arena, const char *old_bugs, const char *new_bugs) {
@@ -56,4 +57,23 @@ WR_TEST(mistakes_in_the_flags_are_named) {
   assert_refused(FUZZ("--patch", "absent", "--baseline", old), "absent: ");
   assert_refused(FUZZ("--patch", "fix.diff", "--baseline", old, "--checkout", "old"),
                  "source/opt/ccp_pass.cpp, which the checkout old does not have");
+}
+
+WR_TEST(a_new_pass_is_run_on_the_test_that_the_patch_adds_for_it) {
+  const char *module = wr_test_disassemble(arena, wr_case_words(wr_fake_case(arena, "OpUMod", "")));
+  const char *test =
+      wr_arena_format(arena, "TEST(New, Works) { Run<NewPass>(R\"(%s)\"); }\n", module);
+  wr_test_write(arena, "test/opt/new_test.cpp", wr_string_as_bytes(test));
+  wr_test_write(arena, "source/opt/optimizer.cpp", wr_string_as_bytes("\"brand-new\"\n"));
+  wr_test_write(arena, "new.diff",
+                wr_string_as_bytes("+++ b/source/opt/optimizer.cpp\n@@ -0,0 +1 @@\n+x\n"
+                                   "+++ b/test/opt/new_test.cpp\n@@ -0,0 +1 @@\n+x\n"));
+  wr_process_result result =
+      WR_RUN_WRINGER("fuzz", "--patch", "new.diff", "--toolchain",
+                     wr_fake_toolchain(arena, "new", "--brand-new crashes OpUMod"), "--baseline",
+                     wr_fake_toolchain(arena, "old", ""), "--runs", "1", "--jobs", "1", "--seed",
+                     "1", "--out", "out", "--json");
+  assert_exit(result, 1);
+  assert_contains(result.errors, "1 changed and 0 related tests");
+  assert_contains(result.output, "--brand-new");
 }

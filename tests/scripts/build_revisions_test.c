@@ -2,18 +2,19 @@
 #include "core/base/file.h"
 #include "tests/support/test.h"
 
-static const char PROJECT[] =
-    "cmake_minimum_required(VERSION 3.20)\n"
-    "set(CMAKE_CXX_COMPILER_WORKS ON)\n"
-    "project(tools CXX)\n"
-    "add_custom_target(spirv-opt\n"
-    "  COMMAND mkdir -p tools source/opt source/link\n"
-    "  COMMAND tee tools/spirv-opt tools/spirv-val tools/spirv-as tools/spirv-dis tools/spirv-link\n"
-    "    source/libSPIRV-Tools.a source/opt/libSPIRV-Tools-opt.a source/link/libSPIRV-Tools-link.a\n"
-    "    < ${CMAKE_SOURCE_DIR}/source/pass.cpp)\n"
-    "foreach(name val as dis link)\n"
-    "  add_custom_target(spirv-${name})\n"
-    "endforeach()\n";
+static const char PROJECT[] = "cmake_minimum_required(VERSION 3.20)\n"
+                              "set(CMAKE_CXX_COMPILER_WORKS ON)\n"
+                              "project(tools CXX)\n"
+                              "add_custom_target(spirv-opt\n"
+                              "  COMMAND mkdir -p tools source/opt source/link\n"
+                              "  COMMAND tee tools/spirv-opt tools/spirv-val tools/spirv-as "
+                              "tools/spirv-dis tools/spirv-link\n"
+                              "    source/libSPIRV-Tools.a source/opt/libSPIRV-Tools-opt.a "
+                              "source/link/libSPIRV-Tools-link.a\n"
+                              "    < ${CMAKE_SOURCE_DIR}/source/pass.cpp)\n"
+                              "foreach(name val as dis link)\n"
+                              "  add_custom_target(spirv-${name})\n"
+                              "endforeach()\n";
 
 static void write_file(wr_arena *arena, const char *name, const char *text) {
   wr_test_write(arena, wr_path_join(arena, "my tools", name), wr_string_as_bytes(text));
@@ -26,10 +27,11 @@ static void make_checkout(wr_arena *arena) {
   write_file(arena, "include/spirv-tools/libspirv.h", "");
   write_file(arena, "external/spirv-headers/include/spirv/unified1/spirv.core.grammar.json", "");
   write_file(arena, "source/pass.cpp", "before\n");
-  assert_exit(wr_test_run(arena, WR_STRINGS("sh", "-c",
-                                            "cd 'my tools' && git init -q && git add . && git -c "
-                                            "user.name=a -c user.email=a@example.org commit -qm a")),
-              0);
+  assert_exit(
+      wr_test_run(arena, WR_STRINGS("sh", "-c",
+                                    "cd 'my tools' && git init -q && git add . && git -c "
+                                    "user.name=a -c user.email=a@example.org commit -qm a")),
+      0);
 }
 
 static wr_process_result build(wr_arena *arena, const char *checkout, const char *revision) {
@@ -55,8 +57,9 @@ WR_TEST(each_revision_is_built_once_and_new_files_are_part_of_the_patch) {
   write_file(arena, "source/pass.cpp", "later\n");
   assert_null(strstr(build(arena, "my tools", "HEAD").errors, "Building the revision"));
   assert_string_equal(made(arena, "patched/bin/spirv-opt"), "later\n");
-  assert_string_equal(wr_test_run(arena, WR_STRINGS("git", "-C", "my tools", "status", "-s")).output,
-                      " M source/pass.cpp\n?? test/\n");
+  assert_string_equal(
+      wr_test_run(arena, WR_STRINGS("git", "-C", "my tools", "status", "-s")).output,
+      " M source/pass.cpp\n?? test/\n");
 }
 
 WR_TEST(nothing_is_built_for_a_mistake_or_for_a_change_outside_the_libraries) {

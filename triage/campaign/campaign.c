@@ -158,7 +158,8 @@ static bool run_in(const wr_workspace *workspace, const wr_campaign_settings *se
   wr_toolchain toolchain = wr_worker_toolchain(&settings->triage.worker);
   const char *version = wr_toolchain_version(&arena, &toolchain);
   const char *tested = wr_arena_format(&arena, "%s %s", version, wr_toolchain_prefix(&toolchain));
-  if (settings->patch) tested = wr_arena_format(&arena, "%s %" PRIx64, tested, settings->patch_hash);
+  if (settings->patch)
+    tested = wr_arena_format(&arena, "%s %" PRIx64, tested, settings->patch_hash);
   const char *board_path = wr_board_path(&arena, folder, tested);
   wr_board *board = wr_board_open(board_path, error);
   if (!board) return false;

@@ -119,7 +119,8 @@ static bool queue_case(wr_arena *arena, const wr_proving *proving, const wr_case
 
 static bool try_case(const wr_proving *proving, wr_worker *worker, wr_random *random) {
   WR_SCOPED_ARENA(arena);
-  const wr_case *test_case = proving->settings->patch ? take_changed_case(&arena, proving) : make_case(&arena, proving, random);
+  const wr_case *test_case = proving->settings->patch ? take_changed_case(&arena, proving)
+                                                      : make_case(&arena, proving, random);
   if (!test_case) return false;
   const wr_verdict *verdict = wr_worker_judge(&arena, worker, test_case);
   if (verdict->outcome == WR_OUTCOME(INTERNAL_ERROR)) {

@@ -11,8 +11,9 @@ static const char *summary_of(wr_arena *arena, const char *text) {
   WR_FOREACH(file, &diff) {
     WR_PUSH(arena, &words, file->path);
     WR_FOREACH(edit, &file->edits)
-      WR_PUSH(arena, &words,
-              wr_arena_format(arena, "%u+%u%s", edit->first, edit->count, edit->is_code ? "" : "?"));
+      WR_PUSH(
+          arena, &words,
+          wr_arena_format(arena, "%u+%u%s", edit->first, edit->count, edit->is_code ? "" : "?"));
   }
   return wr_strings_join(arena, words, " ");
 }
@@ -39,7 +40,8 @@ WR_TEST(a_broken_diff_is_refused_with_its_line) {
   assert_contains(summary_of(arena, "@@ -1 +1 @@\n"), "line 1: no '+++' line");
   assert_contains(summary_of(arena, "+++ b/x\n@@ -1 +x @@\n"), "line 2: the hunk does not start");
   assert_contains(summary_of(arena, "+++ b/x\n@@ -1 +1,99999999999 @@\n"), "line 2: ");
-  assert_contains(summary_of(arena, "+++ b/x\n@@ -1 +1 @@\n+a\n+b\n"), "line 4: the hunk has other");
+  assert_contains(summary_of(arena, "+++ b/x\n@@ -1 +1 @@\n+a\n+b\n"),
+                  "line 4: the hunk has other");
   assert_contains(summary_of(arena, "+++ b/x\n@@ -1 +1,2 @@\n+a\n"), "ends inside a hunk");
   assert_contains(summary_of(arena, "+++ b/../x\n"), "no path inside a source tree");
 }

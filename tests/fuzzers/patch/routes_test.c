@@ -8,8 +8,11 @@ static const char *routes_for(wr_arena *arena, const char *prefix, const char *p
   wr_test_write(arena, path, wr_string_as_bytes(text));
   const char *diff = wr_arena_format(arena, "+++ b/%s\n@@ -0,0 +1 @@\n+x\n", path);
   const char *folder = wr_test_scratch_path(arena, ".");
-  wr_patch_settings settings = {wr_test_write(arena, "diff", wr_string_as_bytes(diff)), folder,
-                                folder, {prefix}, WR_ALL_TARGETS};
+  wr_patch_settings settings = {wr_test_write(arena, "diff", wr_string_as_bytes(diff)),
+                                folder,
+                                folder,
+                                {prefix},
+                                WR_ALL_TARGETS};
   const wr_patch *patch = wr_patch_open(arena, &settings, true, NULL);
   assert_non_null(patch);
   wr_text names = {.arena = arena};
