@@ -15,7 +15,7 @@ static wr_process_result hunt(wr_arena *arena, const char *old_bugs, const char 
   return WR_RUN_WRINGER("fuzz", "--patch", "fix.diff", "--passes", "--ccp", "--toolchain",
                         wr_fake_toolchain(arena, "new", new_bugs), "--baseline",
                         wr_fake_toolchain(arena, "old", old_bugs), "--runs", "2", "--jobs", "1",
-                        "--seed", "1", "--out", "out",
+                        "--seed", "1", "--prove-effort", "0", "--out", "out",
                         wr_fake_case_file(arena, "old-bug", "OpIMul", ""),
                         wr_fake_case_file(arena, "new-bug", "OpUMod", ""));
 }
@@ -72,7 +72,7 @@ WR_TEST(a_new_pass_is_run_on_the_test_that_the_patch_adds_for_it) {
       WR_RUN_WRINGER("fuzz", "--patch", "new.diff", "--toolchain",
                      wr_fake_toolchain(arena, "new", "--brand-new crashes OpUMod"), "--baseline",
                      wr_fake_toolchain(arena, "old", ""), "--runs", "1", "--jobs", "1", "--seed",
-                     "1", "--out", "out", "--json");
+                     "1", "--prove-effort", "0", "--out", "out", "--json");
   assert_exit(result, 1);
   assert_contains(result.errors, "1 changed and 0 related tests");
   assert_contains(result.output, "--brand-new");
