@@ -17,9 +17,7 @@ foreach(file IN LISTS target_files)
   file(CREATE_LINK wringer-fuzz "${PROJECT_BINARY_DIR}/wringer-fuzz-${name}" SYMBOLIC)
 endforeach()
 
-if(WRINGER_BASELINE)
-  add_subdirectory(baseline)
-endif()
+add_subdirectory(baseline EXCLUDE_FROM_ALL)
 
 if(WRINGER_FUZZ_OWN)
   add_executable(wringer-fuzz-own EXCLUDE_FROM_ALL engines/own_inputs.c)
