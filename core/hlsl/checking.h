@@ -33,6 +33,20 @@ void wr_hlsl_bind(wr_hlsl_checker *checker, wr_hlsl_node *node);
 void wr_hlsl_leave_scope(wr_hlsl_checker *checker, size_t binding_count);
 // Checks it, without making it one of the program's overloads.
 void wr_hlsl_check_function(wr_hlsl_checker *checker, wr_hlsl_node *function);
+void wr_hlsl_check_methods(wr_hlsl_checker *checker, const wr_hlsl_node *owner);
+
+// check_type.c. An array without its first size has as many elements as its initialiser fills.
+void wr_hlsl_check_variable_type(wr_hlsl_checker *checker, wr_hlsl_node *variable,
+                                 uint32_t initial_slots);
+// The variables in a list of member declarations. False if any is not understood.
+bool wr_hlsl_check_members(wr_hlsl_checker *checker, wr_hlsl_node *list, wr_hlsl_nodes *members);
+
+// check_variable.c. Gives the variable its slots, and its bit in the sets of variables.
+void wr_hlsl_allocate(wr_hlsl_checker *checker, wr_hlsl_node *variable);
+void wr_hlsl_check_variable(wr_hlsl_checker *checker, wr_hlsl_node *variable);
+void wr_hlsl_check_buffer(wr_hlsl_checker *checker, wr_hlsl_node *node);
+// Gives the buffer of the uniforms outside any cbuffer its type, once all of them are known.
+void wr_hlsl_close_loose_buffer(wr_hlsl_checker *checker);
 
 // Each sets and returns the node's type.
 const wr_hlsl_type *wr_hlsl_check_type(wr_hlsl_checker *checker, wr_hlsl_node *node);

@@ -12,6 +12,15 @@ static bool holds(wr_hlsl_machine *machine, const wr_hlsl_node *condition) {
 }
 
 // A static local has a constant initialiser, so the first time here is as good as the start.
+void wr_hlsl_initialize(wr_hlsl_machine *machine, const wr_hlsl_node *variable, wr_scalar *slots) {
+  const wr_hlsl_node *value = wr_hlsl_child(variable, WR_HLSL_INITIAL_VALUE);
+  if (wr_hlsl_is_present(value))
+    wr_hlsl_write(machine, (wr_hlsl_place){variable->type, slots},
+                  wr_hlsl_value_as(machine, value, variable->type));
+  else if (!(variable->flags & WR_HLSL_IS_STATIC) || wr_hlsl_type_has_resource(variable->type))
+    wr_hlsl_make_undefined(slots, variable->type);
+}
+
 static void declare(wr_hlsl_machine *machine, const wr_hlsl_node *variable) {
   wr_hlsl_start(machine, variable);
   if (variable->flags & WR_HLSL_IS_TYPEDEF) return;
@@ -19,12 +28,7 @@ static void declare(wr_hlsl_machine *machine, const wr_hlsl_node *variable) {
   wr_scalar *slots = (is_static ? machine->statics : machine->frame) + variable->slot;
   if (is_static && slots[variable->type->slot_count].bits) return;
   if (is_static) slots[variable->type->slot_count].bits = true;
-  const wr_hlsl_node *value = wr_hlsl_child(variable, WR_HLSL_INITIAL_VALUE);
-  if (wr_hlsl_is_present(value))
-    wr_hlsl_write(machine, (wr_hlsl_place){variable->type, slots},
-                  wr_hlsl_value_as(machine, value, variable->type));
-  else if (!is_static || wr_hlsl_type_has_resource(variable->type))
-    wr_hlsl_make_undefined(slots, variable->type);
+  wr_hlsl_initialize(machine, variable, slots);
 }
 
 static wr_hlsl_flow execute_from(wr_hlsl_machine *machine, const wr_hlsl_node *block,

@@ -88,12 +88,7 @@ static void initialize_globals(wr_hlsl_machine *machine) {
         slots[element] = wr_hlsl_handle(i, element);
       continue;
     }
-    const wr_hlsl_node *value = wr_hlsl_child(variable, WR_HLSL_INITIAL_VALUE);
-    if (wr_hlsl_is_present(value))
-      wr_hlsl_write(machine, (wr_hlsl_place){variable->type, slots},
-                    wr_hlsl_value_as(machine, value, variable->type));
-    else if (wr_hlsl_type_has_resource(variable->type))
-      wr_hlsl_make_undefined(slots, variable->type);
+    wr_hlsl_initialize(machine, variable, slots);
     specialize(machine, variable);
   }
 }

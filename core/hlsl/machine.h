@@ -102,6 +102,8 @@ wr_scalar *wr_hlsl_call(wr_hlsl_machine *machine, const wr_hlsl_node *node);
 // evaluate_statement.c. Runs a function whose parameters are in `frame`, and returns its result.
 wr_scalar *wr_hlsl_enter(wr_hlsl_machine *machine, const wr_hlsl_node *function, wr_scalar *frame);
 wr_scalar *wr_hlsl_push_frame(wr_hlsl_machine *machine, const wr_hlsl_node *function);
+// Gives a variable its initial value. Without one, a static stays zero.
+void wr_hlsl_initialize(wr_hlsl_machine *machine, const wr_hlsl_node *variable, wr_scalar *slots);
 _Noreturn void wr_hlsl_discard(wr_hlsl_machine *machine);
 // Waits at a barrier or a wave intrinsic, unless that has already happened before this replay.
 void wr_hlsl_pause(wr_hlsl_machine *machine, const wr_hlsl_node *node);
