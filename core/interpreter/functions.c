@@ -197,6 +197,28 @@ static bool may_branch_back(const wr_program *program, const wr_instruction *bra
   return false;
 }
 
+static bool is_by_value(const wr_program *program, const wr_instruction *parameter) {
+  if (!wr_program_decorates(program, parameter->result, SpvDecorationFuncParamAttr)) return false;
+  WR_FOREACH_INSTRUCTION(each, program->module) {
+    if (each->opcode == SpvOpDecorate && each->operands[0] == parameter->result &&
+        wr_instruction_operand(each, 1) == SpvDecorationFuncParamAttr &&
+        wr_instruction_operand(each, 2) == SpvFunctionParameterAttributeByVal)
+      return true;
+  }
+  return false;
+}
+
+static void emit_copies_by_value(decoder *decode, const wr_instruction *first_label) {
+  for (const wr_instruction *each = first_label->previous; each->opcode != SpvOpFunction;
+       each = each->previous) {
+    if (each->opcode != SpvOpFunctionParameter || !is_by_value(decode->program, each)) continue;
+    wr_op copy = companion(wr_op_create(decode->program, each, SpvOpNop, 0), wr_run_by_value);
+    copy.variant = wr_program_allocate(decode->program, 1);
+    copy.is_silent = true;
+    emit(decode, copy);
+  }
+}
+
 static void decode_function(decoder *decode, uint32_t function, bool has_subgroups) {
   wr_program *program = decode->program;
   const wr_instruction *each = wr_module_definition(program->module, function);
@@ -217,6 +239,8 @@ static void decode_function(decoder *decode, uint32_t function, bool has_subgrou
       emit_instruction(decode, each);
     else if (function == decode->queue.items[0])
       wr_decode_argument(program, each);
+    if (each->opcode == SpvOpLabel && program->ops.count == first_op)
+      emit_copies_by_value(decode, each);
   }
   if (program->ops.count == first_op)
     wr_program_refuse(program, "it calls a function that has no body");

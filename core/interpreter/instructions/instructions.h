@@ -29,6 +29,8 @@ wr_row wr_unknown_row(uint32_t opcode);
 // Handlers that several families use.
 wr_handler wr_run_copy, wr_run_nothing, wr_run_unsupported, wr_run_relax, wr_run_call_result;
 wr_handler wr_run_bitcast, wr_run_interpolate, wr_run_effect, wr_run_finish, wr_run_undefined;
+// Points a ByVal parameter at a copy, whose address the register at the variant keeps.
+wr_handler wr_run_by_value;
 // The variant is a wr_operation.
 wr_handler wr_run_componentwise;
 wr_preparer wr_prepare_componentwise;

@@ -137,10 +137,9 @@ static void run_copy_memory(wr_machine *machine, const wr_op *op) {
   wr_store_with_effect(machine, op, 0, 2, value);
 }
 
-static void run_copy_sized(wr_machine *machine, const wr_op *op) {
+static void copy_bytes(wr_machine *machine, wr_scalar target, wr_scalar source, uint64_t size) {
   static const wr_type byte = {.scalar_count = 1, .width = 8};
-  uint64_t size = wr_known(machine, wr_value(machine, op, 2), "a size that is");
-  wr_scalar target = *wr_value(machine, op, 0), source = *wr_value(machine, op, 1), value;
+  wr_scalar value;
   for (uint64_t i = 0; i < size; i++) {
     wr_charge_steps(machine, i % 4 == 0);
     wr_load(machine, &source, WR_LAYOUT_NATURAL, &byte, &value, WR_ACCESS_READ);
@@ -148,6 +147,20 @@ static void run_copy_sized(wr_machine *machine, const wr_op *op) {
     source.bits = wr_pointer_advance(source.bits, 1, 1);
     target.bits = wr_pointer_advance(target.bits, 1, 1);
   }
+}
+
+static void run_copy_sized(wr_machine *machine, const wr_op *op) {
+  copy_bytes(machine, *wr_value(machine, op, 0), *wr_value(machine, op, 1),
+             wr_known(machine, wr_value(machine, op, 2), "a size that is"));
+}
+
+void wr_run_by_value(wr_machine *machine, const wr_op *op) {
+  if (op->type->layout == WR_LAYOUT_CELLS) wr_run_unsupported(machine, op);
+  wr_scalar *parameter = wr_result(machine, op), *copy = machine->registers + op->variant;
+  uint64_t size = op->type->element->size[op->type->layout];
+  if (!copy->bits) copy->bits = wr_pointer(wr_private_region(machine, size), 0);
+  copy_bytes(machine, *copy, *parameter, size);
+  *parameter = *copy;
 }
 
 wr_row wr_pointer_row(uint32_t opcode) {
