@@ -54,10 +54,9 @@ static wr_campaign_settings read_settings(const wr_invocation *invocation) {
   wr_case_set_options(aim, invocation->tool_options);
   wr_cli_apply_passes(invocation, aim);
   const wr_compiler *compiler = wr_cli_compiler(invocation);
-  if (compiler && (compiler->takes == WR_TAKES_GLSL || compiler->takes == WR_TAKES_OPENCL))
+  if (compiler && compiler->takes == WR_TAKES_GLSL)
     wr_cli_fail(invocation, WR_EXIT_BAD_INPUT,
-                "--compiler: wringer generates only SPIR-V and HLSL; 'check', 'reduce' and "
-                "'triage' take other source");
+                "--compiler: wringer generates no GLSL; 'check', 'reduce' and 'triage' take it");
   if (compiler && aim->n_passes && !wr_compiler_gives_module(compiler))
     wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "--passes: %s gives no module for them to work on",
                 compiler->name);

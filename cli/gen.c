@@ -24,10 +24,12 @@ static const char *wanted_stage(const wr_invocation *invocation) {
   return stage;
 }
 
-static wr_mutation_settings settings_from(const wr_invocation *invocation, bool is_hlsl) {
+static wr_mutation_settings settings_from(const wr_invocation *invocation, wr_language language) {
+  bool is_hlsl = language == WR_LANGUAGE(HLSL);
   wr_mutation_settings settings = {wr_pass_flags_known(invocation->arena, &(wr_toolchain){0})};
   settings.compute_only = wr_flag_given(invocation, "--portable");
   settings.kernel_only = wr_flag_given(invocation, "--kernel");
+  settings.opencl_only = language == WR_LANGUAGE(OPENCL_C);
   const wr_compiler *compiler = wr_cli_compiler(invocation);
   if (compiler && !(is_hlsl && compiler->takes == WR_TAKES_HLSL))
     wr_cli_fail(invocation, WR_EXIT_BAD_INPUT,
@@ -35,9 +37,11 @@ static wr_mutation_settings settings_from(const wr_invocation *invocation, bool 
   settings.hlsl_profile = compiler ? compiler->hlsl_profile : NULL;
   settings.stage = wanted_stage(invocation);
   settings.target_env = wr_cli_target_env(invocation);
-  if (settings.kernel_only && (settings.compute_only || is_hlsl))
+  if (settings.kernel_only && (settings.compute_only || language != WR_LANGUAGE(SPIRV)))
     wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "--kernel cannot go with %s",
-                is_hlsl ? "--lang hlsl" : "--portable");
+                is_hlsl                ? "--lang hlsl"
+                : settings.opencl_only ? "--lang opencl"
+                                       : "--portable");
   wr_case *aim = wr_case_create(invocation->arena);
   wr_cli_apply_passes(invocation, aim);
   settings.aimed_passes = wr_case_passes(aim);
@@ -79,35 +83,38 @@ static wr_exit_status run_on_tests(const wr_invocation *invocation) {
     if (wr_flag_given(invocation, *flag))
       wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "--from-tests cannot go with %s", *flag);
   }
-  wr_mutation_settings settings = settings_from(invocation, false);
+  wr_mutation_settings settings = settings_from(invocation, WR_LANGUAGE(SPIRV));
   return wr_gen_from_tests(invocation, &settings);
 }
 
 static wr_exit_status run(const wr_invocation *invocation) {
   if (wr_flag_given(invocation, "--from-tests")) return run_on_tests(invocation);
-  bool is_hlsl = wr_flag_choice(invocation, "--lang", WR_STRINGS("spirv", "hlsl"),
-                                !strcmp(wr_series_format(invocation), "hlsl"));
-  request wanted = {invocation, settings_from(invocation, is_hlsl),
-                    is_hlsl ? WR_LANGUAGE(HLSL) : WR_LANGUAGE(SPIRV)};
+  static const wr_language languages[] = {WR_LANGUAGE(SPIRV), WR_LANGUAGE(HLSL),
+                                          WR_LANGUAGE(OPENCL_C)};
+  const char *format = wr_series_format(invocation);
+  size_t usual = !strcmp(format, "hlsl") ? 1 : !strcmp(format, "cl") ? 2 : 0;
+  wr_language language =
+      languages[wr_flag_choice(invocation, "--lang", WR_STRINGS("spirv", "hlsl", "opencl"), usual)];
+  request wanted = {invocation, settings_from(invocation, language), language};
   return wr_series_write(
       invocation, &(wr_series){"gen",
                                "shader",
                                attempt_shader,
                                &wanted,
                                "the generator makes no shader that fits --stage and --target-env",
-                               {.isolated = is_hlsl}});
+                               {.isolated = language == WR_LANGUAGE(HLSL)}});
 }
 
 static const wr_flag FLAGS[] = {
     {"--out", "DIR", "where the shaders go"},
-    {"--lang", "NAME", "spirv (the default) or hlsl"},
+    {"--lang", "NAME", "spirv (the default), hlsl or opencl"},
     {"--seed", "N", "for the random choices (1)"},
     {"--count", "N", "how many shaders (1)"},
-    {"--format", "NAME", "case (the default), spv, spvasm or hlsl", wr_series_formats},
+    {"--format", "NAME", "case (the default), spv, spvasm, hlsl or cl", wr_series_formats},
     {"--stage", "NAME", "only shaders of this stage: comp, vert, frag, ..."},
     {"--target-env", "NAME", "only shaders for this environment: vulkan1.0, vulkan1.3, ..."},
     {"--portable", NULL, "only compute shaders whose results every Vulkan device agrees on"},
-    {"--kernel", NULL, "only OpenCL kernels"},
+    {"--kernel", NULL, "only Kernel modules"},
     {"--compiler", "NAME_OR_FILE", "only the HLSL that this compiler takes"},
     {"--from-tests", "DIR", "take the modules in a compiler's C++ tests instead, all or --count"},
     {0},
@@ -115,7 +122,7 @@ static const wr_flag FLAGS[] = {
 
 const wr_subcommand wr_subcommand_gen = {
     .name = "gen",
-    .usage = "[--lang spirv|hlsl] [--seed N] [--count N] [--format NAME] --out DIR",
+    .usage = "[--lang spirv|hlsl|opencl] [--seed N] [--count N] [--format NAME] --out DIR",
     .summary = "write random shaders",
     .description =
         "They are valid, end quickly and have no undefined behaviour. Most are compute shaders "

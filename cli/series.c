@@ -13,7 +13,7 @@
 enum { MOST_FILES = 1000000, MOST_ATTEMPTS = 1000, MOST_REFUSALS = 40 };
 
 wr_strings wr_series_formats(wr_arena *arena) {
-  return wr_string_split(arena, "case spv spvasm hlsl", " ");
+  return wr_string_split(arena, "case spv spvasm hlsl cl", " ");
 }
 
 const char *wr_series_format(const wr_invocation *invocation) {

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/tools/passes/passes.h"
 #include "mutators/hlsl/hlsl.h"
+#include "mutators/opencl/opencl.h"
 #include "mutators/pipeline/pipeline.h"
 #include "mutators/spirv/generator/fitting.h"
 #include "mutators/spirv/generator/generator.h"
@@ -101,6 +102,8 @@ static bool fits(const wr_task_context *context, const wr_case *candidate,
 
 wr_case *wr_generate_case(wr_arena *arena, wr_random *random, const wr_mutation_settings *settings,
                           wr_task task, wr_language language) {
+  if (task == WR_TASK(OPTIMIZE) && settings->opencl_only)
+    return wr_generate_opencl_case(arena, random, settings);
   if (task == WR_TASK(OPTIMIZE))
     return (language == WR_LANGUAGE(HLSL) ? wr_generate_hlsl_case
                                           : wr_generate_spirv_case)(arena, random, settings);
@@ -115,6 +118,8 @@ wr_case *wr_generate_case(wr_arena *arena, wr_random *random, const wr_mutation_
 
 wr_case *wr_mutate_case(wr_arena *arena, wr_random *random, const wr_mutation_settings *settings,
                         const wr_case *original) {
+  // Nothing here can tell whether a changed kernel is still defined.
+  if (settings->opencl_only) return wr_generate_opencl_case(arena, random, settings);
   wr_task_context context = {arena, random, settings};
   for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
     wr_case *mutant = wr_case_clone(arena, original);

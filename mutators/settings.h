@@ -18,4 +18,10 @@ typedef struct {
   // NULL, or the words for the HLSL that the compiler takes: see core/hlsl/profile.h.
   const char *hlsl_profile;
   const struct wr_profile *profile; // NULL, or the SPIR-V that it takes.
+  bool opencl_only;                 // New cases are OpenCL C, whatever language is asked for.
+  // For source: how many independent parts a program may have, and which to leave out of such a
+  // batch. The function may be NULL.
+  unsigned batch_size;
+  bool (*often_fails)(const void *history, const char *source);
+  const void *history;
 } wr_mutation_settings;

@@ -92,6 +92,7 @@ wr_hlsl_node *wr_hlsl_parse_block(wr_hlsl_parser *parser) {
 }
 
 // statement = attributes statement | block | if | for | while | do | switch | label | jump | simple
+// OpenCL C adds: name ":" | "goto" name ";", which read like a default and a break.
 static wr_hlsl_node *statement(wr_hlsl_parser *parser) {
   static const struct {
     const char *keywords;
@@ -113,8 +114,13 @@ static wr_hlsl_node *statement(wr_hlsl_parser *parser) {
     wr_hlsl_add(parser, node, wr_hlsl_descend(parser, statement));
     return wr_hlsl_close(parser, node);
   }
+  const char *keyword = wr_hlsl_peek(parser, 0)->text;
+  if (parser->dialect == WR_DIALECT_OPENCL && wr_hlsl_peek(parser, 0)->kind == WR_HLSL_TOKEN_WORD)
+    keyword = wr_hlsl_token_is(wr_hlsl_peek(parser, 1), ":") ? "default"
+              : wr_hlsl_sees(parser, "goto")                 ? "break"
+                                                             : keyword;
   for (size_t i = 0; i < WR_COUNT_OF(rules); i++) {
-    if (!wr_hlsl_word_in(wr_hlsl_peek(parser, 0)->text, rules[i].keywords)) continue;
+    if (!wr_hlsl_word_in(keyword, rules[i].keywords)) continue;
     wr_hlsl_node *node = wr_hlsl_open(parser, rules[i].kind);
     node->text = wr_hlsl_take(parser);
     rules[i].rest(parser, node);

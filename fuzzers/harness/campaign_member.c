@@ -2,6 +2,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/hash.h"
+#include "fuzzers/harness/risky_words.h"
 #include "fuzzers/harness/sampling.h"
 #include "fuzzers/harness/switching_off.h"
 
@@ -81,6 +82,8 @@ double wr_campaign_member_run(wr_campaign_member *member, const wr_case *test_ca
     return 0;
   const wr_verdict *verdict = wr_feedback_worker_judge(&arena, &member->feedback, test_case);
   wr_count_traits(board, test_case, traits, verdict);
+  if (test_case->language != WR_LANGUAGE(SPIRV))
+    wr_count_risky_words(board, test_case->compiler, traits, verdict);
   size_t target = wr_fuzz_target_of(test_case);
   board->runs++;
   board->tested += verdict->outcome != WR_OUTCOME(BAD_INPUT) &&

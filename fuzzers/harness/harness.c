@@ -9,16 +9,16 @@
 #include "core/base/hash.h"
 #include "core/base/process.h"
 #include "core/base/text.h"
-#include "core/device/device.h"
 #include "core/hlsl/profile.h"
-#include "core/tools/described/compiler.h"
 #include "core/tools/passes/flags.h"
 #include "core/tools/spirv_tools/optimizer.h"
+#include "fuzzers/harness/aim.h"
 #include "fuzzers/harness/campaign_member.h"
 #include "fuzzers/harness/corpus.h"
 #include "fuzzers/harness/decode.h"
 #include "fuzzers/harness/environment.h"
 #include "fuzzers/harness/known_causes.h"
+#include "fuzzers/harness/risky_words.h"
 #include "fuzzers/harness/schedule.h"
 #include "fuzzers/harness/standalone.h"
 #include "mutators/mutate.h"
@@ -39,7 +39,8 @@ struct wr_harness {
   wr_mutation_settings mutation;
   wr_schedule schedule;
   wr_standalone *standalone;  // NULL in a campaign.
-  wr_campaign_member *member; // NULL outside a campaign, as are the next two.
+  wr_campaign_member *member; // NULL outside a campaign, as are the next three.
+  const wr_board *board;
   wr_corpus *corpus;
   const char *pause_path;
   wr_guide *guide; // NULL unless the campaign is on a patch.
@@ -69,16 +70,14 @@ static bool choose_target(wr_harness *harness, const char *program, wr_error *er
 static bool choose_compiler(wr_harness *harness, wr_error *error) {
   harness->compiler = setting(WR_ENV_COMPILER, NULL);
   if (!harness->compiler) return true;
-  wr_compiler *compiler = wr_compiler_find(&harness->arena, harness->compiler, error);
-  if (!compiler) return false;
   harness->runs_all = false;
-  harness->target = wr_fuzz_target_of(&(wr_case){.language = compiler->language});
-  harness->mutation.compute_only = compiler->takes == WR_TAKES_COMPUTE;
-  harness->mutation.kernel_only = compiler->takes == WR_TAKES_KERNEL;
-  harness->mutation.hlsl_profile = compiler->hlsl_profile;
-  harness->mutation.profile = &compiler->profile;
-  return !compiler->device ||
-         wr_device_ask_profile(&harness->arena, compiler->device, &compiler->profile, error);
+  return wr_aim_at_compiler(&harness->arena, harness->compiler, &harness->mutation,
+                            &harness->target, error);
+}
+
+static bool often_fails(const void *history, const char *source) {
+  const wr_harness *harness = history;
+  return wr_has_risky_word(harness->board, harness->compiler, source);
 }
 
 // The board's name stands for the toolchain.
@@ -112,6 +111,7 @@ static bool join_campaign(wr_harness *harness, const wr_worker_settings *worker,
   if (!board || !wr_feedback_worker_start(&feedback, *worker, error)) return false;
   harness->member = wr_campaign_member_create(&harness->arena, setting(WR_ENV_CAMPAIGN, ""), board,
                                               feedback, harness->repeatable);
+  harness->board = board;
   harness->mutation.pass_weights = board->pass_weights;
   harness->pause_path = setting(WR_ENV_PAUSE, NULL);
   // Taking in other processes' cases would make the results depend on timing.
@@ -237,6 +237,8 @@ static wr_bytes vary(wr_arena *arena, const wr_harness *harness, const wr_case *
   wr_random random = wr_random_from_seed(seed);
   wr_mutation_settings settings = harness->mutation;
   settings.size_limit = size_limit;
+  settings.often_fails = harness->board ? often_fails : NULL;
+  settings.history = harness;
   size_t own = original ? wr_fuzz_target_of(original) : harness->target;
   size_t chosen = harness->runs_all ? wr_schedule_choose(&harness->schedule, own) : harness->target;
   const wr_fuzz_target *target = wr_fuzz_targets[chosen];

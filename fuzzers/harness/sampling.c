@@ -7,6 +7,7 @@
 #include "core/case/verdict.h"
 #include "core/hlsl/evaluator.h"
 #include "core/hlsl/features.h"
+#include "core/hlsl/kernel_constructs.h"
 #include "core/tools/passes/passes.h"
 #include "fuzzers/harness/environment.h"
 #include "fuzzers/harness/seeds.h"
@@ -61,7 +62,9 @@ static uint64_t sample(const wr_sampler *sampler, const char *name, series kind,
 // All of a front end's miscompiles have one key, and the commonest cause would fill its samples.
 static void sample_by_feature(const wr_sampler *sampler, const wr_case *source, const char *key) {
   WR_SCOPED_ARENA(arena);
-  wr_strings features = wr_hlsl_notable_features(&arena, wr_hlsl_load(&arena, source));
+  wr_strings features = source->language == WR_LANGUAGE(HLSL)
+                            ? wr_hlsl_notable_features(&arena, wr_hlsl_load(&arena, source))
+                            : wr_kernel_constructs(&arena, wr_case_shader(source));
   WR_FOREACH(feature, &features)
     sample(sampler, wr_arena_format(&arena, WR_BOARD_SERIES "%s, with %s", key, *feature),
            BY_FEATURE, source);
@@ -95,7 +98,8 @@ bool wr_sample_finding(const wr_sampler *sampler, const wr_case *test_case,
   if (*pass && (is_miscompile || (wr_verdict_kind(verdict) == WR_KIND(INVALID_OUTPUT) &&
                                   wr_pass_has(pass, WR_PASS_FOLDS))))
     sample_if_unexplained(sampler, test_case, verdict);
-  else if (is_miscompile && test_case->language == WR_LANGUAGE(HLSL))
+  else if (is_miscompile && (test_case->language == WR_LANGUAGE(HLSL) ||
+                             test_case->language == WR_LANGUAGE(OPENCL_C)))
     sample_by_feature(sampler, test_case, key);
   return false;
 }

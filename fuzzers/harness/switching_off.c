@@ -21,22 +21,25 @@ static bool is_telling(const char *word) {
   return isalpha((unsigned char)*word) && length <= LONGEST_WORD && digits > 2;
 }
 
-wr_strings wr_case_traits(wr_arena *arena, const wr_case *test_case) {
-  wr_strings traits = {0};
-  if (!*test_case->compiler) return traits;
-  if (test_case->language == WR_LANGUAGE(SPIRV)) {
-    const wr_module *module = wr_module_parse(arena, wr_case_words(test_case), NULL);
-    return module ? wr_module_traits(arena, module) : traits;
-  }
-  char *source = wr_string_from_bytes(arena, wr_case_shader(test_case));
-  for (char *c = source; *c; c++) {
+wr_strings wr_source_words(wr_arena *arena, const char *source) {
+  char *spaced = wr_arena_string(arena, source);
+  for (char *c = spaced; *c; c++) {
     if (!isalnum((unsigned char)*c) && *c != '_') *c = ' ';
   }
-  wr_strings words = wr_string_split(arena, source, " ");
+  wr_strings words = wr_string_split(arena, spaced, " "), telling = {0};
   WR_FOREACH(word, &words) {
-    if (is_telling(*word) && traits.count < MOST_TRAITS) wr_strings_add_once(arena, &traits, *word);
+    if (is_telling(*word) && telling.count < MOST_TRAITS)
+      wr_strings_add_once(arena, &telling, *word);
   }
-  return traits;
+  return telling;
+}
+
+wr_strings wr_case_traits(wr_arena *arena, const wr_case *test_case) {
+  if (!*test_case->compiler) return (wr_strings){0};
+  if (test_case->language != WR_LANGUAGE(SPIRV))
+    return wr_source_words(arena, wr_string_from_bytes(arena, wr_case_shader(test_case)));
+  const wr_module *module = wr_module_parse(arena, wr_case_words(test_case), NULL);
+  return module ? wr_module_traits(arena, module) : (wr_strings){0};
 }
 
 static const char *key_of(wr_arena *arena, const char *compiler, const char *answer,

@@ -5,6 +5,8 @@
 #include "core/case/verdict.h"
 #include "fuzzers/harness/board.h"
 
+// Each once, without generated names.
+wr_strings wr_source_words(wr_arena *arena, const char *source);
 // A module's traits, or the words of source. Empty unless the case names a compiler.
 wr_strings wr_case_traits(wr_arena *arena, const wr_case *test_case);
 // A few such cases still run, in case a trait was only in bad company.

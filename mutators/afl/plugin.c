@@ -96,6 +96,7 @@ wr_afl_plugin *afl_custom_init(void *afl, unsigned seed) {
   const char *only = getenv(WR_ENV_ONLY);
   plugin->settings.compute_only = only && !strcmp(only, "compute");
   plugin->settings.kernel_only = only && !strcmp(only, "kernel");
+  plugin->settings.opencl_only = only && !strcmp(only, "opencl");
   plugin->settings.hlsl_profile = getenv(WR_ENV_HLSL);
   plugin->lasting = arena;
   return plugin;

@@ -10,7 +10,7 @@
 #define WR_ENV_KNOWN_PASSES "WRINGER_KNOWN_PASSES" // The flags that the optimiser has.
 #define WR_ENV_FIXED_PASSES "WRINGER_FIXED_PASSES" // The pass list of every case.
 #define WR_ENV_HLSL "WRINGER_HLSL"       // The words for the HLSL that the compiler takes.
-#define WR_ENV_ONLY "WRINGER_ONLY"       // "compute" or "kernel": the only modules to generate.
+#define WR_ENV_ONLY "WRINGER_ONLY"       // All to generate: "compute", "kernel" or "opencl".
 #define WR_ENV_PROFILE "WRINGER_PROFILE" // The SPIR-V to keep to, as lines of a description.
 // What to generate, as numbers from wringer.proto: "TASK:LANGUAGE:WEIGHT ...".
 #define WR_ENV_MIX "WRINGER_MIX"

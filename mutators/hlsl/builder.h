@@ -48,6 +48,7 @@ typedef struct {
   uint32_t invocation_count;
   wr_text code;
   unsigned name_count, result_count;
+  unsigned first_result; // Each part of a batch has results of its own.
 
   WR_VECTOR(wr_hlsl_variable) variables;
   WR_VECTOR(wr_hlsl_term) resources; // Textures and byte-address buffers.

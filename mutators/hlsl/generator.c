@@ -2,6 +2,7 @@
 #include "core/hlsl/checker.h"
 #include "core/hlsl/parser.h"
 #include "core/hlsl/printer.h"
+#include "mutators/batch.h"
 #include "mutators/hlsl/builder.h"
 #include "mutators/hlsl/hlsl.h"
 #include "mutators/pipeline/pipeline.h"
@@ -15,6 +16,7 @@ typedef struct {
   uint32_t next_binding;
   wr_hlsl_term shared; // A groupshared variable, if there is one.
   size_t first_observed;
+  bool has_counters, has_counter_bytes, has_sampler; // The parts of a batch share these.
 } program;
 
 // In either of the two ways to give one. `letter` is the register's class.
@@ -159,17 +161,25 @@ static void emit_macro(wr_hlsl_builder *builder) {
   WR_PUSH(builder->arena, &builder->functions, macro);
 }
 
-static void emit_globals(program *state) {
-  wr_hlsl_builder *builder = &state->builder;
+static void emit_once(program *state, bool *is_there, const char *declarator, char letter) {
+  if (!*is_there) emit_bound(state, declarator, letter, ";");
+  *is_there = true;
+}
+
+static void emit_buffers(program *state) {
   emit_bound(state, "RWStructuredBuffer<uint> src", 'u', ";");
   emit_bound(state, "RWStructuredBuffer<uint> words", 'u', ";");
   emit_bound(state, "StructuredBuffer<float> ratios", 't', ";");
   emit_bound(state, "RWStructuredBuffer<float> reals", 'u', ";");
+}
+
+static void emit_globals(program *state) {
+  wr_hlsl_builder *builder = &state->builder;
   builder->has_buffers = true;
   if (WR_HAS(builder, ATOMICS)) {
-    emit_bound(state, "RWStructuredBuffer<int> counters", 'u', ";");
+    emit_once(state, &state->has_counters, "RWStructuredBuffer<int> counters", 'u');
     if (wr_hlsl_has_byte_atomics(builder))
-      emit_bound(state, "RWByteAddressBuffer counter_bytes", 'u', ";");
+      emit_once(state, &state->has_counter_bytes, "RWByteAddressBuffer counter_bytes", 'u');
   }
   if (builder->invocation_count > 1) WR_EMIT(builder, "static uint base = 0;\n");
   for (uint32_t count = WR_HAS(builder, STRUCTS) * (1 + WR_BELOW(builder, 2)); count; count--)
@@ -179,7 +189,7 @@ static void emit_globals(program *state) {
   if (WR_HAS(builder, BYTE_BUFFERS)) emit_resource(state, "ByteAddressBuffer RWByteAddressBuffer");
   if (WR_HAS(builder, TEXTURES)) emit_texture(state);
   if (builder->resources.count && !wr_hlsl_lacks(builder, "SamplerState"))
-    emit_bound(state, "SamplerState smooth_sampler", 's', ";");
+    emit_once(state, &state->has_sampler, "SamplerState smooth_sampler", 's');
   for (uint32_t count = WR_HAS(builder, LOOSE_UNIFORMS) * 2; count; count--) {
     wr_hlsl_term uniform = {wr_hlsl_fresh_name(builder, 'u'), pick_stored_type(builder)};
     WR_EMIT(builder, "%s;\n", wr_hlsl_declarator(builder, uniform.type, uniform.text));
@@ -200,6 +210,13 @@ static void emit_globals(program *state) {
   WR_EMIT(builder, "groupshared %s[%u];\n",
           wr_hlsl_declarator(builder, state->shared.type, state->shared.text),
           builder->invocation_count);
+}
+
+static void emit_declarations(program *state) {
+  wr_hlsl_builder *builder = &state->builder;
+  emit_globals(state);
+  for (uint32_t count = WR_HAS(builder, FUNCTIONS) * (1 + WR_BELOW(builder, 3)); count; count--)
+    wr_hlsl_emit_function(builder);
 }
 
 // The entry point --------------------------------------------------------------------------------
@@ -310,6 +327,16 @@ static bool open_entry_point(program *state, varyings *outputs) {
   return returns_struct;
 }
 
+static void emit_body(program *state) {
+  wr_hlsl_builder *builder = &state->builder;
+  for (uint32_t count = 2 + WR_BELOW(builder, 5), exchange = 1 + WR_BELOW(builder, count); count;
+       count--) {
+    if (count == exchange && state->shared.text) emit_exchange(state);
+    wr_hlsl_emit_statement(builder, STATEMENT_DEPTH);
+  }
+  wr_hlsl_observe_from(builder, state->first_observed);
+}
+
 static void emit_entry_point(program *state) {
   wr_hlsl_builder *builder = &state->builder;
   varyings outputs = {0};
@@ -319,17 +346,55 @@ static void emit_entry_point(program *state) {
   for (unsigned i = 0; builder->invocation_count > 1 && WR_HAS(builder, WAVES) && i < 2; i++)
     wr_hlsl_declare(builder, wr_hlsl_scalar_type(i ? WR_HLSL_FLOAT : WR_HLSL_UINT),
                     i ? "ratios[index]" : "src[index]");
-  for (uint32_t count = 2 + WR_BELOW(builder, 5), exchange = 1 + WR_BELOW(builder, count); count;
-       count--) {
-    if (count == exchange && state->shared.text) emit_exchange(state);
-    wr_hlsl_emit_statement(builder, STATEMENT_DEPTH);
-  }
-  wr_hlsl_observe_from(builder, state->first_observed);
+  emit_body(state);
   if (returns_struct) WR_EMIT(builder, "Output result;\n");
   WR_FOREACH(each, &outputs)
     WR_EMIT(builder, "%s = %s;\n", each->term.text,
             wr_hlsl_convertible(builder, each->term.type, 1));
   WR_EMIT(builder, "%s}\n", returns_struct ? "return result;\n" : "");
+}
+
+static void emit_program(program *state) {
+  wr_hlsl_builder *builder = &state->builder;
+  if (WR_HAS(builder, INVOCATIONS) && !strcmp(builder->stage, "comp"))
+    builder->invocation_count = 2 + WR_BELOW(builder, 2);
+  if (WR_HAS(builder, WAVES) && !strcmp(builder->stage, "comp")) builder->invocation_count = 4;
+  emit_buffers(state);
+  emit_declarations(state);
+  emit_entry_point(state);
+}
+
+// Batches ----------------------------------------------------------------------------------------
+
+// A function for one invocation, with features and declarations of its own.
+static program write_part(const program *whole, const wr_batch *batch) {
+  program part = *whole;
+  wr_hlsl_builder *builder = &part.builder;
+  *builder = wr_hlsl_builder_create(builder->arena, builder->random, batch->settings->hlsl_profile,
+                                    builder->stage);
+  builder->has[WR_HLSL_HAS_GROUPSHARED] = false;
+  builder->name_count = whole->builder.name_count;
+  builder->first_result = batch->taken * WR_HLSL_RESULT_WORDS;
+  emit_declarations(&part);
+  WR_EMIT(builder, "void " WR_BATCH_PART "%u() {\n", batch->taken);
+  emit_body(&part);
+  WR_EMIT(builder, "}\n");
+  return part;
+}
+
+static void emit_batch(program *state, wr_batch *batch) {
+  emit_buffers(state);
+  wr_text code = state->builder.code;
+  while (batch->taken < batch->size) {
+    program part = write_part(state, batch);
+    const char *source = wr_text_string(&part.builder.code);
+    if (WR_HAS(&part.builder, WAVES) || !wr_batch_takes(batch, source)) continue;
+    wr_text_append(&code, source);
+    *state = part;
+  }
+  wr_text_format(&code, "[numthreads(1, 1, 1)]\nvoid main() {\n%s}\n",
+                 wr_batch_calls(code.arena, batch, ""));
+  state->builder.code = code;
 }
 
 // The case ---------------------------------------------------------------------------------------
@@ -345,7 +410,8 @@ static wr_input *make_input(wr_hlsl_builder *builder, bool has_large_words) {
                    : WR_BELOW(builder, 12);
     ratios[i] = (float)wr_random_between(builder->random, -24, 32) / 4;
   }
-  size_t size = (size_t)builder->invocation_count * WR_HLSL_RESULT_WORDS * sizeof(uint32_t);
+  size_t size = (builder->first_result + (size_t)builder->invocation_count * WR_HLSL_RESULT_WORDS) *
+                sizeof(uint32_t);
   wr_bytes zeros = {WR_NEW_ARRAY(builder->arena, uint8_t, size), size};
   wr_input *input = wr_input_create(builder->arena);
   wr_input_add(builder->arena, input, WR_RESOURCE(BUFFER), 0, SRC,
@@ -362,16 +428,14 @@ static wr_case *generate(wr_arena *arena, wr_random *random, const wr_mutation_s
   const char *stage = settings->compute_only ? "comp" : WR_RANDOM_PICK(random, stages);
   wr_hlsl_profile profile;
   wr_hlsl_profile_parse(arena, settings->hlsl_profile, &profile, NULL);
-  if (wr_strings_contain(profile.lacks, stage)) stage = "comp";
+  wr_batch batch = wr_batch_start(random, settings);
+  if (batch.size > 1 || wr_strings_contain(profile.lacks, stage)) stage = "comp";
   program state = {wr_hlsl_builder_create(arena, random, settings->hlsl_profile, stage), SRC};
   wr_hlsl_builder *builder = &state.builder;
-  if (WR_HAS(builder, INVOCATIONS) && !strcmp(stage, "comp"))
-    builder->invocation_count = 2 + WR_BELOW(builder, 2);
-  if (WR_HAS(builder, WAVES) && !strcmp(stage, "comp")) builder->invocation_count = 4;
-  emit_globals(&state);
-  for (uint32_t count = WR_HAS(builder, FUNCTIONS) * (1 + WR_BELOW(builder, 3)); count; count--)
-    wr_hlsl_emit_function(builder);
-  emit_entry_point(&state);
+  if (batch.size > 1)
+    emit_batch(&state, &batch);
+  else
+    emit_program(&state);
 
   wr_case *test_case = wr_case_create(arena);
   const wr_hlsl_tree *tree =

@@ -12,7 +12,7 @@ const char *wr_hlsl_declare(wr_hlsl_builder *builder, const wr_hlsl_type *type, 
 
 const char *wr_hlsl_next_result(wr_hlsl_builder *builder) {
   return WR_TEXT(builder, "%s%u", builder->invocation_count > 1 ? "base + " : "",
-                 builder->result_count++ % WR_HLSL_RESULT_WORDS);
+                 builder->first_result + builder->result_count++ % WR_HLSL_RESULT_WORDS);
 }
 
 static void observe(wr_hlsl_builder *builder, const char *text, const wr_hlsl_type *type) {

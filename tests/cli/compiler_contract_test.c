@@ -161,6 +161,15 @@ WR_TEST(a_repeated_decoration_hides_no_wrong_code) {
   assert_contains(check_with(arena, shader, gives(arena, wrong, "")).output, "miscompile in a");
 }
 
+WR_TEST(a_null_may_select_a_structs_first_member) {
+  const char *shader = compile(arena, "a.spv", WORDS "void main() { words[1] = 7; }");
+  const char *text =
+      wr_test_disassemble(arena, wr_words_from_bytes(arena, wr_test_read(arena, shader)));
+  text = wr_test_replace(arena, text, "OpConstant %int 0", "OpConstantNull %int");
+  wr_test_write(arena, "b.spv", wr_words_as_bytes(wr_test_assemble(arena, text)));
+  assert_exit(check_with(arena, shader, gives(arena, wr_test_scratch_path(arena, "b.spv"), "")), 0);
+}
+
 // The real chain, with a fault put in by sed before or after the GLSL is final.
 static wr_process_result through_glsl(wr_arena *arena, const char *translation,
                                       const char *way_back, const char *second) {

@@ -4,10 +4,10 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
-#include "core/device/device.h"
-#include "core/tools/described/compiler.h"
+#include "core/spirv/profile.h"
 #include "core/tools/passes/flags.h"
 #include "core/tools/spirv_tools/optimizer.h"
+#include "fuzzers/harness/aim.h"
 #include "fuzzers/harness/decode.h"
 #include "fuzzers/harness/environment.h"
 #include "mutators/afl/plugin.h"
@@ -67,18 +67,8 @@ static bool read_aim(wr_arena *arena, const wr_command *command, size_t *target,
   settings->known_passes =
       wr_pass_flags_known(arena, &(wr_toolchain){.prefix = *prefix ? prefix : NULL});
   *target = wr_fuzz_target_find(setting(arena, command, WR_ENV_TARGET));
-  if (*compiler_name) {
-    wr_compiler *compiler = wr_compiler_find(arena, compiler_name, error);
-    if (!compiler) return false;
-    *target = wr_fuzz_target_of(&(wr_case){.language = compiler->language});
-    settings->compute_only = compiler->takes == WR_TAKES_COMPUTE;
-    settings->kernel_only = compiler->takes == WR_TAKES_KERNEL;
-    settings->hlsl_profile = compiler->hlsl_profile;
-    settings->profile = &compiler->profile;
-    if (compiler->device &&
-        !wr_device_ask_profile(arena, compiler->device, &compiler->profile, error))
-      return false;
-  }
+  if (*compiler_name && !wr_aim_at_compiler(arena, compiler_name, settings, target, error))
+    return false;
   return wr_pass_flags_parse(arena, setting(arena, command, WR_ENV_PASSES), &settings->aimed_passes,
                              error);
 }
@@ -99,7 +89,10 @@ static bool set_up_plugin(wr_arena *arena, const wr_engine_job *job, wr_command 
   wr_mutation_settings settings = {.size_limit = WR_LARGEST_FUZZED_CASE};
   if (!read_aim(arena, command, &target, &settings, error)) return false;
   const char *recipe = target < wr_fuzz_target_count ? wr_fuzz_targets[target]->recipe : NULL;
-  const char *only = settings.kernel_only ? "kernel" : settings.compute_only ? "compute" : "";
+  const char *only = settings.opencl_only    ? "opencl"
+                     : settings.kernel_only  ? "kernel"
+                     : settings.compute_only ? "compute"
+                                             : "";
   wr_strings added = WR_STRINGS(
       wr_arena_format(arena, "AFL_CUSTOM_MUTATOR_LIBRARY=%s", plugin), "AFL_CUSTOM_MUTATOR_ONLY=1",
       wr_arena_format(arena, WR_ENV_KNOWN_PASSES "=%s",

@@ -6,6 +6,7 @@
 #include "core/case/message.h"
 #include "core/hlsl/evaluator.h"
 #include "core/hlsl/features.h"
+#include "core/hlsl/kernel_constructs.h"
 #include "core/tools/passes/passes.h"
 #include "triage/causes/module_case.h"
 #include "triage/causes/needs.h"
@@ -112,25 +113,30 @@ wr_signatures wr_signature_guesses(wr_arena *arena, const wr_verdict *verdict) {
 
 // One wrong translation shows in many ways, by what uses its result. So it is the constructs that
 // reduction left which name the cause. Those of a program that is no HLSL mean nothing.
-static wr_signature *signature_of_source(wr_arena *arena, const wr_case *reduced,
-                                         const wr_verdict *verdict) {
-  const wr_hlsl_program *program = wr_hlsl_load(arena, reduced);
+static wr_strings constructs_of(wr_arena *arena, const wr_case *reduced,
+                                const wr_verdict *verdict) {
   wr_kind kind = wr_verdict_kind(verdict);
-  wr_strings constructs = {0};
-  if (kind != WR_KIND(INTRODUCED_UB) && !(kind == WR_KIND(CRASH) && wr_hlsl_first_problem(program)))
-    constructs = wr_hlsl_constructs(arena, program,
-                                    verdict->witness ? WR_HLSL_AT_ANY_DEPTH : WR_HLSL_INNERMOST);
-  wr_signature *signature =
-      wr_signature_create(arena, verdict->symptom, first_in_order(constructs));
-  signature->is_of_source = constructs.count > 0;
-  return signature;
+  // Of a kernel's other failures, the validator's or the back end's own words tell more.
+  if (reduced->language == WR_LANGUAGE(OPENCL_C))
+    return verdict->witness ? wr_kernel_constructs(arena, wr_case_shader(reduced))
+                            : (wr_strings){0};
+  const wr_hlsl_program *program = wr_hlsl_load(arena, reduced);
+  if (kind == WR_KIND(INTRODUCED_UB) || (kind == WR_KIND(CRASH) && wr_hlsl_first_problem(program)))
+    return (wr_strings){0};
+  return wr_hlsl_constructs(arena, program,
+                            verdict->witness ? WR_HLSL_AT_ANY_DEPTH : WR_HLSL_INNERMOST);
 }
 
 wr_signature *wr_signature_of(wr_arena *arena, const wr_case *reduced, const wr_verdict *verdict) {
-  if (reduced->language == WR_LANGUAGE(HLSL) && !verdict->before.len)
-    return signature_of_source(arena, reduced, verdict);
-  return wr_signature_create(arena, verdict->symptom,
-                             rewrite_of(arena, verdict, module_to_examine(arena, verdict), true));
+  bool is_of_source = (reduced->language == WR_LANGUAGE(HLSL) && !verdict->before.len) ||
+                      (reduced->language == WR_LANGUAGE(OPENCL_C) && !*verdict->symptom->pass);
+  if (!is_of_source)
+    return wr_signature_create(arena, verdict->symptom,
+                               rewrite_of(arena, verdict, module_to_examine(arena, verdict), true));
+  wr_signature *signature = wr_signature_create(
+      arena, verdict->symptom, first_in_order(constructs_of(arena, reduced, verdict)));
+  signature->is_of_source = signature->n_evidence > 0;
+  return signature;
 }
 
 // The guilty pass on its own input, with the settings of the verdict's list. `first` is the first

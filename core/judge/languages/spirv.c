@@ -3,6 +3,7 @@
 
 #include "core/base/text.h"
 #include "core/case/message.h"
+#include "core/spirv/module.h"
 #include "core/tools/options.h"
 #include "core/tools/spirv_tools/features.h"
 #include "core/tools/stock.h"
@@ -98,7 +99,17 @@ static wr_verdict *validate_attachments(wr_trace *trace, const wr_artifact *arti
   return NULL;
 }
 
+// Source does not say whether its compiler makes a shader or a kernel of it.
+static void move_kernel_off_vulkan(wr_arena *arena, wr_artifact *artifact) {
+  const wr_module *module = wr_module_parse(arena, wr_case_words(artifact), NULL);
+  if (module && wr_module_has_capability(module, SpvCapabilityKernel) &&
+      wr_string_starts_with(artifact->target_env, "vulkan"))
+    artifact->target_env = (char *)wr_target_env_for_version(module->version, false);
+}
+
 static wr_verdict *validate(wr_trace *trace, wr_artifact *artifact, wr_validation validation) {
+  if (validation.previous && validation.previous->language == WR_LANGUAGE(OPENCL_C))
+    move_kernel_off_vulkan(trace->arena, artifact);
   wr_verdict *verdict = try_allowances(trace, artifact, validation,
                                        wr_ask_validator(trace, artifact, validation.file));
   return !verdict && artifact->n_attachments ? validate_attachments(trace, artifact) : verdict;

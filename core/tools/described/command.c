@@ -6,6 +6,7 @@
 #include "core/hlsl/profile.h"
 #include "core/sandbox/tracer.h"
 #include "core/tools/described/failure.h"
+#include "core/tools/described/null_indices.h"
 #include "core/tools/described/program.h"
 #include "core/tools/described/registers.h"
 #include "core/tools/passes/contract.h"
@@ -101,6 +102,7 @@ static wr_tool_result run(wr_arena *arena, const wr_toolchain *toolchain,
     wr_file_read(arena, wr_path_join(arena, *request->folder, self->tool.output_file), &output,
                  NULL);
   wr_tool_set_output(arena, &self->tool, &result, output);
+  result.module = wr_spell_out_null_indices(arena, result.module);
   if (self->names_registers) result.module = wr_bind_at_registers(arena, result.module);
   return result;
 }
@@ -170,6 +172,7 @@ wr_compiler *wr_description_compiler(wr_arena *arena, wr_description description
                             description.takes,
                             languages[description.takes],
                             .hlsl_profile = description.hlsl_profile,
+                            .batch_size = description.batch_size,
                             .device = description.device,
                             .profile = description.profile,
                             .how_to_get = description.how_to_get,

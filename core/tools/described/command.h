@@ -29,7 +29,7 @@ typedef struct {
   const char *via; // NULL, or the source file that the way back starts from.
   const char *hlsl_profile, *how_to_get, *device;
   wr_profile profile;
-  unsigned clauses;
+  unsigned clauses, batch_size;
   bool names_registers;
   wr_strings version_command;
   WR_VECTOR(wr_described_command) commands;

@@ -40,6 +40,7 @@ typedef struct wr_compiler {
   const wr_tool *second_way_back; // NULL, or an installed one that owes nothing to the first.
   const char *how_to_get;         // May be NULL.
   wr_strings version_command;     // May be empty.
+  unsigned batch_size;            // How many independent parts generated source may have.
   const char *device;             // NULL, or the Vulkan device whose driver it is.
 } wr_compiler;
 

@@ -84,6 +84,15 @@ static bool read_hlsl(wr_arena *arena, wr_description *description, wr_strings v
   return wr_hlsl_profile_parse(arena, description->hlsl_profile, &(wr_hlsl_profile){0}, error);
 }
 
+static bool read_batch(wr_description *description, wr_strings values, wr_error *error) {
+  enum { LARGEST = 16 };
+  uint64_t size = 0;
+  if (values.count != 1 || !wr_string_to_number(values.items[0], &size) || !size || size > LARGEST)
+    return WR_FAIL(error, "'batch' takes one number from 1 to %d", LARGEST);
+  description->batch_size = (unsigned)size;
+  return true;
+}
+
 static bool add_command(wr_arena *arena, wr_description *description, wr_command_role role,
                         wr_strings values, wr_error *error) {
   if (description->last[WR_COMMAND_SECOND_BACK])
@@ -119,6 +128,7 @@ static bool read_setting(wr_arena *arena, wr_description *description, const cha
   if (!strcmp(key, "device")) return read_device(arena, description, values, error);
   if (!strcmp(key, "via")) return read_via(description, values, error);
   if (!strcmp(key, "hlsl")) return read_hlsl(arena, description, values, error);
+  if (!strcmp(key, "batch")) return read_batch(description, values, error);
   if (!strcmp(key, "refuses")) return read_statuses(description, WR_DECLINES, values, error);
   if (!strcmp(key, "rejects")) return read_statuses(description, WR_REFUSES_VALID, values, error);
   if (!strcmp(key, "declines") || !strcmp(key, "crashes"))
@@ -176,6 +186,9 @@ wr_compiler *wr_compiler_parse(wr_arena *arena, const char *text, wr_error *erro
   if ((last[WR_COMMAND_BACK] || description.via || description.takes_case) &&
       description.takes > WR_TAKES_KERNEL)
     return WR_FAIL_NULL(error, "'back:', 'via:' and {case} are for compilers that take SPIR-V");
+  if (description.batch_size && description.takes != WR_TAKES_HLSL &&
+      description.takes != WR_TAKES_OPENCL)
+    return WR_FAIL_NULL(error, "'batch:' is for compilers that take HLSL or OpenCL C");
   if (last[WR_COMMAND_SECOND_BACK] && !(last[WR_COMMAND_BACK] && description.via))
     return WR_FAIL_NULL(error, "'second-back:' needs 'via:' and 'back:'");
   return wr_description_compiler(arena, description);
