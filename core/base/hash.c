@@ -4,12 +4,17 @@
 
 uint64_t wr_hash_bytes(wr_bytes bytes) {
   uint64_t hash = bytes.size;
-  for (size_t offset = 0; offset < bytes.size; offset += sizeof(uint64_t)) {
-    uint64_t piece = 0;
-    memcpy(&piece, bytes.data + offset, WR_MIN(sizeof piece, bytes.size - offset));
+  uint64_t piece;
+  size_t offset = 0;
+  // A copy of a fixed size is one load, and not a call.
+  for (; bytes.size - offset >= sizeof piece; offset += sizeof piece) {
+    memcpy(&piece, bytes.data + offset, sizeof piece);
     hash = wr_hash_combine(hash, piece);
   }
-  return hash;
+  if (offset == bytes.size) return hash;
+  piece = 0;
+  memcpy(&piece, bytes.data + offset, bytes.size - offset);
+  return wr_hash_combine(hash, piece);
 }
 
 uint64_t wr_hash_string(const char *text) {

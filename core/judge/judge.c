@@ -85,12 +85,10 @@ static wr_verdict *take_step(wr_trial *trial, progress *so_far) {
   const wr_step *step = &trial->steps.list.items[trial->index];
   begin_step(trial, step);
   wr_verdict *verdict = wr_trial_run(trial);
-  if (!verdict && step->tool->output_file && !step->is_unchecked)
-    verdict = wr_trial_validate_output(trial);
+  if (!verdict && step->tool->output_file) verdict = wr_trial_validate_output(trial);
   if (verdict) return sign(trial, step, verdict);
-  if (step->reference == WR_NO_ARTIFACT || step->is_unchecked) return NULL;
-  bool has_same_reference =
-      trial->index && step[-1].reference == step->reference && !step[-1].is_unchecked;
+  if (step->reference == WR_NO_ARTIFACT) return NULL;
+  bool has_same_reference = trial->index && step[-1].reference == step->reference;
   if (has_same_reference &&
       wr_words_equal(trial->trace.before, wr_case_words(&trial->states[trial->index + 1].artifact)))
     return NULL;
@@ -106,7 +104,7 @@ static wr_verdict *take_step(wr_trial *trial, progress *so_far) {
 
 static wr_verdict *take_steps(wr_trial *trial) {
   wr_arena *arena = trial->trace.arena;
-  wr_verdict *verdict = wr_trial_validate_input(trial);
+  wr_verdict *verdict = trial->trusts_input ? NULL : wr_trial_validate_input(trial);
   if (verdict) return wr_trace_close(&trial->trace, verdict);
   progress so_far = {0};
   for (; trial->index < trial->steps.list.count && !verdict; trial->index++)
@@ -128,6 +126,12 @@ static wr_verdict *take_steps(wr_trial *trial) {
   return wr_trace_close(&trial->trace, verdict);
 }
 
+// Validation may also give a module the options that it needs.
+static bool deserved_trust(wr_trial *trial) {
+  size_t option_count = trial->states[0].artifact.n_options;
+  return !wr_trial_validate_input(trial) && trial->states[0].artifact.n_options == option_count;
+}
+
 static wr_verdict *try_at(wr_trial trial, const wr_case *test_case, wr_grain grain) {
   wr_arena *arena = trial.trace.arena;
   wr_error error;
@@ -136,9 +140,12 @@ static wr_verdict *try_at(wr_trial trial, const wr_case *test_case, wr_grain gra
   trial.states = WR_NEW_ARRAY(arena, wr_state, trial.steps.list.count + 1);
   wr_tool_request first = wr_case_tool_request(test_case, &wr_given_tool);
   trial.states[0] = (wr_state){*test_case, wr_request_files(arena, &first).items[0].name};
+  wr_trial untouched = trial;
   wr_verdict *verdict = take_steps(&trial);
   if (trial.trace.folder) wr_folder_remove(trial.trace.folder);
-  return verdict;
+  if (!trial.trusts_input || verdict->outcome == WR_OUTCOME(OK) || deserved_trust(&untouched))
+    return verdict;
+  return try_at((wr_trial){{arena, trial.trace.judge}, .memos = &(wr_map){0}}, test_case, grain);
 }
 
 static bool is_excused(const wr_verdict *verdict) {
@@ -146,8 +153,13 @@ static bool is_excused(const wr_verdict *verdict) {
          verdict->doubt == WR_DOUBT(EXCUSED) || verdict->doubt == WR_DOUBT(NOT_LEGALIZED);
 }
 
+static bool is_about_input(const wr_verdict *verdict) {
+  return verdict->outcome == WR_OUTCOME(BAD_INPUT) || verdict->doubt == WR_DOUBT(BREAKS_RULE);
+}
+
 wr_verdict *wr_verdict_after_blame(wr_verdict *whole, wr_verdict *stepwise) {
-  return wr_verdict_is_finding(stepwise) || is_excused(stepwise) || !wr_verdict_is_finding(whole)
+  return wr_verdict_is_finding(stepwise) || is_excused(stepwise) || is_about_input(stepwise) ||
+                 !wr_verdict_is_finding(whole)
              ? stepwise
              : whole;
 }
@@ -174,7 +186,9 @@ wr_verdict *wr_judge_case(wr_arena *arena, const wr_judge *judge, const wr_case 
                                    wr_rules_of(test_case)->name);
   wr_trial trial = {{arena, judge}, .memos = &(wr_map){0}};
   if (judge->stepwise) return try_one_by_one(trial, test_case);
-  wr_verdict *whole = try_at(trial, test_case, WR_BY_CONTRACT);
+  wr_trial first = trial;
+  first.trusts_input = judge->trusts_input;
+  wr_verdict *whole = try_at(first, test_case, WR_BY_CONTRACT);
   // A pass may decline, or legalisation fail, only because an earlier pass broke the module.
   if (!whole->blames_several || !(wr_verdict_is_finding(whole) || is_excused(whole))) return whole;
   trial.hint = whole->witness ? whole->witness->input : NULL;

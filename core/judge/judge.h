@@ -5,7 +5,8 @@
 #include "core/sandbox/sandbox.h"
 #include "core/tools/toolchain.h"
 
-// Told what the last of a case's passes made of the module, to guide a fuzzing engine.
+// Told what each step of the optimiser made of the module, to guide a fuzzing engine. `pass` is
+// NULL for a step of several flags.
 typedef struct {
   void (*optimized)(void *context, const char *pass, wr_words before, wr_words after);
   void *context;
@@ -22,6 +23,9 @@ typedef struct {
   // Take the passes one by one from the start, so that a crash names its pass. Otherwise that
   // happens only after the whole list has shown a bug.
   bool stepwise;
+  // A short cut for a module that is nearly always valid: it is validated only if the verdict is
+  // not ok. The caller must judge again without this if a tool dies, as a worker does.
+  bool trusts_input;
   bool ignores_meaning; // A short cut for a search: it runs no shader, so it finds no miscompile.
 } wr_judge;
 

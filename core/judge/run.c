@@ -98,7 +98,7 @@ wr_verdict *wr_trial_run(wr_trial *trial) {
   wr_case_set_shader(&next->artifact, data);
   const wr_judge_observer *observer = &trial->trace.judge->observer;
   if (step->is_observed)
-    observer->optimized(observer->context, step->passes.items[step->passes.count - 1],
-                        wr_case_words(&last->artifact), wr_case_words(&next->artifact));
+    observer->optimized(observer->context, step->sole_flag, wr_case_words(&last->artifact),
+                        wr_case_words(&next->artifact));
   return step->runs_twice ? call_again(trial, step, data) : NULL;
 }

@@ -66,14 +66,12 @@ static void add_passes(wr_arena *arena, const wr_judge *judge, const wr_case *te
   size_t legal_after = 0;
   size_t checked = order_flags(arena, judge, optimizer, given, grain, &flags, &legal_after);
   int input = (int)steps->list.count, reference = input;
-  bool observes = judge->observer.optimized && grain == WR_BY_CONTRACT;
   steps->legalizes = legal_after;
   for (size_t count = checked + 1; count <= flags.count; count++) {
     const char **flag = &flags.items[count - 1];
-    bool is_last = count == flags.count;
-    bool ends_contract = is_last || wr_pass_clauses(flag[0]) || wr_pass_clauses(flag[1]);
-    bool is_checked = ends_contract || grain != WR_BY_CONTRACT;
-    if (!is_checked && !(observes && count + 1 == flags.count)) continue;
+    bool ends_contract =
+        count == flags.count || wr_pass_clauses(flag[0]) || wr_pass_clauses(flag[1]);
+    if (!ends_contract && grain == WR_BY_CONTRACT) continue;
     WR_PUSH(arena, &steps->list,
             {optimizer,
              {flags.items, count},
@@ -84,11 +82,11 @@ static void add_passes(wr_arena *arena, const wr_judge *judge, const wr_case *te
              .holds_several = grain == WR_BY_CONTRACT &&
                               (count > checked + 1 || wr_pass_has(*flag, WR_PASS_RECIPE)),
              .repeats_last = (int)steps->list.count > input,
-             .legalizes = is_checked && checked < legal_after && legal_after <= count,
-             .runs_twice = is_checked && test_case->run_twice,
-             .is_observed = observes && is_last,
-             .is_unchecked = !is_checked});
-    if (is_checked) checked = count;
+             .legalizes = checked < legal_after && legal_after <= count,
+             .runs_twice = test_case->run_twice,
+             .is_observed = judge->observer.optimized && grain == WR_BY_CONTRACT,
+             .sole_flag = count == checked + 1 ? *flag : NULL});
+    checked = count;
     if (ends_contract) reference = (int)steps->list.count;
   }
 }

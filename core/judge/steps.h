@@ -19,7 +19,7 @@ typedef struct {
   bool holds_several; // It adds more than one pass to the step before it.
   bool repeats_last;  // It does the last step's work again and more, and so takes its place.
   bool legalizes, runs_twice, is_observed;
-  bool is_unchecked; // It runs only to show an observer what the next step started from.
+  const char *sole_flag; // The one flag that it adds to the step before it; NULL if not just one.
 } wr_step;
 
 typedef struct {

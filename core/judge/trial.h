@@ -18,7 +18,8 @@ typedef struct {
   size_t index;     // Of the step under way, whose output is state `index + 1`.
   wr_map *memos;    // By the hash of a reference, for all the trials of a case.
   const wr_input *hint;
-  const char *log; // Of the last step that ran.
+  bool trusts_input; // It does not validate the case's own shader.
+  const char *log;   // Of the last step that ran.
 } wr_trial;
 
 // run.c: calls the step's tool, and makes the next state of its output.

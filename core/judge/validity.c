@@ -56,16 +56,23 @@ static wr_verdict *validate_as_legal(wr_trial *trial, wr_state *output, wr_valid
                         (wr_strings){0});
 }
 
-// A module that the validator passes can be run, and wrong code in it must not hide behind a breach
-// that may be common. The trial has a hint while it looks for the pass that made such code.
+// Wrong code must not hide behind a breach that leaves the output fit to run, and may be common.
+static wr_verdict *look_behind(wr_trial *trial, const wr_step *step, wr_verdict *breach) {
+  if (step->reference == WR_NO_ARTIFACT) return breach;
+  wr_verdict *meaning = wr_trial_compare(trial);
+  if (wr_verdict_kind(meaning) == WR_KIND(MISCOMPILE) && meaning->witness) return meaning;
+  if (meaning->outcome == WR_OUTCOME(OK) && step->compiler)
+    breach->reason = wr_arena_format(trial->trace.arena, "%s Apart from that, %s", breach->reason,
+                                     meaning->reason);
+  return breach;
+}
+
+// The trial has a hint while it looks for the pass that made wrong code.
 static wr_verdict *check_output_rules(wr_trial *trial, const wr_step *step, const wr_state *output,
                                       wr_validation validation) {
   wr_verdict *breach = check_rules(trial, output, validation);
   if (!wr_is_complaint(breach)) return breach;
-  if (!step->under_test || trial->hint) return NULL;
-  wr_verdict *meaning = step->reference == WR_NO_ARTIFACT ? NULL : wr_trial_compare(trial);
-  return meaning && wr_verdict_kind(meaning) == WR_KIND(MISCOMPILE) && meaning->witness ? meaning
-                                                                                        : breach;
+  return step->under_test && !trial->hint ? look_behind(trial, step, breach) : NULL;
 }
 
 // Empty if there are none.
@@ -83,27 +90,20 @@ static wr_words without_repeated_decorations(wr_arena *arena, wr_words words) {
   return module->instruction_count < count ? wr_module_write(arena, module) : WR_NO_WORDS;
 }
 
-// A decoration that stands twice changes no meaning. A compiler that always writes one must not
-// hide its wrong code behind it.
+// A decoration that stands twice changes no meaning.
 static wr_verdict *look_behind_repetition(wr_trial *trial, const wr_step *step, wr_state *output,
                                           wr_validation validation, wr_verdict *complaint) {
-  wr_state tidy = *output;
-  wr_words words = without_repeated_decorations(trial->trace.arena, wr_case_words(&tidy.artifact));
-  if (!words.count || step->reference == WR_NO_ARTIFACT) return complaint;
-  wr_case_set_words(&tidy.artifact, words);
-  size_t length = trial->trace.runs.count;
-  bool is_valid = !validate(trial, &tidy, validation);
-  trial->trace.runs.count = length;
-  if (!is_valid) return complaint;
   wr_state as_written = *output;
-  *output = tidy;
-  wr_verdict *meaning = wr_trial_compare(trial);
-  if (wr_verdict_kind(meaning) == WR_KIND(MISCOMPILE) && meaning->witness) return meaning;
-  *output = as_written;
-  if (meaning->outcome == WR_OUTCOME(OK))
-    complaint->reason = wr_arena_format(trial->trace.arena, "%s Apart from that, %s",
-                                        complaint->reason, meaning->reason);
-  return complaint;
+  wr_words words =
+      without_repeated_decorations(trial->trace.arena, wr_case_words(&output->artifact));
+  if (!words.count) return complaint;
+  wr_case_set_words(&output->artifact, words);
+  size_t length = trial->trace.runs.count;
+  bool is_valid = !validate(trial, output, validation);
+  trial->trace.runs.count = length;
+  wr_verdict *verdict = is_valid ? look_behind(trial, step, complaint) : complaint;
+  if (verdict == complaint) *output = as_written;
+  return verdict;
 }
 
 wr_verdict *wr_trial_validate_output(wr_trial *trial) {
@@ -111,8 +111,7 @@ wr_verdict *wr_trial_validate_output(wr_trial *trial) {
   const wr_artifact *input = &trial->states[step->input].artifact;
   const wr_artifact *last = &trial->states[trial->index].artifact;
   wr_state *output = &trial->states[trial->index + 1];
-  bool follows_checked = !trial->index || !step[-1].is_unchecked;
-  if (follows_checked && !step->legalizes && !last->n_attachments &&
+  if (!step->legalizes && !last->n_attachments &&
       wr_bytes_equal(wr_case_shader(last), wr_case_shader(&output->artifact)))
     return NULL;
   wr_validation validation = {.previous = input,

@@ -19,7 +19,7 @@ static const void *judge_request(wr_arena *arena, wr_activity *activity, const v
   const Wringer__WorkerRequest *request = message;
   const wr_worker_settings *settings = context;
   wr_judge judge = {wr_worker_toolchain(settings), activity, .effort = settings->effort,
-                    .stepwise = request->stepwise};
+                    .stepwise = request->stepwise, .trusts_input = request->trusts_input};
   judge.toolchain.isolated = false;
   return settings->job ? settings->job(arena, &judge, request->test_case, settings->context)
                        : wr_judge_case(arena, &judge, request->test_case);
@@ -56,11 +56,16 @@ static void warm_up(wr_worker *worker, const wr_case *test_case) {
   wr_sandbox_restart(worker->sandbox);
 }
 
-void wr_worker_submit(wr_worker *worker, const wr_case *test_case, bool stepwise) {
+static void submit(wr_worker *worker, const wr_case *test_case, bool stepwise, bool trusts_input) {
   warm_up(worker, test_case);
   worker->request.test_case = (wr_case *)test_case;
   worker->request.stepwise = stepwise;
+  worker->request.trusts_input = trusts_input;
   wr_sandbox_send(worker->sandbox, &worker->request.base);
+}
+
+void wr_worker_submit(wr_worker *worker, const wr_case *test_case, bool stepwise) {
+  submit(worker, test_case, stepwise, false);
 }
 
 static wr_verdict *own_error(wr_arena *arena, const wr_sandbox_reply *reply) {
@@ -81,16 +86,21 @@ static wr_verdict *own_error(wr_arena *arena, const wr_sandbox_reply *reply) {
 wr_verdict *wr_worker_collect(wr_arena *arena, wr_worker *worker) {
   wr_sandbox_reply reply = wr_sandbox_receive(arena, worker->sandbox);
   if (reply.answer) return reply.answer;
-  if (!reply.activity || !reply.activity->namespaces || reply.ending == WR_ENDING(KILLED))
-    return own_error(arena, &reply);
-  wr_verdict *whole = wr_trace_recover(arena, &reply);
-  if (!whole->blames_several || worker->request.stepwise) return whole;
-  wr_worker_submit(worker, worker->request.test_case, true);
+  bool is_tools = reply.activity && reply.activity->namespaces && reply.ending != WR_ENDING(KILLED);
+  wr_verdict *whole = is_tools ? wr_trace_recover(arena, &reply) : own_error(arena, &reply);
+  bool needs_blame = whole->blames_several && !worker->request.stepwise;
+  if (!needs_blame && !worker->request.trusts_input) return whole;
+  wr_worker_submit(worker, worker->request.test_case, needs_blame);
   return wr_verdict_after_blame(whole, wr_worker_collect(arena, worker));
 }
 
 wr_verdict *wr_worker_judge(wr_arena *arena, wr_worker *worker, const wr_case *test_case) {
   wr_worker_submit(worker, test_case, false);
+  return wr_worker_collect(arena, worker);
+}
+
+wr_verdict *wr_worker_judge_trusting(wr_arena *arena, wr_worker *worker, const wr_case *test_case) {
+  submit(worker, test_case, false, true);
   return wr_worker_collect(arena, worker);
 }
 

@@ -24,8 +24,10 @@ typedef struct wr_worker wr_worker;
 wr_worker *wr_worker_create(const wr_worker_settings *settings);
 void wr_worker_destroy(wr_worker *worker);
 wr_verdict *wr_worker_judge(wr_arena *arena, wr_worker *worker, const wr_case *test_case);
+// With wr_judge's `trusts_input`.
+wr_verdict *wr_worker_judge_trusting(wr_arena *arena, wr_worker *worker, const wr_case *test_case);
 
-// The same in two steps, so that several workers can run at once. The case must live until the
+// The first in two steps, so that several workers can run at once. The case must live until the
 // verdict is collected. `stepwise` is wr_judge's: it saves time where the last pass is likely
 // guilty.
 void wr_worker_submit(wr_worker *worker, const wr_case *test_case, bool stepwise);

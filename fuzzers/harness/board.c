@@ -22,7 +22,8 @@ static void weigh_pass(wr_board *board, size_t pass) {
   enum { RUNS_ASSUMED_GOOD = 100, PENALTY = 10, FAILURES_PER_RUNAWAY = 50, LOWEST_WEIGHT = 16 };
   uint64_t failures =
       board->passes[pass].failed + FAILURES_PER_RUNAWAY * board->passes[pass].ran_away;
-  double rate = (double)failures / (double)(board->passes[pass].ran + RUNS_ASSUMED_GOOD);
+  uint64_t runs = board->passes[pass].ran + board->passes[pass].unseen + RUNS_ASSUMED_GOOD;
+  double rate = (double)failures / (double)runs;
   board->pass_weights[pass] = (uint8_t)WR_MAX(UINT8_MAX / (1 + PENALTY * rate), LOWEST_WEIGHT);
 }
 
@@ -39,8 +40,8 @@ void wr_board_close(wr_board *board) {
 
 wr_tally *wr_board_hits(wr_board *board, const char *key) {
   uint64_t hash = wr_hash_string(key) | 1;
-  for (size_t feedback = 0; feedback < WR_BOARD_KEY_LIMIT; feedback++) {
-    wr_board_key *slot = &board->keys[(hash / 2 + feedback) % WR_BOARD_KEY_LIMIT];
+  for (size_t step = 0; step < WR_BOARD_KEY_LIMIT; step++) {
+    wr_board_key *slot = &board->keys[(hash / 2 + step) % WR_BOARD_KEY_LIMIT];
     uint64_t found = 0;
     if (atomic_compare_exchange_strong(&slot->hash, &found, hash))
       snprintf(slot->text, sizeof slot->text, "%s", key);
@@ -75,6 +76,13 @@ void wr_board_count_pass(wr_board *board, const char *flag, bool fired, wr_kind 
   board->passes[index].failed += failure != WR_KIND(NONE);
   board->passes[index].ran_away += failure == WR_KIND(HANG) || failure == WR_KIND(OUT_OF_MEMORY);
   weigh_pass(board, index);
+}
+
+void wr_board_count_unseen_pass(wr_board *board, const char *flag) {
+  const wr_pass *pass = wr_pass_find(flag);
+  if (!pass) return;
+  board->passes[pass - wr_passes].unseen++;
+  weigh_pass(board, (size_t)(pass - wr_passes));
 }
 
 void wr_board_count_module(wr_board *board, size_t words) {

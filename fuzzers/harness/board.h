@@ -27,9 +27,10 @@ typedef struct {
   struct {
     wr_tally runs, microseconds, coverage;
   } targets[WR_FUZZ_TARGET_LIMIT];
-  // By index in wr_passes. A pass counts as run where it is the last of a case, or the guilty one.
+  // By index in wr_passes. A pass counts as run where it is the last of a case and a step of its
+  // own, or the guilty one. It is unseen where it ends a step of several.
   struct {
-    wr_tally ran, fired, failed, ran_away;
+    wr_tally ran, unseen, fired, failed, ran_away;
   } passes[WR_BOARD_PASS_LIMIT];
   wr_tally module_sizes[WR_BOARD_SIZE_CLASSES]; // Of the optimiser's cases, in steps of words.
   wr_board_key keys[WR_BOARD_KEY_LIMIT];
@@ -53,6 +54,7 @@ bool wr_board_has_room(const wr_board *board);
 // Counts a run of the pass, and lowers its weight if it fails so often that it wastes the time.
 // `failure` is NONE for a case without a bug.
 void wr_board_count_pass(wr_board *board, const char *flag, bool fired, wr_kind failure);
+void wr_board_count_unseen_pass(wr_board *board, const char *flag);
 void wr_board_count_module(wr_board *board, size_t words);
 // Rounded down to a step; 0 when no module was counted.
 size_t wr_board_median_words(const wr_board *board);

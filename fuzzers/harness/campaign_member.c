@@ -49,9 +49,11 @@ static double learn(wr_campaign_member *member, const wr_case *test_case, const 
     return 0;
   // Its mutants would be refused too, and make its harmless traits look guilty.
   if (*test_case->compiler && verdict->outcome != WR_OUTCOME(OK)) return 0;
-  if (report->last_pass.optimized && test_case->n_passes)
-    wr_board_count_pass(member->board, test_case->passes[test_case->n_passes - 1],
-                        report->last_pass.changed, WR_KIND(NONE));
+  const char *last = test_case->n_passes ? test_case->passes[test_case->n_passes - 1] : "";
+  if (report->last_pass.is_seen)
+    wr_board_count_pass(member->board, last, report->last_pass.changed, WR_KIND(NONE));
+  else if (test_case->task == WR_TASK(OPTIMIZE))
+    wr_board_count_unseen_pass(member->board, last);
   size_t fresh = wr_board_count_coverage(member->board, &report->counters);
   member->board->targets[target].coverage += fresh;
   // The tools hash addresses, so their edges differ a little from run to run.
@@ -71,7 +73,7 @@ static bool is_repetition(wr_arena *arena, wr_campaign_member *member, const wr_
   return is_known;
 }
 
-double wr_campaign_member_run(wr_campaign_member *member, const wr_case *test_case) {
+double wr_campaign_member_run(wr_campaign_member *member, const wr_case *test_case, bool is_fresh) {
   WR_SCOPED_ARENA(arena);
   double start = wr_clock_seconds();
   member->has_counters = false;
@@ -80,6 +82,10 @@ double wr_campaign_member_run(wr_campaign_member *member, const wr_case *test_ca
   wr_strings traits = wr_case_traits(&arena, test_case);
   if (wr_is_switched_off(board, test_case, traits) || is_repetition(&arena, member, test_case))
     return 0;
+  // A patch may be to the validator.
+  member->feedback.trusts_input =
+      is_fresh && !member->guide && test_case->task == WR_TASK(OPTIMIZE) &&
+      test_case->language == WR_LANGUAGE(SPIRV) && !*test_case->compiler;
   const wr_verdict *verdict = wr_feedback_worker_judge(&arena, &member->feedback, test_case);
   wr_count_traits(board, test_case, traits, verdict);
   if (test_case->language != WR_LANGUAGE(SPIRV))

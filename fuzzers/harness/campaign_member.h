@@ -11,8 +11,9 @@ typedef struct wr_campaign_member wr_campaign_member;
 // A `repeatable` member counts edges, but lets only features guide the engine.
 wr_campaign_member *wr_campaign_member_create(wr_arena *arena, const char *folder, wr_board *board,
                                               wr_feedback_worker feedback, bool repeatable);
-// Returns the case's yield: how much it showed that the campaign had not seen.
-double wr_campaign_member_run(wr_campaign_member *member, const wr_case *test_case);
+// Returns the case's yield: how much it showed that the campaign had not seen. A case `is_fresh` if
+// wringer's generator or mutator has just made it, so that its module is nearly always valid.
+double wr_campaign_member_run(wr_campaign_member *member, const wr_case *test_case, bool is_fresh);
 // For a campaign on a patch.
 void wr_campaign_member_follow(wr_campaign_member *member, wr_guide *guide);
 // The counters of the last case; NULL if it failed or was refused, and so is not worth mutating.

@@ -10,6 +10,11 @@
 // A mutant's endless loop would otherwise cost as much as thousands of cases.
 enum { STEP_LIMIT = 300000 };
 
+typedef struct {
+  wr_last_pass *last_pass;
+  bool renumbers; // Some pass of the case does.
+} observation;
+
 typedef enum { REMOVED, ADDED, REWRITTEN, ACCEPTED, MESSAGE, CONCLUSIVE, TRAIT } event;
 
 static void note(uint64_t subject, event what, uint64_t first, uint64_t second) {
@@ -53,18 +58,20 @@ static void note_operations(const wr_module *before, const wr_module *after) {
   }
 }
 
+// Lists of several passes share their features: to tell which pass did what takes a second run.
 static void observe_pass(void *context, const char *flag, wr_words before_words,
                          wr_words after_words) {
-  wr_last_pass *last_pass = context;
-  *last_pass = (wr_last_pass){true, !wr_words_equal(before_words, after_words)};
+  const observation *seen = context;
+  wr_last_pass *last_pass = seen->last_pass;
+  *last_pass = (wr_last_pass){flag, !wr_words_equal(before_words, after_words)};
   if (!last_pass->changed) return;
   WR_SCOPED_ARENA(arena);
   const wr_module *before = wr_module_parse(&arena, before_words, NULL);
   const wr_module *after = wr_module_parse(&arena, after_words, NULL);
   if (!before || !after) return;
-  uint64_t pass = wr_hash_string(wr_pass_name(&arena, flag));
+  uint64_t pass = wr_hash_string(flag ? wr_pass_name(&arena, flag) : "several");
   // After a pass that renumbers, the same id means nothing.
-  if (wr_pass_has(flag, WR_PASS_RENUMBERS_IDS)) {
+  if (flag ? wr_pass_has(flag, WR_PASS_RENUMBERS_IDS) : seen->renumbers) {
     note(pass, REWRITTEN, 0, 0);
     return;
   }
@@ -103,7 +110,8 @@ wr_verdict *wr_judge_with_feedback(wr_arena *arena, const wr_judge *judge, const
   *last_pass = (wr_last_pass){0};
   wr_judge observed = *judge;
   observed.effort = wr_feedback_effort();
-  observed.observer = (wr_judge_observer){observe_pass, last_pass};
+  observation seen = {last_pass, wr_passes_have(wr_case_passes(test_case), WR_PASS_RENUMBERS_IDS)};
+  observed.observer = (wr_judge_observer){observe_pass, &seen};
   wr_verdict *verdict = wr_judge_case(arena, &observed, test_case);
   if (test_case->task == WR_TASK(PARSE_FLAGS)) {
     note_flags(test_case, verdict);

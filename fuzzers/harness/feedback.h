@@ -5,8 +5,8 @@
 #include "core/judge/judge.h"
 
 typedef struct {
-  bool optimized; // The optimiser got through the case's last pass,
-  bool changed;   // and that pass changed the module.
+  bool is_seen; // The case's last pass was a step of its own, so it is known
+  bool changed; // whether it changed the module.
 } wr_last_pass;
 
 // How hard a target looks at each case.

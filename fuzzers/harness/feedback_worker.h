@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
   wr_worker *worker;
   wr_feedback_report *report;
+  bool trusts_input; // As wr_judge does, for the next case.
 } wr_feedback_worker;
 
 // It lasts as long as the process.

@@ -46,7 +46,8 @@ struct wr_harness {
   wr_guide *guide; // NULL unless the campaign is on a patch.
   double seconds;
   size_t runs;
-  uint64_t dead_end; // The hash of the last case that failed.
+  uint64_t dead_end;  // The hash of the last case that failed.
+  uint64_t last_made; // Of the last one that was generated or mutated.
 };
 
 // Fresh cases find more new keys than mutants do, but only mutants build on an edge just reached.
@@ -200,7 +201,8 @@ static wr_case *case_to_run(wr_arena *arena, const wr_harness *harness, wr_bytes
 }
 
 static double run_in_campaign(wr_harness *harness, const wr_case *test_case, wr_bytes bytes) {
-  double yield = wr_campaign_member_run(harness->member, test_case);
+  double yield = wr_campaign_member_run(harness->member, test_case,
+                                        wr_hash_bytes(bytes) == harness->last_made);
   const wr_counter_list *counters = wr_campaign_member_counters(harness->member);
   if (!counters)
     harness->dead_end = wr_hash_bytes(bytes);
@@ -232,7 +234,7 @@ void wr_harness_run(wr_harness *harness, wr_bytes bytes) {
   wr_schedule_record(&harness->schedule, wr_fuzz_target_of(test_case), milliseconds, yield);
 }
 
-static wr_bytes vary(wr_arena *arena, const wr_harness *harness, const wr_case *original,
+static wr_bytes vary(wr_arena *arena, wr_harness *harness, const wr_case *original,
                      const wr_case *donor, size_t size_limit, uint64_t seed) {
   wr_random random = wr_random_from_seed(seed);
   wr_mutation_settings settings = harness->mutation;
@@ -256,6 +258,7 @@ static wr_bytes vary(wr_arena *arena, const wr_harness *harness, const wr_case *
     result = wr_mutate_case(arena, &random, &settings, original);
   if (!harness->guide) wr_target_conform(arena, target, result);
   wr_bytes encoded = wr_case_encode(arena, result);
+  harness->last_made = wr_hash_bytes(encoded);
   return encoded.size <= size_limit ? encoded : (wr_bytes){0};
 }
 

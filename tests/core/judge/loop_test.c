@@ -1,5 +1,6 @@
 // The rules of the judge's loop, on the fake optimiser: as a linked tool, and as a stock program.
 #include "core/case/message.h"
+#include "core/spirv/module.h"
 #include "tests/support/fake.h"
 
 static wr_case *doubling(wr_arena *arena, const char *passes) {
@@ -130,4 +131,38 @@ WR_TEST(a_crash_has_its_frames_as_fields) {
   assert_string_equal(symptom->tool, "spirv-opt");
   assert_int_equal(symptom->n_frames, 2);
   assert_string_equal(symptom->frames[0], "fake_assert");
+}
+
+static const wr_verdict *judge_trusting(wr_arena *arena, const char *bugs,
+                                        const wr_case *test_case) {
+  wr_worker_settings settings = wr_fake_worker(bugs);
+  wr_worker *worker = wr_worker_create(&settings);
+  const wr_verdict *verdict = wr_worker_judge_trusting(arena, worker, test_case);
+  wr_worker_destroy(worker);
+  return verdict;
+}
+
+WR_TEST(a_trusted_module_gives_the_same_findings) {
+  for (size_t i = 0; i < WR_COUNT_OF(FINDINGS); i++) {
+    if (FINDINGS[i].kind == WR_KIND(HANG) || FINDINGS[i].kind == WR_KIND(OUT_OF_MEMORY)) continue;
+    const wr_verdict *verdict =
+        judge_trusting(arena, FINDINGS[i].bugs, doubling(arena, FINDINGS[i].passes));
+    assert_string_equal(wr_verdict_key(arena, verdict),
+                        wr_verdict_key(arena, judge(arena, FINDINGS[i].bugs, FINDINGS[i].passes)));
+  }
+  assert_int_equal(judge_trusting(arena, "", doubling(arena, THREE))->n_trace, 1);
+}
+
+WR_TEST(a_trusted_module_that_is_invalid_gives_no_finding) {
+  static const char *const BUGS[] = {"--ccp crashes", "--ccp declines", "--ccp breaks",
+                                     "--ccp miscompiles"};
+  wr_case *several = doubling(arena, THREE), *one = doubling(arena, "--ccp");
+  wr_module *module = wr_module_parse(arena, wr_case_words(one), NULL);
+  wr_instruction_remove(wr_module_find(module, SpvOpCapability));
+  wr_case_set_words(one, wr_module_write(arena, module));
+  several->shader = one->shader;
+  for (size_t i = 0; i < WR_COUNT_OF(BUGS); i++) {
+    assert_int_equal(judge_trusting(arena, BUGS[i], one)->outcome, WR_OUTCOME(BAD_INPUT));
+    assert_int_equal(judge_trusting(arena, BUGS[i], several)->outcome, WR_OUTCOME(BAD_INPUT));
+  }
 }
