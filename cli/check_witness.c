@@ -28,10 +28,11 @@ static wr_contract guilty_contract(wr_arena *arena, const wr_case *test_case,
   return (wr_contract){compiler ? compiler->steps.items[0].tool->clauses : wr_glslang.clauses};
 }
 
-static const wr_verdict *shrink(wr_arena *arena, const wr_case *test_case,
-                                const wr_verdict *verdict) {
+const wr_verdict *wr_check_shrink_witness(wr_arena *arena, const wr_case *test_case,
+                                          const wr_verdict *verdict) {
   ProtobufCBinaryData original = verdict->reference.len ? verdict->reference : verdict->before;
-  if (!verdict->after.len || !wr_verdict_is_finding(verdict) ||
+  if (!verdict->witness || !verdict->witness->input || !verdict->after.len ||
+      !wr_verdict_is_finding(verdict) ||
       (!original.len && test_case->language != WR_LANGUAGE(HLSL)))
     return verdict;
   wr_question question = {original.len ? as_module(arena, test_case, original) : test_case,
@@ -69,7 +70,7 @@ const wr_shown_witness *wr_check_explain(wr_arena *arena, const wr_checking *che
                                          wr_check_item item, const wr_case *test_case,
                                          const wr_verdict **verdict) {
   if (!(*verdict)->witness || !(*verdict)->witness->input) return NULL;
-  const wr_verdict *shrunk = *verdict = shrink(arena, test_case, *verdict);
+  const wr_verdict *shrunk = *verdict = wr_check_shrink_witness(arena, test_case, *verdict);
   const wr_case *lined = with_lines(arena, checking, item, test_case, shrunk);
   wr_shown_witness *shown =
       wr_show_witness(arena, shrunk, lined ? lined->shader : (ProtobufCBinaryData){0}, item.path);

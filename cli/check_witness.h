@@ -4,7 +4,10 @@
 #include "cli/check_file.h"
 #include "cli/output_witness.h"
 
-// Gives the verdict a shrunk input. NULL without a witness.
+// The verdict with the simplest input that shows it, or as it is.
+const wr_verdict *wr_check_shrink_witness(wr_arena *arena, const wr_case *test_case,
+                                          const wr_verdict *verdict);
+// Gives the verdict that input. NULL without a witness.
 const wr_shown_witness *wr_check_explain(wr_arena *arena, const wr_checking *checking,
                                          wr_check_item item, const wr_case *test_case,
                                          const wr_verdict **verdict);

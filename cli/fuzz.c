@@ -1,3 +1,4 @@
+// `wringer fuzz`: its flags, and what it says when the campaign ends.
 #include <inttypes.h>
 #include <time.h>
 #include <unistd.h>

@@ -1,3 +1,4 @@
+// `wringer gen`: writes generated shaders.
 #include "cli/gen_tests.h"
 #include "cli/inputs.h"
 #include "cli/judging.h"

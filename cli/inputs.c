@@ -93,7 +93,7 @@ static void apply_buffers(wr_arena *arena, const wr_input *buffers, wr_case *tes
   }
 }
 
-void wr_case_flags_apply(wr_arena *arena, const wr_case_flags *flags, wr_case *test_case) {
+static void apply_flags(wr_arena *arena, const wr_case_flags *flags, wr_case *test_case) {
   if (flags->compiler) {
     test_case->compiler = (char *)flags->compiler;
     test_case->n_passes = 0;
@@ -108,12 +108,12 @@ void wr_case_flags_apply(wr_arena *arena, const wr_case_flags *flags, wr_case *t
 void wr_cli_apply_passes(const wr_invocation *invocation, wr_case *test_case) {
   wr_case_flags flags = {0};
   read_passes(invocation, &flags);
-  wr_case_flags_apply(invocation->arena, &flags, test_case);
+  apply_flags(invocation->arena, &flags, test_case);
 }
 
 void wr_cli_apply_flags(const wr_invocation *invocation, wr_case *test_case) {
   wr_case_flags flags = wr_cli_case_flags(invocation);
-  wr_case_flags_apply(invocation->arena, &flags, test_case);
+  apply_flags(invocation->arena, &flags, test_case);
 }
 
 wr_case *wr_case_flags_import(wr_arena *arena, const wr_case_flags *flags, const wr_user_file *file,
@@ -124,7 +124,7 @@ wr_case *wr_case_flags_import(wr_arena *arena, const wr_case_flags *flags, const
   wr_case *test_case = wr_import_user_file(arena, file, &options, &was_stored, error);
   if (!test_case) return NULL;
   if (!was_stored) wr_case_set_passes(test_case, wr_string_split(arena, "-O", " "));
-  wr_case_flags_apply(arena, flags, test_case);
+  apply_flags(arena, flags, test_case);
   return test_case;
 }
 

@@ -16,7 +16,6 @@ typedef struct {
 
 // Read once, they serve for many files. Only reading them can end the program.
 wr_case_flags wr_cli_case_flags(const wr_invocation *invocation);
-void wr_case_flags_apply(wr_arena *arena, const wr_case_flags *flags, wr_case *test_case);
 wr_case *wr_case_flags_import(wr_arena *arena, const wr_case_flags *flags, const wr_user_file *file,
                               wr_import_options options, wr_error *error);
 

@@ -1,3 +1,4 @@
+// `wringer mark`: notes what has become of findings.
 #include <stdio.h>
 
 #include "cli/command.h"

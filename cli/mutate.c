@@ -1,3 +1,4 @@
+// `wringer mutate`: writes mutants of a shader.
 #include "mutators/mutate.h"
 
 #include "cli/inputs.h"

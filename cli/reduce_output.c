@@ -1,4 +1,5 @@
 #include "cli/reduce_output.h"
+#include "cli/check_witness.h"
 
 #include <stdio.h>
 
@@ -124,12 +125,17 @@ static void print_json(const wr_reduce_output *out, const wr_reduction *result) 
   wr_json_print(json);
 }
 
-static void print_verdict(wr_arena *arena, const wr_reduction *result) {
+static void print_verdict(const wr_reduce_output *out, const wr_reduction *result) {
+  wr_arena *arena = out->invocation->arena;
   // The verdict lists the passes only up to the guilty one, with recipes expanded.
   const char *passes = wr_pass_flags_print(arena, wr_case_passes(result->test_case));
   wr_strings blamed = WR_FIELD_STRINGS(result->verdict, passes);
   if (*passes && strcmp(passes, wr_pass_flags_print(arena, blamed))) printf("passes: %s\n", passes);
-  wr_cli_print_verdict(result->verdict);
+  // Unless the output or the user holds the input, a simpler one may be shown.
+  wr_case shown = *result->test_case;
+  if (out->settings->keep_original_setup && !wr_flag_given(out->invocation, "--buffer"))
+    shown.n_inputs = 0;
+  wr_cli_print_verdict(wr_check_shrink_witness(arena, &shown, result->verdict));
 }
 
 static void print_summary(const wr_reduce_output *out, const wr_reduction *result) {
@@ -137,7 +143,7 @@ static void print_summary(const wr_reduce_output *out, const wr_reduction *resul
   printf("%s: %zu %s, down from %zu (%zu candidates in %.1f s)%s\n", out->result.path, result->size,
          result->unit, result->original_size, result->candidates, result->seconds,
          result->finished ? "" : "; stopped early, so it may shrink further");
-  if (result->verdict) print_verdict(arena, result);
+  if (result->verdict) print_verdict(out, result);
   WR_FOREACH(other, &out->others)
     printf("%s: another failure, met on the way: %s\n", other->path,
            wr_string_printable_line(arena, other->bug));

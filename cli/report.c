@@ -1,3 +1,4 @@
+// `wringer report`: writes a folder's reports again, and lists its findings.
 #include "cli/command.h"
 #include "cli/known.h"
 #include "cli/output.h"

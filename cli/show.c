@@ -1,3 +1,4 @@
+// `wringer show`: prints a case or a shader as text.
 #include <stdio.h>
 
 #include "cli/inputs.h"

@@ -1,4 +1,4 @@
-// wringer tools: the compilers and devices that can be tested.
+// `wringer tools`: the compilers and devices that can be tested.
 #include <stdio.h>
 
 #include "cli/command.h"
@@ -91,8 +91,6 @@ static wr_exit_status run(const wr_invocation *invocation) {
   return WR_EXIT_OK;
 }
 
-static const wr_flag FLAGS[] = {{0}};
-
 const wr_subcommand wr_subcommand_tools = {
     .name = "tools",
     .usage = "[--json]",
@@ -100,7 +98,6 @@ const wr_subcommand wr_subcommand_tools = {
     .description = "Says of each compiler that --compiler takes whether it is installed, and its "
                    "version or\nhow to get it. Then it lists the Vulkan devices.",
     .examples = "--json",
-    .flags = FLAGS,
     .flag_groups = WR_FLAGS_JSON,
     .run = run,
 };

@@ -1,3 +1,4 @@
+// `wringer triage`: its flags, its summary and its exit status.
 #include <stdio.h>
 
 #include "cli/inputs.h"
