@@ -158,6 +158,7 @@ static void emit_interfering_phi(decoder *decode, wr_op phi) {
 static void emit_call(decoder *decode, wr_op call) {
   wr_op result = companion(call, wr_run_call_result);
   enqueue(decode, wr_op_word(&call, 0));
+  wr_type_parameters(decode->program, call.instruction);
   call.is_silent = true;
   emit(decode, call);
   emit(decode, result);
@@ -166,6 +167,8 @@ static void emit_call(decoder *decode, wr_op call) {
 static void emit_instruction(decoder *decode, const wr_instruction *instruction) {
   uint32_t opcode = instruction->opcode;
   wr_op op = wr_op_create(decode->program, instruction, opcode, opcode == SpvOpExtInst ? 2 : 0);
+  if (op.type->opcode == SpvOpTypePointer)
+    op.type = wr_program_type(decode->program, instruction->result);
   if (opcode == SpvOpPhi && decode->phis_interfere) {
     emit_interfering_phi(decode, op);
     return;
@@ -229,9 +232,10 @@ static void decode_function(decoder *decode, uint32_t function, bool has_subgrou
     if (is_ignored(program, each)) continue;
     if (each->type) {
       wr_id *id = wr_program_id(program, each->result);
-      id->type = wr_program_type(program, each->type);
+      id->type = wr_type_of_result(program, each);
       id->slot = wr_program_allocate(program, id->type->scalar_count);
     }
+    if (program->has_loose_pointers) wr_check_loose_pointers(program, each);
     if (has_subgroups && may_branch_back(program, each)) emit_rendezvous(decode, each);
     if (each->opcode == SpvOpLabel)
       start_block(decode, each);

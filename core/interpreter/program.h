@@ -176,7 +176,7 @@ struct wr_program {
   wr_block_place *block_places; // By block. Only where subgroups or quads work together.
 
   wr_interface interface;
-  bool has_interface, is_kernel, has_groups, has_explicit_workgroups;
+  bool has_interface, is_kernel, has_groups, has_explicit_workgroups, has_loose_pointers;
   bool has_empty_array; // With these specialisation constants. Others may suit it.
   bool reconverges_maximally, has_cooperative_matrices;
   uint32_t matrix_sharers;   // How many invocations share a cooperative matrix.
@@ -333,6 +333,11 @@ void wr_decode_stage_slots(wr_program *program, uint32_t index);
 // Whether an instruction that the entry point can reach has the id as an operand.
 bool wr_program_names(const wr_program *program, uint32_t id);
 void wr_decode_functions(wr_program *program);
+// loose_pointers.c: a callee is decoded after its first call, which settles its parameters' types.
+void wr_type_parameters(wr_program *program, const wr_instruction *call);
+const wr_type *wr_type_of_result(wr_program *program, const wr_instruction *instruction);
+// Refuses the program if the instruction would carry such a pointer to where its layout is lost.
+void wr_check_loose_pointers(wr_program *program, const wr_instruction *instruction);
 // `skipped` as in wr_op. The op needs wr_op_link before it runs.
 wr_op wr_op_create(wr_program *program, const wr_instruction *instruction, uint32_t opcode,
                    uint8_t skipped);

@@ -27,6 +27,10 @@ wr_verdict *wr_trial_run(wr_trial *trial);
 // validity.c
 wr_verdict *wr_trial_validate_input(wr_trial *trial);
 wr_verdict *wr_trial_validate_output(wr_trial *trial);
+// halfway.c: whether the validator's complaint is about what inlining leaves for a later pass to
+// repair. The verdict is then NULL if that pass follows in time, and else inconclusive.
+bool wr_trial_is_halfway(const wr_trial *trial, const wr_verdict *complaint);
+wr_verdict *wr_trial_await_repair(const wr_trial *trial, const wr_verdict *complaint);
 // meaning.c: compares the output with the step's reference.
 wr_verdict *wr_trial_compare(wr_trial *trial);
 // way_back.c: the step under way is not under test, and only brings the output back to SPIR-V.

@@ -71,10 +71,12 @@ typedef enum {
   WR_FEATURE_MESH,
   WR_FEATURE_OTHER_STAGES,
   WR_FEATURE_KERNEL,
+  WR_FEATURE_ENTRY_POINTS, // Two, with functions of their own.
   WR_FEATURE_OTHER_ENVIRONMENTS,
   WR_FEATURE_UNIVERSAL,       // What SPIR-V allows, and Vulkan or OpenCL does not.
   WR_FEATURE_ILLEGAL_HLSL,    // What a front end leaves to legalisation.
   WR_FEATURE_RESOURCE_COPIES, // Of that, images and buffers that are passed around as values.
+  WR_FEATURE_LOOSE_ARGUMENTS, // And pointers into any memory that are passed for Function pointers.
   WR_FEATURE_SPILLS,          // Variables in the place of phis and values, as front ends have them.
   WR_FEATURE_RARE,            // Instructions, modes and decorations that few shaders have.
   WR_FEATURE_NEWER_FORMS,     // Untyped pointers and other additions of 2024.

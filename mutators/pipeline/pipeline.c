@@ -142,6 +142,7 @@ static void append_preparation(chooser *self, const char *flag, wr_strings *pass
   // Promoting variables does something only where there are some.
   bool promotes = wr_string_starts_with(preparation, "--ssa-rewrite");
   unsigned percent = !promotes ? 40 : self->features & WR_FEATURE(LOCALS) ? 55 : 3;
+  if (pass->traits & WR_PASS_REPAIRS_POINTERS) percent = 100;
   if (!wr_random_percent(self->random, percent)) return;
   wr_strings flags = wr_string_split(self->arena, preparation, " ");
   WR_FOREACH(each, &flags) append_if_welcome(self, wr_pass_find(*each), passes);
@@ -151,7 +152,9 @@ static void append_preparation(chooser *self, const char *flag, wr_strings *pass
 // module nearly as it would in the recipe and nothing after it hides what it does.
 static bool append_lead_in(chooser *self, const char *flag, wr_strings *passes) {
   wr_features makes_locals = WR_FEATURE(LOCALS) | WR_FEATURE(PRIVATES) | WR_FEATURE(CALLS);
-  if (!(self->features & makes_locals) || !wr_random_percent(self->random, 18)) return false;
+  if (!(self->features & makes_locals) || wr_pass_has(flag, WR_PASS_REPAIRS_POINTERS) ||
+      !wr_random_percent(self->random, 18))
+    return false;
   wr_strings earlier = wr_recipe_passes_before(self->arena, self->random, flag), kept = {0};
   WR_FOREACH(each, &earlier) {
     bool has_work =
@@ -189,7 +192,7 @@ static wr_strings around(chooser *self, wr_strings core) {
   wr_strings passes = {0};
   bool is_aimed = self->settings->aimed_passes.count;
   bool is_led_in = core.count && append_lead_in(self, core.items[0], &passes);
-  if (!is_aimed && !is_led_in && !wr_passes_have(core, WR_PASS_RECIPE) &&
+  if (!is_aimed && !is_led_in && !wr_passes_have(core, WR_PASS_RECIPE | WR_PASS_REPAIRS_POINTERS) &&
       wr_random_percent(self->random, 10)) {
     for (int count = wr_random_between(self->random, 1, 3); count; count--)
       WR_PUSH(self->arena, &passes, any_pass(self));

@@ -13,6 +13,11 @@ typedef enum {
   WR_PASS_RENUMBERS_IDS = 1 << 5,
   WR_PASS_NEEDS_SHADER = 1 << 6, // It adds what a kernel or its environment may not have.
   WR_PASS_NEEDS_REACHABLE_BLOCKS = 1 << 7,
+  WR_PASS_INLINES = 1 << 8,
+  // Inlining leaves pointers of the wrong type where a call had such an argument. Legalisation runs
+  // passes that take them, and then one that repairs them.
+  WR_PASS_TAKES_LOOSE_POINTERS = 1 << 9,
+  WR_PASS_REPAIRS_POINTERS = 1 << 10,
 } wr_pass_trait;
 
 // Something that a pass asks of its input. A list of them ends with a zeroed one.

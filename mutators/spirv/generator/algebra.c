@@ -143,6 +143,18 @@ static uint32_t split_through_pointer(wr_gen *gen, uint32_t value) {
                                 : wr_gen_set_span(gen, fraction, WR_SPAN_ROUGH);
 }
 
+// The exponent goes straight to an output.
+static uint32_t significand(wr_gen *gen, uint32_t value) {
+  uint32_t type = wr_gen_type_of(gen, value);
+  uint32_t exponent = wr_gen_shaped_like(gen, wr_gen_integer_type(gen, 32, true, 1), type);
+  uint32_t pair =
+      wr_builder_add_global(&gen->builder, SpvOpTypeStruct, 0, WR_WORDS(type, exponent));
+  uint32_t both =
+      wr_gen_emit_extended(gen, WR_GLSL_SET, GLSLstd450FrexpStruct, pair, WR_WORDS(value));
+  wr_gen_output(gen, WR_EMIT(gen, CompositeExtract, exponent, both, 1));
+  return wr_gen_set_span(gen, WR_EMIT(gen, CompositeExtract, type, both, 0), WR_SPAN_ROUGH);
+}
+
 uint32_t wr_gen_paired_result(wr_gen *gen, uint32_t type) {
   if (!wr_type_component_count(gen->module, type) || wr_type_is_bool(gen->module, type)) return 0;
   uint32_t pair;
@@ -150,6 +162,7 @@ uint32_t wr_gen_paired_result(wr_gen *gen, uint32_t type) {
     if (WR_HAS(gen, KERNEL) || gen->mode.exact) return 0;
     uint32_t value = wr_gen_exact_value(gen, type);
     if (wr_gen_chance(gen, 40)) return split_through_pointer(gen, value);
+    if (wr_gen_chance(gen, 30)) return significand(gen, value);
     pair = wr_gen_emit_extended(gen, WR_GLSL_SET, GLSLstd450ModfStruct, pair_of(gen, type),
                                 WR_WORDS(value));
   } else {

@@ -30,6 +30,10 @@ void wr_gen_add_unused_declarations(wr_gen *gen) {
     wr_builder_add_global(
         &gen->builder, SpvOpCapability, 0,
         WR_WORDS(WR_PICK_WORD(gen, SpvCapabilityInt64, SpvCapabilityFloat64, SpvCapabilityInt16)));
+  // Many passes leave a module alone if it has an extension that they do not list, and so no longer
+  // clean up after the others.
+  if (gen->is_for_vulkan && !gen->is_portable && !gen->profile && wr_gen_chance(gen, 12))
+    wr_builder_extension(&gen->builder, "SPV_KHR_float_controls");
   if (wr_gen_chance(gen, 30) && !WR_HAS(gen, KERNEL))
     add_with_string(gen, SpvOpExtInstImport, WR_NO_WORDS, WR_GLSL_SET);
 }
@@ -71,7 +75,7 @@ static void name_struct(wr_gen *gen, const wr_instruction *type, bool *has_block
 
 // What a front end would name: no debug instruction, which only marks a place.
 static bool takes_name(const wr_gen *gen, const wr_instruction *each) {
-  bool is_marker = each->opcode != SpvOpFunction &&
+  bool is_marker = each->opcode != SpvOpFunction && each->opcode != SpvOpFunctionCall &&
                    wr_module_opcode_of(gen->module, each->type) == SpvOpTypeVoid;
   // The validator takes a name for a use, which a value that is only for storage may not have.
   return each->result && !is_marker && !wr_gen_is_only_stored(gen, each->type) &&
@@ -144,8 +148,29 @@ static void add_semantics(wr_gen *gen) {
   }
 }
 
+// Instructions of a set that no tool knows, as reflection has them. They stand among the
+// declarations and after functions, and refer to what comes before them.
+static void add_remarks(wr_gen *gen) {
+  if (!wr_gen_version_from(gen, 6))
+    wr_builder_extension(&gen->builder, "SPV_KHR_non_semantic_info");
+  uint32_t set = wr_builder_import(&gen->builder, "NonSemantic.Remarks");
+  uint32_t type = wr_builder_type_void(&gen->builder), function = 0;
+  uint32_t last = wr_builder_add_global(&gen->builder, SpvOpExtInst, type,
+                                        WR_WORDS(set, 1, wr_gen_u32(gen, 7)));
+  WR_FOREACH_INSTRUCTION(each, gen->module) {
+    if (each->opcode == SpvOpFunction) function = each->result;
+    gen->builder.cursor = each->next;
+    if (each->opcode != SpvOpFunctionEnd || !wr_opcode_is_terminator(each->previous->opcode))
+      continue;
+    while (wr_gen_chance(gen, 50))
+      last = wr_builder_emit(&gen->builder, SpvOpExtInst, type,
+                             WR_WORDS(set, 2, WR_PICK_WORD(gen, function, last)));
+  }
+}
+
 void wr_gen_add_decorations(wr_gen *gen) {
   if (WR_HAS(gen, KERNEL)) return;
+  if (!gen->is_portable && !gen->profile && wr_gen_chance(gen, 20)) add_remarks(gen);
   if (wr_gen_chance(gen, 40)) add_semantics(gen);
   WR_FOREACH_INSTRUCTION(each, gen->module) {
     if (may_be_grouped(gen, each) && wr_gen_chance(gen, each->opcode == SpvOpDecorate ? 50 : 8))

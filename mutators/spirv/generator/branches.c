@@ -28,9 +28,42 @@ static bool may_exit(const wr_gen *gen) {
   return gen->site.may_return || gen->site.switch_merge || gen->site.loop_merge;
 }
 
+static void exit_from(wr_gen *gen, const wr_gen_scope *mark);
+
+// A loop whose merge block is unreachable. It is left only by a return, or if it is dead, never.
+static void exit_through_loop(wr_gen *gen, const wr_gen_scope *mark) {
+  uint32_t header = wr_module_fresh_id(gen->module), body = wr_module_fresh_id(gen->module);
+  uint32_t latch = wr_module_fresh_id(gen->module), merge = wr_module_fresh_id(gen->module);
+  wr_gen_flush(gen, mark);
+  WR_EMIT(gen, Branch, 0, header);
+  wr_gen_start_block(gen, header);
+  WR_EMIT(gen, LoopMerge, 0, merge, latch, SpvLoopControlMaskNone);
+  WR_EMIT(gen, Branch, 0, body);
+  wr_gen_start_block(gen, body);
+  wr_gen_site outer = gen->site;
+  gen->site.switch_merge = gen->site.loop_merge = gen->site.loop_continue = NULL;
+  gen->site.nesting++;
+  mark = gen->scope;
+  if (wr_gen_chance(gen, 60)) wr_gen_statement(gen);
+  if (gen->site.dead && wr_gen_chance(gen, 70)) {
+    wr_gen_flush(gen, mark);
+    WR_EMIT(gen, Branch, 0, latch);
+  } else {
+    exit_from(gen, mark);
+  }
+  gen->site = outer;
+  wr_gen_start_block(gen, latch);
+  WR_EMIT(gen, Branch, 0, header);
+  wr_gen_start_block(gen, merge);
+  wr_gen_emit(gen, SpvOpUnreachable, 0, WR_NO_WORDS);
+}
+
 static void exit_from(wr_gen *gen, const wr_gen_scope *mark) {
   wr_gen_join *target = any_exit_target(gen);
-  if (gen->site.dead && gen->site.may_return && wr_gen_chance(gen, 45)) {
+  if (gen->site.may_return && !gen->is_portable && wr_gen_has_room(gen) &&
+      wr_gen_chance(gen, gen->site.dead ? 20 : 5)) {
+    exit_through_loop(gen, mark);
+  } else if (gen->site.dead && gen->site.may_return && wr_gen_chance(gen, 45)) {
     wr_gen_flush(gen, mark);
     wr_gen_emit(gen, SpvOpUnreachable, 0, WR_NO_WORDS);
   } else if (gen->site.may_return && wr_gen_has_room(gen) && wr_gen_chance(gen, 10)) {
@@ -109,13 +142,25 @@ void wr_gen_exit_both_ways(wr_gen *gen, const wr_gen_scope *mark) {
   wr_gen_emit(gen, SpvOpUnreachable, 0, WR_NO_WORDS);
 }
 
-// A block that nothing branches to.
+// A block that nothing branches to, or two in a row. They may have code of their own.
 static void orphan(wr_gen *gen, wr_gen_join *merge) {
   wr_words values = {0};
+  wr_gen_site outer = gen->site;
+  gen->site.dead = true;
   gen->scope = merge->scope;
   wr_gen_start_block(gen, wr_module_fresh_id(gen->module));
-  WR_FOREACH(type, &merge->types) WR_PUSH(gen->arena, &values, wr_gen_filler(gen, *type));
+  bool has_code = !gen->is_portable && wr_gen_chance(gen, 60);
+  if (has_code) wr_gen_simple_statement(gen);
+  if (has_code && wr_gen_chance(gen, 30)) {
+    wr_gen_join *next = wr_gen_join_create(gen, wr_gen_phi_types(gen, 50));
+    wr_gen_leave_for(gen, merge->scope, next);
+    wr_gen_join_open(gen, next);
+  }
+  WR_FOREACH(type, &merge->types)
+    WR_PUSH(gen->arena, &values, has_code ? wr_gen_value(gen, *type) : wr_gen_filler(gen, *type));
+  wr_gen_flush(gen, merge->scope);
   WR_EMIT(gen, Branch, 0, wr_gen_join_edge(gen, merge, values));
+  gen->site = outer;
 }
 
 static void close_selection(wr_gen *gen, wr_gen_join *merge) {
@@ -153,7 +198,7 @@ static void branch(wr_gen *gen, uint32_t condition, bool first_on_true, arm_plan
 
 bool wr_gen_if(wr_gen *gen) {
   // Arms with only the values of phis are what if-conversion takes.
-  int most = wr_gen_chance(gen, 30) ? 0 : 2;
+  int most = !gen->site.busy_variables.count && wr_gen_chance(gen, 30) ? 0 : 2;
   arm_plan first = {most}, second = {most};
   first.exits = WR_HAS(gen, EXITS) && may_exit(gen) && wr_gen_chance(gen, 20);
   uint32_t condition = wr_gen_condition(gen);

@@ -86,10 +86,14 @@ wr_gen_place *wr_gen_buffer_place(wr_gen *gen, wr_gen_buffer_role role, uint32_t
   return place;
 }
 
+static bool has_read_only_alias(const wr_gen *gen) { return gen->salt & 16; }
+
 uint32_t wr_gen_buffer_variable(wr_gen *gen, wr_gen_buffer *buffer, bool for_writing) {
   // Mostly one view is only read, and so looks as if it never changed.
   bool through_alias = WR_HAS(gen, ALIASING) && buffer == &gen->buffers[WR_BUFFER_OUTPUT] &&
-                       wr_gen_chance(gen, for_writing ? 3 : 75);
+                       wr_gen_chance(gen, !for_writing               ? 75
+                                          : has_read_only_alias(gen) ? 0
+                                                                     : 6);
   uint32_t *variable = through_alias ? &buffer->alias : &buffer->variable;
   if (!*variable) *variable = wr_module_fresh_id(gen->module);
   return *variable;
@@ -144,8 +148,7 @@ static uint32_t bind_blocks(wr_gen *gen, uint32_t block, uint32_t length) {
   decorate_storage_block(gen, block);
   if (length) {
     wr_gen_require(gen, SpvCapabilityStorageBufferArrayDynamicIndexing);
-    type = wr_builder_add_global(&gen->builder, SpvOpTypeArray, 0,
-                                 WR_WORDS(block, wr_gen_descriptor_count(gen, length)));
+    type = wr_gen_descriptor_array(gen, block, length);
   }
   uint32_t variable = wr_gen_global_variable(gen, buffer_storage(gen), type);
   uint32_t binding = wr_gen_bind(gen, variable, count);
@@ -247,6 +250,8 @@ static void declare_view(wr_gen *gen, wr_gen_buffer_role role, uint32_t block, u
   if (role != WR_BUFFER_PUSH_CONSTANTS) wr_gen_decorate_binding(gen, variable, role);
   if (role > WR_BUFFER_OUTPUT) return;
   wr_gen_qualify(gen, variable);
+  if (variable == gen->buffers[role].alias && has_read_only_alias(gen))
+    wr_gen_decorate(gen, variable, SpvDecorationNonWritable);
   if (gen->buffers[role].alias)
     wr_gen_decorate(gen, variable, SpvDecorationAliased);
   else if (wr_gen_chance(gen, 15))

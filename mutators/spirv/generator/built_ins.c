@@ -43,6 +43,7 @@ static const built_in_row INPUTS[] = {
     ROW(FragCoord, "frag", "f4"),
     ROW(PointCoord, "frag", "f2"),
     ROW(FrontFacing, "frag", "b"),
+    ROW(HelperInvocation, "frag", "b"),
     ROW(SampleId, "frag", "u", NEEDS(SampleRateShading)),
     ROW(SamplePosition, "frag", "f2", NEEDS(SampleRateShading)),
     ROW(ShadingRateKHR, "frag", "u", NEEDS(FragmentShadingRateKHR)),
@@ -112,9 +113,14 @@ static void describe_new_variable(wr_gen *gen, const built_in_row *row, const wr
     wr_gen_decorate(gen, place->root, SpvDecorationFlat);
   if (gen->stage == SpvExecutionModelTessellationControl && !is_input)
     wr_gen_decorate(gen, place->root, SpvDecorationPatch);
+  // Demotion changes it.
+  if (row->built_in == SpvBuiltInHelperInvocation && wr_gen_version_from(gen, 6) &&
+      !wr_module_has_capability(gen->module, SpvCapabilityVulkanMemoryModel))
+    wr_gen_decorate(gen, place->root, SpvDecorationVolatile);
   // The dispatch and the stage's own declarations decide the others.
   bool is_given = is_input && !wr_gen_is_among_stages(gen, GROUPS " kernel geom tesc tese") &&
-                  !strstr(row->stages, "comp") && wr_type_component_count(gen->module, place->type);
+                  !strstr(row->stages, "comp") && row->built_in != SpvBuiltInHelperInvocation &&
+                  wr_type_component_count(gen->module, place->type);
   if (is_given)
     WR_PUSH(gen->arena, &gen->ports,
             {.kind = WR_RESOURCE(BUILT_IN), .binding = row->built_in, .type = place->type});
@@ -140,7 +146,11 @@ bool wr_gen_read_built_in(wr_gen *gen) {
 bool wr_gen_write_built_in(wr_gen *gen) {
   const built_in_row *row = choose_row(gen, OUTPUTS, WR_COUNT_OF(OUTPUTS));
   if (!row) return false;
-  wr_gen_place *place = place_of(gen, row, SpvStorageClassOutput);
+  // A module has them all in one block, as glslang does, or none.
+  wr_gen_place *place =
+      gen->salt & 8 ? wr_gen_per_vertex_member(gen, SpvStorageClassOutput, row->built_in) : NULL;
+  if (place && row->capability) wr_gen_require(gen, row->capability);
+  if (!place) place = place_of(gen, row, SpvStorageClassOutput);
   wr_gen_store_into(gen, place, wr_gen_chance(gen, 70) ? place->type : 0);
   return true;
 }

@@ -3,6 +3,7 @@
 #include "core/base/hash.h"
 #include "core/spirv/operands.h"
 #include "mutators/spirv/generator/values.h"
+#include "mutators/spirv/newer_capabilities.h"
 
 static const wr_gen_scope EMPTY_SCOPE;
 
@@ -44,9 +45,25 @@ void wr_gen_require(wr_gen *gen, uint32_t capability) {
   wr_gen_require_extension(gen, requirements_of(capability));
 }
 
+// To the tools, which may be older than the build's grammar or newer.
+static bool is_known(const wr_gen *gen, uint32_t capability) {
+  if (!wr_enumerant_find(wr_operand_kind_find("Capability"), capability)) return false;
+  switch (capability) {
+  case WR_QUAD_CONTROL:
+  case WR_COOPERATIVE_MATRIX:
+  case WR_ARITHMETIC_FENCE: return gen->has_recent_tools;
+  case WR_FLOAT8:
+  case WR_BFLOAT16_TYPE:
+  case WR_LONG_VECTOR:
+  case WR_FUSED_MULTIPLY_ADD: return gen->has_latest_tools;
+  default: return true;
+  }
+}
+
 bool wr_gen_may_require(const wr_gen *gen, uint32_t capability) {
-  const wr_requirements *needs = requirements_of(capability);
   if (wr_module_has_capability(gen->module, capability)) return true;
+  if (!is_known(gen, capability)) return false;
+  const wr_requirements *needs = requirements_of(capability);
   if (!wr_profile_takes_capability(gen->profile, capability)) return false;
   return !gen->is_portable && (gen->is_for_vulkan || WR_HAS(gen, UNIVERSAL)) &&
          (needs->extension_count || gen->module->version >= needs->version);

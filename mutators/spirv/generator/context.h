@@ -80,6 +80,8 @@ typedef struct {
   uint32_t id, return_type;
   wr_words parameter_types;
   wr_instruction *definition, *entry;
+  // With LOOSE_ARGUMENTS, what the first call passed for a Function pointer; NULL before that.
+  wr_gen_place *first_argument;
   uint32_t repeats; // The most often that a part of it runs in one call.
 } wr_gen_function;
 
@@ -89,7 +91,10 @@ typedef struct {
   const wr_gen_counter *counter;
   wr_gen_join *switch_merge, *loop_merge, *loop_continue; // NULL where it may not be branched to.
   bool may_return;
-  bool dead; // It never runs, so it may do what is undefined.
+  wr_words busy_variables; // If there are any, statements only branch, and load and store these.
+  uint32_t busy_input;     // The word that their branches then depend on.
+  bool is_ignored;         // What it leaves unused goes to no output.
+  bool dead;               // It never runs, so it may do what is undefined.
   uint32_t repeats, nesting, call_depth;
 } wr_gen_site;
 
@@ -122,6 +127,7 @@ typedef struct {
   uint32_t stage, invocations;
   bool is_guest;         // In someone else's module: no inputs, outputs or global variables.
   bool has_recent_tools; // They know what SPIR-V gained in 2024.
+  bool has_latest_tools; // And in 2025.
   bool is_portable;      // Only what older drivers can run.
   bool uses_buffer_blocks;
   bool in_unused_function;
@@ -140,7 +146,10 @@ typedef struct {
   WR_VECTOR(struct wr_gen_image *) images;
   WR_VECTOR(wr_gen_function *) functions; // The finished ones, so that none recurses.
   wr_gen_function *main;
+  wr_gen_function *other_main; // With ENTRY_POINTS, the one that was written first.
   uint32_t input_locations, output_locations;
+  wr_gen_place
+      *per_vertex[2]; // The blocks of built-in inputs and outputs; NULL until they are used.
   uint32_t scene, task_payload; // Variables; 0 until they are used.
   uint32_t physical_buffer_count;
   bool has_interlock;

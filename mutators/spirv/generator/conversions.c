@@ -85,10 +85,14 @@ uint32_t wr_gen_bitcast(wr_gen *gen, uint32_t type) {
   bool is_float = wr_type_is_float(gen->module, type);
   if (!bits || (is_float && gen->mode.exact)) return 0;
   if (is_float) {
-    uint32_t integer = wr_gen_integer_type(gen, WR_MAX(width, 32), wr_gen_chance(gen, 50), 1);
+    uint32_t integer = wr_gen_chance(gen, 50)
+                           ? WR_PICK_ITEM(gen, gen->integer_types)
+                           : wr_gen_integer_type(gen, WR_MAX(width, 32), wr_gen_chance(gen, 50), 1);
     uint32_t source = type_with_bits(gen, integer, bits);
     if (!source) return 0;
-    uint32_t value = WR_EMIT(gen, Bitcast, source, wr_gen_constant(gen, type));
+    uint32_t value = gen->mode.constant && WR_HAS(gen, EDGE_FLOATS)
+                         ? wr_gen_constant(gen, source)
+                         : WR_EMIT(gen, Bitcast, source, wr_gen_constant(gen, type));
     return wr_gen_set_span(gen, WR_EMIT(gen, Bitcast, type, value), WR_SPAN_ROUGH);
   }
   // Only a constant's bits are all certain: a computed zero has either sign.

@@ -1,9 +1,14 @@
 // The data that a generated module runs on: numbers of the right types, in the right places.
+#include <math.h>
+
 #include "core/numeric/scalar.h"
 #include "mutators/spirv/generator/memory.h"
 #include "mutators/spirv/generator/values.h"
 
 static double any_float(wr_gen *gen) {
+  static const double specials[] = {NAN, INFINITY, -INFINITY, -0.0};
+  if (WR_HAS(gen, EDGE_FLOATS) && !gen->is_portable && wr_gen_chance(gen, 10))
+    return WR_RANDOM_PICK(gen->random, specials);
   if (WR_HAS(gen, PRECISE) && wr_gen_chance(gen, 60)) return wr_gen_dense_float(gen);
   return wr_gen_between(gen, -24, 24) / 4.0;
 }

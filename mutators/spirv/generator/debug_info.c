@@ -10,11 +10,31 @@ static void local(wr_describer *self, uint32_t instruction, wr_words operands) {
                   wr_debug_operands(self, instruction, operands));
 }
 
-static uint32_t local_variable(wr_describer *self, uint32_t type) {
+// `argument` is a parameter's number, or 0.
+static uint32_t local_variable(wr_describer *self, uint32_t type, uint32_t argument) {
   uint32_t described = wr_debug_type(self, type), one = wr_debug_number(self, 1);
-  return wr_debug_global(
-      self, DEBUG(LocalVariable),
-      WR_WORDS(self->name, described, self->source, one, one, self->function, one));
+  uint32_t parent = !argument && wr_gen_chance(self->gen, 40) ? self->scope : self->function;
+  wr_words operands = WR_WORDS(self->name, described, self->source, one, one, parent, one,
+                               wr_debug_number(self, argument));
+  operands.count -= !argument;
+  uint32_t variable = wr_debug_global(self, DEBUG(LocalVariable), operands);
+  if (self->inlined_at && wr_gen_chance(self->gen, 10))
+    wr_debug_global(self, DEBUG(InlinedVariable), WR_WORDS(variable, self->inlined_at));
+  return variable;
+}
+
+// OpenCL's set leaves lines to OpLine.
+static void describe_line(wr_describer *self) {
+  uint32_t number = 1 + wr_gen_below(self->gen, 3);
+  if (!self->is_non_semantic) {
+    wr_builder_emit(&self->gen->builder, SpvOpLine, 0, WR_WORDS(self->name, number, 1));
+    return;
+  }
+  uint32_t line = wr_debug_number(self, number), one = wr_debug_number(self, 1);
+  if (wr_gen_chance(self->gen, 20))
+    local(self, DEBUG(NoLine), WR_NO_WORDS);
+  else
+    local(self, DEBUG(Line), WR_WORDS(self->source, line, line, one, one));
 }
 
 static void describe_function(wr_describer *self, const wr_instruction *definition) {
@@ -27,9 +47,9 @@ static void describe_function(wr_describer *self, const wr_instruction *definiti
   if (self->is_full && self->is_non_semantic && definition->result == self->gen->main->id)
     wr_debug_global(self, DEBUG(EntryPoint),
                     WR_WORDS(self->function, self->unit, self->name, self->name));
-  if (wr_gen_chance(self->gen, 50))
-    self->scope = wr_debug_global(self, DEBUG(LexicalBlock),
-                                  WR_WORDS(self->source, one, one, self->function));
+  while (wr_gen_chance(self->gen, 50))
+    self->scope =
+        wr_debug_global(self, DEBUG(LexicalBlock), WR_WORDS(self->source, one, one, self->scope));
   self->inlined_at = 0;
   while (wr_gen_chance(self->gen, 35))
     self->inlined_at =
@@ -45,8 +65,9 @@ static void open_scope(wr_describer *self, uint32_t scope, bool may_be_inlined) 
 
 // A variable may also be described as a value that is to be dereferenced.
 static void describe_local(wr_describer *self, const wr_instruction *value, uint32_t pointee) {
-  uint32_t variable = local_variable(self, pointee ? pointee : value->type);
-  bool dereferences = pointee && !self->is_full && wr_gen_chance(self->gen, 5);
+  uint32_t variable = local_variable(self, pointee ? pointee : value->type,
+                                     value->opcode == SpvOpFunctionParameter);
+  bool dereferences = pointee && !self->is_full && wr_gen_chance(self->gen, 6);
   uint32_t expression = self->expression;
   if (dereferences) {
     uint32_t operation =
@@ -65,7 +86,7 @@ static void describe_value(wr_describer *self, const wr_instruction *value) {
     describe_local(self, value, 0);
     return;
   }
-  uint32_t variable = local_variable(self, wr_gen_array_type(gen, value->type, 2));
+  uint32_t variable = local_variable(self, wr_gen_array_type(gen, value->type, 2), 0);
   local(self, DEBUG(Value),
         WR_WORDS(variable, value->result, self->expression, wr_gen_u32(gen, 1)));
 }
@@ -80,6 +101,7 @@ static wr_instruction *describe_block_start(wr_describer *self, wr_instruction *
   bool is_entry = !wr_opcode_is_terminator(label->previous->opcode);
   if (is_entry || wr_gen_chance(gen, 70))
     open_scope(self, is_entry ? self->function : self->scope, !is_entry);
+  if (self->is_full && wr_gen_chance(gen, 50)) describe_line(self);
   if (is_entry && self->is_non_semantic)
     local(self, DEBUG(FunctionDefinition), WR_WORDS(self->function, definition->result));
   for (wr_instruction *each = is_entry ? definition->next : label; each != body;
@@ -87,9 +109,36 @@ static wr_instruction *describe_block_start(wr_describer *self, wr_instruction *
     uint32_t pointee = wr_type_pointee(gen->module, each->type);
     if ((!pointee && each->opcode != SpvOpPhi) || (!self->is_full && wr_gen_chance(gen, 20)))
       continue;
-    describe_local(self, each, each->opcode == SpvOpPhi ? 0 : pointee);
+    // A front end declares a variable where the source does, which is often at its first store.
+    if (each->opcode == SpvOpVariable && wr_gen_chance(gen, 35))
+      wr_map_insert(gen->arena, &self->undeclared, each->result)->number = true;
+    else
+      describe_local(self, each, each->opcode == SpvOpPhi ? 0 : pointee);
   }
   return body;
+}
+
+static void describe_store(wr_describer *self, wr_instruction *store) {
+  wr_gen *gen = self->gen;
+  wr_map_value *is_undeclared = wr_map_find(&self->undeclared, store->operands[0]);
+  gen->builder.cursor = store;
+  if (self->is_full && wr_gen_chance(gen, 40)) describe_line(self);
+  if (!is_undeclared || !is_undeclared->number) return;
+  // Twice is as after unrolling.
+  is_undeclared->number = wr_gen_chance(gen, 20);
+  if (wr_gen_chance(gen, 60)) gen->builder.cursor = store->next;
+  const wr_instruction *variable = wr_module_definition(gen->module, store->operands[0]);
+  describe_local(self, variable, wr_type_pointee(gen->module, variable->type));
+}
+
+// Nothing may come between a merge instruction and its branch.
+static void describe_transfer(wr_describer *self, wr_instruction *each) {
+  uint32_t previous = each->previous->opcode;
+  if (previous == SpvOpLoopMerge || previous == SpvOpSelectionMerge || wr_gen_chance(self->gen, 65))
+    return;
+  self->gen->builder.cursor = each;
+  if (wr_gen_chance(self->gen, 30)) open_scope(self, self->scope, true);
+  describe_line(self);
 }
 
 static void describe_instruction(wr_describer *self, wr_instruction *each) {
@@ -98,17 +147,13 @@ static void describe_instruction(wr_describer *self, wr_instruction *each) {
       wr_gen_is_only_stored(gen, each->type) || wr_gen_chance(gen, self->is_full ? 80 : 88))
     return;
   gen->builder.cursor = each->next;
-  uint32_t choice = wr_gen_below(gen, 7), one = wr_debug_number(self, 1);
+  uint32_t choice = wr_gen_below(gen, 7);
   if (choice < 3) {
     describe_value(self, each);
   } else if (choice == 3) {
     open_scope(self, self->scope, true);
-  } else if (choice < 6 && self->is_non_semantic) {
-    uint32_t line = wr_debug_number(self, 1 + wr_gen_below(gen, 3));
-    if (wr_gen_chance(gen, 20))
-      local(self, DEBUG(NoLine), WR_NO_WORDS);
-    else
-      local(self, DEBUG(Line), WR_WORDS(self->source, line, line, one, one));
+  } else if (choice < 6) {
+    describe_line(self);
   } else if (self->is_non_semantic && wr_gen_chance(gen, 50)) {
     uint32_t set = wr_builder_import(&gen->builder, "NonSemantic.DebugPrintf");
     wr_builder_emit(&gen->builder, SpvOpExtInst, self->void_type,
@@ -118,8 +163,10 @@ static void describe_instruction(wr_describer *self, wr_instruction *each) {
   }
 }
 
+// It may be a constant.
 static void describe_global(wr_describer *self, const wr_instruction *variable) {
-  uint32_t type = wr_debug_type(self, wr_type_pointee(self->gen->module, variable->type));
+  uint32_t pointee = wr_type_pointee(self->gen->module, variable->type);
+  uint32_t type = wr_debug_type(self, pointee ? pointee : variable->type);
   uint32_t one = wr_debug_number(self, 1);
   wr_debug_global(self, DEBUG(GlobalVariable),
                   WR_WORDS(self->name, type, self->source, one, one, self->unit, self->name,
@@ -154,9 +201,25 @@ void wr_gen_add_debug_info(wr_gen *gen) {
     if (each->opcode == SpvOpVariable && !definition &&
         (each->operands[0] == SpvStorageClassPrivate || (self.is_full && wr_gen_chance(gen, 30))))
       describe_global(&self, each);
-    if (each->opcode == SpvOpFunction) describe_function(&self, definition = each);
+    if (each->opcode == SpvOpConstant && each->type == gen->uint_type && wr_gen_chance(gen, 2))
+      describe_global(&self, each);
+    if (each->opcode == SpvOpFunction) {
+      definition = each;
+      // A library's functions may have none, nor has the wrapper that DXC writes for an entry
+      // point.
+      if (wr_gen_chance(gen, 10)) {
+        while (each->opcode != SpvOpFunctionEnd) each = each->next;
+        continue;
+      }
+      describe_function(&self, each);
+    }
     if (each->opcode == SpvOpLabel) each = describe_block_start(&self, each, definition);
-    if (definition && wr_opcode_class_of(each->opcode) != WR_CLASS_FUNCTION)
+    if (each->opcode == SpvOpStore)
+      describe_store(&self, each);
+    else if (each->opcode == SpvOpFunctionCall || each->opcode == SpvOpLoopMerge ||
+             each->opcode == SpvOpSelectionMerge || wr_opcode_is_terminator(each->opcode))
+      describe_transfer(&self, each);
+    else if (definition && wr_opcode_class_of(each->opcode) != WR_CLASS_FUNCTION)
       describe_instruction(&self, each);
   }
 }

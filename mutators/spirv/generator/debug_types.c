@@ -79,8 +79,8 @@ static uint32_t new_debug_type(wr_describer *self, uint32_t type) {
 }
 
 // The letters for operands: t the type at hand, p a template's parameter of that type, c a class, f
-// a function's type, n a name, s the source, u the compilation unit, k a constant, - DebugInfoNone,
-// and a digit that number.
+// a function's type, m a macro, n a name, s the source, u the compilation unit, k a constant, -
+// DebugInfoNone, and a digit that number.
 typedef struct {
   uint32_t instruction;
   const char *operands;
@@ -104,6 +104,7 @@ static const declaration DECLARATIONS[] = {
     {DEBUG(FunctionDeclaration), "nfs11un0"},
     {DEBUG(LexicalBlockDiscriminator), "s1u"},
     {DEBUG(MacroDef), "s1nn"},
+    {DEBUG(MacroUndef), "s1m"},
     {DEBUG(ImportedEntity), "n1st11u"},
     {DEBUG(GlobalVariable), "nts11un-0"},
     {DEBUG(BuildIdentifier), "", "n1"},
@@ -119,6 +120,7 @@ static uint32_t operand(wr_describer *self, char letter, uint32_t type) {
   case 'p': return declare(self, DEBUG(TypeTemplateParameter), "nt-s11", type);
   case 'c': return declare(self, DEBUG(TypeComposite), "n0s11unk0", type);
   case 'f': return declare(self, DEBUG(TypeFunction), "0tt", type);
+  case 'm': return declare(self, DEBUG(MacroDef), "s1nn", type);
   case 'n': return self->name;
   case 's': return self->source;
   case 'u': return self->unit;

@@ -15,6 +15,7 @@ typedef struct {
   bool is_full; // As DXC has it: every variable, lines all over, and the rarer declarations.
   uint32_t set, void_type, name, source, unit, expression;
   wr_map types;
+  wr_map undeclared;        // The local variables whose next store gets a DebugDeclare.
   uint32_t function, scope; // Of the code that is being described.
   uint32_t inlined_at;      // Where that code claims to have been inlined, or 0.
 } wr_describer;

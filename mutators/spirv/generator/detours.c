@@ -12,7 +12,7 @@ typedef enum {
   ADDRESS = 2,          // Of a physical storage buffer.
   VARIABLE_POINTER = 4, // It may be in no aggregate.
   RESOURCE = 8,         // Only before legalisation: an image or a sampler,
-  BUFFER = 16,          // or a pointer to a whole buffer.
+  BUFFER = 16,          // or any logical pointer.
   ANY = 31,
 } cargo;
 
@@ -38,7 +38,11 @@ static uint32_t new_variable(wr_gen *gen, uint32_t type, bool may_be_private) {
   bool is_private = may_be_private && !WR_HAS(gen, KERNEL) && wr_gen_chance(gen, 25);
   uint32_t variable = is_private ? wr_gen_global_variable(gen, SpvStorageClassPrivate, type)
                                  : wr_gen_local_variable(gen, type);
-  if (holds_address(gen, type)) wr_gen_decorate(gen, variable, SpvDecorationAliasedPointer);
+  // What it holds is then used under no other name.
+  bool is_restricted = WR_HAS(gen, RARE) && wr_gen_chance(gen, 30);
+  if (holds_address(gen, type))
+    wr_gen_decorate(gen, variable,
+                    is_restricted ? SpvDecorationRestrictPointer : SpvDecorationAliasedPointer);
   return variable;
 }
 
@@ -256,11 +260,13 @@ static uint32_t travel(wr_gen *gen, uint32_t value, trip self) {
   }
 }
 
-uint32_t wr_gen_detoured_value(wr_gen *gen, uint32_t type) {
-  if (!wr_gen_has_room(gen)) return 0;
-  uint32_t value = wr_gen_value(gen, type);
+uint32_t wr_gen_detour(wr_gen *gen, uint32_t value) {
   unsigned span = wr_gen_facts_of(gen, value)->span;
   return wr_gen_set_span(gen, travel(gen, value, (trip){DATA}), span);
+}
+
+uint32_t wr_gen_detoured_value(wr_gen *gen, uint32_t type) {
+  return wr_gen_has_room(gen) ? wr_gen_detour(gen, wr_gen_value(gen, type)) : 0;
 }
 
 uint32_t wr_gen_detoured_pointer(wr_gen *gen, uint32_t pointer) {

@@ -1,4 +1,5 @@
 // Functions and calls. A helper is written when a call first wants it.
+#include "core/base/hash.h"
 #include "mutators/spirv/generator/memory.h"
 #include "mutators/spirv/generator/statements.h"
 #include "mutators/spirv/generator/values.h"
@@ -12,7 +13,7 @@ static uint32_t result_type(wr_gen *gen, const wr_gen_function *function) {
 static void add_parameter(wr_gen *gen, uint32_t type, bool is_aliased) {
   uint32_t parameter = wr_builder_emit(&gen->builder, SpvOpFunctionParameter, type, WR_NO_WORDS);
   uint32_t pointee = wr_type_pointee(gen->module, type);
-  if (!pointee) {
+  if (!pointee || wr_type_storage_class(gen->module, type) == SpvStorageClassUniformConstant) {
     wr_gen_offer(gen, wr_gen_set_span(gen, parameter, WR_SPAN_ROUGH));
     return;
   }
@@ -70,8 +71,9 @@ static wr_words choose_parameters(wr_gen *gen) {
   wr_words types = {0};
   for (uint32_t count = wr_gen_below(gen, 3); count; count--)
     WR_PUSH(gen->arena, &types, wr_gen_any_type(gen));
-  if (wr_gen_chance(gen, WR_HAS(gen, LOCALS) ? 55 : 15)) {
-    uint32_t pointee = wr_gen_any_type(gen);
+  if (wr_gen_chance(gen, WR_HAS(gen, LOOSE_ARGUMENTS) ? 90 : WR_HAS(gen, LOCALS) ? 55 : 15)) {
+    bool is_aggregate = WR_HAS(gen, AGGREGATES) && wr_gen_chance(gen, 35);
+    uint32_t pointee = is_aggregate ? wr_gen_aggregate_type(gen) : wr_gen_any_type(gen);
     uint32_t storage = WR_HAS(gen, PRIVATES) && wr_gen_chance(gen, 40) ? SpvStorageClassPrivate
                                                                        : SpvStorageClassFunction;
     if (WR_HAS(gen, WORKGROUP) && !WR_HAS(gen, KERNEL) && wr_gen_chance(gen, 40))
@@ -81,7 +83,8 @@ static wr_words choose_parameters(wr_gen *gen) {
       WR_INSERT_AT(gen->arena, &types, wr_gen_below(gen, types.count + 1), pointer);
   }
   if (WR_HAS(gen, IMAGES) && wr_gen_chance(gen, 60))
-    WR_PUSH(gen->arena, &types, wr_gen_texture_type(gen));
+    WR_PUSH(gen->arena, &types,
+            wr_gen_chance(gen, 60) ? wr_gen_texture_type(gen) : wr_gen_texture_pointer_type(gen));
   return types;
 }
 
@@ -114,7 +117,7 @@ wr_gen_function *wr_gen_helper(wr_gen *gen, uint32_t return_type) {
   helper_body(gen);
   gen->budget = budget;
   function->repeats /= caller.site.repeats;
-  if (wr_gen_chance(gen, 20) && !WR_HAS(gen, RESOURCE_COPIES))
+  if (wr_gen_chance(gen, 20) && !WR_HAS(gen, RESOURCE_COPIES) && !WR_HAS(gen, LOOSE_ARGUMENTS))
     function->definition->operands[0] =
         WR_PICK_WORD(gen, SpvFunctionControlInlineMask, SpvFunctionControlDontInlineMask);
   wr_gen_declare_function_type(gen, function);
@@ -126,8 +129,12 @@ wr_gen_function *wr_gen_helper(wr_gen *gen, uint32_t return_type) {
 static uint32_t pointer_argument(wr_gen *gen, uint32_t type) {
   wr_gen_place *place = wr_gen_find_place(gen, type, true);
   bool is_local = place && place->storage == SpvStorageClassFunction;
-  // Only with physical addresses may an argument point into the middle of a variable.
-  if (WR_HAS(gen, KERNEL) && !wr_gen_is_aggregate(gen, type)) {
+  // It may stand for a pointer into other memory, which the callee's other calls do not pass.
+  if (is_local && WR_HAS(gen, LOOSE_ARGUMENTS) && gen->site.function != gen->main) is_local = false;
+  // Only with physical addresses, or before legalisation, may an argument point into the middle of
+  // a variable.
+  bool is_inner = WR_HAS(gen, KERNEL) || (WR_HAS(gen, ILLEGAL_HLSL) && wr_gen_chance(gen, 50));
+  if (is_inner && !wr_gen_is_aggregate(gen, type)) {
     if (!is_local) place = wr_gen_new_local(gen, wr_gen_array_type(gen, type, 2));
     return wr_gen_pointer(gen, place, type, true);
   }
@@ -138,23 +145,42 @@ static uint32_t pointer_argument(wr_gen *gen, uint32_t type) {
   return place->root;
 }
 
-static uint32_t argument(wr_gen *gen, uint32_t type) {
+// It is new, so that the callee has no other name for it.
+static wr_gen_place *global_argument(wr_gen *gen, uint32_t storage, uint32_t type) {
+  wr_gen_place *place = wr_gen_initialise(gen, wr_gen_global_variable(gen, storage, type));
+  place->dirty = true;
+  return place;
+}
+
+// As DXC has an `inout` argument that is static, groupshared or in a buffer.
+static uint32_t loose_argument(wr_gen *gen, wr_gen_function *callee, uint32_t type) {
+  wr_gen_place *first = callee->first_argument, *place = first;
+  if (!first && wr_gen_chance(gen, 55)) place = wr_gen_buffer_place(gen, WR_BUFFER_OUTPUT, type);
+  if (!place || !place->buffer) {
+    bool is_shared = gen->stage == SpvExecutionModelGLCompute && wr_gen_chance(gen, 60);
+    uint32_t storage = is_shared ? SpvStorageClassWorkgroup : SpvStorageClassPrivate;
+    place = global_argument(gen, first ? first->storage : storage, type);
+  }
+  callee->first_argument = place;
+  return wr_gen_pointer(gen, place, place->type, true);
+}
+
+static uint32_t argument(wr_gen *gen, wr_gen_function *callee, uint32_t type) {
   if (wr_module_opcode_of(gen->module, type) == SpvOpTypeSampledImage) return wr_gen_texture(gen);
   uint32_t pointee = wr_type_pointee(gen->module, type);
   if (!pointee) return wr_gen_value(gen, type);
   uint32_t storage = wr_type_storage_class(gen->module, type);
-  if (storage == SpvStorageClassFunction) return pointer_argument(gen, pointee);
-  // A new variable, so that the callee has no other name for it.
-  wr_gen_place *place = wr_gen_initialise(gen, wr_gen_global_variable(gen, storage, pointee));
-  place->dirty = true;
-  return place->root;
+  if (storage == SpvStorageClassUniformConstant) return wr_gen_texture_pointer(gen);
+  if (storage != SpvStorageClassFunction) return global_argument(gen, storage, pointee)->root;
+  bool is_loose = WR_HAS(gen, LOOSE_ARGUMENTS) && wr_hash_number(gen->salt + callee->id) % 4;
+  return is_loose ? loose_argument(gen, callee, pointee) : pointer_argument(gen, pointee);
 }
 
-static uint32_t call(wr_gen *gen, const wr_gen_function *callee) {
+static uint32_t call(wr_gen *gen, wr_gen_function *callee) {
   wr_words operands = WR_WORDS(callee->id);
   gen->mode.depth++;
   WR_FOREACH(type, &callee->parameter_types) {
-    WR_PUSH(gen->arena, &operands, argument(gen, *type));
+    WR_PUSH(gen->arena, &operands, argument(gen, callee, *type));
   }
   gen->mode.depth--;
   wr_gen_function *caller = gen->site.function;
@@ -174,7 +200,7 @@ static bool may_add_helper(const wr_gen *gen) {
 uint32_t wr_gen_call_for_value(wr_gen *gen, uint32_t type) {
   if (gen->mode.exact) return 0;
   for (size_t i = 0; i < gen->functions.count; i++) {
-    const wr_gen_function *known = gen->functions.items[i];
+    wr_gen_function *known = gen->functions.items[i];
     if (known->return_type == type && is_quick_enough(gen, known) && wr_gen_chance(gen, 80))
       return call(gen, known);
   }
@@ -182,7 +208,7 @@ uint32_t wr_gen_call_for_value(wr_gen *gen, uint32_t type) {
 }
 
 bool wr_gen_call(wr_gen *gen) {
-  const wr_gen_function *callee = NULL;
+  wr_gen_function *callee = NULL;
   if (gen->functions.count && wr_gen_chance(gen, 60)) callee = WR_PICK_ITEM(gen, gen->functions);
   if (!callee && may_add_helper(gen))
     callee = wr_gen_helper(gen, wr_gen_chance(gen, 35) ? 0 : wr_gen_any_type(gen));

@@ -70,7 +70,9 @@ static bool is_portable(const wr_mutation_settings *settings) {
 
 static wr_features choose_features(wr_random *random, const wr_mutation_settings *settings,
                                    wr_features wanted) {
-  wr_features stages = WR_GRAPHICS_STAGES | WR_FEATURE(ILLEGAL_HLSL) | WR_FEATURE(RESOURCE_COPIES);
+  wr_features illegal =
+      WR_FEATURE(ILLEGAL_HLSL) | WR_FEATURE(RESOURCE_COPIES) | WR_FEATURE(LOOSE_ARGUMENTS);
+  wr_features stages = WR_GRAPHICS_STAGES | illegal;
   wr_features untaken = wr_features_beyond(settings->profile);
   if (settings->kernel_only)
     return wr_swarm_choose(random, wanted | WR_FEATURE(KERNEL), stages | untaken);
@@ -78,11 +80,11 @@ static wr_features choose_features(wr_random *random, const wr_mutation_settings
                            WR_FEATURE(SUBGROUPS) | WR_FEATURE(NEGATIVE_REMAINDERS) |
                            WR_FEATURE(ADDRESSES) | WR_FEATURE(RAY_QUERIES) | WR_FEATURE(UNIVERSAL) |
                            WR_FEATURE(RARE) | WR_FEATURE(NEWER_FORMS) | WR_FEATURE(DETOURS);
-  wr_features beyond_vulkan = WR_FEATURE(UNIVERSAL) | WR_FEATURE(ILLEGAL_HLSL) |
-                              WR_FEATURE(RESOURCE_COPIES) | WR_FEATURE(NEGATIVE_REMAINDERS);
+  wr_features beyond_vulkan = WR_FEATURE(UNIVERSAL) | illegal | WR_FEATURE(NEGATIVE_REMAINDERS);
   wr_features forbidden = is_portable(settings)    ? unportable
                           : settings->compute_only ? beyond_vulkan
                                                    : 0;
+  if (settings->compute_only || settings->profile) forbidden |= WR_FEATURE(ENTRY_POINTS);
   if (settings->stage) {
     wr_features stage = wr_gen_stage_feature(settings->stage);
     wanted |= stage;
@@ -112,6 +114,17 @@ static void generate_main(wr_gen *gen) {
   wr_gen_flush(gen, start);
   wr_gen_return(gen, start);
   wr_gen_declare_function_type(gen, gen->main);
+}
+
+// Two entry points share their helpers and global variables.
+static void generate_functions(wr_gen *gen) {
+  if (WR_HAS(gen, ENTRY_POINTS)) {
+    size_t budget = wr_gen_share_budget(gen, 55);
+    generate_main(gen);
+    gen->other_main = gen->main;
+    gen->budget = WR_MAX(budget, gen->module->instruction_count + SMALLEST_BUDGET);
+  }
+  generate_main(gen);
   gen->in_unused_function = (WR_HAS(gen, UNUSED) || WR_HAS(gen, UNIVERSAL)) &&
                             wr_gen_chance(gen, WR_IS_FOR(gen, UNUSED) ? 90 : 50);
   gen->budget = gen->module->instruction_count + SMALLEST_BUDGET;
@@ -120,7 +133,7 @@ static void generate_main(wr_gen *gen) {
 
 static void generate_module(wr_gen *gen, const char *stage) {
   wr_gen_choose_stage(gen, stage);
-  generate_main(gen);
+  generate_functions(gen);
   if (WR_HAS(gen, SPILLS)) wr_gen_spill_to_variables(gen);
   wr_gen_rearrange_blocks(gen);
   if (WR_HAS(gen, UNUSED)) wr_gen_add_unused_declarations(gen);
@@ -131,11 +144,21 @@ static void generate_module(wr_gen *gen, const char *stage) {
   if (WR_HAS(gen, DESCRIPTOR_ARRAYS) && wr_gen_may_require(gen, SpvCapabilityShaderNonUniform) &&
       wr_gen_chance(gen, 50))
     wr_gen_mark_non_uniform(gen);
+  if (WR_HAS(gen, RELAXED)) wr_gen_relax_variables(gen);
   if (WR_HAS(gen, RARE)) wr_gen_add_qualifiers(gen);
   if (WR_HAS(gen, DEBUG_INFO)) wr_gen_add_debug_info(gen);
   if (WR_HAS(gen, NEWER_FORMS)) wr_gen_use_newer_forms(gen);
   if (WR_HAS(gen, NAMES)) wr_gen_add_names(gen);
   if (WR_HAS(gen, DECORATIONS)) wr_gen_add_decorations(gen);
+}
+
+// A module may be older than its environment, which then allows what the module's version does not.
+static const char *perhaps_later(wr_gen *gen, const environment *target,
+                                 const wr_mutation_settings *settings) {
+  bool is_free = !settings->target_env && !settings->compute_only && !settings->profile &&
+                 !WR_HAS(gen, KERNEL);
+  if (!is_free || target->minor_version > 3 || wr_gen_chance(gen, 94)) return target->name;
+  return gen->is_for_vulkan ? "vulkan1.3" : is_universal(target) ? "spv1.6" : target->name;
 }
 
 static wr_case *generate_case(wr_arena *arena, wr_random *random,
@@ -152,8 +175,9 @@ static wr_case *generate_case(wr_arena *arena, wr_random *random,
   gen->is_for_vulkan = wr_string_starts_with(target->name, "vulkan");
   gen->is_portable = is_portable(settings);
   gen->profile = settings->profile;
-  // The passes are all that is known of the tools, and 2024.4 added this one.
+  // The passes are all that is known of the tools, and 2024.4 and 2026 added these.
   gen->has_recent_tools = wr_strings_contain(settings->known_passes, "--struct-packing");
+  gen->has_latest_tools = wr_strings_contain(settings->known_passes, "--legalize-multidim-array");
   // These are rarely on, so they get their turn when they are.
   gen->emphasis = aim.needed | WR_FEATURE(IMAGES) | WR_FEATURE(SUBGROUPS) | WR_FEATURE(ATOMICS) |
                   WR_FEATURE(AMD) | WR_FEATURE(FRAGMENT) | WR_FEATURE(RAY_TRACING) |
@@ -161,7 +185,7 @@ static wr_case *generate_case(wr_arena *arena, wr_random *random,
   generate_module(gen, settings->stage);
 
   wr_case *test_case = wr_case_create(arena);
-  test_case->target_env = wr_arena_string(arena, target->name);
+  test_case->target_env = wr_arena_string(arena, perhaps_later(gen, target, settings));
   wr_case_set_words(test_case, wr_module_write(arena, module));
   wr_case_set_passes(test_case, wr_pipeline_around(arena, random, settings, module, aim.passes));
   wr_strings options = {0};

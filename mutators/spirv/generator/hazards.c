@@ -74,7 +74,8 @@ static bool may_be_argument(const wr_gen *gen, const hazard *self) {
   // A parameter would have to repeat the qualifiers of the memory.
   if (storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassWorkgroup)
     return WR_HAS(gen, VARIABLE_POINTERS) && !WR_HAS(gen, MATRICES) && !WR_HAS(gen, VOLATILE);
-  return wr_module_opcode_of(gen->module, self->pointer) == SpvOpVariable &&
+  bool is_whole = wr_module_opcode_of(gen->module, self->pointer) == SpvOpVariable;
+  return (is_whole || (WR_HAS(gen, ILLEGAL_HLSL) && !WR_HAS(gen, LOOSE_ARGUMENTS))) &&
          (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate);
 }
 

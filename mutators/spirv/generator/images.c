@@ -1,6 +1,7 @@
 // Two-dimensional images: sampled ones, with a sampler of their own or combined with one, and
 // storage images of floats or of counters. Each may be one of an array of descriptors.
 #include "mutators/spirv/generator/memory.h"
+#include "mutators/spirv/generator/statements.h"
 #include "mutators/spirv/generator/values.h"
 
 typedef enum { COMBINED, SEPARATE, STORAGE, COUNTERS } image_kind;
@@ -86,8 +87,8 @@ static uint32_t local_copy(wr_gen *gen, uint32_t variable) {
   return copy;
 }
 
-static uint32_t descriptor_pointer(wr_gen *gen, const image *self) {
-  bool is_copied = WR_HAS(gen, RESOURCE_COPIES) && wr_gen_chance(gen, 40);
+static uint32_t descriptor_pointer(wr_gen *gen, const image *self, bool may_copy) {
+  bool is_copied = may_copy && WR_HAS(gen, RESOURCE_COPIES) && wr_gen_chance(gen, 40);
   wr_words operands = WR_WORDS(is_copied ? local_copy(gen, self->variable) : self->variable);
   if (!self->lengths.count) return operands.items[0];
   wr_gen_require(gen, self->kind >= STORAGE ? SpvCapabilityStorageImageArrayDynamicIndexing
@@ -103,7 +104,7 @@ static uint32_t descriptor_pointer(wr_gen *gen, const image *self) {
 static uint32_t load_descriptor(wr_gen *gen, const image *self) {
   if (self->lengths.count != 1 || !WR_HAS(gen, UNIVERSAL) || wr_gen_chance(gen, 35))
     return wr_gen_detoured_resource(
-        gen, WR_EMIT(gen, Load, self->descriptor_type, descriptor_pointer(gen, self)));
+        gen, WR_EMIT(gen, Load, self->descriptor_type, descriptor_pointer(gen, self, true)));
   uint32_t array = wr_type_pointee(gen->module, wr_gen_type_of(gen, self->variable));
   uint32_t all = WR_EMIT(gen, Load, array, self->variable);
   return WR_EMIT(gen, CompositeExtract, self->descriptor_type, all,
@@ -112,9 +113,22 @@ static uint32_t load_descriptor(wr_gen *gen, const image *self) {
 
 uint32_t wr_gen_texture_type(wr_gen *gen) { return image_of_kind(gen, COMBINED)->descriptor_type; }
 
+uint32_t wr_gen_texture_pointer_type(wr_gen *gen) {
+  return wr_builder_type_pointer(&gen->builder, SpvStorageClassUniformConstant,
+                                 wr_gen_texture_type(gen));
+}
+
+uint32_t wr_gen_texture_pointer(wr_gen *gen) {
+  uint32_t parameter = wr_gen_find(gen, wr_gen_texture_pointer_type(gen), false);
+  return parameter ? parameter : descriptor_pointer(gen, image_of_kind(gen, COMBINED), false);
+}
+
 uint32_t wr_gen_texture(wr_gen *gen) {
-  uint32_t parameter = wr_gen_find(gen, wr_gen_texture_type(gen), false);
-  return parameter ? parameter : load_descriptor(gen, image_of_kind(gen, COMBINED));
+  uint32_t type = wr_gen_texture_type(gen), parameter = wr_gen_find(gen, type, false);
+  if (parameter) return parameter;
+  uint32_t pointer = wr_gen_find(gen, wr_gen_texture_pointer_type(gen), false);
+  return pointer ? WR_EMIT(gen, Load, type, pointer)
+                 : load_descriptor(gen, image_of_kind(gen, COMBINED));
 }
 
 static uint32_t load_sampled_image(wr_gen *gen) {
@@ -139,7 +153,10 @@ static uint32_t texel_coordinate(wr_gen *gen) {
 static void append_offset(wr_gen *gen, uint32_t *mask, wr_words *parameters) {
   if (wr_gen_chance(gen, 60)) return;
   uint32_t type = wr_gen_integer_type(gen, 32, true, 2);
-  *mask |= SpvImageOperandsConstOffsetMask;
+  // Vulkan takes the other operand only for gathers. DXC leaves it to folding to change it.
+  bool is_loose = (WR_HAS(gen, ILLEGAL_HLSL) || WR_HAS(gen, UNIVERSAL)) && wr_gen_chance(gen, 60);
+  if (is_loose) wr_gen_require(gen, SpvCapabilityImageGatherExtended);
+  *mask |= is_loose ? SpvImageOperandsOffsetMask : SpvImageOperandsConstOffsetMask;
   WR_PUSH(gen->arena, parameters, wr_gen_masked_constant(gen, type, 3, 0));
 }
 
@@ -189,13 +206,16 @@ static uint32_t sample(wr_gen *gen) {
   uint32_t opcode = SpvOpImageSampleImplicitLod + form;
   bool compares = form & 2, is_gather = wr_gen_chance(gen, 25);
   if (is_gather) opcode = compares ? SpvOpImageDrefGather : SpvOpImageGather;
+  // An image must be used in the block where it is made, even if a call lies between.
+  uint32_t early = wr_gen_chance(gen, 40) ? load_sampled_image(gen) : 0;
+  if (early && WR_HAS(gen, CALLS) && wr_gen_chance(gen, 60)) wr_gen_call(gen);
   wr_words operands = wr_gen_values(gen, WR_WORDS(float_type(gen, form & 4 && !is_gather ? 3 : 2)));
   if (compares) WR_PUSH(gen->arena, &operands, wr_gen_exact_value(gen, float_type(gen, 1)));
   if (opcode == SpvOpImageGather)
     WR_PUSH(gen->arena, &operands, wr_gen_u32(gen, wr_gen_below(gen, 4)));
   wr_words rest = image_operands(gen, opcode);
   WR_APPEND(gen->arena, &operands, rest.items, rest.count);
-  WR_INSERT_AT(gen->arena, &operands, 0, load_sampled_image(gen));
+  WR_INSERT_AT(gen->arena, &operands, 0, early ? early : load_sampled_image(gen));
   return perhaps_sparse(gen, opcode, float_type(gen, compares && !is_gather ? 1 : 4), operands);
 }
 
@@ -204,6 +224,7 @@ static uint32_t texel(wr_gen *gen) {
   uint32_t coordinate = texel_coordinate(gen), type = float_type(gen, 4);
   image_kind kind = wr_gen_below(gen, STORAGE + 1);
   uint32_t source = load_image(gen, kind);
+  if (WR_HAS(gen, CALLS) && wr_gen_chance(gen, 25)) wr_gen_call(gen);
   if (kind == STORAGE)
     return perhaps_sparse(gen, SpvOpImageRead, type, WR_WORDS(source, coordinate));
   return perhaps_sparse(gen, SpvOpImageFetch, type,
@@ -224,7 +245,7 @@ static uint32_t query(wr_gen *gen) {
 static uint32_t count_texel(wr_gen *gen) {
   uint32_t coordinate = texel_coordinate(gen), zero = wr_gen_u32(gen, 0);
   uint32_t value = wr_gen_value(gen, gen->uint_type);
-  uint32_t counters = descriptor_pointer(gen, image_of_kind(gen, COUNTERS));
+  uint32_t counters = descriptor_pointer(gen, image_of_kind(gen, COUNTERS), true);
   uint32_t type = wr_builder_type_pointer(&gen->builder, SpvStorageClassImage, gen->uint_type);
   uint32_t pointer = WR_EMIT(gen, ImageTexelPointer, type, counters, coordinate, zero);
   return WR_EMIT(gen, AtomicIAdd, gen->uint_type, pointer, wr_gen_u32(gen, SpvScopeDevice), zero,

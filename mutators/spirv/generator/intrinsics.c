@@ -28,13 +28,15 @@ uint32_t wr_gen_atomic(wr_gen *gen, uint32_t type) {
   wr_gen_place *place = fits ? shared_place(gen, type) : NULL;
   if (!place) return 0;
   uint32_t opcode = (uint32_t)wr_gen_between(gen, SpvOpAtomicLoad, SpvOpAtomicXor);
-  if (opcode == SpvOpAtomicCompareExchangeWeak) opcode = SpvOpAtomicIAdd;
+  bool has_weak_form = WR_HAS(gen, KERNEL) && !wr_gen_version_from(gen, 4);
+  if (opcode == SpvOpAtomicCompareExchangeWeak && !has_weak_form) opcode = SpvOpAtomicIAdd;
   uint32_t pointer = wr_gen_pointer(gen, place, type, true), relaxed = wr_gen_u32(gen, 0);
   uint32_t scope = wr_gen_u32(gen, SpvScopeDevice);
   wr_words operands = WR_WORDS(pointer, scope, relaxed);
   if (opcode > SpvOpAtomicStore && wr_gen_chance(gen, 35))
     operands.items[2] = ordered_semantics(gen, SpvMemorySemanticsAcquireReleaseMask);
-  if (opcode == SpvOpAtomicCompareExchange) WR_PUSH(gen->arena, &operands, relaxed);
+  if (opcode == SpvOpAtomicCompareExchange || opcode == SpvOpAtomicCompareExchangeWeak)
+    WR_PUSH(gen->arena, &operands, relaxed);
   while (operands.count < wr_opcode_find(opcode)->operand_count)
     WR_PUSH(gen->arena, &operands, wr_gen_value(gen, type));
   if (opcode != SpvOpAtomicStore) return wr_gen_emit(gen, opcode, type, operands);

@@ -87,3 +87,27 @@ void wr_gen_exchange_values(wr_gen *gen) {
   dismiss_others(gen, &self);
   wr_gen_offer_place(gen, self.slots);
 }
+
+static uint32_t block_member(wr_gen *gen, uint32_t type) {
+  uint32_t block = wr_gen_laid_out_struct(gen, WR_WORDS(type), false);
+  uint32_t variable = wr_gen_global_variable(gen, SpvStorageClassWorkgroup, block);
+  wr_gen_decorate(gen, block, SpvDecorationBlock);
+  wr_gen_decorate(gen, variable, SpvDecorationAliased);
+  uint32_t pointer = wr_builder_type_pointer(&gen->builder, SpvStorageClassWorkgroup, type);
+  return WR_EMIT(gen, AccessChain, pointer, variable, wr_gen_u32(gen, 0));
+}
+
+bool wr_gen_workgroup_blocks(wr_gen *gen) {
+  // These make other Workgroup variables, which would all have to be blocks.
+  wr_features others = WR_FEATURE(WORKGROUP) | WR_FEATURE(INVOCATIONS) | WR_FEATURE(UNIVERSAL) |
+                       WR_FEATURE(LOOSE_ARGUMENTS);
+  if (gen->stage != SpvExecutionModelGLCompute || gen->features & others ||
+      !wr_gen_version_from(gen, 4) ||
+      !wr_gen_may_require(gen, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR))
+    return false;
+  wr_gen_require(gen, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR);
+  uint32_t pair = wr_gen_integer_type(gen, 32, true, 2), value = wr_gen_value(gen, pair);
+  wr_gen_write(gen, block_member(gen, pair), value);
+  wr_gen_offer(gen, wr_gen_read(gen, block_member(gen, gen->uint_type)));
+  return true;
+}

@@ -6,7 +6,7 @@
 #include "mutators/spirv/generator/values.h"
 
 static uint32_t counter_constant(wr_gen *gen, const wr_gen_loop_state *self, int64_t number) {
-  return wr_builder_constant(&gen->builder, self->plan.type, (uint64_t)number);
+  return wr_gen_constant_of_bits(gen, self->plan.type, (uint64_t)number);
 }
 
 uint32_t wr_gen_loop_bound(wr_gen *gen, const wr_gen_loop_plan *plan) {
@@ -84,7 +84,12 @@ static void loop_merge(wr_gen *gen, const wr_gen_loop_state *self) {
         WR_PICK_WORD(gen, SpvLoopControlPeelCountMask, SpvLoopControlPartialCountMask);
     WR_PUSH(gen->arena, &operands, 1 + wr_gen_below(gen, 4));
   }
-  // Promises that every loop keeps.
+  // Promises that every loop keeps: the next iteration may depend on this one.
+  if (operands.count == 3 && WR_HAS(gen, RARE) && wr_gen_version_from(gen, 1) &&
+      wr_gen_chance(gen, 30)) {
+    operands.items[2] |= SpvLoopControlDependencyLengthMask;
+    WR_PUSH(gen->arena, &operands, 1);
+  }
   if (operands.count == 3 && WR_HAS(gen, RARE) && wr_gen_version_from(gen, 4)) {
     operands.items[2] |= SpvLoopControlMinIterationsMask | SpvLoopControlMaxIterationsMask |
                          SpvLoopControlIterationMultipleMask;

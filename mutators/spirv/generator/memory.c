@@ -79,6 +79,19 @@ static wr_gen_place *new_private(wr_gen *gen, uint32_t type) {
   return place;
 }
 
+static wr_gen_place *new_shared(wr_gen *gen, uint32_t type) {
+  uint32_t storage = SpvStorageClassWorkgroup;
+  // Vulkan 1.3 can fill it with zeros.
+  if (!wr_gen_version_from(gen, 6) || gen->profile || gen->is_portable || wr_gen_chance(gen, 50))
+    return wr_gen_initialise(gen, wr_gen_global_variable(gen, storage, type));
+  uint32_t zeros = wr_builder_declare(&gen->builder, SpvOpConstantNull, type, WR_NO_WORDS);
+  uint32_t pointer = wr_builder_type_pointer(&gen->builder, storage, type);
+  wr_gen_place *place = wr_gen_variable_place(
+      gen, wr_builder_add_global(&gen->builder, SpvOpVariable, pointer, WR_WORDS(storage, zeros)));
+  WR_PUSH(gen->arena, &gen->places, place);
+  return place;
+}
+
 static wr_gen_place *new_state(wr_gen *gen, uint32_t type) {
   wr_gen_place *place = wr_gen_buffer_place(gen, WR_BUFFER_OUTPUT, type);
   if (place) WR_PUSH(gen->arena, &gen->places, place);
@@ -98,8 +111,7 @@ static wr_gen_place *new_place(wr_gen *gen, uint32_t type) {
     place = new_state(gen, type);
   if (place) return place;
   if (WR_HAS(gen, PRIVATES) && wr_gen_chance(gen, 55)) return new_private(gen, type);
-  if (WR_HAS(gen, WORKGROUP) && wr_gen_chance(gen, 40))
-    return wr_gen_initialise(gen, wr_gen_global_variable(gen, SpvStorageClassWorkgroup, type));
+  if (WR_HAS(gen, WORKGROUP) && wr_gen_chance(gen, 40)) return new_shared(gen, type);
   return wr_gen_new_local(gen, type);
 }
 
@@ -162,6 +174,11 @@ static wr_words start_chain(wr_gen *gen, const wr_gen_place *place, bool for_wri
 uint32_t wr_gen_pointer(wr_gen *gen, wr_gen_place *place, uint32_t part, bool for_writing) {
   wr_words path = {0}, operands = start_chain(gen, place, for_writing);
   wr_gen_path(gen, place->type, part, &path);
+  // Slang keeps a pointer to any memory in a variable. Validators let only a chain use it then.
+  bool may_travel = WR_HAS(gen, RESOURCE_COPIES) && !WR_HAS(gen, LOOSE_ARGUMENTS) && path.count &&
+                    !place->buffer && place->storage != SpvStorageClassPhysicalStorageBuffer;
+  if (may_travel && wr_gen_has_room(gen) && wr_gen_chance(gen, 25))
+    operands.items[0] = wr_gen_detoured_resource(gen, operands.items[0]);
   uint32_t type = place->type;
   WR_FOREACH(step, &path) {
     if (operands.count > 1 && WR_HAS(gen, POINTER_CHAINS) && wr_gen_chance(gen, 60)) {

@@ -82,8 +82,8 @@ wr_gen_place *wr_gen_addressed_place(wr_gen *gen, uint32_t type);
 
 // ports.c
 uint32_t wr_gen_input(wr_gen *gen, uint32_t type);
-// The length of an array of descriptors, as a constant that may be a specialisation constant.
-uint32_t wr_gen_descriptor_count(wr_gen *gen, uint32_t length);
+// The type of an array of descriptors. Its length may be specialised, or be left to the run.
+uint32_t wr_gen_descriptor_array(wr_gen *gen, uint32_t element, uint32_t length);
 uint32_t wr_gen_descriptor_index(wr_gen *gen, uint32_t length);
 uint32_t wr_gen_descriptor_load(wr_gen *gen, uint32_t type);
 // The one variable for a built-in.
@@ -104,6 +104,9 @@ wr_input *wr_gen_case_input(wr_gen *gen);
 // A combined image and sampler, which may be passed to a function.
 uint32_t wr_gen_texture_type(wr_gen *gen);
 uint32_t wr_gen_texture(wr_gen *gen);
+// As glslang passes one: by a pointer to its variable.
+uint32_t wr_gen_texture_pointer_type(wr_gen *gen);
+uint32_t wr_gen_texture_pointer(wr_gen *gen);
 uint32_t wr_gen_image_value(wr_gen *gen, uint32_t type);
 bool wr_gen_image_write(wr_gen *gen);
 

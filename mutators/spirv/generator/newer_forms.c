@@ -15,6 +15,11 @@ static bool is_chain(const wr_instruction *each) {
 // Whether the instruction's operand may be an untyped pointer, once a chain has become untyped too.
 static bool takes_untyped(const wr_instruction *user, uint32_t operand) {
   if (wr_section_of(user->opcode) < WR_SECTION_GLOBALS) return true;
+  // One side of a copy must tell the type.
+  if (user->opcode == SpvOpCopyMemory)
+    return operand < 2 && wr_type_storage_class(
+                              user->module, wr_type_of(user->module, user->operands[!operand])) ==
+                              SpvStorageClassFunction;
   return !operand &&
          (user->opcode == SpvOpLoad || user->opcode == SpvOpStore || is_chain(user) ||
           user->opcode == SpvOpArrayLength || wr_opcode_class_of(user->opcode) == WR_CLASS_ATOMIC);
@@ -125,7 +130,7 @@ static void use_fast_math_flags(wr_gen *gen) {
     if (each->opcode == SpvOpExecutionMode &&
         each->operands[1] == SpvExecutionModeSignedZeroInfNanPreserve)
       wr_instruction_remove(each);
-    if (each->opcode == SpvOpTypeFloat && has_default)
+    if (each->opcode == SpvOpTypeFloat && each->operand_count == 1 && has_default)
       wr_builder_add_global(&gen->builder, SpvOpExecutionModeId, 0,
                             WR_WORDS(gen->main->id, SpvExecutionModeFPFastMathDefault, each->result,
                                      wr_gen_u32(gen, fast_math_flags(gen, false))));

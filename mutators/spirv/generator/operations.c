@@ -309,7 +309,12 @@ const operation *wr_gen_choose_operation(wr_gen *gen, uint32_t type) {
   unsigned classes = classes_of(gen, type);
   for (size_t i = 0; i < WR_COUNT_OF(OPERATIONS); i++) {
     const operation *row = &OPERATIONS[i];
-    weights[i] = row->result & classes && applies(gen, row) ? weight_of(gen, i) : 0;
+    // Only Vulkan keeps these to 32 bits. A bit field's bounds suit no narrower type.
+    bool is_any_width = WR_HAS(gen, UNIVERSAL) && row->set < GLSL && classes & INTEGER &&
+                        !strchr(row->operands, 'o');
+    weights[i] = row->result & (classes | (is_any_width ? WORD : 0)) && applies(gen, row)
+                     ? weight_of(gen, i)
+                     : 0;
   }
   for (;;) {
     size_t index = wr_random_weighted(gen->random, weights, WR_COUNT_OF(weights));

@@ -73,9 +73,17 @@ uint32_t wr_gen_built_in_variable(wr_gen *gen, uint32_t built_in, uint32_t stora
   return variable;
 }
 
-uint32_t wr_gen_descriptor_count(wr_gen *gen, uint32_t length) {
+static uint32_t descriptor_count(wr_gen *gen, uint32_t length) {
   if (!WR_HAS(gen, SPEC_CONSTANTS) || wr_gen_chance(gen, 70)) return wr_gen_u32(gen, length);
   return wr_builder_add_global(&gen->builder, SpvOpSpecConstant, gen->uint_type, WR_WORDS(length));
+}
+
+uint32_t wr_gen_descriptor_array(wr_gen *gen, uint32_t element, uint32_t length) {
+  if (wr_gen_chance(gen, 80) || !wr_gen_may_require(gen, SpvCapabilityRuntimeDescriptorArray))
+    return wr_builder_add_global(&gen->builder, SpvOpTypeArray, 0,
+                                 WR_WORDS(element, descriptor_count(gen, length)));
+  wr_gen_require(gen, SpvCapabilityRuntimeDescriptorArray);
+  return wr_builder_add_global(&gen->builder, SpvOpTypeRuntimeArray, 0, WR_WORDS(element));
 }
 
 // Splitting an array of descriptors needs every index into it to be constant.
@@ -89,8 +97,7 @@ uint32_t wr_gen_descriptor_load(wr_gen *gen, uint32_t type) {
   uint32_t block = wr_gen_laid_out_struct(gen, WR_WORDS(type, type), true);
   uint32_t length = (uint32_t)wr_gen_between(gen, 1, 3);
   wr_gen_decorate(gen, block, SpvDecorationBlock);
-  uint32_t array = wr_builder_add_global(&gen->builder, SpvOpTypeArray, 0,
-                                         WR_WORDS(block, wr_gen_descriptor_count(gen, length)));
+  uint32_t array = wr_gen_descriptor_array(gen, block, length);
   uint32_t variable = wr_gen_global_variable(gen, SpvStorageClassUniform, array);
   uint32_t binding = wr_gen_bind(gen, variable, length);
   for (uint32_t i = 0; i < length; i++)
@@ -186,7 +193,8 @@ static void output_leaves(wr_gen *gen, wr_words leaves) {
 }
 
 static bool has_outputs(const wr_gen *gen) {
-  return !gen->is_guest && (!WR_HAS(gen, KERNEL) || gen->site.function == gen->main);
+  return !gen->is_guest && !gen->site.is_ignored &&
+         (!WR_HAS(gen, KERNEL) || gen->site.function == gen->main);
 }
 
 void wr_gen_output(wr_gen *gen, uint32_t value) {

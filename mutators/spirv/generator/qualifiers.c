@@ -25,7 +25,8 @@ static bool is_interpolated(const wr_gen *gen, const wr_instruction *each) {
 }
 
 static bool is_output(const wr_gen *gen, const wr_instruction *each) {
-  return is_variable(each, SpvStorageClassOutput) &&
+  uint32_t type = wr_type_pointee(gen->module, each->type);
+  return is_variable(each, SpvStorageClassOutput) && wr_type_component_count(gen->module, type) &&
          is_decorated(gen, each->result, SpvDecorationLocation);
 }
 
@@ -46,6 +47,27 @@ static bool is_uniform(const wr_gen *gen, const wr_instruction *each) {
 static bool is_kernel_pointer(const wr_gen *gen, const wr_instruction *each) {
   return WR_HAS(gen, KERNEL) && each->opcode == SpvOpFunctionParameter &&
          wr_type_pointee(gen->module, each->type);
+}
+
+static bool is_kernel_integer(const wr_gen *gen, const wr_instruction *each) {
+  return WR_HAS(gen, KERNEL) && each->opcode == SpvOpFunctionParameter &&
+         wr_module_opcode_of(gen->module, each->type) == SpvOpTypeInt;
+}
+
+// No function has two names for one, unless it has two pointer parameters.
+static bool is_own_variable(const wr_gen *gen, const wr_instruction *each) {
+  return !WR_HAS(gen, KERNEL) && !gen->functions.count && !WR_HAS(gen, ADDRESSES) &&
+         is_variable(each, SpvStorageClassFunction);
+}
+
+static bool is_captured(const wr_gen *gen, const wr_instruction *each) {
+  return is_output(gen, each) &&
+         wr_module_has_capability(gen->module, SpvCapabilityTransformFeedback);
+}
+
+static bool is_streamed(const wr_gen *gen, const wr_instruction *each) {
+  return is_output(gen, each) &&
+         wr_module_has_capability(gen->module, SpvCapabilityGeometryStreams);
 }
 
 static bool is_kernel_conversion(const wr_gen *gen, const wr_instruction *each) {
@@ -75,6 +97,12 @@ static const qualifier QUALIFIERS[] = {
     {is_interpolated, SpvDecorationSample},
     {is_output, SpvDecorationInvariant},
     {is_output, SpvDecorationComponent},
+    {is_captured, SpvDecorationXfbBuffer},
+    {is_captured, SpvDecorationXfbStride, 256, 256},
+    {is_streamed, SpvDecorationStream},
+    {is_own_variable, SpvDecorationRestrict},
+    {is_kernel_integer, SpvDecorationFuncParamAttr, SpvFunctionParameterAttributeZext,
+     SpvFunctionParameterAttributeSext},
     {is_colour, SpvDecorationIndex},
     {is_resource, SpvDecorationUserTypeGOOGLE, 'T', 'T'},
     {is_uniform, SpvDecorationUniform},
@@ -123,7 +151,8 @@ static void name_counter_buffer(wr_gen *gen) {
 }
 
 void wr_gen_add_qualifiers(wr_gen *gen) {
-  if (wr_gen_chance(gen, 20)) name_counter_buffer(gen);
+  // Untyped variables are declared in another order.
+  if (!WR_HAS(gen, NEWER_FORMS) && wr_gen_chance(gen, 20)) name_counter_buffer(gen);
   WR_FOREACH_INSTRUCTION(each, gen->module) {
     const qualifier *chosen = NULL;
     for (size_t i = 0, seen = 0; each->result && i < WR_COUNT_OF(QUALIFIERS); i++) {
@@ -134,13 +163,38 @@ void wr_gen_add_qualifiers(wr_gen *gen) {
   }
 }
 
+static bool is_relaxed_data(const wr_gen *gen, uint32_t type) {
+  return wr_type_is_float(gen->module, type) && wr_type_width(gen->module, type) == 32;
+}
+
+// As glslang has `mediump`: on a variable or parameter, and on every load of it.
+void wr_gen_relax_variables(wr_gen *gen) {
+  wr_map relaxed = {0};
+  WR_FOREACH_INSTRUCTION(each, gen->module) {
+    bool is_own = is_variable(each, SpvStorageClassFunction) ||
+                  is_variable(each, SpvStorageClassPrivate) ||
+                  each->opcode == SpvOpFunctionParameter;
+    bool is_chosen = is_own && is_relaxed_data(gen, wr_type_pointee(gen->module, each->type)) &&
+                     wr_gen_chance(gen, 60);
+    bool reads_one = (each->opcode == SpvOpLoad || each->opcode == SpvOpAccessChain) &&
+                     wr_map_find(&relaxed, each->operands[0]);
+    if (!is_chosen && !reads_one) continue;
+    wr_map_insert(gen->arena, &relaxed, each->result);
+    if (!is_decorated(gen, each->result, SpvDecorationRelaxedPrecision))
+      wr_gen_decorate(gen, each->result, SpvDecorationRelaxedPrecision);
+  }
+}
+
+static bool is_array(const wr_gen *gen, uint32_t type) {
+  uint32_t opcode = wr_module_opcode_of(gen->module, type);
+  return opcode == SpvOpTypeArray || opcode == SpvOpTypeRuntimeArray;
+}
+
 // The capability for indexing the variable with what is not uniform; 0 for no array of descriptors.
 static uint32_t indexing_capability(const wr_gen *gen, const wr_instruction *variable) {
   uint32_t type = wr_type_pointee(gen->module, variable->type);
-  if (!is_resource(gen, variable) || wr_module_opcode_of(gen->module, type) != SpvOpTypeArray)
-    return 0;
-  while (wr_module_opcode_of(gen->module, type) == SpvOpTypeArray)
-    type = wr_type_element(gen->module, type, 0);
+  if (!is_resource(gen, variable) || !is_array(gen, type)) return 0;
+  while (is_array(gen, type)) type = wr_type_element(gen->module, type, 0);
   const wr_instruction *element = wr_module_definition(gen->module, type);
   if (element->opcode == SpvOpTypeStruct)
     return is_variable(variable, SpvStorageClassUniform) &&

@@ -3,13 +3,17 @@
 #include <spirv/unified1/OpenCL.std.h>
 
 #include "core/base/text.h"
+#include "core/spirv/newer_names.h"
 #include "mutators/spirv/generator/memory.h"
 #include "mutators/spirv/generator/statements.h"
 #include "mutators/spirv/generator/values.h"
+#include "mutators/spirv/newer_capabilities.h"
 
 // The result and each operand are a type, in the letters of wr_gen_type_from_letters. An operand
-// may also be a digit for that constant, # and a digit for a literal, y for true, * and a type for
-// a pointer into the results, or & and a type for a variable.
+// may also be a digit for that constant, # and a digit for a literal, y for true, L for a long
+// zero,
+// * and a type for a pointer into the results, @ for one to the first of two there, or & and a type
+// for a variable.
 typedef struct {
   uint32_t first, last; // A range of opcodes.
   const char *result, *operands;
@@ -39,6 +43,14 @@ static const instruction_row CORE[] = {
     {ONE(ControlBarrier), "", "3 3 0", NEEDS(GroupNonUniform)},
     {ONE(ControlBarrier), "", "2 4 0", 0, "tesc"},
     {RANGE(EmitStreamVertex, EndStreamPrimitive), "", "0", 0, "geom"},
+    {ONE(FmaKHR), "f2", "f2 f2 f2", WR_FUSED_MULTIPLY_ADD},
+    {ONE(ArithmeticFenceEXT), "f", "f", WR_ARITHMETIC_FENCE},
+    {RANGE(GroupNonUniformQuadAllKHR, GroupNonUniformQuadAnyKHR), "b", "b", WR_QUAD_CONTROL,
+     "frag"},
+    {ONE(GroupIMulKHR), "u", "2 #0 u", 0, "kernel"},
+    {ONE(GroupFMulKHR), "f", "2 #0 f", 0, "kernel"},
+    {RANGE(GroupBitwiseAndKHR, GroupBitwiseXorKHR), "u", "2 #1 u", 0, "kernel"},
+    {RANGE(GroupLogicalAndKHR, GroupLogicalXorKHR), "b", "2 #0 b", 0, "kernel"},
     {ONE(SignBitSet), "b", "f", 0, "kernel"},
     {ONE(LessOrGreater), "b", "f f", 0, "kernel"},
     {ONE(AtomicFlagTestAndSet), "b", "*u 1 0", 0, "kernel"},
@@ -84,6 +96,11 @@ static const instruction_row OPENCL[] = {
     {CL(Modf, Modf), "f", "f &f"},
     {CL(Sincos, Sincos), "f", "f &f"},
     {CL(Frexp, Frexp), "f", "f &u"},
+    {CL(Vloadn, Vloadn), "u2", "L @u #2"},
+    {CL(Vstoren, Vstoren), "", "u2 L @u"},
+    {CL(Prefetch, Prefetch), "", "@u L"},
+    {CL(Shuffle, Shuffle), "f2", "f4 u2"},
+    {CL(Shuffle2, Shuffle2), "f2", "f2 f2 u2"},
     {CL(Ilogb, Ilogb), "u", "f"},
     {CL(Ldexp, Ldexp), "f", "f 2"},
     {CL(Pown, Pown), "f", "f 2"},
@@ -95,7 +112,16 @@ static const instruction_row OPENCL[] = {
 static uint32_t operand(wr_gen *gen, const char *word, wr_words *variables) {
   if (*word >= '0' && *word <= '9') return wr_gen_u32(gen, (uint32_t)(*word - '0'));
   if (*word == 'y') return wr_builder_constant(&gen->builder, gen->bool_type, 1);
-  uint32_t type = wr_gen_type_from_letters(gen, word + (*word == '*' || *word == '&'));
+  if (*word == 'L')
+    return wr_builder_constant(&gen->builder, wr_gen_type_from_letters(gen, "l"), 0);
+  uint32_t type = wr_gen_type_from_letters(gen, word + (strchr("*@&", *word) != NULL));
+  if (*word == '@') {
+    wr_gen_place *pair =
+        wr_gen_buffer_place(gen, WR_BUFFER_OUTPUT, wr_gen_array_type(gen, type, 2));
+    if (!pair) return 0;
+    uint32_t pointer = wr_builder_type_pointer(&gen->builder, pair->storage, type);
+    return WR_EMIT(gen, AccessChain, pointer, pair->root, wr_gen_u32(gen, 0));
+  }
   if (*word == '*') {
     wr_gen_place *place = wr_gen_buffer_place(gen, WR_BUFFER_OUTPUT, type);
     return place ? wr_gen_pointer(gen, place, type, true) : 0;
@@ -119,9 +145,11 @@ static void emit_row(wr_gen *gen, const instruction_row *row, const char *set, u
     WR_PUSH(gen->arena, &operands, id);
   }
   uint32_t type = *row->result ? wr_gen_type_from_letters(gen, row->result) : 0;
-  uint32_t result = set ? wr_gen_emit_extended(gen, set, opcode, type, operands)
-                        : wr_gen_emit(gen, opcode, type, operands);
-  if (result) wr_gen_output(gen, result);
+  uint32_t result =
+      set ? wr_gen_emit_extended(gen, set, opcode,
+                                 type ? type : wr_builder_type_void(&gen->builder), operands)
+          : wr_gen_emit(gen, opcode, type, operands);
+  if (type) wr_gen_output(gen, result);
   WR_FOREACH(variable, &variables) wr_gen_output(gen, wr_gen_read(gen, *variable));
 }
 
@@ -142,6 +170,7 @@ static const instruction_row *choose_row(wr_gen *gen, const instruction_row *row
 bool wr_gen_rare_instruction(wr_gen *gen) {
   uint32_t opcode = 0;
   const instruction_row *row = choose_row(gen, CORE, WR_COUNT_OF(CORE), &opcode);
+  if (!wr_opcode_find(opcode)) return false;
   const wr_requirements *needs = &wr_opcode_find(opcode)->requirements;
   uint32_t capability =
       row->capability || !needs->capability_count ? row->capability : needs->capabilities[0];

@@ -7,7 +7,7 @@
 typedef struct {
   uint32_t opcode, capability;
   const char *operands;
-  bool is_for_kernels, is_matrix;
+  bool is_for_kernels;
   // Of a type that is newer than some of the headers that we build with, which therefore has
   // numbers for names. It takes recent tools, SPIR-V 1.6 and Vulkan's memory model.
   const char *recent_extension;
@@ -22,12 +22,10 @@ static const rare_type TYPES[] = {
     {SpvOpTypePipe, SpvCapabilityPipes, "L", true},
     {SpvOpTypePipeStorage, SpvCapabilityPipeStorage, "", true},
     {SpvOpTypeNamedBarrier, SpvCapabilityNamedBarrier, "", true},
-    {SpvOpTypeCooperativeMatrixNV, SpvCapabilityCooperativeMatrixNV, "f388", false, true},
-    {4456, 6022, "f3882", false, true, "SPV_KHR_cooperative_matrix"},
-    {5288, 5394, "f4", false, false, "SPV_NV_cooperative_vector"},
-    {5370, 5439, "20", false, false, "SPV_NV_tensor_addressing"},   // A layout.
-    {5371, 5439, "2n01", false, false, "SPV_NV_tensor_addressing"}, // A view.
-    {5076, 5067, "s", false, false, "SPV_AMDX_shader_enqueue"},     // An array of payloads.
+    {5288, 5394, "f3", false, "SPV_NV_cooperative_vector"},
+    {5370, 5439, "20", false, "SPV_NV_tensor_addressing"},   // A layout.
+    {5371, 5439, "2n01", false, "SPV_NV_tensor_addressing"}, // A view.
+    {5076, 5067, "s", false, "SPV_AMDX_shader_enqueue"},     // An array of payloads.
 };
 
 static uint32_t operand(wr_gen *gen, char letter) {
@@ -40,32 +38,6 @@ static uint32_t operand(wr_gen *gen, char letter) {
   case '"': return 'x';
   default: return wr_gen_u32(gen, (uint32_t)(letter - '0'));
   }
-}
-
-static uint32_t matrix_operation(wr_gen *gen, uint32_t matrix) {
-  uint32_t type = wr_gen_type_of(gen, matrix);
-  uint32_t scalar = wr_gen_constant(gen, wr_gen_float_type(gen, 32, 1));
-  uint32_t opcode = WR_PICK_WORD(gen, SpvOpFAdd, SpvOpFSub, SpvOpFDiv, SpvOpFNegate,
-                                 SpvOpMatrixTimesScalar, SpvOpCompositeInsert);
-  if (opcode == SpvOpFNegate) return WR_EMIT(gen, FNegate, type, matrix);
-  if (opcode == SpvOpMatrixTimesScalar)
-    return WR_EMIT(gen, MatrixTimesScalar, type, matrix, scalar);
-  if (opcode == SpvOpCompositeInsert) return WR_EMIT(gen, CompositeInsert, type, scalar, matrix, 0);
-  uint32_t constant =
-      wr_builder_declare(&gen->builder, SpvOpConstantComposite, type, WR_WORDS(scalar));
-  return wr_gen_emit(gen, opcode, type,
-                     wr_gen_chance(gen, 60) ? WR_WORDS(matrix, constant)
-                                            : WR_WORDS(constant, matrix));
-}
-
-// Nothing calls it, so its results cannot be judged. A pass must still survive it.
-static void add_matrix_function(wr_gen *gen, uint32_t type) {
-  wr_gen_function *function = wr_gen_open_function(gen, type, WR_WORDS(type));
-  uint32_t value = gen->scope->value, scalar = wr_gen_constant(gen, wr_gen_float_type(gen, 32, 1));
-  if (wr_gen_chance(gen, 40)) value = WR_EMIT(gen, CompositeConstruct, type, scalar);
-  for (int count = wr_gen_between(gen, 2, 4); count; count--) value = matrix_operation(gen, value);
-  WR_EMIT(gen, ReturnValue, 0, value);
-  wr_gen_declare_function_type(gen, function);
 }
 
 static void add_type(wr_gen *gen, const rare_type *row) {
@@ -83,7 +55,6 @@ static void add_type(wr_gen *gen, const rare_type *row) {
   for (int count = 0; count < 2; count++)
     wr_builder_add_global(&gen->builder, SpvOpTypePointer, 0,
                           WR_WORDS(SpvStorageClassFunction, type));
-  if (row->is_matrix) add_matrix_function(gen, type);
 }
 
 void wr_gen_add_rare_types(wr_gen *gen) {

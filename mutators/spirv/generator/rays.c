@@ -24,8 +24,16 @@ static void read_lane(wr_gen *gen) {
   wr_gen_offer(gen, wr_gen_emit(gen, SpvOpLoad, gen->uint_type, operands));
 }
 
+static void add_shader_record(wr_gen *gen) {
+  uint32_t block =
+      wr_gen_laid_out_struct(gen, WR_WORDS(wr_gen_float_type(gen, 32, 2), gen->uint_type), false);
+  wr_gen_decorate(gen, block, SpvDecorationBlock);
+  add_given(gen, SpvStorageClassShaderRecordBufferKHR, block, false);
+}
+
 void wr_gen_declare_ray_interface(wr_gen *gen) {
   if (wr_gen_chance(gen, WR_HAS(gen, ILLEGAL_HLSL) ? 90 : 25)) read_lane(gen);
+  if (wr_gen_chance(gen, 30)) add_shader_record(gen);
   bool has_hit =
       gen->stage == SpvExecutionModelAnyHitKHR || gen->stage == SpvExecutionModelClosestHitKHR;
   if (has_hit) add_given(gen, SpvStorageClassHitAttributeKHR, wr_gen_float_type(gen, 32, 2), false);
@@ -42,7 +50,7 @@ static uint32_t load_scene(wr_gen *gen) {
     gen->scene = wr_gen_global_variable(gen, SpvStorageClassUniformConstant, type);
     wr_gen_bind(gen, gen->scene, 1);
   }
-  return WR_EMIT(gen, Load, type, gen->scene);
+  return wr_gen_detoured_resource(gen, WR_EMIT(gen, Load, type, gen->scene));
 }
 
 // Flags, a cull mask, that many more words, and then a ray that is finite and has a length.

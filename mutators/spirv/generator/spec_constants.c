@@ -172,15 +172,12 @@ uint32_t wr_gen_spec_constant(wr_gen *gen, uint32_t type) {
   return gen->mode.exact ? 0 : specialised(gen, type, 2);
 }
 
-uint32_t wr_gen_through_sized_array(wr_gen *gen, uint32_t type) {
-  if (gen->mode.exact) return 0;
-  uint32_t word = gen->uint_type, two = wr_gen_u32(gen, 2), any = settable_scalar(gen, word);
-  uint32_t low = declare(gen, SpvOpSpecConstantOp, word, WR_WORDS(SpvOpBitwiseAnd, any, two));
-  uint32_t length = declare(gen, SpvOpSpecConstantOp, word, WR_WORDS(SpvOpIAdd, low, two));
-  uint32_t array = wr_builder_add_global(&gen->builder, SpvOpTypeArray, 0, WR_WORDS(type, length));
-  uint32_t variable = wr_gen_local_variable(gen, array), index = wr_gen_index(gen, 2);
-  uint32_t pointer = wr_builder_type_pointer(&gen->builder, SpvStorageClassFunction, type);
-  uint32_t element = WR_EMIT(gen, AccessChain, pointer, variable, index);
-  wr_gen_write(gen, element, wr_gen_value(gen, type));
-  return wr_gen_read(gen, element);
+uint32_t wr_gen_spec_number(wr_gen *gen, uint32_t type, uint64_t mask, uint64_t least) {
+  uint32_t any = settable_scalar(gen, type);
+  uint32_t low =
+      declare(gen, SpvOpSpecConstantOp, type,
+              WR_WORDS(SpvOpBitwiseAnd, any, wr_builder_constant(&gen->builder, type, mask)));
+  if (!least) return low;
+  return declare(gen, SpvOpSpecConstantOp, type,
+                 WR_WORDS(SpvOpIAdd, low, wr_builder_constant(&gen->builder, type, least)));
 }

@@ -52,6 +52,8 @@ static void declare_memory_model(wr_gen *gen) {
   if (WR_HAS(gen, KERNEL)) {
     models.items[0] = SpvAddressingModelPhysical64;
     models.items[1] = SpvMemoryModelOpenCL;
+  } else if (WR_HAS(gen, UNIVERSAL) && WR_HAS(gen, RARE) && wr_gen_chance(gen, 30)) {
+    models.items[1] = SpvMemoryModelSimple;
   } else if (may_be_vulkan && wr_gen_chance(gen, WR_HAS(gen, UNIVERSAL) ? 70 : 35)) {
     wr_gen_require(gen, SpvCapabilityVulkanMemoryModel);
     wr_gen_require(gen, SpvCapabilityVulkanMemoryModelDeviceScope);
@@ -85,9 +87,10 @@ static wr_words entry_point_operands(wr_gen *gen, const char *name) {
         each->operands[0] == SpvStorageClassInput || each->operands[0] == SpvStorageClassOutput;
     if (is_stage_variable || wr_gen_version_from(gen, 4))
       WR_PUSH(gen->arena, &operands, each->result);
-    // Before SPIR-V 1.4 and outside Vulkan, a variable may be listed twice.
+    // Before SPIR-V 1.4 and outside Vulkan, a variable may be listed twice. Validators then count
+    // a block of built-ins twice.
     if (is_stage_variable && WR_HAS(gen, UNIVERSAL) && !wr_gen_version_from(gen, 4) &&
-        wr_gen_chance(gen, 30))
+        !gen->per_vertex[0] && !gen->per_vertex[1] && wr_gen_chance(gen, 30))
       WR_PUSH(gen->arena, &operands, each->result);
   }
   return operands;
@@ -96,7 +99,7 @@ static wr_words entry_point_operands(wr_gen *gen, const char *name) {
 // As literals, as constants, or as literals that a built-in constant overrides.
 static void declare_local_size(wr_gen *gen) {
   bool is_indirect = WR_HAS(gen, SPEC_CONSTANTS) || WR_HAS(gen, DECORATIONS) || WR_HAS(gen, UNUSED);
-  if (!is_indirect || wr_gen_chance(gen, 50)) {
+  if (!is_indirect || gen->main == gen->other_main || wr_gen_chance(gen, 50)) {
     wr_builder_add_global(
         &gen->builder, SpvOpExecutionMode, 0,
         WR_WORDS(gen->main->id, SpvExecutionModeLocalSize, gen->invocations, 1, 1));
@@ -138,12 +141,22 @@ static void declare_float_controls(wr_gen *gen) {
         WR_WORDS(gen->main->id, controls[row].mode, wr_type_width(gen->module, *type)));
 }
 
-void wr_gen_declare_entry_point(wr_gen *gen) {
-  wr_builder_add_global(&gen->builder, SpvOpEntryPoint, 0, entry_point_operands(gen, "main"));
+static void declare_entry_point(wr_gen *gen, const char *name) {
+  wr_builder_add_global(&gen->builder, SpvOpEntryPoint, 0, entry_point_operands(gen, name));
   if (gen->stage == SpvExecutionModelGLCompute) declare_local_size(gen);
-  // The validator counts one task payload twice if its function is two entry points.
-  if (WR_HAS(gen, UNUSED) && !gen->task_payload && wr_gen_chance(gen, 10))
-    wr_builder_add_global(&gen->builder, SpvOpEntryPoint, 0, entry_point_operands(gen, "other"));
   if (WR_HAS(gen, EDGE_FLOATS) && !WR_HAS(gen, KERNEL)) declare_float_controls(gen);
   wr_gen_declare_modes(gen);
+}
+
+void wr_gen_declare_entry_point(wr_gen *gen) {
+  declare_entry_point(gen, "main");
+  wr_gen_function *main = gen->main;
+  if (gen->other_main) {
+    gen->main = gen->other_main;
+    declare_entry_point(gen, "other");
+    gen->main = main;
+  } else if (WR_HAS(gen, UNUSED) && !gen->task_payload && wr_gen_chance(gen, 10)) {
+    // The validator counts one task payload twice if its function is two entry points.
+    wr_builder_add_global(&gen->builder, SpvOpEntryPoint, 0, entry_point_operands(gen, "other"));
+  }
 }

@@ -22,6 +22,31 @@ static bool unused_computation(wr_gen *gen) {
   return true;
 }
 
+// A statement of any size of which little is needed: only what it writes to memory that is read
+// later, or to a buffer.
+static bool ignored_statement(wr_gen *gen) {
+  if (gen->site.is_ignored) return false;
+  const wr_gen_scope *outer = gen->scope;
+  size_t budget = wr_gen_share_budget(gen, 50);
+  gen->site.is_ignored = true;
+  wr_gen_statements(gen, 2);
+  gen->site.is_ignored = false;
+  gen->budget = budget;
+  if (wr_gen_chance(gen, 75)) gen->scope = outer;
+  return true;
+}
+
+// A float from outside may be no number. No branch depends on this, so that spoils nothing else.
+static bool comparison_of_any_floats(wr_gen *gen) {
+  uint32_t type = wr_gen_shaped_like(gen, wr_gen_any_float_type(gen), wr_gen_numeric_type(gen));
+  uint32_t result = wr_gen_shaped_like(gen, gen->bool_type, type), left = wr_gen_value(gen, type);
+  uint32_t right = WR_PICK_WORD(gen, left, wr_gen_constant(gen, type), wr_gen_value(gen, type));
+  int32_t opcode = wr_gen_between(gen, SpvOpFOrdEqual, SpvOpFUnordGreaterThanEqual);
+  uint32_t value = wr_gen_emit(gen, (uint32_t)opcode, result, WR_WORDS(left, right));
+  wr_gen_output(gen, wr_gen_chance(gen, 50) ? WR_EMIT(gen, LogicalNot, result, value) : value);
+  return true;
+}
+
 // Part of this output is undefined, and the rest must survive.
 static bool partly_undefined_output(wr_gen *gen) {
   uint32_t type = wr_gen_numeric_type(gen), value = wr_gen_value(gen, type);
@@ -54,6 +79,7 @@ static const struct {
     {wr_gen_tree, 25, WR_FEATURE(CHAINS)},
     {wr_gen_constant_operations, 14, WR_FEATURE(CONSTANT_OPERANDS)},
     {wr_gen_constant_operations, 10, WR_FEATURE(EDGE_FLOATS)},
+    {comparison_of_any_floats, 6, WR_FEATURE(EDGE_FLOATS)},
     {wr_gen_unwrapped_arithmetic, 5, WR_FEATURE(CHAINS)},
     {wr_gen_narrow_storage, 3, WR_FEATURE(SMALL_STORAGE)},
     {unused_computation, 5, WR_FEATURE(UNUSED)},
@@ -75,6 +101,11 @@ static const struct {
     {wr_gen_rare_function, 40, WR_FEATURE(RARE) | WR_FEATURE(KERNEL)},
     {wr_gen_read_built_in, 2, 0},
     {wr_gen_read_built_in, 8, WR_FEATURE(RARE)},
+    {wr_gen_encoded_float, 6, WR_FEATURE(NEWER_FORMS)},
+    {wr_gen_cooperative_matrices, 10, WR_FEATURE(UNIVERSAL)},
+    {wr_gen_workgroup_blocks, 6, WR_FEATURE(RARE)},
+    {wr_gen_stage_aggregate, 25, 0},
+    {wr_gen_call, 6, WR_FEATURE(LOOSE_ARGUMENTS)},
     {wr_gen_call_import, 60, WR_FEATURE(UNIVERSAL)},
     {wr_gen_update, 6, WR_FEATURE(RESOURCE_COPIES)},
     {wr_gen_shader_call, 2, WR_FEATURE(RAY_TRACING)},
@@ -91,6 +122,11 @@ static const struct {
     {wr_gen_hazard, 12, WR_FEATURE(VARIABLE_POINTERS), true},
     {wr_gen_hazard, 12, WR_FEATURE(ADDRESSES), true},
     {wr_gen_if, 26, WR_FEATURE(SELECTIONS), true},
+    {wr_gen_variable_traffic, 7, WR_FEATURE(LOCALS) | WR_FEATURE(SELECTIONS), true},
+    {wr_gen_equal_arms, 14, WR_FEATURE(SELECTIONS) | WR_FEATURE(REPEATS), true},
+    {wr_gen_guarded_definition, 8, WR_FEATURE(SELECTIONS) | WR_FEATURE(UNDEFINED), true},
+    {ignored_statement, 30, WR_FEATURE(UNUSED), true},
+    {ignored_statement, 2, 0, true},
     {wr_gen_split_block, 3, WR_FEATURE(SELECTIONS), true},
     {wr_gen_switch, 18, WR_FEATURE(SWITCHES), true},
     {wr_gen_loop, 36, WR_FEATURE(LOOPS), true},
@@ -100,6 +136,10 @@ static const struct {
 };
 
 static void statement(wr_gen *gen, bool may_start_blocks) {
+  if (gen->site.busy_variables.count) {
+    wr_gen_busy_statement(gen, may_start_blocks);
+    return;
+  }
   uint32_t weights[WR_COUNT_OF(STATEMENTS)];
   for (size_t i = 0; i < WR_COUNT_OF(STATEMENTS); i++) {
     weights[i] = wr_gen_weight(gen, i, STATEMENTS[i].weight, STATEMENTS[i].needs);
@@ -127,6 +167,7 @@ void wr_gen_statements(wr_gen *gen, int most) {
 
 wr_words wr_gen_phi_types(wr_gen *gen, unsigned percent) {
   wr_words types = {0};
+  if (gen->site.busy_variables.count) return types;
   while (types.count < 3 && wr_gen_chance(gen, types.count ? 30 : percent)) {
     bool repeats = types.count && wr_gen_chance(gen, 50);
     WR_PUSH(gen->arena, &types, repeats ? types.items[0] : wr_gen_any_type(gen));

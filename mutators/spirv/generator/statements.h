@@ -28,6 +28,16 @@ void wr_gen_return(wr_gen *gen, const wr_gen_scope *mark);
 // The same from both arms of a selection, or any other way out. The merge block is unreachable.
 void wr_gen_exit_both_ways(wr_gen *gen, const wr_gen_scope *mark);
 
+// traffic.c
+bool wr_gen_variable_traffic(wr_gen *gen);
+// These stand in for the usual ones while the site has busy variables.
+void wr_gen_busy_statement(wr_gen *gen, bool may_start_blocks);
+uint32_t wr_gen_busy_condition(wr_gen *gen);
+
+// pairs.c
+bool wr_gen_equal_arms(wr_gen *gen);
+bool wr_gen_guarded_definition(wr_gen *gen);
+
 // arrangement.c: this goes over a finished module.
 void wr_gen_rearrange_blocks(wr_gen *gen);
 
@@ -55,12 +65,19 @@ void wr_gen_add_unused_imports(wr_gen *gen);
 bool wr_gen_read_built_in(wr_gen *gen);
 bool wr_gen_write_built_in(wr_gen *gen);
 
+// stage_blocks.c
+bool wr_gen_stage_aggregate(wr_gen *gen);
+// A member of gl_PerVertex, or NULL if the built-in is none.
+wr_gen_place *wr_gen_per_vertex_member(wr_gen *gen, uint32_t storage, uint32_t built_in);
+
 // rare_instructions.c: one of the core, or of an extended set.
 bool wr_gen_rare_instruction(wr_gen *gen);
 bool wr_gen_rare_function(wr_gen *gen);
 
 // modes.c
 void wr_gen_declare_modes(wr_gen *gen);
+// Of a geometry shader's input.
+uint32_t wr_gen_primitive_vertices(const wr_gen *gen);
 
 // stages.c
 // The names are separated by spaces, and a kernel's is "kernel".
@@ -90,10 +107,13 @@ bool wr_gen_ray_query(wr_gen *gen);
 // invocations.c
 // All invocations trade values through memory. The first goes on, with the outcome in scope.
 void wr_gen_exchange_values(wr_gen *gen);
+// Two blocks of explicit layout lie over one another in the workgroup's memory.
+bool wr_gen_workgroup_blocks(wr_gen *gen);
 
 // These go over a finished module: spills.c, qualifiers.c and newer_forms.c,
 void wr_gen_spill_to_variables(wr_gen *gen);
 void wr_gen_add_qualifiers(wr_gen *gen);
+void wr_gen_relax_variables(wr_gen *gen);
 void wr_gen_mark_non_uniform(wr_gen *gen);
 void wr_gen_use_newer_forms(wr_gen *gen);
 // and annotations.c, rare_types.c and debug_info.c.

@@ -28,6 +28,17 @@ static uint32_t copy(wr_gen *gen, uint32_t type) {
   return WR_EMIT(gen, CopyObject, type, wr_gen_value(gen, type));
 }
 
+// The result may be another, but is still defined.
+static bool may_swap_operands(const wr_gen *gen, const wr_instruction *each) {
+  uint32_t opcode = each->opcode;
+  bool is_total = (opcode >= SpvOpIAdd && opcode <= SpvOpFMul) ||
+                  (opcode >= SpvOpLogicalEqual && opcode <= SpvOpLogicalAnd) ||
+                  (opcode >= SpvOpIEqual && opcode <= SpvOpFUnordGreaterThanEqual) ||
+                  (opcode >= SpvOpBitwiseOr && opcode <= SpvOpBitwiseAnd);
+  return is_total &&
+         wr_gen_type_of(gen, each->operands[0]) == wr_gen_type_of(gen, each->operands[1]);
+}
+
 // Computes a value again. Memory may have changed since, which is the point of loading it again.
 static uint32_t repetition(wr_gen *gen, uint32_t type) {
   const wr_instruction *original = wr_module_definition(gen->module, wr_gen_find(gen, type, false));
@@ -36,7 +47,10 @@ static uint32_t repetition(wr_gen *gen, uint32_t type) {
   bool is_pure = opcode_class >= WR_CLASS_CONVERSION && opcode_class < WR_CLASS_DERIVATIVE;
   if (!is_pure && original->opcode != SpvOpLoad && original->opcode != SpvOpExtInst) return 0;
   unsigned span = wr_gen_facts_of(gen, original->result)->span;
-  uint32_t result = wr_gen_emit(gen, original->opcode, type, wr_instruction_operands(original));
+  wr_words operands = wr_instruction_operands(original);
+  bool swaps = may_swap_operands(gen, original) && wr_gen_chance(gen, 35);
+  uint32_t result = wr_gen_emit(gen, original->opcode, type,
+                                swaps ? WR_WORDS(operands.items[1], operands.items[0]) : operands);
   return wr_gen_set_span(gen, result, span);
 }
 
@@ -75,7 +89,10 @@ static const struct {
     {wr_gen_wrap_and_extract, 25, WR_FEATURE(COMPOSITE_CHAINS), true},
     {wr_gen_copy_of_twin, 30, WR_FEATURE(TWINS), true},
     {wr_gen_spec_constant, 25, WR_FEATURE(SPEC_CONSTANTS)},
-    {wr_gen_through_sized_array, 3, WR_FEATURE(SPEC_CONSTANTS) | WR_FEATURE(LOCALS)},
+    {wr_gen_through_odd_array, 6, WR_FEATURE(SPEC_CONSTANTS)},
+    {wr_gen_through_odd_array, 1, WR_FEATURE(AGGREGATES) | WR_FEATURE(LOCALS)},
+    {wr_gen_through_long_vector, 6, WR_FEATURE(KERNEL) | WR_FEATURE(VECTORS)},
+    {wr_gen_through_long_vector, 8, WR_FEATURE(NEWER_FORMS) | WR_FEATURE(VECTORS)},
     {repetition, 25, WR_FEATURE(REPEATS)},
     {counter, 20, 0},
     {undefined_where_dead, 8, WR_FEATURE(UNDEFINED), true},
@@ -177,6 +194,8 @@ uint32_t wr_gen_exact_value(wr_gen *gen, uint32_t type) {
 
 uint32_t wr_gen_masked_value(wr_gen *gen, uint32_t type, uint64_t keep, uint64_t set) {
   if (gen->mode.constant) return wr_gen_masked_constant(gen, type, keep, set);
+  if (WR_HAS(gen, SPEC_CONSTANTS) && !set && !wr_gen_is_vector(gen, type) && wr_gen_chance(gen, 30))
+    return wr_gen_spec_number(gen, type, keep, 0);
   uint32_t value = wr_gen_value(gen, type);
   if (keep != UINT64_MAX)
     value = WR_EMIT(gen, BitwiseAnd, type, value, wr_builder_constant(&gen->builder, type, keep));
@@ -241,6 +260,8 @@ uint32_t wr_gen_index(wr_gen *gen, uint32_t limit) {
     return wr_builder_constant(&gen->builder, type, limit + wr_gen_below(gen, 64));
   if (gen->mode.constant || wr_gen_chance(gen, gen->site.counter || limit == 1 ? 85 : 45))
     return wr_gen_constant_of_bits(gen, type, wr_gen_below(gen, limit));
+  if (WR_HAS(gen, SPEC_CONSTANTS) && wr_gen_chance(gen, 40))
+    return wr_gen_spec_number(gen, type, limit > 1, 0);
   wr_gen_mode outer = gen->mode;
   gen->mode = (wr_gen_mode){.depth = WR_MAX(outer.depth, 2)};
   uint32_t index = wr_gen_value(gen, limit & (limit - 1) ? gen->uint_type : type);
@@ -261,6 +282,7 @@ static uint32_t counter_condition(wr_gen *gen, const wr_gen_counter *loop) {
 }
 
 uint32_t wr_gen_condition(wr_gen *gen) {
+  if (gen->site.busy_variables.count) return wr_gen_busy_condition(gen);
   const wr_gen_counter *loop = gen->site.counter;
   if (loop && loop->uniform_condition && wr_gen_chance(gen, 60)) return loop->uniform_condition;
   if (loop && wr_gen_chance(gen, WR_IS_FOR(gen, LOOPS) ? 75 : 50))

@@ -57,8 +57,17 @@ uint32_t wr_gen_filler(wr_gen *gen, uint32_t type);
 
 // spec_constants.c
 uint32_t wr_gen_spec_constant(wr_gen *gen, uint32_t type);
-// Stores a value in an array whose length is specialised, and loads it again.
-uint32_t wr_gen_through_sized_array(wr_gen *gen, uint32_t type);
+// A scalar integer that is (a specialisation constant & mask) + least.
+uint32_t wr_gen_spec_number(wr_gen *gen, uint32_t type, uint64_t mask, uint64_t least);
+
+// odd_types.c: a value goes into a type that nothing else in the module has, and comes out again.
+// An array that is long, or whose length is specialised.
+uint32_t wr_gen_through_odd_array(wr_gen *gen, uint32_t type);
+// A vector of more than four components.
+uint32_t wr_gen_through_long_vector(wr_gen *gen, uint32_t type);
+// These are statements: bfloat16 and the 8-bit floats, and cooperative.c.
+bool wr_gen_encoded_float(wr_gen *gen);
+bool wr_gen_cooperative_matrices(wr_gen *gen);
 
 // values.c
 // Never fails.
@@ -84,8 +93,10 @@ uint32_t wr_gen_combine(wr_gen *gen, uint32_t first, uint32_t second);
 
 // detours.c
 uint32_t wr_gen_detoured_value(wr_gen *gen, uint32_t type);
+// A copy of the value, which may be of any type that a variable can hold.
+uint32_t wr_gen_detour(wr_gen *gen, uint32_t value);
 // These return their argument or a copy of it: a variable pointer or an address, and an image, a
-// sampler or a pointer to a whole buffer.
+// sampler or a logical pointer.
 uint32_t wr_gen_detoured_pointer(wr_gen *gen, uint32_t pointer);
 uint32_t wr_gen_detoured_resource(wr_gen *gen, uint32_t resource);
 

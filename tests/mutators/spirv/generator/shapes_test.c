@@ -86,6 +86,25 @@ SHAPE(stored_buffer,
           !wr_module_has_capability(module, SpvCapabilityVariablePointers) &&
           !wr_module_has_capability(module, SpvCapabilityVariablePointersStorageBuffer))
 
+SHAPE(loose_argument,
+      each->opcode == SpvOpFunctionCall && each->operand_count > 1 &&
+          wr_type_storage_class(module, wr_type_of(module, OPERAND(1))) ==
+              SpvStorageClassStorageBuffer &&
+          wr_type_storage_class(module, wr_module_definition(module, OPERAND(0))->next->type) ==
+              SpvStorageClassFunction)
+SHAPE(built_in_block, each->opcode == SpvOpMemberDecorate && OPERAND(2) == SpvDecorationBuiltIn)
+SHAPE(member_location, each->opcode == SpvOpMemberDecorate && OPERAND(2) == SpvDecorationLocation)
+SHAPE(two_entry_functions, each->opcode == SpvOpEntryPoint &&
+                               each->next->opcode == SpvOpEntryPoint &&
+                               OPERAND(1) != each->next->operands[1])
+SHAPE(matrix_store, each->opcode == SpvOpCooperativeMatrixStoreNV)
+SHAPE(long_vector, each->opcode == SpvOpTypeVector && OPERAND(1) > 4)
+SHAPE(bindless,
+      each->opcode == SpvOpCapability && OPERAND(0) == SpvCapabilityRuntimeDescriptorArray)
+SHAPE(texture_pointer,
+      each->opcode == SpvOpFunctionParameter &&
+          wr_type_storage_class(module, each->type) == SpvStorageClassUniformConstant)
+
 WR_TEST(rare_shapes_turn_up_in_valid_modules) {
   wr_mutation_settings settings = {0};
   ASSERT_TURNS_UP(&settings, declared_function);
@@ -97,6 +116,13 @@ WR_TEST(rare_shapes_turn_up_in_valid_modules) {
   ASSERT_TURNS_UP(&settings, compute_derivatives);
   ASSERT_TURNS_UP(&settings, cube);
   ASSERT_TURNS_UP(&settings, float_atomic);
+  ASSERT_TURNS_UP(&settings, built_in_block);
+  ASSERT_TURNS_UP(&settings, member_location);
+  ASSERT_TURNS_UP(&settings, two_entry_functions);
+  ASSERT_TURNS_UP(&settings, matrix_store);
+  ASSERT_TURNS_UP(&settings, long_vector);
+  ASSERT_TURNS_UP(&settings, bindless);
+  ASSERT_TURNS_UP(&settings, texture_pointer);
 }
 
 WR_TEST(newer_forms_are_made_only_for_tools_that_know_them) {
@@ -129,6 +155,21 @@ WR_TEST(legalisation_repairs_most_copies_of_resources) {
   }
   wr_worker_destroy(worker);
   assert_in_range(repaired, 10, 20);
+}
+
+WR_TEST(arguments_of_the_wrong_storage_class_are_repaired_and_keep_their_meaning) {
+  wr_mutation_settings settings = {.aimed_passes = WR_STRINGS("--fix-storage-class")};
+  wr_worker *worker = wr_worker_create(&(wr_worker_settings){0});
+  int repaired = 0;
+  for (uint64_t seed = 0, left = 20; left; seed++) {
+    WR_SCOPED_ARENA(scratch);
+    const wr_case *made = generate(&scratch, seed, &settings);
+    if (!has_shape(module_of(&scratch, made), loose_argument)) continue;
+    repaired += wr_worker_judge(&scratch, worker, made)->outcome == WR_OUTCOME(OK);
+    left--;
+  }
+  wr_worker_destroy(worker);
+  assert_in_range(repaired, 14, 20);
 }
 
 WR_TEST(a_module_that_needs_legalising_keeps_that_as_its_first_pass) {
