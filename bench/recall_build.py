@@ -3,10 +3,11 @@
 import os
 import shutil
 import subprocess
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from recall_planting import Fault, plant, write_if_changed
+from recall_planting import FILES, Fault, plant, write_if_changed
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 PROGRAMS = ["spirv-opt", "spirv-val", "spirv-as", "spirv-dis", "spirv-link"]
@@ -32,9 +33,39 @@ def run(*command: str | Path) -> None:
         raise SystemExit(f"{done.stdout[-4000:]}{done.stderr}recall: {command[0]} failed")
 
 
-def pinned(package: str) -> Path:
+def build_targets(folder: Path, *targets: str) -> None:
+    jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(len(os.sched_getaffinity(0)))
+    run("cmake", "--build", folder, "-j", jobs, "-t", *targets)
+
+
+def source_of(package: str) -> Path:
+    """The checkout that WRINGER_SPIRV_TOOLS or WRINGER_SPIRV_HEADERS names, or the pinned one."""
+    variable = "WRINGER_" + package.upper().replace("-", "_")
+    if named := os.environ.get(variable):
+        if not Path(named, "CMakeLists.txt").is_file():
+            raise SystemExit(f"recall: {variable} names {named}, which has no CMakeLists.txt")
+        return Path(named).resolve()
     script = CHECKOUT / "scripts/pinned-source"
     return Path(subprocess.check_output([script, package], text=True).strip())
+
+
+def cache_folder(original: Path) -> Path:
+    caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    cache = Path(os.environ.get("WRINGER_CACHE") or caches / "wringer")
+    return cache.resolve() / "recall" / f"{original.name}-{zlib.crc32(bytes(original)):08x}"
+
+
+def copy_and_plant(original: Path, source: Path) -> list[Fault]:
+    """Unchanged files keep their times, so that a second build is short."""
+    lists = original / "CMakeLists.txt"
+    rewritten = {lists, *(original / "source/opt" / name for name in FILES)}
+
+    def left_out(folder: str, names: list[str]) -> list[str]:
+        return [name for name in names if name == ".git" or Path(folder, name) in rewritten]
+
+    shutil.copytree(original, source, ignore=left_out, dirs_exist_ok=True)
+    write_if_changed(source / lists.name, lists.read_text(encoding="utf-8") + PRECOMPILED)
+    return plant(original, source)
 
 
 def build_tools(source: Path, headers: Path, objects: Path, prefix: Path) -> None:
@@ -42,7 +73,7 @@ def build_tools(source: Path, headers: Path, objects: Path, prefix: Path) -> Non
     run("cmake", *CLANG, "-S", source, "-B", objects, "-DCMAKE_BUILD_TYPE=Planted",
         "-DCMAKE_CXX_FLAGS=-O1 -DNDEBUG -w", f"-DSPIRV-Headers_SOURCE_DIR={headers}",
         "-DSPIRV_SKIP_TESTS=ON", "-DSPIRV_WERROR=OFF")
-    run("cmake", "--build", objects, "-j", str(len(os.sched_getaffinity(0))), "-t", *PROGRAMS)
+    build_targets(objects, *PROGRAMS)
     for folder in "bin", "lib", "include":
         (prefix / folder).mkdir(parents=True, exist_ok=True)
     for program in PROGRAMS:
@@ -63,17 +94,13 @@ def write_baseline(prefix: Path, baseline: Path) -> None:
 
 
 def build_planted() -> Planted:
-    original, headers = pinned("spirv-tools"), pinned("spirv-headers")
-    folder = original.parents[1] / "recall" / original.name
+    original, headers = source_of("spirv-tools"), source_of("spirv-headers")
+    folder = cache_folder(original)
     source, prefix = folder / "source", folder / "planted"
-    if not source.is_dir():
-        shutil.copytree(original, source)
-    lists = (original / "CMakeLists.txt").read_text(encoding="utf-8")
-    write_if_changed(source / "CMakeLists.txt", lists + PRECOMPILED)
-    faults = plant(original, source)
+    faults = copy_and_plant(original, source)
     build_tools(source, headers, folder / "objects", prefix)
     write_baseline(prefix, folder / "baseline")
     build = CHECKOUT / "build-recall"
     run("cmake", *CLANG, "-S", CHECKOUT, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}")
-    run("cmake", "--build", build, "-t", "wringer", "wringer-fuzz", "bench-outputs")
+    build_targets(build, "wringer", "wringer-fuzz", "bench-outputs")
     return Planted(faults, build, folder / "baseline")

@@ -10,13 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 # The passes of -O, -Os and --legalize-hlsl, and the code that does their work.
-FILES = """aggressive_dead_code_elim_pass block_merge_util ccp_pass combine_access_chains
+STEMS = """aggressive_dead_code_elim_pass block_merge_util ccp_pass combine_access_chains
 const_folding_rules copy_prop_arrays dead_branch_elim_pass dead_insert_elim_pass
 eliminate_dead_functions_util eliminate_dead_members_pass fix_storage_class fold folding_rules
 if_conversion inline_exhaustive_pass inline_pass local_access_chain_convert_pass
 local_single_block_elim_pass local_single_store_elim_pass loop_unroller mem_pass merge_return_pass
 private_to_local_pass propagator reduce_load_size redundancy_elimination scalar_replacement_pass
-simplification_pass ssa_rewrite_pass value_number_table vector_dce wrap_opkill""".split()
+simplification_pass ssa_rewrite_pass value_number_table vector_dce wrap_opkill"""
+FILES = [f"{stem}.cpp" for stem in STEMS.split()]
 SWITCH_LIMIT = 1 << 14
 
 SWITCHES = f"""#pragma once
@@ -143,7 +144,7 @@ def write_if_changed(path: Path, text: str) -> None:
 def plant(original: Path, copy: Path) -> list[Fault]:
     faults: list[Fault] = []
     write_if_changed(copy / "source/opt/planted.h", SWITCHES)
-    for name in (f"{stem}.cpp" for stem in FILES):
+    for name in FILES:
         text = (original / "source/opt" / name).read_text(encoding="utf-8")
         write_if_changed(copy / "source/opt" / name, plant_in_text(text, name, faults))
     assert len(faults) <= SWITCH_LIMIT
