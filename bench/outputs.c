@@ -1,5 +1,5 @@
-// bench-outputs: reads the paths of cases, a line each, and answers each at once with a hash of what
-// the optimiser makes of it, so that two builds of the optimiser can be compared.
+// bench-outputs: reads the paths of cases, a line each, and answers each at once with a hash of
+// what the optimiser makes of it, so that two builds of the optimiser can be compared.
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>

@@ -24,7 +24,8 @@ UNREACHED = "never reached"
 
 def print_reach(faults: list[Fault], survey: Survey) -> None:
     unreached = [fault.place.split(":") for fault in faults if not survey.counts[fault.number]]
-    print(f"A campaign reaches {len(faults) - len(unreached)} of {len(faults)} faults, and misses:\n")
+    reached = len(faults) - len(unreached)
+    print(f"A campaign reaches {reached} of {len(faults)} faults, and misses these lines:\n")
     for name in sorted({name for name, _ in unreached}):
         lines = dict.fromkeys(line for other, line in unreached if other == name)
         print(f"- {name}: {' '.join(lines)}")

@@ -93,7 +93,7 @@ def write_baseline(prefix: Path, baseline: Path) -> None:
         script.chmod(0o755)
 
 
-def build_planted() -> Planted:
+def build_planted(*more_targets: str) -> Planted:
     original, headers = source_of("spirv-tools"), source_of("spirv-headers")
     folder = cache_folder(original)
     source, prefix = folder / "source", folder / "planted"
@@ -102,5 +102,5 @@ def build_planted() -> Planted:
     write_baseline(prefix, folder / "baseline")
     build = CHECKOUT / "build-recall"
     run("cmake", *CLANG, "-S", CHECKOUT, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}")
-    build_targets(build, "wringer", "wringer-fuzz", "bench-outputs")
+    build_targets(build, "wringer", "wringer-fuzz", "bench-outputs", *more_targets)
     return Planted(faults, build, folder / "baseline")

@@ -45,8 +45,8 @@ def campaign(
     planted: Planted, folder: Path, fault: int | None, *flags: str | Path
 ) -> Iterator["subprocess.Popen[bytes]"]:
     """It writes to FOLDER/out, and the switches count in FOLDER/counts."""
-    command = [planted.build / "wringer", "fuzz", "--target", "optimizer", "--jobs", "1",
-               "--out", "out", *flags]
+    command: list[str | Path] = [planted.build / "wringer", "fuzz", "--target", "optimizer",
+                                 "--jobs", "1", "--out", "out", *flags]
     with (folder / "log").open("wb") as log, subprocess.Popen(
         command, cwd=folder, env=environment(fault, folder / "counts"), stdout=log, stderr=log
     ) as process:
@@ -67,7 +67,7 @@ def watch(process: "subprocess.Popen[bytes]", folder: Path, limit: float) -> Ite
 
 def verdict(planted: Planted, fault: int | None, case: Path) -> str:
     """The kind of finding and its pass, or nothing."""
-    command = [planted.build / "wringer", "check", case]
+    command: list[str | Path] = [planted.build / "wringer", "check", case]
     done = subprocess.run(command, env=environment(fault), capture_output=True, check=False)
     words = done.stdout.decode(errors="replace").split(":")
     return words[1] if words[0] == "finding" else ""
