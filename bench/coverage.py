@@ -16,12 +16,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from coverage_counts import Function, count, describe_gaps
+from coverage_counts import Function, Identity, count, describe_gaps
 
 RECIPES = ("performance", "size", "legalization")
 QUIET = ["-detect_leaks=0", "-entropic=0", "-timeout=25"]
 # As in a campaign, where the worker that judges has the limits.
 CAMPAIGN_FLAGS = ["-max_len=65536", "-len_control=0", "-timeout=0", "-rss_limit_mb=0"]
+INITIALISER = re.compile(r"_GLOBAL__sub_I|__cxx_global")
 
 
 @dataclass
@@ -32,10 +33,15 @@ class Side:
     def edges(self) -> int:
         return sum(function.reached for function in self.functions)
 
-    def row(self, name: str) -> str:
-        reached = sum(function.reached > 0 for function in self.functions)
-        share = f"{reached:,} of {len(self.functions):,}"
-        return f"| {name} | {self.runs:,} | {self.edges():,} | {share} |"
+    def among(self, reachable: set[Identity]) -> list[Function]:
+        return [function for function in self.functions if function.identity() in reachable]
+
+    def row(self, name: str, reachable: set[Identity]) -> str:
+        shares = [
+            f"{sum(function.reached > 0 for function in functions):,} of {len(functions):,}"
+            for functions in (self.functions, self.among(reachable))
+        ]
+        return f"| {name} | {self.runs:,} | {self.edges():,} | {' | '.join(shares)} |"
 
 
 def cache_value(build: Path, name: str) -> str:
@@ -44,30 +50,49 @@ def cache_value(build: Path, name: str) -> str:
     return found[1] if found else ""
 
 
-def build_upstream(build: Path, prefix: Path) -> Path:
-    folder = build / "upstream-fuzzers" / prefix.name
-    program = folder / "fuzzer"
-    if program.exists():
-        return program
-    folder.mkdir(parents=True, exist_ok=True)
+def compiler_for(build: Path, prefix: Path) -> list[str]:
     source = prefix / "spirv-tools-source"
-    sanitizers = ",".join(filter(None, [cache_value(build, "WRINGER_SANITIZERS"), "fuzzer"]))
-    compiler = ["clang++", "-std=c++17", "-O1", "-gline-tables-only", "-fno-rtti"]
     objects = prefix / "spirv-tools-objects"
     headers = Path(cache_value(objects, "SPIRV-Headers_SOURCE_DIR"))
     includes = [source, source / "include", objects, headers / "include"]
-    units = {name: f"spvtools_opt_{name}_fuzzer.cpp" for name in RECIPES}
-    units |= {"common": "spvtools_opt_fuzzer_common.cpp", "random": "random_generator.cpp"}
+    sanitizers = ",".join(filter(None, [cache_value(build, "WRINGER_SANITIZERS"), "fuzzer"]))
+    compiler = ["clang++", "-std=c++17", "-O1", "-gline-tables-only", "-fno-rtti"]
     compiler += [f"-fsanitize={sanitizers}", "-fno-sanitize=vptr,function"]
     compiler += ["-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION", *(f"-I{path}" for path in includes)]
+    return compiler
+
+
+def link(compiler: list[str], prefix: Path, program: Path, *inputs: str | Path) -> None:
+    libraries = [prefix / f"lib/libSPIRV-Tools{part}.a" for part in ("-opt", "")]
+    command = [*compiler, *inputs, *libraries, "-fuse-ld=lld", "-o", program]
+    subprocess.run(command, cwd=program.parent, check=True)
+
+
+def build_upstream(compiler: list[str], prefix: Path, folder: Path) -> Path:
+    program = folder / "fuzzer"
+    if program.exists():
+        return program
+    units = {name: f"spvtools_opt_{name}_fuzzer.cpp" for name in RECIPES}
+    units |= {"common": "spvtools_opt_fuzzer_common.cpp", "random": "random_generator.cpp"}
     for name, file in units.items():
-        rename = f"-DLLVMFuzzerTestOneInput=fuzz_{name}"
-        arguments = [rename, "-c", str(source / "test/fuzzers" / file), "-o", f"{name}.o"]
+        source = prefix / "spirv-tools-source/test/fuzzers" / file
+        arguments = [f"-DLLVMFuzzerTestOneInput=fuzz_{name}", "-c", str(source), "-o", f"{name}.o"]
         subprocess.run(compiler + arguments, cwd=folder, check=True)
-    inputs = [str(Path(__file__).with_name("coverage_upstream.cpp")), *(f"{n}.o" for n in units)]
-    inputs += [str(prefix / f"lib/libSPIRV-Tools{part}.a") for part in ("-opt", "")]
-    subprocess.run([*compiler, *inputs, "-fuse-ld=lld", "-o", program], cwd=folder, check=True)
+    main_source = Path(__file__).with_name("coverage_upstream.cpp")
+    link(compiler, prefix, program, main_source, *(f"{name}.o" for name in units))
     return program
+
+
+def functions_behind_flags(compiler: list[str], prefix: Path, folder: Path) -> set[Identity]:
+    """Those that the linker keeps in a program that only registers flags and runs the optimiser.
+
+    Static initialisers are left out, for they run before any input.
+    """
+    program = folder / "flags"
+    if not program.exists():
+        source = Path(__file__).with_name("coverage_flags.cpp")
+        link(compiler, prefix, program, source, "-Wl,--gc-sections")
+    return {each.identity() for each in count(program, set()) if not INITIALISER.match(each.name)}
 
 
 def run_target(arguments: list[str], folder: Path, **environment: str) -> str:
@@ -134,7 +159,11 @@ def main(build: Path, quick: bool) -> None:
         return
     seconds = float(os.environ.get("WRINGER_BENCH_SECONDS", 30 if quick else 1800))
     prefix = Path(cache_value(build, "CMAKE_PREFIX_PATH"))
-    upstream = build_upstream(build, prefix)
+    compiler = compiler_for(build, prefix)
+    programs = build / "upstream-fuzzers" / prefix.name
+    programs.mkdir(parents=True, exist_ok=True)
+    upstream = build_upstream(compiler, prefix, programs)
+    reachable = functions_behind_flags(compiler, prefix, programs)
     seeds = prefix / "spirv-tools-source/test/fuzzers/corpora/spv"
     folder = build / "coverage"
     shutil.rmtree(folder, ignore_errors=True)
@@ -144,9 +173,11 @@ def main(build: Path, quick: bool) -> None:
         second = pool.submit(measure_wringer, build / "wringer-fuzz", folder / "wringer", seconds)
         theirs, ours = first.result(), second.result()
     for name, side in ("upstream", theirs), ("wringer", ours):
-        (folder / f"unreached-{name}.md").write_text(describe_gaps(side.functions), "utf-8")
-    print(f"| Fuzzer, {seconds:g} s | Runs | Edges in source/opt | Functions |\n|---|--:|--:|--:|")
-    print(theirs.row("upstream's three, from their seeds"))
-    print(ours.row("wringer's targets, from an empty corpus"))
+        gaps = describe_gaps(side.among(reachable))
+        (folder / f"unreached-{name}.md").write_text(gaps, "utf-8")
+    print(f"| Fuzzer, {seconds:g} s | Runs | Edges in source/opt | Functions | Behind a flag |")
+    print("|---|--:|--:|--:|--:|")
+    print(theirs.row("upstream's three, from their seeds", reachable))
+    print(ours.row("wringer's targets, from an empty corpus", reachable))
     print(f"\nwringer reaches {ours.edges() / theirs.edges():.2f} times their edges.")
     print(f"What each leaves unreached is listed in {folder}.")

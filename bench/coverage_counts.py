@@ -19,6 +19,8 @@ NAMESPACES = re.compile(r"spvtools::|opt::|analysis::|std::|\(anonymous namespac
 # A board ends with a bit for each counter: see fuzzers/harness/board.h.
 BOARD_BITMAP_BYTES = (1 << 22) // 8
 
+Identity = tuple[str, int, str]
+
 
 @dataclass
 class Function:
@@ -27,6 +29,10 @@ class Function:
     name: str
     edges: int
     reached: int
+
+    def identity(self) -> Identity:
+        """The same in every program that is linked with one build of the library."""
+        return self.file, self.line, self.name
 
 
 def read_edge_table(program: Path) -> list[tuple[int, bool]]:

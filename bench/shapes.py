@@ -19,14 +19,21 @@ REASONS = [
     (r"INTEL|NV|AMD|QCOM|ARM|ALTERA|VALVE|HUAWEI|^Tensor|^Matrix|^Raw", "it is one vendor's"),
     (r"^(DebugInfo|NonSemantic.ClspvReflection) ", "it is for OpenCL's own tools"),
     (
-        r"Pipe|DeviceEnqueue|NamedBarrier|SubgroupDispatch|ImageChannel|^Sampler|LiteralSampler|"
-        r"AccessQualifier|ImageQuery(Format|Order)|AsyncCopy|WaitEvents|Physical32|DescriptorHeap|"
-        r"InvocationReorder|TileImage|Partitioned",
+        r"Pipe|DeviceEnqueue|NamedBarrier|ImageChannel|^Sampler|LiteralSampler|AccessQualifier|"
+        r"ImageQuery(Format|Order)|AsyncCopy|WaitEvents|Physical32|DescriptorHeap|TileImage|"
+        r"InvocationReorder|Partitioned|OpSizeOf|GenericPtrMem|ToPtrExplicit|UToAcceleration|"
+        r"AbortKHR|ConstantDataKHR|Poison|UTFEncoded|lgamma_r|remquo|(load|store)a?_half|"
+        r"Initializer|Finalizer|64BitIndexing",
         "the interpreter does not run it",
     ),
-    (r"SparseSampleProj|IMix", "the specification reserves it"),
+    (r"SparseSampleProj|IMix|^ImageOperands Offsets", "the specification reserves it"),
     (r"VertexId|OriginLowerLeft|GLSLShared|GLSLPacked|AtomicCounter| Rect", "Vulkan forbids it"),
-    (r"^SourceLanguage ", "no pass reads it"),
+    (
+        r"^SourceLanguage |printf|UntypedPrefetch|UntypedInBoundsPtr|VertexPositions|R64|"
+        r"SubgroupDispatch|LocalSizeHintId|^FunctionParameterAttribute",
+        "no pass tells it from a kindred one that modules have",
+    ),
+    (r"DebugTypeMember|DebugTypeInheritance", "it needs a forward reference; the other set has it"),
 ]
 
 

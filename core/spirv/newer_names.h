@@ -30,6 +30,8 @@
 #define SpvOpRawAccessChainNV 5398
 #define SpvOpArithmeticFenceEXT 6145
 
+#define SpvExecutionModeQuadDerivativesKHR 5088
+#define SpvExecutionModeRequireFullQuadsKHR 5089
 #define SpvExecutionModeMaximallyReconvergesKHR 6023
 #define SpvExecutionModeFPFastMathDefault 6028
 #define SpvDecorationSaturatedToLargestFloat8NormalConversionEXT 4216

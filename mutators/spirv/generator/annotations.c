@@ -21,6 +21,8 @@ static void add_unused_member(wr_gen *gen) {
 void wr_gen_add_unused_declarations(wr_gen *gen) {
   wr_gen_constant(gen, wr_gen_any_type(gen));
   if (wr_gen_chance(gen, 50)) add_unused_member(gen);
+  if (!WR_HAS(gen, KERNEL) && !gen->is_portable && wr_gen_chance(gen, 25))
+    wr_gen_add_unused_buffer(gen);
   if (wr_gen_chance(gen, 50))
     wr_gen_global_variable(gen,
                            WR_HAS(gen, KERNEL) ? SpvStorageClassWorkgroup : SpvStorageClassPrivate,

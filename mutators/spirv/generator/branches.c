@@ -37,7 +37,9 @@ static void exit_through_loop(wr_gen *gen, const wr_gen_scope *mark) {
   wr_gen_flush(gen, mark);
   WR_EMIT(gen, Branch, 0, header);
   wr_gen_start_block(gen, header);
-  WR_EMIT(gen, LoopMerge, 0, merge, latch, SpvLoopControlMaskNone);
+  bool is_independent = WR_HAS(gen, RARE) && wr_gen_version_from(gen, 1);
+  WR_EMIT(gen, LoopMerge, 0, merge, latch,
+          is_independent ? SpvLoopControlDependencyInfiniteMask : SpvLoopControlMaskNone);
   WR_EMIT(gen, Branch, 0, body);
   wr_gen_start_block(gen, body);
   wr_gen_site outer = gen->site;

@@ -222,6 +222,11 @@ wr_gen_place *wr_gen_bound_place(wr_gen *gen, uint32_t type) {
   return place;
 }
 
+void wr_gen_add_unused_buffer(wr_gen *gen) {
+  uint32_t block = wr_gen_laid_out_struct(gen, WR_WORDS(gen->uint_type), false);
+  wr_gen_decorate(gen, bind_blocks(gen, block, 0), SpvDecorationNonReadable);
+}
+
 static void append_runtime_array(wr_gen *gen, wr_gen_buffer *buffer) {
   uint32_t member = (uint32_t)buffer->members.count;
   WR_FOREACH_INSTRUCTION(each, gen->module) {

@@ -120,6 +120,11 @@ wr_gen_function *wr_gen_helper(wr_gen *gen, uint32_t return_type) {
   if (wr_gen_chance(gen, 20) && !WR_HAS(gen, RESOURCE_COPIES) && !WR_HAS(gen, LOOSE_ARGUMENTS))
     function->definition->operands[0] =
         WR_PICK_WORD(gen, SpvFunctionControlInlineMask, SpvFunctionControlDontInlineMask);
+  if (WR_HAS(gen, RARE) && wr_gen_chance(gen, 15) &&
+      wr_gen_may_require(gen, SpvCapabilityOptNoneINTEL)) {
+    wr_gen_require(gen, SpvCapabilityOptNoneINTEL);
+    function->definition->operands[0] = SpvFunctionControlOptNoneINTELMask;
+  }
   wr_gen_declare_function_type(gen, function);
   WR_PUSH(gen->arena, &gen->functions, function);
   wr_gen_resume(gen, &caller);

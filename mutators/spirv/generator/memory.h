@@ -33,6 +33,7 @@ uint32_t wr_gen_runtime_array_value(wr_gen *gen, uint32_t type);
 void wr_gen_decorate_binding(wr_gen *gen, uint32_t variable, uint32_t binding);
 // Gives the variable the next free binding, and returns that.
 uint32_t wr_gen_bind(wr_gen *gen, uint32_t variable, uint32_t descriptor_count);
+void wr_gen_add_unused_buffer(wr_gen *gen);
 void wr_gen_declare_buffers(wr_gen *gen);
 
 // memory.c

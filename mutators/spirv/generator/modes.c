@@ -3,6 +3,7 @@
 #include "core/spirv/newer_names.h"
 #include "core/spirv/operands.h"
 #include "mutators/spirv/generator/statements.h"
+#include "mutators/spirv/newer_capabilities.h"
 
 enum { MOST_CHOICES = 5 };
 
@@ -24,6 +25,7 @@ static const mode_row MODES[] = {
     {"frag", {M(EarlyFragmentTests)}, .when = SOMETIMES},
     {"frag", {M(DepthGreater), M(DepthLess), M(DepthUnchanged)}, .when = SOMETIMES},
     {"frag", {M(PostDepthCoverage)}, .when = SOMETIMES, SpvCapabilitySampleMaskPostDepthCoverage},
+    {"frag", {M(QuadDerivativesKHR), M(RequireFullQuadsKHR)}, .when = SOMETIMES, WR_QUAD_CONTROL},
     {"vert tese geom", {M(Xfb)}, .when = SOMETIMES, SpvCapabilityTransformFeedback},
     {"kernel", {M(SubgroupSize)}, {8}, OUTSIDE_VULKAN, SpvCapabilitySubgroupDispatch},
     {"geom",
@@ -38,7 +40,7 @@ static const mode_row MODES[] = {
     {"tese tesc", {M(VertexOrderCw), M(VertexOrderCcw)}, .when = SOMETIMES},
     {"tese tesc", {M(PointMode)}, .when = SOMETIMES},
     {"task mesh", {M(LocalSize)}, {1, 1, 1}},
-    {"mesh", {M(OutputPoints)}},
+    {"mesh", {M(OutputPoints), M(OutputLinesEXT), M(OutputTrianglesEXT)}},
     {"mesh", {M(OutputPrimitivesEXT)}, {1}},
     {"comp frag", {M(SubgroupUniformControlFlowKHR)}, .when = SOMETIMES},
     {"kernel", {M(LocalSizeHint)}, {1, 1, 1}, SOMETIMES},
@@ -71,6 +73,7 @@ static size_t choice_among(const wr_gen *gen, size_t count) { return (gen->salt 
 
 uint32_t wr_gen_primitive_vertices(const wr_gen *gen) {
   static const uint32_t counts[] = {1, 2, 4, 3, 6};
+  if (gen->stage == SpvExecutionModelMeshEXT) return 1 + (uint32_t)choice_among(gen, 3);
   return counts[choice_among(gen, WR_COUNT_OF(counts))];
 }
 

@@ -9,7 +9,8 @@
 enum { ALLOW_TRANSFORM = 0x40000 }; // Older headers lack it.
 
 static bool is_chain(const wr_instruction *each) {
-  return each->opcode == SpvOpAccessChain || each->opcode == SpvOpInBoundsAccessChain;
+  return each->opcode == SpvOpAccessChain || each->opcode == SpvOpInBoundsAccessChain ||
+         each->opcode == SpvOpPtrAccessChain;
 }
 
 // Whether the instruction's operand may be an untyped pointer, once a chain has become untyped too.
@@ -43,7 +44,24 @@ static uint32_t pointee_of(const wr_gen *gen, uint32_t pointer) {
   return wr_type_pointee(gen->module, wr_gen_type_of(gen, pointer));
 }
 
-static void make_untyped(wr_gen *gen, wr_instruction *each, uint32_t storage) {
+// `twins` has one untyped pointer type for each storage class and stride.
+static uint32_t untyped_like(wr_gen *gen, uint32_t pointer, wr_map *twins) {
+  uint32_t storage = wr_type_storage_class(gen->module, pointer), stride = 0;
+  for (const wr_instruction *each = wr_module_find(gen->module, SpvOpDecorate);
+       wr_section_of(each->opcode) == WR_SECTION_ANNOTATIONS; each = each->next) {
+    if (each->operands[0] == pointer && each->operands[1] == SpvDecorationArrayStride)
+      stride = each->operands[2];
+  }
+  wr_map_value *twin = wr_map_insert(gen->arena, twins, (uint64_t)stride << 32 | storage);
+  if (twin->number) return (uint32_t)twin->number;
+  uint32_t type =
+      wr_builder_add_global(&gen->builder, SpvOpTypeUntypedPointerKHR, 0, WR_WORDS(storage));
+  if (stride) wr_builder_decorate(&gen->builder, type, WR_WORDS(SpvDecorationArrayStride, stride));
+  twin->number = type;
+  return type;
+}
+
+static void make_untyped(wr_gen *gen, wr_instruction *each, wr_map *twins) {
   wr_gen_require(gen, WR_UNTYPED_POINTERS);
   bool is_variable = each->opcode == SpvOpVariable;
   uint32_t data = pointee_of(gen, is_variable ? each->result : each->operands[0]);
@@ -52,14 +70,16 @@ static void make_untyped(wr_gen *gen, wr_instruction *each, uint32_t storage) {
     each->opcode = SpvOpUntypedArrayLengthKHR;
     return;
   }
-  each->type = wr_builder_declare(&gen->builder, SpvOpTypeUntypedPointerKHR, 0, WR_WORDS(storage));
+  each->type = untyped_like(gen, each->type, twins);
   each->opcode = is_variable ? SpvOpUntypedVariableKHR
-                             : each->opcode - SpvOpAccessChain + SpvOpUntypedAccessChainKHR;
+                 : each->opcode == SpvOpPtrAccessChain
+                     ? SpvOpUntypedPtrAccessChainKHR
+                     : each->opcode - SpvOpAccessChain + SpvOpUntypedAccessChainKHR;
 }
 
 // Backwards, so that an instruction's base still has its type.
 static void use_untyped_pointers(wr_gen *gen) {
-  wr_map typed = typed_pointers(gen);
+  wr_map typed = typed_pointers(gen), twins = {0};
   wr_words variables = {0};
   for (wr_instruction *each = gen->module->last; each; each = each->previous) {
     bool is_length = each->opcode == SpvOpArrayLength;
@@ -69,7 +89,7 @@ static void use_untyped_pointers(wr_gen *gen) {
     bool is_laid_out = storage == SpvStorageClassStorageBuffer ||
                        storage == SpvStorageClassUniform || storage == SpvStorageClassPushConstant;
     if (!is_laid_out || wr_map_find(&typed, is_length ? each->operands[0] : each->result)) continue;
-    make_untyped(gen, each, storage);
+    make_untyped(gen, each, &twins);
     if (each->opcode == SpvOpUntypedVariableKHR) WR_PUSH(gen->arena, &variables, each->result);
   }
   // A variable must follow its new type.
@@ -124,6 +144,11 @@ static void use_fast_math_flags(wr_gen *gen) {
   wr_gen_require(gen, WR_FLOAT_CONTROLS_2);
   bool has_default = wr_gen_chance(gen, 60);
   WR_FOREACH_INSTRUCTION(each, gen->module) {
+    bool is_arithmetic = wr_opcode_class_of(each->opcode) == WR_CLASS_ARITHMETIC &&
+                         wr_type_is_float(gen->module, each->type);
+    if (is_arithmetic && !WR_HAS(gen, PRECISE) && wr_gen_chance(gen, 40))
+      wr_builder_decorate(&gen->builder, each->result,
+                          WR_WORDS(SpvDecorationFPFastMathMode, fast_math_flags(gen, false)));
     if (each->opcode == SpvOpDecorate && each->operands[1] == SpvDecorationNoContraction)
       wr_instruction_splice(gen->module, each, 1, 1,
                             WR_WORDS(SpvDecorationFPFastMathMode, fast_math_flags(gen, true)));

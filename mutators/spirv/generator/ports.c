@@ -26,8 +26,23 @@ uint32_t wr_gen_location_variable(wr_gen *gen, uint32_t type) {
   return variable;
 }
 
+// A kernel's table of constants.
+static wr_gen_place *constant_table(wr_gen *gen, uint32_t element) {
+  uint32_t type = wr_gen_array_type(gen, element, 2), storage = SpvStorageClassUniformConstant;
+  uint32_t pointer = wr_builder_type_pointer(&gen->builder, storage, type),
+           contents = wr_gen_constant(gen, type);
+  wr_gen_place *place =
+      wr_gen_variable_place(gen, wr_builder_add_global(&gen->builder, SpvOpVariable, pointer,
+                                                       WR_WORDS(storage, contents)));
+  wr_gen_decorate(gen, place->root, SpvDecorationConstant);
+  place->writable = false;
+  return place;
+}
+
 static wr_gen_place *new_input_place(wr_gen *gen, uint32_t type) {
   uint32_t whole = type;
+  if (WR_HAS(gen, KERNEL) && !gen->is_guest && fits_location(gen, type) && wr_gen_chance(gen, 10))
+    return constant_table(gen, type);
   bool has_locations = WR_HAS(gen, FRAGMENT) || WR_HAS(gen, VERTEX);
   if (has_locations && fits_location(gen, type) && wr_gen_chance(gen, 65)) {
     if (wr_gen_chance(gen, 40)) whole = wr_gen_array_type(gen, type, 3);

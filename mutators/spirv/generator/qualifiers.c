@@ -49,6 +49,17 @@ static bool is_kernel_pointer(const wr_gen *gen, const wr_instruction *each) {
          wr_type_pointee(gen->module, each->type);
 }
 
+// Each has a buffer of its own.
+static bool is_kernel_argument(const wr_gen *gen, const wr_instruction *each) {
+  if (!is_kernel_pointer(gen, each)) return false;
+  while (each->opcode != SpvOpFunction) each = each->previous;
+  return each->result == gen->main->id;
+}
+
+static bool is_kernel_struct(const wr_gen *gen, const wr_instruction *each) {
+  return WR_HAS(gen, KERNEL) && each->opcode == SpvOpTypeStruct;
+}
+
 static bool is_kernel_integer(const wr_gen *gen, const wr_instruction *each) {
   return WR_HAS(gen, KERNEL) && each->opcode == SpvOpFunctionParameter &&
          wr_module_opcode_of(gen->module, each->type) == SpvOpTypeInt;
@@ -109,6 +120,9 @@ static const qualifier QUALIFIERS[] = {
     {is_uniform, SpvDecorationUniformId, SpvScopeSubgroup, SpvScopeSubgroup},
     {is_kernel_pointer, SpvDecorationFuncParamAttr, SpvFunctionParameterAttributeNoCapture,
      SpvFunctionParameterAttributeNoCapture},
+    {is_kernel_argument, SpvDecorationFuncParamAttr, SpvFunctionParameterAttributeNoAlias,
+     SpvFunctionParameterAttributeNoAlias},
+    {is_kernel_struct, SpvDecorationCPacked},
     {is_kernel_pointer, SpvDecorationAlignment, 1, 1},
     {is_kernel_pointer, SpvDecorationAlignmentId, 1, 1},
     {is_kernel_pointer, SpvDecorationMaxByteOffset, 4096, 4096},

@@ -132,25 +132,37 @@ static void ask_about_intersection(wr_gen *gen, uint32_t query) {
   wr_gen_output(gen, wr_gen_emit(gen, opcode, type, WR_WORDS(query, wr_gen_u32(gen, 0))));
 }
 
-// While there is a candidate, and only if that is a triangle, as these questions need.
+static void decide_triangle(wr_gen *gen, uint32_t query) {
+  ask_about_intersection(gen, query);
+  wr_gen_emit(gen,
+              WR_PICK_WORD(gen, SpvOpRayQueryConfirmIntersectionKHR, SpvOpRayQueryTerminateKHR), 0,
+              WR_WORDS(query));
+}
+
+static void decide_box(wr_gen *gen, uint32_t query) {
+  wr_gen_output(gen,
+                WR_EMIT(gen, RayQueryGetIntersectionCandidateAABBOpaqueKHR, gen->bool_type, query));
+  WR_EMIT(gen, RayQueryGenerateIntersectionKHR, 0, query,
+          wr_gen_float_constant(gen, wr_gen_float_type(gen, 32, 1), 0));
+}
+
+// While there is a candidate, and only if that is of the kind that the questions need.
 static void inspect_candidate(wr_gen *gen, uint32_t query, uint32_t goes_on) {
   uint32_t arms[2], merges[2], zero = wr_gen_u32(gen, 0);
+  bool is_box = wr_gen_chance(gen, 25);
   const wr_gen_scope *outer = gen->scope;
   for (size_t i = 0; i < 2; i++) {
     arms[i] = wr_module_fresh_id(gen->module);
     merges[i] = wr_module_fresh_id(gen->module);
     if (i)
-      goes_on =
-          WR_EMIT(gen, IEqual, gen->bool_type,
-                  WR_EMIT(gen, RayQueryGetIntersectionTypeKHR, gen->uint_type, query, zero), zero);
+      goes_on = WR_EMIT(gen, IEqual, gen->bool_type,
+                        WR_EMIT(gen, RayQueryGetIntersectionTypeKHR, gen->uint_type, query, zero),
+                        wr_gen_u32(gen, is_box));
     WR_EMIT(gen, SelectionMerge, 0, merges[i], SpvSelectionControlMaskNone);
     WR_EMIT(gen, BranchConditional, 0, goes_on, arms[i], merges[i]);
     wr_gen_start_block(gen, arms[i]);
   }
-  ask_about_intersection(gen, query);
-  wr_gen_emit(gen,
-              WR_PICK_WORD(gen, SpvOpRayQueryConfirmIntersectionKHR, SpvOpRayQueryTerminateKHR), 0,
-              WR_WORDS(query));
+  (is_box ? decide_box : decide_triangle)(gen, query);
   for (size_t i = 2; i--;) {
     WR_EMIT(gen, Branch, 0, merges[i]);
     wr_gen_start_block(gen, merges[i]);

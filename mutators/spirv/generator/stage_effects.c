@@ -55,14 +55,26 @@ static void declare_task_payload(wr_gen *gen) {
   WR_PUSH(gen->arena, &gen->places, wr_gen_variable_place(gen, gen->task_payload));
 }
 
+// Of the one primitive.
+static uint32_t write_primitive(wr_gen *gen, uint32_t built_in, uint32_t value) {
+  uint32_t type = wr_gen_type_of(gen, value);
+  uint32_t variable = wr_gen_built_in_variable(gen, built_in, SpvStorageClassOutput,
+                                               wr_gen_array_type(gen, type, 1));
+  uint32_t pointer = wr_builder_type_pointer(&gen->builder, SpvStorageClassOutput, type);
+  wr_gen_write(gen, WR_EMIT(gen, AccessChain, pointer, variable, wr_gen_u32(gen, 0)), value);
+  return variable;
+}
+
 static void begin_mesh(wr_gen *gen) {
-  uint32_t one = wr_gen_u32(gen, 1), zero = wr_gen_u32(gen, 0);
+  uint32_t one = wr_gen_u32(gen, 1), count = wr_gen_primitive_vertices(gen);
   WR_EMIT(gen, SetMeshOutputsEXT, 0, one, one);
-  uint32_t indices =
-      wr_gen_built_in_variable(gen, SpvBuiltInPrimitivePointIndicesEXT, SpvStorageClassOutput,
-                               wr_gen_array_type(gen, gen->uint_type, 1));
-  uint32_t pointer = wr_builder_type_pointer(&gen->builder, SpvStorageClassOutput, gen->uint_type);
-  wr_gen_write(gen, WR_EMIT(gen, AccessChain, pointer, indices, zero), zero);
+  write_primitive(
+      gen, SpvBuiltInPrimitivePointIndicesEXT + count - 1,
+      wr_builder_constant(&gen->builder, wr_gen_integer_type(gen, 32, false, count), 0));
+  if (wr_gen_chance(gen, 70)) return;
+  uint32_t is_culled = wr_gen_value(gen, gen->bool_type);
+  wr_gen_decorate(gen, write_primitive(gen, SpvBuiltInCullPrimitiveEXT, is_culled),
+                  SpvDecorationPerPrimitiveEXT);
 }
 
 void wr_gen_begin_stage(wr_gen *gen) {

@@ -76,7 +76,7 @@ bool wr_gen_rare_function(wr_gen *gen);
 
 // modes.c
 void wr_gen_declare_modes(wr_gen *gen);
-// Of a geometry shader's input.
+// Of a geometry shader's input, or a mesh shader's output.
 uint32_t wr_gen_primitive_vertices(const wr_gen *gen);
 
 // stages.c
