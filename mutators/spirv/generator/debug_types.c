@@ -65,7 +65,7 @@ static uint32_t new_debug_type(wr_describer *self, uint32_t type) {
       return wr_debug_global(self, DEBUG(TypeMatrix),
                              WR_WORDS(element, wr_gen_u32(gen, count),
                                       wr_builder_constant(&gen->builder, gen->bool_type, 1)));
-    return opcode == SpvOpTypeVector
+    return opcode == SpvOpTypeVector && count <= 4
                ? wr_debug_global(self, DEBUG(TypeVector),
                                  WR_WORDS(element, wr_debug_number(self, count)))
                : wr_debug_global(self, DEBUG(TypeArray), WR_WORDS(element, wr_gen_u32(gen, count)));

@@ -75,6 +75,10 @@ void wr_gen_choose_stage(wr_gen *gen, const char *name) {
   declare_memory_model(gen);
 }
 
+static bool has_built_in_block(const wr_gen *gen) {
+  return gen->per_vertex[0] || gen->per_vertex[1];
+}
+
 static wr_words entry_point_operands(wr_gen *gen, const char *name) {
   wr_words operands = {0};
   WR_PUSH(gen->arena, &operands, gen->stage);
@@ -90,7 +94,7 @@ static wr_words entry_point_operands(wr_gen *gen, const char *name) {
     // Before SPIR-V 1.4 and outside Vulkan, a variable may be listed twice. Validators then count
     // a block of built-ins twice.
     if (is_stage_variable && WR_HAS(gen, UNIVERSAL) && !wr_gen_version_from(gen, 4) &&
-        !gen->per_vertex[0] && !gen->per_vertex[1] && wr_gen_chance(gen, 30))
+        !has_built_in_block(gen) && wr_gen_chance(gen, 30))
       WR_PUSH(gen->arena, &operands, each->result);
   }
   return operands;
@@ -155,8 +159,9 @@ void wr_gen_declare_entry_point(wr_gen *gen) {
     gen->main = gen->other_main;
     declare_entry_point(gen, "other");
     gen->main = main;
-  } else if (WR_HAS(gen, UNUSED) && !gen->task_payload && wr_gen_chance(gen, 10)) {
-    // The validator counts one task payload twice if its function is two entry points.
+  } else if (WR_HAS(gen, UNUSED) && !gen->task_payload && !has_built_in_block(gen) &&
+             wr_gen_chance(gen, 10)) {
+    // The validator counts either of those twice if one function is two entry points.
     wr_builder_add_global(&gen->builder, SpvOpEntryPoint, 0, entry_point_operands(gen, "other"));
   }
 }
