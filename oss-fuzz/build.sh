@@ -73,9 +73,10 @@ build_targets() {
     name=$("$CC" -print-file-name="lib$name.a")
     [ ! -f "$name" ] || static_libraries+=("$name")
   done
+  # The link needs the runtime of every check that the tools have, so it gets their flags.
   cmake -G Ninja -S "$project" -B "$build" -DCMAKE_BUILD_TYPE=Fuzz -DWRINGER_TESTS=OFF \
     -DCMAKE_C_FLAGS="$(own_flags "$CFLAGS")" -DCMAKE_CXX_FLAGS="$(own_flags "$CXXFLAGS")" \
-    -DCMAKE_EXE_LINKER_FLAGS="-Wl,--as-needed ${LDFLAGS:-}" -DCMAKE_PREFIX_PATH="$prefix" \
+    -DCMAKE_EXE_LINKER_FLAGS="$CXXFLAGS -Wl,--as-needed ${LDFLAGS:-}" -DCMAKE_PREFIX_PATH="$prefix" \
     -DWRINGER_FUZZING_ENGINE="$LIB_FUZZING_ENGINE" -Dprotobuf_c_INCLUDE_DIR="$SRC/protobuf-c" \
     -Dprotobuf-c_LIBRARY="$objects/libprotobuf-c.a" -Dcjson_LIBRARY="$objects/libcjson.a" \
     -Dicuuc_LIBRARY="$icu" -Ddw_LIBRARY="$(IFS=';' && echo "${static_libraries[*]}")"

@@ -8,6 +8,7 @@
 #include "fuzzers/harness/diagnosis.h"
 #include "fuzzers/harness/known_causes.h"
 #include "triage/causes/signature.h"
+#include "triage/causes/triggers.h"
 #include "triage/records/record.h"
 
 static const double SAMPLE_SECONDS = 0.3;
@@ -33,6 +34,18 @@ static void keep_way_to_loop(const wr_case *test_case, wr_verdict *verdict) {
   wr_worker_destroy(worker);
 }
 
+// A record's case is as small as its own bug allows. A new crash that strikes it first would be
+// taken for that bug, but shows on less.
+static bool needs_whole_case(wr_arena *arena, const wr_finding *finding) {
+  enum { CANDIDATES = 40, LEAST_PERCENT = 80 };
+  wr_reduce_settings settings = wr_diagnosis_settings(finding->verdict, 0, SAMPLE_SECONDS);
+  settings.candidate_limit = CANDIDATES;
+  wr_reduction less = wr_reduce(arena, finding->reduced, finding->verdict, &settings);
+  return 100 * less.size >= LEAST_PERCENT * less.original_size &&
+         !wr_triggers_first_lack(arena, finding,
+                                 &(wr_finding){.reduced = less.test_case, .verdict = less.verdict});
+}
+
 static bool replay(const wr_record *record, wr_worker *worker, const char *folder,
                    wr_error *error) {
   WR_SCOPED_ARENA(arena);
@@ -52,8 +65,10 @@ static bool replay(const wr_record *record, wr_worker *worker, const char *folde
            wr_verdict_key(&arena, verdict));
   } else {
     if (wr_verdict_ran_away(verdict)) keep_way_to_loop(test_case, verdict);
-    const wr_finding *finding = wr_diagnosis_of_reduced(&arena, test_case, verdict).finding;
-    printf("%s is known as %s\n", name, wr_signature_text(&arena, finding->signature));
+    wr_finding *finding = wr_diagnosis_of_reduced(&arena, test_case, verdict).finding;
+    finding->confirmed = !verdict->symptom->n_frames || needs_whole_case(&arena, finding);
+    printf("%s is known%s as %s\n", name, finding->confirmed ? "" : ", in cases like its own,",
+           wr_signature_text(&arena, finding->signature));
     return wr_known_causes_write(folder, name, finding, error);
   }
   return true;

@@ -4,10 +4,10 @@
 #include "core/base/text.h"
 #include "core/case/message.h"
 #include "fuzzers/harness/diagnosis.h"
-#include "fuzzers/harness/triggers.h"
 #include "triage/causes/cause.h"
 #include "triage/causes/kinship.h"
 #include "triage/causes/likeness.h"
+#include "triage/causes/triggers.h"
 
 #define EXTENSION ".pb"
 
@@ -20,14 +20,6 @@ bool wr_known_causes_write(const char *folder, const char *name, const wr_findin
   WR_SCOPED_ARENA(arena);
   return wr_file_write(wr_arena_format(&arena, "%s/%s" EXTENSION, folder, name),
                        wr_message_pack(&arena, "", &finding->base), error);
-}
-
-// Of the module that the guilty pass got.
-static wr_strings triggers_of(wr_arena *arena, const wr_finding *finding) {
-  ProtobufCBinaryData before = finding->verdict->before;
-  const wr_module *module =
-      wr_module_parse(arena, wr_field_words(before.len ? before : finding->reduced->shader), NULL);
-  return module ? wr_triggers_of(arena, module) : (wr_strings){0};
 }
 
 bool wr_known_causes_read(wr_arena *arena, const char *folder, wr_suppressions suppressions,
@@ -77,13 +69,35 @@ static const char *last_words(wr_arena *arena, const wr_verdict *verdict) {
       end ? wr_arena_substring(arena, verdict->reason, (size_t)(end - verdict->reason)) : "");
 }
 
+// "file.cpp:12:" for a failed assertion or one of UBSan's checks. A mere signal has none: "".
+static const char *line_in_source(wr_arena *arena, const wr_verdict *verdict) {
+  wr_strings lines = wr_string_split(arena, verdict->log, "\n");
+  WR_FOREACH(line, &lines) {
+    if (!strstr(*line, ": Assertion `") && !strstr(*line, ": runtime error: ")) continue;
+    wr_strings words = wr_string_split(arena, *line, " ");
+    WR_FOREACH(word, &words) {
+      // The program's name may come first, with one colon.
+      if (strchr(*word, ':') != strrchr(*word, ':')) return *word;
+    }
+  }
+  return "";
+}
+
 static bool is_same_crash(const wr_verdict *first, const wr_verdict *second) {
   WR_SCOPED_ARENA(arena);
   if (first->symptom->n_frames < 2 || second->symptom->n_frames < 2) return false;
   wr_signature *one = wr_signature_create(&arena, first->symptom, (wr_strings){0});
   wr_signature *other = wr_signature_create(&arena, second->symptom, (wr_strings){0});
   return !strcmp(wr_cause_of(&arena, one), wr_cause_of(&arena, other)) &&
-         !strcmp(last_words(&arena, first), last_words(&arena, second));
+         !strcmp(last_words(&arena, first), last_words(&arena, second)) &&
+         !strcmp(line_in_source(&arena, first), line_in_source(&arena, second));
+}
+
+// One function may have several bugs that all end in the same signal.
+static bool is_at_same_line(const wr_verdict *verdict, const wr_finding *recorded) {
+  WR_SCOPED_ARENA(arena);
+  return recorded->confirmed && *line_in_source(&arena, verdict) &&
+         is_same_crash(verdict, recorded->verdict);
 }
 
 // A memory error may be a vulnerability, so no lesser bug stands for it.
@@ -96,48 +110,44 @@ const char *wr_known_causes_by_stack(wr_known_causes known, const wr_verdict *ve
     const wr_verdict *recorded = each->finding->verdict;
     if (wr_verdict_ran_away(verdict)
             ? is_in_same_loop(verdict, recorded)
-            : is_as_grave(each, verdict) && is_same_crash(verdict, recorded))
+            : is_as_grave(each, verdict) && is_at_same_line(verdict, each->finding))
       return each->name;
   }
   return NULL;
 }
 
-// Its stack has been compared already. Only what an earlier pass left behind fails anywhere.
+// Only what an earlier pass left behind fails anywhere.
 static bool is_told_by_stack(const wr_signature *signature) {
   return signature->symptom->n_frames > 1 && !*signature->after_pass;
 }
 
-static bool says_enough(wr_kinship kinship, const wr_signature *recorded,
-                        const wr_signature *found) {
+static wr_kinship kinship_of(const wr_finding *recorded, const wr_finding *finding) {
+  wr_kinship kinship = wr_kinship_of(recorded->signature, finding);
+  return is_told_by_stack(finding->signature) && !is_same_crash(recorded->verdict, finding->verdict)
+             ? WR_UNRELATED
+             : kinship;
+}
+
+static bool says_enough(wr_kinship kinship, const wr_finding *record, const wr_signature *found) {
+  const wr_signature *recorded = record->signature;
+  if (is_told_by_stack(found)) return record->confirmed;
   if (kinship == WR_SAME_CAUSE) return found->n_evidence || *found->after_pass;
   return *found->symptom->complaint &&
          !strcmp(found->symptom->complaint, recorded->symptom->complaint) &&
          wr_signature_has_all(found, wr_signature_needs(recorded));
 }
 
-// NULL if the finding has all that the record's case has.
-static const char *first_lack(wr_arena *arena, const wr_finding *recorded, wr_strings present) {
-  wr_strings needed = triggers_of(arena, recorded);
-  WR_FOREACH(trigger, &needed) {
-    if (!wr_strings_contain(present, *trigger)) return *trigger;
-  }
-  return NULL;
-}
-
 wr_resemblance wr_known_causes_by_case(wr_arena *arena, wr_known_causes known,
                                        const wr_finding *finding) {
   wr_resemblance closest = {0};
-  if (is_told_by_stack(finding->signature)) return closest;
-  wr_strings present = triggers_of(arena, finding);
   double best = 0;
   WR_FOREACH(each, &known) {
     const wr_finding *recorded = each->finding;
-    wr_kinship kinship = wr_kinship_of(recorded->signature, finding);
+    wr_kinship kinship = kinship_of(recorded, finding);
     if (!kinship || !is_as_grave(each, finding->verdict)) continue;
     double likeness = wr_likeness(recorded->reduced, finding->reduced);
-    const char *lack = first_lack(arena, recorded, present);
-    if (!lack && likeness < LEAST_LIKENESS &&
-        !says_enough(kinship, recorded->signature, finding->signature))
+    const char *lack = wr_triggers_first_lack(arena, recorded, finding);
+    if (!lack && likeness < LEAST_LIKENESS && !says_enough(kinship, recorded, finding->signature))
       lack = "much other code";
     double score = (lack ? 0 : WR_SAME_CAUSE + 1) + kinship + likeness;
     if (score <= best) continue;

@@ -1,5 +1,7 @@
 // The causes on record, as they show with the very tools that a target links. A folder holds a
-// finding for each record that still fails; oss-fuzz/replay_records.c writes it.
+// finding for each record that still fails; oss-fuzz/replay_records.c writes it. A crash is
+// `confirmed` if it needs all of the record's case, and so is no other bug that the case happens to
+// meet first.
 #pragma once
 
 #include "core/base/error.h"
@@ -22,8 +24,8 @@ bool wr_known_causes_read(wr_arena *arena, const char *folder, wr_suppressions s
 
 // How many of their outermost frames the two stacks have in common.
 size_t wr_shared_outer_frames(const wr_verdict *first, const wr_verdict *second);
-// A record's name, or NULL. A tool's death is known by its stack, and needs no reduction. The stack
-// of a record that runs away ends in the function that never returns.
+// A record's name, or NULL. A crash that names its line needs no reduction, nor does a hang. The
+// stack of a record that runs away ends in the function that never returns.
 const char *wr_known_causes_by_stack(wr_known_causes known, const wr_verdict *verdict);
 
 typedef struct {

@@ -2,8 +2,8 @@
 #include "fuzzers/harness/known_causes.h"
 
 #include "core/case/message.h"
-#include "fuzzers/harness/triggers.h"
 #include "tests/support/test.h"
+#include "triage/causes/triggers.h"
 
 #define ARM_INTO_ARM "OpBranchConditional %false %16 %15"
 
@@ -64,21 +64,37 @@ WR_TEST(a_hang_is_known_only_inside_the_function_that_never_returns) {
       wr_known_causes_by_stack(known, with_stack(arena, hang, "Visit Process Pass::Run")->verdict));
 }
 
-static wr_finding *crash(wr_arena *arena, const char *words) {
+static wr_finding *crash(wr_arena *arena, const char *words, const char *log) {
   wr_finding *finding = with_stack(arena, WR_KIND(CRASH), "Visit Process");
   finding->verdict->symptom->frames = finding->verdict->stack;
   finding->verdict->symptom->n_frames = 2;
   finding->verdict->reason = wr_arena_format(arena, "%s in Visit", words);
+  finding->verdict->log = wr_arena_format(arena, "%s%s\n", log, words);
+  finding->confirmed = true;
   return finding;
 }
 
 WR_TEST(another_assertion_in_the_same_function_is_a_new_bug_however_alike_the_code) {
-  wr_known_causes known = only(arena, crash(arena, "Assertion `type' failed"));
-  assert_non_null(
-      wr_known_causes_by_stack(known, crash(arena, "Assertion `type' failed")->verdict));
-  const wr_finding *other = crash(arena, "Assertion `block' failed");
+  const char *words = "Assertion `type' failed";
+  wr_finding *recorded = crash(arena, words, "replay: ccp.cpp:12: void Visit(): ");
+  wr_known_causes known = only(arena, recorded);
+  const wr_verdict *same = crash(arena, words, "fuzz: ccp.cpp:12: void Visit(): ")->verdict;
+  assert_non_null(wr_known_causes_by_stack(known, same));
+  const wr_finding *other = crash(arena, words, "fuzz: ccp.cpp:40: void Visit(): ");
   assert_null(wr_known_causes_by_stack(known, other->verdict));
   assert_null(wr_known_causes_by_case(arena, known, other).name);
+  recorded->confirmed = false;
+  assert_null(wr_known_causes_by_stack(known, same));
+}
+
+WR_TEST(a_mere_signal_is_known_only_by_its_reduced_case) {
+  wr_finding *recorded = crash(arena, "SIGSEGV", ""), *found = crash(arena, "SIGSEGV", "");
+  wr_known_causes known = only(arena, recorded);
+  assert_null(wr_known_causes_by_stack(known, found->verdict));
+  assert_null(wr_known_causes_by_case(arena, known, found).lack);
+  assert_string_equal(wr_known_causes_by_case(arena, known, found).name, "recorded");
+  wr_case_set_words(recorded->reduced, wr_test_assemble(arena, "%1 = OpTypeInt 64 0"));
+  assert_string_equal(wr_known_causes_by_case(arena, known, found).lack, "a wide type");
 }
 
 static wr_strings triggers_in(wr_arena *arena, const char *text) {
@@ -88,10 +104,12 @@ static wr_strings triggers_in(wr_arena *arena, const char *text) {
 WR_TEST(the_triggers_of_a_record_hold_what_its_cause_names) {
   static const char *const rows[][2] = {
       {"miscompiles/ccp_wide_switch", "a wide type"},
+      {"miscompiles/dead_insert_into_array", "an array that is built"},
       {"miscompiles/fold_min_signedness", "a constant with its top bit set"},
       {"miscompiles/private_called_twice", "a call"},
       {"spirv-tools/dead_code_unreachable_definition", "an unreachable block"},
       {"spirv-tools/fission_no_preheader", "a loop without a preheader"},
+      {"spirv-tools/fold_insert_twin_struct", "two structs of the same shape"},
       {"spirv-tools/fold_multiply_one_signedness", "integers that differ in signedness"},
       {"spirv-tools/fold_negate_half", "a narrow type"},
       {"spirv-tools/fusion_test_used_after_loop", "a value that outlives its loop"},

@@ -120,6 +120,10 @@ WR_TEST(known_stands_for_the_records_that_fail_as_they_say_and_for_nothing_else)
   assert_contains(result.errors, "wringer-replay-records");
 
   write_record(arena, "unroll_no_preheader", "crash");
+  assert_contains(replay_records(arena), "unroll_no_preheader is known, in cases like its own, ");
+  const char *reduced = "tests/findings/spirv-tools/unroll_no_preheader.spvasm";
+  wr_test_write(arena, "records/unroll_no_preheader.spvasm",
+                wr_test_read(arena, wr_test_source_path(arena, reduced)));
   write_record(arena, "unroll_header_store", "invalid-output");
   write_record(arena, "double", "miscompile");
   const char *log = replay_records(arena);

@@ -2,7 +2,11 @@
 // these are what may set off the bug that a reduced case shows.
 #pragma once
 
+#include "core/case/verdict.h"
 #include "core/spirv/module.h"
 
 // In words for people: "an unreachable block", "OpCompositeInsert". Each stands once.
 wr_strings wr_triggers_of(wr_arena *arena, const wr_module *module);
+// A trigger of the recorded case that the finding's reduced case does without, or NULL.
+const char *wr_triggers_first_lack(wr_arena *arena, const wr_finding *recorded,
+                                   const wr_finding *finding);

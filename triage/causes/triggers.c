@@ -1,7 +1,8 @@
 // The sorts are wide, since one bug takes any of several opcodes, widths or values. What any shader
 // uses to read an input or show a result is no trigger.
-#include "fuzzers/harness/triggers.h"
+#include "triage/causes/triggers.h"
 
+#include "core/case/message.h"
 #include "core/spirv/cfg.h"
 #include "core/spirv/operands.h"
 #include "core/spirv/types.h"
@@ -41,7 +42,24 @@ static void survey_operands(survey *found, const wr_instruction *each) {
   note(found, signs == 3, "integers that differ in signedness");
 }
 
+static bool has_earlier_twin(const wr_instruction *type) {
+  for (const wr_instruction *other = type->previous; other; other = other->previous) {
+    if (other->opcode == type->opcode &&
+        wr_words_equal(wr_instruction_operands(other), wr_instruction_operands(type)))
+      return true;
+  }
+  return false;
+}
+
+static void survey_composite(survey *found, const wr_instruction *each) {
+  note(found, true, wr_opcode_name(each->opcode));
+  note(found, wr_module_opcode_of(found->module, each->type) == SpvOpTypeArray,
+       "an array that is built from its elements");
+}
+
 static void survey_type(survey *found, const wr_instruction *type) {
+  note(found, type->opcode == SpvOpTypeStruct && type->operand_count > 1 && has_earlier_twin(type),
+       "two structs of the same shape");
   uint32_t width = wr_type_width(found->module, type->result);
   note(found, width && width < 32, "a narrow type");
   note(found, width > 32, "a wide type");
@@ -70,10 +88,13 @@ static bool is_everyday_memory(uint32_t opcode) {
 
 static void survey_instruction(survey *found, const wr_instruction *each) {
   uint32_t opcode = each->opcode;
+  note(found,
+       opcode == SpvOpExtInstImport && wr_import_is_debug_info(wr_instruction_string(each, 0)),
+       "debug information");
   if (opcode == SpvOpVariable) return survey_variable(found, each);
   switch (wr_opcode_class_of(opcode)) {
   case WR_CLASS_TYPE_DECLARATION: return survey_type(found, each);
-  case WR_CLASS_COMPOSITE: return note(found, true, wr_opcode_name(opcode));
+  case WR_CLASS_COMPOSITE: return survey_composite(found, each);
   case WR_CLASS_MEMORY: return note(found, !is_everyday_memory(opcode), wr_opcode_name(opcode));
   case WR_CLASS_ATOMIC:
   case WR_CLASS_BARRIER: return note(found, true, "a barrier or an atomic operation");
@@ -165,4 +186,22 @@ wr_strings wr_triggers_of(wr_arena *arena, const wr_module *module) {
     WR_FOREACH(block, &(*function)->blocks) survey_block(&found, *block);
   }
   return found.names;
+}
+
+// Of the module that the guilty pass got.
+static wr_strings triggers_at_fault(wr_arena *arena, const wr_finding *finding) {
+  ProtobufCBinaryData before = finding->verdict->before;
+  const wr_module *module =
+      wr_module_parse(arena, wr_field_words(before.len ? before : finding->reduced->shader), NULL);
+  return module ? wr_triggers_of(arena, module) : (wr_strings){0};
+}
+
+const char *wr_triggers_first_lack(wr_arena *arena, const wr_finding *recorded,
+                                   const wr_finding *finding) {
+  wr_strings needed = triggers_at_fault(arena, recorded);
+  wr_strings present = triggers_at_fault(arena, finding);
+  WR_FOREACH(trigger, &needed) {
+    if (!wr_strings_contain(present, *trigger)) return *trigger;
+  }
+  return NULL;
 }
