@@ -67,6 +67,7 @@ const wr_pass wr_passes[] = {
     {"--convert-relaxed-to-half", "ConvertToHalfPass", .traits = WR_PASS_NEEDS_SHADER},
     {"--convert-to-sampled-image", "ConvertToSampledImagePass", .arguments = "0:3|0:2 0:3|1:0",
      .clauses = WR_CLAUSE_REPLACES_RESOURCES, .preconditions = NEEDS_SAMPLED_IMAGE},
+    {"--convert-to-untyped", "ConvertToUntyped"},
     {"--copy-propagate-arrays", "CopyPropagateArrays", .recipes = O | OS | LEGAL},
     {"--descriptor-array-scalar-replacement", "DescriptorScalarReplacement",
      .shared_code = "descriptor splitting", .clauses = WR_CLAUSE_SPLITS_DESCRIPTORS,
@@ -163,7 +164,9 @@ const wr_pass wr_passes[] = {
     {"--strip-nonsemantic", "StripNonSemanticInfoPass", .shared_code = "stripping"},
     {"--strip-reflect", "StripNonSemanticInfoPass", .shared_code = "stripping"},
     {"--struct-packing", "StructPackingPass",
-     .arguments = "Block:std140|Block:std430|Block:scalar|Block:hlslCbuffer",
+     .arguments =
+         "Block:std140|Block:std430|Block:scalar|Block:hlslCbuffer|"
+         "Block:std140EnhancedLayout|Block:scalarEnhancedLayout|Block:hlslCbufferPackOffset",
      .clauses = WR_CLAUSE_CHANGES_LAYOUT, .preconditions = NEEDS_PACKABLE_STRUCT},
     {"--switch-descriptorset", "SwitchDescriptorSetPass", .arguments = "0:1|1:0|0:5",
      .clauses = WR_CLAUSE_SWITCHES_SET},

@@ -191,10 +191,15 @@ static void branch(wr_gen *gen, uint32_t condition, bool first_on_true, arm_plan
   if (wr_gen_chance(gen, 5)) WR_APPEND(gen->arena, &operands, WR_WORDS(1, 7).items, 2);
   wr_gen_emit(gen, SpvOpBranchConditional, 0, operands);
   // As after a short-circuit condition, the arms need not be apart.
-  bool is_tangled = !gen->is_portable && wr_gen_chance(gen, WR_HAS(gen, EXITS) ? 15 : 5);
+  bool is_tangled =
+      !gen->is_portable && wr_gen_chance(gen, WR_HAS(gen, EXITS) || first.dead ? 15 : 5);
   if (is_tangled && wr_gen_chance(gen, 85)) first.shortcut = merge;
   arm(gen, starts[0], is_tangled && wr_gen_chance(gen, 50) ? starts[1] : merge, first);
-  if (second) arm(gen, starts[1], merge, *second);
+  if (second) {
+    arm_plan plan = *second;
+    if (is_tangled && wr_gen_chance(gen, 50)) plan.shortcut = merge;
+    arm(gen, starts[1], merge, plan);
+  }
   close_selection(gen, merge);
 }
 

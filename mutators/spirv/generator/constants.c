@@ -94,6 +94,14 @@ static uint32_t composite_of(wr_gen *gen, uint32_t type, wr_words parts) {
   return wr_gen_set_span(gen, composite, span);
 }
 
+// Many folding rules mistake a null inside a composite, and would hide what else they get wrong. So
+// most modules have none. Returns the features to put back.
+static wr_features begin_parts(wr_gen *gen) {
+  wr_features features = gen->features;
+  if (gen->salt & 0x60) gen->features &= ~WR_FEATURE(NULLS);
+  return features;
+}
+
 static uint32_t new_constant(wr_gen *gen, uint32_t type) {
   bool is_large = wr_gen_leaf_count(gen, type) > 3;
   if ((WR_HAS(gen, NULLS) && wr_gen_chance(gen, 18)) || (is_large && wr_gen_chance(gen, 25)))
@@ -101,10 +109,12 @@ static uint32_t new_constant(wr_gen *gen, uint32_t type) {
   if (wr_type_is_scalar(gen->module, type)) return scalar_constant(gen, type);
   bool is_splat = wr_gen_is_vector(gen, type) && wr_gen_chance(gen, 35);
   wr_words parts = {0};
+  wr_features features = begin_parts(gen);
   for (uint32_t i = 0; i < wr_type_element_count(gen->module, type); i++) {
     uint32_t element = wr_type_element(gen->module, type, i);
     WR_PUSH(gen->arena, &parts, i && is_splat ? parts.items[0] : wr_gen_constant(gen, element));
   }
+  gen->features = features;
   return composite_of(gen, type, parts);
 }
 
@@ -122,9 +132,11 @@ uint32_t wr_gen_masked_constant(wr_gen *gen, uint32_t type, uint64_t keep, uint6
     return wr_gen_constant_of_bits(gen, type, (bits & keep) | set);
   }
   wr_words parts = {0};
+  wr_features features = begin_parts(gen);
   for (uint32_t i = 0; i < wr_type_component_count(gen->module, type); i++)
     WR_PUSH(gen->arena, &parts,
             wr_gen_masked_constant(gen, wr_type_scalar(gen->module, type), keep, set));
+  gen->features = features;
   return composite_of(gen, type, parts);
 }
 

@@ -31,7 +31,7 @@ static void describe_line(wr_describer *self) {
     return;
   }
   uint32_t line = wr_debug_number(self, number), one = wr_debug_number(self, 1);
-  if (wr_gen_chance(self->gen, 20))
+  if (wr_gen_chance(self->gen, 5))
     local(self, DEBUG(NoLine), WR_NO_WORDS);
   else
     local(self, DEBUG(Line), WR_WORDS(self->source, line, line, one, one));

@@ -11,6 +11,7 @@ typedef struct wr_gen_image {
   uint32_t image_type, descriptor_type;
   uint32_t variable, sampler;
   wr_words lengths; // Of the arrays around it, the outermost first.
+  bool in_struct;   // The outermost is no array, but a struct of as many equal members.
 } image;
 
 static uint32_t float_type(wr_gen *gen, uint32_t count) {
@@ -28,8 +29,10 @@ static uint32_t combined_type(wr_gen *gen, const image *self) {
 static void declare_variables(wr_gen *gen, image *self) {
   uint32_t type = self->descriptor_type, count = 1;
   for (size_t i = self->lengths.count; i--; count *= self->lengths.items[i])
-    type = wr_builder_declare(&gen->builder, SpvOpTypeArray, 0,
-                              WR_WORDS(type, wr_gen_u32(gen, self->lengths.items[i])));
+    type = !i && self->in_struct
+               ? wr_builder_add_global(&gen->builder, SpvOpTypeStruct, 0, WR_WORDS(type, type))
+               : wr_builder_declare(&gen->builder, SpvOpTypeArray, 0,
+                                    WR_WORDS(type, wr_gen_u32(gen, self->lengths.items[i])));
   uint32_t texel = self->kind == COUNTERS ? gen->uint_type : float_type(gen, 4);
   self->variable = wr_gen_global_variable(gen, SpvStorageClassUniformConstant, type);
   if (self->kind >= STORAGE) wr_gen_qualify(gen, self->variable);
@@ -72,6 +75,7 @@ static const image *image_of_kind(wr_gen *gen, image_kind kind) {
   while (WR_HAS(gen, DESCRIPTOR_ARRAYS) && self->lengths.count <= WR_HAS(gen, UNIVERSAL) &&
          wr_gen_chance(gen, self->lengths.count ? 50 : 80))
     WR_PUSH(gen->arena, &self->lengths, 2 + (uint32_t)self->lengths.count);
+  self->in_struct = self->lengths.count && WR_HAS(gen, UNIVERSAL) && wr_gen_chance(gen, 35);
   self->image_type = image_type(gen, kind);
   self->descriptor_type = kind == COMBINED ? combined_type(gen, self) : self->image_type;
   declare_variables(gen, self);
@@ -93,8 +97,12 @@ static uint32_t descriptor_pointer(wr_gen *gen, const image *self, bool may_copy
   if (!self->lengths.count) return operands.items[0];
   wr_gen_require(gen, self->kind >= STORAGE ? SpvCapabilityStorageImageArrayDynamicIndexing
                                             : SpvCapabilitySampledImageArrayDynamicIndexing);
-  WR_FOREACH(length, &self->lengths)
-    WR_PUSH(gen->arena, &operands, wr_gen_descriptor_index(gen, *length));
+  WR_FOREACH(length, &self->lengths) {
+    bool is_member = self->in_struct && length == self->lengths.items;
+    WR_PUSH(gen->arena, &operands,
+            is_member ? wr_gen_u32(gen, wr_gen_below(gen, *length))
+                      : wr_gen_descriptor_index(gen, *length));
+  }
   uint32_t storage = is_copied ? SpvStorageClassFunction : SpvStorageClassUniformConstant;
   return wr_gen_emit(gen, SpvOpAccessChain,
                      wr_builder_type_pointer(&gen->builder, storage, self->descriptor_type),

@@ -48,7 +48,11 @@ bool wr_gen_barrier(wr_gen *gen) {
   uint32_t semantics = ordered_semantics(gen, SpvMemorySemanticsAcquireReleaseMask);
   bool has_workgroup = gen->stage == SpvExecutionModelGLCompute || WR_HAS(gen, KERNEL);
   uint32_t scope = wr_gen_u32(gen, has_workgroup ? SpvScopeWorkgroup : SpvScopeDevice);
-  if (has_workgroup && wr_gen_chance(gen, 60))
+  // In this stage it also orders the outputs, whatever its operands say.
+  if (gen->stage == SpvExecutionModelTessellationControl)
+    WR_EMIT(gen, ControlBarrier, 0, wr_gen_u32(gen, SpvScopeWorkgroup),
+            wr_gen_u32(gen, SpvScopeInvocation), wr_gen_u32(gen, 0));
+  else if (has_workgroup && wr_gen_chance(gen, 60))
     WR_EMIT(gen, ControlBarrier, 0, scope, scope, semantics);
   else
     WR_EMIT(gen, MemoryBarrier, 0, scope, semantics);

@@ -190,8 +190,10 @@ void wr_gen_relax_variables(wr_gen *gen) {
                   each->opcode == SpvOpFunctionParameter;
     bool is_chosen = is_own && is_relaxed_data(gen, wr_type_pointee(gen->module, each->type)) &&
                      wr_gen_chance(gen, 60);
-    bool reads_one = (each->opcode == SpvOpLoad || each->opcode == SpvOpAccessChain) &&
-                     wr_map_find(&relaxed, each->operands[0]);
+    bool reads_one =
+        (each->opcode == SpvOpLoad || each->opcode == SpvOpAccessChain ||
+         each->opcode == SpvOpInBoundsAccessChain || each->opcode == SpvOpCopyObject) &&
+        wr_map_find(&relaxed, each->operands[0]);
     if (!is_chosen && !reads_one) continue;
     wr_map_insert(gen->arena, &relaxed, each->result);
     if (!is_decorated(gen, each->result, SpvDecorationRelaxedPrecision))

@@ -159,9 +159,9 @@ void wr_gen_declare_entry_point(wr_gen *gen) {
     gen->main = gen->other_main;
     declare_entry_point(gen, "other");
     gen->main = main;
-  } else if (WR_HAS(gen, UNUSED) && !gen->task_payload && !has_built_in_block(gen) &&
+  } else if (WR_HAS(gen, UNUSED) && !WR_HAS(gen, MESH) && !has_built_in_block(gen) &&
              wr_gen_chance(gen, 10)) {
-    // The validator counts either of those twice if one function is two entry points.
+    // The validator counts what those declare twice if one function is two entry points.
     wr_builder_add_global(&gen->builder, SpvOpEntryPoint, 0, entry_point_operands(gen, "other"));
   }
 }
