@@ -155,9 +155,23 @@ static void emit_interfering_phi(decoder *decode, wr_op phi) {
   WR_PUSH(decode->program->arena, &decode->phi_copies, copy);
 }
 
+static bool has_body(const wr_program *program, uint32_t function) {
+  const wr_instruction *each = wr_module_definition(program->module, function);
+  while (each && each->opcode != SpvOpLabel && each->opcode != SpvOpFunctionEnd) each = each->next;
+  return each && each->opcode == SpvOpLabel;
+}
+
+static void run_import(wr_machine *machine, const wr_op *op) {
+  (void)op;
+  wr_stop(machine, WR_RUN_UNSUPPORTED, "it calls a function that has no body");
+}
+
 static void emit_call(decoder *decode, wr_op call) {
   wr_op result = companion(call, wr_run_call_result);
-  enqueue(decode, wr_op_word(&call, 0));
+  if (has_body(decode->program, wr_op_word(&call, 0)))
+    enqueue(decode, wr_op_word(&call, 0));
+  else
+    call.run = run_import;
   wr_type_parameters(decode->program, call.instruction);
   call.is_silent = true;
   emit(decode, call);
@@ -246,8 +260,7 @@ static void decode_function(decoder *decode, uint32_t function, bool has_subgrou
     if (each->opcode == SpvOpLabel && program->ops.count == first_op)
       emit_copies_by_value(decode, each);
   }
-  if (program->ops.count == first_op)
-    wr_program_refuse(program, "it calls a function that has no body");
+  if (program->ops.count == first_op) wr_program_refuse(program, "a function has no body");
 }
 
 // This spares most instructions a search of the tables.

@@ -2,14 +2,14 @@
 
 #define F(name) WR_FEATURE(name)
 #define FOLDING \
-  (F(CHAINS) | F(CONSTANT_OPERANDS) | F(MIXED_SIGNS) | F(NULLS) | F(EXTENDED) | F(FLOATS) | \
-   F(VECTORS))
+  (F(CHAINS) | F(IDENTITIES) | F(CONSTANT_OPERANDS) | F(MIXED_SIGNS) | F(NULLS) | F(EXTENDED) | \
+   F(FLOATS) | F(VECTORS))
 #define COMPOSITES (F(COMPOSITE_CHAINS) | F(AGGREGATES) | F(UNDEFINED) | F(NULLS) | F(TWINS))
 #define BRANCHES (F(SELECTIONS) | F(SWITCHES) | F(LOOPS) | F(EXITS))
 #define VARIABLES \
   (F(AGGREGATES) | F(POINTER_CHAINS) | F(SELECTIONS) | F(CALLS) | F(COPIES) | F(DETOURS))
 #define LOOP_SHAPES (F(ODD_LOOPS) | F(BUFFER_STATE))
-#define COPIED_LOOPS (LOOP_SHAPES | F(PRECISE))
+#define COPIED_LOOPS (LOOP_SHAPES | F(PRECISE) | F(DECORATED_VALUES))
 
 #define FOLD "--simplify-instructions"
 #define SSA "--ssa-rewrite"
@@ -24,7 +24,7 @@ static const wr_pass_advice ADVICE[] = {
     {"--legalize-hlsl", 45, 0,
      F(LOCALS) | F(CALLS) | F(COPIES) | F(FRAGMENT) | F(ILLEGAL_HLSL) | F(RESOURCE_COPIES) |
          F(LOOSE_ARGUMENTS) | F(IMAGES) | F(SPILLS) | F(DEBUG_INFO)},
-    {"--simplify-instructions", 220, 0, FOLDING, SSA},
+    {"--simplify-instructions", 180, 0, FOLDING, SSA},
     {"--eliminate-insert-extract", 50, F(COMPOSITE_CHAINS), COMPOSITES, SSA},
     {"--ccp", 70, 0,
      FOLDING | F(SELECTIONS) | F(SWITCHES) | F(AGGREGATES) | F(INT64) | F(DEAD_CODE), SSA},
@@ -53,11 +53,12 @@ static const wr_pass_advice ADVICE[] = {
     {"--loop-fission", 16, F(ARRAY_LOOPS), 0, CLEAN_SSA},
     {"--workaround-1209", 3, F(LOOPS) | F(DEAD_CODE), F(EXITS)},
 
-    {"--eliminate-dead-code-aggressive", 40, 0, BRANCHES | F(UNUSED) | F(LOCALS) | F(DEBUG_INFO),
+    {"--eliminate-dead-code-aggressive", 70, 0, BRANCHES | F(UNUSED) | F(LOCALS) | F(DEBUG_INFO),
      INLINED},
     {"--eliminate-dead-branches", 20, F(SELECTIONS), BRANCHES | F(DEAD_CODE), "--ccp"},
     {"--merge-return", 20, F(EXITS), BRANCHES | F(CALLS)},
-    {"--merge-blocks", 12, F(SELECTIONS), BRANCHES | F(DEAD_CODE), "--eliminate-dead-branches"},
+    {"--merge-blocks", 20, F(SELECTIONS), BRANCHES | F(SUBGROUPS) | F(DEAD_CODE),
+     "--eliminate-dead-branches"},
     {"--cfg-cleanup", 5, F(SELECTIONS), F(UNREACHABLE_BLOCKS)},
     {"--if-conversion", 14, F(SELECTIONS), F(VECTORS) | F(REPEATS) | F(EXITS), SSA},
     {"--code-sink", 8, F(SELECTIONS), F(UNIFORMS) | F(ATOMICS) | F(SWITCHES) | F(BUFFER_STATE)},
@@ -80,11 +81,12 @@ static const wr_pass_advice ADVICE[] = {
     {"--scalar-replacement", 24, F(LOCALS) | F(AGGREGATES), VARIABLES | F(NULLS) | F(DEBUG_INFO),
      INLINED},
     {"--copy-propagate-arrays", 28, F(COPIES),
-     F(ALIASING) | F(TWINS) | F(UNIFORMS) | F(LOCALS) | F(DEBUG_INFO) | F(COMPOSITE_CHAINS)},
+     F(ALIASING) | F(TWINS) | F(UNIFORMS) | F(LOCALS) | F(DEBUG_INFO) | F(COMPOSITE_CHAINS) |
+         F(SPEC_CONSTANTS)},
     {"--combine-access-chains", 10, F(AGGREGATES) | F(POINTER_CHAINS),
      F(LOCALS) | F(VARIABLE_POINTERS) | F(KERNEL)},
     {"--private-to-local", 14, F(PRIVATES) | F(CALLS),
-     F(AGGREGATES) | F(OTHER_ENVIRONMENTS) | F(ENTRY_POINTS) | F(DEBUG_INFO)},
+     F(AGGREGATES) | F(OTHER_ENVIRONMENTS) | F(ENTRY_POINTS) | F(DEBUG_INFO) | F(RESOURCE_COPIES)},
     {"--eliminate-dead-variables", 2, 0, F(UNUSED) | F(PRIVATES)},
     {"--eliminate-dead-members", 16, F(AGGREGATES),
      F(SPEC_CONSTANTS) | F(NAMES) | F(DECORATIONS) | F(UNUSED) | F(UNIFORMS) | F(PRIVATES) |
@@ -112,7 +114,7 @@ static const wr_pass_advice ADVICE[] = {
      F(IMAGES) | F(BUFFER_STATE) | F(ATOMICS)},
     {"--convert-to-sampled-image", 8, F(IMAGES)},
     {"--split-combined-image-sampler", 6, F(IMAGES),
-     F(DESCRIPTOR_ARRAYS) | F(CALLS) | F(NAMES) | F(UNIVERSAL)},
+     F(DESCRIPTOR_ARRAYS) | F(CALLS) | F(NAMES) | F(UNIVERSAL) | F(DECORATED_VALUES)},
     {"--resolve-binding-conflicts", 2, F(IMAGES), F(ALIASING)},
     {"--eliminate-dead-input-components", 4, F(VERTEX)},
     {"--remove-unused-interface-variables", 3, F(UNUSED),

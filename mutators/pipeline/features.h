@@ -20,7 +20,8 @@ typedef enum {
   WR_FEATURE_NULLS,
   WR_FEATURE_UNDEFINED,
   WR_FEATURE_CONSTANT_OPERANDS,
-  WR_FEATURE_CHAINS, // Related operations that feed each other, with constants on either side.
+  WR_FEATURE_CHAINS,     // Related operations that feed each other, with constants on either side.
+  WR_FEATURE_IDENTITIES, // Dozens of small expressions with 0, 1, -1 and the like.
   WR_FEATURE_EDGE_FLOATS,
   WR_FEATURE_PRECISE,
   WR_FEATURE_RELAXED,
@@ -59,6 +60,7 @@ typedef enum {
   WR_FEATURE_NAMES,
   WR_FEATURE_DEBUG_INFO,
   WR_FEATURE_DECORATIONS,
+  WR_FEATURE_DECORATED_VALUES,
   WR_FEATURE_IMAGES,
   WR_FEATURE_DESCRIPTOR_ARRAYS,
   WR_FEATURE_SUBGROUPS,

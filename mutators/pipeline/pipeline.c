@@ -7,7 +7,7 @@
 #include "mutators/pipeline/advice.h"
 #include "mutators/pipeline/recipes.h"
 
-enum { LIST_LIMIT = 12, LEAD_IN_LIMIT = 8, FULL_WEIGHT = 255 };
+enum { LIST_LIMIT = 12, LEAD_IN_LIMIT = 8, PASSENGER_WEIGHT_LIMIT = 16, FULL_WEIGHT = 255 };
 #define ALL_FEATURES (~(wr_features)0)
 
 typedef struct wr_pass_chooser {
@@ -188,6 +188,34 @@ static void append_follower(chooser *self, const char *flag, wr_strings *passes)
     append_if_welcome(self, wr_pass_find(advised), passes);
 }
 
+// One that seldom has a case of its own, is quick, and neither hides a mistake nor excuses one.
+static uint32_t weight_as_passenger(const chooser *self, size_t index) {
+  const wr_pass *pass = &wr_passes[index];
+  wr_pass_advice advice = wr_pass_advice_for(pass);
+  unsigned unfit = WR_PASS_RECIPE | WR_PASS_SETTING | WR_PASS_FOLDS | WR_PASS_RESHAPES_LOOPS |
+                   WR_PASS_INLINES |
+                   (self->features & WR_FEATURE(KERNEL) ? WR_PASS_NEEDS_SHADER : 0);
+  if (advice.weight > PASSENGER_WEIGHT_LIMIT || pass->traits & unfit || pass->preconditions ||
+      advice.needs & ~self->features)
+    return 0;
+  // Most modules have these, so they say nothing of this one.
+  wr_features common = WR_FEATURE(AGGREGATES) | WR_FEATURE(UNIFORMS) | WR_FEATURE(SELECTIONS) |
+                       WR_FEATURE(LOCALS) | WR_FEATURE(FLOATS) | WR_FEATURE(CHAINS);
+  return advice.needs & ~common ? 6 : pass->clauses ? 1 : 2;
+}
+
+// A case costs far more than such a pass does.
+static void append_passengers(chooser *self, wr_strings *passes) {
+  uint32_t *weights = WR_NEW_ARRAY(self->arena, uint32_t, wr_pass_count);
+  for (size_t i = 0; i < wr_pass_count; i++) weights[i] = weight_as_passenger(self, i);
+  for (int count = wr_random_between(self->random, 1, 3); count && passes->count < LIST_LIMIT;
+       count--) {
+    size_t index = wr_random_weighted(self->random, weights, wr_pass_count);
+    append_if_welcome(self, &wr_passes[index], passes);
+    weights[index] = 0;
+  }
+}
+
 static wr_strings around(chooser *self, wr_strings core) {
   wr_strings passes = {0};
   bool is_aimed = self->settings->aimed_passes.count;
@@ -202,6 +230,8 @@ static wr_strings around(chooser *self, wr_strings core) {
   if (!is_aimed && core.count) append_follower(self, core.items[core.count - 1], &passes);
   if (!is_aimed && wr_random_percent(self->random, 18))
     WR_PUSH(self->arena, &passes, follower(self));
+  if (!is_aimed && !wr_passes_have(passes, WR_PASS_RECIPE) && wr_random_percent(self->random, 40))
+    append_passengers(self, &passes);
   if (wr_strings_contain(passes, "--loop-peeling") && !(wr_passes_have(passes, WR_PASS_SETTING)) &&
       wr_random_percent(self->random, 50))
     append_if_welcome(self, wr_pass_find("--loop-peeling-threshold"), &passes);

@@ -117,6 +117,7 @@ static void arm(wr_gen *gen, wr_gen_join *start, wr_gen_join *next, arm_plan pla
   size_t budget = wr_gen_share_budget(gen, plan.dead || plan.exits ? 35 : 60);
   // Only there can constants meet for which an operation is undefined.
   if (plan.dead && wr_gen_chance(gen, 40)) wr_gen_constant_operations(gen);
+  if (plan.dead && WR_HAS(gen, UNIVERSAL) && wr_gen_chance(gen, 50)) wr_gen_call_import(gen);
   // What legalisation must move out of branches.
   if (WR_HAS(gen, ILLEGAL_HLSL) && wr_gen_chance(gen, 40)) wr_gen_stage_statement(gen);
   if (plan.most_statements) wr_gen_statements(gen, plan.most_statements);

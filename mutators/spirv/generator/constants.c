@@ -11,6 +11,8 @@ static uint64_t edge_bits(wr_gen *gen, uint32_t width) {
 }
 
 uint64_t wr_gen_integer_bits(wr_gen *gen, uint32_t width) {
+  static const uint64_t neutral[] = {0, 0, 1, 1, UINT64_MAX, 2};
+  if (gen->mode.neutral && wr_gen_chance(gen, 55)) return WR_RANDOM_PICK(gen->random, neutral);
   if ((gen->site.dead || gen->mode.edges) && wr_gen_chance(gen, gen->site.dead ? 70 : 40))
     return edge_bits(gen, width);
   switch (wr_gen_below(gen, 13)) {
@@ -31,6 +33,7 @@ uint64_t wr_gen_integer_bits(wr_gen *gen, uint32_t width) {
 
 double wr_gen_small_float(wr_gen *gen) {
   static const double common[] = {0, 1, 1, -1, 2, 2, -2, 0.5, 4, 3, 0.25};
+  if (gen->mode.neutral && wr_gen_chance(gen, 40)) return wr_gen_between(gen, -1, 1);
   if (wr_gen_chance(gen, 55)) return WR_RANDOM_PICK(gen->random, common);
   return wr_gen_between(gen, -32, 32) / 4.0;
 }
@@ -107,7 +110,7 @@ static uint32_t new_constant(wr_gen *gen, uint32_t type) {
   if ((WR_HAS(gen, NULLS) && wr_gen_chance(gen, 18)) || (is_large && wr_gen_chance(gen, 25)))
     return null_constant(gen, type);
   if (wr_type_is_scalar(gen->module, type)) return scalar_constant(gen, type);
-  bool is_splat = wr_gen_is_vector(gen, type) && wr_gen_chance(gen, 35);
+  bool is_splat = wr_gen_is_vector(gen, type) && wr_gen_chance(gen, gen->mode.neutral ? 60 : 35);
   wr_words parts = {0};
   wr_features features = begin_parts(gen);
   for (uint32_t i = 0; i < wr_type_element_count(gen->module, type); i++) {

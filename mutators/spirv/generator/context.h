@@ -103,7 +103,8 @@ typedef struct {
   uint32_t depth;
   uint32_t family; // Prefer an operation of this family; 0 for none.
   bool constant, exact;
-  bool edges; // Any constant will do, for the result goes straight to an output.
+  bool neutral; // Most constants are 0, 1, -1 or a power of two.
+  bool edges;   // Any constant will do, for the result goes straight to an output.
 } wr_gen_mode;
 
 // Something for which a case's inputs need data.

@@ -64,11 +64,13 @@ static uint32_t step(wr_gen *gen, family self, uint32_t matrix) {
   uint32_t type = wr_gen_type_of(gen, matrix);
   // The opcode for floats follows that for integers.
   uint32_t is_float = wr_type_is_float(gen->module, self.scalar);
-  switch (wr_gen_below(gen, 9)) {
+  switch (wr_gen_below(gen, 11)) {
   case 0: return wr_gen_emit(gen, SpvOpSNegate + is_float, type, WR_WORDS(matrix));
   case 1: return WR_EMIT(gen, MatrixTimesScalar, type, matrix, wr_gen_constant(gen, self.scalar));
   case 2: return WR_EMIT(gen, CompositeInsert, type, wr_gen_value(gen, self.scalar), matrix, 0);
   case 3: return wr_gen_detour(gen, matrix);
+  case 5:
+  case 6: return wr_gen_edit_in_variable(gen, matrix, self.scalar, 2);
   case 4: {
     uint32_t left = first_matrix(gen, self, USE_A), right = first_matrix(gen, self, USE_B);
     return wr_gen_emit(

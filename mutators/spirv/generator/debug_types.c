@@ -57,6 +57,8 @@ static uint32_t new_debug_type(wr_describer *self, uint32_t type) {
   uint32_t opcode = wr_module_opcode_of(gen->module, type);
   uint32_t count = wr_type_element_count(gen->module, type);
   if (opcode == SpvOpTypeStruct) return struct_type(self, type);
+  // Its length is specialised, or left to the run.
+  if (!count && (opcode == SpvOpTypeArray || opcode == SpvOpTypeRuntimeArray)) count = 2;
   if (count) {
     uint32_t part = wr_type_element(gen->module, type, 0);
     uint32_t element =

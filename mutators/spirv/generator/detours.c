@@ -270,7 +270,7 @@ uint32_t wr_gen_detoured_value(wr_gen *gen, uint32_t type) {
 }
 
 uint32_t wr_gen_detoured_pointer(wr_gen *gen, uint32_t pointer) {
-  if (wr_gen_chance(gen, 50)) return pointer;
+  if (wr_gen_chance(gen, WR_HAS(gen, CALLS) ? 25 : 50)) return pointer;
   bool is_address = holds_address(gen, wr_gen_type_of(gen, pointer));
   return travel(gen, pointer, (trip){is_address ? ADDRESS : VARIABLE_POINTER});
 }

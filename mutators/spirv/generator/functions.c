@@ -97,6 +97,7 @@ static void helper_body(wr_gen *gen) {
   if ((WR_HAS(gen, PRIVATES) || wr_gen_find_place(gen, 0, true)) && wr_gen_chance(gen, 55))
     wr_gen_update(gen);
   if (WR_HAS(gen, ILLEGAL_HLSL) && wr_gen_chance(gen, 50)) wr_gen_stage_statement(gen);
+  if (WR_HAS(gen, UNIVERSAL) && wr_gen_chance(gen, 60)) wr_gen_call_import(gen);
   if (WR_HAS(gen, PRECISE) && wr_gen_chance(gen, 60)) wr_gen_rounding_chain(gen);
   wr_gen_statements(gen, 3);
   if (wr_gen_chance(gen, 50)) wr_gen_flush_globals(gen);

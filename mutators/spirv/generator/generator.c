@@ -79,7 +79,8 @@ static wr_features choose_features(wr_random *random, const wr_mutation_settings
   wr_features unportable = stages | WR_FEATURE(KERNEL) | WR_FEATURE(AMD) | WR_FEATURE(IMAGES) |
                            WR_FEATURE(SUBGROUPS) | WR_FEATURE(NEGATIVE_REMAINDERS) |
                            WR_FEATURE(ADDRESSES) | WR_FEATURE(RAY_QUERIES) | WR_FEATURE(UNIVERSAL) |
-                           WR_FEATURE(RARE) | WR_FEATURE(NEWER_FORMS) | WR_FEATURE(DETOURS);
+                           WR_FEATURE(RARE) | WR_FEATURE(NEWER_FORMS) | WR_FEATURE(DETOURS) |
+                           WR_FEATURE(DECORATED_VALUES);
   wr_features beyond_vulkan = WR_FEATURE(UNIVERSAL) | illegal | WR_FEATURE(NEGATIVE_REMAINDERS);
   wr_features forbidden = is_portable(settings)    ? unportable
                           : settings->compute_only ? beyond_vulkan
@@ -96,7 +97,7 @@ static wr_features choose_features(wr_random *random, const wr_mutation_settings
 // A library keeps what it exports.
 static void generate_uncalled(wr_gen *gen) {
   const wr_gen_function *function = wr_gen_helper(gen, wr_gen_numeric_type(gen));
-  if (!WR_HAS(gen, UNIVERSAL) || wr_gen_chance(gen, 50)) return;
+  if (!WR_HAS(gen, UNIVERSAL) || wr_gen_chance(gen, 25)) return;
   wr_gen_decorate_linkage(gen, function->id,
                           WR_PICK_WORD(gen, SpvLinkageTypeExport, SpvLinkageTypeLinkOnceODR));
 }
@@ -106,6 +107,7 @@ static void generate_main(wr_gen *gen) {
   const wr_gen_scope *start = gen->scope;
   wr_gen_begin_stage(gen);
   wr_gen_offer(gen, wr_gen_input(gen, gen->uint_type));
+  if (WR_HAS(gen, IDENTITIES)) wr_gen_identities(gen);
   do wr_gen_statement(gen);
   while (wr_gen_has_room(gen));
   // All the rest may have been in branches that are not taken.
@@ -138,13 +140,14 @@ static void generate_module(wr_gen *gen, const char *stage) {
   wr_gen_rearrange_blocks(gen);
   if (WR_HAS(gen, UNUSED)) wr_gen_add_unused_declarations(gen);
   if (WR_HAS(gen, UNIVERSAL) && wr_gen_chance(gen, 70)) wr_gen_add_rare_types(gen);
-  if (WR_HAS(gen, UNIVERSAL) && wr_gen_chance(gen, 40)) wr_gen_add_unused_imports(gen);
+  if (WR_HAS(gen, UNIVERSAL) && wr_gen_chance(gen, 60)) wr_gen_add_unused_imports(gen);
   wr_gen_declare_buffers(gen);
   wr_gen_declare_entry_point(gen);
   if (WR_HAS(gen, DESCRIPTOR_ARRAYS) && wr_gen_may_require(gen, SpvCapabilityShaderNonUniform) &&
       wr_gen_chance(gen, 50))
     wr_gen_mark_non_uniform(gen);
   if (WR_HAS(gen, RELAXED)) wr_gen_relax_variables(gen);
+  if (WR_HAS(gen, DECORATED_VALUES)) wr_gen_decorate_values(gen);
   if (WR_HAS(gen, RARE)) wr_gen_add_qualifiers(gen);
   if (WR_HAS(gen, DEBUG_INFO)) wr_gen_add_debug_info(gen);
   if (WR_HAS(gen, NEWER_FORMS)) wr_gen_use_newer_forms(gen);
@@ -164,7 +167,8 @@ static const char *perhaps_later(wr_gen *gen, const environment *target,
 static wr_case *generate_case(wr_arena *arena, wr_random *random,
                               const wr_mutation_settings *settings, size_t budget) {
   wr_pipeline_aim aim = wr_pipeline_choose_aim(arena, random, settings);
-  wr_features features = choose_features(random, settings, aim.wanted);
+  wr_features theme = wr_swarm_theme(random);
+  wr_features features = choose_features(random, settings, aim.wanted | theme);
   const environment *target = choose_environment(random, features, settings);
   features =
       (features & ~WR_FEATURE(UNIVERSAL)) | (is_universal(target) ? WR_FEATURE(UNIVERSAL) : 0);
@@ -179,9 +183,9 @@ static wr_case *generate_case(wr_arena *arena, wr_random *random,
   gen->has_recent_tools = wr_strings_contain(settings->known_passes, "--struct-packing");
   gen->has_latest_tools = wr_strings_contain(settings->known_passes, "--legalize-multidim-array");
   // These are rarely on, so they get their turn when they are.
-  gen->emphasis = aim.needed | WR_FEATURE(IMAGES) | WR_FEATURE(SUBGROUPS) | WR_FEATURE(ATOMICS) |
-                  WR_FEATURE(AMD) | WR_FEATURE(FRAGMENT) | WR_FEATURE(RAY_TRACING) |
-                  WR_FEATURE(RAY_QUERIES) | WR_FEATURE(RESOURCE_COPIES);
+  gen->emphasis = aim.needed | theme | WR_FEATURE(IMAGES) | WR_FEATURE(SUBGROUPS) |
+                  WR_FEATURE(ATOMICS) | WR_FEATURE(AMD) | WR_FEATURE(FRAGMENT) |
+                  WR_FEATURE(RAY_TRACING) | WR_FEATURE(RAY_QUERIES) | WR_FEATURE(RESOURCE_COPIES);
   generate_module(gen, settings->stage);
 
   wr_case *test_case = wr_case_create(arena);

@@ -1,5 +1,4 @@
-// Functions and variables that another module defines. Only a function that nothing calls uses
-// them.
+// Functions and variables that another module defines. Only code that never runs uses them.
 #include "mutators/spirv/generator/memory.h"
 #include "mutators/spirv/generator/statements.h"
 #include "mutators/spirv/generator/values.h"
@@ -41,7 +40,7 @@ void wr_gen_add_unused_imports(wr_gen *gen) {
 }
 
 bool wr_gen_call_import(wr_gen *gen) {
-  if (!gen->in_unused_function) return false;
+  if (!gen->in_unused_function && !gen->site.dead) return false;
   uint32_t type = wr_gen_numeric_type(gen);
   uint32_t argument =
       wr_gen_chance(gen, 50) ? wr_gen_value(gen, type) : wr_gen_new_local(gen, type)->root;

@@ -50,9 +50,9 @@ static void draw_shape(wr_gen *gen, wr_gen_loop_plan *plan, bool is_odd) {
   plan->position = wr_gen_chance(gen, 50) ? WR_TEST_IN_OWN_BLOCK : WR_TEST_IN_HEADER;
   if (wr_gen_chance(gen, is_odd ? 28 : 12))
     plan->position = wr_gen_chance(gen, 65) ? WR_TEST_IN_LATCH : WR_TEST_IN_ONLY_BLOCK;
-  else if (wr_gen_chance(gen, is_odd ? 20 : 4))
+  else if (wr_gen_chance(gen, is_odd || WR_HAS(gen, SUBGROUPS) ? 30 : 10))
     plan->position = WR_TEST_IN_BODY;
-  plan->skips_odd = wr_gen_chance(gen, 35);
+  plan->skips_odd = wr_gen_chance(gen, is_odd ? 35 : 10);
   plan->steps_early = wr_gen_chance(gen, is_odd ? 15 : 3);
   plan->tests_next = wr_gen_chance(gen, plan->position >= WR_TEST_IN_LATCH ? 45 : 30);
   plan->exits_on_true = is_odd && wr_gen_chance(gen, 25);

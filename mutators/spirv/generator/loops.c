@@ -222,6 +222,22 @@ static void approach_test_in_body(wr_gen *gen, wr_gen_loop_state *self, wr_gen_j
   wr_gen_join_open(gen, block);
 }
 
+// As front ends have `if (done) { ...; break; }`. What it does there belongs to the last iteration.
+static void break_through_block(wr_gen *gen, wr_gen_loop_state *self, uint32_t condition,
+                                wr_gen_join *start) {
+  wr_gen_join *exit = wr_gen_join_create(gen, WR_NO_WORDS);
+  wr_gen_facts_of(gen, condition)->used = true;
+  uint32_t labels[] = {wr_gen_arrive(gen, start), wr_gen_arrive(gen, exit)};
+  bool flipped = self->plan.exits_on_true;
+  WR_EMIT(gen, SelectionMerge, 0, start->label, SpvSelectionControlMaskNone);
+  WR_EMIT(gen, BranchConditional, 0, condition, labels[flipped], labels[!flipped]);
+  wr_gen_join_open(gen, exit);
+  uint32_t together = WR_HAS(gen, SUBGROUPS) ? wr_gen_subgroup_value(gen, gen->uint_type) : 0;
+  if (together) wr_gen_offer(gen, together);
+  if (wr_gen_chance(gen, 50)) wr_gen_simple_statement(gen);
+  wr_gen_leave_for(gen, exit->scope, self->merge);
+}
+
 // Ends the header, and the test's own block if it has one.
 static void test_first(wr_gen *gen, wr_gen_loop_state *self, wr_gen_join *start) {
   bool is_in_body = self->plan.position == WR_TEST_IN_BODY;
@@ -241,6 +257,10 @@ static void test_first(wr_gen *gen, wr_gen_loop_state *self, wr_gen_join *start)
   }
   uint32_t condition = test(
       gen, self, self->plan.tests_next ? self->next : wr_gen_counter_value(gen, &self->counter));
+  if (is_in_body && !self->plan.skips_odd && !self->arrays && wr_gen_chance(gen, 65)) {
+    break_through_block(gen, self, condition, start);
+    return;
+  }
   wr_gen_arrive(gen, self->merge);
   wr_gen_arrive(gen, start);
   if (self->plan.position == WR_TEST_IN_HEADER) loop_merge(gen, self);

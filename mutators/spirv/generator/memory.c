@@ -175,10 +175,10 @@ uint32_t wr_gen_pointer(wr_gen *gen, wr_gen_place *place, uint32_t part, bool fo
   wr_words path = {0}, operands = start_chain(gen, place, for_writing);
   wr_gen_path(gen, place->type, part, &path);
   // Slang keeps a pointer to any memory in a variable. Validators let only a chain use it then.
-  bool may_travel = WR_HAS(gen, RESOURCE_COPIES) && !WR_HAS(gen, LOOSE_ARGUMENTS) && path.count &&
+  bool may_travel = WR_HAS(gen, RESOURCE_COPIES) && !WR_HAS(gen, LOOSE_ARGUMENTS) &&
                     !place->buffer && place->storage != SpvStorageClassPhysicalStorageBuffer;
-  if (may_travel && wr_gen_has_room(gen) && wr_gen_chance(gen, 25))
-    operands.items[0] = wr_gen_detoured_resource(gen, operands.items[0]);
+  bool travels = may_travel && wr_gen_has_room(gen) && wr_gen_chance(gen, 25);
+  if (travels) operands.items[0] = wr_gen_detoured_resource(gen, operands.items[0]);
   uint32_t type = place->type;
   WR_FOREACH(step, &path) {
     if (operands.count > 1 && WR_HAS(gen, POINTER_CHAINS) && wr_gen_chance(gen, 60)) {
@@ -197,7 +197,7 @@ uint32_t wr_gen_pointer(wr_gen *gen, wr_gen_place *place, uint32_t part, bool fo
     operands.count = 1;
   }
   place->dirty |= for_writing;
-  bool is_odd = WR_HAS(gen, POINTER_CHAINS) && wr_gen_chance(gen, 6);
+  bool is_odd = travels || (WR_HAS(gen, POINTER_CHAINS) && wr_gen_chance(gen, 6));
   uint32_t pointer =
       operands.count > 1 || is_odd ? chain(gen, place->storage, type, operands) : operands.items[0];
   if (!WR_HAS(gen, POINTER_CHAINS) || wr_gen_chance(gen, 92)) return pointer;

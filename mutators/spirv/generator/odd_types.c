@@ -9,6 +9,27 @@ static uint32_t perhaps_detoured(wr_gen *gen, uint32_t value) {
                                                                        : value;
 }
 
+static uint32_t element_pointer(wr_gen *gen, uint32_t variable, uint32_t element, uint32_t index) {
+  return WR_EMIT(gen, AccessChain,
+                 wr_builder_type_pointer(&gen->builder, SpvStorageClassFunction, element), variable,
+                 index);
+}
+
+uint32_t wr_gen_edit_in_variable(wr_gen *gen, uint32_t composite, uint32_t element,
+                                 uint32_t count) {
+  uint32_t variable = wr_gen_local_variable(gen, wr_gen_type_of(gen, composite));
+  wr_gen_write(gen, variable, composite);
+  for (int accesses = wr_gen_between(gen, 1, 2); accesses; accesses--) {
+    uint32_t pointer =
+        element_pointer(gen, variable, element, wr_gen_u32(gen, wr_gen_below(gen, count)));
+    if (wr_gen_chance(gen, 50))
+      wr_gen_write(gen, pointer, wr_gen_value(gen, element));
+    else
+      wr_gen_offer(gen, wr_gen_read(gen, pointer));
+  }
+  return wr_gen_read(gen, variable);
+}
+
 // A whole array is loaded from a uniform block for the sake of one element.
 static uint32_t from_uniform_array(wr_gen *gen, uint32_t type, uint32_t length) {
   uint32_t array = wr_builder_add_global(&gen->builder, SpvOpTypeArray, 0, WR_WORDS(type, length));
@@ -35,10 +56,9 @@ uint32_t wr_gen_through_odd_array(wr_gen *gen, uint32_t type) {
     return from_uniform_array(gen, type, length);
   uint32_t array = wr_builder_add_global(&gen->builder, SpvOpTypeArray, 0, WR_WORDS(type, length));
   uint32_t variable = wr_gen_local_variable(gen, array), place = wr_gen_below(gen, 2);
-  bool is_whole = wr_gen_chance(gen, 50);
+  bool is_whole = wr_gen_chance(gen, 75);
   uint32_t index = is_whole ? wr_gen_member_index(gen, place) : wr_gen_index(gen, 2);
-  uint32_t pointer = wr_builder_type_pointer(&gen->builder, SpvStorageClassFunction, type);
-  uint32_t element = WR_EMIT(gen, AccessChain, pointer, variable, index);
+  uint32_t element = element_pointer(gen, variable, type, index);
   if (wr_gen_chance(gen, 30))
     WR_EMIT(gen, Store, 0, variable,
             wr_builder_declare(&gen->builder, SpvOpConstantNull, array, WR_NO_WORDS));
@@ -47,7 +67,11 @@ uint32_t wr_gen_through_odd_array(wr_gen *gen, uint32_t type) {
   uint32_t whole = wr_gen_read(gen, variable);
   if (wr_gen_chance(gen, 30))
     whole = WR_EMIT(gen, CompositeInsert, array, wr_gen_constant(gen, type), whole, !place);
-  return WR_EMIT(gen, CompositeExtract, type, perhaps_detoured(gen, whole), place);
+  whole = perhaps_detoured(gen, whole);
+  if (wr_gen_chance(gen, 40)) return WR_EMIT(gen, CompositeExtract, type, whole, place);
+  uint32_t copy = wr_gen_local_variable(gen, array);
+  wr_gen_write(gen, copy, whole);
+  return wr_gen_read(gen, element_pointer(gen, copy, type, index));
 }
 
 static uint32_t long_vector_type(wr_gen *gen, uint32_t scalar, uint32_t count) {
@@ -60,6 +84,7 @@ static uint32_t long_vector_type(wr_gen *gen, uint32_t scalar, uint32_t count) {
 static uint32_t long_vector_step(wr_gen *gen, uint32_t vector, uint32_t scalar, uint32_t count) {
   uint32_t type = wr_gen_type_of(gen, vector);
   wr_words operands = {0};
+  if (wr_gen_chance(gen, 25)) return wr_gen_edit_in_variable(gen, vector, scalar, count);
   if (wr_gen_chance(gen, 35))
     return WR_EMIT(gen, CompositeInsert, type, wr_gen_value(gen, scalar), vector,
                    wr_gen_below(gen, count));

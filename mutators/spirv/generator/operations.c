@@ -295,6 +295,7 @@ static unsigned span_of(wr_gen *gen, span_rule rule, wr_words operands) {
 // code is the one place to try those that are not defined for all integers.
 static uint32_t weight_of(const wr_gen *gen, size_t index) {
   const operation *row = &OPERATIONS[index];
+  if (gen->mode.neutral) return row->family ? 4 + row->weight : 1;
   if (!gen->mode.edges) return wr_gen_weight(gen, index, row->weight, 0);
   return (3 + row->weight) * (gen->site.dead && strpbrk(row->operands, "dDRho") ? 6 : 1);
 }

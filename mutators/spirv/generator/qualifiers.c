@@ -201,6 +201,26 @@ void wr_gen_relax_variables(wr_gen *gen) {
   }
 }
 
+// Any value may be called NonUniform, and a pass must not move that to another or leave it behind.
+// glslang also gives an image the precision of its texels.
+void wr_gen_decorate_values(wr_gen *gen) {
+  if (!wr_gen_may_require(gen, SpvCapabilityShaderNonUniform)) return;
+  wr_gen_require(gen, SpvCapabilityShaderNonUniform);
+  for (const wr_instruction *each = wr_module_find(gen->module, SpvOpLabel); each;
+       each = each->next) {
+    uint32_t type = wr_module_opcode_of(gen->module, each->type);
+    bool is_image = type == SpvOpTypeImage || type == SpvOpTypeSampledImage;
+    if (!each->type || type == SpvOpTypeVoid || each->opcode == SpvOpVariable ||
+        each->opcode == SpvOpFunction ||
+        !wr_gen_chance(gen, is_image || each->opcode == SpvOpPhi ? 60 : 15))
+      continue;
+    uint32_t decoration = is_image && wr_gen_chance(gen, 50) ? SpvDecorationRelaxedPrecision
+                                                             : SpvDecorationNonUniform;
+    if (!is_decorated(gen, each->result, decoration) && !wr_gen_is_only_stored(gen, each->type))
+      wr_gen_decorate(gen, each->result, decoration);
+  }
+}
+
 static bool is_array(const wr_gen *gen, uint32_t type) {
   uint32_t opcode = wr_module_opcode_of(gen->module, type);
   return opcode == SpvOpTypeArray || opcode == SpvOpTypeRuntimeArray;

@@ -102,7 +102,7 @@ static const struct {
     {wr_gen_read_built_in, 2, 0},
     {wr_gen_read_built_in, 8, WR_FEATURE(RARE)},
     {wr_gen_encoded_float, 6, WR_FEATURE(NEWER_FORMS)},
-    {wr_gen_cooperative_matrices, 10, WR_FEATURE(UNIVERSAL)},
+    {wr_gen_cooperative_matrices, 5, WR_FEATURE(UNIVERSAL)},
     {wr_gen_workgroup_blocks, 6, WR_FEATURE(RARE)},
     {wr_gen_stage_aggregate, 25, 0},
     {wr_gen_call, 6, WR_FEATURE(LOOSE_ARGUMENTS)},

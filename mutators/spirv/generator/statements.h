@@ -114,6 +114,7 @@ bool wr_gen_workgroup_blocks(wr_gen *gen);
 void wr_gen_spill_to_variables(wr_gen *gen);
 void wr_gen_add_qualifiers(wr_gen *gen);
 void wr_gen_relax_variables(wr_gen *gen);
+void wr_gen_decorate_values(wr_gen *gen);
 void wr_gen_mark_non_uniform(wr_gen *gen);
 void wr_gen_use_newer_forms(wr_gen *gen);
 // and annotations.c, rare_types.c and debug_info.c.

@@ -14,7 +14,7 @@ static const struct {
          F(UNIFORMS) | F(SMALL_STORAGE) | F(VARIABLE_POINTERS) | F(IMAGES) | F(DESCRIPTOR_ARRAYS) |
          F(AMD) | F(HALF) | F(SUBGROUPS) | F(MIXED_SIGNS) | F(ILLEGAL_HLSL) | F(DEBUG_INFO) |
          F(ADDRESSES) | F(RAY_QUERIES) | F(INVOCATIONS) | F(RESOURCE_COPIES) | F(LOOSE_ARGUMENTS) |
-         F(NEWER_FORMS) | F(ENTRY_POINTS)},
+         F(NEWER_FORMS) | F(ENTRY_POINTS) | F(DECORATED_VALUES)},
     {F(FRAGMENT), 5, F(FLOATS), OTHER_THAN(FRAGMENT)},
     {F(VERTEX), 2, F(FLOATS), OTHER_THAN(VERTEX)},
     {F(RAY_TRACING), 2, F(FLOATS), OTHER_THAN(RAY_TRACING) | F(ENTRY_POINTS)},
@@ -26,7 +26,7 @@ static const struct {
     {F(ENTRY_POINTS), 4, F(CALLS)},
     {F(RAY_QUERIES), 1, F(FLOATS)},
     {F(ADDRESSES), 4},
-    {F(UNIVERSAL), 4},
+    {F(UNIVERSAL), 6},
     // A copy of a buffer would have to repeat its qualifiers.
     {F(RESOURCE_COPIES), 0, F(ILLEGAL_HLSL) | F(BUFFER_STATE),
      F(VOLATILE) | F(VARIABLE_POINTERS) | F(MATRICES) | F(NEWER_FORMS)},
@@ -61,6 +61,7 @@ static const struct {
     {F(UNDEFINED), 18},
     {F(CONSTANT_OPERANDS), 25},
     {F(CHAINS), 35},
+    {F(IDENTITIES), 3},
     {F(EXTENDED), 35},
     {F(NEGATIVE_REMAINDERS), 4},
     {F(SPEC_CONSTANTS), 7},
@@ -89,6 +90,7 @@ static const struct {
     {F(NAMES), 8},
     {F(DEBUG_INFO), 8},
     {F(DECORATIONS), 6},
+    {F(DECORATED_VALUES), 6},
 };
 _Static_assert(WR_COUNT_OF(FEATURES) == WR_FEATURE_COUNT, "each feature has one row");
 
@@ -112,4 +114,23 @@ wr_features wr_swarm_choose(wr_random *random, wr_features wanted, wr_features f
     if (features & FEATURES[i].feature) features |= FEATURES[i].needs;
   }
   return features;
+}
+
+wr_features wr_swarm_theme(wr_random *random) {
+  static const wr_features themes[] = {
+      F(ADDRESSES) | F(CALLS),
+      F(VARIABLE_POINTERS),
+      F(UNIVERSAL) | F(UNUSED),
+      F(UNIVERSAL),
+      F(NEWER_FORMS),
+      F(IMAGES) | F(RELAXED),
+      F(DESCRIPTOR_ARRAYS),
+      F(DEBUG_INFO),
+      F(SPEC_CONSTANTS),
+      F(DETOURS),
+      F(SUBGROUPS) | F(LOOPS),
+      F(VOLATILE) | F(BUFFER_STATE),
+      F(RARE),
+  };
+  return wr_random_percent(random, 35) ? WR_RANDOM_PICK(random, themes) : 0;
 }

@@ -65,6 +65,9 @@ uint32_t wr_gen_spec_number(wr_gen *gen, uint32_t type, uint64_t mask, uint64_t 
 uint32_t wr_gen_through_odd_array(wr_gen *gen, uint32_t type);
 // A vector of more than four components.
 uint32_t wr_gen_through_long_vector(wr_gen *gen, uint32_t type);
+// The composite passes through a variable, where access chains read or replace some of its first
+// `count` elements.
+uint32_t wr_gen_edit_in_variable(wr_gen *gen, uint32_t composite, uint32_t element, uint32_t count);
 // These are statements: bfloat16 and the 8-bit floats, and cooperative.c.
 bool wr_gen_encoded_float(wr_gen *gen);
 bool wr_gen_cooperative_matrices(wr_gen *gen);
@@ -113,6 +116,9 @@ bool wr_gen_rounding_chain(wr_gen *gen);
 bool wr_gen_tree(wr_gen *gen);
 // A few operations of any kind on constants alone, most of them at an edge of their type.
 bool wr_gen_constant_operations(wr_gen *gen);
+
+// identities.c: many small expressions on the same few values, and all of them to outputs.
+void wr_gen_identities(wr_gen *gen);
 
 // wrapping.c
 // A statement: integer arithmetic with NoSignedWrap and NoUnsignedWrap where they hold.
