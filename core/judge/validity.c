@@ -4,6 +4,7 @@
 #include "core/judge/trial.h"
 #include "core/spirv/module.h"
 #include "core/tools/options.h"
+#include "core/tools/passes/passes.h"
 
 static wr_verdict *validate(wr_trial *trial, wr_state *state, wr_validation validation) {
   const wr_language_rules *rules = wr_rules_of(&state->artifact);
@@ -114,8 +115,10 @@ wr_verdict *wr_trial_validate_output(wr_trial *trial) {
   if (!step->legalizes && !last->n_attachments &&
       wr_bytes_equal(wr_case_shader(last), wr_case_shader(&output->artifact)))
     return NULL;
+  // The output is held against the module before the first pass, whose layout is then gone.
+  unsigned new_layout = wr_passes_contract(step->passes).clauses & WR_CLAUSE_CHANGES_LAYOUT;
   wr_validation validation = {.previous = input,
-                              .clauses = step->contract.clauses,
+                              .clauses = step->contract.clauses | new_layout,
                               .may_be_illegal = trial->steps.legalizes &&
                                                 input->language != output->artifact.language,
                               .must_be_legal = step->legalizes,

@@ -160,7 +160,7 @@ static const char *perhaps_later(wr_gen *gen, const environment *target,
                                  const wr_mutation_settings *settings) {
   bool is_free = !settings->target_env && !settings->compute_only && !settings->profile &&
                  !WR_HAS(gen, KERNEL);
-  if (!is_free || target->minor_version > 3 || wr_gen_chance(gen, 94)) return target->name;
+  if (!is_free || target->minor_version > 3 || wr_gen_chance(gen, 97)) return target->name;
   return gen->is_for_vulkan ? "vulkan1.3" : is_universal(target) ? "spv1.6" : target->name;
 }
 

@@ -26,7 +26,7 @@ static const struct {
     {F(ENTRY_POINTS), 4, F(CALLS)},
     {F(RAY_QUERIES), 1, F(FLOATS)},
     {F(ADDRESSES), 4},
-    {F(UNIVERSAL), 6},
+    {F(UNIVERSAL), 2},
     // A copy of a buffer would have to repeat its qualifiers.
     {F(RESOURCE_COPIES), 0, F(ILLEGAL_HLSL) | F(BUFFER_STATE),
      F(VOLATILE) | F(VARIABLE_POINTERS) | F(MATRICES) | F(NEWER_FORMS)},
@@ -36,7 +36,7 @@ static const struct {
     {F(NEWER_FORMS), 8},
     {F(SPILLS), 5},
     {F(DETOURS), 8},
-    {F(OTHER_ENVIRONMENTS), 12},
+    {F(OTHER_ENVIRONMENTS), 9},
     {F(IMAGES), 5, F(FLOATS) | F(VECTORS)},
     {F(DESCRIPTOR_ARRAYS), 3},
     {F(SUBGROUPS), 5},
