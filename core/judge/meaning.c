@@ -70,5 +70,8 @@ wr_verdict *wr_trial_compare(wr_trial *trial) {
   if (reference->language == WR_LANGUAGE(SPIRV) &&
       reference->shader.data != wr_field_of_words(trial->trace.before).data)
     verdict->reference = reference->shader;
+  if (step->compiler && step->under_test && step->reference > 0 &&
+      !trial->steps.list.items[step->reference - 1].under_test)
+    wr_trial_share_blame(trial, verdict);
   return step->under_test ? verdict : wr_trial_clear_way_back(trial, question, verdict);
 }

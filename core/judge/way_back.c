@@ -15,13 +15,15 @@ static size_t tested_count(const wr_trial *trial) {
 
 void wr_trial_share_blame(const wr_trial *trial, wr_verdict *verdict) {
   wr_arena *arena = trial->trace.arena;
-  const wr_tool *tool = trial->steps.list.items[trial->index].tool;
+  const wr_step *step = &trial->steps.list.items[trial->index];
+  const wr_tool *tool = step->under_test ? trial->steps.list.items[step->reference - 1].tool
+                                         : step->tool;
   wr_tool_request request = wr_case_tool_request(&trial->states[0].artifact, tool);
   const char *program = tool->command(arena, &request, "", NULL).items[0];
   verdict->symptom->tool =
       wr_arena_format(arena, "%s" WR_EITHER_TOOL "%s", tool->name, wr_path_name(program));
-  verdict->reason =
-      wr_arena_format(arena, "%s; the way back may be at fault instead", verdict->reason);
+  verdict->reason = wr_arena_format(arena, "%s; the %s may be at fault instead", verdict->reason,
+                                    step->under_test ? "peer" : "way back");
 }
 
 // NULL where there is none, or it gives no valid module.

@@ -157,11 +157,18 @@ wr_scalar wr_integer_extended(wr_arithmetic *arithmetic, wr_operation operation,
   bool is_signed = is_signed_operation(operation);
   wide a = wr_widen(operands[0], width, is_signed), b = wr_widen(operands[1], width, is_signed),
        result;
+  bool adds = wr_operation_operand_count(operation) > 2;
+  wide addend = adds ? wr_widen(operands[2], width, is_signed) : 0;
+  unsigned __int128 product = (unsigned __int128)a * (unsigned __int128)b;
   switch (operation) {
   case WR_OP_Carry: result = (a + b) >> width; break;
   case WR_OP_Borrow: result = a < b; break;
-  case WR_OP_UMulHigh: result = (wide)((unsigned __int128)a * (unsigned __int128)b >> width); break;
-  case WR_OP_SMulHigh: result = a * b >> width; break;
+  case WR_OP_UMulHigh:
+  case WR_OP_UMadHigh: result = (wide)(product >> width) + addend; break;
+  case WR_OP_SMulHigh:
+  case WR_OP_SMadHigh: result = ((wide)product >> width) + addend; break;
+  case WR_OP_UMadSat: result = (wide)WR_MIN(product + addend, wr_width_mask(width)); break;
+  case WR_OP_SMadSat: result = saturate((wide)product + addend, width, true); break;
   case WR_OP_UAddSat:
   case WR_OP_SAddSat: result = saturate(a + b, width, is_signed); break;
   case WR_OP_USubSat:

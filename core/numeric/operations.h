@@ -46,7 +46,8 @@
   X(USubSat, 2) X(SSubSat, 2) X(UAbsDiff, 2) X(SAbsDiff, 2) X(UHalfAdd, 2) X(SHalfAdd, 2) \
   X(URoundedHalfAdd, 2) X(SRoundedHalfAdd, 2) X(IMad, 3) X(BitSelect, 3) X(Identity, 1) \
   /* OpFmaKHR, which rounds once. */ \
-  X(FusedMultiplyAdd, 3) X(SMul24, 2) X(UMul24, 2) X(SMad24, 3) X(UMad24, 3)
+  X(FusedMultiplyAdd, 3) X(SMul24, 2) X(UMul24, 2) X(SMad24, 3) X(UMad24, 3) \
+  X(SMadHigh, 3) X(UMadHigh, 3) X(SMadSat, 3) X(UMadSat, 3)
 
 // X(NAME, OPERATION), where OpenCLstd_NAME is the instruction.
 #define WR_OPENCL_OPERATIONS(X) \
@@ -69,7 +70,8 @@
   X(UClamp, UClamp) X(Clz, CountLeadingZeros) X(Ctz, CountTrailingZeros) X(SMax, SMax) \
   X(UMax, UMax) X(SMin, SMin) X(UMin, UMin) X(SMul_hi, SMulHigh) X(UMul_hi, UMulHigh) \
   X(Rotate, Rotate) X(Popcount, BitCount) X(SMad24, SMad24) X(UMad24, UMad24) \
-  X(SMul24, SMul24) X(UMul24, UMul24) X(Bitselect, BitSelect)
+  X(SMul24, SMul24) X(UMul24, UMul24) X(Bitselect, BitSelect) X(SMad_hi, SMadHigh) \
+  X(UMad_hi, UMadHigh) X(SMad_sat, SMadSat) X(UMad_sat, UMadSat)
 
 // clang-format on
 #define WR_OPERATIONS(X) WR_CORE_OPERATIONS(X) WR_GLSL_OPERATIONS(X) WR_OTHER_OPERATIONS(X)

@@ -101,6 +101,7 @@ static const struct {
     {ANY | HALVES, "$d.odd"},
     {ANY | SCALAR, "$d[$i % 2]"},
     {INTEGER | SCALAR, "$d.x + 1ul + $d.y"},
+    {SIGNED | SCALAR, "any($x)"},
     {SIGNED | SCALAR, "any($d)"},
     {SIGNED | SCALAR, "all($d)"},
     {ANY | VECTOR | NOT_THREE, "shuffle($x, $u)"},

@@ -14,8 +14,9 @@ static const char *condition(wr_cl_writer *writer) { return wr_cl_fill(writer, "
 const char *wr_cl_initializer(wr_cl_writer *writer, wr_cl_place place, bool is_constant) {
   wr_strings values = {0};
   // Elements that are left out are zero.
-  unsigned count = place.length ? 1 + WR_CL_BELOW(writer, place.length + 2) : 1;
-  while (values.count < WR_MIN(count, WR_MAX(place.length, 1)))
+  unsigned count = WR_MAX(place.length, 1);
+  if (WR_CL_CHANCE(writer, is_constant ? 50 : 10)) count = 1 + WR_CL_BELOW(writer, count);
+  while (values.count < count)
     WR_PUSH(writer->arena, &values,
             is_constant ? wr_cl_constant(writer, place.type) : wr_cl_leaf(writer, place.type, 0));
   return WR_CL_TEXT(writer, place.length ? "{%s}" : "%s",

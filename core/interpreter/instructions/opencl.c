@@ -47,6 +47,22 @@ static void run_shuffle(wr_machine *machine, const wr_op *op) {
   }
 }
 
+// The two halves' bits side by side, whatever their signs.
+static void run_upsample(wr_machine *machine, const wr_op *op) {
+  for (uint32_t i = 0; i < op->count; i++) {
+    wr_scalar halves[] = {wr_value(machine, op, 0)[i], wr_value(machine, op, 1)[i]};
+    wr_result(machine, op)[i] =
+        wr_scalar_derive(halves[0].bits << op->width | halves[1].bits, op->type->width, halves, 2);
+  }
+}
+
+static void prepare_upsample(wr_program *program, wr_op *op) {
+  if (2 * op->width != op->type->width ||
+      wr_op_operand_type(program, op, 0)->scalar_count != op->count ||
+      wr_op_operand_type(program, op, 1)->scalar_count != op->count)
+    op->run = wr_run_unsupported;
+}
+
 #define OPENCL_ROW(name, operation) WR_ROW(OpenCLstd_##name, WR_COMPONENTWISE(operation));
 
 wr_row wr_opencl_row(uint32_t opcode) {
@@ -65,6 +81,8 @@ wr_row wr_opencl_row(uint32_t opcode) {
     WR_ROW(OpenCLstd_Select, run_select);
     WR_ROW(OpenCLstd_Shuffle, run_shuffle, 1);
     WR_ROW(OpenCLstd_Shuffle2, run_shuffle, 2);
+    WR_ROW(OpenCLstd_S_Upsample, run_upsample, 0, prepare_upsample);
+    WR_ROW(OpenCLstd_U_Upsample, run_upsample, 0, prepare_upsample);
     WR_ROW(OpenCLstd_Printf, wr_run_effect);
     WR_ROW(OpenCLstd_Prefetch, wr_run_nothing);
   default: return (wr_row){0};

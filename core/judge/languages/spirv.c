@@ -102,8 +102,9 @@ static wr_verdict *validate_attachments(wr_trace *trace, const wr_artifact *arti
 // Source does not say whether its compiler makes a shader or a kernel of it.
 static void move_kernel_off_vulkan(wr_arena *arena, wr_artifact *artifact) {
   const wr_module *module = wr_module_parse(arena, wr_case_words(artifact), NULL);
-  if (module && wr_module_has_capability(module, SpvCapabilityKernel) &&
-      wr_string_starts_with(artifact->target_env, "vulkan"))
+  const wr_instruction *model = module ? wr_module_find(module, SpvOpMemoryModel) : NULL;
+  if (wr_instruction_operand(model, 1) == SpvMemoryModelOpenCL &&
+      !wr_string_starts_with(artifact->target_env, "opencl"))
     artifact->target_env = (char *)wr_target_env_for_version(module->version, false);
 }
 

@@ -239,6 +239,11 @@ const char *wr_pair_excuse(const wr_pair *pair, const wr_input *input, const wr_
     return "a pass replaces or renumbers resources";
   if ((pair->contract.clauses & WR_CLAUSE_REPLACES_INSTRUCTIONS) && before->used_made_up_values)
     return "a pass replaces instructions whose results the interpreter makes up";
+  // OpenCL has several instructions for one function, such as its half_ and native_ forms.
+  if ((pair->contract.clauses & WR_CLAUSE_TRANSLATES) && before->used_made_up_values &&
+      pair->before->is_traced &&
+      wr_program_interface(pair->before->program)->stage == SpvExecutionModelKernel)
+    return "a compiler may replace instructions whose results the interpreter makes up";
   // clspv's kernels share bindings, and it is their source that a compiler reasons about.
   if (!pair->kernel_before && pair->before->is_traced &&
       has_undeclared_alias(pair->before->program, input))

@@ -11,7 +11,7 @@
 // Of `wringer run --test-device`. The hang is as timeout(1) has it.
 enum { WR_DEVICE_REFUSAL_STATUS = 123, WR_DEVICE_HANG_STATUS = 124, WR_DEVICE_LOSS_STATUS = 125 };
 
-// Stands between a translator and its way back, where a finding may be either's.
+// Stands between a compiler and its way back or its peer, where a finding may be either's.
 #define WR_EITHER_TOOL " or "
 
 typedef enum {
@@ -25,7 +25,7 @@ typedef enum {
 
 typedef struct {
   const wr_tool *tool;
-  bool under_test;      // Or else it only brings the output back to SPIR-V.
+  bool under_test;      // Or else it is a peer, or only brings the output back to SPIR-V.
   bool gives_reference; // The compiler's output is compared with this step's, not with its input.
 } wr_compiler_step;
 

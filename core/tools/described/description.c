@@ -103,6 +103,13 @@ static bool add_command(wr_arena *arena, wr_description *description, wr_command
   return true;
 }
 
+static bool add_peer(wr_arena *arena, wr_description *description, wr_strings values,
+                     wr_error *error) {
+  if (!add_command(arena, description, WR_COMMAND_REFERENCE, values, error)) return false;
+  description->commands.items[description->commands.count - 1].is_peer = true;
+  return true;
+}
+
 static bool read_device(wr_arena *arena, wr_description *description, wr_strings values,
                         wr_error *error) {
   description->device = wr_strings_join(arena, values, " ");
@@ -126,6 +133,7 @@ static bool read_setting(wr_arena *arena, wr_description *description, const cha
   if (!values.count) return WR_FAIL(error, "'%s' has no value", key);
   if (!strcmp(key, "name")) return read_name(description, values, error);
   if (!strcmp(key, "device")) return read_device(arena, description, values, error);
+  if (!strcmp(key, "peer")) return add_peer(arena, description, values, error);
   if (!strcmp(key, "via")) return read_via(description, values, error);
   if (!strcmp(key, "hlsl")) return read_hlsl(arena, description, values, error);
   if (!strcmp(key, "batch")) return read_batch(description, values, error);
@@ -182,7 +190,7 @@ wr_compiler *wr_compiler_parse(wr_arena *arena, const char *text, wr_error *erro
   if (!description.name) return WR_FAIL_NULL(error, "there is no 'name:' line");
   if (!last[WR_COMMAND_RUN]) return WR_FAIL_NULL(error, "there is no 'run:' line");
   if ((last[WR_COMMAND_REFERENCE] || last[WR_COMMAND_BACK]) && !description.emits_spirv)
-    return WR_FAIL_NULL(error, "'reference:' and 'back:' need 'emits: spirv'");
+    return WR_FAIL_NULL(error, "'reference:', 'peer:' and 'back:' need 'emits: spirv'");
   if ((last[WR_COMMAND_BACK] || description.via || description.takes_case) &&
       description.takes > WR_TAKES_KERNEL)
     return WR_FAIL_NULL(error, "'back:', 'via:' and {case} are for compilers that take SPIR-V");

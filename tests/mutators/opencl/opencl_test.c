@@ -12,15 +12,15 @@ static wr_case *generate(wr_arena *arena, uint64_t seed, unsigned batch_size) {
 }
 
 // Unoptimised on both sides. `fault` is a script for sed, which edits the second side's source.
-static void describe_compiler(wr_arena *arena, const char *fault) {
+static void describe_compiler(wr_arena *arena, const char *reference, const char *fault) {
   const char *clang = "clang -target spir64 -cl-std=CL1.2 -O0 -w -c -emit-llvm -o a.bc";
   const char *text = wr_arena_format(arena,
                                      "name: a\ntakes: opencl\nemits: spirv\n"
-                                     "reference: %s {input}\nrefuses: 1\n"
-                                     "reference: llvm-spirv a.bc -o {output}\n"
+                                     "%s: %s {input}\nrefuses: 1\n"
+                                     "%s: llvm-spirv a.bc -o {output}\n"
                                      "run: sed -i '%s' {input}\nrun: %s {input}\nrefuses: 1\n"
                                      "run: llvm-spirv a.bc -o {output}\n",
-                                     clang, fault, clang);
+                                     reference, clang, reference, fault, clang);
   wr_test_write(arena, "a.compiler", wr_string_as_bytes(text));
 }
 
@@ -39,7 +39,7 @@ WR_TEST(the_reducers_parser_understands_every_kernel) {
 }
 
 WR_TEST(kernels_compile_and_have_defined_results) {
-  describe_compiler(arena, "");
+  describe_compiler(arena, "reference", "");
   size_t compared = 0;
   for (uint64_t seed = 0; seed < 8; seed++) {
     wr_test_write(arena, "a.case", wr_case_encode(arena, generate(arena, seed, 1)));
@@ -52,7 +52,7 @@ WR_TEST(kernels_compile_and_have_defined_results) {
 }
 
 WR_TEST(a_function_changes_only_its_own_copy_of_a_struct) {
-  describe_compiler(arena, "s/change(v) + change(v)/2 * v.m[1] + 2/");
+  describe_compiler(arena, "reference", "s/change(v) + change(v)/2 * v.m[1] + 2/");
   wr_test_write(arena, "a.cl",
                 wr_string_as_bytes("typedef struct { uint m[4]; } S;\n"
                                    "uint change(S r) { return ++r.m[1]; }\n"
@@ -65,7 +65,7 @@ WR_TEST(a_function_changes_only_its_own_copy_of_a_struct) {
 }
 
 WR_TEST(a_wrong_built_in_function_is_named_and_reported) {
-  describe_compiler(arena, "s/clz/popcount/");
+  describe_compiler(arena, "reference", "s/clz/popcount/");
   wr_test_write(arena, "a.cl",
 wr_string_as_bytes("kernel void test(global uint *w) { w[0] = clz(w[0]); }\n"));
   wr_process_result result =
@@ -75,6 +75,24 @@ wr_string_as_bytes("kernel void test(global uint *w) { w[0] = clz(w[0]); }\n"));
   result = wr_test_run(arena, WR_STRINGS("sh", "-c", "cat out/findings/*/report.md"));
   assert_contains(result.output, "clz(");
   assert_contains(result.output, "clang -target spir64");
+}
+
+static wr_process_result check_statement(wr_arena *arena, const char *statement) {
+  const char *source = wr_arena_format(arena, "kernel void test(global uint *w) { %s }", statement);
+  wr_test_write(arena, "a.cl", wr_string_as_bytes(source));
+  return WR_RUN_WRINGER("check", "a.cl", "--compiler", "a.compiler");
+}
+
+WR_TEST(a_peer_shares_the_blame_for_a_difference) {
+  describe_compiler(arena, "peer", "s/clz/popcount/");
+  assert_contains(check_statement(arena, "w[0] = clz(w[0]);").output,
+                  "miscompile in a or llvm-spirv: ");
+}
+
+WR_TEST(other_instructions_for_one_function_are_no_miscompile) {
+  describe_compiler(arena, "reference", "s/upsample(.*);/w[1] << 16 | (ushort)w[2];/; s/half_//");
+  assert_exit(check_statement(arena, "w[0] = upsample((ushort)w[1], (ushort)w[2]);"), 0);
+  assert_exit(check_statement(arena, "w[0] = as_uint(half_sqrt((float)(w[1] % 100)));"), 3);
 }
 
 WR_TEST(a_campaign_gives_a_compiler_of_opencl_c_kernels) {
