@@ -86,7 +86,7 @@ static wr_verdict *take_step(wr_trial *trial, progress *so_far) {
   begin_step(trial, step);
   wr_verdict *verdict = wr_trial_run(trial);
   if (!verdict && step->tool->output_file) verdict = wr_trial_validate_output(trial);
-  if (verdict) return sign(trial, step, verdict);
+  if (verdict) return sign(trial, step, wr_trial_spare_way_back(trial, verdict));
   if (step->reference == WR_NO_ARTIFACT) return NULL;
   bool has_same_reference = trial->index && step[-1].reference == step->reference;
   if (has_same_reference &&

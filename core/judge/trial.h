@@ -36,5 +36,8 @@ wr_verdict *wr_trial_compare(wr_trial *trial);
 // way_back.c: the step under way is not under test, and only brings the output back to SPIR-V.
 // A difference that the question has shown stands only if what went into the way back has it too.
 wr_verdict *wr_trial_clear_way_back(wr_trial *trial, wr_question question, wr_verdict *verdict);
-// Blames "TRANSLATOR or WAY-BACK".
+// Where the way back leaves a case undecided, the verdict on what went into it, if that can be run
+// and decides. Otherwise the given one.
+wr_verdict *wr_trial_spare_way_back(wr_trial *trial, wr_verdict *verdict);
+// Blames "TRANSLATOR or WAY-BACK", or "COMPILER or PEER".
 void wr_trial_share_blame(const wr_trial *trial, wr_verdict *verdict);

@@ -134,7 +134,8 @@ wr_verdict *wr_trial_validate_output(wr_trial *trial) {
   if (!step->under_test)
     return wr_verdict_inconclusive(
         trial->trace.arena, WR_DOUBT(NOT_UNDER_TEST),
-        "a module is invalid (%s), but the command that wrote it is not under test", verdict->reason);
+        "a module is invalid (%s), but the command that wrote it is not under test",
+        verdict->reason);
   if (step->compiler && !step->tool->call)
     return look_behind_repetition(trial, step, output, validation, verdict);
   wr_tool_request request = wr_case_tool_request(input, step->tool);

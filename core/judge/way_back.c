@@ -16,8 +16,8 @@ static size_t tested_count(const wr_trial *trial) {
 void wr_trial_share_blame(const wr_trial *trial, wr_verdict *verdict) {
   wr_arena *arena = trial->trace.arena;
   const wr_step *step = &trial->steps.list.items[trial->index];
-  const wr_tool *tool = step->under_test ? trial->steps.list.items[step->reference - 1].tool
-                                         : step->tool;
+  const wr_tool *tool =
+      step->under_test ? trial->steps.list.items[step->reference - 1].tool : step->tool;
   wr_tool_request request = wr_case_tool_request(&trial->states[0].artifact, tool);
   const char *program = tool->command(arena, &request, "", NULL).items[0];
   verdict->symptom->tool =
@@ -72,6 +72,24 @@ static wr_verdict *ask_second_way(wr_trial *trial, wr_question question, wr_verd
   return verdict;
 }
 
+wr_verdict *wr_trial_spare_way_back(wr_trial *trial, wr_verdict *verdict) {
+  const wr_step *steps = trial->steps.list.items, *last = &steps[trial->steps.list.count - 1];
+  size_t tested = tested_count(trial);
+  const wr_artifact *translation = &trial->states[tested].artifact;
+  // Passes would need the module.
+  if (verdict->outcome != WR_OUTCOME(INCONCLUSIVE) || steps[trial->index].under_test || !tested ||
+      !last->compiler || !steps[tested - 1].tool->output_file ||
+      !wr_language_can_run(translation->language) || trial->trace.judge->ignores_meaning)
+    return verdict;
+  wr_arena *arena = trial->trace.arena;
+  wr_verdict *own =
+      wr_refinement_check(arena, &(wr_question){&trial->states[0].artifact, translation,
+                                                last->contract, trial->trace.judge->effort});
+  if (own->outcome == WR_OUTCOME(INCONCLUSIVE)) return verdict;
+  own->log = wr_string_from_bytes(arena, wr_case_shader(translation));
+  return own;
+}
+
 wr_verdict *wr_trial_clear_way_back(wr_trial *trial, wr_question question, wr_verdict *verdict) {
   wr_arena *arena = trial->trace.arena;
   size_t tested = tested_count(trial);
@@ -83,10 +101,11 @@ wr_verdict *wr_trial_clear_way_back(wr_trial *trial, wr_question question, wr_ve
     wr_verdict *own =
         check_on(arena, verdict->witness, *question.before, translation, question.contract);
     if (!wr_verdict_is_finding(own))
-      return not_under_test(arena, verdict,
-                            own->outcome == WR_OUTCOME(OK)
-                                ? "what went there is not: the way back may be at fault"
-                                : own->reason);
+      return wr_trial_spare_way_back(
+          trial, not_under_test(arena, verdict,
+                                own->outcome == WR_OUTCOME(OK)
+                                    ? "what went there is not: the way back may be at fault"
+                                    : own->reason));
     verdict = own;
   }
   if (is_at_hand) verdict->log = wr_string_from_bytes(arena, wr_case_shader(translation));

@@ -202,6 +202,30 @@ WR_TEST(a_translator_is_named_only_when_a_second_way_back_agrees) {
               0);
 }
 
+WR_TEST(a_module_from_glsl_for_es_goes_through_spirv_cross_and_back) {
+  const char *shader = compile(arena, "a.spv", WORDS "void main() { words[0] = 7; }");
+  const char *text =
+      wr_test_disassemble(arena, wr_words_from_bytes(arena, wr_test_read(arena, shader)));
+  write_text(arena, "es.spvasm", wr_test_replace(arena, text, "GLSL 450", "ESSL 310"));
+  assert_exit(WR_RUN_WRINGER("check", "es.spvasm", "--compiler", "spirv-cross-glsl"), 0);
+}
+
+static wr_process_result through_hlsl_and_no_further(wr_arena *arena, const char *fault) {
+  return check_with(
+      arena, compile(arena, "a.spv", WORDS "void main() { words[0] = 71; }"),
+      wr_arena_format(arena,
+                      "takes: compute\nemits: spirv\nvia: a.hlsl\n"
+                      "run: spirv-cross {input} --hlsl --shader-model 60 --output a.hlsl\n"
+                      "run: sed -i '%s' a.hlsl\nback: false\nrefuses: 1",
+                      fault));
+}
+
+WR_TEST(the_evaluator_judges_hlsl_that_the_way_back_declines) {
+  assert_exit(through_hlsl_and_no_further(arena, ""), 0);
+  assert_contains(through_hlsl_and_no_further(arena, "s/71u/72u/").output, "miscompile in a: ");
+  assert_exit(through_hlsl_and_no_further(arena, "s/71u/unknown()/"), 3);
+}
+
 WR_TEST(a_campaign_switches_off_what_is_always_refused) {
   write_text(arena, "a.compiler",
              "name: a\ntakes: compute\nrun: sh -c '! spirv-dis {input} | grep -q OpSwitch'\n"

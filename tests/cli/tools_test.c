@@ -42,6 +42,18 @@ WR_TEST(a_program_is_found_in_the_cache_or_with_debians_number) {
   }
 }
 
+WR_TEST(what_wgsl_forbids_is_no_bug_of_tint) {
+  wr_test_write(arena, "tint",
+                wr_string_as_bytes("#!/bin/sh\necho error: 'workgroupBarrier' must only be called "
+                                   "from uniform control flow\nexit 1\n"));
+  assert_exit(wr_test_run(arena, WR_STRINGS("chmod", "+x", "tint")), 0);
+  const char *shader = wr_test_shader_path(arena, "double");
+  wr_process_result result =
+      without_compilers(arena, wr_arena_format(arena, "check '%s' --compiler tint", shader));
+  assert_exit(result, 3);
+  assert_contains(result.output, "tint declined");
+}
+
 WR_TEST(a_kernel_goes_through_llvm_spirv_and_back) {
   const char *shader = wr_test_source_path(arena, "tests/cli/triple_kernel.spvasm");
   wr_process_result result = WR_RUN_WRINGER("check", shader, "--compiler", "llvm-spirv");
@@ -59,6 +71,8 @@ WR_TEST(the_shared_samples_get_their_verdicts) {
       {"tint", "false_tint_renumbers_bindings.spvasm", "ok: "},
       {"tint", "tint_unreachable_predecessor.spvasm", "crash in tint"},
       {"vkd3d", "false_vkd3d_read_only_buffer.hlsl", "every defined result agrees"},
+      // Its two writable buffers share an array type, whose ArrayStride vkd3d really repeats.
+      {"vkd3d", "false_vkd3d_read_only_buffer.hlsl", "with ArrayStride multiple times"},
       {"vkd3d", "vkd3d_repeats_stride.hlsl", "invalid-output in vkd3d"}};
   const char *folder = wr_test_shared_path(arena, "other-compilers");
   size_t count = 0;

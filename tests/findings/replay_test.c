@@ -2,6 +2,7 @@
 #include "core/base/file.h"
 #include "core/case/message.h"
 #include "core/judge/judge.h"
+#include "core/tools/described/compiler.h"
 #include "tests/findings/records/rules.h"
 #include "tests/support/fake.h"
 #include "triage/records/record.h"
@@ -48,6 +49,14 @@ WR_TEST(fixed_bugs_replay) { replay_folder(arena, "tests/findings/fixed"); }
 WR_TEST(failed_assertions_replay) { replay_folder(arena, "tests/findings/assertions"); }
 WR_TEST(failures_of_glslang_replay) { replay_folder(arena, "tests/findings/glslang"); }
 
+// The records of a program that cannot tell its version must hold for Debian 12's.
+static bool has_release_installed(wr_arena *arena, const wr_record *record) {
+  const wr_compiler *compiler = wr_compiler_find(arena, record->test_case->compiler, NULL);
+  if (!compiler->device && !compiler->version_command.count)
+    return wr_compiler_check(compiler, NULL);
+  return !strcmp(record->releases, wr_installed_release(arena, compiler->name));
+}
+
 // They are the same in every build, so one is enough. No test installs these compilers.
 WR_TEST(failures_of_other_compilers_replay_where_their_release_is_installed) {
   if (!wr_test_toolchain_is("2023.1")) skip();
@@ -56,8 +65,7 @@ WR_TEST(failures_of_other_compilers_replay_where_their_release_is_installed) {
       arena, wr_test_source_path(arena, "tests/findings/compilers"), &records, NULL));
   size_t tried = 0, failures = 0;
   WR_FOREACH(record, &records) {
-    if (strcmp(record->releases, wr_installed_release(arena, record->test_case->compiler)))
-      continue;
+    if (!has_release_installed(arena, record)) continue;
     const wr_verdict *verdict = wr_record_replay(arena, record, NULL);
     tried++;
     if (wr_record_matches(arena, record, verdict)) continue;

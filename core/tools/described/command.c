@@ -190,7 +190,8 @@ wr_compiler *wr_description_compiler(wr_arena *arena, wr_description description
     if (command->arguments.count && !command->program && !compiler->missing_program)
       compiler->missing_program = command->arguments.items[0];
     WR_PUSH(arena, &compiler->steps,
-            {&command->tool, command->role != WR_COMMAND_BACK && !command->is_peer, number == reference});
+            {&command->tool, command->role != WR_COMMAND_BACK && !command->is_peer,
+             number == reference});
   }
   return compiler;
 }

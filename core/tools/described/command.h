@@ -19,7 +19,7 @@ typedef struct {
   wr_strings admissions; // With one of these in its log, any failure is a crash.
   wr_strings excuses;    // With one of these in its log, any failure only declines the input.
   bool is_front_end, names_registers, tests_device;
-  bool is_peer; // A reference from another compiler, which is not under test.
+  bool is_peer;          // A reference from another compiler, which is not under test.
   unsigned hlsl_version; // For a case that states none.
 } wr_described_command;
 

@@ -67,9 +67,9 @@ WR_TEST(a_function_changes_only_its_own_copy_of_a_struct) {
 WR_TEST(a_wrong_built_in_function_is_named_and_reported) {
   describe_compiler(arena, "reference", "s/clz/popcount/");
   wr_test_write(arena, "a.cl",
-wr_string_as_bytes("kernel void test(global uint *w) { w[0] = clz(w[0]); }\n"));
-  wr_process_result result =
-      WR_RUN_WRINGER("triage", "a.cl", "--compiler", "a.compiler", "--reduce-time", "0.2", "--out", "out");
+                wr_string_as_bytes("kernel void test(global uint *w) { w[0] = clz(w[0]); }\n"));
+  wr_process_result result = WR_RUN_WRINGER("triage", "a.cl", "--compiler", "a.compiler",
+                                            "--reduce-time", "0.2", "--out", "out");
   assert_exit(result, 1);
   assert_contains(result.output, "a miscompiles clz");
   result = wr_test_run(arena, WR_STRINGS("sh", "-c", "cat out/findings/*/report.md"));
