@@ -149,12 +149,16 @@ WR_TEST(a_translator_is_not_blamed_for_the_way_back) {
   wr_process_result result = through_hlsl(arena, fault, "");
   assert_exit(result, 1);
   assert_contains(result.output, "the HLSL itself gives");
-  result = through_hlsl(arena, "", fault);
-  assert_exit(result, 3);
-  assert_contains(result.output, "the way back may be at fault");
-  result = through_hlsl(arena, "", "s/main/+/");
-  assert_exit(result, 3);
-  assert_contains(result.output, "glslangValidator, which is not under test");
+  // The evaluator clears the translator, but passes would need a module that is right.
+  const char *ways_back[][2] = {{fault, "the way back may be at fault"},
+                                {"s/main/+/", "glslangValidator, which is not under test"}};
+  for (size_t i = 0; i < WR_COUNT_OF(ways_back); i++) {
+    assert_exit(through_hlsl(arena, "", ways_back[i][0]), 0);
+    result = WR_RUN_WRINGER("check", wr_test_shader_path(arena, "double"), "--compiler",
+                            "a.compiler", "--passes", "--ccp");
+    assert_exit(result, 3);
+    assert_contains(result.output, ways_back[i][1]);
+  }
 }
 
 // The index is out of bounds for the given input alone, and then the driver is not asked.

@@ -78,6 +78,7 @@ static void run_page(wr_arena *arena, const char *name) {
     run_page(arena, "docs/" file ".md"); \
   }
 PAGE(ci, "ci")
+PAGE(compilers, "compilers")
 PAGE(debug, "debug")
 PAGE(reduce, "reduce")
 PAGE(triage, "triage")

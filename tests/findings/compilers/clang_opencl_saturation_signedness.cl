@@ -1,0 +1,15 @@
+// cause: A saturating conversion between integers of one signedness reads its operand as having the other
+// kind: miscompile
+// culprit: clang-builtins or llvm-spirv
+// releases: 23.1.3
+// reach: none
+// language: opencl-c
+// stage: comp
+// target_env: vulkan1.1
+// compiler: clang-builtins
+// input:
+// resource: kind=argument data=00000000,00000000
+
+kernel void test(global int *w) {
+  w[0] = convert_char_sat(-1);
+}
