@@ -2,8 +2,8 @@
 
 #define F(name) WR_FEATURE(name)
 #define FOLDING \
-  (F(CHAINS) | F(IDENTITIES) | F(CONSTANT_OPERANDS) | F(MIXED_SIGNS) | F(NULLS) | F(EXTENDED) | \
-   F(FLOATS) | F(VECTORS))
+  (F(CHAINS) | F(IDENTITIES) | F(CONSTANT_OPERANDS) | F(NULLS) | F(EXTENDED) | F(FLOATS) | \
+   F(VECTORS))
 #define COMPOSITES (F(COMPOSITE_CHAINS) | F(AGGREGATES) | F(UNDEFINED) | F(NULLS) | F(TWINS))
 #define BRANCHES (F(SELECTIONS) | F(SWITCHES) | F(LOOPS) | F(EXITS))
 #define VARIABLES \
@@ -24,14 +24,17 @@ static const wr_pass_advice ADVICE[] = {
     {"--legalize-hlsl", 45, 0,
      F(LOCALS) | F(CALLS) | F(COPIES) | F(FRAGMENT) | F(ILLEGAL_HLSL) | F(RESOURCE_COPIES) |
          F(LOOSE_ARGUMENTS) | F(IMAGES) | F(SPILLS) | F(DEBUG_INFO)},
-    {"--simplify-instructions", 180, 0, FOLDING, SSA},
-    {"--eliminate-insert-extract", 50, F(COMPOSITE_CHAINS), COMPOSITES, SSA},
+    {"--simplify-instructions", 180, F(IDENTITIES), FOLDING, SSA},
+    {"--eliminate-insert-extract", 50, F(COMPOSITE_CHAINS), COMPOSITES | F(OTHER_ENVIRONMENTS),
+     SSA},
     {"--ccp", 70, 0,
      FOLDING | F(SELECTIONS) | F(SWITCHES) | F(AGGREGATES) | F(INT64) | F(DEAD_CODE), SSA},
     {"--strength-reduction", 5, F(CHAINS), F(MIXED_SIGNS)},
-    {"--redundancy-elimination", 14, 0, F(REPEATS) | F(SELECTIONS) | F(BUFFER_STATE), SSA},
+    {"--redundancy-elimination", 22, 0, F(REPEATS) | F(IMAGES) | F(SELECTIONS) | F(BUFFER_STATE),
+     SSA},
     {"--local-redundancy-elimination", 8, 0, F(REPEATS) | F(BUFFER_STATE) | F(ALIASING)},
-    {"--eliminate-dead-inserts", 22, F(COMPOSITE_CHAINS), COMPOSITES | F(MATRICES) | F(LOOPS), SSA},
+    {"--eliminate-dead-inserts", 22, F(COMPOSITE_CHAINS),
+     COMPOSITES | F(MATRICES) | F(LOOPS) | F(SELECTIONS), SSA},
     {"--vector-dce", 18, F(COMPOSITE_CHAINS), COMPOSITES | F(VOLATILE), SSA},
     {"--reduce-load-size", 6, F(AGGREGATES) | F(UNIFORMS), F(COPIES)},
     {"--fold-spec-const-op-composite", 18, F(SPEC_CONSTANTS), FOLDING, "--freeze-spec-const"},
@@ -62,7 +65,7 @@ static const wr_pass_advice ADVICE[] = {
     {"--cfg-cleanup", 5, F(SELECTIONS), F(UNREACHABLE_BLOCKS)},
     {"--if-conversion", 14, F(SELECTIONS), F(VECTORS) | F(REPEATS) | F(EXITS), SSA},
     {"--code-sink", 8, F(SELECTIONS), F(UNIFORMS) | F(ATOMICS) | F(SWITCHES) | F(BUFFER_STATE)},
-    {"--inline-entry-points-exhaustive", 26, F(CALLS),
+    {"--inline-entry-points-exhaustive", 36, F(CALLS),
      BRANCHES | F(ODD_LOOPS) | F(DEBUG_INFO) | F(PRECISE),
      "--eliminate-dead-branches --merge-return", FOLD},
     {"--inline-entry-points-opaque", 3, F(CALLS) | F(IMAGES)},
@@ -123,11 +126,11 @@ static const wr_pass_advice ADVICE[] = {
     {"--replace-invalid-opcode", 3, F(VERTEX) | F(UNUSED) | F(FLOATS)},
     {"--spread-volatile-semantics", 4, F(RAY_TRACING) | F(ILLEGAL_HLSL), F(CALLS)},
     {"--amd-ext-to-khr", 16, F(AMD), F(FLOATS) | F(VECTORS) | F(UNIVERSAL)},
-    {"--flatten-decorations", 3, F(DECORATIONS), F(RELAXED)},
+    {"--flatten-decorations", 1, F(DECORATIONS), F(RELAXED), .may_be_slow = true},
     {"--remove-duplicates", 5, 0,
      F(TWINS) | F(UNUSED) | F(DECORATIONS) | F(UNIVERSAL) | F(ADDRESSES)},
     {"--strip-debug", 3, F(NAMES), F(DEBUG_INFO)},
-    {"--strip-nonsemantic", 2, F(DEBUG_INFO), F(DECORATIONS)},
+    {"--strip-nonsemantic", 3, F(DEBUG_INFO), F(DECORATIONS)},
     {"--strip-reflect", 2, F(DECORATIONS), F(DEBUG_INFO)},
     {"--legalize-multidim-array", 3, F(IMAGES) | F(DESCRIPTOR_ARRAYS) | F(UNIVERSAL),
      F(INT16) | F(INT64)},

@@ -11,6 +11,7 @@ typedef struct {
   wr_features likes;       // Each of these gives it more to do.
   const char *preparation; // Passes that often run first, separated by spaces; or NULL.
   const char *follower;    // A pass that relies on what this one must preserve; or NULL.
+  bool may_be_slow;
 } wr_pass_advice;
 
 // A pass that has no row gets a modest weight and no features.

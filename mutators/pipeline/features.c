@@ -71,7 +71,8 @@ static wr_features of_instruction(const wr_module *module, const wr_instruction 
 }
 
 wr_features wr_features_of_module(const wr_module *module) {
-  wr_features features = 0;
+  // Any module has something to fold.
+  wr_features features = F(IDENTITIES);
   WR_FOREACH_INSTRUCTION(each, module) features |= of_instruction(module, each);
   return features;
 }

@@ -84,6 +84,12 @@ static void add_wishes(chooser *self, const char *flag, wr_pipeline_aim *aim) {
   // Each that it likes has an even chance.
   wr_features drawn = (wr_features)wr_random_bits(self->random) << 64;
   aim->wanted |= advice.needs | (advice.likes & (drawn | wr_random_bits(self->random)));
+  // A pass of legalisation must also take, on its own, what front ends leave to that.
+  if (pass->recipes & wr_pass_find("--legalize-hlsl")->recipes && !(pass->traits & WR_PASS_FOLDS) &&
+      pass == wr_pass_find(aim->passes.items[0]) && wr_random_percent(self->random, 15))
+    aim->wanted |= wr_random_percent(self->random, 50)
+                       ? WR_FEATURE(RESOURCE_COPIES)
+                       : WR_FEATURE(ILLEGAL_HLSL) | WR_FEATURE(LOCALS);
   wr_strings parts = wr_recipe_passes(self->arena, flag);
   for (int count = 0; parts.count && count < 2; count++)
     add_wishes(self, any_pass_of(self, parts), aim);
@@ -193,15 +199,18 @@ static uint32_t weight_as_passenger(const chooser *self, size_t index) {
   const wr_pass *pass = &wr_passes[index];
   wr_pass_advice advice = wr_pass_advice_for(pass);
   unsigned unfit = WR_PASS_RECIPE | WR_PASS_SETTING | WR_PASS_FOLDS | WR_PASS_RESHAPES_LOOPS |
-                   WR_PASS_INLINES |
+                   WR_PASS_INLINES | WR_PASS_REPAIRS_POINTERS |
                    (self->features & WR_FEATURE(KERNEL) ? WR_PASS_NEEDS_SHADER : 0);
   if (advice.weight > PASSENGER_WEIGHT_LIMIT || pass->traits & unfit || pass->preconditions ||
-      advice.needs & ~self->features)
+      advice.may_be_slow)
     return 0;
   // Most modules have these, so they say nothing of this one.
   wr_features common = WR_FEATURE(AGGREGATES) | WR_FEATURE(UNIFORMS) | WR_FEATURE(SELECTIONS) |
-                       WR_FEATURE(LOCALS) | WR_FEATURE(FLOATS) | WR_FEATURE(CHAINS);
-  return advice.needs & ~common ? 6 : pass->clauses ? 1 : 2;
+                       WR_FEATURE(LOCALS) | WR_FEATURE(FLOATS) | WR_FEATURE(CHAINS) |
+                       WR_FEATURE(EXITS) | WR_FEATURE(IDENTITIES);
+  if ((advice.needs | advice.likes) & self->features & ~common) return pass->clauses ? 3 : 5;
+  // A quick look does not find what is unused.
+  return advice.needs & ~(self->features | WR_FEATURE(UNUSED)) ? 0 : pass->clauses ? 1 : 2;
 }
 
 // A case costs far more than such a pass does.
@@ -230,7 +239,7 @@ static wr_strings around(chooser *self, wr_strings core) {
   if (!is_aimed && core.count) append_follower(self, core.items[core.count - 1], &passes);
   if (!is_aimed && wr_random_percent(self->random, 18))
     WR_PUSH(self->arena, &passes, follower(self));
-  if (!is_aimed && !wr_passes_have(passes, WR_PASS_RECIPE) && wr_random_percent(self->random, 40))
+  if (!is_aimed && !wr_passes_have(passes, WR_PASS_RECIPE) && wr_random_percent(self->random, 60))
     append_passengers(self, &passes);
   if (wr_strings_contain(passes, "--loop-peeling") && !(wr_passes_have(passes, WR_PASS_SETTING)) &&
       wr_random_percent(self->random, 50))

@@ -32,6 +32,11 @@ void wr_gen_add_unused_declarations(wr_gen *gen) {
     wr_builder_add_global(
         &gen->builder, SpvOpCapability, 0,
         WR_WORDS(WR_PICK_WORD(gen, SpvCapabilityInt64, SpvCapabilityFloat64, SpvCapabilityInt16)));
+  uint32_t spare =
+      WR_PICK_WORD(gen, SpvCapabilityUniformAndStorageBuffer16BitAccess,
+                   SpvCapabilityStoragePushConstant16, SpvCapabilityStorageInputOutput16,
+                   SpvCapabilityMinLod, SpvCapabilityImageMSArray, SpvCapabilityDrawParameters);
+  if (!WR_HAS(gen, KERNEL) && wr_gen_may_require(gen, spare)) wr_gen_require(gen, spare);
   // Many passes leave a module alone if it has an extension that they do not list, and so no longer
   // clean up after the others.
   if (gen->is_for_vulkan && !gen->is_portable && !gen->profile && wr_gen_chance(gen, 12))

@@ -169,6 +169,11 @@ static void orphan(wr_gen *gen, wr_gen_join *merge) {
 static void close_selection(wr_gen *gen, wr_gen_join *merge) {
   if (WR_HAS(gen, UNREACHABLE_BLOCKS) && wr_gen_chance(gen, 50)) orphan(gen, merge);
   wr_gen_join_open(gen, merge);
+  WR_FOREACH(phi, &merge->phis) {
+    if (WR_HAS(gen, COMPOSITE_CHAINS) &&
+        wr_type_is_composite(gen->module, wr_gen_type_of(gen, *phi)) && wr_gen_chance(gen, 50))
+      wr_gen_offer(gen, wr_gen_insert_into(gen, *phi));
+  }
 }
 
 static wr_gen_join *arm_start(wr_gen *gen) {

@@ -95,8 +95,12 @@ static uint32_t composite_operand(wr_gen *gen, uint32_t type) {
 
 uint32_t wr_gen_insert(wr_gen *gen, uint32_t type) {
   if (!wr_type_is_composite(gen->module, type)) return 0;
-  uint32_t base =
-      wr_gen_chance(gen, 25) ? wr_gen_constant(gen, type) : composite_operand(gen, type);
+  return wr_gen_insert_into(gen, wr_gen_chance(gen, 25) ? wr_gen_constant(gen, type)
+                                                        : composite_operand(gen, type));
+}
+
+uint32_t wr_gen_insert_into(wr_gen *gen, uint32_t base) {
+  uint32_t type = wr_gen_type_of(gen, base);
   wr_gen_facts_of(gen, base)->used = true;
   wr_words path = {0};
   uint32_t part = composite_operand(gen, wr_gen_path(gen, type, 0, &path));

@@ -5,12 +5,16 @@
 
 #include "mutators/spirv/generator/values.h"
 
+static bool takes_as_signed(wr_gen *gen, uint32_t type) {
+  return wr_gen_ignores_signs(gen) ? wr_gen_chance(gen, 45) : wr_type_is_signed(gen->module, type);
+}
+
 uint32_t wr_gen_convert_integer(wr_gen *gen, uint32_t value, uint32_t type) {
   uint32_t source = wr_gen_type_of(gen, value);
   if (source == type) return value;
   if (wr_type_width(gen->module, source) == wr_type_width(gen->module, type))
     return WR_EMIT(gen, Bitcast, type, value);
-  bool extends_sign = wr_type_is_signed(gen->module, type) || wr_gen_chance(gen, 35);
+  bool extends_sign = wr_type_is_signed(gen->module, type) || takes_as_signed(gen, source);
   return wr_gen_emit(gen, extends_sign ? SpvOpSConvert : SpvOpUConvert, type, WR_WORDS(value));
 }
 
@@ -21,7 +25,7 @@ static uint32_t any_integer_like(wr_gen *gen, uint32_t type) {
 uint32_t wr_gen_float_from_integer(wr_gen *gen, uint32_t type) {
   uint32_t source = any_integer_like(gen, type);
   uint32_t small = wr_gen_masked_value(gen, source, 7, 0);
-  if (wr_gen_chance(gen, 40))
+  if (!takes_as_signed(gen, source))
     return wr_gen_set_span(gen, WR_EMIT(gen, ConvertUToF, type, small), WR_SPAN_SMALL);
   small = WR_EMIT(gen, ISub, source, small, wr_builder_constant(&gen->builder, source, 3));
   return wr_gen_set_span(gen, WR_EMIT(gen, ConvertSToF, type, small), WR_SPAN_SMALL);
@@ -33,7 +37,8 @@ static uint32_t to_float(wr_gen *gen, uint32_t type) {
   if (gen->mode.exact || (!gen->mode.constant && wr_gen_chance(gen, 70)))
     return wr_gen_float_from_integer(gen, type);
   uint32_t value = wr_gen_value(gen, any_integer_like(gen, type));
-  uint32_t opcode = WR_PICK_WORD(gen, SpvOpConvertSToF, SpvOpConvertUToF);
+  uint32_t opcode =
+      takes_as_signed(gen, wr_gen_type_of(gen, value)) ? SpvOpConvertSToF : SpvOpConvertUToF;
   return wr_gen_set_span(gen, wr_gen_emit(gen, opcode, type, WR_WORDS(value)), WR_SPAN_ROUGH);
 }
 
@@ -46,7 +51,7 @@ static uint32_t absolute_value(wr_gen *gen, uint32_t value) {
 
 static uint32_t from_float(wr_gen *gen, uint32_t type) {
   uint32_t source = wr_gen_shaped_like(gen, wr_gen_any_float_type(gen), type);
-  bool is_signed = wr_type_is_signed(gen->module, type) || wr_gen_chance(gen, 30);
+  bool is_signed = wr_type_is_signed(gen->module, type) || takes_as_signed(gen, type);
   uint32_t opcode = is_signed ? SpvOpConvertFToS : SpvOpConvertFToU;
   if (gen->site.dead) return wr_gen_emit(gen, opcode, type, WR_WORDS(wr_gen_value(gen, source)));
   uint32_t value = gen->mode.constant ? 0 : wr_gen_exact_value(gen, source);

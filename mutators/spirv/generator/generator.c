@@ -108,6 +108,7 @@ static void generate_main(wr_gen *gen) {
   wr_gen_begin_stage(gen);
   wr_gen_offer(gen, wr_gen_input(gen, gen->uint_type));
   if (WR_HAS(gen, IDENTITIES)) wr_gen_identities(gen);
+  for (int count = WR_HAS(gen, RARE) ? 2 : 0; count; count--) wr_gen_rare_instruction(gen);
   do wr_gen_statement(gen);
   while (wr_gen_has_room(gen));
   // All the rest may have been in branches that are not taken.
@@ -151,6 +152,8 @@ static void generate_module(wr_gen *gen, const char *stage) {
   if (WR_HAS(gen, RARE)) wr_gen_add_qualifiers(gen);
   if (WR_HAS(gen, DEBUG_INFO)) wr_gen_add_debug_info(gen);
   if (WR_HAS(gen, NEWER_FORMS)) wr_gen_use_newer_forms(gen);
+  if (WR_HAS(gen, TWINS) && !gen->is_portable && wr_gen_chance(gen, 35))
+    wr_gen_use_twin_pointers(gen);
   if (WR_HAS(gen, NAMES)) wr_gen_add_names(gen);
   if (WR_HAS(gen, DECORATIONS)) wr_gen_add_decorations(gen);
 }
@@ -160,7 +163,7 @@ static const char *perhaps_later(wr_gen *gen, const environment *target,
                                  const wr_mutation_settings *settings) {
   bool is_free = !settings->target_env && !settings->compute_only && !settings->profile &&
                  !WR_HAS(gen, KERNEL);
-  if (!is_free || target->minor_version > 3 || wr_gen_chance(gen, 97)) return target->name;
+  if (!is_free || target->minor_version > 3 || wr_gen_chance(gen, 98)) return target->name;
   return gen->is_for_vulkan ? "vulkan1.3" : is_universal(target) ? "spv1.6" : target->name;
 }
 

@@ -4,7 +4,7 @@
 #include "mutators/spirv/generator/operations.h"
 #include "mutators/spirv/generator/values.h"
 
-enum { LEAF_DEPTH = 3, LETTER_LIMIT = 128 };
+enum { LEAF_DEPTH = 3, LETTER_LIMIT = 128, INSTRUCTION_COUNT = 70 };
 
 typedef struct {
   uint32_t type, variables[2], condition;
@@ -95,7 +95,16 @@ static uint32_t comparison(wr_gen *gen, sheet *self) {
   return WR_EMIT(gen, Select, self->type, result, self->variables[0], self->variables[1]);
 }
 
+// By any producer, and for floats often a product with a matrix.
+static uint32_t of_constants(wr_gen *gen, uint32_t type) {
+  gen->mode = (wr_gen_mode){.depth = LEAF_DEPTH, .constant = true, .neutral = true};
+  uint32_t product =
+      !WR_HAS(gen, KERNEL) && wr_gen_chance(gen, 40) ? wr_gen_matrix_operation(gen, type) : 0;
+  return product ? product : wr_gen_fresh_value(gen, type);
+}
+
 static uint32_t any_identity(wr_gen *gen, sheet *self) {
+  if (wr_gen_chance(gen, 10)) return of_constants(gen, self->type);
   if (wr_gen_is_vector(gen, self->type) && wr_type_is_float(gen->module, self->type) &&
       wr_gen_chance(gen, 12))
     return scaled_vector(gen, self);
@@ -127,10 +136,10 @@ void wr_gen_identities(wr_gen *gen) {
   }
   self.condition = wr_gen_input(gen, gen->bool_type);
   wr_words results = {0};
-  size_t budget = wr_gen_share_budget(gen, 85);
-  do WR_PUSH(gen->arena, &results, any_identity(gen, &self));
-  while (wr_gen_has_room(gen));
-  gen->budget = budget;
+  for (size_t end = gen->module->instruction_count + INSTRUCTION_COUNT;
+       gen->module->instruction_count < end;)
+    WR_PUSH(gen->arena, &results, any_identity(gen, &self));
+  gen->budget += INSTRUCTION_COUNT / 2;
   gen->mode = (wr_gen_mode){0};
   output_all(gen, self.type, results);
 }

@@ -109,6 +109,8 @@ static uint32_t updated(wr_gen *gen, const wr_gen_loop_state *self, uint32_t phi
   uint32_t type = wr_gen_type_of(gen, phi), other = WR_PICK_ITEM(gen, self->header->phis);
   // All phis change at once, so one may take the old value of another.
   if (wr_gen_type_of(gen, other) == type && wr_gen_chance(gen, other == phi ? 5 : 30)) return other;
+  if (wr_type_is_composite(gen->module, type) && wr_gen_chance(gen, 40))
+    return wr_gen_offer(gen, wr_gen_insert_into(gen, phi));
   bool is_constant = wr_gen_chance(gen, 30);
   uint32_t value = is_constant ? wr_gen_constant(gen, type) : wr_gen_value(gen, type);
   if (wr_gen_chance(gen, is_constant ? 50 : 15)) return value;

@@ -65,7 +65,7 @@ uint32_t wr_gen_through_odd_array(wr_gen *gen, uint32_t type) {
   wr_gen_write(gen, element, wr_gen_value(gen, type));
   if (!is_whole) return wr_gen_read(gen, element);
   uint32_t whole = wr_gen_read(gen, variable);
-  if (wr_gen_chance(gen, 30))
+  if (wr_gen_chance(gen, 50))
     whole = WR_EMIT(gen, CompositeInsert, array, wr_gen_constant(gen, type), whole, !place);
   whole = perhaps_detoured(gen, whole);
   if (wr_gen_chance(gen, 40)) return WR_EMIT(gen, CompositeExtract, type, whole, place);

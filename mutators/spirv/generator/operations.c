@@ -12,11 +12,11 @@ static const operation OPERATIONS[] = {
     {CORE, SpvOpIMul, INTEGER, "ii", 12, ARITHMETIC},
     {CORE, SpvOpSNegate, INTEGER, "i", 10, ARITHMETIC},
     {CORE, SpvOpUDiv, UNSIGNED, "sd", 7, ARITHMETIC},
-    {CORE, SpvOpSDiv, INTEGER, "iD", 7, ARITHMETIC},
-    {CORE, SpvOpSDiv, INTEGER, "Od", 3, ARITHMETIC},
+    {CORE, SpvOpSDiv, AS_SIGNED, "iD", 7, ARITHMETIC},
+    {CORE, SpvOpSDiv, AS_SIGNED, "Od", 3, ARITHMETIC},
     {CORE, SpvOpUMod, UNSIGNED, "sd", 3, ARITHMETIC},
-    {CORE, SpvOpSRem, INTEGER, "rR", 2, ARITHMETIC},
-    {CORE, SpvOpSMod, INTEGER, "rR", 2, ARITHMETIC},
+    {CORE, SpvOpSRem, AS_SIGNED, "rR", 2, ARITHMETIC},
+    {CORE, SpvOpSMod, AS_SIGNED, "rR", 2, ARITHMETIC},
     {CORE, SpvOpBitwiseAnd, INTEGER, "ii", 8, BITS},
     {CORE, SpvOpBitwiseOr, INTEGER, "ii", 7, BITS},
     {CORE, SpvOpBitwiseXor, INTEGER, "ii", 7, BITS},
@@ -29,14 +29,14 @@ static const operation OPERATIONS[] = {
     {SHADER_CORE, SpvOpBitFieldInsert, WORD, "ssoo", 1, BITS},
     {SHADER_CORE, SpvOpBitFieldSExtract, WORD, "soo", 1, BITS},
     {SHADER_CORE, SpvOpBitFieldUExtract, WORD, "soo", 1, BITS},
-    {GLSL, GLSLstd450SMin, INTEGER, "ii", 4, LIMITS},
-    {GLSL, GLSLstd450SMax, INTEGER, "ii", 4, LIMITS},
-    {GLSL, GLSLstd450UMin, INTEGER, "ii", 4, LIMITS},
-    {GLSL, GLSLstd450UMax, INTEGER, "ii", 4, LIMITS},
-    {GLSL, GLSLstd450SClamp, INTEGER, "sS", 3, LIMITS},
-    {GLSL, GLSLstd450UClamp, INTEGER, "sU", 3, LIMITS},
-    {GLSL, GLSLstd450SAbs, INTEGER, "i", 2, LIMITS},
-    {GLSL, GLSLstd450SSign, INTEGER, "i", 1, LIMITS},
+    {GLSL, GLSLstd450SMin, AS_SIGNED, "ii", 4, LIMITS},
+    {GLSL, GLSLstd450SMax, AS_SIGNED, "ii", 4, LIMITS},
+    {GLSL, GLSLstd450UMin, AS_UNSIGNED, "ii", 4, LIMITS},
+    {GLSL, GLSLstd450UMax, AS_UNSIGNED, "ii", 4, LIMITS},
+    {GLSL, GLSLstd450SClamp, AS_SIGNED, "sS", 3, LIMITS},
+    {GLSL, GLSLstd450UClamp, AS_UNSIGNED, "sU", 3, LIMITS},
+    {GLSL, GLSLstd450SAbs, AS_SIGNED, "i", 2, LIMITS},
+    {GLSL, GLSLstd450SSign, AS_SIGNED, "i", 1, LIMITS},
     {GLSL, GLSLstd450FindILsb, WORD, "i", 1},
     {GLSL, GLSLstd450FindSMsb, WORD, "i", 1},
     {GLSL, GLSLstd450FindUMsb, WORD, "i", 1},
@@ -144,7 +144,8 @@ static unsigned classes_of(const wr_gen *gen, uint32_t type) {
   if (!width) return BOOL;
   if (wr_type_is_float(gen->module, type))
     return FLOAT | (width <= 32 ? NARROW_FLOAT : 0) | (width == 32 ? SINGLE : 0);
-  return INTEGER | (wr_type_is_signed(gen->module, type) ? 0 : UNSIGNED) | (width == 32 ? WORD : 0);
+  return INTEGER | (wr_type_is_signed(gen->module, type) ? AS_SIGNED : UNSIGNED | AS_UNSIGNED) |
+         (wr_gen_ignores_signs(gen) ? AS_SIGNED | AS_UNSIGNED : 0) | (width == 32 ? WORD : 0);
 }
 
 static bool applies(const wr_gen *gen, const operation *row) {
@@ -295,7 +296,7 @@ static unsigned span_of(wr_gen *gen, span_rule rule, wr_words operands) {
 // code is the one place to try those that are not defined for all integers.
 static uint32_t weight_of(const wr_gen *gen, size_t index) {
   const operation *row = &OPERATIONS[index];
-  if (gen->mode.neutral) return row->family ? 4 + row->weight : 1;
+  if (gen->mode.neutral) return row->set < GLSL ? 12 + row->weight : row->family ? 6 : 2;
   if (!gen->mode.edges) return wr_gen_weight(gen, index, row->weight, 0);
   return (3 + row->weight) * (gen->site.dead && strpbrk(row->operands, "dDRho") ? 6 : 1);
 }

@@ -11,6 +11,9 @@ typedef enum {
   NARROW_FLOAT = 1 << 4, // At most 32 bits.
   SINGLE = 1 << 5,
   BOOL = 1 << 6,
+  // An integer of that signedness, or with MIXED_SIGNS any.
+  AS_SIGNED = 1 << 7,
+  AS_UNSIGNED = 1 << 8,
 } result_class;
 
 // Folding rules join operations of one family.

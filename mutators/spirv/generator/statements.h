@@ -110,13 +110,14 @@ void wr_gen_exchange_values(wr_gen *gen);
 // Two blocks of explicit layout lie over one another in the workgroup's memory.
 bool wr_gen_workgroup_blocks(wr_gen *gen);
 
-// These go over a finished module: spills.c, qualifiers.c and newer_forms.c,
+// These go over a finished module: spills.c, qualifiers.c, newer_forms.c and twins.c,
 void wr_gen_spill_to_variables(wr_gen *gen);
 void wr_gen_add_qualifiers(wr_gen *gen);
 void wr_gen_relax_variables(wr_gen *gen);
 void wr_gen_decorate_values(wr_gen *gen);
 void wr_gen_mark_non_uniform(wr_gen *gen);
 void wr_gen_use_newer_forms(wr_gen *gen);
+void wr_gen_use_twin_pointers(wr_gen *gen);
 // and annotations.c, rare_types.c and debug_info.c.
 void wr_gen_add_unused_declarations(wr_gen *gen);
 void wr_gen_add_rare_types(wr_gen *gen);

@@ -89,7 +89,7 @@ static const struct {
     {wr_gen_wrap_and_extract, 25, WR_FEATURE(COMPOSITE_CHAINS), true},
     {wr_gen_copy_of_twin, 30, WR_FEATURE(TWINS), true},
     {wr_gen_spec_constant, 25, WR_FEATURE(SPEC_CONSTANTS)},
-    {wr_gen_through_odd_array, 6, WR_FEATURE(SPEC_CONSTANTS)},
+    {wr_gen_through_odd_array, 12, WR_FEATURE(SPEC_CONSTANTS)},
     {wr_gen_through_odd_array, 1, WR_FEATURE(AGGREGATES) | WR_FEATURE(LOCALS)},
     {wr_gen_through_long_vector, 6, WR_FEATURE(KERNEL) | WR_FEATURE(VECTORS)},
     {wr_gen_through_long_vector, 8, WR_FEATURE(NEWER_FORMS) | WR_FEATURE(VECTORS)},

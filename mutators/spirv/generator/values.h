@@ -27,6 +27,11 @@ uint32_t wr_gen_float_type(wr_gen *gen, uint32_t width, uint32_t count);
 uint32_t wr_gen_type_from_letters(wr_gen *gen, const char *letters);
 // The scalar, in as many components as `shape` has.
 uint32_t wr_gen_shaped_like(wr_gen *gen, uint32_t scalar, uint32_t shape);
+// Whether an instruction may take its operands as signed although their type is not, or the
+// reverse.
+static inline bool wr_gen_ignores_signs(const wr_gen *gen) {
+  return WR_HAS(gen, MIXED_SIGNS) || WR_HAS(gen, KERNEL);
+}
 // The integer type, or with MIXED_SIGNS sometimes that of the other signedness.
 uint32_t wr_gen_either_sign(wr_gen *gen, uint32_t type);
 bool wr_gen_is_aggregate(const wr_gen *gen, uint32_t type);
@@ -147,6 +152,8 @@ uint32_t wr_gen_paired_result(wr_gen *gen, uint32_t type);
 // composites.c
 uint32_t wr_gen_construct(wr_gen *gen, uint32_t type);
 uint32_t wr_gen_insert(wr_gen *gen, uint32_t type);
+// Replaces a part of the composite.
+uint32_t wr_gen_insert_into(wr_gen *gen, uint32_t base);
 uint32_t wr_gen_insert_all(wr_gen *gen, uint32_t type);
 uint32_t wr_gen_extract(wr_gen *gen, uint32_t type);
 uint32_t wr_gen_wrap_and_extract(wr_gen *gen, uint32_t type);
