@@ -39,7 +39,8 @@ void wr_gen_add_unused_declarations(wr_gen *gen) {
   if (!WR_HAS(gen, KERNEL) && wr_gen_may_require(gen, spare)) wr_gen_require(gen, spare);
   // Many passes leave a module alone if it has an extension that they do not list, and so no longer
   // clean up after the others.
-  if (gen->is_for_vulkan && !gen->is_portable && !gen->profile && wr_gen_chance(gen, 12))
+  if (gen->is_for_vulkan && !gen->is_portable && !gen->profile && !WR_HAS(gen, ILLEGAL_HLSL) &&
+      wr_gen_chance(gen, 12))
     wr_builder_extension(&gen->builder, "SPV_KHR_float_controls");
   if (wr_gen_chance(gen, 30) && !WR_HAS(gen, KERNEL))
     add_with_string(gen, SpvOpExtInstImport, WR_NO_WORDS, WR_GLSL_SET);
@@ -177,8 +178,10 @@ static void add_remarks(wr_gen *gen) {
 
 void wr_gen_add_decorations(wr_gen *gen) {
   if (WR_HAS(gen, KERNEL)) return;
-  if (!gen->is_portable && !gen->profile && wr_gen_chance(gen, 20)) add_remarks(gen);
   if (wr_gen_chance(gen, 40)) add_semantics(gen);
+  // The others switch off passes that legalisation needs.
+  if (WR_HAS(gen, ILLEGAL_HLSL)) return;
+  if (!gen->is_portable && !gen->profile && wr_gen_chance(gen, 20)) add_remarks(gen);
   WR_FOREACH_INSTRUCTION(each, gen->module) {
     if (may_be_grouped(gen, each) && wr_gen_chance(gen, each->opcode == SpvOpDecorate ? 50 : 8))
       group_like(gen, each);

@@ -67,7 +67,7 @@ static void open_scope(wr_describer *self, uint32_t scope, bool may_be_inlined) 
 static void describe_local(wr_describer *self, const wr_instruction *value, uint32_t pointee) {
   uint32_t variable = local_variable(self, pointee ? pointee : value->type,
                                      value->opcode == SpvOpFunctionParameter);
-  bool dereferences = pointee && !self->is_full && wr_gen_chance(self->gen, 6);
+  bool dereferences = pointee && !self->is_full && wr_gen_chance(self->gen, 3);
   uint32_t expression = self->expression;
   if (dereferences) {
     uint32_t operation =

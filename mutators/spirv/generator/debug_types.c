@@ -146,7 +146,7 @@ void wr_debug_add_declarations(wr_describer *self) {
     const char *letters = self->is_non_semantic && row->non_semantic_operands
                               ? row->non_semantic_operands
                               : row->operands;
-    if (*letters && wr_gen_chance(self->gen, 12)) declare(self, row->instruction, letters, type);
+    if (*letters && wr_gen_chance(self->gen, 5)) declare(self, row->instruction, letters, type);
   }
 }
 

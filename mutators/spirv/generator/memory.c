@@ -174,9 +174,12 @@ static wr_words start_chain(wr_gen *gen, const wr_gen_place *place, bool for_wri
 uint32_t wr_gen_pointer(wr_gen *gen, wr_gen_place *place, uint32_t part, bool for_writing) {
   wr_words path = {0}, operands = start_chain(gen, place, for_writing);
   wr_gen_path(gen, place->type, part, &path);
+  bool is_stage_variable =
+      place->storage == SpvStorageClassInput || place->storage == SpvStorageClassOutput;
   // Slang keeps a pointer to any memory in a variable. Validators let only a chain use it then.
-  bool may_travel = WR_HAS(gen, RESOURCE_COPIES) && !WR_HAS(gen, LOOSE_ARGUMENTS) &&
-                    !place->buffer && place->storage != SpvStorageClassPhysicalStorageBuffer;
+  bool may_travel = WR_HAS(gen, RESOURCE_COPIES) && gen->salt % 3 == 0 &&
+                    !WR_HAS(gen, LOOSE_ARGUMENTS) && !place->buffer &&
+                    place->storage != SpvStorageClassPhysicalStorageBuffer && !is_stage_variable;
   bool travels = may_travel && wr_gen_has_room(gen) && wr_gen_chance(gen, 25);
   if (travels) operands.items[0] = wr_gen_detoured_resource(gen, operands.items[0]);
   uint32_t type = place->type;
