@@ -14,6 +14,7 @@
 #include "core/hlsl/printer.h"
 #include "core/import/amber/run.h"
 #include "core/import/hex.h"
+#include "core/import/test_sources.h"
 #include "core/judge/judge.h"
 #include "core/refinement/checker.h"
 #include "core/refinement/reference.h"
@@ -24,8 +25,10 @@
 #include "core/spirv/uses.h"
 #include "core/tools/described/compiler.h"
 #include "core/tools/passes/flags.h"
+#include "fuzzers/patch/diff.h"
 #include "mutators/mutate.h"
 #include "triage/causes/suppressions.h"
+#include "triage/records/record.h"
 
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -172,12 +175,22 @@ static void read_text(wr_arena *arena, wr_bytes bytes) {
   }
 }
 
+static void read_checkout(wr_arena *arena, wr_bytes bytes) {
+  wr_error error;
+  const char *text = wr_string_from_bytes(arena, bytes);
+  wr_diff_parse(arena, text, &(wr_diff){0}, &error);
+  wr_test_modules modules = wr_test_source_modules(arena, text);
+  WR_FOREACH(module, &modules) wr_test_source_used_lines(arena, module->assembly);
+  wr_record record = {0};
+  if (wr_record_parse(arena, text, &record, &error)) wr_record_kind_in(arena, &record, "2025.1");
+}
+
 static const struct {
   const char *name;
   void (*read)(wr_arena *arena, wr_bytes bytes);
 } READERS[] = {
     {"spirv", read_module}, {"case", read_stored}, {"hlsl", read_hlsl},
-    {"amber", read_amber},  {"text", read_text},
+    {"amber", read_amber},  {"text", read_text},   {"checkout", read_checkout},
 };
 
 // NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer declares it so.
@@ -189,7 +202,8 @@ int LLVMFuzzerInitialize(int *count __attribute__((unused)),
   }
   memory_file = memfd_create("input", MFD_CLOEXEC);
   if (chosen_reader) return 0;
-  fputs("wringer-fuzz-own: set WRINGER_READER to spirv, case, hlsl, amber or text\n", stderr);
+  fputs("wringer-fuzz-own: set WRINGER_READER to spirv, case, hlsl, amber, text or checkout\n",
+        stderr);
   exit(WR_EXIT_BAD_INPUT);
 }
 
