@@ -10,6 +10,8 @@
 // OpenCL.DebugInfo.100 has the same numbers.
 #define DEBUG(name) NonSemanticShaderDebugInfo100Debug##name
 enum { FIRST = 2, NO_DEBUG_INSTRUCTION = INT32_MAX };
+// How many arguments say which variable is meant, and the one that only a parameter has.
+enum { VARIABLE_ARGUMENTS = 5, ARGUMENT_NUMBER = 7 };
 
 static uint32_t debug_opcode(const wr_instruction *instruction) {
   if (!instruction || instruction->opcode != SpvOpExtInst) return NO_DEBUG_INSTRUCTION;
@@ -52,8 +54,10 @@ static const struct subject {
   uint32_t opcode, argument_count;
   const char *breach;
 } SUBJECTS[] = {
-    {DEBUG(GlobalVariable), 5, "debug information describes a variable that the input did not"},
-    {DEBUG(LocalVariable), 5, "debug information describes a variable that the input did not"},
+    {DEBUG(GlobalVariable), VARIABLE_ARGUMENTS,
+     "debug information describes a variable that the input did not"},
+    {DEBUG(LocalVariable), VARIABLE_ARGUMENTS,
+     "debug information describes a variable that the input did not"},
     {DEBUG(Function), 5, "debug information describes a function that the input did not"},
     {DEBUG(TypeMember), 3, "debug information describes a member that the input did not"},
     {DEBUG(LexicalBlock), 3, "debug information describes a block that the input did not"},
@@ -108,6 +112,10 @@ static statement statement_of(const wr_instruction *instruction, const wr_decora
                        hash_operands(instruction, 0, 3)};
   if (instruction->opcode == SpvOpMemberName) return member_statement(instruction, offsets);
   uint32_t opcode = debug_opcode(instruction);
+  if (opcode == DEBUG(LocalVariable) && instruction->operand_count > FIRST + ARGUMENT_NUMBER)
+    return (statement){"debug information describes a parameter that the input did not",
+                       wr_hash_combine(hash_operands(instruction, FIRST, VARIABLE_ARGUMENTS),
+                                       hash_operands(instruction, FIRST + ARGUMENT_NUMBER, 1))};
   for (size_t i = 0; opcode != NO_DEBUG_INSTRUCTION && i < WR_COUNT_OF(SUBJECTS); i++) {
     if (SUBJECTS[i].opcode == opcode)
       return (statement){

@@ -33,10 +33,13 @@
         "%x = OpExtInst %void %d DebugLocalVariable %n %basic %s %one %one %scope %one;" \
         "%e = OpExtInst %void %d DebugExpression; %r = OpExtInst %void %d DebugValue %x "
 
-static const char *breach_in(wr_arena *arena, const char *instructions) {
+static wr_module *module_of(wr_arena *arena, const char *instructions) {
   const char *text = wr_strings_join(arena, wr_string_split(arena, instructions, ";"), "\n");
-  const wr_rule *rule =
-      wr_rules_first(wr_rules_broken(wr_module_parse(arena, wr_test_assemble(arena, text), NULL)));
+  return wr_module_parse(arena, wr_test_assemble(arena, text), NULL);
+}
+
+static const char *breach_in(wr_arena *arena, const char *instructions) {
+  const wr_rule *rule = wr_rules_first(wr_rules_broken(module_of(arena, instructions)));
   return rule ? rule->breach : NULL;
 }
 
@@ -76,6 +79,19 @@ WR_TEST(each_rule_tells_its_breach_from_the_nearest_right_module) {
     const char *breach = breach_in(arena, rows[i].wrong);
     assert_contains(breach ? breach : "none", rows[i].breach);
   }
+}
+
+WR_TEST(a_global_may_become_a_local_variable_but_no_parameter) {
+#define VARIABLE(sort) \
+  DEBUG "%x = OpExtInst %void %d Debug" sort "Variable %n %t %s %one %two %scope "
+  const wr_module *global = module_of(arena, VARIABLE("Global") "%n %v %two");
+  const wr_module *local = module_of(arena, VARIABLE("Local") "%two");
+  const wr_module *first = module_of(arena, VARIABLE("Local") "%two %one");
+  const wr_module *second = module_of(arena, VARIABLE("Local") "%two %two");
+  assert_null(wr_debug_information_change(global, local, true));
+  assert_null(wr_debug_information_change(first, first, true));
+  assert_non_null(wr_debug_information_change(global, first, true));
+  assert_non_null(wr_debug_information_change(first, second, true));
 }
 
 WR_TEST(the_manual_lists_every_rule) {
