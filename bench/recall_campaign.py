@@ -80,7 +80,7 @@ def hunt(
     seen = set()
     with campaign(planted, folder, fault, "--baseline", planted.baseline, *flags) as process:
         for seconds in watch(process, folder, limit):
-            for case in folder.glob("out/findings/*/reduced.case"):
+            for case in folder.glob("out/findings/[!.]*/reduced.case"):
                 if (content := case.read_bytes()) in seen:
                     continue
                 seen.add(content)
