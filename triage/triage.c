@@ -147,6 +147,10 @@ static wr_triage_result conclude(job *work) {
   return result;
 }
 
+static bool is_campaigns_own(const wr_triage_settings *settings, wr_triage_input input) {
+  return settings->in_campaign && !input.source;
+}
+
 static wr_triage_result triage_verdict(job *work) {
   wr_arena *arena = work->arena;
   const wr_triage_settings *settings = work->settings;
@@ -156,8 +160,12 @@ static wr_triage_result triage_verdict(job *work) {
     return (wr_triage_result){failed ? WR_TRIAGE_FAILED : WR_TRIAGE_NOT_REPRODUCED, "", "", "",
                               verdict->reason};
   work->finding = NULL;
-  work->excuse = wr_known_excuse_case(arena, &settings->known, &settings->worker,
-                                      work->input.test_case, verdict);
+  // A campaign's own case has run only into the short limit, so the baseline is held to that too.
+  bool is_short =
+      is_campaigns_own(settings, work->input) && wr_verdict_kind(verdict) == WR_KIND(HANG);
+  wr_worker_settings like = is_short ? wr_worker_impatient(&settings->worker) : settings->worker;
+  work->excuse =
+      wr_known_excuse_case(arena, &settings->known, &like, work->input.test_case, verdict);
   if (work->excuse.reason) return conclude(work);
   work->guard = (wr_reduction_guard){settings, !work->excuse.baseline_is_unsure};
   work->history = wr_history_create(arena);
@@ -182,7 +190,7 @@ wr_triage_results wr_triage_all(wr_arena *arena, const wr_triage_settings *setti
                                 wr_triage_input input) {
   // A hang costs the whole time limit each time, so only the reduced case is held to all of it.
   wr_worker_settings impatient = wr_worker_impatient(&settings->worker);
-  bool is_hurried = settings->in_campaign && !input.source;
+  bool is_hurried = is_campaigns_own(settings, input);
   size_t limit = is_hurried ? MOST_CASES_PAST_IN_CAMPAIGN : WR_MOST_CASES_PAST;
   wr_past past = {arena, &settings->worker};
   WR_PUSH(arena, &past.cases, input.test_case);
