@@ -47,8 +47,7 @@ wr_shortcuts wr_shortcuts_for(const wr_case *test_case, const wr_verdict *verdic
                               const wr_worker_settings *worker) {
   wr_kind kind = wr_verdict_kind(verdict);
   return (wr_shortcuts){
-      *worker, kind != WR_KIND(MISCOMPILE) && kind != WR_KIND(INTRODUCED_UB),
-      step_limit_for(test_case, verdict),
+      *worker, !wr_kind_is_about_meaning(kind), step_limit_for(test_case, verdict),
       kind == WR_KIND(HANG) ? wr_worker_impatient(worker).timeout_seconds / HANG_SHARE : 0};
 }
 

@@ -41,8 +41,7 @@ static bool may_hide_unsuppressed(wr_suppressions lines, const wr_symptom *sympt
   hidden.kind = WR_KIND(MISCOMPILE);
   if (!wr_suppressions_match_symptom(lines, &hidden)) return true;
   hidden.kind = WR_KIND(INVALID_OUTPUT);
-  return symptom->kind != WR_KIND(MISCOMPILE) && symptom->kind != WR_KIND(INTRODUCED_UB) &&
-         !wr_suppressions_match_symptom(lines, &hidden);
+  return !wr_kind_is_about_meaning(symptom->kind) && !wr_suppressions_match_symptom(lines, &hidden);
 }
 
 static bool has_same_output(const wr_verdict *first, const wr_verdict *second) {

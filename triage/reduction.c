@@ -64,17 +64,27 @@ wr_finding *wr_finding_create(wr_arena *arena, const wr_worker_settings *tested,
   return finding;
 }
 
+static wr_reduction reduce(wr_arena *arena, conditions wanted, const wr_case *start,
+                           const wr_verdict *verdict) {
+  const wr_triage_settings *settings = wanted.guard.settings;
+  return wr_reduce(arena, start, verdict,
+                   &(wr_reduce_settings){.worker = settings->worker,
+                                         .jobs = settings->jobs,
+                                         .time_limit_seconds = settings->reduce_seconds,
+                                         .accepts = accepts,
+                                         .context = &wanted});
+}
+
 wr_finding *wr_finding_reduce(wr_arena *arena, wr_reduction_guard guard, const wr_case *original,
                               const wr_verdict *verdict) {
-  const wr_triage_settings *settings = guard.settings;
-  conditions wanted = {guard, is_well_formed_hlsl(original)};
-  wr_reduction reduction = wr_reduce(
-      arena, for_vulkan_if_it_fails_there(arena, &settings->worker, original, verdict), verdict,
-      &(wr_reduce_settings){.worker = settings->worker,
-                            .jobs = settings->jobs,
-                            .time_limit_seconds = settings->reduce_seconds,
-                            .accepts = accepts,
-                            .context = &wanted});
-  return wr_finding_create(arena, &settings->worker, original, reduction.test_case,
-                           reduction.verdict);
+  const wr_worker_settings *worker = &guard.settings->worker;
+  const wr_case *start = for_vulkan_if_it_fails_there(arena, worker, original, verdict);
+  conditions wanted = {guard, is_well_formed_hlsl(original)}, unguarded = wanted;
+  // To ask the baseline at each step costs several reductions, and few of them slip.
+  unguarded.guard.avoids_baseline = false;
+  wr_reduction result = reduce(arena, unguarded, start, verdict);
+  if (guard.avoids_baseline &&
+      wr_known_in_baseline(&guard.settings->known, worker, result.test_case, result.verdict))
+    result = reduce(arena, wanted, start, verdict);
+  return wr_finding_create(arena, worker, original, result.test_case, result.verdict);
 }

@@ -72,8 +72,7 @@ wr_replay_status wr_replay_status_of(const wr_verdict *verdict, const wr_verdict
     return WR_REPLAY_INCONCLUSIVE;
   // A reduced crash seldom has a result left to compare, and needs none to count as fixed. Nor need
   // a witness reach all the code.
-  bool is_about_meaning = wr_verdict_kind(verdict) == WR_KIND(MISCOMPILE) ||
-                          wr_verdict_kind(verdict) == WR_KIND(INTRODUCED_UB);
+  bool is_about_meaning = wr_kind_is_about_meaning(wr_verdict_kind(verdict));
   return !is_about_meaning || replayed->doubt == WR_DOUBT(UNREACHED) ||
                  replayed->doubt == WR_DOUBT(NO_RESULT)
              ? WR_REPLAY_PASSES

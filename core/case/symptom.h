@@ -18,6 +18,11 @@ static inline const char *wr_symptom_culprit(const wr_symptom *symptom) {
 static inline bool wr_kind_is_death(wr_kind kind) {
   return kind == WR_KIND(CRASH) || kind == WR_KIND(HANG) || kind == WR_KIND(OUT_OF_MEMORY);
 }
+
+// Only a comparison of two shaders shows these.
+static inline bool wr_kind_is_about_meaning(wr_kind kind) {
+  return kind == WR_KIND(MISCOMPILE) || kind == WR_KIND(INTRODUCED_UB);
+}
 // What it has beyond its kind and culprit. It may be empty.
 const char *wr_symptom_detail(wr_arena *arena, const wr_symptom *symptom);
 // "KIND | CULPRIT | DETAIL".

@@ -18,8 +18,12 @@ static const void *judge_request(wr_arena *arena, wr_activity *activity, const v
                                  void *context) {
   const Wringer__WorkerRequest *request = message;
   const wr_worker_settings *settings = context;
-  wr_judge judge = {wr_worker_toolchain(settings), activity, .effort = settings->effort,
-                    .stepwise = request->stepwise, .trusts_input = request->trusts_input};
+  wr_judge judge = {wr_worker_toolchain(settings),
+                    activity,
+                    .effort = settings->effort,
+                    .stepwise = request->stepwise,
+                    .trusts_input = request->trusts_input,
+                    .ignores_meaning = settings->ignores_meaning};
   judge.toolchain.isolated = false;
   return settings->job ? settings->job(arena, &judge, request->test_case, settings->context)
                        : wr_judge_case(arena, &judge, request->test_case);

@@ -16,6 +16,7 @@ typedef struct {
   wr_worker_job *job; // It sees `context` as it was when the worker was last started.
   void *context;
   wr_effort effort;
+  bool ignores_meaning; // As wr_judge's.
 } wr_worker_settings;
 
 typedef struct wr_worker wr_worker;

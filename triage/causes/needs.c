@@ -137,6 +137,7 @@ wr_strings wr_needs_of(wr_arena *arena, const wr_worker_settings *tested, const 
   const char *holder = in_lower_case(arena, wr_opcode_name(SpvOpDecorationGroup));
   wr_worker_settings settings = wr_worker_impatient(tested);
   if (!verdict->witness || !verdict->witness->from_solver) settings.effort.prover = NULL;
+  settings.ignores_meaning = !wr_kind_is_about_meaning(wr_verdict_kind(verdict));
   wr_worker *worker = wr_worker_create(&settings);
   WR_FOREACH(name, &parts) {
     WR_SCOPED_ARENA(scratch);

@@ -25,9 +25,7 @@ bool wr_cut_is_sound(const wr_verdict *verdict) {
 // In the order in which the judge looks at a step.
 static int stage_of(const wr_verdict *verdict) {
   wr_kind kind = wr_verdict_kind(verdict);
-  return kind == WR_KIND(MISCOMPILE) || kind == WR_KIND(INTRODUCED_UB)
-             ? 2
-             : kind == WR_KIND(INVALID_OUTPUT);
+  return wr_kind_is_about_meaning(kind) ? 2 : kind == WR_KIND(INVALID_OUTPUT);
 }
 
 // The judge would have met such a bug before the known one, so it is the cut that has brought it.

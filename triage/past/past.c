@@ -40,8 +40,7 @@ static wr_strings remaining_passes(wr_arena *arena, wr_strings passes, size_t fi
 static wr_case *from_wrong_output(const wr_past *past, const wr_case *test_case,
                                   const wr_verdict *verdict, wr_strings passes) {
   wr_kind kind = wr_verdict_kind(verdict);
-  if (!verdict->after.len || (kind != WR_KIND(MISCOMPILE) && kind != WR_KIND(INTRODUCED_UB)))
-    return NULL;
+  if (!verdict->after.len || !wr_kind_is_about_meaning(kind)) return NULL;
   wr_case *next = wr_case_clone(past->arena, test_case);
   wr_case_start_from_module(past->arena, next, verdict->after);
   wr_case_set_passes(next, remaining_passes(past->arena, passes, verdict->n_passes, ""));

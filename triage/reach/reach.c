@@ -119,15 +119,6 @@ static void try_original(search *run) {
     try_recipes(run, original);
 }
 
-static wr_verdict *judge_without_running(wr_arena *arena, const wr_judge *judge,
-                                         const wr_case *test_case, void *context) {
-  const wr_worker_settings *tested = context;
-  wr_judge quick = *judge;
-  quick.ignores_meaning = true;
-  return tested->job ? tested->job(arena, &quick, test_case, tested->context)
-                     : wr_judge_case(arena, &quick, test_case);
-}
-
 void wr_reach_find(wr_arena *arena, const wr_worker_settings *tested, const wr_finding *finding,
                    wr_assessment *assessment) {
   const wr_symptom *symptom = finding->signature->symptom;
@@ -139,10 +130,7 @@ void wr_reach_find(wr_arena *arena, const wr_worker_settings *tested, const wr_f
   const wr_witness *witness = finding->verdict->witness;
   if (!witness || !witness->from_solver) run.tested.effort.prover = NULL;
   wr_worker_settings settings = run.tested;
-  if (symptom->kind != WR_KIND(MISCOMPILE) && symptom->kind != WR_KIND(INTRODUCED_UB)) {
-    settings.job = judge_without_running;
-    settings.context = &run.tested;
-  }
+  settings.ignores_meaning = !wr_kind_is_about_meaning(symptom->kind);
   run.worker = wr_worker_create(&settings);
   try_exposures(&run);
   try_original(&run);
