@@ -32,21 +32,24 @@ class Survey:
         self.counts = read_counts(folder / "counts")
         self.outputs: dict[Path, str] = {}
         self.reaching: defaultdict[int, list[Path]] = defaultdict(list)
-        self.replay_corpus(folder)
+        waiting = sorted(folder.glob("out/corpus/*"))
+        while waiting:
+            self.replay(waiting, folder / "replay-counts")
 
-    def replay_corpus(self, folder: Path) -> None:
-        counts = folder / "replay-counts"
+    def replay(self, waiting: list[Path], counts: Path) -> None:
+        """Takes cases from the list until the optimiser dies, as it may without a fault too."""
         with subprocess.Popen(
             self.planted.build / "bench-outputs", env=environment(None, counts), text=True,
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, preexec_fn=limit_resources
         ) as program:
             assert program.stdin and program.stdout
             before = read_counts(counts)
-            for case in sorted(folder.glob("out/corpus/*")):
+            while waiting:
+                case = waiting.pop()
                 print(case, file=program.stdin, flush=True)
-                self.outputs[case] = program.stdout.readline()
-                if not self.outputs[case]:
-                    raise SystemExit(f"recall: the optimiser dies on {case} without a fault")
+                if not (output := program.stdout.readline()):
+                    return
+                self.outputs[case] = output
                 after = read_counts(counts)
                 for fault in self.planted.faults:
                     if after[fault.number] != before[fault.number]:
