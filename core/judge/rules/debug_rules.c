@@ -34,16 +34,19 @@ bool wr_misplaces_function_definition(const wr_rule_walk *walk, const wr_instruc
           wr_instruction_operand(instruction, FIRST + 1) != walk->function);
 }
 
+// Passes turn a DebugDeclare into DebugValues, and are not to blame if it was wrong already.
 bool wr_gives_value_of_other_shape(const wr_rule_walk *walk, const wr_instruction *instruction) {
-  if (debug_opcode(instruction) != DEBUG(Value)) return false;
+  bool declares = debug_opcode(instruction) == DEBUG(Declare);
+  if (!declares && debug_opcode(instruction) != DEBUG(Value)) return false;
   const wr_instruction *value = argument(instruction, 1), *expression = argument(instruction, 2);
   bool is_whole = instruction->operand_count == FIRST + 3;
   if (!is_whole || !value || !expression || expression->operand_count != FIRST) return false;
+  uint32_t type = declares ? wr_type_pointee(walk->module, value->type) : value->type;
   switch (debug_opcode(argument(argument(instruction, 0), 1))) {
-  case DEBUG(TypeBasic): return wr_type_is_composite(walk->module, value->type);
+  case DEBUG(TypeBasic): return wr_type_is_composite(walk->module, type);
   case DEBUG(TypeVector):
   case DEBUG(TypeMatrix):
-  case DEBUG(TypeArray): return wr_type_is_scalar(walk->module, value->type);
+  case DEBUG(TypeArray): return wr_type_is_scalar(walk->module, type);
   default: return false;
   }
 }

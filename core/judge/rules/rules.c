@@ -53,7 +53,7 @@ const wr_rule wr_rules[] = {
      "NonSemantic.Shader.DebugInfo, DebugFunctionDefinition",
      "must appear in the entry basic block of an OpFunction", WR_RULE_TOLERATED,
      wr_misplaces_function_definition},
-    {"DebugValue gives a scalar to a composite variable, or the reverse",
+    {"debug information gives a scalar to a composite variable, or the reverse",
      "NonSemantic.Shader.DebugInfo, DebugValue",
      "The new value of Local Variable is the result of the evaluation of Expression to Value",
      WR_RULE_TOLERATED, wr_gives_value_of_other_shape},

@@ -176,6 +176,10 @@ static wr_certainty certainty_of(const wr_interfaces *pair, const census *old,
   // The values may be too small to wrap or to lose bits.
   if (which > RELAXED || (which == RELAXED && !wr_type_is_float(new->module, new->type)))
     return WR_SUSPECT;
+  // Float controls are for one width, and RelaxedPrecision let a driver choose the other already.
+  if (SPECIAL_VALUES >> which & 1 && wr_type_width(new->module, new->type) == 16 &&
+      places & old->with[RELAXED][family_of(new)])
+    return WR_SUSPECT;
   if (which == REGROUPING && !has_partner(&pair->after, new)) return WR_SUSPECT;
   // A person's rewrite may turn an instruction into one of another family.
   bool keeps_families = pair->contract.passes.count && which != RELAXED &&

@@ -28,10 +28,14 @@
 #define FUNCTION DEBUG "%f = OpFunction %void None %t; %first = OpLabel;"
 #define UNARY TYPES "%t = OpTypeFunction %uint %uint; %f = OpFunction %uint None %t;"
 #define DEFINITION "%r = OpExtInst %void %d DebugFunctionDefinition %about %f"
-#define VALUE \
+#define VARIABLE \
   DEBUG "%basic = OpExtInst %void %d DebugTypeBasic %n %two %two %two;" \
         "%x = OpExtInst %void %d DebugLocalVariable %n %basic %s %one %one %scope %one;" \
-        "%e = OpExtInst %void %d DebugExpression; %r = OpExtInst %void %d DebugValue %x "
+        "%e = OpExtInst %void %d DebugExpression;"
+#define VALUE VARIABLE "%r = OpExtInst %void %d DebugValue %x "
+#define DECLARED(type) \
+  VARIABLE "%p = OpTypePointer Function " type "; %v = OpVariable %p Function;" \
+           "%r = OpExtInst %void %d DebugDeclare %x %v %e"
 
 static wr_module *module_of(wr_arena *arena, const char *instructions) {
   const char *text = wr_strings_join(arena, wr_string_split(arena, instructions, ";"), "\n");
@@ -73,6 +77,7 @@ WR_TEST(each_rule_tells_its_breach_from_the_nearest_right_module) {
       {UNARY "%x = OpFunctionParameter %uint", UNARY "%first = OpLabel", "fewer parameters"},
       {FUNCTION DEFINITION, FUNCTION "%second = OpLabel;" DEFINITION, "entry block"},
       {VALUE "%one %e", VALUE "%offsets %e", "scalar to a composite"},
+      {DECLARED("%uint"), DECLARED("%uvec4"), "scalar to a composite"},
   };
   for (size_t i = 0; i < WR_COUNT_OF(rows); i++) {
     assert_null(breach_in(arena, rows[i].right));

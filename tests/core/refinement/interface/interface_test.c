@@ -59,6 +59,24 @@ WR_TEST(entry_points_match_by_name_and_stage) {
       wr_verdict_is_finding(compare(arena, text, renamed, (wr_contract){0, WR_STRINGS("-O")})));
 }
 
+WR_TEST(a_relaxed_sum_that_is_narrowed_need_not_keep_the_controls_of_32_bits) {
+  const char *wide =
+      "OpCapability Shader\nOpMemoryModel Logical GLSL450\n"
+      "OpEntryPoint Fragment %main \"main\" %out\n"
+      "OpExecutionMode %main SignedZeroInfNanPreserve 32\n"
+      "OpDecorate %out Location 0\nOpDecorate %sum RelaxedPrecision\n"
+      "%void = OpTypeVoid\n%t = OpTypeFunction %void\n%float = OpTypeFloat 32\n"
+      "%half = OpTypeFloat 16\n%p = OpTypePointer Output %float\n%out = OpVariable %p Output\n"
+      "%a = OpConstant %float 1\n%b = OpConstant %half 1\n"
+      "%main = OpFunction %void None %t\n%first = OpLabel\n"
+      "%sum = OpFAdd %float %a %a\nOpStore %out %sum\nOpReturn\nOpFunctionEnd\n";
+  const char *exact = wr_test_replace(arena, wide, "OpDecorate %sum RelaxedPrecision", "");
+  const char *narrow = wr_test_replace(arena, exact, "%sum = OpFAdd %float %a %a",
+                                       "%h = OpFAdd %half %b %b\n%sum = OpFConvert %float %h");
+  assert_int_equal(compare(arena, wide, narrow, (wr_contract){0})->outcome, SUSPECT);
+  assert_int_equal(compare(arena, exact, narrow, (wr_contract){0})->outcome, WRONG);
+}
+
 WR_TEST(what_a_library_exports_must_stay) {
   const char *library = "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450\n"
                         "OpDecorate %group LinkageAttributes \"v\" Export\n"
