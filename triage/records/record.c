@@ -50,12 +50,13 @@ static const char *print_shader(wr_arena *arena, const wr_case *test_case, Proto
 }
 
 // The lines that are about the bug and not its case, in the order in which they are written.
-static const char *const LABELS[] = {"cause",    "kind",  "culprit", "at_fault",
-                                     "releases", "reach", "source",  "upstream"};
+static const char *const LABELS[] = {"cause", "kind",   "culprit",  "at_fault", "releases",
+                                     "reach", "source", "upstream", "found_by"};
 
 static const char **label_of(wr_record *record, const char *name) {
-  const char **places[] = {&record->cause,    &record->kind,  &record->culprit, &record->at_fault,
-                           &record->releases, &record->reach, &record->source,  &record->upstream};
+  const char **places[] = {&record->cause,    &record->kind,     &record->culprit,
+                           &record->at_fault, &record->releases, &record->reach,
+                           &record->source,   &record->upstream, &record->found_by};
   for (size_t i = 0; i < WR_COUNT_OF(LABELS); i++) {
     if (!strcmp(LABELS[i], name)) return places[i];
   }

@@ -14,6 +14,7 @@ typedef struct {
   // The recipes under which it shows, or "none"; and "glsl" or "hlsl" if source can show it, or
   // NULL.
   const char *reach, *source;
+  const char *found_by; // "reading", if its shader was written to fit the source; else NULL.
   const char *upstream; // The address of the issue that reports it, or NULL.
   wr_case *test_case;
   const char *shaders; // Unless it is NULL, the text of what `test_case` still lacks.

@@ -22,11 +22,6 @@ enum {
   COMPILERS = FOLDER_COUNT - 1
 };
 
-// A bar would end the cell, even between backticks.
-static void append_cell(wr_text *text, const char *cell) {
-  for (; *cell; cell++) wr_text_format(text, *cell == '|' ? "\\%c" : "%c", *cell);
-}
-
 static bool has_reach(const wr_record *record) {
   return record->reach && strcmp(record->reach, "none");
 }
@@ -35,61 +30,51 @@ static const char *culprit_of(const wr_record *record) {
   return record->at_fault ? record->at_fault : record->culprit;
 }
 
-static const char *link_to(wr_arena *arena, size_t folder, const wr_record *record,
-                           const char *text) {
-  return wr_arena_format(arena, "[%s](../tests/findings/%s/%s)", text, FOLDERS[folder].folder,
-                         wr_path_name(record->path));
+static const char *link_to(wr_arena *arena, size_t folder, const wr_record *record) {
+  return wr_arena_format(arena, "[%s](../tests/findings/%s/%s)", record->name,
+                         FOLDERS[folder].folder, wr_path_name(record->path));
 }
 
 static void append_counts(wr_text *page, const wr_records *folders) {
-  wr_text_append(page, "\n## Counts\n\n| Records | Causes | Miscompiles | Under a recipe |\n"
-                       "|---|--:|--:|--:|\n");
+  wr_text_append(page, "\n## Counts\n\n| Records | Causes | Miscompiles | Under a recipe | By "
+                       "reading |\n|---|--:|--:|--:|--:|\n");
   for (size_t i = 0; i < FOLDER_COUNT; i++) {
-    size_t miscompiles = 0, reached = 0;
+    size_t miscompiles = 0, reached = 0, read = 0;
     WR_FOREACH(record, &folders[i]) {
       miscompiles += !strcmp(record->kind, "miscompile");
       reached += has_reach(record);
+      read += record->found_by != NULL;
     }
-    wr_text_format(page, "| %s (`%s/`) | %zu | %zu | %s |\n", FOLDERS[i].title, FOLDERS[i].folder,
-                   folders[i].count, miscompiles,
-                   i <= OTHER_FAILURES ? wr_arena_format(page->arena, "%zu", reached) : "");
+    wr_text_format(page, "| %s (`%s/`) | %zu | %zu | %s | %zu |\n", FOLDERS[i].title,
+                   FOLDERS[i].folder, folders[i].count, miscompiles,
+                   i <= OTHER_FAILURES ? wr_arena_format(page->arena, "%zu", reached) : "", read);
   }
 }
 
-static void append_causes_under_recipes(wr_text *page, const wr_records *miscompiles) {
-  wr_strings rows = {0};
-  WR_FOREACH(record, miscompiles) {
-    if (!has_reach(record)) continue;
-    wr_text row = {.arena = page->arena};
-    const char *pass = wr_arena_format(page->arena, "`%s`", culprit_of(record));
-    wr_text_format(&row, "| %s | ", link_to(page->arena, MISCOMPILES, record, pass));
-    append_cell(&row, record->cause);
-    wr_text_format(&row, " | `%s` |\n", record->reach);
-    WR_PUSH(page->arena, &rows, wr_text_string(&row));
-  }
-  wr_strings_sort(rows);
-  wr_text_append(page,
-                 "\n## Wrong code under a recipe\n\n| Pass | Cause | Recipes |\n|---|---|---|\n");
-  WR_FOREACH(row, &rows) wr_text_append(page, *row);
+static bool shows_from_source(const wr_record *record) {
+  return has_reach(record) && record->source;
 }
+static bool shows_only_from_modules(const wr_record *record) {
+  return has_reach(record) && !record->source;
+}
+static bool is_miscompile(const wr_record *record) { return !strcmp(record->kind, "miscompile"); }
 
-// A row for each culprit, with its records that have a reach, or those that have none.
+// A line for each culprit, with those of its records that are wanted.
 static void append_names(wr_text *page, const char *heading, const wr_records *folders,
-                         size_t folder, bool with_reach) {
+                         size_t folder, bool (*is_wanted)(const wr_record *)) {
   wr_strings culprits = {0};
   WR_FOREACH(record, &folders[folder]) {
-    if (has_reach(record) == with_reach)
-      wr_strings_add_once(page->arena, &culprits, culprit_of(record));
+    if (is_wanted(record)) wr_strings_add_once(page->arena, &culprits, culprit_of(record));
   }
   wr_strings_sort(culprits);
-  wr_text_format(page, "\n## %s\n\n| Pass or tool | Records |\n|---|---|\n", heading);
+  wr_text_format(page, "\n## %s\n\n", heading);
   WR_FOREACH(culprit, &culprits) {
     wr_strings links = {0};
     WR_FOREACH(record, &folders[folder]) {
-      if (has_reach(record) == with_reach && !strcmp(culprit_of(record), *culprit))
-        WR_PUSH(page->arena, &links, link_to(page->arena, folder, record, record->name));
+      if (is_wanted(record) && !strcmp(culprit_of(record), *culprit))
+        WR_PUSH(page->arena, &links, link_to(page->arena, folder, record));
     }
-    wr_text_format(page, "| `%s` | %s |\n", *culprit, wr_strings_join(page->arena, links, ", "));
+    wr_text_format(page, "- `%s`: %s\n", *culprit, wr_strings_join(page->arena, links, ", "));
   }
 }
 
@@ -107,9 +92,11 @@ const char *wr_findings_page(wr_arena *arena, const char *root, wr_error *error)
     if (!wr_records_read(arena, path, &folders[i], error)) return NULL;
   }
   append_counts(&page, folders);
-  append_causes_under_recipes(&page, &folders[MISCOMPILES]);
-  append_names(&page, "Other failures under a recipe", folders, OTHER_FAILURES, true);
-  append_names(&page, "Wrong code from single passes", folders, MISCOMPILES, false);
-  append_names(&page, "Other compilers", folders, COMPILERS, false);
+  append_names(&page, "Wrong code under a recipe, from GLSL or HLSL", folders, MISCOMPILES,
+               shows_from_source);
+  append_names(&page, "Wrong code under a recipe, from other SPIR-V", folders, MISCOMPILES,
+               shows_only_from_modules);
+  append_names(&page, "Other failures under a recipe", folders, OTHER_FAILURES, has_reach);
+  append_names(&page, "Wrong code from other compilers", folders, COMPILERS, is_miscompile);
   return wr_text_string(&page);
 }
