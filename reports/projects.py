@@ -37,7 +37,7 @@ PROJECTS = (
     ),
     Project(
         "LLVM",
-        ("clang", "clang-opencl"),
+        ("clang", "clang-builtins", "clang-opencl"),
         "https://github.com/llvm/llvm-project/issues",
         "https://github.com/llvm/llvm-security-repo/security/advisories/new",
     ),
@@ -98,7 +98,9 @@ def project_of(finding: Finding) -> Project | None:
     """None for a user's own compiler."""
     if finding.blames_a_pass:
         return SPIRV_TOOLS
-    return next((project for project in PROJECTS if finding.culprit in project.tools), None)
+    # A culprit "A or B" is the compiler under test, and the way back to SPIR-V.
+    tool = finding.culprit.partition(" or ")[0]
+    return next((project for project in PROJECTS if tool in project.tools), None)
 
 
 def is_deprecated(finding: Finding) -> bool:

@@ -68,7 +68,7 @@ static void assert_in_order(const char *text, wr_strings parts) {
 WR_TEST(each_report_takes_the_form_of_its_project_and_memory_errors_stay_private) {
   write_hostile_finding(arena);
   write_crash(arena, "later",
-              "^culprit^: ^naga^, ^rank^: 2, ^reason^: ^r^, ^log^: ^l^,"
+              "^culprit^: ^naga or x^, ^rank^: 2, ^reason^: ^r^, ^log^: ^l^,"
               " ^compiler^: ^naga^, ^compiler_release^: ^27.0^");
   write_crash(arena, "sooner", "^culprit^: ^--ccp^, ^rank^: 1");
   write_crash(arena, "unsafe", "^culprit^: ^spirv-val^, ^memory_unsafe^: true");
