@@ -18,9 +18,3 @@ foreach(file IN LISTS target_files)
 endforeach()
 
 add_subdirectory(baseline EXCLUDE_FROM_ALL)
-
-if(WRINGER_FUZZ_OWN)
-  add_executable(wringer-fuzz-own EXCLUDE_FROM_ALL engines/own_inputs.c)
-  target_link_libraries(wringer-fuzz-own PRIVATE wringer_fuzzing wringer_triage
-                                                 ${WRINGER_FUZZING_ENGINE})
-endif()

@@ -56,3 +56,9 @@ set_target_properties(wringer-covered PROPERTIES PREFIX "")
 target_compile_options(wringer-covered PRIVATE -O1 -fno-sanitize=all
                        -fsanitize-coverage=inline-8bit-counters,pc-table,no-prune)
 add_dependencies(wringer-tests wringer-covered)
+
+if(WRINGER_FUZZ_OWN)
+  add_executable(wringer-fuzz-own EXCLUDE_FROM_ALL own_inputs.c)
+  target_link_libraries(wringer-fuzz-own PRIVATE wringer_fuzzing wringer_triage
+                                                 ${WRINGER_FUZZING_ENGINE})
+endif()
