@@ -77,8 +77,7 @@ static bool is_captured(const wr_gen *gen, const wr_instruction *each) {
 }
 
 static bool is_streamed(const wr_gen *gen, const wr_instruction *each) {
-  return is_output(gen, each) &&
-         wr_module_has_capability(gen->module, SpvCapabilityGeometryStreams);
+  return is_output(gen, each) && gen->stage == SpvExecutionModelGeometry;
 }
 
 static bool is_kernel_conversion(const wr_gen *gen, const wr_instruction *each) {
@@ -137,7 +136,8 @@ static void qualify(wr_gen *gen, uint32_t target, const qualifier *row) {
   const wr_requirements *needs = &info->requirements;
   if (gen->module->version < needs->version && !needs->extension_count) return;
   wr_gen_require_extension(gen, needs);
-  if (row->decoration == SpvDecorationSample) wr_gen_require(gen, needs->capabilities[0]);
+  if (row->decoration == SpvDecorationSample || row->decoration == SpvDecorationStream)
+    wr_gen_require(gen, needs->capabilities[0]);
   wr_operand_category category =
       info->parameter_count ? info->parameters->kind->category : WR_OPERAND_UNKNOWN;
   if (category == WR_OPERAND_STRING && !wr_gen_version_from(gen, 4))
