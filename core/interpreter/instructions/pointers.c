@@ -78,6 +78,26 @@ static void run_load(wr_machine *machine, const wr_op *op) {
     note_volatile(machine, SpvOpLoad, pointer, NULL, NULL);
 }
 
+// Another variable may write the same buffer, so this is a matter of the pointer's origin.
+static bool writes_read_only_buffer(const wr_program *program, const wr_op *op) {
+  if (wr_op_operand_type(program, op, 0)->layout != WR_LAYOUT_EXPLICIT) return false;
+  const wr_instruction *root = wr_module_definition(program->module, wr_op_word(op, 0));
+  // Where code is unreachable, chains may form a cycle.
+  for (int depth = 0; root && depth < WR_INTERPRETER_NESTING_LIMIT; depth++) {
+    if (root->opcode != SpvOpAccessChain && root->opcode != SpvOpInBoundsAccessChain &&
+        root->opcode != SpvOpCopyObject)
+      return root->opcode == SpvOpVariable &&
+             wr_program_decorates(program, root->result, SpvDecorationNonWritable);
+    root = wr_module_definition(program->module, wr_instruction_operand(root, 0));
+  }
+  return false;
+}
+
+static void run_forbidden_store(wr_machine *machine, const wr_op *op) {
+  (void)op;
+  wr_stop(machine, WR_RUN_UNDEFINED_BEHAVIOR, "a store through a NonWritable variable");
+}
+
 static void prepare_store(wr_program *program, wr_op *op) {
   const wr_type *pointer = wr_type_pointing_to(program, wr_op_operand_type(program, op, 0),
                                                wr_op_operand_type(program, op, 1));
@@ -85,6 +105,8 @@ static void prepare_store(wr_program *program, wr_op *op) {
   op->detail = pointer;
   if (pointer->element->scalar_count != wr_op_operand_type(program, op, 1)->scalar_count) {
     op->run = wr_run_unsupported;
+  } else if (writes_read_only_buffer(program, op)) {
+    op->run = run_forbidden_store;
   } else if (register_variable(program, op)) {
     op->result = register_variable(program, op);
     op->count = pointer->element->scalar_count;
@@ -116,6 +138,8 @@ static void prepare_copy_memory(wr_program *program, wr_op *op) {
   op->result = wr_program_allocate(program, count);
   if (!count || wr_operand_pointee(program, op, 1)->scalar_count != count)
     op->run = wr_run_unsupported;
+  else if (writes_read_only_buffer(program, op))
+    op->run = run_forbidden_store;
 }
 
 // The source has a mask of its own where one follows the target's and its parameters.

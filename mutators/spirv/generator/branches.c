@@ -249,6 +249,22 @@ bool wr_gen_dead_branch(wr_gen *gen) {
   return true;
 }
 
+void wr_gen_dead_constants(wr_gen *gen) {
+  uint32_t condition = opaque_false(gen);
+  wr_gen_join *start = wr_gen_join_create(gen, WR_NO_WORDS),
+              *merge = wr_gen_join_create(gen, WR_NO_WORDS);
+  selection_merge(gen, merge);
+  WR_EMIT(gen, BranchConditional, 0, condition, wr_gen_arrive(gen, start),
+          wr_gen_arrive(gen, merge));
+  wr_gen_join_open(gen, start);
+  bool was_dead = gen->site.dead;
+  gen->site.dead = true;
+  for (int count = 0; count < 3; count++) wr_gen_constant_operations(gen);
+  gen->site.dead = was_dead;
+  wr_gen_leave_for(gen, start->scope, merge);
+  wr_gen_join_open(gen, merge);
+}
+
 bool wr_gen_split_block(wr_gen *gen) {
   wr_gen_join *next = wr_gen_join_create(gen, wr_gen_phi_types(gen, 25));
   // Before SPIR-V 1.6, both ways of a branch may be the same.

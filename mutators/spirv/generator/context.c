@@ -94,6 +94,15 @@ uint32_t wr_gen_set_span(wr_gen *gen, uint32_t value, unsigned span) {
   return value;
 }
 
+bool wr_gen_is_decorated(const wr_gen *gen, uint32_t id, uint32_t decoration) {
+  for (const wr_instruction *each = gen->module->first; each->opcode != SpvOpFunction;
+       each = each->next) {
+    if (each->opcode == SpvOpDecorate && each->operands[0] == id && each->operands[1] == decoration)
+      return true;
+  }
+  return false;
+}
+
 static void decorate_precision(wr_gen *gen, const wr_instruction *instruction) {
   if (!wr_type_is_float(gen->module, instruction->type)) return;
   if (WR_HAS(gen, PRECISE) && wr_opcode_class_of(instruction->opcode) == WR_CLASS_ARITHMETIC &&

@@ -227,6 +227,9 @@ static inline void wr_gen_decorate(wr_gen *gen, uint32_t target, uint32_t decora
   wr_builder_decorate(&gen->builder, target, WR_WORDS(decoration));
 }
 
+// By an OpDecorate of its own, in a module that has a function.
+bool wr_gen_is_decorated(const wr_gen *gen, uint32_t id, uint32_t decoration);
+
 // Puts a value in scope, and returns it.
 uint32_t wr_gen_offer(wr_gen *gen, uint32_t value);
 void wr_gen_offer_place(wr_gen *gen, wr_gen_place *place);

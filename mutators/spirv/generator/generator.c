@@ -108,6 +108,8 @@ static void generate_main(wr_gen *gen) {
   wr_gen_begin_stage(gen);
   wr_gen_offer(gen, wr_gen_input(gen, gen->uint_type));
   if (WR_HAS(gen, IDENTITIES)) wr_gen_identities(gen);
+  // Only where it never runs may an operation on constants be undefined.
+  if (WR_HAS(gen, IDENTITIES) && wr_gen_chance(gen, 20)) wr_gen_dead_constants(gen);
   for (int count = WR_HAS(gen, RARE) ? 2 : 0; count; count--) wr_gen_rare_instruction(gen);
   do wr_gen_statement(gen);
   while (wr_gen_has_room(gen));

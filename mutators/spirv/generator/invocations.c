@@ -1,5 +1,5 @@
-// Several invocations that hand values to each other, with barriers between the writes and the
-// reads. Then all but the first return, so that the rest of the shader cannot race.
+// A workgroup's memory. Several invocations hand values to each other, with barriers between the
+// writes and the reads. Then all but the first return, so that the rest of the shader cannot race.
 #include "mutators/spirv/generator/memory.h"
 #include "mutators/spirv/generator/statements.h"
 #include "mutators/spirv/generator/values.h"

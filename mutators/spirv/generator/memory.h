@@ -48,6 +48,8 @@ wr_gen_place *wr_gen_initialise(wr_gen *gen, uint32_t variable);
 wr_gen_place *wr_gen_new_local(wr_gen *gen, uint32_t type);
 // The type without a layout, as values in scope have it.
 uint32_t wr_gen_plain_type(wr_gen *gen, uint32_t type);
+// A variable or buffer member of a kind that the features allow, in scope.
+wr_gen_place *wr_gen_new_place(wr_gen *gen, uint32_t type);
 // A writable place in scope, which may be new.
 wr_gen_place *wr_gen_place_to_write(wr_gen *gen);
 // A place in scope that contains `part`, or any for 0. NULL when there is none.
@@ -68,6 +70,8 @@ uint32_t wr_gen_load(wr_gen *gen, uint32_t type);
 // Statements return false, having done nothing, where they do not apply.
 bool wr_gen_store(wr_gen *gen);
 bool wr_gen_update(wr_gen *gen);
+
+// copies.c
 bool wr_gen_copy(wr_gen *gen);
 
 // hazards.c

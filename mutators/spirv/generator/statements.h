@@ -22,6 +22,8 @@ bool wr_gen_if(wr_gen *gen);
 bool wr_gen_switch(wr_gen *gen);
 bool wr_gen_conditional_exit(wr_gen *gen);
 bool wr_gen_dead_branch(wr_gen *gen);
+// One that holds only operations on constants, which need not be defined.
+void wr_gen_dead_constants(wr_gen *gen);
 bool wr_gen_split_block(wr_gen *gen);
 // Flushes what came into scope after `mark`, and returns from the function.
 void wr_gen_return(wr_gen *gen, const wr_gen_scope *mark);
@@ -110,7 +112,8 @@ void wr_gen_exchange_values(wr_gen *gen);
 // Two blocks of explicit layout lie over one another in the workgroup's memory.
 bool wr_gen_workgroup_blocks(wr_gen *gen);
 
-// These go over a finished module: spills.c, qualifiers.c, newer_forms.c and twins.c,
+// These go over a finished module: spills.c, qualifiers.c, value_marks.c, newer_forms.c and
+// twins.c,
 void wr_gen_spill_to_variables(wr_gen *gen);
 void wr_gen_add_qualifiers(wr_gen *gen);
 void wr_gen_relax_variables(wr_gen *gen);

@@ -30,7 +30,7 @@ uint32_t wr_gen_shaped_like(wr_gen *gen, uint32_t scalar, uint32_t shape);
 // Whether an instruction may take its operands as signed although their type is not, or the
 // reverse.
 static inline bool wr_gen_ignores_signs(const wr_gen *gen) {
-  return WR_HAS(gen, MIXED_SIGNS) || WR_HAS(gen, KERNEL);
+  return WR_HAS(gen, MIXED_SIGNS) || WR_HAS(gen, KERNEL) || gen->site.dead;
 }
 // The integer type, or with MIXED_SIGNS sometimes that of the other signedness.
 uint32_t wr_gen_either_sign(wr_gen *gen, uint32_t type);

@@ -408,3 +408,12 @@ WR_TEST(real_shaders_of_every_stage_are_supported) {
   }
   assert_true(count > 300);
 }
+
+WR_TEST(a_store_through_a_non_writable_variable_is_undefined) {
+  const char *text = wr_test_read_text(arena, wr_test_shader_path(arena, "read_only_store"));
+  wr_run *run = wr_program_run(arena, load_words(arena, wr_test_assemble(arena, text)), NULL,
+                               &(wr_run_options){0});
+  assert_int_equal(run->status, WR_RUN_UNDEFINED_BEHAVIOR);
+  text = wr_test_replace(arena, text, "NonWritable", "Restrict");
+  run_ok(arena, load_words(arena, wr_test_assemble(arena, text)), NULL, &(wr_run_options){0});
+}
