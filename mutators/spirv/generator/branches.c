@@ -258,8 +258,12 @@ void wr_gen_dead_constants(wr_gen *gen) {
           wr_gen_arrive(gen, merge));
   wr_gen_join_open(gen, start);
   bool was_dead = gen->site.dead;
+  // Those on floats are tried where they run.
+  wr_words float_types = gen->float_types;
+  gen->float_types = WR_NO_WORDS;
   gen->site.dead = true;
-  for (int count = 0; count < 3; count++) wr_gen_constant_operations(gen);
+  for (int count = 0; count < 5; count++) wr_gen_constant_operations(gen);
+  gen->float_types = float_types;
   gen->site.dead = was_dead;
   wr_gen_leave_for(gen, start->scope, merge);
   wr_gen_join_open(gen, merge);
