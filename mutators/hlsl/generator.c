@@ -376,7 +376,8 @@ static program write_part(const program *whole, const wr_batch *batch) {
   builder->name_count = whole->builder.name_count;
   builder->first_result = batch->taken * WR_HLSL_RESULT_WORDS;
   emit_declarations(&part);
-  WR_EMIT(builder, "void " WR_BATCH_PART "%u() {\n", batch->taken);
+  // clang keeps any other function after inlining it, and fails on much that such a one does.
+  WR_EMIT(builder, "static void " WR_BATCH_PART "%u() {\n", batch->taken);
   emit_body(&part);
   WR_EMIT(builder, "}\n");
   return part;
