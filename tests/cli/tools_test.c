@@ -42,16 +42,21 @@ WR_TEST(a_program_is_found_in_the_cache_or_with_debians_number) {
   }
 }
 
-WR_TEST(what_wgsl_forbids_is_no_bug_of_tint) {
-  wr_test_write(arena, "tint",
-                wr_string_as_bytes("#!/bin/sh\necho error: 'workgroupBarrier' must only be called "
-                                   "from uniform control flow\nexit 1\n"));
-  assert_exit(wr_test_run(arena, WR_STRINGS("chmod", "+x", "tint")), 0);
-  const char *shader = wr_test_shader_path(arena, "double");
-  wr_process_result result =
-      without_compilers(arena, wr_arena_format(arena, "check '%s' --compiler tint", shader));
-  assert_exit(result, 3);
-  assert_contains(result.output, "tint declined");
+WR_TEST(a_limit_that_a_compiler_admits_is_no_bug) {
+  const char *rows[][3] = {
+      {"tint", wr_test_shader_path(arena, "double"),
+       "echo error: barrier must only be called from uniform control flow; exit 1"},
+      {"llvm-spirv", wr_test_source_path(arena, "tests/cli/triple_kernel.spvasm"),
+       "[ $1 = -r ] && exit; echo Feature requires the following SPIR-V extension; exit 18"}};
+  for (size_t i = 0; i < WR_COUNT_OF(rows); i++) {
+    wr_test_write(arena, rows[i][0],
+                  wr_string_as_bytes(wr_arena_format(arena, "#!/bin/sh\n%s\n", rows[i][2])));
+    assert_exit(wr_test_run(arena, WR_STRINGS("chmod", "+x", rows[i][0])), 0);
+    wr_process_result result = without_compilers(
+        arena, wr_arena_format(arena, "check '%s' --compiler %s", rows[i][1], rows[i][0]));
+    assert_exit(result, 3);
+    assert_contains(result.output, " declined");
+  }
 }
 
 WR_TEST(a_kernel_goes_through_llvm_spirv_and_back) {
