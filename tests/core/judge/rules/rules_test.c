@@ -33,7 +33,7 @@
         "%x = OpExtInst %void %d DebugLocalVariable %n %basic %s %one %one %scope %one;" \
         "%e = OpExtInst %void %d DebugExpression;"
 #define VALUE VARIABLE "%r = OpExtInst %void %d DebugValue %x "
-#define DECLARED(type) \
+#define DEBUG_DECLARE(type) \
   VARIABLE "%p = OpTypePointer Function " type "; %v = OpVariable %p Function;" \
            "%r = OpExtInst %void %d DebugDeclare %x %v %e"
 
@@ -77,7 +77,7 @@ WR_TEST(each_rule_tells_its_breach_from_the_nearest_right_module) {
       {UNARY "%x = OpFunctionParameter %uint", UNARY "%first = OpLabel", "fewer parameters"},
       {FUNCTION DEFINITION, FUNCTION "%second = OpLabel;" DEFINITION, "entry block"},
       {VALUE "%one %e", VALUE "%offsets %e", "scalar to a composite"},
-      {DECLARED("%uint"), DECLARED("%uvec4"), "scalar to a composite"},
+      {DEBUG_DECLARE("%uint"), DEBUG_DECLARE("%uvec4"), "scalar to a composite"},
   };
   for (size_t i = 0; i < WR_COUNT_OF(rows); i++) {
     assert_null(breach_in(arena, rows[i].right));
