@@ -87,12 +87,12 @@ WR_TEST(each_rule_tells_its_breach_from_the_nearest_right_module) {
 }
 
 WR_TEST(a_global_may_become_a_local_variable_but_no_parameter) {
-#define DECLARED(sort) \
+#define DEBUG_VARIABLE(sort) \
   DEBUG "%x = OpExtInst %void %d Debug" sort "Variable %n %t %s %one %two %scope "
-  const wr_module *global = module_of(arena, DECLARED("Global") "%n %v %two");
-  const wr_module *local = module_of(arena, DECLARED("Local") "%two");
-  const wr_module *first = module_of(arena, DECLARED("Local") "%two %one");
-  const wr_module *second = module_of(arena, DECLARED("Local") "%two %two");
+  const wr_module *global = module_of(arena, DEBUG_VARIABLE("Global") "%n %v %two");
+  const wr_module *local = module_of(arena, DEBUG_VARIABLE("Local") "%two");
+  const wr_module *first = module_of(arena, DEBUG_VARIABLE("Local") "%two %one");
+  const wr_module *second = module_of(arena, DEBUG_VARIABLE("Local") "%two %two");
   assert_null(wr_debug_information_change(global, local, true));
   assert_null(wr_debug_information_change(first, first, true));
   assert_non_null(wr_debug_information_change(global, first, true));
