@@ -21,6 +21,10 @@ enum {
 // NOLINTNEXTLINE(bugprone-reserved-identifier): glibc's other name for sigaction
 int __sigaction(int signal, const struct sigaction *action, struct sigaction *old);
 
+// Before a call that does not return, AddressSanitizer allocates memory. That never ends if the
+// signal struck inside its allocator.
+#define IN_HANDLER __attribute__((no_sanitize("address")))
+
 // Signal handlers and sanitizer hooks take no context.
 static struct {
   wr_watchdog_settings settings;
@@ -35,7 +39,7 @@ static size_t resident_mib(void) { return wr_process_resident_mib("/proc/self/st
 
 // In a handler, the first frames are its own and the kernel's return stub, and the next is the very
 // instruction that was interrupted. All others are return addresses, just past their call.
-static _Noreturn void record_and_exit(wr_ending ending, void *handler_return) {
+IN_HANDLER static _Noreturn void record_and_exit(wr_ending ending, void *handler_return) {
   wr_last_moment *moment = watch.settings.last_moment;
   moment->ending = ending;
   int count = backtrace(moment->frames, WR_COUNT_OF(moment->frames));
@@ -48,7 +52,7 @@ static _Noreturn void record_and_exit(wr_ending ending, void *handler_return) {
   _exit(WR_EXIT_INTERNAL);
 }
 
-static void on_fatal_signal(int signal, siginfo_t *information, void *context) {
+IN_HANDLER static void on_fatal_signal(int signal, siginfo_t *information, void *context) {
   (void)context;
   wr_last_moment *moment = watch.settings.last_moment;
   uintptr_t address = (uintptr_t)information->si_addr;
@@ -60,7 +64,7 @@ static void on_fatal_signal(int signal, siginfo_t *information, void *context) {
   record_and_exit(WR_ENDING(CRASHED), __builtin_return_address(0));
 }
 
-static void on_tick(int signal) {
+IN_HANDLER static void on_tick(int signal) {
   (void)signal;
   const wr_activity *activity = watch.settings.activity;
   bool inside_tool = activity->namespaces;
