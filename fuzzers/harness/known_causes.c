@@ -121,8 +121,16 @@ static bool is_told_by_stack(const wr_signature *signature) {
   return signature->symptom->n_frames > 1 && !*signature->after_pass;
 }
 
+// A refusal's message is written in one place, whichever pass gets there first.
+static bool is_same_refusal(const wr_verdict *first, const wr_verdict *second) {
+  return wr_verdict_kind(first) == WR_KIND(REJECTS_VALID) &&
+         wr_verdict_kind(second) == WR_KIND(REJECTS_VALID) && *first->symptom->complaint &&
+         !strcmp(first->reason, second->reason);
+}
+
 static wr_kinship kinship_of(const wr_finding *recorded, const wr_finding *finding) {
   wr_kinship kinship = wr_kinship_of(recorded->signature, finding);
+  if (!kinship && is_same_refusal(recorded->verdict, finding->verdict)) return WR_AKIN;
   return is_told_by_stack(finding->signature) && !is_same_crash(recorded->verdict, finding->verdict)
              ? WR_UNRELATED
              : kinship;

@@ -97,6 +97,19 @@ WR_TEST(a_mere_signal_is_known_only_by_its_reduced_case) {
   assert_string_equal(wr_known_causes_by_case(arena, known, found).lack, "a wide type");
 }
 
+static wr_finding *refusal(wr_arena *arena, const char *pass, const char *message) {
+  wr_finding *finding = finding_of(arena, WR_KIND(REJECTS_VALID), pass, "OpCapability Shader");
+  finding->verdict->reason = finding->verdict->symptom->complaint = (char *)message;
+  return finding;
+}
+
+WR_TEST(a_refusal_is_known_by_its_message_under_any_pass) {
+  wr_known_causes known = only(arena, refusal(arena, "--ccp", "Unhandled type"));
+  const wr_finding *same = refusal(arena, "--vector-dce", "Unhandled type");
+  assert_non_null(wr_known_causes_by_case(arena, known, same).name);
+  assert_null(wr_known_causes_by_case(arena, known, refusal(arena, "--ccp", "No room")).name);
+}
+
 static wr_strings triggers_in(wr_arena *arena, const char *text) {
   return wr_triggers_of(arena, wr_module_parse(arena, wr_test_assemble(arena, text), NULL));
 }
