@@ -9,6 +9,7 @@
 #include "triage/causes/cause.h"
 #include "triage/causes/kinship.h"
 #include "triage/causes/likeness.h"
+#include "triage/causes/triggers.h"
 #include "triage/releases.h"
 
 // A record's signature with one toolchain; empty if it does not fail there as it says.
@@ -108,14 +109,26 @@ static wr_kinship kinship_of(const search *run, const wr_record *record,
   return wr_kinship_of(&in_other_release, run->finding) ? WR_AKIN : WR_UNRELATED;
 }
 
+// Without a rewrite, a miscompile's signature says little more than its pass. A second bug there
+// has the same one, but its reduced case does without something that the recorded one needs.
+static bool lacks_a_trigger(const search *run, wr_case *recorded) {
+  const wr_signature *signature = run->finding->signature;
+  if (signature->symptom->kind != WR_KIND(MISCOMPILE) || *signature->after_pass ||
+      signature->n_evidence > wr_signature_needs(signature).count)
+    return false;
+  wr_verdict as_it_is = WRINGER__VERDICT__INIT;
+  return wr_triggers_first_lack(
+      run->arena, &(wr_finding){.reduced = recorded, .verdict = &as_it_is}, run->finding);
+}
+
 // 0 for another cause, and from WR_SAME_CAUSE on for the same signature.
 static double score_of(const search *run, const wr_record *record) {
   const wr_signature *recorded = may_be_alike(run, record) ? signature_of(run, record) : NULL;
   wr_kinship kinship = recorded ? kinship_of(run, record, recorded) : WR_UNRELATED;
-  if (!kinship) return 0;
+  wr_case *test_case = kinship ? wr_record_case(run->arena, record) : NULL;
+  if (!test_case || lacks_a_trigger(run, test_case)) return 0;
   bool shows_alike = wr_symptom_equal(recorded->symptom, run->finding->signature->symptom);
-  return kinship + shows_alike / 8.0 +
-         wr_likeness(wr_record_case(run->arena, record), run->finding->reduced) / 2;
+  return kinship + shows_alike / 8.0 + wr_likeness(test_case, run->finding->reduced) / 2;
 }
 
 wr_catalog_match wr_catalog_find(wr_catalog *catalog, const wr_worker_settings *tested,

@@ -3,6 +3,7 @@
 
 #include "core/base/file.h"
 #include "tests/support/fake.h"
+#include "triage/reduction.h"
 #include "triage/store.h"
 
 #define QUICKLY "--out", "out", "--jobs", "1", "--reduce-time", "0.05"
@@ -66,6 +67,27 @@ WR_TEST(a_planted_fault_that_strikes_a_record_is_new) {
     assert_exit(WR_RUN_WRINGER("check", wr_fake_case_file(arena, "case", "OpIAdd", passes.items[i]),
                                "--suppressions", "lines", "--toolchain", i ? "moving" : "crashing"),
                 1);
+}
+
+WR_TEST(a_miscompile_with_a_records_signature_is_new_without_what_the_record_needs) {
+  const char *folder = wr_test_scratch_path(arena, "records"), *other = "upgrade_pointer_in_cycle";
+  const char *path = wr_test_source_path(
+      arena, wr_arena_format(arena, "tests/findings/miscompiles/%s.spvasm", other));
+  assert_true(wr_folder_create(folder, NULL));
+  assert_exit(wr_test_run(arena, WR_STRINGS("cp", path, folder)), 0);
+  wr_catalog *catalog = wr_catalog_open(arena, folder, NULL);
+  wr_strings names = WR_STRINGS(other, "upgrade_workgroup_volatile");
+  wr_worker_settings tested = {0};
+  WR_FOREACH(name, &names) {
+    write_record(arena, *name);
+    const wr_case *test_case = wr_import_file(arena, wr_test_scratch_path(arena, *name),
+                                              &(wr_import_options){0}, NULL, NULL);
+    const wr_finding *finding = wr_finding_create(arena, &tested, test_case, test_case,
+                                                  wr_judge_safely(arena, &tested, test_case));
+    assert_string_equal(wr_signature_text(arena, finding->signature),
+                        "miscompile | --upgrade-memory-model | effects | volatile");
+    assert_int_equal(wr_catalog_find(catalog, &tested, finding).record != NULL, *name == other);
+  }
 }
 
 WR_TEST(a_bug_that_depends_on_the_numbers_of_ids_shows_in_the_assembly_too) {
