@@ -2,6 +2,8 @@
 // source/opt for it is what a flag can reach.
 #include <cstdint>
 #include <spirv-tools/optimizer.hpp>
+#include <string>
+#include <vector>
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);

@@ -72,7 +72,8 @@ static wr_words choose_parameters(wr_gen *gen) {
   for (uint32_t count = wr_gen_below(gen, 3); count; count--)
     WR_PUSH(gen->arena, &types, wr_gen_any_type(gen));
   if (wr_gen_chance(gen, WR_HAS(gen, LOOSE_ARGUMENTS) ? 90 : WR_HAS(gen, LOCALS) ? 55 : 15)) {
-    bool is_aggregate = WR_HAS(gen, AGGREGATES) && wr_gen_chance(gen, 35);
+    bool is_aggregate =
+        WR_HAS(gen, AGGREGATES) && wr_gen_chance(gen, WR_HAS(gen, LOOSE_ARGUMENTS) ? 80 : 35);
     uint32_t pointee = is_aggregate ? wr_gen_aggregate_type(gen) : wr_gen_any_type(gen);
     uint32_t storage = WR_HAS(gen, PRIVATES) && wr_gen_chance(gen, 40) ? SpvStorageClassPrivate
                                                                        : SpvStorageClassFunction;
@@ -93,6 +94,9 @@ static void helper_body(wr_gen *gen) {
   const wr_gen_scope *start = gen->scope;
   if (WR_HAS(gen, EXITS) && wr_gen_chance(gen, WR_IS_FOR(gen, EXITS) ? 75 : 35))
     wr_gen_conditional_exit(gen);
+  // Only an access chain, or an aggregate with a layout, shows that a pointer's type is wrong.
+  wr_gen_place *argument = WR_HAS(gen, LOOSE_ARGUMENTS) ? wr_gen_find_place(gen, 0, true) : NULL;
+  if (argument) wr_gen_store_into(gen, argument, 0);
   // State that outlives the call.
   if ((WR_HAS(gen, PRIVATES) || wr_gen_find_place(gen, 0, true)) && wr_gen_chance(gen, 55))
     wr_gen_update(gen);

@@ -61,11 +61,12 @@ static uint32_t expression(wr_gen *gen, sheet *self, family kind, int depth) {
   wr_words operands = {0};
   for (size_t i = 0; i < count; i++) {
     char letter = row->operands[i];
-    uint32_t operand =
-        i != side && !has_no_constant ? constant_for(gen, letter, self->type, 0)
-        : strchr("siq", letter)
-            ? expression(gen, self, kind, i == side || wr_gen_chance(gen, 50) ? depth - 1 : 0)
-            : bounded(gen, self, letter);
+    // An expression with such constants is often zero, and a quotient of that is undefined.
+    bool goes_deeper = wr_gen_chance(gen, letter == 'q' ? 15 : i == side ? 100 : 50);
+    uint32_t operand = i != side && !has_no_constant ? constant_for(gen, letter, self->type, 0)
+                       : strchr("siq", letter)
+                           ? expression(gen, self, kind, goes_deeper ? depth - 1 : 0)
+                           : bounded(gen, self, letter);
     WR_PUSH(gen->arena, &operands, operand);
   }
   return wr_gen_emit_operation(gen, row, self->type, operands);

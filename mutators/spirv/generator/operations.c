@@ -190,7 +190,8 @@ static uint32_t float_operand(wr_gen *gen, char letter, uint32_t type) {
   if (letter == 'p') return float_among(gen, type, positives, WR_COUNT_OF(positives));
   if (letter == 'u') return float_among(gen, type, units, WR_COUNT_OF(units));
   // A division by zero spoils only what is computed from it.
-  if (gen->mode.family || wr_gen_chance(gen, 25)) return wr_gen_value(gen, type);
+  if (!gen->mode.neutral && (gen->mode.family || wr_gen_chance(gen, 25)))
+    return wr_gen_value(gen, type);
   return float_among(gen, type, divisors, WR_COUNT_OF(divisors));
 }
 

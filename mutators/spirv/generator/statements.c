@@ -105,7 +105,7 @@ static const struct {
     {wr_gen_cooperative_matrices, 5, WR_FEATURE(UNIVERSAL)},
     {wr_gen_workgroup_blocks, 6, WR_FEATURE(RARE)},
     {wr_gen_stage_aggregate, 25, 0},
-    {wr_gen_call, 6, WR_FEATURE(LOOSE_ARGUMENTS)},
+    {wr_gen_call, 14, WR_FEATURE(LOOSE_ARGUMENTS)},
     {wr_gen_call_import, 60, WR_FEATURE(UNIVERSAL)},
     {wr_gen_update, 6, WR_FEATURE(RESOURCE_COPIES)},
     {wr_gen_shader_call, 2, WR_FEATURE(RAY_TRACING)},

@@ -30,7 +30,8 @@ static const struct {
     // A copy of a buffer would have to repeat its qualifiers.
     {F(RESOURCE_COPIES), 0, F(ILLEGAL_HLSL) | F(BUFFER_STATE),
      F(VOLATILE) | F(VARIABLE_POINTERS) | F(MATRICES) | F(NEWER_FORMS)},
-    {F(LOOSE_ARGUMENTS), 0, F(ILLEGAL_HLSL) | F(CALLS) | F(LOCALS), F(NEWER_FORMS) | F(VOLATILE)},
+    {F(LOOSE_ARGUMENTS), 0, F(ILLEGAL_HLSL) | F(CALLS) | F(LOCALS) | F(AGGREGATES),
+     F(NEWER_FORMS) | F(VOLATILE)},
     {F(ILLEGAL_HLSL), 0},
     {F(RARE), 10, F(FLOATS)},
     {F(NEWER_FORMS), 16},
