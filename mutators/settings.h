@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/vector.h"
+#include "mutators/pipeline/features.h"
 
 typedef struct {
   // The flags, without arguments, that the linked optimiser has. Empty: all of core/passes.
@@ -24,4 +25,5 @@ typedef struct {
   unsigned batch_size;
   bool (*often_fails)(const void *history, const char *source);
   const void *history;
+  wr_features wanted_features; // In new SPIR-V modules, besides those that their passes like.
 } wr_mutation_settings;

@@ -7,19 +7,21 @@
 #include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/case/message.h"
+#include "core/spirv/module.h"
 #include "fuzzers/baseline/library.h"
 
-typedef enum { BASELINE, PATCHED, SIDES } side;
+typedef enum { BASELINE, PATCHED, BASELINE_AGAIN, SIDES } side;
 
 // The child fills it in.
 typedef struct {
   side running;
-  uint64_t results[SIDES]; // Hashes; 0 where a side died and it is not known how.
+  uint64_t results[SIDES];  // Hashes; 0 where a side died and it is not known how.
+  int16_t surplus[1 << 10]; // Of the patched output, by hash of opcode and decoration.
   wr_counter_list counters;
 } shared_state;
 
 struct wr_comparer {
-  wr_toolchain toolchains[SIDES];
+  wr_toolchain baseline, patched;
   const wr_baseline_library *library; // May be NULL.
   wr_sandbox *sandbox;
   shared_state *shared;
@@ -36,6 +38,26 @@ static uint64_t hash_of(const wr_tool_result *result) {
                                                 : 0;
 }
 
+static void count_instructions(shared_state *shared, wr_words module, int sign) {
+  for (size_t at = WR_HEADER_WORDS, length; at < module.count; at += length) {
+    uint64_t opcode = module.items[at] & SpvOpCodeMask;
+    length = WR_MAX(module.items[at] >> SpvWordCountShift, 1);
+    if (opcode == SpvOpDecorate && at + 2 < module.count)
+      opcode |= (uint64_t)module.items[at + 2] << SpvWordCountShift;
+    int16_t *count = &shared->surplus[wr_hash_number(opcode) % WR_COUNT_OF(shared->surplus)];
+    *count = (int16_t)(*count + sign);
+  }
+}
+
+static bool sides_differ(const shared_state *shared) {
+  return !shared->results[PATCHED] || shared->results[PATCHED] != shared->results[BASELINE];
+}
+
+static bool has_work(const shared_state *shared) {
+  return shared->running < BASELINE_AGAIN ||
+         (shared->running == BASELINE_AGAIN && sides_differ(shared));
+}
+
 // It goes on from the side that is marked as running.
 static const void *run_sides(wr_arena *arena, wr_activity *activity, const void *test_case,
                              void *context) {
@@ -44,15 +66,18 @@ static const void *run_sides(wr_arena *arena, wr_activity *activity, const void 
   wr_tool_request request = wr_case_tool_request(test_case, &wr_optimizer);
   request.passes = wr_case_passes(test_case);
   wr_counters_ignore_comparisons();
-  for (; shared->running < SIDES; shared->running++) {
+  for (; has_work(shared); shared->running++) {
+    bool is_patched = shared->running == PATCHED;
     activity->call_count++;
     activity->namespaces = wr_optimizer.namespaces;
     wr_tool_result result =
-        shared->running == BASELINE && self->library
+        !is_patched && self->library
             ? self->library->optimize(arena, &request)
-            : wr_toolchain_run(arena, &self->toolchains[shared->running], &request);
+            : wr_toolchain_run(arena, is_patched ? &self->patched : &self->baseline, &request);
     activity->namespaces = NULL;
     shared->results[shared->running] = hash_of(&result);
+    if (shared->running != BASELINE_AGAIN)
+      count_instructions(shared, result.module, is_patched ? 1 : -1);
     take_counters(self);
   }
   return wr_message_create(arena, &wringer__step_run__descriptor);
@@ -78,11 +103,11 @@ wr_comparer *wr_comparer_create(wr_arena *arena, const wr_worker_settings *teste
   wr_comparer *self = WR_NEW(arena, wr_comparer);
   wr_sandbox_job job = {&wringer__case__descriptor, &wringer__step_run__descriptor, run_sides, self,
                         take_counters};
-  *self =
-      (wr_comparer){{{baseline, .limits = limits}, {tested->toolchain_prefix, .limits = limits}},
-                    open_library(arena, baseline),
-                    wr_sandbox_create(job, limits),
-                    shared};
+  *self = (wr_comparer){{baseline, .limits = limits},
+                        {tested->toolchain_prefix, .limits = limits},
+                        open_library(arena, baseline),
+                        wr_sandbox_create(job, limits),
+                        shared};
   return self;
 }
 
@@ -105,16 +130,21 @@ wr_comparison wr_comparer_run(wr_comparer *comparer, const wr_case *test_case) {
   shared_state *shared = comparer->shared;
   wr_comparison comparison = {.counters = &shared->counters};
   shared->counters.count = 0;
-  for (shared->running = BASELINE; shared->running < SIDES;) {
+  memset(shared->surplus, 0, sizeof shared->surplus);
+  for (shared->running = BASELINE; has_work(shared);) {
     wr_sandbox_send(comparer->sandbox, &test_case->base);
     wr_sandbox_reply reply = wr_sandbox_receive(&arena, comparer->sandbox);
-    if (reply.answer || shared->running == SIDES) break;
+    if (reply.answer || !has_work(shared)) break;
     comparison.died = true;
     comparison.ran_away |=
         reply.ending == WR_ENDING(TIMED_OUT) || reply.ending == WR_ENDING(OUT_OF_MEMORY);
     shared->results[shared->running++] = hash_of_death(&reply);
   }
-  comparison.differs =
-      !shared->results[PATCHED] || shared->results[PATCHED] != shared->results[BASELINE];
+  comparison.differs = sides_differ(shared);
+  if (!comparison.differs) return comparison;
+  comparison.wavers = shared->results[BASELINE_AGAIN] != shared->results[BASELINE];
+  for (size_t i = 0; !comparison.died && i < WR_COUNT_OF(shared->surplus); i++) {
+    if (shared->surplus[i]) comparison.kind = wr_hash_combine(comparison.kind, i);
+  }
   return comparison;
 }

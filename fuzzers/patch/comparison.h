@@ -9,6 +9,9 @@ typedef struct wr_comparer wr_comparer;
 
 typedef struct {
   bool differs; // Or it cannot be told.
+  // Alike for two cases if the outputs differ in the counts of the same opcodes and decorations.
+  uint64_t kind;
+  bool wavers; // The baseline differs from itself in a second run, so the patch may not be why.
   bool died, ran_away;
   const wr_counter_list *counters; // Of the patched optimiser, until the next comparison.
 } wr_comparison;

@@ -70,6 +70,7 @@ static bool continue_hunk(reader *self, const char *line, wr_error *error) {
     wr_edit *edit = &self->file->edits.items[self->file->edits.count - 1];
     edit->count += is_new;
     edit->is_code |= is_code(line + 1);
+    if (is_old) WR_PUSH(self->arena, &self->file->removed, line + 1);
   }
   self->is_in_edit = is_old != is_new;
   self->old_left -= is_old;

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
   const char *path; // From the top of the source tree.
   WR_VECTOR(wr_edit) edits;
+  wr_strings removed; // The lines, which the file no longer has.
 } wr_changed_file;
 
 // Files that the diff deletes, or only renames, are left out.

@@ -16,21 +16,28 @@ struct wr_guide {
   wr_steering *steering;
   wr_comparer *comparer;
   wr_worker *baseline;
+  wr_worker *programs; // The patched tools' own; NULL if those are what is tested.
   wr_sampler sampler;
   uint64_t last_made; // The hash of its shader.
-  bool is_compared;
+  bool is_compared, is_unchanged;
   wr_experience experience; // Of the case that is being judged.
 };
+
+static wr_worker *worker_for(const wr_worker_settings *tested, const char *prefix) {
+  wr_worker_settings settings = *tested;
+  settings.toolchain_prefix = prefix;
+  settings.effort = wr_feedback_effort();
+  return wr_worker_create(&settings);
+}
 
 wr_guide *wr_guide_create(wr_arena *arena, const wr_patch *patch, const wr_worker_settings *tested,
                           const char *baseline, wr_sampler sampler, wr_error *error) {
   wr_guide *guide = WR_NEW(arena, wr_guide);
-  wr_worker_settings earlier = *tested;
-  earlier.toolchain_prefix = baseline;
-  earlier.effort = wr_feedback_effort();
-  *guide = (wr_guide){wr_steering_create(arena, patch),
-                      wr_comparer_create(arena, tested, baseline, error),
-                      wr_worker_create(&earlier), sampler};
+  *guide = (wr_guide){
+      wr_steering_create(arena, patch), wr_comparer_create(arena, tested, baseline, error),
+      worker_for(tested, baseline),
+      tested->toolchain_prefix ? NULL : worker_for(tested, wr_toolchain_prefix(&(wr_toolchain){0})),
+      sampler};
   return guide->comparer ? guide : NULL;
 }
 
@@ -47,11 +54,14 @@ bool wr_guide_admits(wr_guide *guide, const wr_case *test_case) {
       test_case, .is_own = wr_hash_bytes(wr_case_shader(test_case)) == guide->last_made, .cost = 1};
   guide->is_compared =
       test_case->task == WR_TASK(OPTIMIZE) && test_case->language == WR_LANGUAGE(SPIRV);
+  guide->is_unchanged = false;
   if (!guide->is_compared) return true;
   double start = wr_clock_seconds();
   wr_comparison comparison = wr_comparer_run(guide->comparer, test_case);
   experience->counters = comparison.counters;
-  experience->differs = comparison.differs;
+  experience->differs = comparison.differs && !comparison.wavers;
+  experience->kind = comparison.kind;
+  guide->is_unchanged = !comparison.differs;
   experience->cost += comparison.ran_away ? COST_OF_RUNAWAY : comparison.died * COST_OF_DEATH;
   if (comparison.differs) return true;
   // An old crash is no use as a parent, and to judge it takes long.
@@ -80,13 +90,16 @@ static void keep_for_solver(const wr_guide *guide, const wr_case *test_case) {
 }
 
 static bool is_new(const wr_guide *guide, const wr_case *test_case, const wr_verdict *verdict) {
-  bool is_unchanged = guide->is_compared && !guide->experience.differs &&
-                      wr_verdict_kind(verdict) != WR_KIND(NONDETERMINISM) &&
-                      !strcmp(verdict->symptom->tool, wr_optimizer.name);
-  if (is_unchanged) return false;
+  if (guide->is_unchanged && wr_verdict_kind(verdict) != WR_KIND(NONDETERMINISM) &&
+      !strcmp(verdict->symptom->tool, wr_optimizer.name))
+    return false;
   WR_SCOPED_ARENA(arena);
   wr_case *part = wr_case_clone(&arena, test_case);
   wr_origin origin = wr_origin_find(&arena, guide->baseline, part, verdict);
+  // An old misuse of memory may kill the linked tools and spare the baseline's programs.
+  if (origin == WR_ORIGIN_BASELINE ||
+      (guide->programs && !wr_origin_is_repeated(guide->programs, test_case, verdict)))
+    return false;
   if (origin == WR_ORIGIN_UNSURE) wr_sample_doubtful_finding(&guide->sampler, part, verdict);
   return origin == WR_ORIGIN_PATCH;
 }

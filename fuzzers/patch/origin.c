@@ -38,3 +38,7 @@ wr_origin wr_origin_find(wr_arena *arena, wr_worker *baseline, wr_case *test_cas
   if (origin == WR_ORIGIN_UNSURE) *test_case = part;
   return origin;
 }
+
+bool wr_origin_is_repeated(wr_worker *other, const wr_case *test_case, const wr_verdict *verdict) {
+  return ask(other, test_case, verdict) != WR_ORIGIN_PATCH;
+}

@@ -13,3 +13,5 @@ typedef enum {
 // Where it is unsure, it may narrow the case down to the part that the baseline fails on too.
 wr_origin wr_origin_find(wr_arena *arena, wr_worker *baseline, wr_case *test_case,
                          const wr_verdict *verdict);
+// Whether another build of the tools fails on the case in a like way.
+bool wr_origin_is_repeated(wr_worker *other, const wr_case *test_case, const wr_verdict *verdict);

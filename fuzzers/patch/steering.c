@@ -5,6 +5,7 @@
 #include "core/base/hash.h"
 #include "core/tools/passes/passes.h"
 #include "fuzzers/harness/decode.h"
+#include "fuzzers/patch/hints.h"
 #include "mutators/mutate.h"
 #include "mutators/pipeline/pipeline.h"
 
@@ -14,8 +15,8 @@ static const double REWARDS[] = {0, 4, 16, 48, 256};
 // A route is taken to have earned this in a first case, so that each is tried.
 static const double FIRST_REWARD = 3, FIRST_REWARD_IF_NAMED = 100;
 
-enum { CHANGED_CASES = 64, COST_OF_RECIPE = 4 };
-enum { FRESH_PERCENT = 45, CHANGED_PERCENT = 45, SEED_PERCENT = 35 };
+enum { MOST_KINDS = 256, PICKS_TO_HALVE = 50, COST_OF_RECIPE = 4 };
+enum { FRESH_PERCENT = 45, CHANGED_PERCENT = 60, SEED_PERCENT = 35 };
 enum { FOLLOWED_PERCENT = 15, SAME_PASSES_PERCENT = 75, CROSSED_PERCENT = 10 };
 
 typedef struct {
@@ -25,9 +26,11 @@ typedef struct {
   const wr_case *holder; // One that did; may be NULL.
 } block;
 
+// A case that shows one kind of difference. The commonest are mostly harmless: a name, an id.
 typedef struct {
   wr_arena arena;
-  const wr_case *test_case;
+  const wr_case *test_case; // NULL for an unused slot.
+  uint64_t picks;
 } changed_case;
 
 struct wr_steering {
@@ -41,8 +44,8 @@ struct wr_steering {
   const wr_route *last_route; // NULL if the last case was a mutant.
   uint64_t case_count;
   WR_VECTOR(const wr_case *) seeds;
-  changed_case changed[CHANGED_CASES];
-  size_t changed_count;
+  changed_case changed[MOST_KINDS];
+  wr_features hinted;
 };
 
 static void bring_closer(wr_steering *self, wr_words blocks, closeness at_least) {
@@ -59,6 +62,7 @@ wr_steering *wr_steering_create(wr_arena *arena, const wr_patch *patch) {
                         goal_count,
                         WR_NEW_ARRAY(arena, double, (goal_count * route_count)),
                         WR_NEW_ARRAY(arena, double, route_count)};
+  self->hinted = wr_hints_of_patch(arena, patch).features;
   WR_FOREACH(function, &patch->code.functions) {
     bring_closer(self, function->file_blocks, IN_FILE);
     bring_closer(self, function->blocks, IN_FUNCTION);
@@ -100,10 +104,26 @@ static const wr_case *choose_holder(const wr_steering *self, wr_random *random, 
   return chosen;
 }
 
+static double freshness(const changed_case *slot) {
+  return 1 / (1 + (double)slot->picks / PICKS_TO_HALVE);
+}
+
+// NULL ever more often while no new kind turns up.
+static const wr_case *choose_changed(wr_steering *self, wr_random *random) {
+  changed_case *chosen = NULL;
+  double total = 1;
+  for (changed_case *slot = self->changed; slot < self->changed + MOST_KINDS; slot++) {
+    if (slot->test_case && takes_over(random, freshness(slot), &total)) chosen = slot;
+  }
+  if (chosen) chosen->picks++;
+  return chosen ? chosen->test_case : NULL;
+}
+
 // NULL while nothing has come near.
-static const wr_case *choose_parent(const wr_steering *self, wr_random *random, size_t goal) {
-  if (self->changed_count && wr_random_percent(random, CHANGED_PERCENT))
-    return self->changed[wr_random_below(random, self->changed_count)].test_case;
+static const wr_case *choose_parent(wr_steering *self, wr_random *random, size_t goal) {
+  const wr_case *changed =
+      wr_random_percent(random, CHANGED_PERCENT) ? choose_changed(self, random) : NULL;
+  if (changed) return changed;
   if (self->seeds.count && wr_random_percent(random, SEED_PERCENT))
     return self->seeds.items[wr_random_below(random, self->seeds.count)];
   if (!self->patch->code.functions.count) return NULL;
@@ -123,8 +143,12 @@ static void add_follower(wr_arena *arena, wr_random *random, const wr_mutation_s
 }
 
 static wr_case *generate(wr_arena *arena, wr_random *random, const wr_mutation_settings *settings,
-                         const wr_route *route) {
+                         const wr_route *route, wr_features hinted) {
+  enum { HINT_PERCENT = 40 };
   wr_mutation_settings aimed = *settings;
+  for (wr_features each = 1; each && each <= hinted; each <<= 1) {
+    if (hinted & each && wr_random_percent(random, HINT_PERCENT)) aimed.wanted_features |= each;
+  }
   aimed.aimed_passes = route->passes;
   wr_case *test_case = wr_target_generate(arena, random, route->target, &aimed);
   if (route->passes.count && !settings->aimed_passes.count && !route->target->recipe &&
@@ -139,7 +163,7 @@ wr_case *wr_steering_make(wr_arena *arena, wr_steering *steering, wr_random *ran
   const wr_case *parent =
       wr_random_percent(random, FRESH_PERCENT) ? NULL : choose_parent(steering, random, goal);
   steering->last_route = parent ? NULL : choose_route(steering, random, goal);
-  if (!parent) return generate(arena, random, settings, steering->last_route);
+  if (!parent) return generate(arena, random, settings, steering->last_route, steering->hinted);
   const wr_case *donor =
       wr_random_percent(random, CROSSED_PERCENT) ? choose_parent(steering, random, goal) : NULL;
   wr_case *mutant = donor && donor->task == parent->task && donor->language == parent->language
@@ -232,14 +256,11 @@ static void mark_route(const wr_patch *patch, const wr_case *test_case) {
 }
 
 // Mutants tend to grow, so a larger case seldom takes the place of a smaller one.
-static void keep_changed(wr_steering *self, const wr_case *test_case) {
+static void keep_changed(wr_steering *self, const wr_case *test_case, uint64_t kind) {
   enum { LARGER_ONE_IN = 8 };
-  uint64_t drawn = wr_hash_number(self->case_count);
-  size_t index =
-      self->changed_count < CHANGED_CASES ? self->changed_count++ : drawn % CHANGED_CASES;
-  changed_case *slot = &self->changed[index];
+  changed_case *slot = &self->changed[kind % MOST_KINDS];
   if (slot->test_case && slot->test_case->shader.len < test_case->shader.len &&
-      drawn / CHANGED_CASES % LARGER_ONE_IN)
+      wr_hash_number(self->case_count) % LARGER_ONE_IN)
     return;
   wr_arena_release(&slot->arena);
   slot->test_case = wr_case_clone(&slot->arena, test_case);
@@ -260,7 +281,7 @@ void wr_steering_learn(wr_steering *steering, const wr_experience *experience) {
   if (patch->code.functions.count ? closest == ON_LINE : experience->differs)
     mark_route(patch, experience->test_case);
   if (!experience->may_breed) return;
-  if (experience->differs) keep_changed(steering, experience->test_case);
+  if (experience->differs) keep_changed(steering, experience->test_case, experience->kind);
   if (!experience->is_own && (experience->differs || closest >= IN_FUNCTION))
     WR_PUSH(steering->arena, &steering->seeds,
             wr_case_clone(steering->arena, experience->test_case));

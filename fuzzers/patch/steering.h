@@ -15,6 +15,7 @@ typedef struct {
   const wr_counter_list *counters;
   bool is_own;    // It is the last that wr_steering_make made; otherwise it is a seed.
   bool differs;   // The optimiser does something else with it than without the patch.
+  uint64_t kind;  // Of that difference.
   bool may_breed; // It was judged, and is valid and shows no bug.
   unsigned cost;  // In ordinary runs.
 } wr_experience;

@@ -98,7 +98,7 @@ static void add_wishes(chooser *self, const char *flag, wr_pipeline_aim *aim) {
 wr_pipeline_aim wr_pipeline_choose_aim(wr_arena *arena, wr_random *random,
                                        const wr_mutation_settings *settings) {
   chooser self = chooser_for(arena, random, settings, NULL);
-  wr_pipeline_aim aim = {aimed_or_any(&self)};
+  wr_pipeline_aim aim = {aimed_or_any(&self), settings->wanted_features};
   // The features that all of a long list wants would crowd each other out.
   for (int count = aim.passes.count > 1 ? 2 : 1; count; count--)
     add_wishes(&self, aim.passes.items[wr_random_below(random, aim.passes.count)], &aim);

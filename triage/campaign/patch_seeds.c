@@ -1,6 +1,5 @@
 #include "triage/campaign/patch_seeds.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -8,9 +7,10 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/tools/spirv_tools/optimizer.h"
+#include "fuzzers/patch/hints.h"
 #include "triage/campaign/test_seeds.h"
 
-enum { MOST_CHANGED = 1000, MOST_RELATED = 150, LINES_AROUND = 25, SECONDS_FOR_ALL = 60 };
+enum { MOST_CHANGED = 1000, MOST_RELATED = 150, SECONDS_FOR_ALL = 60 };
 
 typedef struct {
   const char *path;
@@ -20,34 +20,6 @@ typedef struct {
   size_t order;
 } candidate;
 typedef WR_VECTOR(candidate) candidates;
-
-// As assembly spells them, with the space that follows.
-static void add_operations(wr_arena *arena, const char *line, wr_strings *operations) {
-  wr_strings prefixes = WR_STRINGS("Op::", "GLSLstd450", "Decoration::", "DebugInfo100");
-  WR_FOREACH(prefix, &prefixes) {
-    for (const char *at = line; (at = strstr(at, *prefix));) {
-      const char *name = at += strlen(*prefix);
-      while (isalnum((unsigned char)*at)) at++;
-      if (at > name)
-        wr_strings_add_once(arena, operations,
-                            wr_arena_format(arena, "%.*s ", (int)(at - name), name));
-    }
-  }
-}
-
-static wr_strings operations_near_edits(wr_arena *arena, const wr_patch *patch) {
-  wr_strings operations = {0};
-  WR_FOREACH(file, &patch->library) {
-    const char *text = wr_patch_source(arena, patch, file->path);
-    for (uint32_t line = 1; *text; line++) {
-      size_t length = strcspn(text, "\n");
-      if (wr_changed_file_touches(file, line - WR_MIN(line, LINES_AROUND), line + LINES_AROUND))
-        add_operations(arena, wr_arena_substring(arena, text, length), &operations);
-      text += length + (text[length] == '\n');
-    }
-  }
-  return operations;
-}
 
 // fold_test.cpp is about const_folding_rules.cpp.
 static bool has_like_name(wr_arena *arena, const wr_patch *patch, const char *test) {
@@ -115,7 +87,7 @@ static candidates choose_tests(wr_arena *arena, const wr_patch *patch) {
   candidates all = {0};
   WR_FOREACH(path, &paths)
     add_tests_of_file(arena, patch, *path + strlen(folder) - strlen("test"), &all);
-  rank(arena, all, operations_near_edits(arena, patch));
+  rank(arena, all, wr_hints_of_patch(arena, patch).operations);
   size_t changed = 0;
   WR_FOREACH(each, &all) changed += each->is_changed;
   all.count = WR_MIN(all.count, WR_MIN(changed, MOST_CHANGED) + MOST_RELATED);

@@ -28,6 +28,7 @@ static wr_patch *patch_of(wr_arena *arena, const char *path, wr_strings comments
   wr_changed_file file = {path};
   WR_FOREACH(comment, &comments) WR_PUSH(arena, &file.edits, {line_of(arena, *comment), 1, true});
   wr_patch *patch = WR_NEW(arena, wr_patch);
+  patch->checkout = wr_test_source_path(arena, ".");
   WR_PUSH(arena, &patch->library, file);
   patch->code = wr_changed_code_find(arena, patch->library, library(arena)->blocks);
   for (int i = 0; i < 40; i++)

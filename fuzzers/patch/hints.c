@@ -1,0 +1,87 @@
+#include "fuzzers/patch/hints.h"
+
+#include <ctype.h>
+
+#include "core/base/text.h"
+
+enum { LINES_AROUND = 20 };
+
+#define F(name) WR_FEATURE(name)
+// Only features that few modules have by chance. Case does not matter.
+static const struct {
+  const char *words;
+  wr_features features;
+} TOPICS[] = {
+    {"width", F(INT8) | F(INT16) | F(INT64) | F(HALF) | F(DOUBLE)},
+    {"half float16", F(HALF)},
+    {"double float64", F(DOUBLE)},
+    {"int64 getu64 gets64", F(INT64)},
+    {"signed", F(MIXED_SIGNS)},
+    {"matrix", F(MATRICES)},
+    {"constantnull nullconstant", F(NULLS)},
+    {"undef", F(UNDEFINED)},
+    {"isnan isinf denorm subnormal", F(EDGE_FLOATS)},
+    {"decorat", F(DECORATIONS) | F(RELAXED) | F(PRECISE)},
+    {"relaxed", F(RELAXED)},
+    {"nocontraction floatingpointfolding", F(PRECISE)},
+    {"extinst glslstd450", F(EXTENDED)},
+    {"specconst", F(SPEC_CONSTANTS)},
+    {"composite shuffle", F(COMPOSITE_CHAINS)},
+    {"copymemory copylogical copyobject", F(COPIES) | F(TWINS)},
+    {"private", F(PRIVATES)},
+    {"workgroup barrier", F(WORKGROUP)},
+    {"alias", F(ALIASING)},
+    {"variablepointer ptraccesschain", F(VARIABLE_POINTERS)},
+    {"physicalstorage forwardpointer", F(ADDRESSES)},
+    {"volatile", F(VOLATILE)},
+    {"atomic", F(ATOMICS)},
+    {"opswitch", F(SWITCHES)},
+    {"reachable", F(UNREACHABLE_BLOCKS)},
+    {"opname membername", F(NAMES)},
+    {"debug dbg nonsemantic", F(DEBUG_INFO)},
+    {"image sampler", F(IMAGES)},
+    {"descriptor", F(DESCRIPTOR_ARRAYS)},
+    {"nonuniform reconverge", F(SUBGROUPS)},
+    {"opkill terminateinvocation demote interpolate", F(FRAGMENT)},
+    {"rayquery", F(RAY_QUERIES)},
+    {"kernel opencl", F(KERNEL)},
+    {"entrypoint entry_point", F(ENTRY_POINTS)},
+    {"linkage isdeclaration", F(UNIVERSAL) | F(RARE)},
+    {"executionmode", F(RARE)},
+    {"untyped replicate", F(NEWER_FORMS)},
+};
+
+static void read_line(wr_arena *arena, const char *line, wr_hints *hints) {
+  for (size_t i = 0; i < WR_COUNT_OF(TOPICS); i++) {
+    WR_SCOPED_ARENA(scratch);
+    wr_strings words = wr_string_split(&scratch, TOPICS[i].words, " ");
+    WR_FOREACH(word, &words) {
+      if (strcasestr(line, *word)) hints->features |= TOPICS[i].features;
+    }
+  }
+  wr_strings prefixes = WR_STRINGS("Op::", "GLSLstd450", "Decoration::", "DebugInfo100");
+  WR_FOREACH(prefix, &prefixes) {
+    for (const char *at = line; (at = strstr(at, *prefix));) {
+      const char *name = at += strlen(*prefix);
+      while (isalnum((unsigned char)*at)) at++;
+      if (at > name)
+        wr_strings_add_once(arena, &hints->operations,
+                            wr_arena_format(arena, "%.*s ", (int)(at - name), name));
+    }
+  }
+}
+
+wr_hints wr_hints_of_patch(wr_arena *arena, const wr_patch *patch) {
+  wr_hints hints = {0};
+  WR_FOREACH(file, &patch->library) {
+    WR_FOREACH(line, &file->removed) read_line(arena, *line, &hints);
+    const char *text = wr_patch_source(arena, patch, file->path);
+    for (uint32_t line = 1; *text; line++) {
+      size_t length = strcspn(text, "\n");
+      if (wr_changed_file_touches(file, line - WR_MIN(line, LINES_AROUND), line + LINES_AROUND))
+        read_line(arena, wr_arena_substring(arena, text, length), &hints);
+      text += length + (text[length] == '\n');
+    }
+  }
+  return hints;
+}
