@@ -1,14 +1,12 @@
 #include "fuzzers/patch/comparison.h"
 
-#include <dlfcn.h>
 #include <sys/mman.h>
 
-#include "core/base/file.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/case/message.h"
 #include "core/spirv/module.h"
-#include "fuzzers/baseline/library.h"
+#include "fuzzers/patch/linked_baseline.h"
 
 typedef enum { BASELINE, PATCHED, BASELINE_AGAIN, SIDES } side;
 
@@ -22,7 +20,7 @@ typedef struct {
 
 struct wr_comparer {
   wr_toolchain baseline, patched;
-  const wr_baseline_library *library; // May be NULL.
+  const wr_tool *linked_baseline; // May be NULL.
   wr_sandbox *sandbox;
   shared_state *shared;
 };
@@ -71,8 +69,8 @@ static const void *run_sides(wr_arena *arena, wr_activity *activity, const void 
     activity->call_count++;
     activity->namespaces = wr_optimizer.namespaces;
     wr_tool_result result =
-        !is_patched && self->library
-            ? self->library->optimize(arena, &request)
+        !is_patched && self->linked_baseline
+            ? self->linked_baseline->call(arena, &request)
             : wr_toolchain_run(arena, is_patched ? &self->patched : &self->baseline, &request);
     activity->namespaces = NULL;
     shared->results[shared->running] = hash_of(&result);
@@ -81,13 +79,6 @@ static const void *run_sides(wr_arena *arena, wr_activity *activity, const void 
     take_counters(self);
   }
   return wr_message_create(arena, &wringer__step_run__descriptor);
-}
-
-static const wr_baseline_library *open_library(wr_arena *arena, const char *baseline) {
-  void *handle =
-      dlopen(wr_path_join(arena, wr_process_own_folder(arena), WR_BASELINE_FILE), RTLD_NOW);
-  const wr_baseline_library *library = handle ? dlsym(handle, "wr_baseline") : NULL;
-  return library && wr_file_is_same(library->prefix, baseline) ? library : NULL;
 }
 
 wr_comparer *wr_comparer_create(wr_arena *arena, const wr_worker_settings *tested,
@@ -105,7 +96,7 @@ wr_comparer *wr_comparer_create(wr_arena *arena, const wr_worker_settings *teste
                         take_counters};
   *self = (wr_comparer){{baseline, .limits = limits},
                         {tested->toolchain_prefix, .limits = limits},
-                        open_library(arena, baseline),
+                        wr_linked_baseline_open(arena, baseline),
                         wr_sandbox_create(job, limits),
                         shared};
   return self;

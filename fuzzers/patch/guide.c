@@ -7,6 +7,7 @@
 #include "core/base/hash.h"
 #include "fuzzers/harness/feedback.h"
 #include "fuzzers/patch/comparison.h"
+#include "fuzzers/patch/linked_baseline.h"
 #include "fuzzers/patch/origin.h"
 #include "fuzzers/patch/steering.h"
 
@@ -16,28 +17,31 @@ struct wr_guide {
   wr_steering *steering;
   wr_comparer *comparer;
   wr_worker *baseline;
-  wr_worker *programs; // The patched tools' own; NULL if those are what is tested.
+  wr_worker *linked_baseline; // NULL if there is none.
+  wr_worker *programs;        // The patched tools' own; NULL if those are what is tested.
   wr_sampler sampler;
   uint64_t last_made; // The hash of its shader.
   bool is_compared, is_unchanged;
   wr_experience experience; // Of the case that is being judged.
 };
 
-static wr_worker *worker_for(const wr_worker_settings *tested, const char *prefix) {
-  wr_worker_settings settings = *tested;
+static wr_worker *worker_for(wr_worker_settings settings, const char *prefix) {
   settings.toolchain_prefix = prefix;
-  settings.effort = wr_feedback_effort();
   return wr_worker_create(&settings);
 }
 
 wr_guide *wr_guide_create(wr_arena *arena, const wr_patch *patch, const wr_worker_settings *tested,
                           const char *baseline, wr_sampler sampler, wr_error *error) {
+  wr_worker_settings quick = *tested;
+  quick.effort = wr_feedback_effort();
   wr_guide *guide = WR_NEW(arena, wr_guide);
-  *guide = (wr_guide){
-      wr_steering_create(arena, patch), wr_comparer_create(arena, tested, baseline, error),
-      worker_for(tested, baseline),
-      tested->toolchain_prefix ? NULL : worker_for(tested, wr_toolchain_prefix(&(wr_toolchain){0})),
-      sampler};
+  *guide = (wr_guide){wr_steering_create(arena, patch),
+                      wr_comparer_create(arena, tested, baseline, error),
+                      worker_for(quick, baseline), .sampler = sampler};
+  const wr_tool *linked = wr_linked_baseline_open(arena, baseline);
+  if (linked) guide->linked_baseline = wr_linked_baseline_worker(linked, quick);
+  if (!tested->toolchain_prefix)
+    guide->programs = worker_for(quick, wr_toolchain_prefix(&(wr_toolchain){0}));
   return guide->comparer ? guide : NULL;
 }
 
@@ -95,7 +99,9 @@ static bool is_new(const wr_guide *guide, const wr_case *test_case, const wr_ver
     return false;
   WR_SCOPED_ARENA(arena);
   wr_case *part = wr_case_clone(&arena, test_case);
-  wr_origin origin = wr_origin_find(&arena, guide->baseline, part, verdict);
+  wr_worker *baseline =
+      guide->is_compared && guide->linked_baseline ? guide->linked_baseline : guide->baseline;
+  wr_origin origin = wr_origin_find(&arena, baseline, part, verdict);
   // An old misuse of memory may kill the linked tools and spare the baseline's programs.
   if (origin == WR_ORIGIN_BASELINE ||
       (guide->programs && !wr_origin_is_repeated(guide->programs, test_case, verdict)))
