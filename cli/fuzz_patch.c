@@ -162,5 +162,6 @@ void wr_cli_patch_add_json(cJSON *root, const wr_patch *patch) {
 
 bool wr_cli_patch_was_reached(const wr_patch *patch) {
   bool changes_code = patch->code.functions.count || patch->code.unmapped_files.count;
-  return !changes_code || patch->tally->reaching || patch->tally->differing;
+  return !changes_code || patch->tally->reaching ||
+         (patch->tally->differing && !wr_patch_is_mapped(patch));
 }

@@ -4,7 +4,7 @@
 
 #include "core/base/text.h"
 
-enum { LINES_AROUND = 20 };
+enum { LINES_AROUND = 60 };
 
 #define F(name) WR_FEATURE(name)
 // Only features that few modules have by chance. Case does not matter.
@@ -71,17 +71,32 @@ static void read_line(wr_arena *arena, const char *line, wr_hints *hints) {
   }
 }
 
+// A definition starts behind the last brace that stood first on its line, and ends with the next.
+static void read_changed_definitions(wr_arena *arena, const wr_changed_file *file, const char *text,
+                                     wr_hints *hints) {
+  wr_strings lines = {0};
+  for (uint32_t first = 1; *text;) {
+    size_t length = strcspn(text, "\n");
+    WR_PUSH(arena, &lines, wr_arena_substring(arena, text, length));
+    bool is_end = *text == '}';
+    text += length + (text[length] == '\n');
+    if (!is_end && *text) continue;
+    uint32_t last = first + (uint32_t)lines.count - 1;
+    for (uint32_t line = first; line <= last; line++) {
+      if (wr_changed_file_touches(file, WR_MAX(first, line - WR_MIN(line, LINES_AROUND)),
+                                  WR_MIN(last, line + LINES_AROUND)))
+        read_line(arena, lines.items[line - first], hints);
+    }
+    first = last + 1;
+    lines.count = 0;
+  }
+}
+
 wr_hints wr_hints_of_patch(wr_arena *arena, const wr_patch *patch) {
   wr_hints hints = {0};
   WR_FOREACH(file, &patch->library) {
     WR_FOREACH(line, &file->removed) read_line(arena, *line, &hints);
-    const char *text = wr_patch_source(arena, patch, file->path);
-    for (uint32_t line = 1; *text; line++) {
-      size_t length = strcspn(text, "\n");
-      if (wr_changed_file_touches(file, line - WR_MIN(line, LINES_AROUND), line + LINES_AROUND))
-        read_line(arena, wr_arena_substring(arena, text, length), &hints);
-      text += length + (text[length] == '\n');
-    }
+    read_changed_definitions(arena, file, wr_patch_source(arena, patch, file->path), &hints);
   }
   return hints;
 }

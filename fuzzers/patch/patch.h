@@ -47,6 +47,11 @@ wr_patch *wr_patch_open(wr_arena *arena, const wr_patch_settings *settings, bool
 // The text of a file in the checkout; "" if there is none.
 const char *wr_patch_source(wr_arena *arena, const wr_patch *patch, const char *path);
 
+// Whether the counters can tell of every changed file that a case has reached it.
+static inline bool wr_patch_is_mapped(const wr_patch *patch) {
+  return patch->code.functions.count && !patch->code.unmapped_files.count;
+}
+
 // Each is set once a valid case has reached the line, or a changed line by that route alone.
 static inline _Atomic uint8_t *wr_patch_line_mark(const wr_patch *patch,
                                                   const wr_changed_line *line) {

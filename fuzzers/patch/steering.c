@@ -271,10 +271,13 @@ void wr_steering_charge(wr_steering *steering, const wr_experience *experience) 
     steering->costs[steering->last_route - steering->patch->routes.items] += experience->cost;
 }
 
-void wr_steering_learn(wr_steering *steering, const wr_experience *experience) {
+void wr_steering_learn(wr_steering *steering, const wr_experience *given) {
   const wr_patch *patch = steering->patch;
+  wr_experience copy = *given, *experience = &copy;
   wr_steering_charge(steering, experience);
   closeness closest = count_hits(steering, experience);
+  // A pass whose output depends on addresses may differ between any two builds.
+  experience->differs &= closest != ELSEWHERE || !wr_patch_is_mapped(patch);
   reward(steering, experience);
   patch->tally->reaching += closest == ON_LINE;
   patch->tally->differing += experience->differs;

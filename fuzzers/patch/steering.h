@@ -28,4 +28,4 @@ bool wr_steering_wants(const wr_steering *steering, const wr_experience *experie
 // Only counts the time that a case has taken, for one that may be invalid.
 void wr_steering_charge(wr_steering *steering, const wr_experience *experience);
 // For any other. It also fills in the patch's tally.
-void wr_steering_learn(wr_steering *steering, const wr_experience *experience);
+void wr_steering_learn(wr_steering *steering, const wr_experience *given);

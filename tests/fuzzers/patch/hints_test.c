@@ -2,9 +2,9 @@
 
 #include "tests/support/test.h"
 
-WR_TEST(near_and_removed_lines_give_hints_and_far_ones_do_not) {
+WR_TEST(the_changed_function_and_the_removed_lines_give_hints_and_its_neighbour_does_not) {
   wr_text source = {.arena = arena};
-  wr_text_append(&source, "case spv::Op::OpAtomicLoad:\n");
+  wr_text_append(&source, "case spv::Op::OpAtomicLoad:\n}");
   for (int i = 0; i < 50; i++) wr_text_append(&source, "\n");
   wr_text_append(&source, "if (opcode == spv::Op::OpImageRead)\n");
   wr_test_write(arena, "a.cpp", wr_string_as_bytes(wr_text_string(&source)));
