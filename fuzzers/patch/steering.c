@@ -12,7 +12,7 @@
 // How close a block or a case is to a change.
 typedef enum { ELSEWHERE, IN_FILE, IN_FUNCTION, ON_LINE, CHANGES_OUTPUT } closeness;
 static const double REWARDS[] = {0, 4, 16, 48, 256};
-// A route is taken to have earned this in a first case, so that each is tried.
+// A route is taken to have earned this in a first case, so that none is given up for good.
 static const double FIRST_REWARD = 3, FIRST_REWARD_IF_NAMED = 100;
 
 enum { MOST_KINDS = 256, PICKS_TO_HALVE = 50, COST_OF_RECIPE = 4 };
@@ -77,6 +77,7 @@ static bool takes_over(wr_random *random, double weight, double *total) {
   return (double)(wr_random_bits(random) >> 11) * 0x1p-53 * *total < weight;
 }
 
+// An untried route is presumed good.
 // Squaring keeps the many routes that lead nowhere from outweighing the one that leads on.
 static const wr_route *choose_route(const wr_steering *self, wr_random *random, size_t goal) {
   const wr_route *routes = self->patch->routes.items, *chosen = routes;
@@ -84,6 +85,7 @@ static const wr_route *choose_route(const wr_steering *self, wr_random *random, 
   for (size_t i = 0, count = self->patch->routes.count; i < count; i++) {
     double first = routes[i].is_named ? FIRST_REWARD_IF_NAMED : FIRST_REWARD;
     double mean = (first + self->rewards[goal * count + i]) / (1 + self->costs[i]);
+    if (self->costs[i] == 0) mean = WR_MAX(mean, REWARDS[IN_FUNCTION]);
     bool is_recipe = wr_passes_have(routes[i].passes, WR_PASS_RECIPE);
     if (takes_over(random, mean * mean / (is_recipe ? COST_OF_RECIPE : 1), &total))
       chosen = &routes[i];
