@@ -2,6 +2,7 @@
 // What it read from outside now derives from one parameter, and what it wrote is summed into its
 // result, so any function of any stage fits into any module.
 #include "mutators/spirv/mutations/mutator.h"
+#include "mutators/spirv/newer_capabilities.h"
 
 enum { LONGEST_FUNCTION = 400 };
 
@@ -154,6 +155,9 @@ static bool is_portable(const transplant *copy, const wr_instruction *instructio
     return wr_is_simple(donor, instruction->type) &&
            wr_type_component_count(donor, instruction->type) ==
                wr_type_component_count(donor, wr_type_of(donor, instruction->operands[0]));
+  // Vulkan has these for 32 bits only.
+  if (instruction->opcode >= SpvOpBitFieldInsert && instruction->opcode <= SpvOpBitCount)
+    return wr_type_width(donor, wr_type_of(donor, instruction->operands[0])) == 32;
   return needs->version == WR_SPIRV_VERSION(1, 0);
 }
 
@@ -232,12 +236,21 @@ static uint32_t copy_function(transplant *copy, const wr_function *function, uin
   return id;
 }
 
+// SPIR-V 1.6 forbids a conditional branch with equal targets.
+static bool has_legal_branches(const wr_module *module, const wr_function *function) {
+  if (module->version < WR_SPIRV_VERSION(1, 6)) return true;
+  for (const wr_instruction *each = function->definition; each != function->end; each = each->next)
+    if (each->opcode == SpvOpBranchConditional && each->operands[1] == each->operands[2])
+      return false;
+  return true;
+}
+
 static const wr_function *pick_function(wr_mutator *mutator) {
   wr_cfg cfg = wr_cfg_build(mutator->arena, mutator->donor);
   const wr_function *picked = NULL;
   size_t shortest = SIZE_MAX, seen = 0;
   WR_FOREACH(function, &cfg.functions) {
-    if (!(*function)->blocks.count) continue;
+    if (!(*function)->blocks.count || !has_legal_branches(mutator->module, *function)) continue;
     size_t length = 0;
     for (const wr_instruction *each = (*function)->definition; each != (*function)->end;
          each = each->next)
@@ -253,6 +266,7 @@ bool wr_splice_function(wr_mutator *mutator, const wr_site *site) {
   wr_module *module = mutator->module;
   wr_slot slot;
   if (mutator->is_shader == wr_module_has_capability(mutator->donor, SpvCapabilityKernel) ||
+      wr_module_has_capability(mutator->donor, WR_LONG_VECTOR) ||
       !wr_mutator_take_slot(mutator, site, wr_is_number, &slot))
     return false;
   const wr_function *function = pick_function(mutator);
