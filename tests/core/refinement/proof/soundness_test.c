@@ -16,6 +16,8 @@ static bool is_refused(wr_arena *arena, const char *name, const wr_verdict *verd
   if ((kind != WR_KIND(MISCOMPILE) && kind != WR_KIND(INTRODUCED_UB)) || !verdict->before.len ||
       !verdict->after.len)
     return false;
+  // A proof speaks of an entry point's results. The interface has a checker of its own.
+  if (verdict->symptom->difference == WR_DIFFERENCE(INTERFACE)) return false;
   wr_case *before = wr_case_create(arena), *after = wr_case_create(arena);
   before->shader = verdict->reference.len ? verdict->reference : verdict->before;
   after->shader = verdict->after;
