@@ -95,8 +95,10 @@ WR_TEST(trimming_offers_smaller_valid_cases_and_builds_on_those_accepted) {
       offer.size = CALL(afl_custom_trim, plugin, &offer.data);
       assert_true(offer.size < accepted_size);
       const wr_case *trimmed = wr_case_decode(arena, offer, NULL);
-      const char *complaint = wr_test_validate(arena, wr_case_words(trimmed), trimmed->target_env);
-      if (complaint) fail_msg("seed %d, step %d: %s", (int)seed, step, complaint);
+      wr_tool_request request = wr_case_tool_request(trimmed, &wr_validator);
+      wr_tool_result result = wr_toolchain_run(arena, &(wr_toolchain){0}, &request);
+      if (result.status != WR_ENDING(SUCCEEDED))
+        fail_msg("seed %d, step %d: %s", (int)seed, step, result.log);
       if (offers % 2) accepted_size = offer.size;
       step = CALL(afl_custom_post_trim, plugin, offers % 2);
     }
