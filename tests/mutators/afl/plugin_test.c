@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/tools/passes/passes.h"
+#include "core/tools/toolchain.h"
 #include "mutators/mutate.h"
 #include "tests/support/test.h"
 
