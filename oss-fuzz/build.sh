@@ -5,7 +5,7 @@ set -euo pipefail
 project=$SRC/wringer
 # AFL++ gets libFuzzer's counters in the place of its own instrumentation: see guards.h.
 if [ "$FUZZING_ENGINE" = afl ]; then
-  LIB_FUZZING_ENGINE+=" $SRC/aflplusplus/afl-compiler-rt.o"
+  LIB_FUZZING_ENGINE+=";$SRC/aflplusplus/afl-compiler-rt.o"
   export CC=clang CXX=clang++ CFLAGS+=" -fsanitize=fuzzer-no-link" \
     CXXFLAGS+=" -fsanitize=fuzzer-no-link"
 fi
@@ -128,7 +128,11 @@ ship_target() {
   flags) ;;
   *) cp "$build/share/dictionaries/binary.dict" "$target.dict" ;;
   esac
-  passes "$name" /dev/null || { echo "$name does not start:" | cat - "$objects/seeds.log" >&2 && exit 1; }
+  echo >"$objects/no-case"
+  if ! passes "$name" "$objects/no-case"; then
+    echo "$name does not start:" | cat - "$objects/seeds.log" >&2
+    exit 1
+  fi
   rm -f "${target}_seed_corpus.zip"
   zip_passing_seeds "$name" "$seeds"/*
 }

@@ -85,6 +85,7 @@ PAGE(triage, "triage")
 PAGE(oracle, "oracle")
 PAGE(rules, "rules")
 PAGE(proof, "proof")
+PAGE(oss_fuzz, "oss-fuzz")
 
 WR_TEST(a_page_is_read_and_compared_as_the_note_above_says) {
   examples all = examples_in(arena, "    plain\n\n" NOT_RUN "slow -->\n\n    $ slow\n    x\n\n"

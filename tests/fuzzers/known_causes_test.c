@@ -126,6 +126,7 @@ WR_TEST(the_triggers_of_a_record_hold_what_its_cause_names) {
       {"spirv-tools/fold_multiply_one_signedness", "integers that differ in signedness"},
       {"spirv-tools/fold_negate_half", "a narrow type"},
       {"spirv-tools/fusion_test_used_after_loop", "a value that outlives its loop"},
+      {"spirv-tools/unroll_merge_phi", "a phi where a loop ends"},
   };
   wr_strings plain = triggers_in(arena, record_text(arena, "miscompiles/code_sink_past_store"));
   assert_int_equal(plain.count, 0);

@@ -148,6 +148,7 @@ static void survey_loop(survey *found, const wr_block *header) {
   note(found, header->dominator && loop_around(found, header->dominator), "a loop in a loop");
   const wr_block *merge = merge_of(found, header);
   note(found, merge && merge->predecessors.count > 1, "a loop with several exits");
+  note(found, merge && merge->label->next->opcode == SpvOpPhi, "a phi where a loop ends");
 }
 
 static void survey_loop_values(survey *found, const wr_block *block) {
