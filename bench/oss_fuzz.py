@@ -181,4 +181,4 @@ def main(build: Path, quick: bool) -> None:
         measure_minimizing(target, stops)
     if not quick:
         with tempfile.TemporaryDirectory() as folder:
-            measure_planted(build_planted("wringer-replay-records"), Path(folder), seed=2, count=2)
+            measure_planted(build_planted("wringer-replay-records"), Path(folder), seed=3, count=1)
