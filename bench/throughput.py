@@ -44,6 +44,7 @@ def measure(build: Path, name: str, runs: int, flags: list[str]) -> float:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "known").write_text("*\n", encoding="utf-8")
         command = ["perf", "record", "--quiet", "--event", "cpu-clock", "--freq", "199"]
+        command += ["--output", "perf.data"]
         command += [str(build / "wringer"), "fuzz", "--target", "optimizer", "--runs", str(runs)]
         command += ["--jobs", "1", "--seed", "1", "--suppressions", "known", "--out", "out"]
         command += ["--json", *flags]

@@ -80,7 +80,7 @@ WR_TEST(each_report_takes_the_form_of_its_project_and_memory_errors_stay_private
                   WR_STRINGS("## To file\n\n1. [`sooner`]", "SPIRV-Tools/issues).\n2. [`later`]",
                              "wgpu/issues).\n\n## Memory errors", "`unsafe`",
                              "SPIRV-Tools/security/advisories/new", "## Already filed",
-                             "```` " HOSTILE " ````", "takes no reports", "`old`"));
+                             ("```` " HOSTILE " ````"), "takes no reports", "`old`"));
   assert_null(strstr(list, "gone"));
   assert_in_order(read_output(arena, "out/findings/later/report.md"),
                   WR_STRINGS("\n## Description\n", "\n## Repro steps\n",
