@@ -205,8 +205,9 @@ WR_TEST(a_target_for_a_recipe_minimizes_to_a_case_that_it_still_runs) {
 
 WR_TEST(a_failure_that_is_not_reduced_in_time_comes_back_and_is_never_dropped) {
   const char *folder = wr_test_scratch_path(arena, "found");
+  static wr_arena lasting; // Its worker lasts as long as the process.
   wr_standalone *standalone = wr_standalone_create(
-      arena, (wr_standalone_settings){.record_folder = folder, .seconds = 0}, NULL);
+      &lasting, (wr_standalone_settings){.record_folder = folder, .seconds = 0}, NULL);
   const wr_case *test_case =
       wr_test_case(arena, wr_test_shader_path(arena, "unroll_header_store"), "--loop-unroll");
   assert_int_equal(wr_standalone_next(arena, standalone).size, 0);

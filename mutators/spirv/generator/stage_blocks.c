@@ -55,6 +55,15 @@ static uint32_t new_block(wr_gen *gen, wr_words members) {
   return block;
 }
 
+uint32_t wr_gen_per_primitive_block(wr_gen *gen, uint32_t built_in, uint32_t type) {
+  uint32_t block = new_block(gen, WR_WORDS(type));
+  wr_builder_decorate_member(&gen->builder, block, 0, WR_WORDS(SpvDecorationBuiltIn, built_in));
+  wr_builder_decorate_member(&gen->builder, block, 0, WR_WORDS(SpvDecorationPerPrimitiveEXT));
+  uint32_t variable = new_variable(gen, SpvStorageClassOutput, block)->root;
+  wr_gen_decorate(gen, variable, SpvDecorationPerPrimitiveEXT);
+  return variable;
+}
+
 wr_gen_place *wr_gen_per_vertex_member(wr_gen *gen, uint32_t storage, uint32_t built_in) {
   static const struct {
     uint32_t built_in;

@@ -56,25 +56,25 @@ static void declare_task_payload(wr_gen *gen) {
 }
 
 // Of the one primitive.
-static uint32_t write_primitive(wr_gen *gen, uint32_t built_in, uint32_t value) {
+static void write_indices(wr_gen *gen, uint32_t built_in, uint32_t value) {
   uint32_t type = wr_gen_type_of(gen, value);
   uint32_t variable = wr_gen_built_in_variable(gen, built_in, SpvStorageClassOutput,
                                                wr_gen_array_type(gen, type, 1));
   uint32_t pointer = wr_builder_type_pointer(&gen->builder, SpvStorageClassOutput, type);
   wr_gen_write(gen, WR_EMIT(gen, AccessChain, pointer, variable, wr_gen_u32(gen, 0)), value);
-  return variable;
 }
 
 static void begin_mesh(wr_gen *gen) {
   uint32_t one = wr_gen_u32(gen, 1), count = wr_gen_primitive_vertices(gen);
   WR_EMIT(gen, SetMeshOutputsEXT, 0, one, one);
-  write_primitive(
-      gen, SpvBuiltInPrimitivePointIndicesEXT + count - 1,
-      wr_builder_constant(&gen->builder, wr_gen_integer_type(gen, 32, false, count), 0));
+  write_indices(gen, SpvBuiltInPrimitivePointIndicesEXT + count - 1,
+                wr_builder_constant(&gen->builder, wr_gen_integer_type(gen, 32, false, count), 0));
   if (wr_gen_chance(gen, 70)) return;
-  uint32_t is_culled = wr_gen_value(gen, gen->bool_type);
-  wr_gen_decorate(gen, write_primitive(gen, SpvBuiltInCullPrimitiveEXT, is_culled),
-                  SpvDecorationPerPrimitiveEXT);
+  // In a block, because the validator of 2025.1 refuses a plain array.
+  uint32_t is_culled = wr_gen_value(gen, gen->bool_type), zero = wr_gen_u32(gen, 0);
+  uint32_t block = wr_gen_per_primitive_block(gen, SpvBuiltInCullPrimitiveEXT, gen->bool_type);
+  uint32_t pointer = wr_builder_type_pointer(&gen->builder, SpvStorageClassOutput, gen->bool_type);
+  wr_gen_write(gen, WR_EMIT(gen, AccessChain, pointer, block, zero, zero), is_culled);
 }
 
 void wr_gen_begin_stage(wr_gen *gen) {

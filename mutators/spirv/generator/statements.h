@@ -69,6 +69,8 @@ bool wr_gen_write_built_in(wr_gen *gen);
 
 // stage_blocks.c
 bool wr_gen_stage_aggregate(wr_gen *gen);
+// A mesh shader's output variable, with that one member for its one primitive.
+uint32_t wr_gen_per_primitive_block(wr_gen *gen, uint32_t built_in, uint32_t type);
 // A member of gl_PerVertex, or NULL if the built-in is none.
 wr_gen_place *wr_gen_per_vertex_member(wr_gen *gen, uint32_t storage, uint32_t built_in);
 

@@ -4,7 +4,8 @@
 
 static wr_comparer *comparer_of(wr_arena *arena, const char *old_bugs, const char *new_bugs) {
   wr_worker_settings tested = {wr_fake_toolchain(arena, "new", new_bugs)};
-  return wr_comparer_create(arena, &tested, wr_fake_toolchain(arena, "old", old_bugs), NULL);
+  static wr_arena lasting; // A comparer lasts as long as the process.
+  return wr_comparer_create(&lasting, &tested, wr_fake_toolchain(arena, "old", old_bugs), NULL);
 }
 
 #define COMPARE(opcodes) wr_comparer_run(comparer, wr_fake_case(arena, opcodes, "--ccp"))
