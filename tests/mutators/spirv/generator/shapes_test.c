@@ -150,11 +150,14 @@ WR_TEST(legalisation_repairs_most_copies_of_resources) {
     const wr_case *made = generate(&scratch, seed, &settings);
     if (!has_shape(module_of(&scratch, made), stored_buffer)) continue;
     assert_true(wr_strings_contain(wr_case_options(made), "--before-hlsl-legalization"));
-    repaired += wr_worker_judge(&scratch, worker, made)->outcome == WR_OUTCOME(OK);
+    const wr_verdict *verdict = wr_worker_judge(&scratch, worker, made);
+    // A pass's bug says nothing of whether the module can be repaired.
+    if (wr_verdict_is_finding(verdict)) continue;
+    repaired += verdict->outcome == WR_OUTCOME(OK);
     left--;
   }
   wr_worker_destroy(worker);
-  assert_in_range(repaired, 10, 20);
+  assert_in_range(repaired, 11, 20);
 }
 
 WR_TEST(arguments_of_the_wrong_storage_class_are_repaired_and_keep_their_meaning) {
