@@ -3,7 +3,6 @@
 Run it with --sanitize. The planted faults have a build of their own: see recall_build.py.
 """
 
-import array
 import os
 import random
 import re
@@ -16,6 +15,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from recall_build import CHECKOUT, Planted, build_planted
+from recall_campaign import read_counts
 from recall_planting import SWITCH_LIMIT, Fault
 
 SHIPPED = CHECKOUT / "oss-fuzz"
@@ -128,7 +128,7 @@ def reached_faults(target: Target, faults: list[Fault], corpus: list[Path]) -> l
     path = target.folder / "counts"
     path.write_bytes(bytes(4 * SWITCH_LIMIT))
     target.log(*corpus, PLANTED_COUNTS=str(path), WRINGER_SUPPRESSIONS="anything")
-    counts = array.array("I", path.read_bytes())
+    counts = read_counts(path)
     return [fault for fault in faults if counts[fault.number]]
 
 

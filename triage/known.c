@@ -87,8 +87,7 @@ void wr_known_go_past(wr_past *past, const wr_excuse *excuse, const wr_case *tes
                       const wr_verdict *verdict, const wr_case *reduced) {
   enum { CANDIDATES_FOR_A_HINT = 1000 };
   // Each try that keeps such a bug costs a whole limit.
-  bool is_slow = wr_verdict_kind(verdict) == WR_KIND(HANG) ||
-                 wr_verdict_kind(verdict) == WR_KIND(OUT_OF_MEMORY);
+  bool is_slow = wr_kind_is_runaway(wr_verdict_kind(verdict));
   if (excuse->may_hide_more && test_case->task == WR_TASK(OPTIMIZE) &&
       !test_case->given_output.len) {
     wr_reduce_settings settings = {.worker = *past->tested,

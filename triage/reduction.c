@@ -39,8 +39,7 @@ static const wr_case *for_vulkan_if_it_fails_there(wr_arena *arena,
                                                    const wr_case *original,
                                                    const wr_verdict *verdict) {
   wr_words words = original->language == WR_LANGUAGE(SPIRV) ? wr_case_words(original) : WR_NO_WORDS;
-  bool is_slow = wr_verdict_kind(verdict) == WR_KIND(HANG) ||
-                 wr_verdict_kind(verdict) == WR_KIND(OUT_OF_MEMORY);
+  bool is_slow = wr_kind_is_runaway(wr_verdict_kind(verdict));
   if (original->task != WR_TASK(OPTIMIZE) || words.count < WR_HEADER_WORDS || is_slow ||
       wr_string_starts_with(original->target_env, "vulkan"))
     return original;

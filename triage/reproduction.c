@@ -79,8 +79,7 @@ static void add_files(planner *plan) {
 // What a pass does with freed memory depends on whether the validator used the heap before it.
 static bool depends_on_validation(const planner *plan) {
   wr_kind kind = wr_verdict_kind(plan->verdict);
-  if (kind == WR_KIND(HANG) || kind == WR_KIND(OUT_OF_MEMORY) || !plan->verdict->n_passes ||
-      *plan->test_case.compiler)
+  if (wr_kind_is_runaway(kind) || !plan->verdict->n_passes || *plan->test_case.compiler)
     return false;
   wr_toolchain stock = wr_worker_toolchain(plan->tested);
   stock.prefix = wr_toolchain_prefix(&stock);

@@ -15,8 +15,12 @@ static inline const char *wr_symptom_culprit(const wr_symptom *symptom) {
   return *symptom->pass ? symptom->pass : symptom->tool;
 }
 // Whether a tool died, or was stopped at a limit.
+static inline bool wr_kind_is_runaway(wr_kind kind) {
+  return kind == WR_KIND(HANG) || kind == WR_KIND(OUT_OF_MEMORY);
+}
+
 static inline bool wr_kind_is_death(wr_kind kind) {
-  return kind == WR_KIND(CRASH) || kind == WR_KIND(HANG) || kind == WR_KIND(OUT_OF_MEMORY);
+  return kind == WR_KIND(CRASH) || wr_kind_is_runaway(kind);
 }
 
 // Only a comparison of two shaders shows these.

@@ -6,6 +6,7 @@
 
 #include "core/base/file.h"
 #include "core/base/hash.h"
+#include "core/case/symptom.h"
 #include "core/tools/passes/passes.h"
 
 const char *wr_board_path(wr_arena *arena, const char *folder, const char *toolchain_version) {
@@ -74,7 +75,7 @@ void wr_board_count_pass(wr_board *board, const char *flag, bool fired, wr_kind 
   board->passes[index].ran++;
   board->passes[index].fired += fired;
   board->passes[index].failed += failure != WR_KIND(NONE);
-  board->passes[index].ran_away += failure == WR_KIND(HANG) || failure == WR_KIND(OUT_OF_MEMORY);
+  board->passes[index].ran_away += wr_kind_is_runaway(failure);
   weigh_pass(board, index);
 }
 

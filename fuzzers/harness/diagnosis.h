@@ -14,8 +14,7 @@ typedef struct {
 } wr_diagnosis;
 
 static inline bool wr_verdict_ran_away(const wr_verdict *verdict) {
-  return wr_verdict_kind(verdict) == WR_KIND(HANG) ||
-         wr_verdict_kind(verdict) == WR_KIND(OUT_OF_MEMORY);
+  return wr_kind_is_runaway(wr_verdict_kind(verdict));
 }
 
 // How a target judges cases, with this much processor time for each call of a tool.

@@ -102,6 +102,14 @@ bool wr_diff_parse(wr_arena *arena, const char *text, wr_diff *diff, wr_error *e
   return self.file || WR_FAIL(error, "it is no unified diff: no '+++' line names a file");
 }
 
+const wr_changed_file *wr_diff_find(wr_diff diff, const char *path) {
+  const wr_changed_file *found = NULL;
+  WR_FOREACH(file, &diff) {
+    if (!strcmp(file->path, path)) found = file;
+  }
+  return found;
+}
+
 bool wr_changed_file_touches(const wr_changed_file *file, uint32_t first, uint32_t last) {
   WR_FOREACH(edit, &file->edits) {
     if (edit->first <= last && edit->first + edit->count > first) return true;

@@ -21,5 +21,7 @@ typedef WR_VECTOR(wr_changed_file) wr_diff;
 
 // An error starts with the number of the line.
 bool wr_diff_parse(wr_arena *arena, const char *text, wr_diff *diff, wr_error *error);
+// NULL if the diff does not change the file.
+const wr_changed_file *wr_diff_find(wr_diff diff, const char *path);
 // Whether it adds, changes or removes a line from `first` to `last`.
 bool wr_changed_file_touches(const wr_changed_file *file, uint32_t first, uint32_t last);

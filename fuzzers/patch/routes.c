@@ -65,10 +65,7 @@ static const char *as_accepted(const finder *self, const char *flag) {
 // No list of flags can be had from the library, so the optimiser is asked about every word that
 // stands in quotes where it parses them.
 static void add_passes_of_source(finder *self) {
-  const wr_changed_file *changed = NULL;
-  WR_FOREACH(file, &self->patch->library) {
-    if (!strcmp(file->path, FILE_OF_FLAGS)) changed = file;
-  }
+  const wr_changed_file *changed = wr_diff_find(self->patch->library, FILE_OF_FLAGS);
   wr_strings asked = {0};
   uint32_t line = 1;
   for (const char *at = wr_patch_source(self->arena, self->patch, FILE_OF_FLAGS); *at;

@@ -42,10 +42,7 @@ static bool names_changed_pass(const wr_patch *patch, const char *source) {
 
 static void add_tests_of_file(wr_arena *arena, const wr_patch *patch, const char *path,
                               candidates *all) {
-  const wr_changed_file *changed = NULL;
-  WR_FOREACH(file, &patch->tests) {
-    if (!strcmp(file->path, path)) changed = file;
-  }
+  const wr_changed_file *changed = wr_diff_find(patch->tests, path);
   if (strcmp(wr_path_extension(path), "cpp") ||
       (!changed && !wr_string_starts_with(path, "test/opt/")))
     return;

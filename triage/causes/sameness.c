@@ -1,13 +1,10 @@
 #include "triage/causes/sameness.h"
 
-static bool is_runaway(wr_kind kind) {
-  return kind == WR_KIND(HANG) || kind == WR_KIND(OUT_OF_MEMORY);
-}
-
 bool wr_replay_is_same_bug(const wr_verdict *verdict, const wr_verdict *replayed) {
   // Which limit an endless loop meets first depends on the build's speed.
   bool same_kind = wr_verdict_kind(replayed) == wr_verdict_kind(verdict) ||
-                   (is_runaway(wr_verdict_kind(replayed)) && is_runaway(wr_verdict_kind(verdict)));
+                   (wr_kind_is_runaway(wr_verdict_kind(replayed)) &&
+                    wr_kind_is_runaway(wr_verdict_kind(verdict)));
   return wr_verdict_is_finding(replayed) && same_kind &&
          !strcmp(wr_verdict_culprit(replayed), wr_verdict_culprit(verdict));
 }

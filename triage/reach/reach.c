@@ -100,7 +100,7 @@ static bool try_recipes(search *run, const wr_case *test_case) {
 static void try_exposures(search *run) {
   const wr_case *reduced = run->finding->reduced;
   wr_kind kind = wr_verdict_kind(run->finding->verdict);
-  bool is_slow = kind == WR_KIND(HANG) || kind == WR_KIND(OUT_OF_MEMORY);
+  bool is_slow = wr_kind_is_runaway(kind);
   wr_map seen = {0};
   for (size_t i = 0; i < (is_slow ? 1 : WR_COUNT_OF(EXPOSURES)); i++) {
     const wr_case *exposed = i ? wr_expose(run->arena, reduced, EXPOSURES[i]) : reduced;

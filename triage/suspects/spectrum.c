@@ -70,7 +70,7 @@ static void judge_others(wr_worker *worker, const wr_case *failing, tally *count
                                                     failing->language);
     wr_case_set_passes(other, wr_case_passes(failing));
     wr_kind kind = wr_verdict_kind(wr_worker_judge(&arena, worker, other));
-    runaways += kind == WR_KIND(HANG) || kind == WR_KIND(OUT_OF_MEMORY);
+    runaways += wr_kind_is_runaway(kind);
   }
 }
 
