@@ -1,7 +1,6 @@
 #include "triage/known.h"
 
 #include "core/case/message.h"
-#include "core/spirv/module.h"
 #include "reducer/reducer.h"
 #include "triage/reduction.h"
 #include "triage/replay.h"
@@ -44,12 +43,6 @@ static bool may_hide_unsuppressed(wr_suppressions lines, const wr_symptom *sympt
   return !wr_kind_is_about_meaning(symptom->kind) && !wr_suppressions_match_symptom(lines, &hidden);
 }
 
-static bool has_same_output(const wr_verdict *first, const wr_verdict *second) {
-  size_t header = WR_HEADER_WORDS * sizeof(uint32_t), size = first->after.len;
-  return size > header && size == second->after.len &&
-         !memcmp(first->after.data + header, second->after.data + header, size - header);
-}
-
 wr_excuse wr_known_excuse_case(wr_arena *arena, const wr_known *known,
                                const wr_worker_settings *tested, const wr_case *test_case,
                                const wr_verdict *verdict) {
@@ -58,7 +51,8 @@ wr_excuse wr_known_excuse_case(wr_arena *arena, const wr_known *known,
     return by_line(arena, line, may_hide_unsuppressed(known->suppressions, verdict->symptom));
   const wr_verdict *replayed = replay_on_baseline(arena, known, tested, test_case, verdict);
   if (!replayed) return (wr_excuse){0};
-  if (has_same_output(verdict, replayed)) return by_baseline(arena, known, false);
+  if (wr_replay_has_output(verdict, wr_field_words(replayed->after)))
+    return by_baseline(arena, known, false);
   return wr_symptom_equal(verdict->symptom, replayed->symptom) &&
                  wr_replay_has_same_witness(verdict, replayed)
              ? by_baseline(arena, known, true)

@@ -191,6 +191,8 @@ wr_verdict *wr_judge_case(wr_arena *arena, const wr_judge *judge, const wr_case 
   wr_verdict *whole = try_at(first, test_case, WR_BY_CONTRACT);
   // A pass may decline, or legalisation fail, only because an earlier pass broke the module.
   if (!whole->blames_several || !(wr_verdict_is_finding(whole) || is_excused(whole))) return whole;
+  // Its output has been validated by the laxer rules and compared, which is enough for a search.
+  if (judge->effort.is_quick && whole->doubt == WR_DOUBT(NOT_LEGALIZED)) return whole;
   trial.hint = whole->witness ? whole->witness->input : NULL;
   wr_verdict *stepwise = try_one_by_one(trial, test_case);
   // The hint stands in for the solver there.

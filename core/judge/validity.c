@@ -126,7 +126,9 @@ wr_verdict *wr_trial_validate_output(wr_trial *trial) {
   wr_verdict *verdict = validate(trial, output, validation);
   if (!verdict && step->legalizes) {
     verdict = validate_as_legal(trial, output, validation);
-    if (verdict) return verdict;
+    if (verdict)
+      return verdict->doubt == WR_DOUBT(NOT_LEGALIZED) ? look_behind(trial, step, verdict)
+                                                       : verdict;
   }
   if (!verdict) return check_output_rules(trial, step, output, validation);
   if (!wr_is_complaint(verdict)) return verdict;

@@ -14,6 +14,12 @@ struct wr_worker {
   bool is_warm;
 };
 
+// A module of 1,000 words takes a tool a few milliseconds.
+static double share_of_limit_for(const wr_case *test_case) {
+  enum { BYTES_FOR_WHOLE_LIMIT = 80000 };
+  return WR_MIN(0.1 + (double)test_case->shader.len / BYTES_FOR_WHOLE_LIMIT, 1);
+}
+
 static const void *judge_request(wr_arena *arena, wr_activity *activity, const void *message,
                                  void *context) {
   const Wringer__WorkerRequest *request = message;
@@ -25,6 +31,7 @@ static const void *judge_request(wr_arena *arena, wr_activity *activity, const v
                     .trusts_input = request->trusts_input,
                     .ignores_meaning = settings->ignores_meaning};
   judge.toolchain.isolated = false;
+  activity->share_withheld = request->trusts_input ? 1 - share_of_limit_for(request->test_case) : 0;
   return settings->job ? settings->job(arena, &judge, request->test_case, settings->context)
                        : wr_judge_case(arena, &judge, request->test_case);
 }
@@ -87,15 +94,23 @@ static wr_verdict *own_error(wr_arena *arena, const wr_sandbox_reply *reply) {
   return error;
 }
 
+static wr_verdict *verdict_on_death(wr_arena *arena, const wr_sandbox_reply *reply) {
+  bool is_tools =
+      reply->activity && reply->activity->namespaces && reply->ending != WR_ENDING(KILLED);
+  return is_tools ? wr_trace_recover(arena, reply) : own_error(arena, reply);
+}
+
+static wr_verdict *judge_again(wr_arena *arena, wr_worker *worker, wr_verdict *death) {
+  wr_worker_submit(worker, worker->request.test_case, death->blames_several);
+  return wr_verdict_after_blame(death, wr_worker_collect(arena, worker));
+}
+
 wr_verdict *wr_worker_collect(wr_arena *arena, wr_worker *worker) {
   wr_sandbox_reply reply = wr_sandbox_receive(arena, worker->sandbox);
   if (reply.answer) return reply.answer;
-  bool is_tools = reply.activity && reply.activity->namespaces && reply.ending != WR_ENDING(KILLED);
-  wr_verdict *whole = is_tools ? wr_trace_recover(arena, &reply) : own_error(arena, &reply);
-  bool needs_blame = whole->blames_several && !worker->request.stepwise;
-  if (!needs_blame && !worker->request.trusts_input) return whole;
-  wr_worker_submit(worker, worker->request.test_case, needs_blame);
-  return wr_verdict_after_blame(whole, wr_worker_collect(arena, worker));
+  wr_verdict *death = verdict_on_death(arena, &reply);
+  return death->blames_several && !worker->request.stepwise ? judge_again(arena, worker, death)
+                                                            : death;
 }
 
 wr_verdict *wr_worker_judge(wr_arena *arena, wr_worker *worker, const wr_case *test_case) {
@@ -103,9 +118,18 @@ wr_verdict *wr_worker_judge(wr_arena *arena, wr_worker *worker, const wr_case *t
   return wr_worker_collect(arena, worker);
 }
 
-wr_verdict *wr_worker_judge_trusting(wr_arena *arena, wr_worker *worker, const wr_case *test_case) {
+wr_verdict *wr_worker_judge_trusting(wr_arena *arena, wr_worker *worker, const wr_case *test_case,
+                                     wr_death_memory memory) {
   submit(worker, test_case, false, true);
-  return wr_worker_collect(arena, worker);
+  wr_sandbox_reply reply = wr_sandbox_receive(arena, worker->sandbox);
+  if (reply.answer) return reply.answer;
+  wr_verdict *death = verdict_on_death(arena, &reply);
+  if (wr_verdict_is_finding(death) && memory.explains &&
+      memory.explains(memory.context, test_case, death))
+    return death;
+  // It has had only a part of its time.
+  return wr_verdict_kind(death) == WR_KIND(HANG) ? wr_worker_judge(arena, worker, test_case)
+                                                 : judge_again(arena, worker, death);
 }
 
 wr_verdict *wr_judge_safely(wr_arena *arena, const wr_worker_settings *settings,

@@ -25,8 +25,18 @@ typedef struct wr_worker wr_worker;
 wr_worker *wr_worker_create(const wr_worker_settings *settings);
 void wr_worker_destroy(wr_worker *worker);
 wr_verdict *wr_worker_judge(wr_arena *arena, wr_worker *worker, const wr_case *test_case);
-// With wr_judge's `trusts_input`.
-wr_verdict *wr_worker_judge_trusting(wr_arena *arena, wr_worker *worker, const wr_case *test_case);
+
+// What a caller knows of the deaths that it has met. `explains` may be NULL. It returns true after
+// it has named the guilty pass in the verdict.
+typedef struct {
+  bool (*explains)(void *context, const wr_case *test_case, wr_verdict *death);
+  void *context;
+} wr_death_memory;
+
+// With wr_judge's `trusts_input`, and a time limit that fits the module's size. After a death that
+// the memory does not explain, the case is judged again in full.
+wr_verdict *wr_worker_judge_trusting(wr_arena *arena, wr_worker *worker, const wr_case *test_case,
+                                     wr_death_memory memory);
 
 // The first in two steps, so that several workers can run at once. The case must live until the
 // verdict is collected. `stepwise` is wr_judge's: it saves time where the last pass is likely

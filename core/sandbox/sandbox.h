@@ -10,6 +10,7 @@ enum { WR_DEFAULT_TIMEOUT_SECONDS = 10, WR_DEFAULT_MEMORY_LIMIT_MIB = 2048 };
 typedef struct {
   const char *volatile namespaces; // Those of the linked tool that is running; NULL while none is.
   volatile uint32_t call_count;
+  volatile double share_withheld; // Of a tool's time limit, for the present request.
   size_t note_size;
   uint8_t note[8 << 20]; // The job's own.
 } wr_activity;

@@ -73,7 +73,7 @@ IN_HANDLER static void on_tick(int signal) {
   watch.last_call = activity->call_count;
   watch.was_inside_tool = inside_tool;
   double limit = inside_tool
-                     ? watch.settings.limits.processor_seconds
+                     ? watch.settings.limits.processor_seconds * (1 - activity->share_withheld)
                      : WR_MAX(watch.settings.limits.processor_seconds, SECONDS_FOR_OWN_CODE);
   if (watch.ticks >= limit * TICKS_PER_SECOND)
     record_and_exit(WR_ENDING(TIMED_OUT), __builtin_return_address(0));

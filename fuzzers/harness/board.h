@@ -22,7 +22,8 @@ typedef struct {
   // As wr_mutation_settings takes them. They come first, where the AFL++ plug-in looks for them.
   uint8_t pass_weights[WR_BOARD_PASS_LIMIT];
   wr_tally runs, edges, features;
-  wr_tally tested; // The runs in which the tools did their work, whatever came of it.
+  wr_tally tested;      // The runs in which the tools did their work, whatever came of it.
+  wr_tally in_baseline; // Failing cases for which the baseline gives the same output.
   wr_tally outcomes[WR_OUTCOME(INTERNAL_ERROR) + 1];
   struct {
     wr_tally runs, microseconds, coverage;

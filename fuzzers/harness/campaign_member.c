@@ -2,25 +2,39 @@
 
 #include "core/base/clock.h"
 #include "core/base/hash.h"
+#include "core/tools/passes/passes.h"
+#include "fuzzers/harness/common_deaths.h"
+#include "fuzzers/harness/feedback_worker.h"
 #include "fuzzers/harness/risky_words.h"
-#include "fuzzers/harness/sampling.h"
+#include "fuzzers/harness/seeds.h"
 #include "fuzzers/harness/switching_off.h"
+#include "fuzzers/patch/origin.h"
+#include "triage/causes/later_passes.h"
 
 enum { YIELD_OF_NEW_KEY = 100, REMEMBERED_CASES = 4096 };
 
 struct wr_campaign_member {
-  const char *folder;
-  wr_board *board;
+  wr_sampler sampler;
   wr_feedback_worker feedback;
-  bool repeatable, has_counters;
+  wr_toolchain tested, baseline;
+  bool has_counters;
   wr_guide *guide;
+  wr_common_deaths deaths;
+  wr_arena sequel_arena;
+  wr_bytes sequel;
   uint64_t recent[REMEMBERED_CASES]; // Hashes of the cases that another compiler has had.
 };
 
-wr_campaign_member *wr_campaign_member_create(wr_arena *arena, const char *folder, wr_board *board,
-                                              wr_feedback_worker feedback, bool repeatable) {
+wr_campaign_member *wr_campaign_member_create(wr_arena *arena, wr_sampler sampler,
+                                              const wr_worker_settings *tested,
+                                              const char *baseline, wr_error *error) {
   wr_campaign_member *member = WR_NEW(arena, wr_campaign_member);
-  *member = (wr_campaign_member){folder, board, feedback, repeatable};
+  *member = (wr_campaign_member){sampler,
+                                 .tested = {tested->toolchain_prefix},
+                                 {baseline, .limits = wr_worker_toolchain(tested).limits},
+                                 .deaths = {arena}};
+  if (!wr_feedback_worker_start(&member->feedback, *tested, error)) return NULL;
+  member->feedback.memory = wr_common_deaths_memory(&member->deaths);
   return member;
 }
 
@@ -32,17 +46,64 @@ const wr_counter_list *wr_campaign_member_counters(const wr_campaign_member *mem
   return member->has_counters ? &member->feedback.report->counters : NULL;
 }
 
+wr_bytes wr_campaign_member_take_sequel(wr_arena *arena, wr_campaign_member *member) {
+  wr_bytes sequel = member->sequel;
+  member->sequel = (wr_bytes){0};
+  if (sequel.size) sequel.data = wr_arena_copy(arena, sequel.data, sequel.size);
+  wr_arena_release(&member->sequel_arena);
+  return sequel;
+}
+
+static bool is_for_optimizer(const wr_case *test_case) {
+  return test_case->task == WR_TASK(OPTIMIZE) && test_case->language == WR_LANGUAGE(SPIRV) &&
+         !*test_case->compiler;
+}
+
+// A shape that always meets a shallow bug first would never reach the passes behind it.
+static void prepare_sequel(wr_campaign_member *member, const wr_case *test_case,
+                           const char *guilty) {
+  WR_SCOPED_ARENA(arena);
+  if (!*guilty || !is_for_optimizer(test_case)) return;
+  wr_strings passes = wr_passes_around(&arena, member->tested, test_case, guilty);
+  size_t position = 0;
+  while (position < passes.count && strcmp(wr_pass_name(&arena, passes.items[position]), guilty))
+    position++;
+  if (!wr_passes_remaining(&arena, passes, position, guilty).count) return;
+  wr_case sequel = *test_case;
+  wr_case_set_passes(&sequel, wr_passes_remaining(&arena, passes, 0, guilty));
+  wr_arena_release(&member->sequel_arena);
+  member->sequel = wr_case_encode(&member->sequel_arena, &sequel);
+}
+
+// Triage sees only a few cases of each key, so a new bug would be lost among an old one's. Returns
+// whether the key is new.
+static bool sample_unless_old(wr_campaign_member *member, const wr_case *test_case,
+                              const wr_verdict *verdict) {
+  WR_SCOPED_ARENA(arena);
+  const wr_sampler *sampler = &member->sampler;
+  if (!member->baseline.prefix || member->guide || !is_for_optimizer(test_case) ||
+      !*verdict->symptom->pass || wr_seeds_path_of(&arena, sampler->folder, test_case))
+    return wr_sample_finding(sampler, test_case, verdict);
+  if (member->deaths.explained) return false;
+  wr_origin origin = wr_origin_by_output(&member->baseline, test_case, verdict);
+  sampler->board->in_baseline += origin == WR_ORIGIN_BASELINE;
+  if (origin == WR_ORIGIN_UNSURE) wr_sample_doubtful_finding(sampler, test_case, verdict);
+  return origin == WR_ORIGIN_PATCH && wr_sample_finding(sampler, test_case, verdict);
+}
+
 // A failing case gives the engine no coverage: kept in the corpus, it would breed the same failure.
 static double learn(wr_campaign_member *member, const wr_case *test_case, const wr_verdict *verdict,
                     size_t target) {
   wr_feedback_report *report = member->feedback.report;
-  wr_sampler sampler = {member->folder, member->board, member->repeatable};
+  wr_board *board = member->sampler.board;
   if (wr_verdict_is_finding(verdict)) {
-    wr_board_count_pass(member->board, wr_verdict_culprit(verdict), true, wr_verdict_kind(verdict));
-    return wr_sample_finding(&sampler, test_case, verdict) * YIELD_OF_NEW_KEY;
+    wr_board_count_pass(board, wr_verdict_culprit(verdict), true, wr_verdict_kind(verdict));
+    if (!member->deaths.explained) wr_common_deaths_add(&member->deaths, verdict);
+    if (!member->guide) prepare_sequel(member, test_case, verdict->symptom->pass);
+    return sample_unless_old(member, test_case, verdict) * YIELD_OF_NEW_KEY;
   }
   if (verdict->outcome == WR_OUTCOME(INTERNAL_ERROR)) {
-    wr_sample_own_error(&sampler, test_case, verdict->reason);
+    wr_sample_own_error(&member->sampler, test_case, verdict->reason);
     return 0;
   }
   if (verdict->outcome == WR_OUTCOME(BAD_INPUT) && test_case->language == WR_LANGUAGE(SPIRV))
@@ -51,16 +112,16 @@ static double learn(wr_campaign_member *member, const wr_case *test_case, const 
   if (*test_case->compiler && verdict->outcome != WR_OUTCOME(OK)) return 0;
   const char *last = test_case->n_passes ? test_case->passes[test_case->n_passes - 1] : "";
   if (report->last_pass.is_seen)
-    wr_board_count_pass(member->board, last, report->last_pass.changed, WR_KIND(NONE));
+    wr_board_count_pass(board, last, report->last_pass.changed, WR_KIND(NONE));
   else if (test_case->task == WR_TASK(OPTIMIZE))
-    wr_board_count_unseen_pass(member->board, last);
-  size_t fresh = wr_board_count_coverage(member->board, &report->counters);
-  member->board->targets[target].coverage += fresh;
+    wr_board_count_unseen_pass(board, last);
+  size_t fresh = wr_board_count_coverage(board, &report->counters);
+  board->targets[target].coverage += fresh;
   // The tools hash addresses, so their edges differ a little from run to run.
-  if (member->repeatable) wr_counters_drop_edges(&report->counters);
+  if (member->sampler.repeatable) wr_counters_drop_edges(&report->counters);
   wr_counters_restore(&report->counters);
   member->has_counters = true;
-  return member->repeatable && wr_counters_edge_count() ? 0 : (double)fresh;
+  return member->sampler.repeatable && wr_counters_edge_count() ? 0 : (double)fresh;
 }
 
 // Many mutations change only the passes, which another compiler does not get.
@@ -76,16 +137,14 @@ static bool is_repetition(wr_arena *arena, wr_campaign_member *member, const wr_
 double wr_campaign_member_run(wr_campaign_member *member, const wr_case *test_case, bool is_fresh) {
   WR_SCOPED_ARENA(arena);
   double start = wr_clock_seconds();
-  member->has_counters = false;
-  wr_board *board = member->board;
+  member->has_counters = member->deaths.explained = false;
+  wr_board *board = member->sampler.board;
   if (member->guide && !wr_guide_admits(member->guide, test_case)) return 0;
   wr_strings traits = wr_case_traits(&arena, test_case);
   if (wr_is_switched_off(board, test_case, traits) || is_repetition(&arena, member, test_case))
     return 0;
   // A patch may be to the validator.
-  member->feedback.trusts_input =
-      is_fresh && !member->guide && test_case->task == WR_TASK(OPTIMIZE) &&
-      test_case->language == WR_LANGUAGE(SPIRV) && !*test_case->compiler;
+  member->feedback.trusts_input = is_fresh && !member->guide && is_for_optimizer(test_case);
   const wr_verdict *verdict = wr_feedback_worker_judge(&arena, &member->feedback, test_case);
   wr_count_traits(board, test_case, traits, verdict);
   if (test_case->language != WR_LANGUAGE(SPIRV))

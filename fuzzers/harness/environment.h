@@ -30,6 +30,5 @@
 #define WR_FIRST_SAMPLE "000-"
 #define WR_LATER_SAMPLES "008-" // Those that sort before it are likely to show a new bug.
 #define WR_SLOW_SAMPLE "slow-"  // In the name of a case that runs into a limit.
-#define WR_POSTPONED_SAMPLE "999-postponed-" // Before the name of a case that the baseline fails.
 // In the name of a case that no finding explained when it was queued.
 #define WR_UNEXPLAINED_SAMPLE "unexplained-"

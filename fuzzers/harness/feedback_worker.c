@@ -38,8 +38,10 @@ const wr_verdict *wr_feedback_worker_judge(wr_arena *arena, const wr_feedback_wo
                                            const wr_case *test_case) {
   feedback->report->counters.count = 0;
   check_libc_arguments(false);
-  const wr_verdict *verdict = (feedback->trusts_input ? wr_worker_judge_trusting : wr_worker_judge)(
-      arena, feedback->worker, test_case);
+  const wr_verdict *verdict =
+      feedback->trusts_input
+          ? wr_worker_judge_trusting(arena, feedback->worker, test_case, feedback->memory)
+          : wr_worker_judge(arena, feedback->worker, test_case);
   check_libc_arguments(true);
   return verdict;
 }

@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
   wr_worker *worker;
   wr_feedback_report *report;
-  bool trusts_input; // As wr_judge does, for the next case.
+  bool trusts_input;      // As wr_judge does, for the next case.
+  wr_death_memory memory; // For a case that it trusts.
 } wr_feedback_worker;
 
 // It lasts as long as the process.

@@ -89,7 +89,7 @@ static uint64_t corpus_setup(const wr_harness *harness) {
       setting(WR_ENV_OPTIONS, ""), wr_counters_edge_count() && !harness->repeatable));
 }
 
-static bool follow_patch(wr_harness *harness, const wr_worker_settings *worker, wr_board *board,
+static bool follow_patch(wr_harness *harness, const wr_worker_settings *worker, wr_sampler sampler,
                          wr_error *error) {
   wr_patch_settings settings = {setting(WR_ENV_PATCH, ""),
                                 setting(WR_ENV_CHECKOUT, "."),
@@ -100,27 +100,26 @@ static bool follow_patch(wr_harness *harness, const wr_worker_settings *worker, 
   const wr_patch *patch = wr_patch_open(&harness->arena, &settings, false, error);
   if (!patch) return false;
   harness->guide =
-      wr_guide_create(&harness->arena, patch, worker, setting(WR_ENV_BASELINE, ""),
-                      (wr_sampler){settings.folder, board, harness->repeatable}, error);
+      wr_guide_create(&harness->arena, patch, worker, setting(WR_ENV_BASELINE, ""), sampler, error);
   wr_campaign_member_follow(harness->member, harness->guide);
   return harness->guide;
 }
 
 static bool join_campaign(wr_harness *harness, const wr_worker_settings *worker, wr_error *error) {
   wr_board *board = wr_board_open(setting(WR_ENV_BOARD, ""), error);
-  wr_feedback_worker feedback;
-  if (!board || !wr_feedback_worker_start(&feedback, *worker, error)) return false;
-  harness->member = wr_campaign_member_create(&harness->arena, setting(WR_ENV_CAMPAIGN, ""), board,
-                                              feedback, harness->repeatable);
+  if (!board) return false;
+  const char *baseline = setting(WR_ENV_BASELINE, NULL);
+  wr_sampler sampler = {setting(WR_ENV_CAMPAIGN, ""), board, harness->repeatable, baseline};
+  harness->member = wr_campaign_member_create(&harness->arena, sampler, worker, baseline, error);
+  if (!harness->member) return false;
   harness->board = board;
   harness->mutation.pass_weights = board->pass_weights;
   harness->pause_path = setting(WR_ENV_PAUSE, NULL);
   // Taking in other processes' cases would make the results depend on timing.
-  harness->corpus =
-      wr_corpus_open(&harness->arena,
-                     wr_path_join(&harness->arena, setting(WR_ENV_CAMPAIGN, ""), WR_CORPUS_FOLDER),
-                     corpus_setup(harness), !harness->repeatable);
-  return !setting(WR_ENV_PATCH, NULL) || follow_patch(harness, worker, board, error);
+  harness->corpus = wr_corpus_open(&harness->arena,
+                                   wr_path_join(&harness->arena, sampler.folder, WR_CORPUS_FOLDER),
+                                   corpus_setup(harness), !harness->repeatable);
+  return !setting(WR_ENV_PATCH, NULL) || follow_patch(harness, worker, sampler, error);
 }
 
 // ClusterFuzz lets a project set no variables, but keeps the files that lie beside a target.
@@ -273,8 +272,16 @@ static bool is_idling(const wr_harness *harness, wr_bytes bytes) {
   return harness->standalone && harness->runs < IDLE_RUNS && bytes.size < SHORTEST_CASE;
 }
 
+static wr_bytes next_in_campaign(wr_arena *arena, wr_harness *harness, size_t size_limit) {
+  wr_bytes sequel = wr_campaign_member_take_sequel(arena, harness->member);
+  if (!sequel.size || sequel.size > size_limit)
+    return wr_corpus_next(arena, harness->corpus, size_limit);
+  harness->last_made = wr_hash_bytes(sequel);
+  return sequel;
+}
+
 wr_bytes wr_harness_next_import(wr_arena *arena, wr_harness *harness, size_t size_limit) {
-  if (harness->corpus) return wr_corpus_next(arena, harness->corpus, size_limit);
+  if (harness->member) return next_in_campaign(arena, harness, size_limit);
   wr_bytes unfinished = wr_standalone_next(arena, harness->standalone);
   if (unfinished.size) harness->dead_end = 0;
   return unfinished.size <= size_limit ? unfinished : (wr_bytes){0};

@@ -27,13 +27,14 @@ static const series DOUBTFUL = {200, 8, 8, WR_QUEUE_FOLDER, ""};
 static const series OWN_ERRORS = {3100, 0, 8, WR_ERRORS_FOLDER, ""};
 
 // A crash's frames tell its cause, and each sample of a hang takes long.
-static series series_of_key(wr_kind kind) {
+static series series_of_key(const wr_sampler *sampler, wr_kind kind) {
   switch (kind) {
   case WR_KIND(MISCOMPILE): return (series){50, 0, 8, WR_QUEUE_FOLDER, ""};
   case WR_KIND(INVALID_OUTPUT):
   case WR_KIND(REJECTS_VALID): return (series){200, 0, 8, WR_QUEUE_FOLDER, ""};
   case WR_KIND(HANG):
-  case WR_KIND(OUT_OF_MEMORY): return (series){3100, 0, 8, WR_QUEUE_FOLDER, WR_SLOW_SAMPLE};
+  case WR_KIND(OUT_OF_MEMORY):
+    return (series){3100, 0, 8, WR_QUEUE_FOLDER, sampler->has_baseline ? "" : WR_SLOW_SAMPLE};
   default: return (series){700, 0, 8, WR_QUEUE_FOLDER, ""};
   }
 }
@@ -87,7 +88,8 @@ bool wr_sample_finding(const wr_sampler *sampler, const wr_case *test_case,
                        const wr_verdict *verdict) {
   WR_SCOPED_ARENA(arena);
   const char *key = wr_verdict_key(&arena, verdict), *pass = verdict->symptom->pass;
-  uint64_t queued = sample(sampler, key, series_of_key(wr_verdict_kind(verdict)), test_case);
+  uint64_t queued =
+      sample(sampler, key, series_of_key(sampler, wr_verdict_kind(verdict)), test_case);
   // No file of the user's is taken for one more case of a known bug unseen.
   const char *seed = wr_seeds_path_of(&arena, sampler->folder, test_case);
   if (seed)
@@ -108,8 +110,9 @@ void wr_sample_doubtful_finding(const wr_sampler *sampler, const wr_case *test_c
                                 const wr_verdict *verdict) {
   WR_SCOPED_ARENA(arena);
   const char *key = wr_verdict_key(&arena, verdict);
-  sample(sampler, wr_arena_format(&arena, WR_BOARD_SERIES "%s, doubtful", key), DOUBTFUL,
-         test_case);
+  series kind = DOUBTFUL;
+  if (wr_kind_is_runaway(wr_verdict_kind(verdict))) kind.tag = WR_SLOW_SAMPLE;
+  sample(sampler, wr_arena_format(&arena, WR_BOARD_SERIES "%s, doubtful", key), kind, test_case);
 }
 
 void wr_sample_own_error(const wr_sampler *sampler, const wr_case *test_case, const char *reason) {

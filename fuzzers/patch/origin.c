@@ -2,6 +2,7 @@
 
 #include "core/case/message.h"
 #include "core/tools/passes/passes.h"
+#include "core/tools/spirv_tools/optimizer.h"
 #include "triage/causes/module_case.h"
 #include "triage/causes/sameness.h"
 
@@ -37,6 +38,18 @@ wr_origin wr_origin_find(wr_arena *arena, wr_worker *baseline, wr_case *test_cas
   }
   if (origin == WR_ORIGIN_UNSURE) *test_case = part;
   return origin;
+}
+
+wr_origin wr_origin_by_output(const wr_toolchain *baseline, const wr_case *test_case,
+                              const wr_verdict *verdict) {
+  WR_SCOPED_ARENA(arena);
+  wr_tool_request request = wr_case_tool_request(test_case, &wr_optimizer);
+  request.passes = WR_FIELD_STRINGS(verdict, passes);
+  wr_tool_result result = wr_toolchain_run(&arena, baseline, &request);
+  if (result.status != WR_ENDING(SUCCEEDED))
+    return result.status == verdict->trace[verdict->n_trace - 1]->ending ? WR_ORIGIN_UNSURE
+                                                                         : WR_ORIGIN_PATCH;
+  return wr_replay_has_output(verdict, result.module) ? WR_ORIGIN_BASELINE : WR_ORIGIN_PATCH;
 }
 
 bool wr_origin_is_repeated(wr_worker *other, const wr_case *test_case, const wr_verdict *verdict) {

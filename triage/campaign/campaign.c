@@ -20,6 +20,8 @@ enum { MICROSECONDS_PER_ROUND = 40000, SECONDS_PER_LOG_LINE = 10, SECONDS_PER_SA
 static const double SHARE_OF_TIME_TO_FINISH = 0.1;
 // While it fuzzes, triage may have had this much of all the jobs' time when it starts on a case.
 static const double SHARE_FOR_PROMISING_CASES = 0.5, SHARE_FOR_OTHER_CASES = 0.3;
+// With a baseline, nearly all of the others are its own crashes.
+static const double SHARE_FOR_OTHER_CASES_WITH_BASELINE = 0.05;
 
 typedef struct {
   const wr_campaign_settings *settings;
@@ -27,7 +29,7 @@ typedef struct {
   wr_board *board;
   wr_queue *queue;
   wr_statistics statistics;
-  uint64_t runs_at_start;
+  uint64_t runs_at_start, in_baseline_at_start;
   double fuzzed_seconds, last_line, last_save;
   double seconds_lent; // By the engines to triage, summed over the jobs.
 } campaign;
@@ -84,9 +86,20 @@ static wr_queue_reach affordable_reach(const campaign *running) {
   const wr_campaign_settings *settings = running->settings;
   if (is_repeatable(settings)) return WR_QUEUE_NOTHING;
   double all_seconds = running->fuzzed_seconds * settings->jobs;
-  if (running->seconds_lent <= all_seconds * SHARE_FOR_OTHER_CASES) return WR_QUEUE_EVERYTHING;
+  double for_others =
+      settings->triage.known.baseline ? SHARE_FOR_OTHER_CASES_WITH_BASELINE : SHARE_FOR_OTHER_CASES;
+  if (running->seconds_lent <= all_seconds * for_others) return WR_QUEUE_EVERYTHING;
   return running->seconds_lent <= all_seconds * SHARE_FOR_PROMISING_CASES ? WR_QUEUE_PROMISING
                                                                           : WR_QUEUE_NOTHING;
+}
+
+// To reduce and confirm a hang takes about two time limits, in which a young campaign would find
+// far more.
+static bool affords_slow_case(const campaign *running) {
+  const wr_campaign_settings *settings = running->settings;
+  double cost = 2 * wr_worker_toolchain(&settings->triage.worker).limits.processor_seconds;
+  return running->seconds_lent + cost <=
+         running->fuzzed_seconds * settings->jobs * SHARE_FOR_PROMISING_CASES;
 }
 
 // Each job is one core, which its engine gives up while a case is reduced or proved there.
@@ -95,7 +108,8 @@ static void fuzz(campaign *running, wr_fuzzers *fuzzers, wr_proving *proving) {
   double start = running->last_line = wr_clock_seconds();
   while (!*settings->interruptions && wr_fuzzers_tend(fuzzers) &&
          (settings->seconds <= 0 || running->fuzzed_seconds < settings->seconds)) {
-    size_t reducers = wr_queue_tend(running->queue, affordable_reach(running));
+    size_t reducers =
+        wr_queue_tend(running->queue, affordable_reach(running), affords_slow_case(running));
     size_t provers = wr_proving_tend(proving, running->fuzzed_seconds * settings->jobs,
                                      reducers < settings->jobs && !is_repeatable(settings));
     wr_fuzzers_pause(fuzzers, reducers + provers);
@@ -118,7 +132,8 @@ static void reduce_the_rest(campaign *running) {
   while (*settings->interruptions < 2) {
     bool hurry =
         *settings->interruptions || (settings->seconds > 0 && wr_clock_seconds() > deadline);
-    if (!wr_queue_tend(running->queue, hurry ? WR_QUEUE_NEW_KEYS : WR_QUEUE_EVERYTHING)) break;
+    if (!wr_queue_tend(running->queue, hurry ? WR_QUEUE_NEW_KEYS : WR_QUEUE_EVERYTHING, true))
+      break;
     finish_round(running, "reducing");
   }
   wr_queue_stop(running->queue);
@@ -142,6 +157,7 @@ static void conclude(campaign *running, uint64_t errors_at_start) {
   print_progress(running, "done", false);
   print_switched_off(running);
   result->runs = running->board->runs - running->runs_at_start;
+  result->known += running->board->in_baseline - running->in_baseline_at_start;
   result->waiting = wr_queue_length(running->queue);
   uint64_t errors = running->board->outcomes[WR_OUTCOME(INTERNAL_ERROR)] - errors_at_start;
   if (errors && !result->own_errors)
@@ -165,8 +181,12 @@ static bool run_in(const wr_workspace *workspace, const wr_campaign_settings *se
   if (!board) return false;
 
   campaign *running = WR_NEW(&arena, campaign);
-  *running = (campaign){settings, result, board, wr_queue_create(&arena, settings, result),
-                        .runs_at_start = board->runs};
+  *running = (campaign){settings,
+                        result,
+                        board,
+                        wr_queue_create(&arena, settings, result),
+                        .runs_at_start = board->runs,
+                        board->in_baseline};
   wr_statistics_start(&running->statistics, settings, board, version);
   uint64_t errors_at_start = board->outcomes[WR_OUTCOME(INTERNAL_ERROR)];
   wr_proving *proving = wr_proving_create(&arena, settings, board);

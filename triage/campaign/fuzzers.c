@@ -51,7 +51,7 @@ static wr_strings harness_environment(wr_arena *arena, const wr_campaign_setting
       wr_arena_format(arena, WR_ENV_PATCH "=%s", settings->patch ? settings->patch : ""),
       wr_arena_format(arena, WR_ENV_CHECKOUT "=%s", settings->patch ? settings->checkout : ""),
       wr_arena_format(arena, WR_ENV_BASELINE "=%s",
-                      settings->patch ? settings->triage.known.baseline : ""),
+                      settings->triage.known.baseline ? settings->triage.known.baseline : ""),
       wr_arena_format(arena, WR_ENV_REPEATABLE "=%s",
                       settings->runs && settings->jobs == 1 ? "1" : ""),
       wr_arena_format(arena, "%s=", WR_ENV_SUPPRESSIONS),

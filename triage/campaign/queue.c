@@ -12,7 +12,6 @@
 #include "core/base/process.h"
 #include "core/base/text.h"
 #include "fuzzers/harness/environment.h"
-#include "fuzzers/harness/seeds.h"
 #include "triage/causes/cause.h"
 
 // Apart from the statuses with which sanitizers and wringer's own errors exit.
@@ -49,35 +48,12 @@ static bool is_explained_by_now(const wr_triage_settings *settings, const char *
   return wr_verdict_is_finding(verdict) && wr_cause_may_be_stored(settings->folder, verdict);
 }
 
-// To ask the baseline is quick. To tell two crashes apart, or to look past its bug, takes a
-// reduction, and a case that the baseline passes should not wait for those.
-static bool may_be_postponed(const wr_triage_settings *settings, const char *path,
-                             const wr_case *test_case) {
-  WR_SCOPED_ARENA(arena);
-  if (!settings->known.baseline || wr_string_starts_with(wr_path_name(path), WR_POSTPONED_SAMPLE) ||
-      wr_seeds_path_of(&arena, settings->folder, test_case))
-    return false;
-  wr_worker_settings impatient = wr_worker_impatient(&settings->worker);
-  const wr_verdict *verdict = wr_judge_safely(&arena, &impatient, test_case);
-  if (!wr_verdict_is_finding(verdict)) return false;
-  wr_excuse excuse = wr_known_excuse_case(&arena, &settings->known, &impatient, test_case, verdict);
-  return excuse.is_baseline || excuse.baseline_is_unsure;
-}
-
-static bool postpone(const char *path) {
-  WR_SCOPED_ARENA(arena);
-  return !rename(path, wr_arena_format(&arena, "%s/" WR_POSTPONED_SAMPLE "%s",
-                                       wr_path_folder(&arena, path), wr_path_name(path)));
-}
-
 static _Noreturn void triage_file(const wr_campaign_settings *settings, const char *path,
                                   int file) {
   setpgid(0, 0);
   WR_SCOPED_ARENA(arena);
   const wr_case *test_case = wr_case_decode(&arena, wr_file_read_whole(&arena, file), NULL);
   wr_triage_result result = {WR_TRIAGE_NOT_REPRODUCED};
-  if (test_case && may_be_postponed(&settings->triage, path, test_case) && postpone(path))
-    _exit(FIRST_OUTCOME_STATUS + (int)result.outcome);
   if (test_case && is_explained_by_now(&settings->triage, path, test_case))
     result.outcome = WR_TRIAGE_DUPLICATE;
   else if (test_case)
@@ -140,23 +116,24 @@ static wr_queue_reach reach_needed(const char *path) {
   return strcmp(name, WR_LATER_SAMPLES) < 0 ? WR_QUEUE_PROMISING : WR_QUEUE_EVERYTHING;
 }
 
-static void start_tasks(wr_queue *queue, wr_queue_reach reach) {
+static void start_tasks(wr_queue *queue, wr_queue_reach reach, bool takes_slow) {
   WR_SCOPED_ARENA(arena);
   wr_strings paths = waiting_cases(&arena, queue);
   WR_FOREACH(path, &paths) {
     if (queue->tasks.count >= queue->settings->jobs || reach_needed(*path) > reach) return;
+    if (!takes_slow && strstr(wr_path_name(*path), WR_SLOW_SAMPLE)) continue;
     if (!wr_map_find(&queue->failed, wr_hash_string(*path))) claim(queue, *path);
   }
 }
 
-size_t wr_queue_tend(wr_queue *queue, wr_queue_reach reach) {
+size_t wr_queue_tend(wr_queue *queue, wr_queue_reach reach, bool takes_slow) {
   for (size_t i = queue->tasks.count; i--;) {
     if (!wr_process_has_ended(queue->tasks.items[i].process)) continue;
     collect(queue, &queue->tasks.items[i]);
     WR_REMOVE_AT(&queue->tasks, i);
   }
   if (reach != WR_QUEUE_NOTHING && queue->tasks.count < queue->settings->jobs)
-    start_tasks(queue, reach);
+    start_tasks(queue, reach, takes_slow);
   return queue->tasks.count;
 }
 

@@ -18,7 +18,7 @@ typedef enum {
 wr_queue *wr_queue_create(wr_arena *arena, const wr_campaign_settings *settings,
                           wr_campaign_result *result);
 // Collects finished work, and starts more, the most urgent first, until a process is at it for each
-// job. Returns how many are.
-size_t wr_queue_tend(wr_queue *queue, wr_queue_reach reach);
+// job. Returns how many are. A slow case is one that runs into a limit.
+size_t wr_queue_tend(wr_queue *queue, wr_queue_reach reach, bool takes_slow);
 void wr_queue_stop(wr_queue *queue);
 size_t wr_queue_length(const wr_queue *queue);

@@ -1,5 +1,8 @@
 #include "triage/causes/sameness.h"
 
+#include "core/case/message.h"
+#include "core/spirv/module.h"
+
 bool wr_replay_is_same_bug(const wr_verdict *verdict, const wr_verdict *replayed) {
   // Which limit an endless loop meets first depends on the build's speed.
   bool same_kind = wr_verdict_kind(replayed) == wr_verdict_kind(verdict) ||
@@ -25,4 +28,11 @@ wr_case wr_replay_case(const wr_case *test_case, const wr_verdict *verdict) {
     on_witness.inputs = &verdict->witness->input;
   }
   return on_witness;
+}
+
+bool wr_replay_has_output(const wr_verdict *verdict, wr_words module) {
+  wr_words own = wr_field_words(verdict->after);
+  return own.count > WR_HEADER_WORDS && own.count == module.count &&
+         !memcmp(own.items + WR_HEADER_WORDS, module.items + WR_HEADER_WORDS,
+                 (own.count - WR_HEADER_WORDS) * sizeof *own.items);
 }

@@ -2,39 +2,13 @@
 
 #include "core/base/hash.h"
 #include "core/case/message.h"
-#include "core/judge/steps.h"
-#include "core/tools/passes/passes.h"
+#include "triage/causes/later_passes.h"
 #include "triage/causes/module_case.h"
 #include "triage/causes/needs.h"
 #include "triage/past/cut.h"
 
 // Until so many cases have come, one place is cut at a time, and then all that are like it.
 enum { MOST_CASES_CUT_FINELY = 8 };
-
-// With recipes expanded, unless it is a recipe that is guilty.
-static wr_strings all_passes(const wr_past *past, const wr_case *test_case, const char *guilty) {
-  wr_steps steps;
-  wr_judge judge = {wr_worker_toolchain(past->tested)};
-  wr_grain grain = wr_pass_has(guilty, WR_PASS_RECIPE) ? WR_BY_FLAG : WR_BY_PASS;
-  return wr_case_steps(past->arena, &judge, test_case, grain, &steps, NULL)
-             ? steps.list.items[steps.list.count - 1].passes
-             : (wr_strings){0};
-}
-
-// The flags from `first` on, without `dropped`. Empty if only settings are left.
-static wr_strings remaining_passes(wr_arena *arena, wr_strings passes, size_t first,
-                                   const char *dropped) {
-  wr_strings rest = {0};
-  bool has_pass = false;
-  for (size_t i = 0; i < passes.count; i++) {
-    bool is_setting = wr_pass_has(passes.items[i], WR_PASS_SETTING);
-    if (!is_setting && (i < first || !strcmp(wr_pass_name(arena, passes.items[i]), dropped)))
-      continue;
-    WR_PUSH(arena, &rest, passes.items[i]);
-    has_pass |= !is_setting;
-  }
-  return has_pass ? rest : (wr_strings){0};
-}
 
 // Wrong code is still a valid module, and it is what the later passes would have had.
 static wr_case *from_wrong_output(const wr_past *past, const wr_case *test_case,
@@ -43,7 +17,7 @@ static wr_case *from_wrong_output(const wr_past *past, const wr_case *test_case,
   if (!verdict->after.len || !wr_kind_is_about_meaning(kind)) return NULL;
   wr_case *next = wr_case_clone(past->arena, test_case);
   wr_case_start_from_module(past->arena, next, verdict->after);
-  wr_case_set_passes(next, remaining_passes(past->arena, passes, verdict->n_passes, ""));
+  wr_case_set_passes(next, wr_passes_remaining(past->arena, passes, verdict->n_passes, ""));
   wr_worker_settings quick = wr_worker_impatient(past->tested);
   quick.effort.prover = NULL;
   return !next->n_passes || wr_cut_is_sound(wr_judge_safely(past->arena, &quick, next)) ? next
@@ -59,7 +33,7 @@ static wr_case *without_guilty_pass(const wr_past *past, const wr_case *test_cas
   wr_case *next = wr_case_clone(past->arena, test_case);
   if (is_legalized) wr_case_start_from_module(past->arena, next, verdict->before);
   wr_case_set_passes(
-      next, remaining_passes(past->arena, passes, is_legalized ? verdict->n_passes : 0, guilty));
+      next, wr_passes_remaining(past->arena, passes, is_legalized ? verdict->n_passes : 0, guilty));
   return next;
 }
 
@@ -67,7 +41,8 @@ static wr_case *without_guilty_pass(const wr_past *past, const wr_case *test_cas
 static wr_case *later_passes(const wr_past *past, const wr_case *test_case,
                              const wr_verdict *verdict) {
   if (test_case->task != WR_TASK(OPTIMIZE) || test_case->given_output.len) return NULL;
-  wr_strings passes = all_passes(past, test_case, verdict->symptom->pass);
+  wr_strings passes = wr_passes_around(past->arena, wr_worker_toolchain(past->tested), test_case,
+                                       verdict->symptom->pass);
   wr_case *next = from_wrong_output(past, test_case, verdict, passes);
   if (!next) next = without_guilty_pass(past, test_case, verdict, passes);
   return next && next->n_passes ? next : NULL;

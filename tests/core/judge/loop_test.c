@@ -137,7 +137,8 @@ static const wr_verdict *judge_trusting(wr_arena *arena, const char *bugs,
                                         const wr_case *test_case) {
   wr_worker_settings settings = wr_fake_worker(bugs);
   wr_worker *worker = wr_worker_create(&settings);
-  const wr_verdict *verdict = wr_worker_judge_trusting(arena, worker, test_case);
+  const wr_verdict *verdict =
+      wr_worker_judge_trusting(arena, worker, test_case, (wr_death_memory){0});
   wr_worker_destroy(worker);
   return verdict;
 }
