@@ -17,13 +17,15 @@ static wr_campaign_member *member_for(wr_arena *arena, const char *bugs, const c
   *sampler = (wr_sampler){folder, wr_board_open(wr_path_join(arena, folder, "board"), NULL)};
   wr_worker_settings tested = {wr_fake_toolchain(arena, "new", bugs)};
   return wr_campaign_member_create(&lasting, *sampler, &tested,
-                                   old_bugs ? wr_fake_toolchain(arena, "old", old_bugs) : NULL, NULL);
+                                   old_bugs ? wr_fake_toolchain(arena, "old", old_bugs) : NULL,
+                                   NULL);
 }
 
 static const char *queue_of(wr_arena *arena, const wr_sampler *sampler) {
   wr_strings paths = {0}, urgencies = {0};
   wr_folder_list(arena, wr_path_join(arena, sampler->folder, WR_QUEUE_FOLDER), &paths, NULL);
-  WR_FOREACH(path, &paths) WR_PUSH(arena, &urgencies, wr_arena_substring(arena, wr_path_name(*path), 4));
+  WR_FOREACH(path, &paths)
+    WR_PUSH(arena, &urgencies, wr_arena_substring(arena, wr_path_name(*path), 4));
   return wr_strings_join(arena, urgencies, " ");
 }
 
@@ -45,7 +47,8 @@ WR_TEST(a_new_bug_goes_first_however_often_the_baseline_has_had_its_key) {
 
 static const char *sequel_of(wr_arena *arena, wr_campaign_member *member, const char *passes) {
   wr_campaign_member_run(member, wr_fake_case(arena, "OpIMul", passes), false);
-  const wr_case *sequel = wr_case_decode(arena, wr_campaign_member_take_sequel(arena, member), NULL);
+  const wr_case *sequel =
+      wr_case_decode(arena, wr_campaign_member_take_sequel(arena, member), NULL);
   assert_int_equal(wr_campaign_member_take_sequel(arena, member).size, 0);
   return sequel ? wr_strings_join(arena, wr_case_passes(sequel), " ") : "";
 }
@@ -70,11 +73,13 @@ static bool is_explained(wr_arena *arena, wr_worker *worker, wr_common_deaths *d
 }
 
 WR_TEST(a_common_crash_is_mostly_not_blamed_again) {
-  wr_worker_settings settings = wr_fake_worker("--ccp crashes;--vector-dce crashes;--code-sink asserts");
+  wr_worker_settings settings =
+      wr_fake_worker("--ccp crashes;--vector-dce crashes;--code-sink asserts");
   wr_worker *worker = wr_worker_create(&settings);
   wr_common_deaths deaths = {arena};
   size_t explained = 0;
-  for (int i = 0; i < 16; i++) explained += is_explained(arena, worker, &deaths, "--ccp --merge-blocks", "--ccp");
+  for (int i = 0; i < 16; i++)
+    explained += is_explained(arena, worker, &deaths, "--ccp --merge-blocks", "--ccp");
   assert_int_equal(explained, 12);
   assert_false(is_explained(arena, worker, &deaths, "--merge-blocks --vector-dce", "--vector-dce"));
   assert_false(is_explained(arena, worker, &deaths, "--code-sink --ccp", "--code-sink"));

@@ -70,8 +70,8 @@ void wr_campaign_drain(const wr_campaign_settings *settings, bool only_new,
   fprintf(settings->progress, "Nothing fails yet, so the %zu queued cases are reduced too.\n",
           result->waiting);
   wr_queue *queue = wr_queue_create(&arena, settings, result);
-  for (unsigned round = 1; !*settings->interruptions && wr_queue_tend(queue, WR_QUEUE_EVERYTHING, true);
-       round++) {
+  for (unsigned round = 1;
+       !*settings->interruptions && wr_queue_tend(queue, WR_QUEUE_EVERYTHING, true); round++) {
     if (round % ROUNDS_PER_LOOK == 0 && wr_campaign_has_failed(&settings->triage, only_new)) break;
     usleep(MICROSECONDS_PER_ROUND);
   }
