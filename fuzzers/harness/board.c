@@ -20,7 +20,7 @@ const char *wr_board_path(wr_arena *arena, const char *folder, const char *toolc
 
 static void weigh_pass(wr_board *board, size_t pass) {
   // A hang takes as long as hundreds of cases, but the pass may have other bugs too.
-  enum { RUNS_ASSUMED_GOOD = 100, PENALTY = 10, FAILURES_PER_RUNAWAY = 50, LOWEST_WEIGHT = 16 };
+  enum { RUNS_ASSUMED_GOOD = 100, PENALTY = 5, FAILURES_PER_RUNAWAY = 50, LOWEST_WEIGHT = 16 };
   uint64_t failures =
       board->passes[pass].failed + FAILURES_PER_RUNAWAY * board->passes[pass].ran_away;
   uint64_t runs = board->passes[pass].ran + board->passes[pass].unseen + RUNS_ASSUMED_GOOD;

@@ -23,7 +23,7 @@ static const wr_pass_advice ADVICE[] = {
     {"-Os", 6, 0, F(LOCALS) | F(CALLS) | F(SPILLS)},
     {"--legalize-hlsl", 45, 0,
      F(LOCALS) | F(CALLS) | F(COPIES) | F(FRAGMENT) | F(ILLEGAL_HLSL) | F(RESOURCE_COPIES) |
-         F(LOOSE_ARGUMENTS) | F(IMAGES) | F(SPILLS) | F(DEBUG_INFO)},
+         F(LOOSE_ARGUMENTS) | F(IMAGES) | F(SPILLS) | F(DEBUG_INFO) | F(PRIVATES) | F(TWINS)},
     {"--simplify-instructions", 180, F(IDENTITIES), FOLDING, SSA},
     {"--eliminate-insert-extract", 50, F(COMPOSITE_CHAINS), COMPOSITES | F(OTHER_ENVIRONMENTS),
      SSA},
@@ -100,7 +100,7 @@ static const wr_pass_advice ADVICE[] = {
     {"--upgrade-memory-model", 10, 0,
      F(OTHER_STAGES) | F(VOLATILE) | F(ATOMICS) | F(IMAGES) | F(WORKGROUP) | F(COPIES) |
          F(EXTENDED) | F(FLOATS) | F(BUFFER_STATE) | F(VARIABLE_POINTERS)},
-    {"--fix-storage-class", 6, F(LOOSE_ARGUMENTS), F(POINTER_CHAINS) | F(AGGREGATES) | F(PRIVATES),
+    {"--fix-storage-class", 6, F(LOOSE_ARGUMENTS), F(POINTER_CHAINS) | F(AGGREGATES) | F(PRIVATES) | F(TWINS),
      INLINED},
     {"--convert-to-untyped", 8, 0,
      F(BUFFER_STATE) | F(COPIES) | F(MATRICES) | F(UNIFORMS) | F(VARIABLE_POINTERS) | F(ADDRESSES) |
@@ -140,7 +140,7 @@ static const wr_pass_advice ADVICE[] = {
     {"--compact-ids", 3, 0, F(NAMES) | F(DEBUG_INFO) | F(CALLS) | F(SPEC_CONSTANTS) | F(ADDRESSES)},
     {"--modify-maximal-reconvergence", 2, 0, 0, "--modify-maximal-reconvergence"},
     {"--trim-capabilities", 6, 0,
-     F(UNUSED) | F(SMALL_STORAGE) | F(INT16) | F(HALF) | F(IMAGES) | F(UNIFORMS) | F(SUBGROUPS)},
+     F(UNUSED) | F(SMALL_STORAGE) | F(INT16) | F(HALF) | F(IMAGES) | F(UNIFORMS) | F(SUBGROUPS) | F(ADDRESSES) | F(RARE) | F(FRAGMENT)},
 };
 
 wr_pass_advice wr_pass_advice_for(const wr_pass *pass) {

@@ -90,7 +90,7 @@ static uint32_t scalar_constant(wr_gen *gen, uint32_t type) {
                                is_edge ? edge_float(gen, width) : wr_gen_small_float(gen));
 }
 
-static uint32_t composite_of(wr_gen *gen, uint32_t type, wr_words parts) {
+uint32_t wr_gen_constant_composite(wr_gen *gen, uint32_t type, wr_words parts) {
   unsigned span = 0;
   WR_FOREACH(part, &parts) span = WR_MAX(span, wr_gen_facts_of(gen, *part)->span);
   uint32_t composite = wr_builder_declare(&gen->builder, SpvOpConstantComposite, type, parts);
@@ -118,7 +118,7 @@ static uint32_t new_constant(wr_gen *gen, uint32_t type) {
     WR_PUSH(gen->arena, &parts, i && is_splat ? parts.items[0] : wr_gen_constant(gen, element));
   }
   gen->features = features;
-  return composite_of(gen, type, parts);
+  return wr_gen_constant_composite(gen, type, parts);
 }
 
 uint32_t wr_gen_constant(wr_gen *gen, uint32_t type) {
@@ -140,7 +140,7 @@ uint32_t wr_gen_masked_constant(wr_gen *gen, uint32_t type, uint64_t keep, uint6
     WR_PUSH(gen->arena, &parts,
             wr_gen_masked_constant(gen, wr_type_scalar(gen->module, type), keep, set));
   gen->features = features;
-  return composite_of(gen, type, parts);
+  return wr_gen_constant_composite(gen, type, parts);
 }
 
 uint32_t wr_gen_undefined(wr_gen *gen, uint32_t type) {
@@ -158,7 +158,7 @@ static uint32_t partly_undefined(wr_gen *gen, uint32_t type) {
             i == hole ? wr_builder_declare(&gen->builder, SpvOpUndef, element, WR_NO_WORDS)
                       : wr_gen_constant(gen, element));
   }
-  return composite_of(gen, type, parts);
+  return wr_gen_constant_composite(gen, type, parts);
 }
 
 uint32_t wr_gen_filler(wr_gen *gen, uint32_t type) {

@@ -104,7 +104,7 @@ typedef struct {
   wr_words parts;
 } package;
 
-static package pack(wr_gen *gen, uint32_t value) {
+static package pack(wr_gen *gen, uint32_t value, trip self) {
   uint32_t type = wr_gen_type_of(gen, value);
   bool is_array = wr_gen_chance(gen, 30);
   package made = {0};
@@ -112,7 +112,7 @@ static package pack(wr_gen *gen, uint32_t value) {
   for (uint32_t count = wr_gen_below(gen, 3); count; count--)
     WR_PUSH(gen->arena, &made.parts,
             is_array                 ? value
-            : wr_gen_chance(gen, 40) ? empty_value(gen)
+            : wr_gen_chance(gen, 40) ? travel(gen, empty_value(gen), (trip){DATA, self.depth})
                                      : wr_gen_constant(gen, wr_gen_numeric_type(gen)));
   made.index = wr_gen_below(gen, made.parts.count + 1);
   WR_INSERT_AT(gen->arena, &made.parts, made.index, value);
@@ -124,7 +124,7 @@ static package pack(wr_gen *gen, uint32_t value) {
 }
 
 static uint32_t through_aggregate(wr_gen *gen, uint32_t value, trip self) {
-  package made = pack(gen, value);
+  package made = pack(gen, value, self);
   uint32_t whole = wr_gen_emit(gen, SpvOpCompositeConstruct, made.type, made.parts);
   if (wr_gen_chance(gen, 30)) {
     uint32_t index = wr_gen_below(gen, made.parts.count);
@@ -143,7 +143,7 @@ static uint32_t member_pointer(wr_gen *gen, uint32_t variable, const package *ma
 
 // The other members may stay undefined.
 static uint32_t through_member(wr_gen *gen, uint32_t value, trip self) {
-  package made = pack(gen, value);
+  package made = pack(gen, value, self);
   uint32_t variable = new_variable(gen, made.type, true);
   for (size_t i = 0; i < made.parts.count; i++) {
     if (i == made.index || wr_gen_chance(gen, 60))

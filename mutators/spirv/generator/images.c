@@ -208,6 +208,12 @@ static uint32_t perhaps_sparse(wr_gen *gen, uint32_t opcode, uint32_t type, wr_w
   return WR_EMIT(gen, CompositeExtract, type, both, 1);
 }
 
+// Front ends mostly swizzle or assemble it on the spot.
+static uint32_t coordinate_of(wr_gen *gen, uint32_t type) {
+  if (wr_gen_chance(gen, 50)) return wr_gen_values(gen, WR_WORDS(type)).items[0];
+  return wr_gen_chance(gen, 50) ? wr_gen_shuffle(gen, type) : wr_gen_construct(gen, type);
+}
+
 static uint32_t sample(wr_gen *gen) {
   // In the order of their opcodes, the bits of `form` mean explicit, depth and projective.
   uint32_t form = wr_gen_below(gen, 8) | !WR_HAS(gen, FRAGMENT);
@@ -217,7 +223,7 @@ static uint32_t sample(wr_gen *gen) {
   // An image must be used in the block where it is made, even if a call lies between.
   uint32_t early = wr_gen_chance(gen, 40) ? load_sampled_image(gen) : 0;
   if (early && WR_HAS(gen, CALLS) && wr_gen_chance(gen, 60)) wr_gen_call(gen);
-  wr_words operands = wr_gen_values(gen, WR_WORDS(float_type(gen, form & 4 && !is_gather ? 3 : 2)));
+  wr_words operands = WR_WORDS(coordinate_of(gen, float_type(gen, form & 4 && !is_gather ? 3 : 2)));
   if (compares) WR_PUSH(gen->arena, &operands, wr_gen_exact_value(gen, float_type(gen, 1)));
   if (opcode == SpvOpImageGather)
     WR_PUSH(gen->arena, &operands, wr_gen_u32(gen, wr_gen_below(gen, 4)));
@@ -276,6 +282,13 @@ uint32_t wr_gen_image_value(wr_gen *gen, uint32_t type) {
   wr_words operands = is_vector ? WR_WORDS(value, value) : WR_NO_WORDS;
   for (uint32_t i = 0; i < count; i++) WR_PUSH(gen->arena, &operands, is_vector ? i : value);
   return wr_gen_emit(gen, is_vector ? SpvOpVectorShuffle : SpvOpCompositeConstruct, type, operands);
+}
+
+bool wr_gen_image_read(wr_gen *gen) {
+  gen->mode.depth += 2;
+  wr_gen_offer(gen, wr_gen_set_span(gen, texel(gen), WR_SPAN_ROUGH));
+  gen->mode.depth -= 2;
+  return true;
 }
 
 static void offer_texel(wr_gen *gen, uint32_t source, uint32_t coordinate) {

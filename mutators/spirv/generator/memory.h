@@ -113,6 +113,7 @@ uint32_t wr_gen_texture(wr_gen *gen);
 uint32_t wr_gen_texture_pointer_type(wr_gen *gen);
 uint32_t wr_gen_texture_pointer(wr_gen *gen);
 uint32_t wr_gen_image_value(wr_gen *gen, uint32_t type);
+bool wr_gen_image_read(wr_gen *gen);
 bool wr_gen_image_write(wr_gen *gen);
 
 // image_forms.c

@@ -175,10 +175,19 @@ static uint32_t signed_divisor(wr_gen *gen, uint32_t type) {
   return !clear && wr_gen_chance(gen, 50) ? WR_EMIT(gen, SNegate, type, divisor) : divisor;
 }
 
+static uint32_t constant_among(wr_gen *gen, uint32_t type, const double *numbers, size_t count) {
+  if (!wr_gen_is_vector(gen, type) || wr_gen_chance(gen, 60))
+    return wr_gen_float_constant(gen, type, numbers[wr_gen_below(gen, count)]);
+  wr_words lanes = {0};
+  while (lanes.count < wr_type_component_count(gen->module, type))
+    WR_PUSH(gen->arena, &lanes, constant_among(gen, wr_type_scalar(gen->module, type), numbers, count));
+  return wr_gen_constant_composite(gen, type, lanes);
+}
+
 static uint32_t float_among(wr_gen *gen, uint32_t type, const double *numbers, size_t count) {
-  uint32_t first = wr_gen_float_constant(gen, type, numbers[wr_gen_below(gen, count)]);
+  uint32_t first = constant_among(gen, type, numbers, count);
   if (gen->mode.constant || wr_gen_chance(gen, 60)) return first;
-  uint32_t second = wr_gen_float_constant(gen, type, numbers[wr_gen_below(gen, count)]);
+  uint32_t second = constant_among(gen, type, numbers, count);
   uint32_t condition = wr_gen_value(gen, wr_gen_shaped_like(gen, gen->bool_type, type));
   return WR_EMIT(gen, Select, type, condition, first, second);
 }
@@ -243,7 +252,7 @@ static bound any_bound(wr_gen *gen, char letter, uint32_t type) {
 }
 
 // One of the two may be known only at run time: it is then either of them.
-static void append_bounds(wr_gen *gen, char letter, uint32_t type, wr_words *operands) {
+void wr_gen_append_bounds(wr_gen *gen, char letter, uint32_t type, wr_words *operands) {
   bound first = any_bound(gen, letter, type), second = any_bound(gen, letter, type);
   bool swapped = first.key > second.key;
   uint32_t bounds[] = {(swapped ? second : first).constant, (swapped ? first : second).constant};
@@ -272,7 +281,7 @@ static wr_words operands_for(wr_gen *gen, const operation *row, uint32_t type) {
     gen->mode.family = chains && !gen->mode.constant ? relatives : NO_FAMILY;
     gen->mode.depth = outer.depth + (i == constant_side ? 3 : 0);
     if (strchr("SUF", row->operands[i])) {
-      append_bounds(gen, row->operands[i], type, &operands);
+      wr_gen_append_bounds(gen, row->operands[i], type, &operands);
       continue;
     }
     uint32_t value = wr_gen_operand(gen, row->operands[i], type, i ? operands.items[i - 1] : 0);

@@ -46,4 +46,6 @@ typedef struct {
 const operation *wr_gen_choose_operation(wr_gen *gen, uint32_t type);
 // `previous` is the operand before it, for the letters that depend on that.
 uint32_t wr_gen_operand(wr_gen *gen, char letter, uint32_t type, uint32_t previous);
+// The two operands of S, U or F.
+void wr_gen_append_bounds(wr_gen *gen, char letter, uint32_t type, wr_words *operands);
 uint32_t wr_gen_emit_operation(wr_gen *gen, const operation *row, uint32_t type, wr_words operands);

@@ -94,6 +94,7 @@ static const struct {
     {wr_gen_copy, 30, WR_FEATURE(COPIES)},
     {wr_gen_call, 18, WR_FEATURE(CALLS)},
     {wr_gen_barrier, 6, WR_FEATURE(ATOMICS)},
+    {wr_gen_image_read, 8, WR_FEATURE(IMAGES)},
     {wr_gen_image_write, 4, WR_FEATURE(IMAGES)},
     {wr_gen_other_image, 3, WR_FEATURE(IMAGES)},
     {wr_gen_rare_instruction, 12, WR_FEATURE(RARE)},

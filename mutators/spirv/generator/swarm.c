@@ -37,7 +37,7 @@ static const struct {
     {F(NEWER_FORMS), 16},
     {F(SPILLS), 5},
     {F(DETOURS), 8},
-    {F(OTHER_ENVIRONMENTS), 9},
+    {F(OTHER_ENVIRONMENTS), 25},
     {F(IMAGES), 5, F(FLOATS) | F(VECTORS)},
     {F(DESCRIPTOR_ARRAYS), 3},
     {F(SUBGROUPS), 5},

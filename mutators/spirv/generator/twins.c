@@ -1,5 +1,5 @@
-// Gives pointers of a finished module types of their own, as a linker leaves them. An optimiser
-// that looks a type up by its structure may then find the wrong one.
+// Gives a finished module equal types and constants, as a linker leaves them. An optimiser that
+// looks one up by its structure may then find the wrong one.
 #include "core/spirv/operands.h"
 #include "mutators/spirv/generator/statements.h"
 
@@ -23,5 +23,26 @@ void wr_gen_use_twin_pointers(wr_gen *gen) {
     const wr_instruction *type = wr_module_definition(gen->module, each->type);
     each->type =
         wr_builder_add_global(&gen->builder, SpvOpTypePointer, 0, wr_instruction_operands(type));
+  }
+}
+
+// A twin would lack a type's layout, and the announcement that an address may need.
+static bool may_have_twin(const wr_gen *gen, const wr_instruction *each) {
+  if (each->opcode == SpvOpTypePointer) return each->operands[0] != SpvStorageClassPhysicalStorageBuffer;
+  WR_FOREACH(type, &gen->aggregate_types) {
+    if (*type == each->result) return true;
+  }
+  return each->opcode == SpvOpConstant || each->opcode == SpvOpConstantComposite ||
+         each->opcode == SpvOpConstantNull;
+}
+
+void wr_gen_add_idle_twins(wr_gen *gen) {
+  bool go_first = wr_gen_chance(gen, 50);
+  for (wr_instruction *each = gen->module->first; each->opcode != SpvOpFunction; each = each->next) {
+    if (!may_have_twin(gen, each) || !wr_gen_chance(gen, each->opcode == SpvOpTypePointer ? 60 : 20))
+      continue;
+    gen->builder.cursor = go_first ? each : each->next;
+    wr_builder_emit(&gen->builder, each->opcode, each->type, wr_instruction_operands(each));
+    if (!go_first) each = each->next;
   }
 }

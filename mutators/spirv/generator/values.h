@@ -56,6 +56,7 @@ uint32_t wr_gen_constant_of_bits(wr_gen *gen, uint32_t type, uint64_t bits);
 uint32_t wr_gen_masked_constant(wr_gen *gen, uint32_t type, uint64_t keep, uint64_t set);
 // The number in every component.
 uint32_t wr_gen_float_constant(wr_gen *gen, uint32_t type, double number);
+uint32_t wr_gen_constant_composite(wr_gen *gen, uint32_t type, wr_words parts);
 uint32_t wr_gen_undefined(wr_gen *gen, uint32_t type);
 // A value that nothing will look at: it may be undefined.
 uint32_t wr_gen_filler(wr_gen *gen, uint32_t type);
