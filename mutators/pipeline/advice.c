@@ -60,7 +60,7 @@ static const wr_pass_advice ADVICE[] = {
      INLINED},
     {"--eliminate-dead-branches", 20, F(SELECTIONS), BRANCHES | F(DEAD_CODE), "--ccp"},
     {"--merge-return", 20, F(EXITS), BRANCHES | F(CALLS)},
-    {"--merge-blocks", 20, F(SELECTIONS), BRANCHES | F(SUBGROUPS) | F(DEAD_CODE),
+    {"--merge-blocks", 20, F(SELECTIONS), BRANCHES | F(INVOCATIONS) | F(DEAD_CODE),
      "--eliminate-dead-branches"},
     {"--cfg-cleanup", 5, F(SELECTIONS), F(UNREACHABLE_BLOCKS)},
     {"--if-conversion", 14, F(SELECTIONS), F(VECTORS) | F(REPEATS) | F(EXITS), SSA},
@@ -100,8 +100,8 @@ static const wr_pass_advice ADVICE[] = {
     {"--upgrade-memory-model", 10, 0,
      F(OTHER_STAGES) | F(VOLATILE) | F(ATOMICS) | F(IMAGES) | F(WORKGROUP) | F(COPIES) |
          F(EXTENDED) | F(FLOATS) | F(BUFFER_STATE) | F(VARIABLE_POINTERS)},
-    {"--fix-storage-class", 6, F(LOOSE_ARGUMENTS), F(POINTER_CHAINS) | F(AGGREGATES) | F(PRIVATES) | F(TWINS),
-     INLINED},
+    {"--fix-storage-class", 6, F(LOOSE_ARGUMENTS),
+     F(POINTER_CHAINS) | F(AGGREGATES) | F(PRIVATES) | F(TWINS), INLINED},
     {"--convert-to-untyped", 8, 0,
      F(BUFFER_STATE) | F(COPIES) | F(MATRICES) | F(UNIFORMS) | F(VARIABLE_POINTERS) | F(ADDRESSES) |
          F(CALLS)},
@@ -140,7 +140,8 @@ static const wr_pass_advice ADVICE[] = {
     {"--compact-ids", 3, 0, F(NAMES) | F(DEBUG_INFO) | F(CALLS) | F(SPEC_CONSTANTS) | F(ADDRESSES)},
     {"--modify-maximal-reconvergence", 2, 0, 0, "--modify-maximal-reconvergence"},
     {"--trim-capabilities", 6, 0,
-     F(UNUSED) | F(SMALL_STORAGE) | F(INT16) | F(HALF) | F(IMAGES) | F(UNIFORMS) | F(SUBGROUPS) | F(ADDRESSES) | F(RARE) | F(FRAGMENT)},
+     F(UNUSED) | F(SMALL_STORAGE) | F(INT16) | F(HALF) | F(IMAGES) | F(UNIFORMS) | F(SUBGROUPS) |
+         F(ADDRESSES) | F(RARE) | F(FRAGMENT)},
 };
 
 wr_pass_advice wr_pass_advice_for(const wr_pass *pass) {

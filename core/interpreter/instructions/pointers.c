@@ -133,10 +133,23 @@ void wr_store_with_effect(wr_machine *machine, const wr_op *op, uint32_t index, 
                   value);
 }
 
+// A type that is not understood has no scalars either.
+static bool is_empty(const wr_type *type) {
+  if (type->scalar_count) return false;
+  if (type->opcode == SpvOpTypeArray) return is_empty(type->element);
+  for (uint32_t i = 0; type->opcode == SpvOpTypeStruct && i < type->length; i++) {
+    if (!is_empty(type->members[i].type)) return false;
+  }
+  return type->opcode == SpvOpTypeStruct;
+}
+
 static void prepare_copy_memory(wr_program *program, wr_op *op) {
   uint32_t count = wr_operand_pointee(program, op, 0)->scalar_count;
   op->result = wr_program_allocate(program, count);
-  if (!count || wr_operand_pointee(program, op, 1)->scalar_count != count)
+  const wr_type *source = wr_operand_pointee(program, op, 1);
+  if (is_empty(source))
+    op->run = wr_run_nothing;
+  else if (!count || source->scalar_count != count)
     op->run = wr_run_unsupported;
   else if (writes_read_only_buffer(program, op))
     op->run = run_forbidden_store;

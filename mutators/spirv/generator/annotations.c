@@ -149,7 +149,8 @@ static void add_semantics(wr_gen *gen) {
   WR_FOREACH_INSTRUCTION(each, gen->module) {
     if (each->opcode == SpvOpTypeStruct && each->operand_count && wr_gen_chance(gen, 30))
       add_with_string(gen, SpvOpMemberDecorateString,
-                      WR_WORDS(each->result, 0, SpvDecorationUserSemantic), wr_gen_chance(gen, 50) ? "B" : "SV_Position");
+                      WR_WORDS(each->result, 0, SpvDecorationUserSemantic),
+                      wr_gen_chance(gen, 50) ? "B" : "SV_Position");
     if (each->opcode == SpvOpVariable && wr_gen_chance(gen, 40))
       add_with_string(gen, SpvOpDecorateString, WR_WORDS(each->result, SpvDecorationUserSemantic),
                       wr_gen_chance(gen, 50) ? "A" : "TEXCOORD0");
@@ -157,8 +158,9 @@ static void add_semantics(wr_gen *gen) {
 }
 
 static bool may_precede_remark(const wr_gen *gen, const wr_instruction *each) {
-  return wr_type_component_count(gen->module, each->type) && !wr_gen_is_only_stored(gen, each->type) &&
-         each->opcode != SpvOpPhi && each->opcode != SpvOpFunction && each->opcode != SpvOpFunctionParameter;
+  return wr_type_component_count(gen->module, each->type) &&
+         !wr_gen_is_only_stored(gen, each->type) && each->opcode != SpvOpPhi &&
+         each->opcode != SpvOpFunction && each->opcode != SpvOpFunctionParameter;
 }
 
 // Instructions of a set that no tool knows, as reflection has them. They stand among the
@@ -174,8 +176,10 @@ static void add_remarks(wr_gen *gen) {
     if (each->opcode == SpvOpFunction) function = each->result;
     gen->builder.cursor = each->next;
     if (function && may_precede_remark(gen, each) && wr_gen_chance(gen, 10)) {
-      uint32_t remark = wr_builder_emit(&gen->builder, SpvOpExtInst, type, WR_WORDS(set, 3, each->result, last));
-      if (wr_gen_chance(gen, 30)) wr_builder_emit(&gen->builder, SpvOpExtInst, type, WR_WORDS(set, 4, remark));
+      uint32_t remark =
+          wr_builder_emit(&gen->builder, SpvOpExtInst, type, WR_WORDS(set, 3, each->result, last));
+      if (wr_gen_chance(gen, 30))
+        wr_builder_emit(&gen->builder, SpvOpExtInst, type, WR_WORDS(set, 4, remark));
     }
     if (each->opcode != SpvOpFunctionEnd || !wr_opcode_is_terminator(each->previous->opcode))
       continue;

@@ -10,7 +10,8 @@ typedef struct {
   uint32_t type, variables[2], condition;
   uint32_t
       bounded[LETTER_LIMIT]; // By an operand's letter, a value that fits it; 0 until it is used.
-  uint32_t forms; // A bit for each row of FORMS that it has. A bug in one must not hide the others'.
+  uint32_t
+      forms; // A bit for each row of FORMS that it has. A bug in one must not hide the others'.
   uint32_t last_constant;
 } sheet;
 
@@ -96,7 +97,8 @@ static uint32_t any_expression(wr_gen *gen, sheet *self) {
 }
 
 static uint32_t tree(wr_gen *gen, sheet *self) {
-  family kind = wr_type_is_integer(gen->module, self->type) && wr_gen_chance(gen, 35) ? BITS : ARITHMETIC;
+  family kind =
+      wr_type_is_integer(gen->module, self->type) && wr_gen_chance(gen, 35) ? BITS : ARITHMETIC;
   return apply(gen, self, any_row(gen, self->type, kind), 2, true);
 }
 
@@ -146,15 +148,20 @@ static uint32_t comparison(wr_gen *gen, sheet *self, uint32_t type) {
 static uint32_t logic_on(wr_gen *gen, uint32_t truth) {
   uint32_t type = wr_gen_type_of(gen, truth), constant = constant_for(gen, 's', type);
   uint32_t opcode = (uint32_t)wr_gen_between(gen, SpvOpLogicalEqual, SpvOpSelect);
-  if (opcode == SpvOpLogicalNot || wr_gen_chance(gen, 30)) return WR_EMIT(gen, LogicalNot, type, truth);
-  if (opcode == SpvOpSelect) return WR_EMIT(gen, Select, type, truth, constant, constant_for(gen, 's', type));
-  return wr_gen_emit(gen, opcode, type, wr_gen_chance(gen, 50) ? WR_WORDS(truth, constant) : WR_WORDS(constant, truth));
+  if (opcode == SpvOpLogicalNot || wr_gen_chance(gen, 30))
+    return WR_EMIT(gen, LogicalNot, type, truth);
+  if (opcode == SpvOpSelect)
+    return WR_EMIT(gen, Select, type, truth, constant, constant_for(gen, 's', type));
+  return wr_gen_emit(gen, opcode, type,
+                     wr_gen_chance(gen, 50) ? WR_WORDS(truth, constant)
+                                            : WR_WORDS(constant, truth));
 }
 
 static uint32_t decision(wr_gen *gen, sheet *self) {
   if (wr_type_is_bool(gen->module, self->type)) return 0;
   uint32_t truth = comparison(gen, self, wr_gen_shaped_like(gen, gen->bool_type, self->type));
-  for (uint32_t count = WR_PICK_WORD(gen, 0, 0, 1, 1, 2); count; count--) truth = logic_on(gen, truth);
+  for (uint32_t count = WR_PICK_WORD(gen, 0, 0, 1, 1, 2); count; count--)
+    truth = logic_on(gen, truth);
   return WR_EMIT(gen, Select, self->type, truth, self->variables[0], self->variables[1]);
 }
 
@@ -183,7 +190,8 @@ static uint32_t any_identity(wr_gen *gen, sheet *self) {
   uint32_t weights[WR_COUNT_OF(FORMS)], value = 0;
   for (size_t i = 0; i < WR_COUNT_OF(FORMS); i++)
     weights[i] = !i || self->forms >> i & 1 ? FORMS[i].weight : 0;
-  while (!value) value = FORMS[wr_random_weighted(gen->random, weights, WR_COUNT_OF(weights))].make(gen, self);
+  while (!value)
+    value = FORMS[wr_random_weighted(gen->random, weights, WR_COUNT_OF(weights))].make(gen, self);
   return value;
 }
 

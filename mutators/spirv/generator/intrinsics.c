@@ -207,18 +207,12 @@ void wr_gen_require_demotion(wr_gen *gen) {
   wr_builder_extension(&gen->builder, "SPV_EXT_demote_to_helper_invocation");
 }
 
-// Before legalisation it may be the value, or lie in a local copy of the input.
+// HLSL's front end passes the value, and leaves it to legalisation to find the variable.
 static uint32_t any_interpolant(wr_gen *gen, uint32_t type) {
   uint32_t whole = wr_gen_chance(gen, 40) ? wr_gen_array_type(gen, type, 2) : type;
-  uint32_t variable = wr_gen_location_variable(gen, whole);
-  bool is_loose = WR_HAS(gen, ILLEGAL_HLSL);
-  if (is_loose && wr_gen_chance(gen, 50)) {
-    uint32_t copy = wr_gen_local_variable(gen, whole);
-    WR_EMIT(gen, Store, 0, copy, WR_EMIT(gen, Load, whole, variable));
-    variable = copy;
-  }
-  uint32_t pointer = wr_gen_pointer(gen, wr_gen_variable_place(gen, variable), type, false);
-  return is_loose ? WR_EMIT(gen, Load, type, pointer) : pointer;
+  wr_gen_place *input = wr_gen_variable_place(gen, wr_gen_location_variable(gen, whole));
+  uint32_t pointer = wr_gen_pointer(gen, input, type, false);
+  return WR_HAS(gen, ILLEGAL_HLSL) ? WR_EMIT(gen, Load, type, pointer) : pointer;
 }
 
 static uint32_t interpolation(wr_gen *gen, uint32_t type) {

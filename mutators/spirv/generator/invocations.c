@@ -64,6 +64,8 @@ void wr_gen_exchange_values(wr_gen *gen) {
   // Not just any input: one with an index might call a function, in which the invocations race.
   wr_gen_place *input = wr_gen_buffer_place(gen, WR_BUFFER_INPUT, word);
   uint32_t value = wr_gen_combine(gen, wr_gen_read_part(gen, input, word), self.own);
+  if (wr_gen_may_require(gen, SpvCapabilityGroupNonUniformArithmetic) && wr_gen_chance(gen, 60))
+    value = wr_gen_through_divergence(gen, self.own, value);
   uint32_t next = WR_EMIT(gen, IAdd, word, self.own, wr_gen_u32(gen, 1));
   next = WR_EMIT(gen, UMod, word, next, wr_gen_u32(gen, gen->invocations));
   // One pointer for every round makes the loads look alike.

@@ -180,7 +180,8 @@ static uint32_t constant_among(wr_gen *gen, uint32_t type, const double *numbers
     return wr_gen_float_constant(gen, type, numbers[wr_gen_below(gen, count)]);
   wr_words lanes = {0};
   while (lanes.count < wr_type_component_count(gen->module, type))
-    WR_PUSH(gen->arena, &lanes, constant_among(gen, wr_type_scalar(gen->module, type), numbers, count));
+    WR_PUSH(gen->arena, &lanes,
+            constant_among(gen, wr_type_scalar(gen->module, type), numbers, count));
   return wr_gen_constant_composite(gen, type, lanes);
 }
 

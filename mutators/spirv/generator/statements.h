@@ -108,6 +108,11 @@ void wr_gen_declare_ray_interface(wr_gen *gen);
 bool wr_gen_shader_call(wr_gen *gen);
 bool wr_gen_ray_query(wr_gen *gen);
 
+// divergence.c
+// A word that depends on the value, and on who reached some subgroup operations together. `own` is
+// the invocation's index.
+uint32_t wr_gen_through_divergence(wr_gen *gen, uint32_t own, uint32_t value);
+
 // invocations.c
 // All invocations trade values through memory. The first goes on, with the outcome in scope.
 void wr_gen_exchange_values(wr_gen *gen);

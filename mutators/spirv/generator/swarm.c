@@ -130,6 +130,7 @@ wr_features wr_swarm_theme(wr_random *random) {
       F(SPEC_CONSTANTS),
       F(DETOURS),
       F(SUBGROUPS) | F(LOOPS),
+      F(INVOCATIONS),
       F(VOLATILE) | F(BUFFER_STATE),
       F(RARE),
   };

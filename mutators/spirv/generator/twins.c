@@ -28,7 +28,8 @@ void wr_gen_use_twin_pointers(wr_gen *gen) {
 
 // A twin would lack a type's layout, and the announcement that an address may need.
 static bool may_have_twin(const wr_gen *gen, const wr_instruction *each) {
-  if (each->opcode == SpvOpTypePointer) return each->operands[0] != SpvStorageClassPhysicalStorageBuffer;
+  if (each->opcode == SpvOpTypePointer)
+    return each->operands[0] != SpvStorageClassPhysicalStorageBuffer;
   WR_FOREACH(type, &gen->aggregate_types) {
     if (*type == each->result) return true;
   }
@@ -38,8 +39,10 @@ static bool may_have_twin(const wr_gen *gen, const wr_instruction *each) {
 
 void wr_gen_add_idle_twins(wr_gen *gen) {
   bool go_first = wr_gen_chance(gen, 50);
-  for (wr_instruction *each = gen->module->first; each->opcode != SpvOpFunction; each = each->next) {
-    if (!may_have_twin(gen, each) || !wr_gen_chance(gen, each->opcode == SpvOpTypePointer ? 60 : 20))
+  for (wr_instruction *each = gen->module->first; each->opcode != SpvOpFunction;
+       each = each->next) {
+    if (!may_have_twin(gen, each) ||
+        !wr_gen_chance(gen, each->opcode == SpvOpTypePointer ? 60 : 20))
       continue;
     gen->builder.cursor = go_first ? each : each->next;
     wr_builder_emit(&gen->builder, each->opcode, each->type, wr_instruction_operands(each));

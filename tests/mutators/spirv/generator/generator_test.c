@@ -1,6 +1,7 @@
 #include "mutators/spirv/generator/generator.h"
 
 #include "core/base/file.h"
+#include "core/base/text.h"
 #include "core/import/stage.h"
 #include "core/interpreter/interpreter.h"
 #include "core/judge/judge.h"
@@ -83,7 +84,7 @@ WR_TEST(a_thousand_modules_are_varied_and_small) {
     WR_FOREACH_INSTRUCTION(each, module) wr_map_insert(arena, &opcodes, each->opcode);
     below_500 += wr_case_words(made).count < 500;
     above_1000 += wr_case_words(made).count > 1000;
-    compute += !strcmp(made->target_env, "vulkan1.1") &&
+    compute += wr_string_starts_with(made->target_env, "vulkan") &&
                wr_module_entry_point(module, "")->operands[0] == SpvExecutionModelGLCompute;
   }
   assert_in_range(opcodes.count, 220, 1000);
