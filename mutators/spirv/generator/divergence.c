@@ -14,8 +14,9 @@ typedef struct {
 static uint32_t diverge(wr_gen *gen, const crowd *self, uint32_t value, int depth);
 
 static uint32_t reduction(wr_gen *gen, const crowd *self) {
-  return wr_gen_emit(gen, self->opcode, gen->uint_type,
-                     WR_WORDS(wr_gen_u32(gen, SpvScopeSubgroup), SpvGroupOperationReduce, self->operand));
+  return wr_gen_emit(
+      gen, self->opcode, gen->uint_type,
+      WR_WORDS(wr_gen_u32(gen, SpvScopeSubgroup), SpvGroupOperationReduce, self->operand));
 }
 
 static uint32_t step(wr_gen *gen, const crowd *self, uint32_t value, int depth) {
@@ -28,11 +29,13 @@ static uint32_t through_selection(wr_gen *gen, const crowd *self, uint32_t value
   uint32_t header = gen->block;
   // An arm that holds nothing else may be flattened.
   bool is_bare = wr_gen_chance(gen, 40);
-  uint32_t condition = WR_EMIT(gen, ULessThan, gen->bool_type, self->own, wr_gen_u32(gen, 1 + wr_gen_below(gen, gen->invocations - 1)));
+  uint32_t condition = WR_EMIT(gen, ULessThan, gen->bool_type, self->own,
+                               wr_gen_u32(gen, 1 + wr_gen_below(gen, gen->invocations - 1)));
   WR_EMIT(gen, SelectionMerge, 0, merge, SpvSelectionControlMaskNone);
   WR_EMIT(gen, BranchConditional, 0, condition, arm, merge);
   wr_gen_start_block(gen, arm);
-  uint32_t taken = is_bare ? reduction(gen, self) : step(gen, self, value, depth), last = gen->block;
+  uint32_t taken = is_bare ? reduction(gen, self) : step(gen, self, value, depth),
+           last = gen->block;
   WR_EMIT(gen, Branch, 0, merge);
   wr_gen_start_block(gen, merge);
   return WR_EMIT(gen, Phi, gen->uint_type, taken, last, value, header);
@@ -76,7 +79,8 @@ static uint32_t diverge(wr_gen *gen, const crowd *self, uint32_t value, int dept
 
 uint32_t wr_gen_through_divergence(wr_gen *gen, uint32_t own, uint32_t value) {
   wr_gen_require(gen, SpvCapabilityGroupNonUniformArithmetic);
-  uint32_t opcode = WR_PICK_WORD(gen, SpvOpGroupNonUniformIAdd, SpvOpGroupNonUniformIAdd, SpvOpGroupNonUniformBitwiseXor);
+  uint32_t opcode = WR_PICK_WORD(gen, SpvOpGroupNonUniformIAdd, SpvOpGroupNonUniformIAdd,
+                                 SpvOpGroupNonUniformBitwiseXor);
   crowd self = {own, opcode, wr_gen_chance(gen, 50) ? value : wr_gen_u32(gen, 1)};
   if (wr_gen_chance(gen, 40)) value = step(gen, &self, value, DEPTH_LIMIT);
   return diverge(gen, &self, value, 0);

@@ -58,6 +58,15 @@ static void take_derivative(wr_gen *gen, const exchange *self) {
                wr_gen_set_span(gen, wr_gen_emit(gen, opcode, type, WR_WORDS(own)), WR_SPAN_ROUGH));
 }
 
+// Who takes part may be left to the implementation, so nothing else depends on the result.
+static void output_divergence(wr_gen *gen, uint32_t own, uint32_t value) {
+  uint32_t type = wr_gen_array_type(gen, gen->uint_type, gen->invocations);
+  exchange results = {wr_gen_buffer_place(gen, WR_BUFFER_OUTPUT, type), own};
+  if (!results.slots) return;
+  value = wr_gen_through_divergence(gen, own, value);
+  wr_gen_write(gen, slot(gen, &results, own), value);
+}
+
 void wr_gen_exchange_values(wr_gen *gen) {
   exchange self = start(gen);
   uint32_t word = gen->uint_type;
@@ -65,7 +74,7 @@ void wr_gen_exchange_values(wr_gen *gen) {
   wr_gen_place *input = wr_gen_buffer_place(gen, WR_BUFFER_INPUT, word);
   uint32_t value = wr_gen_combine(gen, wr_gen_read_part(gen, input, word), self.own);
   if (wr_gen_may_require(gen, SpvCapabilityGroupNonUniformArithmetic) && wr_gen_chance(gen, 60))
-    value = wr_gen_through_divergence(gen, self.own, value);
+    output_divergence(gen, self.own, value);
   uint32_t next = WR_EMIT(gen, IAdd, word, self.own, wr_gen_u32(gen, 1));
   next = WR_EMIT(gen, UMod, word, next, wr_gen_u32(gen, gen->invocations));
   // One pointer for every round makes the loads look alike.

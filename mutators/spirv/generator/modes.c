@@ -109,7 +109,10 @@ void wr_gen_declare_modes(wr_gen *gen) {
       declare_mode(gen, row->choices[choice_among(gen, count)], row->operands);
   }
   if (gen->has_recent_tools && !gen->is_portable && !gen->profile && !WR_HAS(gen, KERNEL) &&
-      !WR_HAS(gen, RAY_TRACING) && wr_gen_chance(gen, gen->invocations > 1 ? 80 : WR_HAS(gen, SUBGROUPS) ? 40 : 8) &&
+      !WR_HAS(gen, RAY_TRACING) &&
+      wr_gen_chance(gen, gen->invocations > 1     ? 80
+                         : WR_HAS(gen, SUBGROUPS) ? 40
+                                                  : 8) &&
       may_reconverge_maximally(gen)) {
     wr_builder_extension(&gen->builder, "SPV_KHR_maximal_reconvergence");
     wr_builder_add_global(&gen->builder, SpvOpExecutionMode, 0,

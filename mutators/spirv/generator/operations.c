@@ -307,7 +307,8 @@ static unsigned span_of(wr_gen *gen, span_rule rule, wr_words operands) {
 // code is the one place to try those that are not defined for all integers.
 static uint32_t weight_of(const wr_gen *gen, size_t index) {
   const operation *row = &OPERATIONS[index];
-  if (gen->mode.neutral) return row->set < GLSL ? 12 + row->weight : row->family ? 6 : 2;
+  if (gen->mode.neutral)
+    return row->set < GLSL ? 12 + row->weight : row->family ? 6 : 2 * row->weight;
   if (!gen->mode.edges) return wr_gen_weight(gen, index, row->weight, 0);
   return (3 + row->weight) * (gen->site.dead && strpbrk(row->operands, "dDRho") ? 6 : 1);
 }

@@ -107,7 +107,8 @@ SHAPE(texture_pointer,
 SHAPE(idle_twin,
       each->opcode == SpvOpTypePointer && each->next->opcode == SpvOpTypePointer &&
           wr_words_equal(wr_instruction_operands(each), wr_instruction_operands(each->next)))
-SHAPE(compared_clamp, each->opcode >= SpvOpFOrdLessThan && each->opcode <= SpvOpFUnordGreaterThanEqual &&
+SHAPE(compared_clamp, each->opcode >= SpvOpFOrdLessThan &&
+                          each->opcode <= SpvOpFUnordGreaterThanEqual &&
                           wr_module_opcode_of(module, OPERAND(0)) == SpvOpExtInst &&
                           wr_module_definition(module, OPERAND(0))->operands[1] == GLSLstd450FClamp)
 SHAPE(lane_of_mix, each->opcode == SpvOpCompositeExtract &&
@@ -115,7 +116,9 @@ SHAPE(lane_of_mix, each->opcode == SpvOpCompositeExtract &&
                        wr_module_definition(module, OPERAND(0))->operands[1] == GLSLstd450FMix)
 SHAPE(assembled_coordinate, each->opcode == SpvOpImageSampleExplicitLod &&
                                 wr_module_opcode_of(module, OPERAND(1)) == SpvOpVectorShuffle)
-SHAPE(divergent_reduction, each->opcode == SpvOpGroupNonUniformIAdd && each->previous->opcode == SpvOpLabel && wr_module_find(module, SpvOpControlBarrier) && wr_module_find(module, SpvOpLoopMerge))
+SHAPE(divergent_reduction,
+      each->opcode == SpvOpGroupNonUniformIAdd && each->previous->opcode == SpvOpLabel &&
+          wr_module_find(module, SpvOpControlBarrier) && wr_module_find(module, SpvOpLoopMerge))
 
 WR_TEST(rare_shapes_turn_up_in_valid_modules) {
   wr_mutation_settings settings = {0};
@@ -137,9 +140,10 @@ WR_TEST(rare_shapes_turn_up_in_valid_modules) {
   ASSERT_TURNS_UP(&settings, texture_pointer);
   ASSERT_TURNS_UP(&settings, idle_twin);
   ASSERT_TURNS_UP(&settings, divergent_reduction);
+  ASSERT_TURNS_UP(&settings, assembled_coordinate);
+  settings.aimed_passes = WR_STRINGS("--simplify-instructions");
   ASSERT_TURNS_UP(&settings, compared_clamp);
   ASSERT_TURNS_UP(&settings, lane_of_mix);
-  ASSERT_TURNS_UP(&settings, assembled_coordinate);
 }
 
 WR_TEST(newer_forms_are_made_only_for_tools_that_know_them) {
