@@ -94,20 +94,56 @@ const char *wr_symbol_demangle(wr_arena *arena, const char *raw) {
   return full;
 }
 
-static symbol look_up(wr_symbols *symbols, uintptr_t address) {
-  wr_arena *arena = &symbols->arena;
-  Dwfl_Module *module = symbols->image ? dwfl_addrmodule(symbols->image, address) : NULL;
-  if (!module) return (symbol){0};
+// An address whose name is not known yet.
+typedef struct {
+  uintptr_t address;
+  Dwfl_Module *module;
+  const char *raw_name; // NULL until a function is found around it.
+} query;
+typedef WR_VECTOR(query) queries;
+
+// elfutils would go through the whole table for each address, which takes a third of triage's time.
+// The table has local names first, and a global one is the better of two.
+static void find_functions(Dwfl_Module *module, queries all) {
+  for (int i = dwfl_module_getsymtab(module) - 1; i > 0; i--) {
+    GElf_Sym entry;
+    GElf_Addr start = 0;
+    const char *name = dwfl_module_getsym_info(module, i, &entry, &start, NULL, NULL, NULL);
+    if (!name || GELF_ST_TYPE(entry.st_info) == STT_TLS) continue;
+    WR_FOREACH(each, &all) {
+      if (each->address - start < entry.st_size && !each->raw_name) each->raw_name = name;
+    }
+  }
+}
+
+static symbol symbol_of(wr_arena *arena, const query *found) {
+  if (!found->module) return (symbol){0};
   Dwarf_Addr start = 0;
-  GElf_Off into = 0;
-  GElf_Sym entry;
   const char *file =
-      wr_path_name(dwfl_module_info(module, NULL, &start, NULL, NULL, NULL, NULL, NULL));
-  const char *raw = dwfl_module_addrinfo(module, address, &into, &entry, NULL, NULL, NULL);
-  const char *full_name = wr_symbol_demangle(arena, raw && into < entry.st_size ? raw : "");
+      wr_path_name(dwfl_module_info(found->module, NULL, &start, NULL, NULL, NULL, NULL, NULL));
+  const char *full_name = wr_symbol_demangle(arena, found->raw_name ? found->raw_name : "");
   const char *name = wr_symbol_shorten(arena, full_name);
-  return (symbol){*name ? name : wr_arena_format(arena, "%s+0x%" PRIx64, file, address - start),
-                  full_name, file};
+  if (!*name) name = wr_arena_format(arena, "%s+0x%" PRIx64, file, found->address - start);
+  return (symbol){name, full_name, file};
+}
+
+static void learn_names(wr_symbols *symbols, void *const *frames, size_t count) {
+  WR_SCOPED_ARENA(arena);
+  queries all = {0};
+  for (size_t i = 0; i < count; i++) {
+    uintptr_t address = (uintptr_t)frames[i];
+    if (!wr_map_find(&symbols->names, address))
+      WR_PUSH(&arena, &all,
+              {address, symbols->image ? dwfl_addrmodule(symbols->image, address) : NULL});
+  }
+  wr_map searched = {0};
+  WR_FOREACH(each, &all) {
+    if (each->module && !wr_map_insert(&arena, &searched, (uintptr_t)each->module)->number++)
+      find_functions(each->module, all);
+    symbol fresh = symbol_of(&symbols->arena, each);
+    wr_map_insert(&symbols->arena, &symbols->names, each->address)->pointer =
+        wr_arena_copy(&symbols->arena, &fresh, sizeof fresh);
+  }
 }
 
 static bool starts_with_any(const char *text, wr_strings prefixes) {
@@ -142,14 +178,10 @@ void wr_stack_collect(wr_symbols *symbols, const wr_last_moment *moment, const c
                       wr_stack *stack) {
   *stack =
       (wr_stack){moment->fault.si_signo, moment->overflowed_stack, is_wild_access(&moment->fault)};
-  for (size_t i = 0; i < WR_MIN(moment->frame_count, WR_MOST_FRAMES); i++) {
-    uintptr_t address = (uintptr_t)moment->frames[i];
-    wr_map_value *known = wr_map_insert(&symbols->arena, &symbols->names, address);
-    if (!known->pointer) {
-      symbol fresh = look_up(symbols, address);
-      known->pointer = wr_arena_copy(&symbols->arena, &fresh, sizeof fresh);
-    }
-    const symbol *found = known->pointer;
+  size_t count = WR_MIN(moment->frame_count, WR_MOST_FRAMES);
+  learn_names(symbols, moment->frames, count);
+  for (size_t i = 0; i < count; i++) {
+    const symbol *found = wr_map_find(&symbols->names, (uintptr_t)moment->frames[i])->pointer;
     if (!is_wanted(found, namespaces)) continue;
     __typeof__(*stack->frames) *frame = &stack->frames[stack->count++];
     snprintf(frame->name, sizeof frame->name, "%s", found->name);
