@@ -4,7 +4,7 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
-#include "triage/installation.h"
+#include "core/tools/installation.h"
 
 static wr_catalog *open_records(const wr_invocation *invocation) {
   const char *folder = wr_installation_find(invocation->arena, "records");

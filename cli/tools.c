@@ -6,7 +6,6 @@
 #include "core/base/text.h"
 #include "core/device/device.h"
 #include "triage/compiler_release.h"
-#include "triage/installation.h"
 #include "triage/json.h"
 
 typedef struct {
@@ -19,18 +18,10 @@ static const char *name_of(wr_arena *arena, const wr_device *device) {
   return wr_string_printable_line(arena, wr_arena_string(arena, wr_device_name(device)));
 }
 
-// A description names a script by its place in a checkout, and an installation has it elsewhere.
-static const char *how_to_get(wr_arena *arena, const wr_compiler *compiler) {
-  const char *advice = compiler->how_to_get ? compiler->how_to_get : "";
-  const char *scripts = wr_installation_find(arena, "scripts");
-  if (!scripts || !wr_string_starts_with(advice, "scripts/")) return advice;
-  return wr_arena_format(arena, "%s%s", scripts, strchr(advice, '/'));
-}
-
 static row row_of(wr_arena *arena, const wr_compiler *compiler) {
   const char *release = wr_compiler_release(arena, compiler);
-  return (row){compiler->name, release ? release : "", how_to_get(arena, compiler),
-               release != NULL};
+  return (row){compiler->name, release ? release : "",
+               compiler->how_to_get ? compiler->how_to_get : "", release != NULL};
 }
 
 static table list_compilers(const wr_invocation *invocation) {

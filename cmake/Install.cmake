@@ -1,5 +1,5 @@
 # What `cmake --install` and CPack deliver; library/ adds libwringer. The programs find the rest by
-# relative paths (triage/installation.c), so an installation may be moved.
+# relative paths (core/tools/installation.c), so an installation may be moved.
 set(data_folder "${CMAKE_INSTALL_DATADIR}/wringer")
 set(targets_folder "${CMAKE_INSTALL_LIBEXECDIR}/wringer")
 

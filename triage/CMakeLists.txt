@@ -17,12 +17,6 @@ set(records "${PROJECT_SOURCE_DIR}/tests/findings")
 file(CREATE_LINK "${records}" "${PROJECT_BINARY_DIR}/share/records" SYMBOLIC)
 install(DIRECTORY "${records}/" DESTINATION "${CMAKE_INSTALL_DATADIR}/wringer/records"
         REGEX "(\\.[ch]|/findings/records)$" EXCLUDE)
-file(RELATIVE_PATH data "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/wringer")
-file(RELATIVE_PATH targets "${CMAKE_INSTALL_FULL_BINDIR}"
-     "${CMAKE_INSTALL_FULL_LIBEXECDIR}/wringer")
-set_source_files_properties(
-  installation.c PROPERTIES COMPILE_DEFINITIONS
-                            "WRINGER_DATA_FROM_BIN=\"${data}\";WRINGER_TARGETS_FROM_BIN=\"${targets}\"")
 
 # The first python3 on PATH is often a private one that lacks the system's packages.
 if(NOT WRINGER_PYTHON)

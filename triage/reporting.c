@@ -5,7 +5,7 @@
 #include "core/base/file.h"
 #include "core/base/process.h"
 #include "core/base/text.h"
-#include "triage/installation.h"
+#include "core/tools/installation.h"
 
 enum { PYTHON_TIMEOUT_SECONDS = 300 };
 

@@ -11,6 +11,12 @@ endif()
 set_target_properties(wringer_tools PROPERTIES SOURCES "${sources}")
 set_source_files_properties(
   toolchain.c PROPERTIES COMPILE_DEFINITIONS WRINGER_TOOLCHAIN_PREFIX="${WRINGER_TOOLCHAIN_PREFIX}")
+file(RELATIVE_PATH data "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/wringer")
+file(RELATIVE_PATH targets "${CMAKE_INSTALL_FULL_BINDIR}"
+     "${CMAKE_INSTALL_FULL_LIBEXECDIR}/wringer")
+set_source_files_properties(
+  installation.c PROPERTIES COMPILE_DEFINITIONS
+                            "WRINGER_DATA_FROM_BIN=\"${data}\";WRINGER_TARGETS_FROM_BIN=\"${targets}\"")
 
 # The shipped compiler descriptions are built in, so that a stored case opens anywhere.
 file(GLOB descriptions CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/compilers/*.compiler")

@@ -77,6 +77,8 @@ static const char *mistake(wr_arena *arena, const char *text) {
 WR_TEST(mistakes_in_a_description_are_named) {
   assert_contains(mistake(arena, "name: a\n\ntakes: rust\n"),
                   "line 3: the value must be one of spirv,");
+  assert_contains(mistake(arena, "emits: SPIR-V\n"), "nothing, spirv, and not 'SPIR-V'");
+  assert_contains(mistake(arena, "name:\u00a0x\n"), "with a plain space");
   assert_contains(mistake(arena, "name: a\nrefuses: 1\n"), "line 2: exit statuses must follow");
   assert_contains(mistake(arena, "name: a\nrun: true\nrefuses: 256\n"),
                   "'256' is not an exit status");

@@ -42,6 +42,14 @@ WR_TEST(the_script_that_gets_a_compiler_is_installed_where_the_program_says) {
   assert_contains(output, "share/wringer/scripts/install-compiler tint\n");
 }
 
+WR_TEST(the_error_for_a_missing_compiler_names_the_installed_script) {
+  const char *output = with_installation(
+      arena,
+      "printf 'name: a\\nget: scripts/install-compiler a\\nrun: absent-compiler\\n' >a.compiler\n"
+      "\"$PREFIX/bin/wringer\" fuzz --compiler a.compiler --out out 2>&1 || true");
+  assert_contains(output, "share/wringer/scripts/install-compiler");
+}
+
 WR_TEST(both_packages_hold_the_same_working_installation) {
   // Only Debian's own tools can be named as a package's dependencies.
   if (!wr_test_toolchain_is("2023.1")) skip();

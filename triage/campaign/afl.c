@@ -5,6 +5,7 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/spirv/profile.h"
+#include "core/tools/installation.h"
 #include "core/tools/passes/flags.h"
 #include "core/tools/spirv_tools/optimizer.h"
 #include "fuzzers/harness/aim.h"
@@ -12,7 +13,6 @@
 #include "fuzzers/harness/environment.h"
 #include "mutators/afl/plugin.h"
 #include "triage/campaign/engine.h"
-#include "triage/installation.h"
 
 enum { SHARE_PER_SEED = 5 };
 

@@ -1,9 +1,9 @@
 #include <inttypes.h>
 #include <signal.h>
 
+#include "core/tools/installation.h"
 #include "fuzzers/harness/environment.h"
 #include "triage/campaign/engine.h"
-#include "triage/installation.h"
 
 static bool prepare(wr_arena *arena, const wr_engine_job *job, wr_command *command,
                     wr_error *error) {

@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/hlsl/profile.h"
 #include "core/tools/described/command.h"
+#include "core/tools/installation.h"
 #include "core/tools/passes/contract.h"
 #include "core/tools/stock.h"
 #include "core/tools/toolchain.h"
@@ -18,7 +19,8 @@ static bool read_choice(wr_strings values, wr_strings choices, size_t *index, wr
   for (*index = 0; values.count == 1 && *index < choices.count; ++*index) {
     if (!strcmp(values.items[0], choices.items[*index])) return true;
   }
-  return WR_FAIL(error, "the value must be one of %s", wr_strings_join(&arena, choices, ", "));
+  return WR_FAIL(error, "the value must be one of %s, and not '%s'",
+                 wr_strings_join(&arena, choices, ", "), wr_strings_join(&arena, values, " "));
 }
 
 static bool read_name(wr_description *description, wr_strings values, wr_error *error) {
@@ -127,6 +129,16 @@ static bool read_device(wr_arena *arena, wr_description *description, wr_strings
          read_statuses(description, WR_DECLINES, WR_STRINGS("2", "3"), error);
 }
 
+// A description names the script by its place in a checkout, and an installation has it elsewhere.
+static const char *read_advice(wr_arena *arena, wr_strings values) {
+  static const char script[] = "scripts/install-compiler";
+  const char *advice = wr_strings_join(arena, values, " ");
+  const char *path = strcmp(values.items[0], script) ? NULL : wr_installation_find(arena, script);
+  if (!path) return advice;
+  return wr_arena_format(arena, "%s%s", wr_string_shell_quote(arena, path),
+                         advice + strlen(script));
+}
+
 static bool read_setting(wr_arena *arena, wr_description *description, const char *key,
                          wr_strings values, wr_error *error) {
   size_t choice = 0;
@@ -158,7 +170,7 @@ static bool read_setting(wr_arena *arena, wr_description *description, const cha
     if (!read_choice(values, WR_STRINGS("nothing", "spirv"), &choice, error)) return false;
     description->emits_spirv = choice;
   } else if (!strcmp(key, "get")) {
-    description->how_to_get = wr_strings_join(arena, values, " ");
+    description->how_to_get = read_advice(arena, values);
   } else if (!strcmp(key, "version")) {
     description->version_command = values;
   } else {
@@ -172,7 +184,8 @@ static bool read_line(wr_arena *arena, wr_description *description, const char *
   wr_strings words = {0};
   if (!wr_string_split_quoted(arena, line, &words, error)) return false;
   if (!words.count) return true;
-  if (!wr_string_ends_with(words.items[0], ":")) return WR_FAIL(error, "expected 'key: value'");
+  if (!wr_string_ends_with(words.items[0], ":"))
+    return WR_FAIL(error, "expected 'key: value', with a plain space after the colon");
   const char *key = wr_arena_substring(arena, words.items[0], strlen(words.items[0]) - 1);
   return read_setting(arena, description, key, (wr_strings){words.items + 1, words.count - 1, 0},
                       error);

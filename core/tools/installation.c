@@ -1,4 +1,4 @@
-#include "triage/installation.h"
+#include "core/tools/installation.h"
 
 #include "core/base/file.h"
 #include "core/base/process.h"
