@@ -1,6 +1,6 @@
 // On a checkout that has the names of SPIRV-Tools' targets, and a line of code.
 #include "core/base/file.h"
-#include "tests/support/test.h"
+#include "tests/support/fake.h"
 
 static const char PROJECT[] = "cmake_minimum_required(VERSION 3.20)\n"
                               "set(CMAKE_CXX_COMPILER_WORKS ON)\n"
@@ -72,4 +72,53 @@ WR_TEST(nothing_is_built_for_a_mistake_or_for_a_change_outside_the_libraries) {
   assert_exit(build(arena, "my tools", "HEAD"), 0);
   assert_string_equal(made(arena, "change.diff"), "");
   assert_false(wr_folder_exists(wr_test_scratch_path(arena, "out/objects")));
+}
+
+// A copy of ./dev that installs nothing, and whose build is this one with two fake optimisers.
+static void make_project(wr_arena *arena, const char *new_bugs) {
+  const char *program = wr_arena_format(
+      arena,
+      "#!/bin/sh\nexec %s \"$@\" --baseline %s --toolchain %s --passes --ccp --runs 2 --jobs 1 "
+      "--seed 1 --prove-effort 0 %s\n",
+      wr_string_shell_quote(arena, wr_test_build_path(arena, "wringer")),
+      wr_string_shell_quote(arena, wr_fake_toolchain(arena, "old", "")),
+      wr_string_shell_quote(arena, wr_fake_toolchain(arena, "new", new_bugs)),
+      wr_fake_case_file(arena, "seed", "OpUMod", ""));
+  wr_test_write(arena, "build-patch/wringer", wr_string_as_bytes(program));
+  wr_test_write(arena, "scripts/install-packages", wr_string_as_bytes("#!/bin/sh\n"));
+  wr_test_write(
+      arena, "CMakeLists.txt",
+      wr_string_as_bytes("cmake_minimum_required(VERSION 3.20)\nproject(stand_in NONE)\n"
+                         "add_custom_target(wringer)\nadd_custom_target(wringer-fuzz)\n"));
+  const char *script =
+      "cp \"$0/dev\" . && ln -s \"$0/scripts/build-revisions\" scripts && "
+      "ln -s 'my tools' SPIRV-Tools && chmod +x build-patch/wringer scripts/install-packages";
+  assert_exit(wr_test_run(arena, WR_STRINGS("sh", "-c", script, wr_test_source_path(arena, "."))),
+              0);
+}
+
+static wr_process_result run_command_of_manual(wr_arena *arena, const char *more) {
+  const char *page = wr_test_read_text(arena, wr_test_source_path(arena, "docs/patch.md"));
+  const char *line = strstr(page, "$ ./dev") + strlen("$ ");
+  const char *script = wr_arena_format(arena, "export HOME=$PWD WRINGER_CACHE=cache; %.*s %s",
+                                       (int)strcspn(line, "\n"), line, more);
+  return wr_test_run(arena, WR_STRINGS("bash", "-c", script));
+}
+
+WR_TEST(the_command_of_the_manual_has_the_statuses_that_its_page_lists) {
+  make_checkout(arena);
+  make_project(arena, "--ccp miscompiles OpUMod");
+  wr_process_result result = run_command_of_manual(arena, "");
+  assert_exit(result, 0);
+  assert_contains(result.errors, "nothing to test");
+  assert_exit(run_command_of_manual(arena, "--since v9"), 2);
+
+  write_file(arena, "source/pass.cpp", "after\n");
+  result = run_command_of_manual(arena, "");
+  assert_exit(result, 1);
+  assert_contains(result.output, "The patch is reached through --ccp");
+  assert_contains(result.output, "1 finding: 1 new");
+
+  wr_test_write(arena, "CMakeLists.txt", wr_string_as_bytes("broken(\n"));
+  assert_exit(run_command_of_manual(arena, ""), 4);
 }
