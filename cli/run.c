@@ -64,7 +64,8 @@ static void print_text(wr_arena *arena, const wr_run *run, const wr_interface *i
            wr_string_printable(arena, reason_and_place(arena, run)));
   }
   if (run->used_made_up_values) puts("samples, derivatives and rays have made-up values");
-  if (run->followed_uncertain) puts("a branch or an index depends on how floats are rounded");
+  if (run->followed_uncertain)
+    puts("a branch or an index depends on rounding, or on which invocations run together");
   if (opinion->outcome) printf("%s: %s: %s\n", opinion->name, opinion->outcome, opinion->detail);
 }
 

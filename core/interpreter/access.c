@@ -89,6 +89,9 @@ static void store_leaf(wr_walk *walk, const wr_type *leaf, uint64_t offset) {
                   old.bits != value.bits || old.unknown != value.unknown ||
                       (value.unknown && !value.flags));
   }
+  if (store->access == WR_ACCESS_WRITE && region->is_resource && !wr_scalar_is_undefined(value) &&
+      !(region->memory.flags[offset] & WR_BYTE_WRITTEN))
+    store->machine->invocation->first_writes++;
   wr_memory_write(store->machine, &region->memory, offset, leaf->kind, leaf->width, value);
   if (store->machine->options->track_writers)
     wr_note_written(store->machine, region, (wr_field){(uint32_t)offset, leaf->kind, leaf->width},

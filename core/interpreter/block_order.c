@@ -94,6 +94,19 @@ static void examine_loop(wr_program *program, const wr_cfg *cfg, wr_block *heade
   }
 }
 
+// An inner switch comes after the outer one, and overrides it.
+static void examine_switch(wr_program *program, const wr_cfg *cfg, const wr_block *header) {
+  const wr_block *merge = wr_cfg_block(cfg, wr_instruction_operand(header->merge, 0));
+  if (!merge || merge->function != header->function) return;
+  const wr_op *branch = first_op(program, header);
+  while (branch->instruction != header->terminator) branch++;
+  uint32_t first = place_of(program, header)->rank, end = place_of(program, merge)->rank;
+  WR_FOREACH(block, &header->function->blocks) {
+    wr_block_place *place = place_of(program, *block);
+    if (place->rank > first && place->rank < end) place->within_switch = branch;
+  }
+}
+
 void wr_place_blocks(wr_program *program) {
   WR_SCOPED_ARENA(arena);
   wr_cfg cfg = wr_cfg_build(&arena, program->module);
@@ -105,6 +118,8 @@ void wr_place_blocks(wr_program *program) {
     WR_FOREACH(block, &(*function)->reverse_postorder) {
       if ((*block)->merge && (*block)->merge->opcode == SpvOpLoopMerge)
         examine_loop(program, &cfg, *block);
+      else if ((*block)->merge && (*block)->terminator->opcode == SpvOpSwitch)
+        examine_switch(program, &cfg, *block);
     }
   }
 }

@@ -7,9 +7,13 @@ enum {
   BOTH_WAYS = SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsSequentiallyConsistentMask,
   ORDERS = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask,
   STORAGE_CLASSES = 2 * SpvMemorySemanticsOutputMemoryMask - SpvMemorySemanticsUniformMemoryMask,
+  IGNORED = SpvMemorySemanticsSubgroupMemoryMask | SpvMemorySemanticsAtomicCounterMemoryMask,
+  RESOURCES = SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsImageMemoryMask |
+              SpvMemorySemanticsCrossWorkgroupMemoryMask,
 };
 
-void wr_effect_set_ordering(wr_effect *effect, uint64_t memory_scope, uint64_t semantics) {
+void wr_effect_set_ordering(const wr_machine *machine, wr_effect *effect, uint64_t memory_scope,
+                            uint64_t semantics) {
   uint32_t orders = semantics & BOTH_WAYS ? ORDERS : semantics & ORDERS;
   effect->memory_scope =
       memory_scope == SpvScopeQueueFamily ? SpvScopeDevice : (uint32_t)memory_scope;
@@ -17,6 +21,8 @@ void wr_effect_set_ordering(wr_effect *effect, uint64_t memory_scope, uint64_t s
       orders && semantics & STORAGE_CLASSES ? orders | (semantics & STORAGE_CLASSES) : 0;
   if (!effect->semantics && wr_opcode_class_of(effect->opcode) == WR_CLASS_BARRIER)
     effect->memory_scope = SpvScopeInvocation;
+  if (effect->semantics & SpvMemorySemanticsReleaseMask && effect->semantics & RESOURCES)
+    effect->released = machine->invocation->first_writes;
 }
 
 // Scopes are numbered from the widest to the narrowest, but for ShaderCall.
@@ -25,8 +31,12 @@ static uint32_t narrowness(uint64_t scope) {
 }
 
 bool wr_effect_orders_all_of(const wr_effect *after, const wr_effect *before) {
-  return !(before->semantics & ~after->semantics) &&
-         narrowness(after->memory_scope) <= narrowness(before->memory_scope);
+  uint32_t needed = narrowness(before->memory_scope);
+  // No other workgroup sees a workgroup's memory.
+  if ((before->semantics & STORAGE_CLASSES) == SpvMemorySemanticsWorkgroupMemoryMask)
+    needed = WR_MAX(needed, narrowness(SpvScopeWorkgroup));
+  return !(before->semantics & ~after->semantics & ~(uint32_t)IGNORED) &&
+         narrowness(after->memory_scope) <= needed && after->released >= before->released;
 }
 
 typedef enum { FIXED, VOLATILE_LOAD, BARRIER, RELAXED_ATOMIC } effect_kind;
@@ -46,6 +56,7 @@ static size_t merge_barriers(wr_effect *barriers, size_t count) {
   wr_effect *all = barriers;
   for (const wr_effect *each = barriers + 1; each < barriers + count; each++) {
     all->semantics |= each->semantics;
+    all->released = WR_MAX(all->released, each->released);
     if (narrowness(each->memory_scope) < narrowness(all->memory_scope))
       all->memory_scope = each->memory_scope;
     if (each->values.count &&

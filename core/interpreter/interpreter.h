@@ -16,6 +16,8 @@ enum {
   WR_INTERPRETER_EFFECT_LIMIT = 100000,
   WR_SUBGROUP_SIZE = 8, // Where the input gives none.
   WR_SUBGROUP_SIZE_LIMIT = 128,
+  WR_ORDER_COUNT = 4, // The orders of the invocations in which a run with contended atomics goes.
+  WR_MANY_ORDERS_STEPS = 2000000, // About what `tries_many_orders` may cost.
   // An input's `quad_scale` that puts the neighbours far to either side of the fragment, so that
   // the quad diverges at most branches, and the level of detail weighs heavily in a sample.
   WR_WIDE_QUAD_SCALE = 13,
@@ -241,6 +243,9 @@ typedef struct {
   // scope and add semantics: see wr_effect_orders_all_of. OpControlBarrier's value is its execution
   // scope.
   uint32_t memory_scope, semantics;
+  // Where the semantics release buffers or images: how many scalars of buffers the invocation has
+  // by then been the first to store.
+  uint32_t released;
   // Private: what an atomic acts on, and whether it is neither volatile nor ordered.
   uintptr_t target;
   bool is_relaxed;
@@ -294,6 +299,8 @@ typedef struct {
   // other results.
   bool used_made_up_values;
   bool raced_harmlessly;   // A store that raced was let through, for it changed nothing.
+  bool has_contended;      // Atomics of different invocations met with nothing to order them,
+  bool varies_by_order;    // and some result or effect was not the same in all orders.
   bool followed_uncertain; // So the results are those of only one of the right executions.
 
   uint64_t steps;
@@ -336,8 +343,11 @@ typedef struct {
   // What depends on the order of the invocations is uncertain, and has the bits of the first order.
   // Otherwise it is undefined.
   bool keeps_first_order;
-  bool relax_floats; // As if every 32-bit float operation were RelaxedPrecision.
-  bool for_device;   // A device is the judge: see WR_MODE_DEVICE.
+  // Before a finding rests on what does not depend on the order, far more orders are worth trying.
+  bool tries_many_orders;
+  uint32_t only_order; // If not 0, it runs in just this one, counted from 1.
+  bool relax_floats;   // As if every 32-bit float operation were RelaxedPrecision.
+  bool for_device;     // A device is the judge: see WR_MODE_DEVICE.
   // A branch or index on an uncertain value goes as plain IEEE arithmetic has it, and the run goes
   // on. The `bits` of every bounded or uncertain result are then those of one right execution,
   // which evaluates in the written order and rounds to nearest. If two programs agree in those,
@@ -358,7 +368,8 @@ wr_run *wr_program_run(wr_arena *arena, wr_program *program, const wr_input *inp
 const wr_memory *wr_run_memory(const wr_run *run, wr_resource_kind kind, uint32_t set,
                                uint32_t binding, uint32_t array_element);
 const wr_output *wr_outputs_find(const wr_outputs *outputs, const wr_output *key);
-// Whether `after` has at least the memory scope and the semantics of `before`.
+// Whether `after` has at least the memory scope and the semantics of `before`, and releases as
+// much.
 bool wr_effect_orders_all_of(const wr_effect *after, const wr_effect *before);
 // "ok", "undefined-behavior", "step-limit", "unsupported" or "uncertain".
 const char *wr_run_status_name(wr_run_status status);

@@ -40,7 +40,8 @@ void wr_run_as_helper(wr_machine *machine, void (*body)(wr_machine *)) {
 
 void wr_stop_at_unknown(wr_machine *machine, wr_scalar value, const char *use) {
   if (wr_scalar_is_uncertain(value))
-    wr_stop(machine, WR_RUN_UNCERTAIN, "%s a value that depends on how floats are rounded", use);
+    wr_stop(machine, WR_RUN_UNCERTAIN,
+            "%s a value that depends on rounding, or on which invocations run together", use);
   machine->run->used_undefined_value = true;
   wr_stop(machine, WR_RUN_UNDEFINED_BEHAVIOR, "%s an undefined value", use);
 }
@@ -82,7 +83,7 @@ static void meet_fault(wr_machine *machine, const wr_op *op) {
     return;
   }
   if (arithmetic->fault == WR_FAULT_UNCERTAIN)
-    wr_stop(machine, WR_RUN_UNCERTAIN, "%s, depending on how floats are rounded",
+    wr_stop(machine, WR_RUN_UNCERTAIN, "%s in some of its right executions",
             arithmetic->fault_reason);
   for (uint32_t operand = 0; operand < wr_op_operand_count(op); operand++)
     for (uint32_t i = 0; i < wr_value_type(machine, op, operand)->scalar_count; i++)

@@ -22,6 +22,8 @@ typedef struct {
   uint32_t previous_block;
   uint32_t returned;       // The register of the value that a function has just returned.
   uint32_t subgroup_clock; // When its subgroup last passed a barrier.
+  uint32_t first_writes;   // See wr_effect's `released`.
+  bool has_given_way;      // At the atomic that it runs next.
   uint32_t depth;
   const wr_op *calls[WR_INTERPRETER_NESTING_LIMIT];
 } wr_invocation;
@@ -39,9 +41,6 @@ typedef struct wr_region {
 } wr_region;
 
 typedef enum { WR_ACCESS_READ, WR_ACCESS_WRITE, WR_ACCESS_ATOMIC } wr_access;
-
-// The orders in which invocations and workgroups take their turns.
-typedef enum { WR_FORWARD, WR_BACKWARD, WR_FROM_MIDDLE, WR_ORDER_COUNT } wr_order;
 
 struct wr_machine {
   wr_scalar *registers;
@@ -69,16 +68,18 @@ struct wr_machine {
   wr_map written; // By a scalar's address, one more than its index in the run's `written`.
   wr_overrun_cause bad_index; // Why the latest pointer that went out of bounds did.
 
-  wr_order order;
+  uint32_t order;   // Counted from 0: see orders.c.
+  bool interleaves; // Invocations may give way to one another at atomics.
+  uint64_t atomics_met;
   uint32_t workgroup_count[3], workgroup, workgroup_size, subgroup_size;
   bool is_concurrent; // There is more than one invocation.
   struct {
     wr_invocation **members; // By rising index.
     uint32_t count;
-    bool may_be_larger; // In another execution that is just as right.
+    bool may_differ; // In another execution that is just as right.
   } group;
   uint32_t clock, workgroup_clock;
-  bool has_contended, has_fenced;
+  bool has_fenced;
   jmp_buf *stop;
 };
 
@@ -150,7 +151,6 @@ void wr_start_invocation(wr_machine *machine);
 void wr_collect_outputs(wr_machine *machine, wr_outputs *outputs);
 void wr_undefine_outputs(wr_machine *machine);
 bool wr_built_in_is_automatic(uint32_t built_in);
-uint32_t wr_workgroup_id(const wr_machine *machine, uint32_t axis);
 
 // distances.c
 // After an op has run: notes how near its boolean came to the other value, or its branch to the
@@ -219,12 +219,18 @@ void wr_effect_add(wr_machine *machine, wr_effect *effect, const wr_type *type,
 void wr_effects_finish(wr_machine *machine);
 
 // effect_forms.c
-void wr_effect_set_ordering(wr_effect *effect, uint64_t memory_scope, uint64_t semantics);
+void wr_effect_set_ordering(const wr_machine *machine, wr_effect *effect, uint64_t memory_scope,
+                            uint64_t semantics);
 // Gives a trace that is sorted by invocation the form that wr_effect describes.
 void wr_effects_normalize(wr_run *run);
 
 // orders.c
-// Makes undefined, or else uncertain, whatever differs in a run that took its turns in another
+// Which of `count` invocations or workgroups has the turn at that position, in the machine's order.
+uint32_t wr_order_turn(const wr_machine *machine, uint32_t position, uint32_t count);
+bool wr_order_interleaves(uint32_t order);
+// Whether the current invocation ends its turn before this atomic, to run it in its next.
+bool wr_gives_way(wr_machine *machine, const wr_op *op);
+// Makes undefined, or else uncertain, whatever differs in an ok run that took its turns in another
 // order.
 void wr_run_intersect(wr_run *run, const wr_run *other, bool is_uncertain);
 

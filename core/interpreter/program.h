@@ -151,6 +151,7 @@ typedef struct {
   uint32_t rank; // In structured order.
   // It lies in a loop and leads only out of it, so invocations come here in different iterations.
   bool leaves_loop;
+  const wr_op *within_switch; // The innermost OpSwitch in one of whose cases it lies, or NULL.
 } wr_block_place;
 
 struct wr_program {

@@ -26,7 +26,7 @@ static bool both_happened_before(const wr_machine *machine, const stamp pair[2])
 }
 
 static _Noreturn void stop_at_race(wr_machine *machine) {
-  if (machine->has_contended && machine->has_fenced)
+  if (machine->run->has_contended && machine->has_fenced)
     wr_stop(machine, WR_RUN_UNSUPPORTED, "accesses that only atomics may order");
   machine->run->raced = true;
   wr_stop(machine, WR_RUN_UNDEFINED_BEHAVIOR, "a data race");
@@ -45,7 +45,7 @@ static void check(wr_machine *machine, history *past, wr_access access, bool cha
     return;
   }
   if (!after_write || (access == WR_ACCESS_READ && !after_atomics)) stop_at_race(machine);
-  machine->has_contended |= !after_atomics;
+  machine->run->has_contended |= !after_atomics;
   stamp *pair = access == WR_ACCESS_READ ? past->reads : past->atomics;
   pair[!happened_before(machine, pair[0])] = now;
 }

@@ -35,7 +35,7 @@ static void complete_run(wr_run *run) {
 }
 
 static wr_run *run_in_order(wr_arena *arena, wr_program *program, const wr_input *input,
-                            const wr_run_options *options, wr_order order, bool *has_contended) {
+                            const wr_run_options *options, uint32_t order) {
   wr_run *run = create_run(arena, &program->interface, options);
   jmp_buf stop;
   wr_machine machine = {
@@ -55,7 +55,6 @@ static wr_run *run_in_order(wr_arena *arena, wr_program *program, const wr_input
   complete_run(run);
   wr_arena_release(&machine.scratch);
   run->steps = machine.steps;
-  *has_contended = machine.has_contended;
   return run;
 }
 
@@ -69,6 +68,15 @@ static bool changes_code(const wr_program *program, const wr_input *input,
          (input != program->specialization && wr_input_specializes(program, input));
 }
 
+static uint32_t order_count(const wr_run *first, const wr_run_options *options) {
+  enum { FEWEST = 8, MOST = 256 };
+  if (!first->has_contended || options->only_order) return 1;
+  if (!options->tries_many_orders) return WR_ORDER_COUNT;
+  uint64_t work = first->steps;
+  WR_FOREACH(memory, &first->memories) work += (*memory)->size / 4;
+  return (uint32_t)WR_MAX(FEWEST, WR_MIN(WR_MANY_ORDERS_STEPS / (work + 1), MOST));
+}
+
 wr_run *wr_program_run(wr_arena *arena, wr_program *program, const wr_input *input,
                        const wr_run_options *options) {
   wr_run_options own = options ? *options : (wr_run_options){0};
@@ -76,13 +84,14 @@ wr_run *wr_program_run(wr_arena *arena, wr_program *program, const wr_input *inp
   if (changes_code(program, input, &own))
     program =
         wr_program_decode(arena, program->module, program->interface.entry_point, input, &own);
-  bool has_contended = false;
-  wr_run *run = run_in_order(arena, program, input, &own, WR_FORWARD, &has_contended);
+  wr_run *run = run_in_order(arena, program, input, &own, own.only_order ? own.only_order - 1 : 0);
   own.trace = NULL;
-  for (wr_order order = WR_BACKWARD; has_contended && !run->status && order < WR_ORDER_COUNT;
-       order++)
-    wr_run_intersect(run, run_in_order(arena, program, input, &own, order, &(bool){false}),
-                     own.keeps_first_order);
+  for (uint32_t order = 1, count = order_count(run, &own); !run->status && order < count; order++) {
+    WR_SCOPED_ARENA(scratch);
+    const wr_run *other = run_in_order(&scratch, program, input, &own, order);
+    if (other->status) return run_in_order(arena, program, input, &own, order);
+    wr_run_intersect(run, other, own.keeps_first_order);
+  }
   return run;
 }
 

@@ -6,11 +6,6 @@ typedef struct {
   uint32_t count;
 } workgroup;
 
-static uint32_t turn(const wr_machine *machine, uint32_t position, uint32_t count) {
-  if (machine->order == WR_BACKWARD) return count - 1 - position;
-  return machine->order == WR_FORWARD ? position : (position + count / 2) % count;
-}
-
 void wr_run_wait(wr_machine *machine, const wr_op *op) {
   machine->invocation->state = WR_WAITING;
   machine->invocation->next = op;
@@ -74,22 +69,37 @@ void wr_gather_group(wr_machine *machine, wr_invocation *lanes, uint32_t count) 
   }
 }
 
-static bool is_leaving_loop(const wr_program *program, const wr_invocation *invocation) {
-  for (uint32_t depth = 0; program->block_places && depth <= invocation->depth; depth++)
-    if (program->block_places[op_at_depth(invocation, depth)->block].leaves_loop) return true;
+// Invocations with different selectors that come to one case may run it together or apart.
+static bool mixes_selectors(const wr_machine *machine, const wr_op *branch) {
+  wr_invocation *const *members = machine->group.members;
+  for (; branch; branch = machine->program->block_places[branch->block].within_switch) {
+    uint32_t selector = branch->slots[0];
+    for (uint32_t i = 1; i < machine->group.count; i++)
+      if (members[i]->registers[selector].bits != members[0]->registers[selector].bits) return true;
+  }
   return false;
 }
 
 // Without maximal reconvergence, those that leave a loop in different iterations may meet on their
 // way out, before the merge block.
+static bool may_be_other_group(const wr_machine *machine, uint32_t lane_count) {
+  const wr_program *program = machine->program;
+  const wr_invocation *first = machine->group.members[0];
+  bool may_meet_early = machine->group.count < lane_count && !program->reconverges_maximally;
+  for (uint32_t depth = 0; program->block_places && depth <= first->depth; depth++) {
+    const wr_block_place *place = &program->block_places[op_at_depth(first, depth)->block];
+    if ((may_meet_early && place->leaves_loop) || mixes_selectors(machine, place->within_switch))
+      return true;
+  }
+  return false;
+}
+
 static bool release_subgroup(wr_machine *machine, wr_invocation *lanes, uint32_t count) {
   wr_gather_group(machine, lanes, count);
   if (!machine->group.count) return false;
-  machine->group.may_be_larger = machine->group.count < count &&
-                                 !machine->program->reconverges_maximally &&
-                                 is_leaving_loop(machine->program, machine->group.members[0]);
+  machine->group.may_differ = may_be_other_group(machine, count);
   release_group(machine, true);
-  machine->group.may_be_larger = false;
+  machine->group.may_differ = false;
   return true;
 }
 
@@ -126,7 +136,7 @@ void wr_begin_invocation(wr_machine *machine, wr_invocation *invocation, uint32_
     invocation->index = 0;
     if (!machine->quad) invocation->local_index = machine->input->quad_index % WR_QUAD_SIZE;
   }
-  invocation->depth = 0;
+  invocation->depth = invocation->first_writes = 0;
   wr_switch_to(machine, invocation);
   wr_start_invocation(machine);
 }
@@ -134,27 +144,36 @@ void wr_begin_invocation(wr_machine *machine, wr_invocation *invocation, uint32_
 static void run_one_by_one(wr_machine *machine, wr_invocation *invocation) {
   uint32_t size = machine->workgroup_size, only = machine->input->only_invocation;
   for (uint32_t i = 0; i < (only ? 1 : size); i++) {
-    wr_begin_invocation(machine, invocation, only ? (only - 1) % size : turn(machine, i, size));
+    wr_begin_invocation(machine, invocation,
+                        only ? (only - 1) % size : wr_order_turn(machine, i, size));
     wr_execute(machine);
   }
 }
 
 static void run_in_turns(wr_machine *machine, workgroup group) {
   for (uint32_t i = 0; i < group.count; i++) wr_begin_invocation(machine, &group.invocations[i], i);
+  bool has_ready;
   do {
+    has_ready = false;
     wr_charge_steps(machine, group.count / 64);
     for (uint32_t i = 0; i < group.count; i++) {
-      wr_switch_to(machine, &group.invocations[turn(machine, i, group.count)]);
+      wr_switch_to(machine, &group.invocations[wr_order_turn(machine, i, group.count)]);
       if (machine->invocation->state == WR_READY) wr_execute(machine);
+      has_ready |= machine->invocation->state == WR_READY;
     }
-  } while (release_any(machine, group));
+  } while (has_ready || release_any(machine, group));
 }
 
 static workgroup create_workgroup(wr_machine *machine) {
   const wr_program *program = machine->program;
-  workgroup group = {.count = program->has_groups ? machine->workgroup_size : 1};
-  if (program->interface.runs_in_quads) group.count = WR_QUAD_SIZE;
   size_t size = program->register_count + WR_REGISTER_MARGIN;
+  bool has_room =
+      size * machine->workgroup_size * sizeof(wr_scalar) < WR_INTERPRETER_MEMORY_LIMIT / 2;
+  machine->interleaves = wr_order_interleaves(machine->order) &&
+                         (program->has_groups || (has_room && !machine->input->only_invocation));
+  workgroup group = {.count =
+                         program->has_groups || machine->interleaves ? machine->workgroup_size : 1};
+  if (program->interface.runs_in_quads) group.count = WR_QUAD_SIZE;
   wr_scalar *registers =
       wr_allocate(machine, &machine->scratch, size * group.count, sizeof(wr_scalar));
   group.invocations = WR_NEW_ARRAY(&machine->scratch, wr_invocation, group.count);
@@ -212,12 +231,12 @@ void wr_dispatch(wr_machine *machine) {
   workgroup group = create_workgroup(machine);
   for (uint32_t i = 0; i < count; i++) {
     machine->run->reached[0] = 1;
-    machine->workgroup = turn(machine, i, count);
+    machine->workgroup = wr_order_turn(machine, i, count);
     wr_switch_to(machine, group.invocations);
     wr_start_workgroup(machine);
     if (program->interface.runs_in_quads)
       wr_run_quad(machine, group.invocations);
-    else if (!program->has_groups)
+    else if (!program->has_groups && !machine->interleaves)
       run_one_by_one(machine, group.invocations);
     else
       run_in_turns(machine, group);

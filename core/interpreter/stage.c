@@ -12,7 +12,7 @@ static uint64_t coordinate(uint32_t index, const uint32_t size[3], uint32_t axis
   return index % size[axis];
 }
 
-uint32_t wr_workgroup_id(const wr_machine *machine, uint32_t axis) {
+static uint32_t workgroup_id(const wr_machine *machine, uint32_t axis) {
   bool has_base = machine->program->interface.stage == SpvExecutionModelGLCompute;
   return (uint32_t)coordinate(machine->workgroup, machine->workgroup_count, axis) +
          (has_base ? wr_input_base_workgroup(machine->input, axis) : 0);
@@ -36,7 +36,7 @@ static uint64_t global_size(const wr_machine *machine, uint32_t axis) {
 
 static uint64_t global_id(const wr_machine *machine, uint32_t axis) {
   const uint32_t *size = machine->program->interface.workgroup_size;
-  return (uint64_t)wr_workgroup_id(machine, axis) * size[axis] +
+  return (uint64_t)workgroup_id(machine, axis) * size[axis] +
          coordinate(place_in_workgroup(machine), size, axis);
 }
 
@@ -65,7 +65,7 @@ static uint64_t automatic_value(const wr_machine *machine, uint32_t built_in, ui
   case SpvBuiltInNumWorkgroups: return machine->workgroup_count[axis];
   case SpvBuiltInWorkgroupSize:
   case SpvBuiltInEnqueuedWorkgroupSize: return size[axis];
-  case SpvBuiltInWorkgroupId: return wr_workgroup_id(machine, axis);
+  case SpvBuiltInWorkgroupId: return workgroup_id(machine, axis);
   case SpvBuiltInLocalInvocationId: return coordinate(place_in_workgroup(machine), size, axis);
   case SpvBuiltInGlobalInvocationId: return global_id(machine, axis);
   case SpvBuiltInLocalInvocationIndex: return place_in_workgroup(machine);

@@ -104,9 +104,3 @@ wr_comparison wr_scalar_compare(wr_scalar before, wr_scalar after, unsigned widt
   if (distance <= allowed) return WR_COMPARISON_AGREES;
   return distance <= allowed + spread ? WR_COMPARISON_UNCERTAIN : WR_COMPARISON_DIFFERS;
 }
-
-bool wr_scalar_loses_finiteness(wr_scalar before, wr_scalar after, unsigned width) {
-  return width >= 16 && isfinite(wr_scalar_error(before, width)) &&
-         isfinite(wr_float_decode(before.bits, width)) &&
-         !isfinite(wr_float_decode(after.bits, width));
-}

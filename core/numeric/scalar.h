@@ -114,8 +114,3 @@ typedef enum {
 
 // Whether `after` may take the place of `before`. A device's result is a scalar of plain bits.
 wr_comparison wr_scalar_compare(wr_scalar before, wr_scalar after, unsigned width);
-// For a float that compares as uncertain or undefined: whether `before` is finite and has a bound,
-// while `after` is a NaN or an infinity when it is evaluated in the written order. On one input
-// that proves nothing, for a compiler may assume that there are no such values, or regroup so that
-// one overflows. On every input it shows that the result is lost.
-bool wr_scalar_loses_finiteness(wr_scalar before, wr_scalar after, unsigned width);

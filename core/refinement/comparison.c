@@ -196,6 +196,7 @@ static void compare_effect(comparer *state, const wr_effect *before, const wr_ef
   }
   state->tally.results++;
   state->tally.compared++;
+  state->tally.orders_less |= !state->ignores_operands && !wr_effect_orders_all_of(after, before);
   size_t count = state->ignores_operands ? 0 : WR_MIN(before->values.count, after->values.count);
   for (size_t i = 0; i < count && !state->tally.difference; i++) {
     wr_witness *witness =

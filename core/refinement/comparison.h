@@ -11,6 +11,7 @@ typedef struct {
   wr_witness *difference; // The first one, without its input; NULL for none.
   wr_writer writer;       // Of that place in the first run, if the run tracked writers.
   bool only_effects_differ;
+  bool orders_less; // A barrier or an atomic of the second run is weaker, or releases fewer stores.
 } wr_run_comparison;
 
 // Both runs must be ok. With `ignores_operands`, effects are compared only by their kind and order.

@@ -77,7 +77,8 @@ static void interpret(machine *state, wr_arena *scratch, const wr_amber_command 
   options.follow_uncertain = true;
   const wr_run *run = wr_program_run(scratch, program, input, &options);
   state->steps += run->steps;
-  if (run->followed_uncertain) state->doubt = "a branch depends on how floats are rounded";
+  if (run->followed_uncertain)
+    state->doubt = "a branch depends on rounding, or on which invocations run together";
   if (run->status != WR_RUN_OK)
     stop_at(state, command, run->status, run->reason);
   else if (run->used_made_up_values)

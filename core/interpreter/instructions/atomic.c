@@ -27,7 +27,11 @@ static void note_amount(wr_machine *machine, const wr_op *op, wr_effect *effect)
 static void note_atomic(wr_machine *machine, const wr_op *op, uint32_t first_value) {
   uint64_t pointer = wr_value(machine, op, 0)->bits, semantics = wr_value(machine, op, 2)->bits;
   wr_effect ordering = {op->opcode};
-  wr_effect_set_ordering(&ordering, wr_value(machine, op, 1)->bits, semantics);
+  wr_effect_set_ordering(machine, &ordering, wr_value(machine, op, 1)->bits, semantics);
+  // No other workgroup sees this memory.
+  if (!ordering.semantics && ordering.memory_scope < SpvScopeWorkgroup &&
+      wr_value_type(machine, op, 0)->storage_class == SpvStorageClassWorkgroup)
+    ordering.memory_scope = SpvScopeWorkgroup;
   bool is_relaxed = !ordering.semantics && !(semantics & SpvMemorySemanticsVolatileMask) &&
                     !wr_pointer_is_volatile(machine, pointer);
   if (is_relaxed && op->opcode == SpvOpAtomicLoad) return;
@@ -35,6 +39,7 @@ static void note_atomic(wr_machine *machine, const wr_op *op, uint32_t first_val
   effect->place = wr_pointer_place(machine, pointer);
   effect->memory_scope = ordering.memory_scope;
   effect->semantics = ordering.semantics;
+  effect->released = ordering.released;
   effect->target = wr_pointer_target(machine, pointer);
   effect->is_relaxed = is_relaxed;
   if (op->variant == WR_OP_IAdd || op->variant == WR_OP_ISub)
@@ -68,15 +73,19 @@ static wr_arithmetic *arithmetic_on_target(wr_machine *machine, const wr_op *op)
   return arithmetic;
 }
 
-static void run_load(wr_machine *machine, const wr_op *op) { begin(machine, op, 3); }
+static void run_load(wr_machine *machine, const wr_op *op) {
+  if (!wr_gives_way(machine, op)) begin(machine, op, 3);
+}
 
 static void run_exchange(wr_machine *machine, const wr_op *op) {
+  if (wr_gives_way(machine, op)) return;
   begin(machine, op, 3);
   finish(machine, op, *wr_value(machine, op, 3));
 }
 
 // Increment and decrement have no value operand.
 static void run_update(wr_machine *machine, const wr_op *op) {
+  if (wr_gives_way(machine, op)) return;
   wr_scalar old = begin(machine, op, 3);
   wr_scalar value =
       wr_op_operand_count(op) > 3 ? *wr_value(machine, op, 3) : (wr_scalar){.bits = 1};
@@ -84,6 +93,7 @@ static void run_update(wr_machine *machine, const wr_op *op) {
 }
 
 static void run_compare_exchange(wr_machine *machine, const wr_op *op) {
+  if (wr_gives_way(machine, op)) return;
   wr_scalar old = begin(machine, op, 4);
   wr_arithmetic *arithmetic = arithmetic_on_target(machine, op);
   wr_scalar equal = wr_operate2(arithmetic, WR_OP_IEqual, old, *wr_value(machine, op, 5));
@@ -93,6 +103,7 @@ static void run_compare_exchange(wr_machine *machine, const wr_op *op) {
 }
 
 static void run_flag(wr_machine *machine, const wr_op *op) {
+  if (wr_gives_way(machine, op)) return;
   wr_scalar old = begin(machine, op, 3);
   if (op->count) *wr_result(machine, op) = wr_scalar_derive(old.bits != 0, 1, &old, 1);
   finish(machine, op, (wr_scalar){.bits = op->opcode == SpvOpAtomicFlagTestAndSet});
@@ -101,7 +112,8 @@ static void run_flag(wr_machine *machine, const wr_op *op) {
 static void run_memory_barrier(wr_machine *machine, const wr_op *op) {
   machine->has_fenced = true;
   wr_effect barrier = {op->opcode, machine->invocation->index};
-  wr_effect_set_ordering(&barrier, wr_value(machine, op, 0)->bits, wr_value(machine, op, 1)->bits);
+  wr_effect_set_ordering(machine, &barrier, wr_value(machine, op, 0)->bits,
+                         wr_value(machine, op, 1)->bits);
   if (barrier.semantics) *wr_effect_begin(machine, op->opcode) = barrier;
 }
 

@@ -19,7 +19,7 @@ bool wr_quad_has_abandoned(const wr_machine *machine) {
 }
 
 wr_scalar wr_value_of_absent_lane(const wr_machine *machine, uint32_t width) {
-  return wr_quad_has_abandoned(machine) || machine->group.may_be_larger
+  return wr_quad_has_abandoned(machine) || machine->group.may_differ
              ? wr_scalar_uncertain(0, width)
              : wr_program_undefined(machine->program, width);
 }
@@ -67,7 +67,16 @@ static void run_derivative(wr_machine *machine, const wr_op *op) {
     wr_result(machine, op)[i] = differentiate(machine, op, i);
 }
 
-// The result is made up: it moves with the sample or the offset.
+static bool is_at_centroid_already(const wr_program *program, const wr_op *op) {
+  const wr_instruction *root = wr_module_definition(program->module, wr_op_word(op, 0));
+  while (root && (root->opcode == SpvOpAccessChain || root->opcode == SpvOpInBoundsAccessChain ||
+                  root->opcode == SpvOpCopyObject || root->opcode == SpvOpLoad))
+    root = wr_module_definition(program->module, wr_instruction_operand(root, 0));
+  return root && (wr_program_decorates(program, root->result, SpvDecorationCentroid) ||
+                  wr_program_decorates(program, root->result, SpvDecorationFlat));
+}
+
+// The result is made up: it moves with the sample, the offset or the centroid.
 // Before legalisation, HLSL has the value itself where the pointer belongs.
 void wr_run_interpolate(wr_machine *machine, const wr_op *op) {
   const wr_type *source = wr_value_type(machine, op, 0), *place = wr_value_type(machine, op, 1);
@@ -81,6 +90,11 @@ void wr_run_interpolate(wr_machine *machine, const wr_op *op) {
     wr_run_copy(machine, op);
   machine->run->used_made_up_values = true;
   uint32_t width = op->type->width;
+  bool moves_to_centroid = wr_op_operand_count(op) == 1 && op->type->kind == WR_FIELD_FLOAT &&
+                           !is_at_centroid_already(machine->program, op);
+  for (uint32_t i = 0; moves_to_centroid && i < op->count; i++)
+    result[i] = wr_operate2(arithmetic_of(machine, op, width), WR_OP_FAdd, result[i],
+                            wr_scalar_of_float(1 / 32.0, width));
   for (uint32_t k = 0; op->type->kind == WR_FIELD_FLOAT && k < place->scalar_count; k++) {
     wr_scalar move = wr_operate1(arithmetic_of(machine, op, place->width),
                                  place->kind == WR_FIELD_FLOAT ? WR_OP_FConvert : WR_OP_ConvertSToF,

@@ -27,21 +27,22 @@ static const wr_scalar *operand_in(const wr_machine *machine, const wr_op *op, u
 }
 
 // For a result that depends on who takes part.
-static void allow_for_larger_group(wr_machine *machine, const wr_op *op) {
+static void allow_for_other_company(wr_machine *machine, const wr_op *op) {
   wr_scalar *result = wr_result(machine, op);
-  for (uint32_t i = 0; machine->group.may_be_larger && i < op->count; i++)
+  for (uint32_t i = 0; machine->group.may_differ && i < op->count; i++)
     result[i] = wr_scalar_uncertain(result[i].bits, op->type->width);
 }
 
 static void run_barrier(wr_machine *machine, const wr_op *op) {
   wr_effect *effect = wr_effect_begin(machine, op->opcode);
   wr_effect_add(machine, effect, wr_value_type(machine, op, 0), wr_value(machine, op, 0));
-  wr_effect_set_ordering(effect, wr_value(machine, op, 1)->bits, wr_value(machine, op, 2)->bits);
+  wr_effect_set_ordering(machine, effect, wr_value(machine, op, 1)->bits,
+                         wr_value(machine, op, 2)->bits);
 }
 
 static void run_elect(wr_machine *machine, const wr_op *op) {
   *wr_result(machine, op) = (wr_scalar){.bits = machine->invocation == machine->group.members[0]};
-  allow_for_larger_group(machine, op);
+  allow_for_other_company(machine, op);
 }
 
 static wr_scalar combine(wr_machine *machine, const wr_op *op, wr_operation operation,
@@ -58,7 +59,7 @@ static void run_vote(wr_machine *machine, const wr_op *op) {
     result =
         combine(machine, op, op->variant, 1, result, *operand_in(machine, op, i, first_of(op)));
   *wr_result(machine, op) = result;
-  allow_for_larger_group(machine, op);
+  allow_for_other_company(machine, op);
 }
 
 static void run_quad_vote(wr_machine *machine, const wr_op *op) {
@@ -69,7 +70,7 @@ static void run_quad_vote(wr_machine *machine, const wr_op *op) {
   }
   *wr_result(machine, op) =
       wr_quad_has_abandoned(machine) ? wr_scalar_uncertain(result.bits, 1) : result;
-  allow_for_larger_group(machine, op);
+  allow_for_other_company(machine, op);
 }
 
 static void run_all_equal(wr_machine *machine, const wr_op *op) {
@@ -87,7 +88,7 @@ static void run_all_equal(wr_machine *machine, const wr_op *op) {
     }
   }
   *wr_result(machine, op) = result;
-  allow_for_larger_group(machine, op);
+  allow_for_other_company(machine, op);
 }
 
 // False where the lane takes no part.
@@ -135,7 +136,7 @@ static void run_shuffle(wr_machine *machine, const wr_op *op) {
                     read_lane(machine, op, source_lane(machine, op, argument->bits));
   for (uint32_t i = 0; !has_source && i < op->count; i++)
     wr_result(machine, op)[i] = wr_value_of_absent_lane(machine, op->type->width);
-  if (op->variant == FIRST) allow_for_larger_group(machine, op);
+  if (op->variant == FIRST) allow_for_other_company(machine, op);
 }
 
 static void run_ballot(wr_machine *machine, const wr_op *op) {
@@ -147,7 +148,7 @@ static void run_ballot(wr_machine *machine, const wr_op *op) {
       result[lane / width] = wr_scalar_insert(
           result[lane / width], *operand_in(machine, op, i, first_of(op)), lane % width, 1);
   }
-  allow_for_larger_group(machine, op);
+  allow_for_other_company(machine, op);
 }
 
 static uint32_t subgroup_lane(const wr_machine *machine) {
@@ -245,7 +246,7 @@ static void run_reduction(wr_machine *machine, const wr_op *op) {
                       : combine(machine, op, op->variant, op->type->width, result[k], value[k]);
     is_first = false;
   }
-  allow_for_larger_group(machine, op);
+  allow_for_other_company(machine, op);
 }
 
 #define SCOPED(name, run, variant) WR_ROW(SpvOp##name, run, variant, NULL, WR_WITH_SCOPE)

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/case/message.h"
 #include "core/interpreter/clspv.h"
+#include "core/refinement/sampling/sampling.h"
 
 enum { MOST_DOUBTS = 8 };
 
@@ -83,6 +84,7 @@ static void compare_entry(wr_interfaces *pair, const side *before, const wr_inst
   wr_compare_non_uniform(pair);
   wr_compare_liberties(pair);
   wr_compare_coordinates(pair);
+  wr_compare_reconvergence(pair);
 }
 
 static wr_verdict *finding(wr_arena *arena, const char *complaint, const char *reason) {
@@ -122,7 +124,8 @@ static wr_verdict *compare_sides(wr_arena *arena, const wr_question *question, c
   bool may_be_renamed = is_single && (translates || !question->contract.passes.count);
   WR_FOREACH(old, &before->entries) {
     if (*only && before->entries.count > 1 && strcmp(only, name_of(*old))) continue;
-    wr_interfaces pair = {arena, .contract = question->contract};
+    wr_interfaces pair = {arena, .contract = question->contract,
+                          .origins = wr_sampling_origins(question, name_of(*old), stage_of(*old))};
     const wr_instruction *new = counterpart(after, *old, may_be_renamed);
     if (new)
       compare_entry(&pair, before, *old, after, new);

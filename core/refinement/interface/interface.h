@@ -3,11 +3,13 @@
 
 #include "core/refinement/checker.h"
 #include "core/refinement/interface/flow.h"
+#include "core/refinement/sampling/origins.h"
 
 typedef struct {
   wr_arena *arena;
   wr_flow before, after;
   wr_contract contract;
+  const wr_origins *origins;      // May be NULL.
   const char *complaint, *reason; // Of the first change that is certainly wrong.
   wr_strings doubts;              // The changes that may be.
 } wr_interfaces;
@@ -29,6 +31,7 @@ void wr_compare_synchronization(wr_interfaces *pair);
 void wr_compare_non_uniform(wr_interfaces *pair);
 void wr_compare_liberties(wr_interfaces *pair);
 void wr_compare_coordinates(wr_interfaces *pair);
+void wr_compare_reconvergence(wr_interfaces *pair);
 // The name of something that only the first module exports, or NULL.
 const char *wr_lost_export(wr_arena *arena, const wr_module *before, const wr_module *after);
 

@@ -1,5 +1,6 @@
 // Looks for live instructions that let a driver do more than the original did. Passes copy, move
-// and rewrite instructions, so one is known only by its sort and by the places that it flows into.
+// and rewrite instructions, so one is known by its sort and by the places that it flows into, or
+// where that leaves several, by the values that it computes.
 // A liberty is gained when nothing that it could have come from had it.
 #include "core/refinement/interface/interface.h"
 #include "core/spirv/newer_names.h"
@@ -170,6 +171,22 @@ static bool is_gained(const census *old, liberty which, family sort, wr_places p
   return !(places & (sort == MOVE ? in_any_family(old->with[which]) : old->with[which][sort]));
 }
 
+// Whether the live instructions that gave its values most often all lacked the liberty.
+static bool origins_lack(const wr_interfaces *pair, const wr_instruction *new, liberty which) {
+  WR_SCOPED_ARENA(scratch);
+  const wr_flow *before = &pair->before;
+  wr_origin_list origins = wr_origins_of(&scratch, pair->origins, new->result);
+  uint32_t with = 0, without = 0;
+  WR_FOREACH(origin, &origins) {
+    const wr_instruction *old = wr_module_definition(before->module, origin->instruction->result);
+    if (liberties_of(before, old) >> which & 1)
+      with = WR_MAX(with, origin->matches);
+    else if (wr_flow_reach(before, old->result))
+      without = WR_MAX(without, origin->matches);
+  }
+  return without > with;
+}
+
 static wr_certainty certainty_of(const wr_interfaces *pair, const census *old,
                                  const wr_instruction *new, liberty which) {
   wr_places places = wr_flow_reach(&pair->after, new->result);
@@ -199,10 +216,12 @@ void wr_compare_liberties(wr_interfaces *pair) {
   WR_FOREACH_LIVE(new, after) {
     unsigned liberties = pair->complaint ? 0 : liberties_of(after, new) & ~excused;
     for (liberty which = 0; which < LIBERTY_COUNT; which++) {
-      if (liberties >> which & 1 && applies(after, new, which) &&
-          is_gained(&old, which, family_of(new), wr_flow_reach(after, new->result)))
-        wr_interfaces_report(pair, certainty_of(pair, &old, new, which), LIBERTIES[which].complaint,
-                             "an %s %s", wr_opcode_name(new->opcode), LIBERTIES[which].consequence);
+      if (!(liberties >> which & 1) || !applies(after, new, which)) continue;
+      bool is_plain = is_gained(&old, which, family_of(new), wr_flow_reach(after, new->result));
+      if (is_plain || origins_lack(pair, new, which))
+        wr_interfaces_report(pair, is_plain ? certainty_of(pair, &old, new, which) : WR_SUSPECT,
+                             LIBERTIES[which].complaint, "an %s %s", wr_opcode_name(new->opcode),
+                             LIBERTIES[which].consequence);
     }
   }
 }

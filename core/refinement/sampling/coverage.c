@@ -12,6 +12,9 @@
 #define SMALLEST_RESULT 0x1p-12
 // Two evaluations in the written order that lie this near are the same but for a few roundings.
 #define SAME_SHARE 0x1p-12
+// Where there is no bound, those that lie further apart than this are in dispute, however small.
+#define DISPUTED_SHARE 0x1p-8
+#define NEAR_UNDERFLOW 0x1p-100
 #define NO_BOUND 1e30
 
 typedef struct {
@@ -23,6 +26,7 @@ typedef struct {
 wr_coverage wr_coverage_create(wr_arena *arena, const wr_runner *const runners[WR_SIDE_COUNT]) {
   wr_coverage coverage = {arena};
   for (wr_side side = 0; side < WR_SIDE_COUNT; side++) {
+    coverage.has_halves |= wr_module_has_capability(runners[side]->module, SpvCapabilityFloat16);
     if (!runners[side]->is_traced || (side == WR_AFTER && runners[side] == runners[WR_BEFORE]))
       continue;
     coverage.interfaces[side] = wr_program_interface(runners[side]->program);
@@ -37,20 +41,23 @@ static bool is_wholly_undefined(wr_typed_scalar value) {
 }
 
 // Each scalar has the bits of one right execution. If those agree, no bound is needed.
-static grade grade_float(wr_scalar before, wr_scalar after, unsigned width) {
+static grade grade_float(const wr_coverage *coverage, wr_scalar before, wr_scalar after,
+                         unsigned width) {
   double expected = wr_float_decode(before.bits, width);
   double gap = fabs(wr_float_decode(after.bits, width) - expected);
   double size = fmax(fabs(expected), SMALLEST_RESULT);
   if (!isfinite(expected)) return (grade){NO_BOUND, WR_DOUBT(UNCERTAIN)};
-  if (gap <= size * SAME_SHARE) return (grade){0};
   double bound = wr_scalar_error(before, width) + wr_scalar_error(after, width);
-  bool is_disputed = !(gap <= fmax(size, 0x1p-4) * TIGHT_SHARE);
+  bool is_disputed = !(gap <= fmax(size, 0x1p-4) * TIGHT_SHARE) ||
+                     (!coverage->has_halves && isinf(bound) &&
+                      gap > fmax(fabs(expected), NEAR_UNDERFLOW) * DISPUTED_SHARE);
+  if (!is_disputed && gap <= size * SAME_SHARE) return (grade){0};
   return (grade){fmin(fmax(bound, gap) / (size * TIGHT_SHARE), NO_BOUND), WR_DOUBT(UNCERTAIN),
                  is_disputed ? fmax(fmin(bound / gap, NO_BOUND), 1) : 0};
 }
 
-static grade grade_result(wr_typed_scalar before, wr_typed_scalar after,
-                          const wr_typed_scalar *filled) {
+static grade grade_result(const wr_coverage *coverage, wr_typed_scalar before,
+                          wr_typed_scalar after, const wr_typed_scalar *filled) {
   wr_scalar expected = before.scalar, actual = after.scalar;
   if (is_wholly_undefined(before))
     return filled && !is_wholly_undefined(*filled) ? (grade){1}
@@ -63,7 +70,7 @@ static grade grade_result(wr_typed_scalar before, wr_typed_scalar after,
   if (is_exact && outcome == WR_COMPARISON_AGREES) return (grade){0};
   bool is_float = before.kind == WR_FIELD_FLOAT || wr_scalar_is_bounded(expected) ||
                   wr_scalar_is_bounded(actual);
-  if (is_float && before.width >= 16) return grade_float(expected, actual, before.width);
+  if (is_float && before.width >= 16) return grade_float(coverage, expected, actual, before.width);
   if (expected.bits == actual.bits || outcome == WR_COMPARISON_AGREES) return (grade){0};
   return (grade){NO_BOUND, WR_DOUBT(UNCERTAIN), NO_BOUND};
 }
@@ -118,7 +125,7 @@ static void note_written(wr_coverage *coverage, const wr_run *const runs[], cons
     wr_typed_scalar values[] = {read_field(own, written->field), read_field(other, written->field),
                                 read_field(refilled, written->field)};
     note(coverage, written_by(side, written->writer),
-         grade_result(values[side], values[!side], refilled ? &values[2] : NULL));
+         grade_result(coverage, values[side], values[!side], refilled ? &values[2] : NULL));
   }
 }
 
@@ -131,9 +138,10 @@ static void note_outputs(wr_coverage *coverage, const wr_outputs *before, const 
     const wr_output *actual = wr_outputs_find_near(after, expected, i);
     if (!actual) continue;
     const wr_output *refilled = filled ? wr_outputs_find_near(filled, expected, i) : NULL;
-    note(coverage,
-         is_traced ? written_by(WR_BEFORE, expected->writer) : written_by(WR_AFTER, actual->writer),
-         grade_result(expected->value, actual->value, refilled ? &refilled->value : NULL));
+    note(
+        coverage,
+        is_traced ? written_by(WR_BEFORE, expected->writer) : written_by(WR_AFTER, actual->writer),
+        grade_result(coverage, expected->value, actual->value, refilled ? &refilled->value : NULL));
   }
 }
 
@@ -143,7 +151,7 @@ static void note_effect(wr_coverage *coverage, const wr_effect *before, const wr
   for (uint32_t i = 0; i < WR_MIN(before->values.count, after->values.count); i++) {
     if (is_wholly_undefined(before->values.items[i])) continue;
     note(coverage, (wr_target){.opcode = before->opcode, .component = i},
-         grade_result(before->values.items[i], after->values.items[i], NULL));
+         grade_result(coverage, before->values.items[i], after->values.items[i], NULL));
   }
   note_outputs(coverage, &before->outputs, &after->outputs, filled ? &filled->outputs : NULL);
 }

@@ -40,6 +40,7 @@ typedef struct {
   WR_VECTOR(wr_target) targets;
   wr_map target_numbers;
   size_t trials;
+  bool has_halves; // So a few roundings may change a result by a hundredth.
 } wr_coverage;
 
 wr_coverage wr_coverage_create(wr_arena *arena, const wr_runner *const runners[WR_SIDE_COUNT]);

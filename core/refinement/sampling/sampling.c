@@ -74,6 +74,7 @@ static wr_evidence *start_evidence(wr_arena *arena, const wr_question *question,
        .follow_uncertain = is_full, .measure_branches = is_searched, .track_writers = is_full},
       effort->step_limit ? effort->step_limit : EXTRA_STEPS,
       wr_coverage_create(arena, counted)};
+  if (is_full) evidence.origins = wr_origins_create(arena, &evidence.pair);
   // The output may say that it never gets somewhere only where the original says so too.
   bool trusts_unreachable = true;
   for (wr_side side = 0; is_full && side < WR_SIDE_COUNT; side++) {
@@ -288,4 +289,10 @@ wr_verdict *wr_sampling_strike(wr_arena *arena, const wr_question *question,
     coverage->blocks[side][i].is_dead |=
         coverage->interfaces[side]->labels.items[i]->result == place->block;
   return conclude(arena, question, question->memo->samples);
+}
+
+const wr_origins *wr_sampling_origins(const wr_question *question, const char *entry_point_name,
+                                      uint32_t execution_model) {
+  const entry_point *entry = find(question, entry_point_name, execution_model);
+  return entry ? entry->evidence->origins : NULL;
 }

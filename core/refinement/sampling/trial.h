@@ -5,6 +5,7 @@
 #include "core/refinement/sampling/contract.h"
 #include "core/refinement/sampling/coverage.h"
 #include "core/refinement/sampling/inputs.h"
+#include "core/refinement/sampling/origins.h"
 
 // What the inputs so far have shown of one entry point.
 typedef struct {
@@ -20,6 +21,10 @@ typedef struct {
   wr_verdict *doubt, *doubt_if_defined;
   // An invocation differs when it runs alone, where the whole dispatch proves nothing.
   bool has_unproven_difference;
+  // The runs differ in one order of the invocations, in a way that another order may allow.
+  bool differs_in_one_order;
+  bool orders_less;                       // As in wr_run_comparison.
+  wr_origins *origins;                    // NULL where nobody will ask.
   wr_verdict *miscompile, *introduced_ub; // A finding, or why it is excused.
 } wr_evidence;
 

@@ -190,7 +190,14 @@ void wr_add_unchecked_places(wr_arena *arena, wr_verdict *verdict, const wr_evid
   if (!evidence->inputs) return;
   if (WR_RESULTS_FOR_A_DISPUTE * evidence->disputes > evidence->inputs)
     add(&state, WR_DOUBT(UNCERTAIN),
-        "the results often differ after a branch that rounding decides");
+        "the results often differ after a branch that may go either way");
+  if (evidence->differs_in_one_order)
+    add(&state, WR_DOUBT(UNCERTAIN),
+        "the results differ in one order of the invocations, though another order may explain "
+        "that");
+  if (evidence->orders_less)
+    add(&state, WR_DOUBT(UNCERTAIN),
+        "a barrier or an atomic is weaker than the original's, or a store has moved behind it");
   if (evidence->has_unproven_difference)
     add(&state, WR_DOUBT(UNDEFINED_ORIGINAL),
         "one invocation differs, but only in a dispatch where the original's others fail");

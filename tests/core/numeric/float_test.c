@@ -114,12 +114,6 @@ WR_TEST(a_precise_operation_rounds_as_the_processor_does) {
   }
 }
 
-WR_TEST(a_result_that_is_not_finite_differs_from_one_that_is_only_uncertain) {
-  assert_true(wr_scalar_loses_finiteness(number(1), of_numbers(WR_OP_FDiv, 0, 0), 32));
-  assert_false(wr_scalar_loses_finiteness(number(1), wr_scalar_uncertain(number(2).bits, 32), 32));
-  assert_false(wr_scalar_loses_finiteness(of_numbers(WR_OP_FDiv, 1, 0), number(NAN), 32));
-}
-
 WR_TEST(small_floats_survive_a_round_trip_and_may_round_either_way) {
   for (wr_encoding encoding = WR_ENCODING_BFLOAT16; encoding <= WR_ENCODING_E5M2; encoding++) {
     uint64_t first_normal = encoding == WR_ENCODING_BFLOAT16 ? 0x80 : 8;

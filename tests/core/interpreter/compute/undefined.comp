@@ -7,7 +7,7 @@
 // given 4 0 stops undefined-behavior: a branch on an undefined value
 // given 5 0 stops undefined-behavior: an undefined value
 // given 6 0 stops step-limit: steps
-// given 7 41.0 stops uncertain: rounded
+// given 7 41.0 stops uncertain: rounding
 // given 8 0 stops undefined-behavior: out of bounds
 layout(binding = 0) buffer In { uint x[]; };
 layout(binding = 1) buffer Out { uint y[]; };

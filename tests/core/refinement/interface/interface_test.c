@@ -171,3 +171,19 @@ WR_TEST(a_contract_excuses_what_it_names) {
   CHECK_CHANGES("fragment", WR_CLAUSE_TRANSLATES, {"2D 0 0 0", "2D 0 1 0", SAME},
                 {NOTE, "OpDecorate %uv Flat", SUSPECT, "Flat"});
 }
+
+// The mode is given by its number, which older assemblers lack a name for.
+WR_TEST(a_subgroup_operation_stays_in_its_break_block_under_maximal_reconvergence) {
+#define SUM "%sum = OpGroupNonUniformIAdd %int %subgroup Reduce %1\n"
+  const char *inside = shader(arena, "loop");
+  const char *outside = wr_test_replace(arena, wr_test_replace(arena, inside, SUM, ""),
+                                        "%end = OpLabel\n", "%end = OpLabel\n" SUM);
+  const char *mode = "!0x30010 %main !6023";
+  const wr_verdict *moved = compare(arena, inside, outside, (wr_contract){0});
+  assert_int_equal(moved->outcome, SUSPECT);
+  assert_contains(moved->reason, "from a loop's break block");
+  assert_int_equal(compare(arena, wr_test_replace(arena, inside, mode, ""),
+                           wr_test_replace(arena, outside, mode, ""), (wr_contract){0})
+                       ->outcome,
+                   WR_OUTCOME(OK));
+}

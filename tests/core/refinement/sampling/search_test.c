@@ -3,10 +3,13 @@
 
 #define COMPUTE(size) \
   "#version 450\n#extension GL_KHR_shader_subgroup_arithmetic : require\n" \
+  "#extension GL_KHR_memory_scope_semantics : require\n" \
   "layout(local_size_x = " #size ") in;\n" \
   "layout(binding = 0) readonly buffer In { uint n, m; float f, g; uint data[]; };\n" \
   "layout(binding = 1) buffer Out { float real; uint words[]; };\n" \
   "layout(binding = 2, r32f) uniform image2DArray layers;\n" \
+  "layout(binding = 3) coherent buffer Counts { uint count, flag; };\n" \
+  "shared uint tally;\n" \
   "void main() { uint i = gl_GlobalInvocationID.x; BODY }\n"
 #define FRAGMENT \
   "#version 450\nlayout(location = 0) in vec4 v;\nlayout(location = 0) out vec4 colour;\n" \
@@ -51,6 +54,10 @@ WR_TEST(what_went_unchecked_is_named) {
        WR_EXIT_INCONCLUSIVE, "writes to layers"},
       {FRAGMENT, "colour = vec4(v.xyz, fract(sin(v.w + 9.0) * 43758.5));", "9.0", "8.0",
        WR_EXIT_INCONCLUSIVE, "component 3 of what the original writes to colour"},
+      {COMPUTE(1), "real = 1e-9 * sin(abs(g) + 9.0);", "1e-9", "2e-9", WR_EXIT_INCONCLUSIVE,
+       "evaluated as written"},
+      {COMPUTE(1), "real = f + 0.01 * fract(sin(abs(g) + 9.0) * 43758.5);", "9.0", "8.0",
+       WR_EXIT_INCONCLUSIVE, "evaluated as written"},
       {COMPUTE(64), "words[0] = n + i;", "n + i", "m + i", WR_EXIT_INCONCLUSIVE, ""},
   };
   check_pairs(arena, pairs, WR_COUNT_OF(pairs));
@@ -85,6 +92,75 @@ WR_TEST(the_search_finds_rare_inputs) {
       {FRAGMENT, "colour = vec4(v.x >= 0.9 || v.y >= 0.9 || v.z >= 0.9);", "y >=", "y >",
        WR_EXIT_FINDING, ""},
       {FRAGMENT, "colour = min(texture(image, v.xy), 2.0);", "2.0", "3.0", WR_EXIT_FINDING, ""},
+  };
+  check_pairs(arena, pairs, WR_COUNT_OF(pairs));
+}
+
+#define TICKETS "uint a = atomicAdd(count, 1u), b = atomicAdd(count, 1u); "
+
+WR_TEST(contended_atomics_are_compared_in_each_order) {
+  static const pair pairs[] = {
+      {COMPUTE(4), TICKETS "words[i] = 1u;", "= 1u;", "= b - a;", WR_EXIT_FINDING, "in one order"},
+      {COMPUTE(4), TICKETS "words[i] = b - a > 1u ? 7u : 0u;", "7u", "8u", WR_EXIT_INCONCLUSIVE,
+       "in one order"},
+      {COMPUTE(4), TICKETS "words[i] = b - a;", "b - a", "-(a - b)", WR_EXIT_OK, ""},
+      {COMPUTE(4), "if (atomicAdd(count, 1u) % 4u == 0u) memoryBarrier(); words[i] = n;",
+       "memoryBarrier()", "", WR_EXIT_INCONCLUSIVE, "in one order"},
+      // Few orders give invocation 5 this ticket, but then the original may store 1 too.
+      {COMPUTE(16),
+       "if (i == 0u) tally = 0u; barrier(); uint a = atomicAdd(tally, 1u);"
+       "if (i == 5u) words[0] = a == 3u ? 1u : 0u;",
+       "a == 3u ? 1u : 0u", "1u", WR_EXIT_INCONCLUSIVE, ""},
+  };
+  check_pairs(arena, pairs, WR_COUNT_OF(pairs));
+}
+
+WR_TEST(a_barrier_must_order_what_it_did) {
+  static const pair pairs[] = {
+      {COMPUTE(1), "flag = n; memoryBarrierBuffer(); atomicOr(count, 1u);",
+       "flag = n; memoryBarrierBuffer();", "memoryBarrierBuffer(); flag = n;", WR_EXIT_INCONCLUSIVE,
+       "a store has moved"},
+      {COMPUTE(1), "flag = m; flag = n; memoryBarrierBuffer(); atomicOr(count, 1u);", "flag = m;",
+       "", WR_EXIT_OK, ""},
+      {COMPUTE(1),
+       "memoryBarrier(); atomicOr(count, 1u); memoryBarrierShared(); atomicOr(flag, 1u);",
+       "Barrier(); atomicOr(count, 1u); memoryBarrierShared",
+       "BarrierShared(); atomicOr(count, 1u); memoryBarrier", WR_EXIT_INCONCLUSIVE, "is weaker"},
+  };
+  check_pairs(arena, pairs, WR_COUNT_OF(pairs));
+}
+
+WR_TEST(a_promise_that_only_some_instructions_lose_is_noticed) {
+  static const pair pairs[] = {
+      {COMPUTE(1), "precise float p = f * g + f; real = p * g + g;", "precise", "",
+       WR_EXIT_INCONCLUSIVE, "NoContraction"},
+      {COMPUTE(1), "precise float p = f * g + f; real = p * g + g;", "p * g + g", "g + g * p",
+       WR_EXIT_OK, ""},
+      {COMPUTE(1), "precise float p = f * g; real = p + f * g * 0.5;", "f * g * 0.5", "f * 0.5 * g",
+       WR_EXIT_OK, ""},
+      {FRAGMENT, "mediump float a = v.x; highp float b = v.y; colour = vec4(a * a, b * b, 0, 0);",
+       "highp", "mediump", WR_EXIT_INCONCLUSIVE, "RelaxedPrecision"},
+  };
+  check_pairs(arena, pairs, WR_COUNT_OF(pairs));
+}
+
+WR_TEST(invocations_with_different_selectors_may_run_a_case_apart) {
+  static const pair pairs[] = {
+      {COMPUTE(8), "switch (i & 1u) { case 0u: case 1u: words[i] = subgroupAdd(1u); }",
+       "case 0u:", "case 0u: words[i] = subgroupAdd(1u); break;", WR_EXIT_INCONCLUSIVE, ""},
+      {COMPUTE(8), "switch (i & 1u) { case 0u: words[i] = subgroupAdd(1u); }", "(1u);", "(2u);",
+       WR_EXIT_FINDING, ""},
+  };
+  check_pairs(arena, pairs, WR_COUNT_OF(pairs));
+}
+
+WR_TEST(the_centroid_is_another_place_than_the_centre) {
+  static const pair pairs[] = {
+      {FRAGMENT, "colour = interpolateAtCentroid(v);", "interpolateAtCentroid", "", WR_EXIT_FINDING,
+       ""},
+      {"#version 450\nlayout(location = 0) centroid in vec4 v;\n"
+       "layout(location = 0) out vec4 colour;\nvoid main() { BODY }\n",
+       "colour = interpolateAtCentroid(v);", "interpolateAtCentroid", "", WR_EXIT_OK, ""},
   };
   check_pairs(arena, pairs, WR_COUNT_OF(pairs));
 }
