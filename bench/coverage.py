@@ -22,6 +22,8 @@ RECIPES = ("performance", "size", "legalization")
 QUIET = ["-detect_leaks=0", "-entropic=0", "-timeout=25"]
 # As in a campaign, where the worker that judges has the limits.
 CAMPAIGN_FLAGS = ["-max_len=65536", "-len_control=0", "-timeout=0", "-rss_limit_mb=0"]
+# A campaign sets these, so both sides get them.
+SANITIZER_OPTIONS = "malloc_context_size=0:quarantine_size_mb=16"
 INITIALISER = re.compile(r"_GLOBAL__sub_I|__cxx_global")
 
 
@@ -96,9 +98,8 @@ def functions_behind_flags(compiler: list[str], prefix: Path, folder: Path) -> s
 
 
 def run_target(arguments: list[str], folder: Path, **environment: str) -> str:
-    result = subprocess.run(
-        arguments, cwd=folder, env=os.environ | environment, capture_output=True, check=False
-    )
+    variables = os.environ | {"ASAN_OPTIONS": SANITIZER_OPTIONS} | environment
+    result = subprocess.run(arguments, cwd=folder, env=variables, capture_output=True, check=False)
     return result.stderr.decode(errors="replace")
 
 
@@ -140,6 +141,7 @@ def measure_wringer(program: Path, folder: Path, seconds: float) -> Side:
     """The engine of a default campaign, with all targets. What it finds stays in the queue."""
     (folder / "corpus").mkdir(parents=True)
     campaign = {"WRINGER_CAMPAIGN": str(folder), "WRINGER_BOARD": str(folder / ".board-bench")}
+    campaign |= {"WRINGER_TIMEOUT": "5"}
     runs = fuzz([str(program), *QUIET, *CAMPAIGN_FLAGS, "corpus"], folder, seconds, **campaign)
     # Upstream keeps an input whose output is wrong, for it cannot tell. Ours go to the queue, so
     # they are replayed too. On neither side does one that crashes count.

@@ -22,6 +22,7 @@ struct wr_campaign_member {
   wr_common_deaths deaths;
   wr_arena sequel_arena;
   wr_bytes sequel;
+  uint64_t last_failure; // The hash of the last case's kind and detail; 0 if it had no bug.
   uint64_t recent[REMEMBERED_CASES]; // Hashes of the cases that another compiler has had.
 };
 
@@ -61,9 +62,14 @@ static bool is_for_optimizer(const wr_case *test_case) {
 
 // A shape that always meets a shallow bug first would never reach the passes behind it.
 static void prepare_sequel(wr_campaign_member *member, const wr_case *test_case,
-                           const char *guilty) {
+                           const wr_symptom *symptom) {
   WR_SCOPED_ARENA(arena);
-  if (!*guilty || !is_for_optimizer(test_case)) return;
+  const char *guilty = symptom->pass;
+  uint64_t failure = wr_hash_combine(symptom->kind, wr_hash_string(wr_symptom_detail(&arena, symptom)));
+  // Then the bug is likely in what all passes share.
+  bool is_repeated = failure == member->last_failure;
+  member->last_failure = failure;
+  if (!*guilty || is_repeated || !is_for_optimizer(test_case)) return;
   wr_strings passes = wr_passes_around(&arena, member->tested, test_case, guilty);
   size_t position = 0;
   while (position < passes.count && strcmp(wr_pass_name(&arena, passes.items[position]), guilty))
@@ -99,9 +105,10 @@ static double learn(wr_campaign_member *member, const wr_case *test_case, const 
   if (wr_verdict_is_finding(verdict)) {
     wr_board_count_pass(board, wr_verdict_culprit(verdict), true, wr_verdict_kind(verdict));
     if (!member->deaths.explained) wr_common_deaths_add(&member->deaths, verdict);
-    if (!member->guide) prepare_sequel(member, test_case, verdict->symptom->pass);
+    if (!member->guide) prepare_sequel(member, test_case, verdict->symptom);
     return sample_unless_old(member, test_case, verdict) * YIELD_OF_NEW_KEY;
   }
+  member->last_failure = 0;
   if (verdict->outcome == WR_OUTCOME(INTERNAL_ERROR)) {
     wr_sample_own_error(&member->sampler, test_case, verdict->reason);
     return 0;

@@ -57,9 +57,12 @@ WR_TEST(the_passes_behind_a_bug_get_the_module_too) {
   wr_sampler sampler;
   wr_campaign_member *member = member_for(arena, "--ccp crashes", NULL, &sampler);
   assert_string_equal(sequel_of(arena, member, "--ccp --vector-dce"), "--vector-dce");
-  assert_string_equal(sequel_of(arena, member, "-O"), "--merge-blocks --code-sink");
-  assert_string_equal(sequel_of(arena, member, "--vector-dce --ccp"), "");
   assert_string_equal(sequel_of(arena, member, "--vector-dce"), "");
+  assert_string_equal(sequel_of(arena, member, "-O"), "--merge-blocks --code-sink");
+  // The same failure twice in a row ends the series.
+  assert_string_equal(sequel_of(arena, member, "--ccp --vector-dce"), "");
+  assert_string_equal(sequel_of(arena, member, "--vector-dce"), "");
+  assert_string_equal(sequel_of(arena, member, "--vector-dce --ccp"), "");
 }
 
 static bool is_explained(wr_arena *arena, wr_worker *worker, wr_common_deaths *deaths,
