@@ -65,7 +65,8 @@ static void prepare_sequel(wr_campaign_member *member, const wr_case *test_case,
                            const wr_symptom *symptom) {
   WR_SCOPED_ARENA(arena);
   const char *guilty = symptom->pass;
-  uint64_t failure = wr_hash_combine(symptom->kind, wr_hash_string(wr_symptom_detail(&arena, symptom)));
+  uint64_t failure =
+      wr_hash_combine(symptom->kind, wr_hash_string(wr_symptom_detail(&arena, symptom)));
   // Then the bug is likely in what all passes share.
   bool is_repeated = failure == member->last_failure;
   member->last_failure = failure;

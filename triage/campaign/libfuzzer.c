@@ -22,10 +22,12 @@ static bool prepare(wr_arena *arena, const wr_engine_job *job, wr_command *comma
                  wr_arena_format(arena, "-artifact_prefix=%s/" WR_ERRORS_FOLDER "/", job->folder),
                  "-verbosity=0", "-print_funcs=0");
   WR_APPEND(arena, &command->arguments, arguments.items, arguments.count);
-  // A worker's report has no use for the stack of each allocation, and a case frees far less than the
-  // usual quarantine holds. Both would cost a fifth of the time.
+  // A worker's report has no use for the stack of each allocation, and a case frees far less than
+  // the usual quarantine holds. Both would cost a fifth of the time.
   const char *options = getenv("ASAN_OPTIONS");
-  WR_PUSH(arena, &command->environment, wr_arena_format(arena, "ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=16:%s", options ? options : ""));
+  WR_PUSH(arena, &command->environment,
+          wr_arena_format(arena, "ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=16:%s",
+                          options ? options : ""));
   // It counts the two empty inputs with which it starts, and the corpus.
   uint64_t runs = WR_MIN(WR_MAX(job->runs, 2) + job->corpus.count, INT32_MAX);
   if (job->runs)

@@ -73,11 +73,21 @@ static uint32_t whole_copy(wr_gen *gen, wr_gen_place *source) {
   return variable;
 }
 
+// All of it goes into a part of a larger variable.
+static void copy_onward(wr_gen *gen, wr_gen_place *copy) {
+  uint32_t container = wr_gen_container_type(gen, copy->type);
+  if (!container) return;
+  uint32_t target = wr_gen_pointer(gen, wr_gen_new_local(gen, container), copy->type, true);
+  wr_gen_write(gen, target, wr_gen_read(gen, copy->root));
+}
+
 // Copies an aggregate to a new variable, perhaps changes the original, and reads the copy.
 bool wr_gen_copy(wr_gen *gen) {
   wr_gen_place *source = place_to_copy(gen);
   wr_gen_place *copy = wr_gen_variable_place(
       gen, wr_gen_chance(gen, 35) ? gathered_copy(gen, source) : whole_copy(gen, source));
+  if (wr_gen_chance(gen, 20)) copy = wr_gen_variable_place(gen, whole_copy(gen, copy));
+  if (wr_gen_chance(gen, 20)) copy_onward(gen, copy);
   if (source->writable && wr_gen_chance(gen, 50)) wr_gen_store_into(gen, source, 0);
   for (int reads = wr_gen_between(gen, 1, 2); reads; reads--) {
     uint32_t part = wr_gen_chance(gen, 25) ? copy->type : 0;

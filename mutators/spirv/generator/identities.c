@@ -175,6 +175,8 @@ static uint32_t of_constants(wr_gen *gen, sheet *self) {
 
 static uint32_t of_edges(wr_gen *gen, sheet *self) {
   gen->mode = (wr_gen_mode){.depth = LEAF_DEPTH, .constant = true, .edges = true};
+  if (wr_type_is_float(gen->module, self->type) && wr_gen_chance(gen, 20))
+    return wr_gen_conversion(gen, self->type);
   return wr_gen_operation(gen, self->type);
 }
 
