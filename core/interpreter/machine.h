@@ -23,6 +23,7 @@ typedef struct {
   uint32_t returned;       // The register of the value that a function has just returned.
   uint32_t subgroup_clock; // When its subgroup last passed a barrier.
   uint32_t first_writes;   // See wr_effect's `released`.
+  uint32_t launches;       // Of rays, queries and callable shaders. Each has its own results.
   bool has_given_way;      // At the atomic that it runs next.
   uint32_t depth;
   const wr_op *calls[WR_INTERPRETER_NESTING_LIMIT];

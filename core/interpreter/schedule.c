@@ -136,7 +136,7 @@ void wr_begin_invocation(wr_machine *machine, wr_invocation *invocation, uint32_
     invocation->index = 0;
     if (!machine->quad) invocation->local_index = machine->input->quad_index % WR_QUAD_SIZE;
   }
-  invocation->depth = invocation->first_writes = 0;
+  invocation->depth = invocation->first_writes = invocation->launches = 0;
   wr_switch_to(machine, invocation);
   wr_start_invocation(machine);
 }

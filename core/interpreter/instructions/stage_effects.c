@@ -48,7 +48,8 @@ static void run_shader_call(wr_machine *machine, const wr_op *op) {
   wr_scalar hash = wr_hash_operands(machine, op, 0, false);
   wr_scalar *value =
       wr_allocate(machine, &machine->scratch, pointer->element->scalar_count, sizeof *value);
-  wr_make_up(machine, wr_known(machine, &hash, "a ray or call with"), pointer->element, value);
+  uint64_t seed = wr_known(machine, &hash, "a ray or call with") + machine->invocation->launches++;
+  wr_make_up(machine, seed, pointer->element, value);
   wr_store(machine, machine->registers + wr_program_id(machine->program, payload)->slot,
            pointer->layout, pointer->element, value, WR_ACCESS_WRITE);
 }
@@ -72,6 +73,7 @@ static void run_query_start(wr_machine *machine, const wr_op *op) {
   query_state(machine, op);
   wr_run_effect(machine, op);
   wr_scalar state = wr_hash_operands(machine, op, 1, false);
+  state.bits += machine->invocation->launches++;
   wr_store_operand(machine, op, 0, &state);
 }
 

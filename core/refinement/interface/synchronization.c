@@ -172,7 +172,25 @@ static uint32_t memory_model(const wr_flow *flow) {
   return wr_instruction_operand(wr_module_find(flow->module, SpvOpMemoryModel), 1);
 }
 
+static bool runs(const wr_flow *flow, uint32_t opcode) {
+  WR_FOREACH(each, &flow->code) {
+    if ((*each)->opcode == opcode) return true;
+  }
+  return false;
+}
+
+// Passes move its bounds on purpose, so only their loss is looked for.
+static void compare_interlock(wr_interfaces *pair) {
+  for (uint32_t opcode = SpvOpBeginInvocationInterlockEXT; opcode <= SpvOpEndInvocationInterlockEXT;
+       opcode++) {
+    if (runs(&pair->before, opcode) && !runs(&pair->after, opcode))
+      wr_interfaces_report(pair, WR_SUSPECT, "synchronisation is weaker", "%s is lost",
+                           wr_opcode_name(opcode));
+  }
+}
+
 void wr_compare_synchronization(wr_interfaces *pair) {
+  compare_interlock(pair);
   if (wr_interfaces_allow(pair, WR_CLAUSE_CHANGES_MEMORY_MODEL | WR_CLAUSE_TRANSLATES)) return;
   if (memory_model(&pair->before) != memory_model(&pair->after)) {
     wr_interfaces_report(pair, WR_SUSPECT, "the memory model differs", "it was %s and is %s",

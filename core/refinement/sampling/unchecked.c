@@ -2,6 +2,7 @@
 
 #include "core/case/message.h"
 #include "core/refinement/sampling/dead_code.h"
+#include "core/refinement/sampling/lone_subgroups.h"
 #include "core/spirv/types.h"
 
 static const char *const SIDE_NAMES[] = {"the original", "the output"};
@@ -179,6 +180,31 @@ static bool has_defined_result(const wr_coverage *coverage) {
   return false;
 }
 
+// Those that belong to no one place, and that prove nothing.
+static void add_differences(const listing *state) {
+  const wr_evidence *evidence = state->evidence;
+  if (WR_RESULTS_FOR_A_DISPUTE * evidence->disputes > evidence->inputs)
+    add(state, WR_DOUBT(UNCERTAIN),
+        "the results often differ after a branch that may go either way");
+  if (evidence->differs_in_one_order)
+    add(state, WR_DOUBT(UNCERTAIN),
+        "the results differ in one order of the invocations, though another order may explain "
+        "that");
+  if (evidence->orders_less)
+    add(state, WR_DOUBT(UNCERTAIN),
+        "a barrier or an atomic is weaker than the original's, or a store has moved behind it");
+  if (evidence->has_unproven_difference)
+    add(state, WR_DOUBT(UNDEFINED_ORIGINAL),
+        "one invocation differs, but only in a dispatch where the original's others fail");
+  uint32_t opcode = wr_lone_subgroups_difference(&evidence->pair);
+  if (opcode)
+    add(state, WR_DOUBT(UNCERTAIN),
+        wr_arena_format(state->arena,
+                        "only one program has this use of %s, and this stage runs without the rest "
+                        "of its subgroup",
+                        wr_opcode_name(opcode)));
+}
+
 void wr_add_unchecked_places(wr_arena *arena, wr_verdict *verdict, const wr_evidence *evidence,
                              bool has_given_inputs) {
   listing state = {arena, verdict, evidence, &evidence->coverage};
@@ -188,19 +214,7 @@ void wr_add_unchecked_places(wr_arena *arena, wr_verdict *verdict, const wr_evid
                                                : NULL;
   if (doubt) add(&state, doubt->doubt, doubt->reason);
   if (!evidence->inputs) return;
-  if (WR_RESULTS_FOR_A_DISPUTE * evidence->disputes > evidence->inputs)
-    add(&state, WR_DOUBT(UNCERTAIN),
-        "the results often differ after a branch that may go either way");
-  if (evidence->differs_in_one_order)
-    add(&state, WR_DOUBT(UNCERTAIN),
-        "the results differ in one order of the invocations, though another order may explain "
-        "that");
-  if (evidence->orders_less)
-    add(&state, WR_DOUBT(UNCERTAIN),
-        "a barrier or an atomic is weaker than the original's, or a store has moved behind it");
-  if (evidence->has_unproven_difference)
-    add(&state, WR_DOUBT(UNDEFINED_ORIGINAL),
-        "one invocation differs, but only in a dispatch where the original's others fail");
+  add_differences(&state);
   if (evidence->results && !has_defined_result(state.coverage) && !evidence->compared)
     add(&state, WR_DOUBT(NO_RESULT), "no result is defined well enough to compare");
   uint64_t named_targets = 0;

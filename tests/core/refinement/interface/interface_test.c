@@ -187,3 +187,15 @@ WR_TEST(a_subgroup_operation_stays_in_its_break_block_under_maximal_reconvergenc
                        ->outcome,
                    WR_OUTCOME(OK));
 }
+
+WR_TEST(a_critical_section_may_move_but_not_go) {
+  const char *plain = shader(arena, "fragment"), *store = "OpStore %colour %texel\n";
+  const char *around = wr_test_replace(
+      arena, plain, store,
+      "OpBeginInvocationInterlockEXT\nOpStore %colour %texel\nOpEndInvocationInterlockEXT\n");
+  const char *earlier =
+      wr_test_replace(arena, wr_test_replace(arena, around, "OpBeginInvocationInterlockEXT\n", ""),
+                      "%ignored", "OpBeginInvocationInterlockEXT\n%ignored");
+  assert_int_equal(compare(arena, around, earlier, (wr_contract){0})->outcome, WR_OUTCOME(OK));
+  assert_contains(compare(arena, around, plain, (wr_contract){0})->reason, "InterlockEXT is lost");
+}

@@ -191,3 +191,28 @@ WR_TEST(a_difference_within_the_bound_is_pursued_beyond_it) {
   const char *wrong = wr_test_write(arena, "wrong.spvasm", wr_string_as_bytes(text));
   assert_exit(WR_RUN_WRINGER("check", path, wrong, "--prove-effort", "0"), WR_EXIT_FINDING);
 }
+
+#define FRAGMENT_WITH(declarations) \
+  "#version 460\n" declarations "layout(location = 0) in vec4 v;\n" \
+  "layout(location = 0) out vec4 colour;\nvoid main() { BODY }\n"
+#define SUBGROUPS FRAGMENT_WITH("#extension GL_KHR_shader_subgroup_arithmetic : require\n")
+#define RAY_QUERY \
+  FRAGMENT_WITH("#extension GL_EXT_ray_query : require\n" \
+                "layout(binding = 0) uniform accelerationStructureEXT scene;\n" \
+                "float hit(vec3 to) { rayQueryEXT q; rayQueryInitializeEXT(q, scene, 0u, 1u, " \
+                "vec3(0), 0.0, to, 9.0);" \
+                "rayQueryProceedEXT(q); return rayQueryGetIntersectionTEXT(q, true); }\n")
+
+WR_TEST(what_one_fragment_cannot_show_is_not_ok) {
+  static const pair pairs[] = {
+      {SUBGROUPS, "colour = subgroupAdd(v);", "Add", "Max", WR_EXIT_INCONCLUSIVE,
+       "rest of its subgroup"},
+      {SUBGROUPS, "colour = subgroupAdd(v);", "Add", "InclusiveAdd", WR_EXIT_INCONCLUSIVE, "FAdd"},
+      {SUBGROUPS, "colour = subgroupAdd(v);", "subgroupAdd", "", WR_EXIT_INCONCLUSIVE, "FAdd"},
+      {SUBGROUPS, "vec4 unused = subgroupMax(v); colour = subgroupAdd(v);", "subgroupMax", "",
+       WR_EXIT_OK, ""},
+      {RAY_QUERY, "float a = hit(v.xyz), b = hit(v.zyx); colour = vec4(b);", "(b)", "(a)",
+       WR_EXIT_FINDING, ""},
+  };
+  check_pairs(arena, pairs, WR_COUNT_OF(pairs));
+}
