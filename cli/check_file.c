@@ -11,6 +11,7 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/case/message.h"
+#include "core/import/amber/run.h"
 #include "triage/causes/signature.h"
 
 wr_checking wr_cli_checking(const wr_invocation *invocation) {
@@ -103,7 +104,7 @@ static wr_file_report *report_on_case(wr_arena *arena, const wr_checking *checki
   return report;
 }
 
-static wr_file_report *judge(wr_arena *arena, wr_checking *checking, wr_check_item item) {
+static wr_file_report *judge_case(wr_arena *arena, wr_checking *checking, wr_check_item item) {
   wr_error error;
   wr_case *test_case = wr_check_load(arena, checking, item, &error);
   if (!test_case)
@@ -121,6 +122,31 @@ static wr_file_report *judge(wr_arena *arena, wr_checking *checking, wr_check_it
                        wr_arena_format(arena, "%s: %s", item.path, verdict->reason));
   report->log = verdict->log;
   return report;
+}
+
+// As for the files of a folder, the first that applies decides.
+static int gravity(wr_outcome outcome) {
+  return outcome == WR_OUTCOME(INTERNAL_ERROR) ? 4
+         : outcome == WR_OUTCOME(FINDING)      ? 3
+         : outcome == WR_OUTCOME(BAD_INPUT)    ? 2
+                                               : outcome != WR_OUTCOME(OK);
+}
+
+// A case holds one shader, and an Amber script may run several.
+static wr_file_report *judge(wr_arena *arena, wr_checking *checking, wr_check_item item) {
+  wr_strings names = wr_amber_shader_names(arena, item.path, checking->import.language);
+  if (checking->import.entry_point || names.count < 2) return judge_case(arena, checking, item);
+  wr_file_report *gravest = NULL;
+  WR_FOREACH(name, &names) {
+    checking->import.entry_point = checking->after_import.entry_point = *name;
+    wr_file_report *report = judge_case(arena, checking, item);
+    if (report->outcome != WR_OUTCOME(OK) && !report->is_refusal)
+      report->text = wr_arena_format(arena, "%s  %-10s%s\n", report->text, "shader",
+                                     wr_string_printable_line(arena, *name));
+    if (!gravest || gravity(report->outcome) > gravity(gravest->outcome)) gravest = report;
+  }
+  checking->import.entry_point = checking->after_import.entry_point = NULL;
+  return gravest;
 }
 
 // A pair is passed over only if neither side is a shader.

@@ -126,3 +126,22 @@ WR_TEST(inputs_beyond_the_limits_are_refused_in_little_memory) {
     assert_contains(result.errors, rows[i].cause);
   }
 }
+
+WR_TEST(check_judges_every_shader_of_a_script) {
+  const char *text =
+      "#!amber\n"
+      "SHADER compute one GLSL\n#version 450\nlayout(binding = 0) buffer B { uint w; };\n"
+      "void main() { w = 1; }\nEND\n"
+      "SHADER compute two GLSL\n#version 450\nlayout(binding = 0) buffer B { uint w; };\n"
+      "void main() { w = 2; }\nEND\n"
+      "BUFFER b DATA_TYPE uint32 DATA 0 END\n"
+      "PIPELINE compute p\nATTACH one\nBIND BUFFER b AS storage DESCRIPTOR_SET 0 BINDING 0\nEND\n"
+      "PIPELINE compute q\nATTACH two\nBIND BUFFER b AS storage DESCRIPTOR_SET 0 BINDING 0\nEND\n"
+      "RUN p 1 1 1\nRUN q 1 1 1\n";
+  const char *before = wr_test_write(arena, "before.amber", wr_string_as_bytes(text));
+  const char *after = changed(arena, before, "w = 2", "w = 3");
+  wr_process_result result = WR_RUN_WRINGER("check", before, after);
+  assert_exit(result, 1);
+  assert_contains(result.output, "shader    two");
+  assert_exit(WR_RUN_WRINGER("check", before, after, "--entry", "one"), 0);
+}
