@@ -92,7 +92,8 @@ static bool sample_unless_old(wr_campaign_member *member, const wr_case *test_ca
       !*verdict->symptom->pass || wr_seeds_path_of(&arena, sampler->folder, test_case))
     return wr_sample_finding(sampler, test_case, verdict);
   if (member->deaths.explained) return false;
-  wr_origin origin = wr_origin_by_output(&member->baseline, test_case, verdict);
+  wr_origin origin =
+      wr_origin_by_output(&member->baseline, member->feedback.worker, test_case, verdict);
   sampler->board->in_baseline += origin == WR_ORIGIN_BASELINE;
   if (origin == WR_ORIGIN_UNSURE) wr_sample_doubtful_finding(sampler, test_case, verdict);
   return origin == WR_ORIGIN_PATCH && wr_sample_finding(sampler, test_case, verdict);

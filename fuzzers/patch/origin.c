@@ -40,16 +40,30 @@ wr_origin wr_origin_find(wr_arena *arena, wr_worker *baseline, wr_case *test_cas
   return origin;
 }
 
-wr_origin wr_origin_by_output(const wr_toolchain *baseline, const wr_case *test_case,
-                              const wr_verdict *verdict) {
+static bool has_like_bug(wr_worker *judge, const wr_case *test_case, const wr_verdict *verdict,
+                         wr_words output) {
+  WR_SCOPED_ARENA(arena);
+  wr_case given = wr_replay_case(test_case, verdict);
+  wr_case_set_passes(&given, WR_FIELD_STRINGS(verdict, passes));
+  given.given_output = wr_field_of_words(output);
+  const wr_verdict *old = wr_worker_judge(&arena, judge, &given);
+  return wr_verdict_kind(old) == wr_verdict_kind(verdict) &&
+         !strcmp(old->symptom->complaint, verdict->symptom->complaint) &&
+         (!verdict->witness || wr_replay_has_same_witness(verdict, old));
+}
+
+wr_origin wr_origin_by_output(const wr_toolchain *baseline, wr_worker *judge,
+                              const wr_case *test_case, const wr_verdict *verdict) {
   WR_SCOPED_ARENA(arena);
   wr_tool_request request = wr_case_tool_request(test_case, &wr_optimizer);
   request.passes = WR_FIELD_STRINGS(verdict, passes);
   wr_tool_result result = wr_toolchain_run(&arena, baseline, &request);
-  if (result.status != WR_ENDING(SUCCEEDED))
-    return result.status == verdict->trace[verdict->n_trace - 1]->ending ? WR_ORIGIN_UNSURE
-                                                                         : WR_ORIGIN_PATCH;
-  return wr_replay_has_output(verdict, result.module) ? WR_ORIGIN_BASELINE : WR_ORIGIN_PATCH;
+  bool has_output = result.status == WR_ENDING(SUCCEEDED);
+  if (has_output && wr_replay_has_output(verdict, result.module)) return WR_ORIGIN_BASELINE;
+  bool fails_alike =
+      has_output ? verdict->after.len && has_like_bug(judge, test_case, verdict, result.module)
+                 : result.status == verdict->trace[verdict->n_trace - 1]->ending;
+  return fails_alike ? WR_ORIGIN_UNSURE : WR_ORIGIN_PATCH;
 }
 
 bool wr_origin_is_repeated(wr_worker *other, const wr_case *test_case, const wr_verdict *verdict) {

@@ -13,9 +13,9 @@ typedef enum {
 // Where it is unsure, it may narrow the case down to the part that the baseline fails on too.
 wr_origin wr_origin_find(wr_arena *arena, wr_worker *baseline, wr_case *test_case,
                          const wr_verdict *verdict);
-// For a finding of spirv-opt on a module, by one run of the baseline's program up to the guilty
-// pass. Any other output than the verdict's counts as the patch's, so that triage must confirm.
-wr_origin wr_origin_by_output(const wr_toolchain *baseline, const wr_case *test_case,
-                              const wr_verdict *verdict);
+// A quicker answer for a finding of spirv-opt on a module, from one run of the baseline's program
+// up to the guilty pass. `judge` looks at its output, and may have any toolchain.
+wr_origin wr_origin_by_output(const wr_toolchain *baseline, wr_worker *judge,
+                              const wr_case *test_case, const wr_verdict *verdict);
 // Whether another build of the tools fails on the case in a like way.
 bool wr_origin_is_repeated(wr_worker *other, const wr_case *test_case, const wr_verdict *verdict);

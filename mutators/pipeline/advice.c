@@ -4,6 +4,8 @@
 #define FOLDING \
   (F(CHAINS) | F(IDENTITIES) | F(CONSTANT_OPERANDS) | F(NULLS) | F(EXTENDED) | F(FLOATS) | \
    F(VECTORS))
+// Each width has code of its own in a folding rule.
+#define WIDTHS (F(INT8) | F(INT16) | F(INT64) | F(HALF) | F(DOUBLE))
 #define COMPOSITES (F(COMPOSITE_CHAINS) | F(AGGREGATES) | F(UNDEFINED) | F(NULLS) | F(TWINS))
 #define BRANCHES (F(SELECTIONS) | F(SWITCHES) | F(LOOPS) | F(EXITS))
 #define VARIABLES \
@@ -24,7 +26,7 @@ static const wr_pass_advice ADVICE[] = {
     {"--legalize-hlsl", 45, 0,
      F(LOCALS) | F(CALLS) | F(COPIES) | F(FRAGMENT) | F(ILLEGAL_HLSL) | F(RESOURCE_COPIES) |
          F(LOOSE_ARGUMENTS) | F(IMAGES) | F(SPILLS) | F(DEBUG_INFO) | F(PRIVATES) | F(TWINS)},
-    {"--simplify-instructions", 180, F(IDENTITIES), FOLDING, SSA},
+    {"--simplify-instructions", 180, F(IDENTITIES), FOLDING | WIDTHS, SSA},
     {"--eliminate-insert-extract", 50, F(COMPOSITE_CHAINS), COMPOSITES | F(OTHER_ENVIRONMENTS),
      SSA},
     {"--ccp", 70, 0,
@@ -123,7 +125,7 @@ static const wr_pass_advice ADVICE[] = {
     {"--remove-unused-interface-variables", 3, F(UNUSED),
      F(VERTEX) | F(OTHER_ENVIRONMENTS) | F(ENTRY_POINTS) | F(NEWER_FORMS)},
     {"--interpolate-fixup", 3, F(FRAGMENT), F(ILLEGAL_HLSL), "--copy-propagate-arrays"},
-    {"--replace-invalid-opcode", 3, F(VERTEX) | F(UNUSED) | F(FLOATS)},
+    {"--replace-invalid-opcode", 3, F(VERTEX) | F(UNUSED) | F(FLOATS), F(ATOMICS) | F(IMAGES)},
     {"--spread-volatile-semantics", 4, F(RAY_TRACING) | F(ILLEGAL_HLSL), F(CALLS)},
     {"--amd-ext-to-khr", 16, F(AMD), F(FLOATS) | F(VECTORS) | F(UNIVERSAL)},
     {"--flatten-decorations", 1, F(DECORATIONS), F(RELAXED), .may_be_slow = true},

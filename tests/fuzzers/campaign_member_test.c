@@ -41,7 +41,18 @@ WR_TEST(a_new_bug_goes_first_however_often_the_baseline_has_had_its_key) {
   // Only reduction tells two crashes apart.
   wr_campaign_member_run(member, wr_fake_case(arena, "OpIMul", "--code-sink"), false);
   assert_string_equal(queue_of(arena, &sampler), WR_LATER_SAMPLES);
-  wr_campaign_member_run(member, wr_fake_case(arena, "OpIMul OpIAdd", "--ccp"), false);
+  wr_campaign_member_run(member, wr_fake_case(arena, "OpIAdd", "--ccp"), false);
+  assert_string_equal(queue_of(arena, &sampler), WR_FIRST_SAMPLE " " WR_LATER_SAMPLES);
+}
+
+WR_TEST(another_output_with_the_baselines_complaint_waits) {
+  wr_sampler sampler;
+  wr_campaign_member *member =
+      member_for(arena, "--ccp breaks OpIMul;--ccp moves;--ccp breaks OpUMod",
+                 "--ccp breaks OpIMul", &sampler);
+  wr_campaign_member_run(member, wr_fake_case(arena, "OpIMul", "--ccp"), false);
+  assert_string_equal(queue_of(arena, &sampler), WR_LATER_SAMPLES);
+  wr_campaign_member_run(member, wr_fake_case(arena, "OpUMod", "--ccp"), false);
   assert_string_equal(queue_of(arena, &sampler), WR_FIRST_SAMPLE " " WR_LATER_SAMPLES);
 }
 

@@ -157,6 +157,9 @@ static void generate_module(wr_gen *gen, const char *stage) {
   if (WR_HAS(gen, TWINS) && !gen->is_portable && wr_gen_chance(gen, 35))
     wr_gen_use_twin_pointers(gen);
   if (WR_HAS(gen, TWINS) && !gen->is_portable && wr_gen_chance(gen, 35)) wr_gen_add_idle_twins(gen);
+  if ((WR_HAS(gen, TWINS) || WR_HAS(gen, DEBUG_INFO)) && !gen->is_portable &&
+      !WR_HAS(gen, NEWER_FORMS) && wr_gen_chance(gen, 30))
+    wr_gen_unshare_constants(gen);
   if (WR_HAS(gen, NAMES)) wr_gen_add_names(gen);
   if (WR_HAS(gen, DECORATIONS)) wr_gen_add_decorations(gen);
 }

@@ -175,9 +175,13 @@ static uint32_t of_constants(wr_gen *gen, sheet *self) {
 
 static uint32_t of_edges(wr_gen *gen, sheet *self) {
   gen->mode = (wr_gen_mode){.depth = LEAF_DEPTH, .constant = true, .edges = true};
-  if (wr_type_is_float(gen->module, self->type) && wr_gen_chance(gen, 20))
-    return wr_gen_conversion(gen, self->type);
   return wr_gen_operation(gen, self->type);
+}
+
+// From any other type of the module.
+static uint32_t of_other_type(wr_gen *gen, sheet *self) {
+  gen->mode = (wr_gen_mode){.depth = LEAF_DEPTH, .constant = true, .edges = wr_gen_chance(gen, 50)};
+  return (wr_gen_chance(gen, 55) ? wr_gen_bitcast : wr_gen_conversion)(gen, self->type);
 }
 
 static const struct {
@@ -185,7 +189,7 @@ static const struct {
   uint32_t weight;
 } FORMS[] = {
     {any_expression, 40}, {tree, 25},         {scaled_vector, 15}, {one_lane, 25},
-    {decision, 30},       {of_constants, 15}, {of_edges, 25},
+    {decision, 30},       {of_constants, 15}, {of_edges, 25},      {of_other_type, 15},
 };
 
 static uint32_t any_identity(wr_gen *gen, sheet *self) {

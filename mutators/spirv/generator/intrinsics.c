@@ -54,6 +54,8 @@ bool wr_gen_barrier(wr_gen *gen) {
             wr_gen_u32(gen, SpvScopeInvocation), wr_gen_u32(gen, 0));
   else if (has_workgroup && wr_gen_chance(gen, 60))
     WR_EMIT(gen, ControlBarrier, 0, scope, scope, semantics);
+  else if (wr_gen_version_from(gen, 3) && !gen->profile && !has_workgroup && wr_gen_chance(gen, 50))
+    WR_EMIT(gen, ControlBarrier, 0, wr_gen_u32(gen, SpvScopeSubgroup), scope, semantics);
   else
     WR_EMIT(gen, MemoryBarrier, 0, scope, semantics);
   return true;

@@ -176,7 +176,7 @@ uint32_t wr_gen_pointer(wr_gen *gen, wr_gen_place *place, uint32_t part, bool fo
   bool is_stage_variable =
       place->storage == SpvStorageClassInput || place->storage == SpvStorageClassOutput;
   // Slang keeps a pointer to any memory in a variable. Validators let only a chain use it then.
-  bool may_travel = WR_HAS(gen, RESOURCE_COPIES) && gen->salt % 2 == 0 &&
+  bool may_travel = WR_HAS(gen, RESOURCE_COPIES) && gen->salt % 3 == 0 &&
                     !WR_HAS(gen, LOOSE_ARGUMENTS) && !place->buffer &&
                     place->storage != SpvStorageClassPhysicalStorageBuffer && !is_stage_variable;
   bool travels = may_travel && wr_gen_has_room(gen) && wr_gen_chance(gen, 35);

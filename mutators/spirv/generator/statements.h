@@ -129,6 +129,7 @@ void wr_gen_mark_non_uniform(wr_gen *gen);
 void wr_gen_use_newer_forms(wr_gen *gen);
 void wr_gen_use_twin_pointers(wr_gen *gen);
 void wr_gen_add_idle_twins(wr_gen *gen);
+void wr_gen_unshare_constants(wr_gen *gen);
 // and annotations.c, rare_types.c and debug_info.c.
 void wr_gen_add_unused_declarations(wr_gen *gen);
 void wr_gen_add_rare_types(wr_gen *gen);

@@ -49,3 +49,21 @@ void wr_gen_add_idle_twins(wr_gen *gen) {
     if (!go_first) each = each->next;
   }
 }
+
+// What an instruction shares with others stays alive even if a pass forgets that one's need of it.
+// An array keeps its length, or it could not be copied to its twin.
+void wr_gen_unshare_constants(wr_gen *gen) {
+  WR_FOREACH_INSTRUCTION(each, gen->module) {
+    if (each->opcode != SpvOpExtInst && (each->opcode == SpvOpTypeArray || wr_gen_chance(gen, 90)))
+      continue;
+    WR_FOREACH_ID_OPERAND(operand, gen->module, each) {
+      wr_instruction *shared = wr_module_definition(gen->module, *operand->words);
+      if (!shared || (shared->opcode != SpvOpConstant && shared->opcode != SpvOpString) ||
+          wr_section_of(each->opcode) < WR_SECTION_GLOBALS || wr_gen_chance(gen, 65))
+        continue;
+      gen->builder.cursor = shared;
+      *operand->words = wr_builder_emit(&gen->builder, shared->opcode, shared->type,
+                                        wr_instruction_operands(shared));
+    }
+  }
+}

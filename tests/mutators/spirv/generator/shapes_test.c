@@ -119,6 +119,12 @@ SHAPE(assembled_coordinate, each->opcode == SpvOpImageSampleExplicitLod &&
 SHAPE(divergent_reduction,
       each->opcode == SpvOpGroupNonUniformIAdd && each->previous->opcode == SpvOpLabel &&
           wr_module_find(module, SpvOpControlBarrier) && wr_module_find(module, SpvOpLoopMerge))
+SHAPE(subgroup_barrier,
+      each->opcode == SpvOpControlBarrier &&
+          wr_module_definition(module, OPERAND(0))->operands[0] == SpvScopeSubgroup)
+SHAPE(unshared_string,
+      each->opcode == SpvOpString && each->next->opcode == SpvOpString &&
+          wr_words_equal(wr_instruction_operands(each), wr_instruction_operands(each->next)))
 
 WR_TEST(rare_shapes_turn_up_in_valid_modules) {
   wr_mutation_settings settings = {0};
@@ -139,6 +145,8 @@ WR_TEST(rare_shapes_turn_up_in_valid_modules) {
   ASSERT_TURNS_UP(&settings, bindless);
   ASSERT_TURNS_UP(&settings, texture_pointer);
   ASSERT_TURNS_UP(&settings, idle_twin);
+  ASSERT_TURNS_UP(&settings, unshared_string);
+  ASSERT_TURNS_UP(&settings, subgroup_barrier);
   ASSERT_TURNS_UP(&settings, divergent_reduction);
   ASSERT_TURNS_UP(&settings, assembled_coordinate);
   settings.aimed_passes = WR_STRINGS("--simplify-instructions");
