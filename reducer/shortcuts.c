@@ -36,6 +36,8 @@ static uint64_t steps_of_source(const wr_case *source, const wr_verdict *verdict
 
 // A few times what the witness takes; 0 where that is not known.
 static uint64_t step_limit_for(const wr_case *test_case, const wr_verdict *verdict) {
+  // It shows without a run, and many cuts make a loop endless.
+  if (verdict->symptom->difference == WR_DIFFERENCE(INTERFACE)) return SPARE_STEPS;
   if (!verdict->witness || !verdict->witness->input) return 0;
   uint64_t steps = test_case->language == WR_LANGUAGE(SPIRV)
                        ? steps_of_module(wr_case_words(test_case), verdict->witness)

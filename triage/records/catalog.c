@@ -9,6 +9,7 @@
 #include "triage/causes/cause.h"
 #include "triage/causes/kinship.h"
 #include "triage/causes/likeness.h"
+#include "triage/causes/needs.h"
 #include "triage/causes/triggers.h"
 #include "triage/releases.h"
 
@@ -77,6 +78,19 @@ static wr_signature *signature_of(const search *run, const wr_record *record) {
   return signature;
 }
 
+static bool has_a_needed_part(const search *run, const wr_record *record) {
+  WR_SCOPED_ARENA(arena);
+  wr_strings needs = wr_signature_needs(run->finding->signature);
+  const wr_case *test_case = needs.count ? wr_record_case(&arena, record) : NULL;
+  if (!test_case || test_case->language != WR_LANGUAGE(SPIRV)) return test_case;
+  const wr_module *module = wr_module_parse(&arena, wr_case_words(test_case), NULL);
+  wr_strings parts = module ? wr_optional_parts_of(&arena, module) : needs;
+  WR_FOREACH(need, &needs) {
+    if (wr_strings_contain(parts, *need)) return true;
+  }
+  return false;
+}
+
 // Spares the replay of most records.
 static bool may_be_alike(const search *run, const wr_record *record) {
   const wr_signature *signature = run->finding->signature;
@@ -88,11 +102,10 @@ static bool may_be_alike(const search *run, const wr_record *record) {
       symptom->kind == WR_KIND(INTRODUCED_UB) && !strcmp(record->kind, "miscompile");
   if (strcmp(record->kind, kind) && !strstr(record->releases, kind) && !may_be_miscompile)
     return false;
-  bool may_be_any_pass = signature->n_evidence ? symptom->kind == WR_KIND(INVALID_OUTPUT) &&
-                                                     wr_signature_needs(signature).count > 0
-                                               : symptom->n_frames > 1;
-  return may_be_any_pass ||
-         !strcmp(wr_cause_code_of(record->culprit), wr_cause_code_of(symptom->pass));
+  if (!strcmp(wr_cause_code_of(record->culprit), wr_cause_code_of(symptom->pass))) return true;
+  return signature->n_evidence
+             ? symptom->kind == WR_KIND(INVALID_OUTPUT) && has_a_needed_part(run, record)
+             : symptom->n_frames > 1;
 }
 
 // A front end's record says in which other ways it fails in other releases.
