@@ -7,17 +7,12 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from recall_planting import FILES, Fault, plant, write_if_changed
+from recall_planting import FILES, Fault, plant
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 PROGRAMS = ["spirv-opt", "spirv-val", "spirv-as", "spirv-dis", "spirv-link"]
 LIBRARIES = ["libSPIRV-Tools.a", "opt/libSPIRV-Tools-opt.a", "link/libSPIRV-Tools-link.a"]
 CLANG = ["-G", "Ninja", "-Wno-dev", "-DCMAKE_C_COMPILER=clang", "-DCMAKE_CXX_COMPILER=clang++"]
-# Most of the compiler's time would go into reading the same headers.
-PRECOMPILED = """
-target_precompile_headers(SPIRV-Tools-opt PRIVATE source/opt/pch_source_opt.h)
-target_precompile_headers(SPIRV-Tools-static PRIVATE source/val/validation_state.h)
-"""
 
 
 @dataclass(frozen=True)
@@ -57,14 +52,12 @@ def cache_folder(original: Path) -> Path:
 
 def copy_and_plant(original: Path, source: Path) -> list[Fault]:
     """Unchanged files keep their times, so that a second build is short."""
-    lists = original / "CMakeLists.txt"
-    rewritten = {lists, *(original / "source/opt" / name for name in FILES)}
+    rewritten = {original / "source/opt" / name for name in FILES}
 
     def left_out(folder: str, names: list[str]) -> list[str]:
         return [name for name in names if name == ".git" or Path(folder, name) in rewritten]
 
     shutil.copytree(original, source, ignore=left_out, dirs_exist_ok=True)
-    write_if_changed(source / lists.name, lists.read_text(encoding="utf-8") + PRECOMPILED)
     return plant(original, source)
 
 
@@ -72,6 +65,7 @@ def build_tools(source: Path, headers: Path, objects: Path, prefix: Path) -> Non
     """Without assertions, as users have them."""
     run("cmake", *CLANG, "-S", source, "-B", objects, "-DCMAKE_BUILD_TYPE=Planted",
         "-DCMAKE_CXX_FLAGS=-O1 -DNDEBUG -w", f"-DSPIRV-Headers_SOURCE_DIR={headers}",
+        f"-DCMAKE_PROJECT_INCLUDE={CHECKOUT}/cmake/PrecompileSpirvTools.cmake",
         "-DSPIRV_SKIP_TESTS=ON", "-DSPIRV_WERROR=OFF")
     build_targets(objects, *PROGRAMS)
     for folder in "bin", "lib", "include":

@@ -8,5 +8,5 @@ endfunction()
 
 if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
   cmake_language(DEFER CALL wringer_precompile SPIRV-Tools-opt source/opt/pch_source_opt.h)
-  cmake_language(DEFER CALL wringer_precompile SPIRV-Tools-static source/pch_source.h)
+  cmake_language(DEFER CALL wringer_precompile SPIRV-Tools-static source/val/validation_state.h)
 endif()

@@ -26,7 +26,8 @@ install_spirv_tools() {
   # No build type that CMake knows, so that assertions stay on.
   cmake -G Ninja -S "$SRC/SPIRV-Tools" -B "$tools" -DCMAKE_BUILD_TYPE=Fuzz \
     -DCMAKE_CXX_FLAGS="$flags" -DENABLE_RTTI="$rtti" -DSPIRV_SKIP_TESTS=ON -DSPIRV_WERROR=OFF \
-    -DSPIRV-Headers_SOURCE_DIR="$SRC/SPIRV-Headers"
+    -DSPIRV-Headers_SOURCE_DIR="$SRC/SPIRV-Headers" \
+    -DCMAKE_PROJECT_INCLUDE="$project/cmake/PrecompileSpirvTools.cmake"
   cmake --build "$tools" --target SPIRV-Tools-link spirv-as
   mkdir -p "$prefix"/{bin,include,lib}
   cp -p "$tools/tools/spirv-as" "$prefix/bin"
