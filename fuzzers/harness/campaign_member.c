@@ -2,27 +2,24 @@
 
 #include "core/base/clock.h"
 #include "core/base/hash.h"
-#include "core/tools/passes/passes.h"
 #include "fuzzers/harness/common_deaths.h"
 #include "fuzzers/harness/feedback_worker.h"
 #include "fuzzers/harness/risky_words.h"
 #include "fuzzers/harness/seeds.h"
+#include "fuzzers/harness/sequel.h"
 #include "fuzzers/harness/switching_off.h"
 #include "fuzzers/patch/origin.h"
-#include "triage/causes/later_passes.h"
 
 enum { YIELD_OF_NEW_KEY = 100, REMEMBERED_CASES = 4096 };
 
 struct wr_campaign_member {
   wr_sampler sampler;
   wr_feedback_worker feedback;
-  wr_toolchain tested, baseline;
+  wr_toolchain baseline;
   bool has_counters;
   wr_guide *guide;
   wr_common_deaths deaths;
-  wr_arena sequel_arena;
-  wr_bytes sequel;
-  uint64_t last_failure; // The hash of the last case's kind and detail; 0 if it had no bug.
+  wr_sequels sequels;
   uint64_t recent[REMEMBERED_CASES]; // Hashes of the cases that another compiler has had.
 };
 
@@ -30,10 +27,9 @@ wr_campaign_member *wr_campaign_member_create(wr_arena *arena, wr_sampler sample
                                               const wr_worker_settings *tested,
                                               const char *baseline, wr_error *error) {
   wr_campaign_member *member = WR_NEW(arena, wr_campaign_member);
-  *member = (wr_campaign_member){sampler,
-                                 .tested = {tested->toolchain_prefix},
-                                 {baseline, .limits = wr_worker_toolchain(tested).limits},
-                                 .deaths = {arena}};
+  *member = (wr_campaign_member){
+      sampler, .baseline = {baseline, .limits = wr_worker_toolchain(tested).limits},
+      .deaths = {arena}, .sequels = {{tested->toolchain_prefix}}};
   if (!wr_feedback_worker_start(&member->feedback, *tested, error)) return NULL;
   member->feedback.memory = wr_common_deaths_memory(&member->deaths);
   return member;
@@ -48,38 +44,12 @@ const wr_counter_list *wr_campaign_member_counters(const wr_campaign_member *mem
 }
 
 wr_bytes wr_campaign_member_take_sequel(wr_arena *arena, wr_campaign_member *member) {
-  wr_bytes sequel = member->sequel;
-  member->sequel = (wr_bytes){0};
-  if (sequel.size) sequel.data = wr_arena_copy(arena, sequel.data, sequel.size);
-  wr_arena_release(&member->sequel_arena);
-  return sequel;
+  return wr_sequels_take(arena, &member->sequels);
 }
 
 static bool is_for_optimizer(const wr_case *test_case) {
   return test_case->task == WR_TASK(OPTIMIZE) && test_case->language == WR_LANGUAGE(SPIRV) &&
          !*test_case->compiler;
-}
-
-// A shape that always meets a shallow bug first would never reach the passes behind it.
-static void prepare_sequel(wr_campaign_member *member, const wr_case *test_case,
-                           const wr_symptom *symptom) {
-  WR_SCOPED_ARENA(arena);
-  const char *guilty = symptom->pass;
-  uint64_t failure =
-      wr_hash_combine(symptom->kind, wr_hash_string(wr_symptom_detail(&arena, symptom)));
-  // Then the bug is likely in what all passes share.
-  bool is_repeated = failure == member->last_failure;
-  member->last_failure = failure;
-  if (!*guilty || is_repeated || !is_for_optimizer(test_case)) return;
-  wr_strings passes = wr_passes_around(&arena, member->tested, test_case, guilty);
-  size_t position = 0;
-  while (position < passes.count && strcmp(wr_pass_name(&arena, passes.items[position]), guilty))
-    position++;
-  if (!wr_passes_remaining(&arena, passes, position, guilty).count) return;
-  wr_case sequel = *test_case;
-  wr_case_set_passes(&sequel, wr_passes_remaining(&arena, passes, 0, guilty));
-  wr_arena_release(&member->sequel_arena);
-  member->sequel = wr_case_encode(&member->sequel_arena, &sequel);
 }
 
 // Triage sees only a few cases of each key, so a new bug would be lost among an old one's. Returns
@@ -107,10 +77,8 @@ static double learn(wr_campaign_member *member, const wr_case *test_case, const 
   if (wr_verdict_is_finding(verdict)) {
     wr_board_count_pass(board, wr_verdict_culprit(verdict), true, wr_verdict_kind(verdict));
     if (!member->deaths.explained) wr_common_deaths_add(&member->deaths, verdict);
-    if (!member->guide) prepare_sequel(member, test_case, verdict->symptom);
     return sample_unless_old(member, test_case, verdict) * YIELD_OF_NEW_KEY;
   }
-  member->last_failure = 0;
   if (verdict->outcome == WR_OUTCOME(INTERNAL_ERROR)) {
     wr_sample_own_error(&member->sampler, test_case, verdict->reason);
     return 0;
@@ -171,5 +139,7 @@ double wr_campaign_member_run(wr_campaign_member *member, const wr_case *test_ca
   if (member->guide &&
       !wr_guide_review(member->guide, test_case, verdict, &member->feedback.report->counters))
     return 0;
+  if (!member->guide && is_for_optimizer(test_case))
+    wr_sequels_follow(&member->sequels, test_case, verdict->symptom);
   return learn(member, test_case, verdict, target);
 }
