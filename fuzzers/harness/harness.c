@@ -131,7 +131,9 @@ static bool stand_alone(wr_harness *harness, wr_error *error) {
       suppressions, setting(WR_ENV_RECORD, NULL),
       wr_path_join(arena, wr_process_own_folder(arena), WR_KNOWN_FOLDER), harness->seconds};
   harness->standalone = wr_standalone_create(arena, settings, error);
-  return harness->standalone;
+  if (!harness->standalone) return false;
+  harness->mutation.pass_weights = wr_standalone_pass_weights(harness->standalone);
+  return true;
 }
 
 static bool configure(wr_harness *harness, const char *program, wr_error *error) {

@@ -100,14 +100,22 @@ static bool is_at_same_line(const wr_verdict *verdict, const wr_finding *recorde
          is_same_crash(verdict, recorded->verdict);
 }
 
+// A refusal's message is written in one place, whichever pass gets there first.
+static bool is_same_refusal(const wr_verdict *first, const wr_verdict *second) {
+  return wr_verdict_kind(first) == WR_KIND(REJECTS_VALID) &&
+         wr_verdict_kind(second) == WR_KIND(REJECTS_VALID) && *first->symptom->complaint &&
+         !strcmp(first->reason, second->reason);
+}
+
 // A memory error may be a vulnerability, so no lesser bug stands for it.
 static bool is_as_grave(const wr_known_cause *known, const wr_verdict *verdict) {
   return known->finding->verdict->memory_unsafe || !verdict->memory_unsafe;
 }
 
-const char *wr_known_causes_by_stack(wr_known_causes known, const wr_verdict *verdict) {
+const char *wr_known_causes_at_sight(wr_known_causes known, const wr_verdict *verdict) {
   WR_FOREACH(each, &known) {
     const wr_verdict *recorded = each->finding->verdict;
+    if (is_same_refusal(verdict, recorded)) return each->name;
     if (wr_verdict_ran_away(verdict)
             ? is_in_same_loop(verdict, recorded)
             : is_as_grave(each, verdict) && is_at_same_line(verdict, each->finding))
@@ -121,16 +129,8 @@ static bool is_told_by_stack(const wr_signature *signature) {
   return signature->symptom->n_frames > 1 && !*signature->after_pass;
 }
 
-// A refusal's message is written in one place, whichever pass gets there first.
-static bool is_same_refusal(const wr_verdict *first, const wr_verdict *second) {
-  return wr_verdict_kind(first) == WR_KIND(REJECTS_VALID) &&
-         wr_verdict_kind(second) == WR_KIND(REJECTS_VALID) && *first->symptom->complaint &&
-         !strcmp(first->reason, second->reason);
-}
-
 static wr_kinship kinship_of(const wr_finding *recorded, const wr_finding *finding) {
   wr_kinship kinship = wr_kinship_of(recorded->signature, finding);
-  if (!kinship && is_same_refusal(recorded->verdict, finding->verdict)) return WR_AKIN;
   return is_told_by_stack(finding->signature) && !is_same_crash(recorded->verdict, finding->verdict)
              ? WR_UNRELATED
              : kinship;

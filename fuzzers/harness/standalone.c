@@ -16,6 +16,7 @@
 #include "fuzzers/harness/failure.h"
 #include "fuzzers/harness/feedback_worker.h"
 #include "fuzzers/harness/known_causes.h"
+#include "fuzzers/harness/pass_shares.h"
 #include "triage/causes/cause.h"
 #include "triage/causes/suppressions.h"
 
@@ -24,6 +25,8 @@ static const double SHARE_FOR_REDUCING = 0.6;
 // A smaller case should take a tool no longer than judging the whole one took, give or take this.
 static const double LEAST_TOOL_SECONDS = 0.15;
 enum { SECONDS_FOR_MINIMIZING = 120, MOST_RUNS_FOR_A_CASE = 8 };
+// Roughly, in cases. A clock would make the same seed give other cases.
+enum { COST_OF_FAILING = 3, COST_OF_REDUCING = 30, COST_OF_RUNNING_AWAY = 200 };
 
 // A failing case whose reduction needs more time than one run has.
 typedef struct {
@@ -39,6 +42,7 @@ struct wr_standalone {
   wr_suppressions suppressions;
   wr_known_causes known;
   wr_feedback_worker feedback; // Zeroed where no worker is needed.
+  wr_pass_shares shares;
   bool *edges_seen;
   double case_start;
   bool is_fuzzing; // The engine asks for cases, and so can be given the same one again.
@@ -49,6 +53,7 @@ wr_standalone *wr_standalone_create(wr_arena *arena, wr_standalone_settings sett
                                     wr_error *error) {
   wr_standalone *standalone = WR_NEW(arena, wr_standalone);
   standalone->settings = settings;
+  standalone->shares = wr_pass_shares_create(arena);
   if (!settings.suppressions_path && !settings.record_folder) return standalone;
   standalone->edges_seen = WR_NEW_ARRAY(arena, bool, wr_counters_edge_count());
   bool ready =
@@ -60,6 +65,10 @@ wr_standalone *wr_standalone_create(wr_arena *arena, wr_standalone_settings sett
       wr_feedback_worker_start(&standalone->feedback, wr_diagnosis_worker(WR_TARGET_SECONDS),
                                error);
   return ready ? standalone : NULL;
+}
+
+const uint8_t *wr_standalone_pass_weights(const wr_standalone *standalone) {
+  return standalone->shares.weights;
 }
 
 static void record(const char *folder, const wr_finding *finding) {
@@ -85,7 +94,7 @@ static bool is_known(const char *record) {
 
 static bool is_excused_at_sight(const wr_standalone *standalone, const wr_verdict *verdict) {
   return wr_suppressions_match_symptom(standalone->suppressions, verdict->symptom) ||
-         is_known(wr_known_causes_by_stack(standalone->known, verdict));
+         is_known(wr_known_causes_at_sight(standalone->known, verdict));
 }
 
 static bool is_excused(const wr_standalone *standalone, const wr_finding *reduced) {
@@ -136,7 +145,10 @@ static const wr_finding *examine(wr_arena *arena, wr_standalone *standalone,
   const wr_finding *so_far = goes_on ? wr_message_clone(arena, &earlier.so_far->base) : NULL;
   wr_arena_release(&earlier.arena);
   if (so_far) return diagnose(arena, standalone, test_case, so_far, earlier.runs);
-  if (!wr_verdict_is_finding(*verdict) || is_excused_at_sight(standalone, *verdict)) return NULL;
+  if (!wr_verdict_is_finding(*verdict)) return NULL;
+  wr_pass_shares_charge(standalone->shares, (*verdict)->symptom->pass,
+                        wr_verdict_ran_away(*verdict) ? COST_OF_RUNNING_AWAY : COST_OF_FAILING);
+  if (is_excused_at_sight(standalone, *verdict)) return NULL;
   if (wr_verdict_kind(*verdict) == WR_KIND(HANG)) {
     wr_worker_settings patient = wr_diagnosis_worker(WR_PATIENT_SECONDS);
     wr_worker *worker = wr_worker_create(&patient);
@@ -145,6 +157,7 @@ static const wr_finding *examine(wr_arena *arena, wr_standalone *standalone,
     wr_worker_destroy(worker);
     if (!wr_verdict_is_finding(*verdict) || is_excused_at_sight(standalone, *verdict)) return NULL;
   }
+  wr_pass_shares_charge(standalone->shares, (*verdict)->symptom->pass, COST_OF_REDUCING);
   wr_finding start = {.reduced = (wr_case *)test_case, .verdict = (wr_verdict *)*verdict};
   return diagnose(arena, standalone, test_case, &start, 0);
 }
@@ -200,6 +213,7 @@ bool wr_standalone_run(wr_standalone *standalone, const wr_case *test_case) {
     if (is_failure(verdict)) wr_fail_target(test_case, verdict, NULL);
     return true;
   }
+  wr_pass_shares_count_case(standalone->shares, test_case);
   const wr_verdict *verdict = wr_feedback_worker_judge(&arena, feedback, test_case);
   if (!is_failure(verdict)) {
     // A bug that strikes only now and then would end a run that records.

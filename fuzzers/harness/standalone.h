@@ -16,6 +16,8 @@ typedef struct {
 
 wr_standalone *wr_standalone_create(wr_arena *arena, wr_standalone_settings settings,
                                     wr_error *error);
+// As wr_mutation_settings takes them. They fall for the passes whose failures it passes over.
+const uint8_t *wr_standalone_pass_weights(const wr_standalone *standalone);
 // Returns false if it passed over a finding.
 bool wr_standalone_run(wr_standalone *standalone, const wr_case *test_case);
 // The case that the engine should run next, or nothing. Once this has been called, a failure that

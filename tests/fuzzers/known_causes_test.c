@@ -56,12 +56,12 @@ static wr_finding *with_stack(wr_arena *arena, wr_kind kind, const char *frames)
 WR_TEST(a_hang_is_known_only_inside_the_function_that_never_returns) {
   wr_kind hang = WR_KIND(HANG);
   wr_known_causes known = only(arena, with_stack(arena, hang, "Search Visit Process Pass::Run"));
-  assert_non_null(wr_known_causes_by_stack(
+  assert_non_null(wr_known_causes_at_sight(
       known, with_stack(arena, hang, "Lookup Search Visit Process Pass::Run")->verdict));
-  assert_null(wr_known_causes_by_stack(
+  assert_null(wr_known_causes_at_sight(
       known, with_stack(arena, hang, "Lookup Repair Visit Process Pass::Run")->verdict));
   assert_null(
-      wr_known_causes_by_stack(known, with_stack(arena, hang, "Visit Process Pass::Run")->verdict));
+      wr_known_causes_at_sight(known, with_stack(arena, hang, "Visit Process Pass::Run")->verdict));
 }
 
 static wr_finding *crash(wr_arena *arena, const char *words, const char *log) {
@@ -79,18 +79,18 @@ WR_TEST(another_assertion_in_the_same_function_is_a_new_bug_however_alike_the_co
   wr_finding *recorded = crash(arena, words, "replay: ccp.cpp:12: void Visit(): ");
   wr_known_causes known = only(arena, recorded);
   const wr_verdict *same = crash(arena, words, "fuzz: ccp.cpp:12: void Visit(): ")->verdict;
-  assert_non_null(wr_known_causes_by_stack(known, same));
+  assert_non_null(wr_known_causes_at_sight(known, same));
   const wr_finding *other = crash(arena, words, "fuzz: ccp.cpp:40: void Visit(): ");
-  assert_null(wr_known_causes_by_stack(known, other->verdict));
+  assert_null(wr_known_causes_at_sight(known, other->verdict));
   assert_null(wr_known_causes_by_case(arena, known, other).name);
   recorded->confirmed = false;
-  assert_null(wr_known_causes_by_stack(known, same));
+  assert_null(wr_known_causes_at_sight(known, same));
 }
 
 WR_TEST(a_mere_signal_is_known_only_by_its_reduced_case) {
   wr_finding *recorded = crash(arena, "SIGSEGV", ""), *found = crash(arena, "SIGSEGV", "");
   wr_known_causes known = only(arena, recorded);
-  assert_null(wr_known_causes_by_stack(known, found->verdict));
+  assert_null(wr_known_causes_at_sight(known, found->verdict));
   assert_null(wr_known_causes_by_case(arena, known, found).lack);
   assert_string_equal(wr_known_causes_by_case(arena, known, found).name, "recorded");
   wr_case_set_words(recorded->reduced, wr_test_assemble(arena, "%1 = OpTypeInt 64 0"));
@@ -106,8 +106,10 @@ static wr_finding *refusal(wr_arena *arena, const char *pass, const char *messag
 WR_TEST(a_refusal_is_known_by_its_message_under_any_pass) {
   wr_known_causes known = only(arena, refusal(arena, "--ccp", "Unhandled type"));
   const wr_finding *same = refusal(arena, "--vector-dce", "Unhandled type");
-  assert_non_null(wr_known_causes_by_case(arena, known, same).name);
-  assert_null(wr_known_causes_by_case(arena, known, refusal(arena, "--ccp", "No room")).name);
+  assert_non_null(wr_known_causes_at_sight(known, same->verdict));
+  const wr_finding *other = refusal(arena, "--ccp", "No room");
+  assert_null(wr_known_causes_at_sight(known, other->verdict));
+  assert_null(wr_known_causes_by_case(arena, known, other).name);
 }
 
 static wr_strings triggers_in(wr_arena *arena, const char *text) {

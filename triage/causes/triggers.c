@@ -6,11 +6,13 @@
 #include "core/spirv/cfg.h"
 #include "core/spirv/operands.h"
 #include "core/spirv/types.h"
+#include "core/spirv/uses.h"
 
 typedef struct {
   wr_arena *arena;
   const wr_module *module;
   wr_cfg cfg;
+  wr_uses uses;
   wr_strings names;
 } survey;
 
@@ -67,6 +69,18 @@ static void survey_type(survey *found, const wr_instruction *type) {
   note(found, type->opcode >= SpvOpTypeForwardPointer, wr_opcode_name(type->opcode));
 }
 
+// One that is only loaded stands for an input, and one that is only stored to for a result.
+static bool carries_value(const survey *found, const wr_instruction *variable) {
+  bool is_loaded = false, is_stored = variable->operand_count > 1;
+  WR_FOREACH_USE(use, &found->uses, variable->result) {
+    uint32_t opcode = use->user->opcode;
+    if (opcode == SpvOpEntryPoint) continue;
+    is_loaded |= opcode != SpvOpStore;
+    is_stored |= opcode != SpvOpLoad;
+  }
+  return is_loaded == is_stored;
+}
+
 static void survey_variable(survey *found, const wr_instruction *variable) {
   switch (wr_instruction_operand(variable, 0)) {
   case SpvStorageClassInput:
@@ -76,7 +90,9 @@ static void survey_variable(survey *found, const wr_instruction *variable) {
   case SpvStorageClassStorageBuffer:
   case SpvStorageClassPushConstant: break;
   case SpvStorageClassFunction:
-  case SpvStorageClassPrivate: note(found, true, "a variable of the shader's own"); break;
+  case SpvStorageClassPrivate:
+    note(found, carries_value(found, variable), "a variable of the shader's own");
+    break;
   default: note(found, true, "a variable that is shared or passed on");
   }
 }
@@ -181,7 +197,7 @@ static void survey_block(survey *found, const wr_block *block) {
 }
 
 wr_strings wr_triggers_of(wr_arena *arena, const wr_module *module) {
-  survey found = {arena, module, wr_cfg_build(arena, module)};
+  survey found = {arena, module, wr_cfg_build(arena, module), wr_uses_collect(arena, module)};
   WR_FOREACH_INSTRUCTION(each, module) survey_instruction(&found, each);
   WR_FOREACH(function, &found.cfg.functions) {
     WR_FOREACH(block, &(*function)->blocks) survey_block(&found, *block);

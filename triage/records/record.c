@@ -269,9 +269,10 @@ bool wr_record_accounts_for(wr_arena *arena, const wr_record *record, const char
   if (!may_be_caught && wr_strings_contain(WR_STRINGS(TRIED_RELEASES), release) &&
       !wr_record_kind_in(arena, record, release))
     return false;
-  bool may_be_checked = may_be_caught || verdict->memory_unsafe;
+  const char *when_checked = wr_record_kind_in(arena, record, CHECKED_RELEASE);
+  bool got_past_checks = when_checked && !strcmp(when_checked, record->kind);
   // A tool that never ends may pass the limit on memory first.
   return !strcmp(kind, record->kind) || strstr(record->releases, kind) ||
-         (may_be_checked && !wr_record_kind_in(arena, record, CHECKED_RELEASE)) ||
+         ((may_be_caught || verdict->memory_unsafe) && !got_past_checks) ||
          (wr_verdict_kind(verdict) == WR_KIND(OUT_OF_MEMORY) && !strcmp(record->kind, "hang"));
 }

@@ -1,5 +1,6 @@
 // The program behind scripts/findings, which describes its commands.
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "core/base/file.h"
 #include "core/base/text.h"
@@ -12,6 +13,9 @@
 #include "triage/reach/reach.h"
 #include "triage/reduction.h"
 
+// Upstream's head, built with assertions, as OSS-Fuzz has it; or NULL.
+static const char *head_prefix(void) { return getenv("WRINGER_HEAD"); }
+
 static const char *affected_releases(wr_arena *arena, const wr_record *record,
                                      wr_strings prefixes) {
   if (*record->test_case->compiler)
@@ -23,9 +27,13 @@ static const char *affected_releases(wr_arena *arena, const wr_record *record,
     const wr_verdict *verdict = wr_record_replay(arena, record, *prefix);
     const char *release =
         wr_record_release(arena, record, wr_toolchain_version(arena, &(wr_toolchain){*prefix}));
+    bool is_head = *prefix == head_prefix();
+    if (is_head) release = "head";
     printf("%-7s %s\n", release, verdict->reason);
     if (verdict->memory_unsafe) return NULL;
-    if (!wr_verdict_is_finding(verdict)) continue;
+    // But for its assertions, the head says no more than the newest release.
+    if (!wr_verdict_is_finding(verdict) || (is_head && !strstr(verdict->reason, "Assertion `")))
+      continue;
     if (!wr_record_matches(arena, record, verdict))
       release =
           wr_arena_format(arena, "%s (%s)", release, wr_kind_name(arena, wr_verdict_kind(verdict)));
@@ -190,17 +198,25 @@ static bool write_reports(wr_arena *arena, const char *path, const char *folder,
                  left_out.count, wr_strings_join(arena, left_out, " "));
 }
 
+// The head goes first, so that it is the last to be asked for a failure.
+static wr_strings with_head(wr_arena *arena, const char **prefixes, size_t count) {
+  wr_strings all = {0};
+  if (head_prefix()) WR_PUSH(arena, &all, head_prefix());
+  WR_APPEND(arena, &all, prefixes, count);
+  return all;
+}
+
 static bool run(wr_arena *arena, size_t count, const char **words, wr_error *error) {
   const char *command = count ? words[0] : "";
   if (!strcmp(command, "add") && count >= 4)
-    return add(arena, words[1], words[2], words[3], (wr_strings){words + 4, count - 4},
+    return add(arena, words[1], words[2], words[3], with_head(arena, words + 4, count - 4),
                &(wr_record){0}, error);
   if (!strcmp(command, "also") && count >= 3)
-    return add_further(arena, words[1], words[2], (wr_strings){words + 3, count - 3}, error);
+    return add_further(arena, words[1], words[2], with_head(arena, words + 3, count - 3), error);
   if (!strcmp(command, "case") && count == 3) return write_case(arena, words[1], words[2], error);
   if (!strcmp(command, "reach") && count == 2) return write_reaches(arena, words[1], error);
   if (!strcmp(command, "reports") && count >= 3)
-    return write_reports(arena, words[1], words[2], (wr_strings){words + 3, count - 3}, error);
+    return write_reports(arena, words[1], words[2], with_head(arena, words + 3, count - 3), error);
   if (!strcmp(command, "page") && count == 2) return write_page(arena, words[1], error);
   return WR_FAIL(error, "run scripts/findings instead");
 }
