@@ -76,7 +76,9 @@ static wr_verdict *judge_with_shortcuts(wr_arena *arena, const wr_judge *judge,
   const wr_shortcuts *shortcuts = context;
   wr_judge quick = *judge;
   quick.ignores_meaning = shortcuts->ignores_meaning;
-  quick.effort = (wr_effort){.is_quick = true, .step_limit = shortcuts->step_limit};
+  // Cuts make loops endless. Without a witness to go by, the limit that found the bug holds.
+  uint64_t steps = shortcuts->step_limit ? shortcuts->step_limit : judge->effort.step_limit;
+  quick.effort = (wr_effort){.is_quick = true, .step_limit = steps};
   return shortcuts->worker.job
              ? shortcuts->worker.job(arena, &quick, test_case, shortcuts->worker.context)
              : wr_judge_case(arena, &quick, test_case);

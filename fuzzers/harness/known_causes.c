@@ -130,19 +130,52 @@ static bool is_told_by_stack(const wr_signature *signature) {
 }
 
 static wr_kinship kinship_of(const wr_finding *recorded, const wr_finding *finding) {
+  WR_SCOPED_ARENA(arena);
   wr_kinship kinship = wr_kinship_of(recorded->signature, finding);
-  return is_told_by_stack(finding->signature) && !is_same_crash(recorded->verdict, finding->verdict)
-             ? WR_UNRELATED
-             : kinship;
+  const wr_verdict *old = recorded->verdict, *new = finding->verdict;
+  // Any of several passes may have built the analysis that the crashing one lets go stale.
+  if (*finding->signature->after_pass)
+    return !kinship && *recorded->signature->after_pass && is_same_crash(old, new) ? WR_AKIN
+                                                                                   : kinship;
+  if (!kinship || !new->symptom->n_frames) return kinship;
+  bool fails_alike = is_told_by_stack(finding->signature)
+                         ? is_same_crash(old, new)
+                         : !old->symptom->n_frames ||
+                               !strcmp(last_words(&arena, old), last_words(&arena, new));
+  return fails_alike ? kinship : WR_UNRELATED;
 }
 
 static bool says_enough(wr_kinship kinship, const wr_finding *record, const wr_signature *found) {
   const wr_signature *recorded = record->signature;
   if (is_told_by_stack(found)) return record->confirmed;
   if (kinship == WR_SAME_CAUSE) return found->n_evidence || *found->after_pass;
-  return *found->symptom->complaint &&
+  return (*found->symptom->complaint || found->symptom->n_frames) &&
          !strcmp(found->symptom->complaint, recorded->symptom->complaint) &&
          wr_signature_has_all(found, wr_signature_needs(recorded));
+}
+
+// Reduction leaves a little that the bug does not need. Another case of the record shows that, if
+// it does without it and still has that kind of failure.
+static bool is_needed(wr_arena *arena, wr_known_causes known, const wr_known_cause *record,
+                      const char *trigger) {
+  WR_FOREACH(each, &known) {
+    if (!strcmp(each->name, record->name) &&
+        wr_verdict_kind(each->finding->verdict) == wr_verdict_kind(record->finding->verdict) &&
+        !wr_strings_contain(wr_triggers_at_fault(arena, each->finding), trigger))
+      return false;
+  }
+  return true;
+}
+
+static const char *first_lack(wr_arena *arena, wr_known_causes known, const wr_known_cause *record,
+                              const wr_finding *finding) {
+  wr_strings triggers = wr_triggers_at_fault(arena, record->finding);
+  wr_strings present = wr_triggers_at_fault(arena, finding);
+  WR_FOREACH(trigger, &triggers) {
+    if (!wr_strings_contain(present, *trigger) && is_needed(arena, known, record, *trigger))
+      return *trigger;
+  }
+  return NULL;
 }
 
 wr_resemblance wr_known_causes_by_case(wr_arena *arena, wr_known_causes known,
@@ -154,7 +187,7 @@ wr_resemblance wr_known_causes_by_case(wr_arena *arena, wr_known_causes known,
     wr_kinship kinship = kinship_of(recorded, finding);
     if (!kinship || !is_as_grave(each, finding->verdict)) continue;
     double likeness = wr_likeness(recorded->reduced, finding->reduced);
-    const char *lack = wr_triggers_first_lack(arena, recorded, finding);
+    const char *lack = first_lack(arena, known, each, finding);
     if (!lack && likeness < LEAST_LIKENESS && !says_enough(kinship, recorded, finding->signature))
       lack = "much other code";
     double score = (lack ? 0 : WR_SAME_CAUSE + 1) + kinship + likeness;

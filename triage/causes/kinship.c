@@ -5,6 +5,7 @@
 #include "core/hlsl/features.h"
 #include "core/tools/passes/passes.h"
 #include "triage/causes/cause.h"
+#include "triage/causes/rewrite.h"
 
 // Reduction may stop at a case that has more than the bug needs.
 static bool has_all_evidence_of(const wr_signature *later, const wr_signature *earlier) {
@@ -92,6 +93,15 @@ static bool has_rewrite(const wr_signature *signature) {
   return signature->n_evidence > wr_signature_needs(signature).count;
 }
 
+// Reduction prefers constants, and a rule that gives the wrong type for any operand does so for them.
+static bool is_same_fold_on_constants(wr_arena *arena, const wr_signature *earlier,
+                                      const wr_signature *later) {
+  return later->symptom->kind == WR_KIND(INVALID_OUTPUT) && has_rewrite(earlier) &&
+         !strcmp(wr_signature_evidence_text(arena, later),
+                 wr_arena_format(arena, "%s" WR_OF_CONSTANTS,
+                                 wr_signature_evidence_text(arena, earlier)));
+}
+
 static bool is_akin_in_pass(wr_arena *arena, const wr_signature *earlier,
                             const wr_finding *finding) {
   const wr_signature *later = finding->signature;
@@ -103,6 +113,7 @@ static bool is_akin_in_pass(wr_arena *arena, const wr_signature *earlier,
   if (new->kind == WR_KIND(INTRODUCED_UB))
     return !wr_pass_has(new->pass, WR_PASS_FOLDS) || shares_a_need(earlier, later) ||
            !strcmp(old->complaint, new->complaint);
+  if (is_same_fold_on_constants(arena, earlier, later)) return true;
   if (new->kind != WR_KIND(MISCOMPILE))
     return !has_rewrite(earlier) && !has_rewrite(later) &&
            (differ_in_one_word(arena, old->complaint, new->complaint) ||
@@ -112,12 +123,16 @@ static bool is_akin_in_pass(wr_arena *arena, const wr_signature *earlier,
          (wr_pass_has(new->pass, WR_PASS_RESHAPES_LOOPS) && has_all_evidence_of(later, earlier));
 }
 
-// All passes lean on the same managers for a module's optional parts.
+// All passes lean on the same managers for a module's optional parts, and on the code that reads
+// and writes a module, where a crash has no frame of the pass.
 static bool is_akin_in_manager(const wr_signature *earlier, const wr_signature *later) {
   const wr_symptom *old = earlier->symptom, *new = later->symptom;
-  return old->kind == WR_KIND(INVALID_OUTPUT) && new->kind == old->kind &&
-         !strcmp(old->complaint, new->complaint) && !wr_cause_is_undefined_id(new->complaint) &&
-         !strcmp(old->tool, new->tool) && shares_a_need(earlier, later);
+  if (new->kind != old->kind || strcmp(old->tool, new->tool) || !shares_a_need(earlier, later))
+    return false;
+  if (new->kind == WR_KIND(CRASH))
+    return old->n_frames == 1 && new->n_frames == 1 && !strcmp(*old->frames, *new->frames);
+  return new->kind == WR_KIND(INVALID_OUTPUT) && !strcmp(old->complaint, new->complaint) &&
+         !wr_cause_is_undefined_id(new->complaint);
 }
 
 wr_kinship wr_kinship_of(const wr_signature *earlier, const wr_finding *finding) {

@@ -41,8 +41,12 @@ static const char *sort_of_instruction(wr_arena *arena, const wr_module *module,
   if (group == WR_CLASS_ANNOTATION && first && first->opcode == SpvOpDecorationGroup)
     return in_lower_case(arena, wr_opcode_name(first->opcode));
   WR_FOREACH_OPERAND(operand, module, each) {
-    if (operand->kind && !strcmp(operand->kind->name, "Decoration"))
+    if (!operand->kind) continue;
+    if (!strcmp(operand->kind->name, "Decoration"))
       return in_lower_case(arena, wr_enumerant_name("Decoration", *operand->words));
+    // It stands for that decoration on every operation.
+    if (!strcmp(operand->kind->name, "ExecutionMode") && *operand->words == SpvExecutionModeFPFastMathDefault)
+      return in_lower_case(arena, "FPFastMathMode");
   }
   bool is_optional = group == WR_CLASS_ANNOTATION || (group == WR_CLASS_DEBUG && !each->result) ||
                      (each->opcode == SpvOpConstantNull && wr_type_is_scalar(module, each->type));
@@ -130,6 +134,11 @@ static bool shows_need(const wr_verdict *without, const wr_verdict *verdict, boo
   return without->outcome == WR_OUTCOME(OK) || without->outcome == WR_OUTCOME(INCONCLUSIVE);
 }
 
+// Without one of these a witness's data lies elsewhere, and so shows nothing whatever the bug needs.
+static bool places_data(const char *name) {
+  return wr_strings_contain(WR_STRINGS("binding", "descriptor-set", "location", "offset"), name);
+}
+
 wr_strings wr_needs_of(wr_arena *arena, const wr_worker_settings *tested, const wr_case *test_case,
                        const wr_verdict *verdict, bool must_stay_valid) {
   const wr_module *module = wr_module_parse(arena, wr_case_words(test_case), NULL);
@@ -141,6 +150,7 @@ wr_strings wr_needs_of(wr_arena *arena, const wr_worker_settings *tested, const 
   wr_worker *worker = wr_worker_create(&settings);
   WR_FOREACH(name, &parts) {
     WR_SCOPED_ARENA(scratch);
+    if (verdict->witness && verdict->witness->input && places_data(*name)) continue;
     const wr_case *plain = wr_without_optional_part(&scratch, test_case, *name);
     if (shows_need(wr_worker_judge(&scratch, worker, plain), verdict,
                    !must_stay_valid && !strcmp(*name, holder)))

@@ -205,8 +205,7 @@ wr_strings wr_triggers_of(wr_arena *arena, const wr_module *module) {
   return found.names;
 }
 
-// Of the module that the guilty pass got.
-static wr_strings triggers_at_fault(wr_arena *arena, const wr_finding *finding) {
+wr_strings wr_triggers_at_fault(wr_arena *arena, const wr_finding *finding) {
   ProtobufCBinaryData before = finding->verdict->before;
   const wr_module *module =
       wr_module_parse(arena, wr_field_words(before.len ? before : finding->reduced->shader), NULL);
@@ -215,8 +214,8 @@ static wr_strings triggers_at_fault(wr_arena *arena, const wr_finding *finding) 
 
 const char *wr_triggers_first_lack(wr_arena *arena, const wr_finding *recorded,
                                    const wr_finding *finding) {
-  wr_strings needed = triggers_at_fault(arena, recorded);
-  wr_strings present = triggers_at_fault(arena, finding);
+  wr_strings needed = wr_triggers_at_fault(arena, recorded);
+  wr_strings present = wr_triggers_at_fault(arena, finding);
   WR_FOREACH(trigger, &needed) {
     if (!wr_strings_contain(present, *trigger)) return *trigger;
   }

@@ -7,6 +7,8 @@
 
 // In words for people: "an unreachable block", "OpCompositeInsert". Each stands once.
 wr_strings wr_triggers_of(wr_arena *arena, const wr_module *module);
+// Of the module that the finding's guilty pass got.
+wr_strings wr_triggers_at_fault(wr_arena *arena, const wr_finding *finding);
 // A trigger of the recorded case that the finding's reduced case does without, or NULL.
 const char *wr_triggers_first_lack(wr_arena *arena, const wr_finding *recorded,
                                    const wr_finding *finding);

@@ -16,8 +16,9 @@
 // Upstream's head, built with assertions, as OSS-Fuzz has it; or NULL.
 static const char *head_prefix(void) { return getenv("WRINGER_HEAD"); }
 
-static const char *affected_releases(wr_arena *arena, const wr_record *record,
-                                     wr_strings prefixes) {
+// NULL for a memory error, unless upstream's fix has made it public and only old releases have it.
+static const char *affected_releases(wr_arena *arena, const wr_record *record, wr_strings prefixes,
+                                     bool is_public) {
   if (*record->test_case->compiler)
     return wr_record_replay(arena, record, NULL)->memory_unsafe
                ? NULL
@@ -30,7 +31,7 @@ static const char *affected_releases(wr_arena *arena, const wr_record *record,
     bool is_head = *prefix == head_prefix();
     if (is_head) release = "head";
     printf("%-7s %s\n", release, verdict->reason);
-    if (verdict->memory_unsafe) return NULL;
+    if (verdict->memory_unsafe && (!is_public || is_head)) return NULL;
     // But for its assertions, the head says no more than the newest release.
     if (!wr_verdict_is_finding(verdict) || (is_head && !strstr(verdict->reason, "Assertion `")))
       continue;
@@ -50,12 +51,12 @@ static bool survives_printing(wr_arena *arena, const wr_record *record, const ch
 }
 
 static bool store(wr_arena *arena, wr_record *record, const char *prefix, wr_strings prefixes,
-                  wr_error *error) {
+                  bool is_public, wr_error *error) {
   wr_record again;
   bool raw_ids = !survives_printing(arena, record, prefix, false, &again);
   if (raw_ids && !survives_printing(arena, record, prefix, true, &again))
     return WR_FAIL(error, "the case no longer fails once it is text");
-  record->releases = affected_releases(arena, &again, prefixes);
+  record->releases = affected_releases(arena, &again, prefixes, is_public);
   if (!record->releases) return WR_FAIL(error, "it corrupts memory, so report it privately");
   return wr_folder_create(wr_path_folder(arena, record->path), error) &&
          wr_file_write(record->path, wr_string_as_bytes(wr_record_print(arena, record, raw_ids)),
@@ -123,9 +124,11 @@ static const wr_verdict *first_failure(wr_arena *arena, const wr_record *record,
   return verdict;
 }
 
-// A further case has no `cause`.
+// `added` says whether it is a further case, whose file does not repeat the cause.
 static bool add(wr_arena *arena, const char *source, const char *stem, const char *cause,
                 wr_strings prefixes, wr_record *added, wr_error *error) {
+  bool names_fix = strstr(cause, "Fixed by ");
+  if (added->is_further) cause = NULL;
   wr_record record = {.cause = cause, .kind = "", .releases = "", .reach = cause ? "none" : NULL};
   record.test_case = wr_import_file(arena, source, &(wr_import_options){0}, NULL, error);
   if (!record.test_case) return false;
@@ -148,7 +151,7 @@ static bool add(wr_arena *arena, const char *source, const char *stem, const cha
   record.culprit = wr_verdict_culprit(verdict);
   record.path = wr_arena_format(arena, "%s.%s", stem, wr_export_text_extension(record.test_case));
   *added = record;
-  return store(arena, added, prefix, prefixes, error);
+  return store(arena, added, prefix, prefixes, names_fix && !strcmp(folder, "fixed"), error);
 }
 
 static bool add_further(wr_arena *arena, const char *source, const char *path, wr_strings prefixes,
@@ -166,8 +169,8 @@ static bool add_further(wr_arena *arena, const char *source, const char *path, w
       if (wr_string_starts_with(*file, start)) stem = NULL;
     }
   }
-  wr_record further;
-  return add(arena, source, stem, NULL, prefixes, &further, error) &&
+  wr_record further = {.is_further = true};
+  return add(arena, source, stem, records.items->cause, prefixes, &further, error) &&
          write_reach(arena, records.items, &further, error);
 }
 
