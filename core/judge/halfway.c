@@ -2,6 +2,7 @@
 // leaves accesses of the wrong type, and a later pass of the recipe is there to repair them.
 #include "core/judge/trial.h"
 #include "core/spirv/types.h"
+#include "core/tools/options.h"
 #include "core/tools/passes/passes.h"
 
 static const char *const COMPLAINTS[] = {
@@ -45,6 +46,28 @@ bool wr_trial_is_halfway(const wr_trial *trial, const wr_verdict *complaint) {
     is_about_pointers |= strstr(complaint->log, COMPLAINTS[i]) != NULL;
   return is_about_pointers && is_unrepaired(step->passes) &&
          passes_loose_pointer(trial->trace.arena, &trial->states[step->input].artifact);
+}
+
+static bool keeps_pointer_in_variable(wr_arena *arena, const wr_artifact *artifact) {
+  const wr_module *module = wr_module_parse(arena, wr_case_words(artifact), NULL);
+  for (const wr_instruction *each = module ? module->first : NULL; each; each = each->next) {
+    if (each->opcode == SpvOpLoad && wr_module_opcode_of(module, each->type) == SpvOpTypePointer)
+      return true;
+  }
+  return false;
+}
+
+bool wr_trial_inherits_illegality(const wr_trial *trial, const wr_verdict *complaint) {
+  wr_arena *arena = trial->trace.arena;
+  const wr_artifact *input = &trial->states[trial->steps.list.items[trial->index].input].artifact;
+  if (input->language != WR_LANGUAGE(SPIRV) ||
+      !wr_strings_contain(wr_case_options(input), WR_BEFORE_LEGALIZATION))
+    return false;
+  // A variable that held either of two pointers becomes a choice between them.
+  if (strstr(complaint->log, "Using pointers with Op"))
+    return keeps_pointer_in_variable(arena, input);
+  // A pass that changes a type cannot know that another must go on matching it.
+  return strstr(complaint->log, "s parameter type") && passes_loose_pointer(arena, input);
 }
 
 wr_verdict *wr_trial_await_repair(const wr_trial *trial, const wr_verdict *complaint) {

@@ -31,6 +31,8 @@ wr_verdict *wr_trial_validate_output(wr_trial *trial);
 // repair. The verdict is then NULL if that pass follows in time, and else inconclusive.
 bool wr_trial_is_halfway(const wr_trial *trial, const wr_verdict *complaint);
 wr_verdict *wr_trial_await_repair(const wr_trial *trial, const wr_verdict *complaint);
+// Whether it is about what already made the step's input illegal, which no pass promises to mend.
+bool wr_trial_inherits_illegality(const wr_trial *trial, const wr_verdict *complaint);
 // meaning.c: compares the output with the step's reference.
 wr_verdict *wr_trial_compare(wr_trial *trial);
 // way_back.c: the step under way is not under test, and only brings the output back to SPIR-V.

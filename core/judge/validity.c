@@ -133,6 +133,10 @@ wr_verdict *wr_trial_validate_output(wr_trial *trial) {
   if (!verdict) return check_output_rules(trial, step, output, validation);
   if (!wr_is_complaint(verdict)) return verdict;
   if (wr_trial_is_halfway(trial, verdict)) return wr_trial_await_repair(trial, verdict);
+  if (wr_trial_inherits_illegality(trial, verdict))
+    return wr_verdict_inconclusive(trial->trace.arena, WR_DOUBT(NOT_LEGALIZED),
+                                   "the module was not legal, and is now invalid: %s",
+                                   verdict->reason);
   if (!step->under_test)
     return wr_verdict_inconclusive(
         trial->trace.arena, WR_DOUBT(NOT_UNDER_TEST),

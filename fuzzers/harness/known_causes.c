@@ -133,10 +133,9 @@ static wr_kinship kinship_of(const wr_finding *recorded, const wr_finding *findi
   WR_SCOPED_ARENA(arena);
   wr_kinship kinship = wr_kinship_of(recorded->signature, finding);
   const wr_verdict *old = recorded->verdict, *new = finding->verdict;
-  // Any of several passes may have built the analysis that the crashing one lets go stale.
-  if (*finding->signature->after_pass)
-    return !kinship && *recorded->signature->after_pass && is_same_crash(old, new) ? WR_AKIN
-                                                                                   : kinship;
+  // Any of several passes may have built the analysis that the crashing one frees.
+  if (old->memory_unsafe) return is_same_crash(old, new) ? WR_SAME_CAUSE : WR_UNRELATED;
+  if (*finding->signature->after_pass) return kinship;
   if (!kinship || !new->symptom->n_frames) return kinship;
   bool fails_alike = is_told_by_stack(finding->signature)
                          ? is_same_crash(old, new)

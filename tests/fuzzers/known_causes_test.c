@@ -45,6 +45,19 @@ WR_TEST(a_case_that_lacks_what_the_record_needs_is_a_new_bug) {
   assert_null(wr_known_causes_by_case(arena, known, finding_of(arena, kind, "--ccp", text)).name);
 }
 
+WR_TEST(what_another_case_of_the_record_does_without_is_not_needed) {
+  const char *text = record_text(arena, "miscompiles/if_conversion_arm_into_arm");
+  const char *wide = wr_test_replace(arena, text, "%void = ", "%wide = OpTypeFloat 64\n%void = ");
+  wr_kind kind = WR_KIND(MISCOMPILE);
+  wr_known_causes known = only(arena, finding_of(arena, kind, "--if-conversion", wide));
+  const wr_finding *found = finding_of(arena, kind, "--if-conversion", text);
+  assert_string_equal(wr_known_causes_by_case(arena, known, found).lack, "a wide type");
+  WR_PUSH(arena, &known, {"other", finding_of(arena, kind, "--ccp", text)});
+  assert_string_equal(wr_known_causes_by_case(arena, known, found).lack, "a wide type");
+  known.items[1].name = "recorded";
+  assert_null(wr_known_causes_by_case(arena, known, found).lack);
+}
+
 static wr_finding *with_stack(wr_arena *arena, wr_kind kind, const char *frames) {
   wr_finding *finding = finding_of(arena, kind, "--ccp", "OpCapability Shader");
   wr_strings stack = wr_string_split(arena, frames, " ");
@@ -114,6 +127,16 @@ WR_TEST(a_refusal_is_known_by_its_message_under_any_pass) {
 
 static wr_strings triggers_in(wr_arena *arena, const char *text) {
   return wr_triggers_of(arena, wr_module_parse(arena, wr_test_assemble(arena, text), NULL));
+}
+
+WR_TEST(a_variable_is_a_trigger_only_if_a_value_goes_through_it) {
+  const char *loaded = "%uint = OpTypeInt 32 0 %pointer = OpTypePointer Private %uint "
+                       "%own = OpVariable %pointer Private %void = OpTypeVoid "
+                       "%signature = OpTypeFunction %void %main = OpFunction %void None %signature "
+                       "%entry = OpLabel %value = OpLoad %uint %own OpReturn OpFunctionEnd";
+  assert_int_equal(triggers_in(arena, loaded).count, 0);
+  const char *stored = wr_test_replace(arena, loaded, "OpReturn", "OpStore %own %value OpReturn");
+  assert_int_equal(triggers_in(arena, stored).count, 1);
 }
 
 WR_TEST(the_triggers_of_a_record_hold_what_its_cause_names) {

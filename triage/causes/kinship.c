@@ -78,15 +78,16 @@ static bool shares_a_need(const wr_signature *earlier, const wr_signature *later
   return false;
 }
 
-// One check of the validator fills in the name of a decoration, an opcode or a set.
+// One check of the validator fills in the name of a decoration, an opcode or a set. A message may
+// also quote an instruction, with any number of ids.
 static bool differ_in_one_word(wr_arena *arena, const char *first, const char *second) {
   enum { FEWEST_WORDS = 6 };
-  wr_strings ones = wr_string_split(arena, first, " "),
-             others = wr_string_split(arena, second, " ");
+  wr_strings ones = wr_string_split(arena, first, " #"),
+             others = wr_string_split(arena, second, " #");
   if (ones.count != others.count || ones.count < FEWEST_WORDS) return false;
   size_t differences = 0;
   for (size_t i = 0; i < ones.count; i++) differences += !!strcmp(ones.items[i], others.items[i]);
-  return differences == 1;
+  return differences <= 1 && strcmp(first, second);
 }
 
 static bool has_rewrite(const wr_signature *signature) {

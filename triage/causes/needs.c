@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/case/message.h"
 #include "core/spirv/builder.h"
+#include "core/spirv/newer_names.h"
 #include "core/spirv/operands.h"
 #include "core/spirv/types.h"
 

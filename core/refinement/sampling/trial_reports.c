@@ -96,8 +96,14 @@ void wr_input_trial_report_difference(const wr_input_trial *state, const wr_run 
                                       wr_run_comparison comparison) {
   wr_evidence *evidence = state->evidence;
   bool only_effects = comparison.only_effects_differ;
-  if (only_effects && after->effects.count > wr_input_trial_original(state)->effects.count &&
-      has_own_volatile_access(evidence->pair.before->module)) {
+  bool has_more_effects =
+      only_effects && after->effects.count > wr_input_trial_original(state)->effects.count;
+  // The new model marks an access, and must do so wherever its memory might be volatile.
+  if (has_more_effects && evidence->pair.contract.clauses & WR_CLAUSE_CHANGES_MEMORY_MODEL) {
+    wr_input_trial_doubt(state, WR_DOUBT(UNCERTAIN), "more accesses are volatile than before");
+    return;
+  }
+  if (has_more_effects && has_own_volatile_access(evidence->pair.before->module)) {
     wr_input_trial_doubt(
         state, WR_DOUBT(UNCERTAIN),
         "a volatile access to an invocation's own variable may have moved to memory");

@@ -24,6 +24,10 @@ WR_TEST(signatures_are_akin_only_in_what_one_cause_varies_in) {
        "invalid-output | --code-sink | twice | line", true},
       {"invalid-output | --ccp | ID # has not been defined | line",
        "invalid-output | --code-sink | ID # has not been defined | line", false},
+      {"invalid-output | --ccp | bad type | OpIAdd", "invalid-output | --ccp | bad use | OpIAdd(constants)", true},
+      {"miscompile | --ccp | OpIAdd", "miscompile | --ccp | OpIAdd(constants)", false},
+      {"crash | --ccp | Optimizer::Run | line", "crash | --code-sink | Optimizer::Run | line", true},
+      {"crash | --ccp | Optimizer::Run", "crash | --code-sink | Optimizer::Run", false},
       {"miscompile | glslang | in *(matrix)", "miscompile | glslang | in *(matrix,constant)", true},
       {"miscompile | glslang | in %(constant)", "miscompile | glslang | in %()", false},
   };

@@ -247,6 +247,14 @@ WR_TEST(an_instruction_that_writes_volatile_memory_may_become_a_store) {
   assert_ok(wr_judge_case(arena, &(wr_judge){0}, test_case));
 }
 
+WR_TEST(a_new_memory_model_may_make_a_plain_access_volatile) {
+  const wr_case *test_case = wr_test_case(arena, wr_test_shader_path(arena, "volatile_or_plain"),
+                                          "--upgrade-memory-model");
+  const wr_verdict *verdict = wr_judge_case(arena, &(wr_judge){0}, test_case);
+  assert_false(wr_verdict_is_finding(verdict));
+  assert_contains(verdict->reason, "more accesses are volatile");
+}
+
 static wr_case *with_entry_points(wr_arena *arena, const char *second_body) {
   const char *text = wr_test_replace(
       arena,
