@@ -80,14 +80,14 @@ static bool shares_a_need(const wr_signature *earlier, const wr_signature *later
 
 // One check of the validator fills in the name of a decoration, an opcode or a set. A message may
 // also quote an instruction, with any number of ids.
-static bool differ_in_one_word(wr_arena *arena, const char *first, const char *second) {
+static bool differ_in_a_word(wr_arena *arena, const char *first, const char *second) {
   enum { FEWEST_WORDS = 6 };
   wr_strings ones = wr_string_split(arena, first, " #"),
              others = wr_string_split(arena, second, " #");
-  if (ones.count != others.count || ones.count < FEWEST_WORDS) return false;
+  if (ones.count != others.count || !strcmp(first, second)) return false;
   size_t differences = 0;
   for (size_t i = 0; i < ones.count; i++) differences += !!strcmp(ones.items[i], others.items[i]);
-  return differences <= 1 && strcmp(first, second);
+  return !differences || (differences == 1 && ones.count >= FEWEST_WORDS);
 }
 
 static bool has_rewrite(const wr_signature *signature) {
@@ -117,7 +117,7 @@ static bool is_akin_in_pass(wr_arena *arena, const wr_signature *earlier,
   if (is_same_fold_on_constants(arena, earlier, later)) return true;
   if (new->kind != WR_KIND(MISCOMPILE))
     return !has_rewrite(earlier) && !has_rewrite(later) &&
-           (differ_in_one_word(arena, old->complaint, new->complaint) ||
+           (differ_in_a_word(arena, old->complaint, new->complaint) ||
             (wr_symptom_equal(old, new) && shares_a_need(earlier, later)));
   // Elsewhere than in a loop, one more operation in a rewrite is another rule.
   return shares_a_need(earlier, later) ||

@@ -93,7 +93,7 @@ static void survey_variable(survey *found, const wr_instruction *variable) {
   case SpvStorageClassPrivate:
     note(found, carries_value(found, variable), "a variable of the shader's own");
     break;
-  default: note(found, true, "a variable that is shared or passed on");
+  default: note(found, carries_value(found, variable), "a variable that is shared or passed on");
   }
 }
 

@@ -19,6 +19,7 @@ WR_TEST(signatures_are_akin_only_in_what_one_cause_varies_in) {
       {"introduced-ub | --ccp | OpSDiv", "introduced-ub | --ccp | OpIMul", false},
       {"invalid-output | --ccp | A may not be put on this",
        "invalid-output | --ccp | B may not be put on this", true},
+      {"rejects-valid | --ccp | cannot take # #", "rejects-valid | --ccp | cannot take #", true},
       {"invalid-output | --ccp | bad store", "invalid-output | --ccp | bad load", false},
       {"invalid-output | --ccp | twice | debug-info line",
        "invalid-output | --code-sink | twice | line", true},
