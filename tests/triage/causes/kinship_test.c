@@ -27,8 +27,6 @@ WR_TEST(signatures_are_akin_only_in_what_one_cause_varies_in) {
        "invalid-output | --code-sink | ID # has not been defined | line", false},
       {"invalid-output | --ccp | bad type | OpIAdd", "invalid-output | --ccp | bad use | OpIAdd(constants)", true},
       {"miscompile | --ccp | OpIAdd", "miscompile | --ccp | OpIAdd(constants)", false},
-      {"crash | --ccp | Optimizer::Run | line", "crash | --code-sink | Optimizer::Run | line", true},
-      {"crash | --ccp | Optimizer::Run", "crash | --code-sink | Optimizer::Run", false},
       {"miscompile | glslang | in *(matrix)", "miscompile | glslang | in *(matrix,constant)", true},
       {"miscompile | glslang | in %(constant)", "miscompile | glslang | in %()", false},
   };
@@ -38,4 +36,22 @@ WR_TEST(signatures_are_akin_only_in_what_one_cause_varies_in) {
         (rows[i].is_akin ? WR_AKIN : WR_UNRELATED))
       fail_msg("'%s' after '%s'", rows[i].later, rows[i].earlier);
   }
+}
+
+static wr_signature *crash_in(wr_arena *arena, const char *pass, char *frame, const char *need) {
+  wr_signature *signature =
+      wr_suppression_parse(arena, wr_arena_format(arena, "crash | %s | any | %s", pass, need));
+  signature->symptom->complaint = "";
+  WR_FIELD_APPEND(arena, signature->symptom, frames, frame);
+  return signature;
+}
+
+WR_TEST(a_crash_outside_the_pass_is_akin_under_any_pass_if_it_needs_the_same_part) {
+  const wr_signature *earlier = crash_in(arena, "--ccp", "Optimizer::Run", "line");
+  wr_finding later = {.signature = crash_in(arena, "--code-sink", "Optimizer::Run", "line")};
+  assert_int_equal(wr_kinship_of(earlier, &later), WR_AKIN);
+  later.signature = crash_in(arena, "--code-sink", "Optimizer::Run", "name");
+  assert_int_equal(wr_kinship_of(earlier, &later), WR_UNRELATED);
+  later.signature = crash_in(arena, "--code-sink", "Module::ToBinary", "line");
+  assert_int_equal(wr_kinship_of(earlier, &later), WR_UNRELATED);
 }
