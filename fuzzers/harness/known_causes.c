@@ -129,6 +129,15 @@ static bool is_told_by_stack(const wr_signature *signature) {
   return signature->symptom->n_frames > 1 && !*signature->after_pass;
 }
 
+// A macro puts one assertion in many functions, such as the folding rule of each operation.
+static bool is_sibling_assertion(const wr_verdict *first, const wr_verdict *second) {
+  const char *end = strstr(first->reason, "' failed");
+  return end && first->symptom->n_frames > 1 && second->symptom->n_frames > 1 &&
+         strcmp(first->symptom->frames[0], second->symptom->frames[0]) &&
+         !strcmp(first->symptom->frames[1], second->symptom->frames[1]) &&
+         !strncmp(first->reason, second->reason, (size_t)(end - first->reason) + 1);
+}
+
 static wr_kinship kinship_of(const wr_finding *recorded, const wr_finding *finding) {
   WR_SCOPED_ARENA(arena);
   wr_kinship kinship = wr_kinship_of(recorded->signature, finding);
@@ -136,6 +145,7 @@ static wr_kinship kinship_of(const wr_finding *recorded, const wr_finding *findi
   // Any of several passes may have built the analysis that the crashing one frees.
   if (old->memory_unsafe) return is_same_crash(old, new) ? WR_SAME_CAUSE : WR_UNRELATED;
   if (*finding->signature->after_pass) return kinship;
+  if (!kinship && is_sibling_assertion(old, new)) return WR_AKIN;
   if (!kinship || !new->symptom->n_frames) return kinship;
   bool fails_alike = is_told_by_stack(finding->signature)
                          ? is_same_crash(old, new)
@@ -146,7 +156,7 @@ static wr_kinship kinship_of(const wr_finding *recorded, const wr_finding *findi
 
 static bool says_enough(wr_kinship kinship, const wr_finding *record, const wr_signature *found) {
   const wr_signature *recorded = record->signature;
-  if (is_told_by_stack(found)) return record->confirmed;
+  if (is_told_by_stack(found)) return kinship == WR_SAME_CAUSE && record->confirmed;
   if (kinship == WR_SAME_CAUSE) return found->n_evidence || *found->after_pass;
   return (*found->symptom->complaint || found->symptom->n_frames) &&
          !strcmp(found->symptom->complaint, recorded->symptom->complaint) &&

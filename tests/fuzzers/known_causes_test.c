@@ -100,6 +100,31 @@ WR_TEST(another_assertion_in_the_same_function_is_a_new_bug_however_alike_the_co
   assert_null(wr_known_causes_at_sight(known, same));
 }
 
+WR_TEST(the_same_assertion_in_a_sibling_function_is_known_only_with_much_the_same_code) {
+  const char *words = "Assertion `type' failed", *log = "fuzz: fold.cpp:12: void Visit(): ";
+  wr_known_causes known = only(arena, crash(arena, words, log));
+  wr_finding *found = crash(arena, words, log);
+  found->verdict->stack[0] = "Sibling";
+  assert_null(wr_known_causes_at_sight(known, found->verdict));
+  wr_resemblance closest = wr_known_causes_by_case(arena, known, found);
+  assert_string_equal(closest.name, "recorded");
+  assert_null(closest.lack);
+  wr_case_set_words(found->reduced, wr_test_assemble(arena, "%1 = OpTypeBool"));
+  assert_string_equal(wr_known_causes_by_case(arena, known, found).lack, "much other code");
+}
+
+WR_TEST(a_memory_error_stands_for_its_own_crash_after_any_pass_and_for_nothing_else) {
+  wr_finding *recorded = crash(arena, "SIGSEGV", ""), *found = crash(arena, "SIGSEGV", "");
+  recorded->verdict->memory_unsafe = true;
+  recorded->signature->after_pass = "--loop-unroll";
+  found->signature->after_pass = "--merge-blocks";
+  wr_known_causes known = only(arena, recorded);
+  assert_non_null(wr_known_causes_by_case(arena, known, found).name);
+  found->signature->after_pass = "--loop-unroll";
+  found->verdict->stack[0] = "Elsewhere";
+  assert_null(wr_known_causes_by_case(arena, known, found).name);
+}
+
 WR_TEST(a_mere_signal_is_known_only_by_its_reduced_case) {
   wr_finding *recorded = crash(arena, "SIGSEGV", ""), *found = crash(arena, "SIGSEGV", "");
   wr_known_causes known = only(arena, recorded);

@@ -107,6 +107,7 @@ static void survey_instruction(survey *found, const wr_instruction *each) {
   note(found,
        opcode == SpvOpExtInstImport && wr_import_is_debug_info(wr_instruction_string(each, 0)),
        "debug information");
+  note(found, opcode == SpvOpDecorationGroup, "a decoration group");
   if (opcode == SpvOpVariable) return survey_variable(found, each);
   switch (wr_opcode_class_of(opcode)) {
   case WR_CLASS_TYPE_DECLARATION: return survey_type(found, each);

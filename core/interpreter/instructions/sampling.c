@@ -159,13 +159,19 @@ static void add_place(sample *state, wr_scalar place[AXES]) {
 
 static void add_extra_operand(sample *state) {
   const wr_op *op = state->op;
-  if (!(op->variant & PROJECTS) || wr_value_type(state->machine, op, 2)->width != state->width) {
+  if (!(op->variant & PROJECTS)) {
     add_operand(state, EXTRA, 2);
     return;
   }
-  wr_scalar reference = compute(state, WR_OP_FDiv, *wr_value(state->machine, op, 2),
-                                wr_value(state->machine, op, COORDINATE)[state->axis_count]);
-  add_term(state, 16 * EXTRA, interval_of(state, reference, state->width));
+  // The reference keeps its 32 bits where a pass narrows the coordinate.
+  sample own = *state;
+  own.width = wr_value_type(state->machine, op, 2)->width;
+  wr_scalar divisor = wr_value(state->machine, op, COORDINATE)[state->axis_count];
+  if (own.width != state->width)
+    divisor = wr_operate1(&(wr_arithmetic){(uint8_t)state->width, (uint8_t)own.width},
+                          WR_OP_FConvert, divisor);
+  wr_scalar reference = compute(&own, WR_OP_FDiv, *wr_value(state->machine, op, 2), divisor);
+  add_term(state, 16 * EXTRA, interval_of(state, reference, own.width));
 }
 
 // Passes turn an Offset into a ConstOffset, so the two have the same weights.

@@ -255,6 +255,13 @@ WR_TEST(a_new_memory_model_may_make_a_plain_access_volatile) {
   assert_contains(verdict->reason, "more accesses are volatile");
 }
 
+WR_TEST(a_projected_comparison_is_the_same_with_a_narrow_coordinate) {
+  const wr_case *test_case = wr_test_case(arena, wr_test_shader_path(arena, "relaxed_projection"),
+                                          "--convert-relaxed-to-half");
+  assert_int_not_equal(wr_verdict_kind(wr_judge_case(arena, &(wr_judge){0}, test_case)),
+                       WR_KIND(MISCOMPILE));
+}
+
 static wr_case *with_entry_points(wr_arena *arena, const char *second_body) {
   const char *text = wr_test_replace(
       arena,
