@@ -147,10 +147,10 @@ static wr_kinship kinship_of(const wr_finding *recorded, const wr_finding *findi
   if (*finding->signature->after_pass) return kinship;
   if (!kinship && is_sibling_assertion(old, new)) return WR_AKIN;
   if (!kinship || !new->symptom->n_frames) return kinship;
-  bool fails_alike = is_told_by_stack(finding->signature)
-                         ? is_same_crash(old, new)
-                         : !old->symptom->n_frames ||
-                               !strcmp(last_words(&arena, old), last_words(&arena, new));
+  bool fails_alike =
+      is_told_by_stack(finding->signature)
+          ? is_same_crash(old, new)
+          : !old->symptom->n_frames || !strcmp(last_words(&arena, old), last_words(&arena, new));
   return fails_alike ? kinship : WR_UNRELATED;
 }
 

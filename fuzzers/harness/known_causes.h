@@ -25,7 +25,8 @@ bool wr_known_causes_read(wr_arena *arena, const char *folder, wr_suppressions s
 // How many of their outermost frames the two stacks have in common.
 size_t wr_shared_outer_frames(const wr_verdict *first, const wr_verdict *second);
 // A record's name, or NULL. A crash that names its line needs no reduction, nor does a refusal with
-// a message, or a hang. The stack of a record that runs away ends in the function that never returns.
+// a message, or a hang. The stack of a record that runs away ends in the function that never
+// returns.
 const char *wr_known_causes_at_sight(wr_known_causes known, const wr_verdict *verdict);
 
 typedef struct {

@@ -94,7 +94,8 @@ static bool has_rewrite(const wr_signature *signature) {
   return signature->n_evidence > wr_signature_needs(signature).count;
 }
 
-// Reduction prefers constants, and a rule that gives the wrong type for any operand does so for them.
+// Reduction prefers constants, and a rule that gives the wrong type for any operand does so for
+// them.
 static bool is_same_fold_on_constants(wr_arena *arena, const wr_signature *earlier,
                                       const wr_signature *later) {
   return later->symptom->kind == WR_KIND(INVALID_OUTPUT) && has_rewrite(earlier) &&

@@ -46,7 +46,8 @@ static const char *sort_of_instruction(wr_arena *arena, const wr_module *module,
     if (!strcmp(operand->kind->name, "Decoration"))
       return in_lower_case(arena, wr_enumerant_name("Decoration", *operand->words));
     // It stands for that decoration on every operation.
-    if (!strcmp(operand->kind->name, "ExecutionMode") && *operand->words == SpvExecutionModeFPFastMathDefault)
+    if (!strcmp(operand->kind->name, "ExecutionMode") &&
+        *operand->words == SpvExecutionModeFPFastMathDefault)
       return in_lower_case(arena, "FPFastMathMode");
   }
   bool is_optional = group == WR_CLASS_ANNOTATION || (group == WR_CLASS_DEBUG && !each->result) ||
@@ -135,7 +136,8 @@ static bool shows_need(const wr_verdict *without, const wr_verdict *verdict, boo
   return without->outcome == WR_OUTCOME(OK) || without->outcome == WR_OUTCOME(INCONCLUSIVE);
 }
 
-// Without one of these a witness's data lies elsewhere, and so shows nothing whatever the bug needs.
+// Without one of these a witness's data lies elsewhere, and so shows nothing whatever the bug
+// needs.
 static bool places_data(const char *name) {
   return wr_strings_contain(WR_STRINGS("binding", "descriptor-set", "location", "offset"), name);
 }

@@ -34,7 +34,8 @@ WR_TEST(a_change_behind_a_loose_pointer_is_a_miscompile) {
 }
 
 WR_TEST(no_pass_is_blamed_for_a_choice_of_pointers_that_the_input_made) {
-  wr_case *made = wr_test_case(arena, wr_test_shader_path(arena, "either_pointer"), "--ssa-rewrite");
+  wr_case *made =
+      wr_test_case(arena, wr_test_shader_path(arena, "either_pointer"), "--ssa-rewrite");
   wr_case_add_option(arena, made, WR_BEFORE_LEGALIZATION);
   assert_int_equal(wr_judge_case(arena, &(wr_judge){0}, made)->doubt, WR_DOUBT(NOT_LEGALIZED));
 }

@@ -1,5 +1,6 @@
 #include "triage/causes/kinship.h"
 
+#include "core/case/message.h"
 #include "tests/support/test.h"
 #include "triage/causes/suppressions.h"
 
@@ -25,7 +26,8 @@ WR_TEST(signatures_are_akin_only_in_what_one_cause_varies_in) {
        "invalid-output | --code-sink | twice | line", true},
       {"invalid-output | --ccp | ID # has not been defined | line",
        "invalid-output | --code-sink | ID # has not been defined | line", false},
-      {"invalid-output | --ccp | bad type | OpIAdd", "invalid-output | --ccp | bad use | OpIAdd(constants)", true},
+      {"invalid-output | --ccp | bad type | OpIAdd",
+       "invalid-output | --ccp | bad use | OpIAdd(constants)", true},
       {"miscompile | --ccp | OpIAdd", "miscompile | --ccp | OpIAdd(constants)", false},
       {"miscompile | glslang | in *(matrix)", "miscompile | glslang | in *(matrix,constant)", true},
       {"miscompile | glslang | in %(constant)", "miscompile | glslang | in %()", false},
