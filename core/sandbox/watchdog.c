@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <execinfo.h>
+#include <sanitizer/asan_interface.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -110,18 +111,19 @@ bool wr_watchdog_memory_is_tight(void) {
 // The sanitizers call these hooks before they report. Leaving from there saves their symbolisation,
 // which takes seconds. Outside a worker they report as usual.
 // NOLINTBEGIN(bugprone-reserved-identifier)
-void __asan_on_error(void);
 void __ubsan_on_report(void);
-const char *__asan_get_report_description(void) __attribute__((weak));
 void __ubsan_get_current_report_data(const char **kind, const char **message, const char **file,
                                      unsigned *line, unsigned *column, char **address)
     __attribute__((weak));
 
+// OSS-Fuzz refuses a build for another sanitizer that has even one call of this one.
+#if __has_feature(address_sanitizer) || defined(__SANITIZE_ADDRESS__)
 void __asan_on_error(void) {
   if (!watch.settings.last_moment) return;
   dprintf(STDERR_FILENO, "AddressSanitizer: %s\n", __asan_get_report_description());
   record_and_exit(WR_ENDING(CRASHED), NULL);
 }
+#endif
 
 void __ubsan_on_report(void) {
   if (!watch.settings.last_moment) return;

@@ -77,3 +77,11 @@ WR_TEST(libfuzzer_reads_the_dictionaries) {
     assert_contains(result.errors, "Dictionary: ");
   }
 }
+
+// OSS-Fuzz's build check would take a UBSan build with such a call for an ASan build.
+WR_TEST(a_target_calls_address_sanitizer_only_if_it_is_linked) {
+  const char *program = wr_test_build_path(arena, "wringer-fuzz");
+  const char *missing = wr_test_run(arena, WR_STRINGS("nm", "--undefined-only", program)).output;
+  assert_contains(missing, "memfd_create");
+  assert_null(strstr(missing, "__asan"));
+}
