@@ -88,9 +88,12 @@ static bool is_same_crash(const wr_verdict *first, const wr_verdict *second) {
   if (first->symptom->n_frames < 2 || second->symptom->n_frames < 2) return false;
   wr_signature *one = wr_signature_create(&arena, first->symptom, (wr_strings){0});
   wr_signature *other = wr_signature_create(&arena, second->symptom, (wr_strings){0});
+  const char *line = line_in_source(&arena, first);
+  // At one line and column, a check of UBSan differs only in the values that it quotes.
+  bool quotes_values = *line && strstr(first->log, ": runtime error: ");
   return !strcmp(wr_cause_of(&arena, one), wr_cause_of(&arena, other)) &&
-         !strcmp(last_words(&arena, first), last_words(&arena, second)) &&
-         !strcmp(line_in_source(&arena, first), line_in_source(&arena, second));
+         !strcmp(line, line_in_source(&arena, second)) &&
+         (quotes_values || !strcmp(last_words(&arena, first), last_words(&arena, second)));
 }
 
 // One function may have several bugs that all end in the same signal.

@@ -100,6 +100,13 @@ WR_TEST(another_assertion_in_the_same_function_is_a_new_bug_however_alike_the_co
   assert_null(wr_known_causes_at_sight(known, same));
 }
 
+WR_TEST(a_failed_check_is_known_by_its_place_whatever_value_it_quotes) {
+  const char *place = "fold.cpp:12:7: ", *other = "runtime error: -nan is out of range";
+  wr_known_causes known = only(arena, crash(arena, "runtime error: 1e+10 is out of range", place));
+  assert_non_null(wr_known_causes_at_sight(known, crash(arena, other, place)->verdict));
+  assert_null(wr_known_causes_at_sight(known, crash(arena, other, "fold.cpp:12:30: ")->verdict));
+}
+
 WR_TEST(the_same_assertion_in_a_sibling_function_is_known_only_with_much_the_same_code) {
   const char *words = "Assertion `type' failed", *log = "fuzz: fold.cpp:12: void Visit(): ";
   wr_known_causes known = only(arena, crash(arena, words, log));
@@ -176,6 +183,9 @@ WR_TEST(the_triggers_of_a_record_hold_what_its_cause_names) {
       {"spirv-tools/fold_multiply_one_signedness", "integers that differ in signedness"},
       {"spirv-tools/fold_negate_half", "a narrow type"},
       {"spirv-tools/fusion_test_used_after_loop", "a value that outlives its loop"},
+      {"miscompiles/ssa_address_stored", "a pointer that is kept as data"},
+      {"spirv-tools/unroll_merge_block_first", "a loop that ends before its last block"},
+      {"spirv-tools/unroll_phi_after_header", "a phi outside the header of a loop"},
       {"spirv-tools/unroll_merge_phi", "a phi where a loop ends"},
   };
   wr_strings plain = triggers_in(arena, record_text(arena, "miscompiles/code_sink_past_store"));

@@ -108,6 +108,12 @@ static void survey_instruction(survey *found, const wr_instruction *each) {
        opcode == SpvOpExtInstImport && wr_import_is_debug_info(wr_instruction_string(each, 0)),
        "debug information");
   note(found, opcode == SpvOpDecorationGroup, "a decoration group");
+  note(found,
+       (opcode == SpvOpLoad || opcode == SpvOpCompositeExtract) &&
+           wr_module_opcode_of(found->module, each->type) == SpvOpTypePointer,
+       "a pointer that is kept as data");
+  note(found, opcode == SpvOpCapability && wr_instruction_operand(each, 0) == SpvCapabilityKernel,
+       "a kernel");
   if (opcode == SpvOpVariable) return survey_variable(found, each);
   switch (wr_opcode_class_of(opcode)) {
   case WR_CLASS_TYPE_DECLARATION: return survey_type(found, each);
@@ -180,12 +186,24 @@ static void survey_loop_values(survey *found, const wr_block *block) {
   }
 }
 
+static bool stands_before(const wr_block *first, const wr_block *second) {
+  WR_FOREACH(each, &first->function->blocks) {
+    if (*each == first || *each == second) return *each == first;
+  }
+  return false;
+}
+
 static void survey_block(survey *found, const wr_block *block) {
   note(found, !block->reachable, "an unreachable block");
   if (!block->reachable) return;
   if (heads_loop(block)) survey_loop(found, block);
   survey_loop_values(found, block);
-  bool is_in_loop = loop_around(found, block);
+  const wr_block *loop = loop_around(found, block);
+  bool is_in_loop = loop;
+  note(found, !heads_loop(block) && block->label->next->opcode == SpvOpPhi,
+       "a phi outside the header of a loop");
+  note(found, loop && stands_before(merge_of(found, loop), block),
+       "a loop that ends before its last block");
   note(found, block->merge && !heads_loop(block),
        is_in_loop ? "a selection in a loop" : "a selection");
   note(found, !block->merge && block->successors.count > 1 && !is_in_loop,

@@ -20,7 +20,8 @@ typedef struct {
   wr_machine *machine;
   const wr_op *op;
   wr_image_traits traits;
-  uint32_t axis_count, width; // Of the coordinate, without a layer.
+  uint32_t axis_count; // Of the coordinate, without a layer.
+  uint32_t width;      // Of the place. A projection gives finer places than a half can hold.
   uint64_t seed;
   interval channels[CHANNELS];
   bool is_smooth;    // The texels are floats.
@@ -70,12 +71,21 @@ static wr_scalar magnitude(const sample *state, wr_scalar a) {
   return compute(state, WR_OP_FAbs, a, a);
 }
 
+static wr_scalar at_own_width(const sample *state, uint32_t operand, wr_scalar value) {
+  uint32_t width = wr_value_type(state->machine, state->op, operand)->width;
+  return width == state->width
+             ? value
+             : wr_operate1(&(wr_arithmetic){(uint8_t)width, (uint8_t)state->width}, WR_OP_FConvert,
+                           value);
+}
+
 // Of a cube's coordinate only the direction counts.
 static void find_place(const sample *state, const wr_scalar *coordinate, wr_scalar place[AXES]) {
-  wr_copy_scalars(place, coordinate, state->axis_count);
+  for (uint32_t i = 0; i < state->axis_count; i++)
+    place[i] = at_own_width(state, COORDINATE, coordinate[i]);
   bool is_cube = state->traits.dimension == SpvDimCube;
   if (!is_cube && !(state->op->variant & PROJECTS)) return;
-  wr_scalar divisor = is_cube ? magnitude(state, place[0]) : coordinate[state->axis_count];
+  wr_scalar divisor = is_cube ? magnitude(state, place[0]) : at_own_width(state, COORDINATE, coordinate[state->axis_count]);
   for (uint32_t i = 1; is_cube && i < AXES; i++)
     divisor = compute(state, WR_OP_FMax, divisor, magnitude(state, place[i]));
   for (uint32_t i = 0; i < state->axis_count; i++)
@@ -129,9 +139,7 @@ static void add_explicit_gradient(sample *state, uint32_t operand, const wr_scal
   wr_scalar gradient[AXES] = {0}, moved[AXES];
   wr_copy_scalars(gradient, wr_value(state->machine, state->op, operand),
                   WR_MIN(type->scalar_count, AXES));
-  for (uint32_t i = 0; i < AXES && type->width != state->width; i++)
-    gradient[i] = wr_operate1(&(wr_arithmetic){(uint8_t)type->width, (uint8_t)state->width},
-                              WR_OP_FConvert, gradient[i]);
+  for (uint32_t i = 0; i < AXES; i++) gradient[i] = at_own_width(state, operand, gradient[i]);
   if (state->traits.dimension == SpvDimCube) {
     const wr_scalar *coordinate = wr_value(state->machine, state->op, COORDINATE);
     for (uint32_t i = 0; i < AXES; i++)
@@ -163,15 +171,10 @@ static void add_extra_operand(sample *state) {
     add_operand(state, EXTRA, 2);
     return;
   }
-  // The reference keeps its 32 bits where a pass narrows the coordinate.
-  sample own = *state;
-  own.width = wr_value_type(state->machine, op, 2)->width;
-  wr_scalar divisor = wr_value(state->machine, op, COORDINATE)[state->axis_count];
-  if (own.width != state->width)
-    divisor = wr_operate1(&(wr_arithmetic){(uint8_t)state->width, (uint8_t)own.width},
-                          WR_OP_FConvert, divisor);
-  wr_scalar reference = compute(&own, WR_OP_FDiv, *wr_value(state->machine, op, 2), divisor);
-  add_term(state, 16 * EXTRA, interval_of(state, reference, own.width));
+  const wr_scalar *coordinate = wr_value(state->machine, op, COORDINATE);
+  wr_scalar reference = compute(state, WR_OP_FDiv, at_own_width(state, 2, *wr_value(state->machine, op, 2)),
+                                at_own_width(state, COORDINATE, coordinate[state->axis_count]));
+  add_term(state, 16 * EXTRA, interval_of(state, reference, state->width));
 }
 
 // Passes turn an Offset into a ConstOffset, so the two have the same weights.
@@ -219,6 +222,7 @@ static sample start_sample(wr_machine *machine, const wr_op *op) {
   const wr_type *image = wr_value_type(machine, op, 0);
   sample state = {machine, op, wr_image_traits_of(image),
                   .width = wr_value_type(machine, op, COORDINATE)->width};
+  if (op->variant & PROJECTS) state.width = WR_MAX(state.width, 32);
   uint32_t dimension = state.traits.dimension;
   state.axis_count = dimension == SpvDim1D || dimension == SpvDimBuffer ? 1
                      : dimension == SpvDim3D || dimension == SpvDimCube ? 3

@@ -123,3 +123,24 @@ bool wr_lacks_parameters(const wr_rule_walk *walk, const wr_instruction *instruc
     count += each->opcode == SpvOpFunctionParameter;
   return type && type->opcode == SpvOpTypeFunction && count + 1 < type->operand_count;
 }
+
+// The validator asks for a derivative group only where one of its two extensions is named.
+bool wr_derives_without_neighbors(const wr_rule_walk *walk, const wr_instruction *instruction) {
+  wr_opcode_class kind = wr_opcode_class_of(instruction->opcode);
+  if (kind != WR_CLASS_DERIVATIVE &&
+      (kind != WR_CLASS_IMAGE ||
+       !wr_string_ends_with(wr_opcode_name(instruction->opcode), "ImplicitLod")))
+    return false;
+  bool has_compute = false;
+  for (const wr_instruction *each = walk->module->first; each->opcode != SpvOpFunction && each->next;
+       each = each->next) {
+    uint32_t model = wr_instruction_operand(each, 0), mode = wr_instruction_operand(each, 1);
+    bool is_entry = each->opcode == SpvOpEntryPoint;
+    if ((is_entry && model == SpvExecutionModelFragment) ||
+        (each->opcode == SpvOpExecutionMode && (mode == SpvExecutionModeDerivativeGroupQuadsNV ||
+                                                mode == SpvExecutionModeDerivativeGroupLinearNV)))
+      return false;
+    has_compute |= is_entry && model == SpvExecutionModelGLCompute;
+  }
+  return has_compute;
+}

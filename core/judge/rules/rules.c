@@ -40,6 +40,9 @@ const wr_rule wr_rules[] = {
     {"no payload has the location that an instruction names", "SPV_NV_ray_tracing, OpTraceNV",
      "matches the declared location of the payload structure", WR_RULE_BINDING,
      wr_names_missing_payload},
+    {"a compute shader takes a derivative without a derivative group", "SPIR-V, OpDPdx",
+     "This instruction is only valid in the Fragment Execution Model", WR_RULE_BINDING,
+     wr_derives_without_neighbors},
     {"an image or sampler is stored, selected or put in a composite",
      "SPIR-V, Universal Validation Rules",
      "must not appear as operands to OpPhi instructions, or OpSelect instructions, or any "

@@ -53,6 +53,9 @@ WR_TEST(each_rule_tells_its_breach_from_the_nearest_right_module) {
   } rows[] = {
       {TYPES "%r = OpImageSampleExplicitLod %float %image %zero Lod %zero",
        TYPES "%r = OpImageSampleExplicitLod %float %image %zero None", "neither Lod nor Grad"},
+      {"OpEntryPoint GLCompute %f \"f\"; OpExecutionMode %f DerivativeGroupQuadsNV;" TYPES
+       "%r = OpFwidth %float %zero",
+       "OpEntryPoint GLCompute %f \"f\";" TYPES "%r = OpFwidth %float %zero", "derivative group"},
       {TYPES "OpMemoryBarrier %one %two", TYPES "OpMemoryBarrier %two %one", "means nothing"},
       {"OpDecorate %g Flat; %g = OpDecorationGroup", "%g = OpDecorationGroup; OpDecorate %g Flat",
        "after the group"},
