@@ -166,13 +166,19 @@ static bool says_enough(wr_kinship kinship, const wr_finding *record, const wr_s
          wr_signature_has_all(found, wr_signature_needs(recorded));
 }
 
+static bool needs_no_more(const wr_finding *other, const wr_finding *recorded) {
+  wr_strings needs = wr_signature_needs(other->signature);
+  return wr_verdict_kind(other->verdict) == wr_verdict_kind(recorded->verdict) &&
+         (!needs.count || wr_signature_has_all(recorded->signature, needs));
+}
+
 // Reduction leaves a little that the bug does not need. Another case of the record shows that, if
-// it does without it and still has that kind of failure.
+// it does without it, and has that kind of failure with no optional part in its place.
 static bool is_needed(wr_arena *arena, wr_known_causes known, const wr_known_cause *record,
                       const char *trigger) {
   WR_FOREACH(each, &known) {
     if (!strcmp(each->name, record->name) &&
-        wr_verdict_kind(each->finding->verdict) == wr_verdict_kind(record->finding->verdict) &&
+        needs_no_more(each->finding, record->finding) &&
         !wr_strings_contain(wr_triggers_at_fault(arena, each->finding), trigger))
       return false;
   }

@@ -127,9 +127,6 @@ bool wr_optional_part_exists(const char *name) {
 static bool shows_need(const wr_verdict *without, const wr_verdict *verdict, bool holds_others) {
   if (without->outcome == WR_OUTCOME(BAD_INPUT) || without->doubt == WR_DOUBT(BREAKS_RULE))
     return holds_others;
-  // A shader may also lose its bindings, and with them any result to get wrong.
-  if (wr_verdict_kind(verdict) == WR_KIND(MISCOMPILE) && without->doubt == WR_DOUBT(NO_RESULT))
-    return verdict->symptom->difference == WR_DIFFERENCE(EFFECTS);
   if (wr_verdict_is_finding(without))
     return without->symptom->difference != verdict->symptom->difference &&
            wr_verdict_kind(without) == wr_verdict_kind(verdict);
@@ -139,7 +136,7 @@ static bool shows_need(const wr_verdict *without, const wr_verdict *verdict, boo
 // Without one of these a witness's data lies elsewhere, and so shows nothing whatever the bug
 // needs.
 static bool places_data(const char *name) {
-  return wr_strings_contain(WR_STRINGS("binding", "descriptor-set", "location", "offset"), name);
+  return wr_strings_contain(WR_STRINGS("binding", "descriptor-set", "location", "block", "buffer-block", "offset", "array-stride", "matrix-stride"), name);
 }
 
 wr_strings wr_needs_of(wr_arena *arena, const wr_worker_settings *tested, const wr_case *test_case,

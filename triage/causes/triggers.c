@@ -114,6 +114,9 @@ static void survey_instruction(survey *found, const wr_instruction *each) {
        "a pointer that is kept as data");
   note(found, opcode == SpvOpCapability && wr_instruction_operand(each, 0) == SpvCapabilityKernel,
        "a kernel");
+  if (opcode == SpvOpSpecConstantOp &&
+      wr_opcode_class_of(wr_instruction_operand(each, 0)) == WR_CLASS_COMPOSITE)
+    note(found, true, wr_opcode_name(wr_instruction_operand(each, 0)));
   if (opcode == SpvOpVariable) return survey_variable(found, each);
   switch (wr_opcode_class_of(opcode)) {
   case WR_CLASS_TYPE_DECLARATION: return survey_type(found, each);
