@@ -177,8 +177,7 @@ static bool needs_no_more(const wr_finding *other, const wr_finding *recorded) {
 static bool is_needed(wr_arena *arena, wr_known_causes known, const wr_known_cause *record,
                       const char *trigger) {
   WR_FOREACH(each, &known) {
-    if (!strcmp(each->name, record->name) &&
-        needs_no_more(each->finding, record->finding) &&
+    if (!strcmp(each->name, record->name) && needs_no_more(each->finding, record->finding) &&
         !wr_strings_contain(wr_triggers_at_fault(arena, each->finding), trigger))
       return false;
   }

@@ -136,7 +136,9 @@ static bool shows_need(const wr_verdict *without, const wr_verdict *verdict, boo
 // Without one of these a witness's data lies elsewhere, and so shows nothing whatever the bug
 // needs.
 static bool places_data(const char *name) {
-  return wr_strings_contain(WR_STRINGS("binding", "descriptor-set", "location", "block", "buffer-block", "offset", "array-stride", "matrix-stride"), name);
+  return wr_strings_contain(WR_STRINGS("binding", "descriptor-set", "location", "block",
+                                       "buffer-block", "offset", "array-stride", "matrix-stride"),
+                            name);
 }
 
 wr_strings wr_needs_of(wr_arena *arena, const wr_worker_settings *tested, const wr_case *test_case,

@@ -85,7 +85,8 @@ static void find_place(const sample *state, const wr_scalar *coordinate, wr_scal
     place[i] = at_own_width(state, COORDINATE, coordinate[i]);
   bool is_cube = state->traits.dimension == SpvDimCube;
   if (!is_cube && !(state->op->variant & PROJECTS)) return;
-  wr_scalar divisor = is_cube ? magnitude(state, place[0]) : at_own_width(state, COORDINATE, coordinate[state->axis_count]);
+  wr_scalar divisor = is_cube ? magnitude(state, place[0])
+                              : at_own_width(state, COORDINATE, coordinate[state->axis_count]);
   for (uint32_t i = 1; is_cube && i < AXES; i++)
     divisor = compute(state, WR_OP_FMax, divisor, magnitude(state, place[i]));
   for (uint32_t i = 0; i < state->axis_count; i++)
@@ -172,8 +173,9 @@ static void add_extra_operand(sample *state) {
     return;
   }
   const wr_scalar *coordinate = wr_value(state->machine, op, COORDINATE);
-  wr_scalar reference = compute(state, WR_OP_FDiv, at_own_width(state, 2, *wr_value(state->machine, op, 2)),
-                                at_own_width(state, COORDINATE, coordinate[state->axis_count]));
+  wr_scalar reference =
+      compute(state, WR_OP_FDiv, at_own_width(state, 2, *wr_value(state->machine, op, 2)),
+              at_own_width(state, COORDINATE, coordinate[state->axis_count]));
   add_term(state, 16 * EXTRA, interval_of(state, reference, state->width));
 }
 

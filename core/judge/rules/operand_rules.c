@@ -132,8 +132,8 @@ bool wr_derives_without_neighbors(const wr_rule_walk *walk, const wr_instruction
        !wr_string_ends_with(wr_opcode_name(instruction->opcode), "ImplicitLod")))
     return false;
   bool has_compute = false;
-  for (const wr_instruction *each = walk->module->first; each->opcode != SpvOpFunction && each->next;
-       each = each->next) {
+  for (const wr_instruction *each = walk->module->first;
+       each->opcode != SpvOpFunction && each->next; each = each->next) {
     uint32_t model = wr_instruction_operand(each, 0), mode = wr_instruction_operand(each, 1);
     bool is_entry = each->opcode == SpvOpEntryPoint;
     if ((is_entry && model == SpvExecutionModelFragment) ||

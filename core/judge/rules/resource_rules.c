@@ -3,7 +3,7 @@
 #include "core/spirv/operands.h"
 #include "core/spirv/types.h"
 
-uint32_t wr_without_arrays(const wr_module *module, uint32_t type) {
+static uint32_t without_arrays(const wr_module *module, uint32_t type) {
   while (wr_module_opcode_of(module, type) == SpvOpTypeArray ||
          wr_module_opcode_of(module, type) == SpvOpTypeRuntimeArray)
     type = wr_type_element(module, type, 0);
@@ -11,7 +11,7 @@ uint32_t wr_without_arrays(const wr_module *module, uint32_t type) {
 }
 
 static uint32_t block_of(const wr_instruction *variable) {
-  return wr_without_arrays(variable->module, wr_type_pointee(variable->module, variable->type));
+  return without_arrays(variable->module, wr_type_pointee(variable->module, variable->type));
 }
 
 // Every client API makes it read-only, but the validator knows that only of Vulkan.
@@ -108,5 +108,5 @@ bool wr_treats_image_as_data(const wr_rule_walk *walk, const wr_instruction *ins
     break;
   default: return false;
   }
-  return walk->has_logical_images && is_image_or_sampler(module, wr_without_arrays(module, type));
+  return walk->has_logical_images && is_image_or_sampler(module, without_arrays(module, type));
 }
