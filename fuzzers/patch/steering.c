@@ -15,7 +15,7 @@ static const double REWARDS[] = {0, 4, 16, 48, 256};
 // A route is taken to have earned this in a first case, so that none is given up for good.
 static const double FIRST_REWARD = 3, FIRST_REWARD_IF_NAMED = 100;
 
-enum { MOST_KINDS = 256, PICKS_TO_HALVE = 50, COST_OF_RECIPE = 4 };
+enum { MOST_KINDS = 256, PICKS_TO_HALVE = 50, COST_OF_RECIPE = 8 };
 enum { FRESH_PERCENT = 45, CHANGED_PERCENT = 60, SEED_PERCENT = 35 };
 enum { FOLLOWED_PERCENT = 15, SAME_PASSES_PERCENT = 75, CROSSED_PERCENT = 10 };
 
@@ -93,6 +93,14 @@ static const wr_route *choose_route(const wr_steering *self, wr_random *random, 
   return chosen;
 }
 
+// Of judging a mutant. Without this, ever larger cases would take the time.
+static double cost_of(const wr_case *parent) {
+  enum { USUAL_BYTES = 4000 };
+  double size = WR_MAX((double)parent->shader.len / USUAL_BYTES, 1);
+  bool has_recipe = wr_passes_have(wr_case_passes(parent), WR_PASS_RECIPE);
+  return size * size * (has_recipe ? COST_OF_RECIPE : 1);
+}
+
 static const wr_case *choose_holder(const wr_steering *self, wr_random *random, wr_words blocks) {
   enum { WORTH_OF_LINE = 8 };
   const wr_case *chosen = NULL;
@@ -100,7 +108,8 @@ static const wr_case *choose_holder(const wr_steering *self, wr_random *random, 
   WR_FOREACH(index, &blocks) {
     const block *each = &self->blocks[*index];
     double worth = each->closeness == ON_LINE ? WORTH_OF_LINE : 1;
-    if (each->holder && takes_over(random, worth / sqrt((double)each->hits), &total))
+    if (each->holder &&
+        takes_over(random, worth / sqrt((double)each->hits) / cost_of(each->holder), &total))
       chosen = each->holder;
   }
   return chosen;
@@ -115,7 +124,8 @@ static const wr_case *choose_changed(wr_steering *self, wr_random *random) {
   changed_case *chosen = NULL;
   double total = 1;
   for (changed_case *slot = self->changed; slot < self->changed + MOST_KINDS; slot++) {
-    if (slot->test_case && takes_over(random, freshness(slot), &total)) chosen = slot;
+    if (slot->test_case && takes_over(random, freshness(slot) / cost_of(slot->test_case), &total))
+      chosen = slot;
   }
   if (chosen) chosen->picks++;
   return chosen ? chosen->test_case : NULL;
