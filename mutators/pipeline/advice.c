@@ -50,8 +50,8 @@ static const wr_pass_advice ADVICE[] = {
 
     {"--loop-unroll", 60, F(LOOPS), COPIED_LOOPS, SSA, FOLD},
     {"--loop-unroll-partial", 28, F(LOOPS), COPIED_LOOPS, SSA, FOLD},
-    {"--loop-peeling", 22, F(LOOPS) | F(SELECTIONS), COPIED_LOOPS, SSA, FOLD},
-    {"--loop-unswitch", 18, F(LOOPS) | F(SELECTIONS) | F(UNIFORMS), COPIED_LOOPS | F(SWITCHES), SSA,
+    {"--loop-peeling", 22, F(LOOPS) | F(SELECTIONS), LOOP_SHAPES, SSA, FOLD},
+    {"--loop-unswitch", 18, F(LOOPS) | F(SELECTIONS) | F(UNIFORMS), LOOP_SHAPES | F(SWITCHES), SSA,
      FOLD},
     {"--loop-invariant-code-motion", 16, F(LOOPS), LOOP_SHAPES | F(LOCALS), SSA},
     {"--loop-fusion", 26, F(ARRAY_LOOPS), 0, CLEAN_SSA},
