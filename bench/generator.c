@@ -60,7 +60,8 @@ static wr_verdict *judge_and_compare(wr_arena *arena, const wr_judge *judge,
     if (!same_instructions(unchanged, result.module))
       wr_text_format(&changed, "%s ", wr_pass_name(arena, test_case->passes[i]));
     request.module = result.module;
-    if (verdict->outcome == WR_OUTCOME(FINDING)) break;
+    // The judge may have stopped before a later pass, which could crash here.
+    if (verdict->outcome != WR_OUTCOME(OK)) break;
   }
   verdict->log = wr_text_string(&changed);
   return verdict;
