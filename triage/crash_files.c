@@ -6,6 +6,7 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/import/amber/run.h"
 #include "core/import/stage.h"
 #include "core/spirv/module.h"
 #include "core/tools/spirv_tools/optimizer.h"
@@ -100,6 +101,20 @@ static void add_module_readers(wr_arena *arena, wr_cases *cases, const wr_case *
   for (size_t i = 0; i < WR_COUNT_OF(tasks); i++) add_variant(arena, cases, module, tasks[i]);
 }
 
+// An Amber script may run more shaders than the one that it loads as.
+static bool add_later_shaders(wr_arena *arena, const char *path, wr_import_options options,
+                              wr_cases *cases, wr_error *error) {
+  if (options.entry_point) return true;
+  wr_strings names = wr_amber_shader_names(arena, path, options.language);
+  for (size_t i = 1; i < names.count; i++) {
+    options.entry_point = names.items[i];
+    const wr_case *shader = wr_import_file(arena, path, &options, NULL, error);
+    if (!shader) return false;
+    add_recipes(arena, cases, shader);
+  }
+  return true;
+}
+
 static wr_case *raw_case(wr_arena *arena, const wr_import_options *options, wr_language language,
                          wr_bytes bytes) {
   wr_case *raw = wr_case_create(arena);
@@ -143,6 +158,7 @@ bool wr_crash_file_read(wr_arena *arena, const char *path, const wr_import_optio
   // Upstream's fuzzers drop the bytes after the last whole word.
   wr_case *module = raw_case(arena, options, WR_LANGUAGE(SPIRV), wr_words_as_bytes(words));
   if (shader || is_binary) add_recipes(arena, cases, shader ? shader : module);
+  if (shader && !add_later_shaders(arena, path, *options, cases, error)) return false;
   if (shader && shader->language == WR_LANGUAGE(SPIRV)) add_module_readers(arena, cases, shader);
   if (is_binary) {
     add_module_readers(arena, cases, module);

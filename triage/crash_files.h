@@ -26,6 +26,7 @@ typedef struct {
   bool is_broken_shader;     // Its name says that it is a shader, but it does not load as one.
 } wr_crash_file;
 
-// Fails only when the file cannot be read, is empty, or is a stored case that is damaged.
+// Fails only when the file cannot be read, is empty, is a stored case that is damaged, or is a
+// script of whose shaders only some load.
 bool wr_crash_file_read(wr_arena *arena, const char *path, const wr_import_options *options,
                         wr_crash_file *file, wr_error *error);

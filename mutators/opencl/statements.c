@@ -31,7 +31,7 @@ static wr_cl_place emit_variable(wr_cl_writer *writer, wr_cl_place place, const 
   return place;
 }
 
-wr_cl_place wr_cl_declare(wr_cl_writer *writer, wr_cl_type type, const char *value) {
+static wr_cl_place declare(wr_cl_writer *writer, wr_cl_type type, const char *value) {
   return emit_variable(writer, (wr_cl_place){.type = type}, value);
 }
 
@@ -99,7 +99,7 @@ static bool pick_writable(wr_cl_writer *writer, wr_cl_place *place) {
 static bool variable(wr_cl_writer *writer, unsigned depth) {
   (void)depth;
   wr_cl_type type = wr_cl_pick_type(writer);
-  wr_cl_declare(writer, type, value_of(writer, type));
+  declare(writer, type, value_of(writer, type));
   return true;
 }
 
@@ -131,7 +131,7 @@ static bool records(wr_cl_writer *writer, unsigned depth) {
 static bool pointer(wr_cl_writer *writer, unsigned depth) {
   wr_cl_place first;
   if (!pick_writable(writer, &first) || first.is_volatile) return false;
-  wr_cl_place second = wr_cl_declare(writer, first.type, wr_cl_leaf(writer, first.type, 0));
+  wr_cl_place second = declare(writer, first.type, wr_cl_leaf(writer, first.type, 0));
   const char *name = wr_cl_name(writer, 'p'), *test = condition(writer);
   WR_CL_EMIT(writer, "%s *%s = %s ? &%s : &%s;\n", wr_cl_spell(writer, first.type), name, test,
              wr_cl_element(writer, first, depth), second.text);
@@ -162,7 +162,7 @@ static bool sweep(wr_cl_writer *writer, unsigned depth) {
                                        "A[i + 1] = A[i]"};
   wr_cl_place place;
   if (!pick_writable(writer, &place) || place.length < 2) return false;
-  const char *limit = wr_cl_declare(writer, WORD, wr_cl_expression(writer, WORD, depth)).text;
+  const char *limit = declare(writer, WORD, wr_cl_expression(writer, WORD, depth)).text;
   WR_CL_EMIT(writer, "for (uint i = 0; i < %s %% %u; i++) ", limit, place.length);
   wr_text body = {.arena = writer->arena};
   for (const char *c = WR_RANDOM_PICK(writer->random, bodies); *c; c++)
@@ -177,10 +177,10 @@ static bool call(wr_cl_writer *writer, unsigned depth) {
   const char *record =
       function.record ? WR_CL_TEXT(writer, "%s, ", declare_record(writer, function.record)) : "";
   const char *target =
-      wr_cl_declare(writer, function.target, wr_cl_leaf(writer, function.target, 0)).text;
-  wr_cl_declare(writer, function.result,
-                WR_CL_TEXT(writer, "%s(src, %s, %s&%s)", function.name,
-                           wr_cl_expression(writer, function.value, depth), record, target));
+      declare(writer, function.target, wr_cl_leaf(writer, function.target, 0)).text;
+  declare(writer, function.result,
+          WR_CL_TEXT(writer, "%s(src, %s, %s&%s)", function.name,
+                     wr_cl_expression(writer, function.value, depth), record, target));
   return true;
 }
 
@@ -193,10 +193,10 @@ static bool atomic(wr_cl_writer *writer, unsigned depth) {
   const char *name = WR_RANDOM_PICK(writer->random, names);
   if (name == names[0] || name == names[1]) type.scalar = WR_CL_UINT;
   store(writer, wr_cl_leaf(writer, WORD, 0), WR_CL_UINT);
-  wr_cl_declare(writer, type,
-                WR_CL_TEXT(writer, "atomic_%s((global %s *)&words[%u], %s)", name,
-                           wr_cl_spell(writer, type), writer->word_count - 1,
-                           wr_cl_expression(writer, type, depth)));
+  declare(writer, type,
+          WR_CL_TEXT(writer, "atomic_%s((global %s *)&words[%u], %s)", name,
+                     wr_cl_spell(writer, type), writer->word_count - 1,
+                     wr_cl_expression(writer, type, depth)));
   return true;
 }
 
@@ -242,9 +242,8 @@ static bool selection(wr_cl_writer *writer, unsigned depth) {
   if (!depth) return false;
   // Compilers cut a selector down to the bits that matter, and make tables of constants.
   wr_cl_type type = {wr_cl_pick_integer(writer), 1}, chosen = wr_cl_pick_type(writer);
-  const char *table = WR_CL_CHANCE(writer, 40)
-                          ? wr_cl_declare(writer, chosen, value_of(writer, chosen)).text
-                          : NULL;
+  const char *table =
+      WR_CL_CHANCE(writer, 40) ? declare(writer, chosen, value_of(writer, chosen)).text : NULL;
   int first = wr_random_between(writer->random, -2, 1);
   const char *selector = wr_cl_expression(writer, type, 1);
   WR_CL_EMIT(writer, "switch ((%s)((%s ^ src[%u]) & 7) + %d) {\n", wr_cl_spell(writer, type),

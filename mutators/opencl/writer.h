@@ -102,8 +102,6 @@ void wr_cl_choose_statements(wr_cl_writer *writer);
 void wr_cl_emit_statements(wr_cl_writer *writer, unsigned count, unsigned depth);
 // The value or the list in braces for a place.
 const char *wr_cl_initializer(wr_cl_writer *writer, wr_cl_place place, bool is_constant);
-// Emits a variable with a value.
-wr_cl_place wr_cl_declare(wr_cl_writer *writer, wr_cl_type type, const char *value);
 void wr_cl_add_members(wr_cl_writer *writer, const wr_cl_record *record, const char *owner);
 // Stores the places from `first` on where they can be compared.
 void wr_cl_observe_from(wr_cl_writer *writer, size_t first);

@@ -204,3 +204,22 @@ WR_TEST(bytes_that_crash_a_fuzz_target_as_choices_are_reproduced) {
   assert_non_null(last);
   assert_exit(WR_RUN_WRINGER("triage", last, QUICKLY), 1);
 }
+
+WR_TEST(a_bug_in_the_second_shader_of_a_script_is_found) {
+  wr_fake_toolchain(arena, "bad", "--ccp crashes");
+  const char *text =
+      "#!amber\n"
+      "SHADER compute one GLSL\n#version 450\nlayout(binding = 0) buffer B { uint w; };\n"
+      "void main() { w = 1; }\nEND\n"
+      "SHADER compute two GLSL\n#version 450\nlayout(binding = 0) buffer B { uint w; };\n"
+      "void main() { w *= w; }\nEND\n"
+      "BUFFER b DATA_TYPE uint32 DATA 0 END\n"
+      "PIPELINE compute p\nATTACH one\nBIND BUFFER b AS storage DESCRIPTOR_SET 0 BINDING 0\nEND\n"
+      "PIPELINE compute q\nATTACH two\nBIND BUFFER b AS storage DESCRIPTOR_SET 0 BINDING 0\nEND\n"
+      "RUN p 1 1 1\nRUN q 1 1 1\n";
+  wr_test_write(arena, "two.amber", wr_string_as_bytes(text));
+  assert_exit(
+      WR_RUN_WRINGER("triage", "two.amber", "--passes", "--ccp", "--entry", "one", BAD, QUICKLY),
+      0);
+  assert_exit(WR_RUN_WRINGER("triage", "two.amber", "--passes", "--ccp", BAD, QUICKLY), 1);
+}
