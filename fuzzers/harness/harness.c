@@ -274,10 +274,12 @@ static bool is_idling(const wr_harness *harness, wr_bytes bytes) {
   return harness->standalone && harness->runs < IDLE_RUNS && bytes.size < SHORTEST_CASE;
 }
 
+// The user's seeds go first, so that sequels do not use up a short campaign's runs.
 static wr_bytes next_in_campaign(wr_arena *arena, wr_harness *harness, size_t size_limit) {
+  wr_bytes stored = wr_corpus_next(arena, harness->corpus, size_limit);
+  if (stored.size) return stored;
   wr_bytes sequel = wr_campaign_member_take_sequel(arena, harness->member);
-  if (!sequel.size || sequel.size > size_limit)
-    return wr_corpus_next(arena, harness->corpus, size_limit);
+  if (!sequel.size || sequel.size > size_limit) return (wr_bytes){0};
   harness->last_made = wr_hash_bytes(sequel);
   return sequel;
 }
