@@ -2,6 +2,7 @@
 
 #include "cli/check_includes.h"
 #include "cli/check_load.h"
+#include "cli/check_tally.h"
 #include "cli/check_witness.h"
 #include "cli/device.h"
 #include "cli/judging.h"
@@ -124,18 +125,11 @@ static wr_file_report *judge_case(wr_arena *arena, wr_checking *checking, wr_che
   return report;
 }
 
-// As for the files of a folder, the first that applies decides.
-static int gravity(wr_outcome outcome) {
-  return outcome == WR_OUTCOME(INTERNAL_ERROR) ? 4
-         : outcome == WR_OUTCOME(FINDING)      ? 3
-         : outcome == WR_OUTCOME(BAD_INPUT)    ? 2
-                                               : outcome != WR_OUTCOME(OK);
-}
-
 // A case holds one shader, and an Amber script may run several.
 static wr_file_report *judge(wr_arena *arena, wr_checking *checking, wr_check_item item) {
+  if (checking->import.entry_point) return judge_case(arena, checking, item);
   wr_strings names = wr_amber_shader_names(arena, item.path, checking->import.language);
-  if (checking->import.entry_point || names.count < 2) return judge_case(arena, checking, item);
+  if (names.count < 2) return judge_case(arena, checking, item);
   wr_file_report *gravest = NULL;
   WR_FOREACH(name, &names) {
     checking->import.entry_point = checking->after_import.entry_point = *name;
@@ -143,7 +137,7 @@ static wr_file_report *judge(wr_arena *arena, wr_checking *checking, wr_check_it
     if (report->outcome != WR_OUTCOME(OK) && !report->is_refusal)
       report->text = wr_arena_format(arena, "%s  %-10s%s\n", report->text, "shader",
                                      wr_string_printable_line(arena, *name));
-    if (!gravest || gravity(report->outcome) > gravity(gravest->outcome)) gravest = report;
+    if (!gravest || wr_outcome_is_worse(report->outcome, gravest->outcome)) gravest = report;
   }
   checking->import.entry_point = checking->after_import.entry_point = NULL;
   return gravest;

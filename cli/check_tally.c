@@ -13,6 +13,13 @@ static const struct {
     {WR_OUTCOME(OK), "ok", "ok"},
 };
 
+bool wr_outcome_is_worse(wr_outcome outcome, wr_outcome other) {
+  for (size_t i = 0; i < WR_COUNT_OF(WORST_FIRST) && WORST_FIRST[i].outcome != other; i++) {
+    if (WORST_FIRST[i].outcome == outcome) return true;
+  }
+  return false;
+}
+
 static void erase_progress(const wr_tally *tally) {
   if (tally->shows_progress) fputs("\r\033[K", stderr);
 }

@@ -21,3 +21,5 @@ void wr_tally_progress(void *context, size_t finished);
 void wr_tally_end(wr_tally *tally, const char *error);
 // The first outcome that any file has, from wringer's own error down to ok.
 wr_outcome wr_tally_outcome(const wr_tally *tally);
+// By the order in which outcomes decide a whole run.
+bool wr_outcome_is_worse(wr_outcome outcome, wr_outcome other);

@@ -11,8 +11,8 @@ wr_harness *wr_harness_create(const char *program, double seconds);
 // Judges the bytes as a case, and leaves its coverage in the counters (counters.h). Outside a
 // campaign, a finding that is not suppressed aborts.
 void wr_harness_run(wr_harness *harness, wr_bytes bytes);
-// In a campaign, what a failing case has left untested, or a file of the corpus that this process
-// has yet to run. Outside one, a case that needs another run. Empty when there is none. The next
+// In a campaign, a file of the corpus that this process has yet to run, or else what a failing case
+// has left untested. Outside one, a case that needs another run. Empty when there is none. The next
 // two return these first, so only an engine that does not call them needs it.
 wr_bytes wr_harness_next_import(wr_arena *arena, wr_harness *harness, size_t size_limit);
 // Both return an encoded case of at most `size_limit` bytes, or nothing if none fits.

@@ -10,8 +10,8 @@ typedef struct {
   uint32_t type, variables[2], condition;
   uint32_t
       bounded[LETTER_LIMIT]; // By an operand's letter, a value that fits it; 0 until it is used.
-  uint32_t
-      forms; // A bit for each row of FORMS that it has. A bug in one must not hide the others'.
+  // A bit for each row of FORMS that it has. A bug in one must not hide the others'.
+  uint32_t forms;
   uint32_t last_constant;
 } sheet;
 
