@@ -12,7 +12,6 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/case/message.h"
-#include "core/import/amber/run.h"
 #include "triage/causes/signature.h"
 
 wr_checking wr_cli_checking(const wr_invocation *invocation) {
@@ -125,10 +124,11 @@ static wr_file_report *judge_case(wr_arena *arena, wr_checking *checking, wr_che
   return report;
 }
 
-// A case holds one shader, and an Amber script may run several.
 static wr_file_report *judge(wr_arena *arena, wr_checking *checking, wr_check_item item) {
-  if (checking->import.entry_point) return judge_case(arena, checking, item);
-  wr_strings names = wr_amber_shader_names(arena, item.path, checking->import.language);
+  wr_error error;
+  if (!wr_check_read(arena, checking, &item, &error))
+    return wr_check_refusal(arena, checking, item, wr_import_outcome(&error), error.message);
+  wr_strings names = wr_import_shader_choices(arena, &item.file, &checking->import);
   if (names.count < 2) return judge_case(arena, checking, item);
   wr_file_report *gravest = NULL;
   WR_FOREACH(name, &names) {

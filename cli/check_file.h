@@ -16,6 +16,7 @@ typedef struct {
   const char *after_path; // NULL unless it is a pair.
   // At most one is set, where the listing has shown that there is nothing to read.
   const char *passed_over, *error;
+  wr_user_file file, after_file; // Once they have been read.
 } wr_check_item;
 typedef WR_VECTOR(wr_check_item) wr_check_items;
 

@@ -6,22 +6,15 @@
 #include "core/spirv/module.h"
 #include "core/spirv/stages.h"
 
-static wr_case *load_case(wr_arena *arena, const wr_checking *checking, const char *path,
-                          const wr_import_options *options, wr_error *error) {
-  wr_user_file file;
-  if (!wr_format_read_file(arena, path, options->language, &file, error)) return NULL;
-  return wr_case_flags_import(arena, &checking->flags, &file, *options, error);
-}
-
-static wr_case *load_module(wr_arena *arena, const wr_checking *checking, const char *path,
+static wr_case *load_module(wr_arena *arena, const wr_checking *checking, const wr_user_file *file,
                             const wr_import_options *options, wr_declarations *unplaced,
                             wr_error *error) {
-  wr_case *test_case = load_case(arena, checking, path, options, error);
+  wr_case *test_case = wr_case_flags_import(arena, &checking->flags, file, *options, error);
   wr_words words;
   if (!test_case) return NULL;
   *unplaced = wr_unplaced_declarations(arena, test_case);
   if (!wr_export_module(arena, &options->toolchain, test_case, &words, error)) {
-    wr_error_locate(error, "%s", path);
+    wr_error_locate(error, "%s", file->path);
     return NULL;
   }
   test_case->language = WR_LANGUAGE(SPIRV);
@@ -63,8 +56,9 @@ static bool check_stages(wr_arena *arena, const wr_case *before, const wr_case *
 static wr_case *load_pair(wr_arena *arena, const wr_checking *checking, wr_check_item item,
                           wr_error *error) {
   wr_declarations unplaced[2];
-  wr_case *before = load_module(arena, checking, item.path, &checking->import, &unplaced[0], error);
-  wr_case *after = before ? load_module(arena, checking, item.after_path, &checking->after_import,
+  wr_case *before =
+      load_module(arena, checking, &item.file, &checking->import, &unplaced[0], error);
+  wr_case *after = before ? load_module(arena, checking, &item.after_file, &checking->after_import,
                                         &unplaced[1], error)
                           : NULL;
   wr_error cause;
@@ -80,8 +74,17 @@ static wr_case *load_pair(wr_arena *arena, const wr_checking *checking, wr_check
   return before;
 }
 
+bool wr_check_read(wr_arena *arena, const wr_checking *checking, wr_check_item *item,
+                   wr_error *error) {
+  const char *language = checking->import.language;
+  return wr_format_read_file(arena, item->path, language, &item->file, error) &&
+         (!item->after_path ||
+          wr_format_read_file(arena, item->after_path, language, &item->after_file, error));
+}
+
 wr_case *wr_check_load(wr_arena *arena, const wr_checking *checking, wr_check_item item,
                        wr_error *error) {
-  return item.after_path ? load_pair(arena, checking, item, error)
-                         : load_case(arena, checking, item.path, &checking->import, error);
+  return item.after_path
+             ? load_pair(arena, checking, item, error)
+             : wr_case_flags_import(arena, &checking->flags, &item.file, checking->import, error);
 }

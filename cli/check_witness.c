@@ -2,7 +2,6 @@
 
 #include "cli/check_load.h"
 #include "cli/run_output.h"
-#include "core/base/file.h"
 #include "core/case/message.h"
 #include "core/import/export.h"
 #include "core/tools/described/compiler.h"
@@ -51,8 +50,7 @@ static const wr_case *with_lines(wr_arena *arena, const wr_checking *checking, w
     wr_checking again = *checking;
     again.flags.options.capacity = 0;
     WR_PUSH(arena, &again.flags.options, "-g");
-    bool can_read_again = wr_file_is_plain(item.path) && wr_file_is_plain(item.after_path);
-    return can_read_again ? wr_check_load(arena, &again, item, &(wr_error){0}) : NULL;
+    return wr_check_load(arena, &again, item, &(wr_error){0});
   }
   if (test_case->language == WR_LANGUAGE(SPIRV) || *test_case->compiler ||
       wr_passes_contract(earlier).clauses &

@@ -86,15 +86,14 @@ static wr_campaign_settings read_settings(const wr_invocation *invocation) {
                                 .interruptions = &interruptions};
 }
 
-static bool add_seed(const wr_invocation *invocation, const wr_campaign_settings *settings,
-                     const char *path, wr_error *error) {
+static bool add_seed(const wr_campaign_settings *settings, const wr_user_file *file,
+                     wr_import_options options, wr_error *error) {
   WR_SCOPED_ARENA(arena);
   size_t index = wr_fuzz_target_find(settings->target);
   const wr_fuzz_target *target = wr_fuzz_targets[index < wr_fuzz_target_count ? index : 0];
-  wr_import_options options = wr_cli_import_options(invocation);
   options.keep_malformed = target->task != WR_TASK(OPTIMIZE);
   bool was_stored = false;
-  wr_case *seed = wr_import_file(&arena, path, &options, &was_stored, error);
+  wr_case *seed = wr_import_user_file(&arena, file, &options, &was_stored, error);
   if (!seed) return false;
   if (!was_stored && seed->language == target->language) seed->task = target->task;
   if (seed->task == WR_TASK(OPTIMIZE) && (settings->aimed_passes.count || !was_stored))
@@ -102,10 +101,26 @@ static bool add_seed(const wr_invocation *invocation, const wr_campaign_settings
                                                           : wr_string_split(&arena, "-O", " "));
   wr_target_conform(&arena, target, seed);
   if (wr_case_encode(&arena, seed).size > WR_LARGEST_FUZZED_CASE)
-    return WR_FAIL(error, "%s: larger than the limit for a seed, %d KiB", path,
+    return WR_FAIL(error, "%s: larger than the limit for a seed, %d KiB", file->path,
                    WR_LARGEST_FUZZED_CASE >> 10);
   return wr_campaign_add_seed(settings->triage.folder, seed, error) &&
-         wr_seeds_note(settings->triage.folder, seed, path, error);
+         wr_seeds_note(settings->triage.folder, seed, file->path, error);
+}
+
+static bool add_seeds_of_file(const wr_invocation *invocation, const wr_campaign_settings *settings,
+                              const char *path, wr_error *error) {
+  WR_SCOPED_ARENA(arena);
+  wr_import_options options = wr_cli_import_options(invocation);
+  wr_user_file file;
+  if (!wr_format_read_file(&arena, path, options.language, &file, error)) return false;
+  wr_strings choices = wr_import_shader_choices(&arena, &file, &options);
+  bool has_all = true;
+  WR_FOREACH(choice, &choices) {
+    options.entry_point = *choice;
+    wr_error cause;
+    if (!add_seed(settings, &file, options, &cause)) has_all = WR_FAIL(error, "%s", cause.message);
+  }
+  return has_all;
 }
 
 static bool is_meant_as_shader(wr_arena *arena, const char *path) {
@@ -124,7 +139,7 @@ static size_t add_seeds(const wr_invocation *invocation, const wr_campaign_setti
     if (!wr_crash_files_collect(arena, *operand, settings->triage.folder, &found, &error))
       wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
     WR_FOREACH(path, &found.files) {
-      if (add_seed(invocation, settings, *path, &error)) continue;
+      if (add_seeds_of_file(invocation, settings, *path, &error)) continue;
       if (!wr_folder_exists(*operand))
         wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s", error.message);
       fprintf(stderr, "wringer: skipped %s\n", wr_string_printable(arena, error.message));

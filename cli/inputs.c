@@ -129,9 +129,7 @@ wr_case *wr_case_flags_import(wr_arena *arena, const wr_case_flags *flags, const
 }
 
 static wr_case *load_case(const wr_invocation *invocation, const wr_user_file *file,
-                          bool keep_malformed) {
-  wr_import_options options = wr_cli_import_options(invocation);
-  options.keep_malformed = keep_malformed;
+                          wr_import_options options) {
   wr_case_flags flags = wr_cli_case_flags(invocation);
   wr_error error;
   wr_case *test_case = wr_case_flags_import(invocation->arena, &flags, file, options, &error);
@@ -154,12 +152,20 @@ wr_case *wr_cli_load_case(const wr_invocation *invocation, const char *path) {
 }
 
 wr_case *wr_cli_case_of_file(const wr_invocation *invocation, const wr_user_file *file) {
-  return load_case(invocation, file, false);
+  return load_case(invocation, file, wr_cli_import_options(invocation));
 }
 
-wr_case *wr_cli_load_malformed_case(const wr_invocation *invocation, const char *path) {
+wr_cases wr_cli_load_shaders(const wr_invocation *invocation, const char *path) {
   wr_user_file file = wr_cli_read_file(invocation, path);
-  return load_case(invocation, &file, true);
+  wr_import_options options = wr_cli_import_options(invocation);
+  options.keep_malformed = true;
+  wr_strings choices = wr_import_shader_choices(invocation->arena, &file, &options);
+  wr_cases shaders = {0};
+  WR_FOREACH(choice, &choices) {
+    options.entry_point = *choice;
+    WR_PUSH(invocation->arena, &shaders, load_case(invocation, &file, options));
+  }
+  return shaders;
 }
 
 void wr_cli_compile(const wr_invocation *invocation, const char *path, wr_case *test_case) {

@@ -26,11 +26,12 @@ wr_import_options wr_cli_import_options(const wr_invocation *invocation);
 // Loads a file and applies WR_FLAGS_INPUT and WR_FLAGS_PASSES. A file that is not a stored case
 // gets -O unless --passes says otherwise.
 wr_case *wr_cli_load_case(const wr_invocation *invocation, const char *path);
-// The same, but it also takes a module that does not parse and text that does not assemble.
-wr_case *wr_cli_load_malformed_case(const wr_invocation *invocation, const char *path);
 // The same in two steps.
 wr_user_file wr_cli_read_file(const wr_invocation *invocation, const char *path);
 wr_case *wr_cli_case_of_file(const wr_invocation *invocation, const wr_user_file *file);
+// A case for each shader of the file, even a module that does not parse or text that does not
+// assemble.
+wr_cases wr_cli_load_shaders(const wr_invocation *invocation, const char *path);
 // Replaces source, if the case has any, with its module.
 void wr_cli_compile(const wr_invocation *invocation, const char *path, wr_case *test_case);
 // Sets the passes, and adds the tool options among them, if --passes was given.

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "cli/inputs.h"
+#include "cli/judging.h"
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/import/export.h"
@@ -53,14 +54,6 @@ static void add_include_folders(wr_invocation *invocation, wr_strings command) {
   }
 }
 
-wr_case *wr_reduce_load(const wr_invocation *invocation) {
-  const char *path = invocation->operands.items[0];
-  if (wr_flag_given(invocation, "--as-text")) return load_as_text(invocation, path);
-  wr_invocation with_folders = *invocation;
-  add_include_folders(&with_folders, wr_reduce_command_of(invocation));
-  return wr_cli_load_malformed_case(&with_folders, path);
-}
-
 // Some compilers tell the stage from the extension, so source keeps its own.
 static const char *candidate_name(wr_arena *arena, const wr_case *test_case, const char *path) {
   if (test_case->language == WR_LANGUAGE(SPIRV)) return "candidate.spv";
@@ -96,8 +89,9 @@ static void explain_command(const wr_command_test *test) {
     fputs("wringer: the command crashes in different places, so only its signal is kept\n", stderr);
 }
 
-const wr_command_test *wr_reduce_prepare_command(const wr_invocation *invocation,
-                                                 wr_case *test_case) {
+// NULL if the command does not show the bug on this case.
+static const wr_command_test *try_command(const wr_invocation *invocation, wr_case *test_case,
+                                          wr_error *error) {
   enum { HIGHEST_STATUS = 255 };
   const char *path = invocation->operands.items[0];
   wr_command_test *test = WR_NEW(invocation->arena, wr_command_test);
@@ -109,12 +103,38 @@ const wr_command_test *wr_reduce_prepare_command(const wr_invocation *invocation
                                 (int)wr_flag_number(invocation, "--exits", 0, 0, HIGHEST_STATUS),
                             .pattern = wr_flag_text(invocation, "--prints", NULL),
                             .timeout_seconds = wr_flag_seconds(invocation, "--timeout", 0)};
+  bool is_ready = prepare_as_one_file(invocation->arena, test, test_case) ||
+                  wr_command_prepare(invocation->arena, test, test_case, error);
+  return is_ready ? test : NULL;
+}
+
+const wr_command_test *wr_reduce_prepare_command(const wr_invocation *invocation,
+                                                 wr_case *test_case) {
   wr_error error;
-  if (!prepare_as_one_file(invocation->arena, test, test_case) &&
-      !wr_command_prepare(invocation->arena, test, test_case, &error))
-    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s: %s", path, error.message);
+  const wr_command_test *test = try_command(invocation, test_case, &error);
+  if (!test)
+    wr_cli_fail(invocation, WR_EXIT_BAD_INPUT, "%s: %s", invocation->operands.items[0],
+                error.message);
   explain_command(test);
   return test;
+}
+
+static bool shows_bug(const wr_invocation *invocation, wr_case *test_case) {
+  if (wr_reduce_command_of(invocation).count)
+    return try_command(invocation, test_case, &(wr_error){0});
+  wr_worker_settings settings = wr_cli_worker_settings(invocation);
+  return wr_verdict_is_finding(wr_judge_safely(invocation->arena, &settings, test_case));
+}
+
+wr_case *wr_reduce_load(const wr_invocation *invocation) {
+  const char *path = invocation->operands.items[0];
+  if (wr_flag_given(invocation, "--as-text")) return load_as_text(invocation, path);
+  wr_invocation with_folders = *invocation;
+  add_include_folders(&with_folders, wr_reduce_command_of(invocation));
+  wr_cases shaders = wr_cli_load_shaders(&with_folders, path);
+  size_t chosen = 0;
+  while (chosen + 1 < shaders.count && !shows_bug(invocation, shaders.items[chosen])) chosen++;
+  return shaders.items[chosen];
 }
 
 // A module that the optimiser may not be given can still break the tools that read it.

@@ -10,6 +10,7 @@
 wr_strings wr_reduce_command_of(const wr_invocation *invocation);
 // Refuses to write over the input, or into a finding's folder that is the input.
 void wr_reduce_protect_input(const wr_invocation *invocation, const char *path);
+// Of a script's shaders, it takes the first that shows a bug.
 wr_case *wr_reduce_load(const wr_invocation *invocation);
 // It may give the case the task under which it fails.
 const wr_verdict *wr_reduce_find_bug(const wr_invocation *invocation,

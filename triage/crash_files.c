@@ -6,7 +6,6 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
-#include "core/import/amber/run.h"
 #include "core/import/stage.h"
 #include "core/spirv/module.h"
 #include "core/tools/spirv_tools/optimizer.h"
@@ -102,13 +101,12 @@ static void add_module_readers(wr_arena *arena, wr_cases *cases, const wr_case *
 }
 
 // An Amber script may run more shaders than the one that it loads as.
-static bool add_later_shaders(wr_arena *arena, const char *path, wr_import_options options,
+static bool add_later_shaders(wr_arena *arena, const wr_user_file *file, wr_import_options options,
                               wr_cases *cases, wr_error *error) {
-  if (options.entry_point) return true;
-  wr_strings names = wr_amber_shader_names(arena, path, options.language);
+  wr_strings names = wr_import_shader_choices(arena, file, &options);
   for (size_t i = 1; i < names.count; i++) {
     options.entry_point = names.items[i];
-    const wr_case *shader = wr_import_file(arena, path, &options, NULL, error);
+    const wr_case *shader = wr_import_user_file(arena, file, &options, NULL, error);
     if (!shader) return false;
     add_recipes(arena, cases, shader);
   }
@@ -144,10 +142,12 @@ static void add_generated(wr_arena *arena, const wr_import_options *options, wr_
 bool wr_crash_file_read(wr_arena *arena, const char *path, const wr_import_options *options,
                         wr_crash_file *file, wr_error *error) {
   wr_cases *cases = &file->cases;
-  wr_bytes bytes;
-  if (!wr_file_read(arena, path, &bytes, error)) return false;
+  wr_user_file contents;
+  bool has_format = wr_format_read_file(arena, path, options->language, &contents, error);
+  wr_bytes bytes = contents.bytes;
+  if (!bytes.data) return false;
   if (!bytes.size) return WR_FAIL(error, "%s: the file is empty", path);
-  wr_case *shader = wr_import_file(arena, path, options, NULL, error);
+  wr_case *shader = has_format ? wr_import_user_file(arena, &contents, options, NULL, error) : NULL;
   if (wr_case_has_magic(bytes) || wr_finding_has_magic(bytes)) {
     if (shader) WR_PUSH(arena, cases, shader);
     file->read = cases->count;
@@ -158,7 +158,7 @@ bool wr_crash_file_read(wr_arena *arena, const char *path, const wr_import_optio
   // Upstream's fuzzers drop the bytes after the last whole word.
   wr_case *module = raw_case(arena, options, WR_LANGUAGE(SPIRV), wr_words_as_bytes(words));
   if (shader || is_binary) add_recipes(arena, cases, shader ? shader : module);
-  if (shader && !add_later_shaders(arena, path, *options, cases, error)) return false;
+  if (shader && !add_later_shaders(arena, &contents, *options, cases, error)) return false;
   if (shader && shader->language == WR_LANGUAGE(SPIRV)) add_module_readers(arena, cases, shader);
   if (is_binary) {
     add_module_readers(arena, cases, module);

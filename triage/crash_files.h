@@ -16,8 +16,6 @@ typedef struct {
 bool wr_crash_files_collect(wr_arena *arena, const char *path, const char *output,
                             wr_crash_files *found, wr_error *error);
 
-typedef WR_VECTOR(wr_case *) wr_cases;
-
 // Each case that a fuzz target, ours or upstream's, could have made of a file.
 typedef struct {
   wr_cases cases; // The likeliest first.

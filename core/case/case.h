@@ -39,6 +39,7 @@ typedef Wringer__Assurance wr_assurance;
 // What a step takes or gives: a shader with its language, included files, environment, options and
 // inputs. It has the form of a case, whose task, compiler and passes then mean nothing.
 typedef wr_case wr_artifact;
+typedef WR_VECTOR(wr_case *) wr_cases;
 
 // Of cases and JSON files, and of findings. triage/migration.h brings older findings up to date.
 enum { WR_FORMAT_VERSION = 1, WR_FINDING_FORMAT_VERSION = 2 };

@@ -29,7 +29,8 @@ wr_format wr_format_find(const char *name);
 // What the content alone proves a file to be. HLSL and OpenCL C have no such mark.
 wr_format wr_format_by_magic(wr_bytes bytes);
 wr_format wr_format_by_first_statement(wr_arena *arena, const char *text);
-// `language` may be NULL. The format is never UNKNOWN, and an error starts with the path.
+// `language` may be NULL. The format is never UNKNOWN, and an error starts with the path. A file
+// that could be read has its bytes even after an error.
 bool wr_format_read_file(wr_arena *arena, const char *path, const char *language,
                          wr_user_file *file, wr_error *error);
 // Turns "cause" into "PATH: cause", and "3:7: cause" into "PATH:3:7: cause".

@@ -88,6 +88,17 @@ wr_case *wr_import_file(wr_arena *arena, const char *path, const wr_import_optio
   return wr_import_user_file(arena, &file, options, was_stored_case, error);
 }
 
+wr_strings wr_import_shader_choices(wr_arena *arena, const wr_user_file *file,
+                                    const wr_import_options *options) {
+  if (file->format == WR_FORMAT_AMBER && !options->entry_point) {
+    wr_strings names = wr_amber_shader_names(arena, file->path, file->text);
+    if (names.count > 1) return names;
+  }
+  wr_strings only = {0};
+  WR_PUSH(arena, &only, options->entry_point);
+  return only;
+}
+
 wr_outcome wr_import_outcome(const wr_error *error) {
   if (strstr(error->message, WR_NO_ROOM)) return WR_OUTCOME(INTERNAL_ERROR);
   return strstr(error->message, ": " WR_IMPORT_UNSUPPORTED) ? WR_OUTCOME(INCONCLUSIVE)

@@ -34,6 +34,10 @@ wr_case *wr_import_file(wr_arena *arena, const char *path, const wr_import_optio
 wr_case *wr_import_user_file(wr_arena *arena, const wr_user_file *file,
                              const wr_import_options *options, bool *was_stored_case,
                              wr_error *error);
+// A case holds one shader, and an Amber script may run several. These are the values of
+// `entry_point` that pick each of them, or else just the one in `options`, which may be NULL.
+wr_strings wr_import_shader_choices(wr_arena *arena, const wr_user_file *file,
+                                    const wr_import_options *options);
 
 // Adds or replaces the buffer that a --buffer flag gives: SET:BINDING= and then u32:1,2,3, i32:...,
 // f32:..., zero:WORDS or @FILE.

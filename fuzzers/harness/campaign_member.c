@@ -116,7 +116,7 @@ double wr_campaign_member_run(wr_campaign_member *member, const wr_case *test_ca
   double start = wr_clock_seconds();
   member->has_counters = member->deaths.explained = false;
   wr_board *board = member->sampler.board;
-  if (member->guide && !wr_guide_admits(member->guide, test_case)) return 0;
+  if (member->guide && !wr_guide_admits(member->guide, test_case, is_fresh)) return 0;
   wr_strings traits = wr_case_traits(&arena, test_case);
   if (wr_is_switched_off(board, test_case, traits) || is_repetition(&arena, member, test_case))
     return 0;

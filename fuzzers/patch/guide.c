@@ -20,7 +20,6 @@ struct wr_guide {
   wr_worker *linked_baseline; // NULL if there is none.
   wr_worker *programs;        // The patched tools' own; NULL if those are what is tested.
   wr_sampler sampler;
-  uint64_t last_made; // The hash of its shader.
   bool is_compared, is_unchanged;
   wr_experience experience; // Of the case that is being judged.
 };
@@ -47,15 +46,12 @@ wr_guide *wr_guide_create(wr_arena *arena, const wr_patch *patch, const wr_worke
 
 wr_case *wr_guide_make(wr_arena *arena, wr_guide *guide, wr_random *random,
                        const wr_mutation_settings *settings) {
-  wr_case *test_case = wr_steering_make(arena, guide->steering, random, settings);
-  guide->last_made = wr_hash_bytes(wr_case_shader(test_case));
-  return test_case;
+  return wr_steering_make(arena, guide->steering, random, settings);
 }
 
-bool wr_guide_admits(wr_guide *guide, const wr_case *test_case) {
+bool wr_guide_admits(wr_guide *guide, const wr_case *test_case, bool is_own) {
   wr_experience *experience = &guide->experience;
-  *experience = (wr_experience){
-      test_case, .is_own = wr_hash_bytes(wr_case_shader(test_case)) == guide->last_made, .cost = 1};
+  *experience = (wr_experience){test_case, .is_own = is_own, .cost = 1};
   guide->is_compared =
       test_case->task == WR_TASK(OPTIMIZE) && test_case->language == WR_LANGUAGE(SPIRV);
   guide->is_unchanged = false;

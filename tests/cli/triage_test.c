@@ -222,4 +222,16 @@ WR_TEST(a_bug_in_the_second_shader_of_a_script_is_found) {
       WR_RUN_WRINGER("triage", "two.amber", "--passes", "--ccp", "--entry", "one", BAD, QUICKLY),
       0);
   assert_exit(WR_RUN_WRINGER("triage", "two.amber", "--passes", "--ccp", BAD, QUICKLY), 1);
+  assert_exit(WR_RUN_WRINGER("reduce", "two.amber", "--passes", "--ccp", BAD, "--step-limit", "1",
+                             "-o", "a.spvasm"),
+              0);
+  assert_exit(WR_RUN_WRINGER("reduce", "two.amber", "--step-limit", "1", "-o", "b.spvasm",
+                             "--prints", "IMul", "--", "spirv-dis"),
+              0);
+  wr_process_result seeded = WR_RUN_WRINGER("fuzz", "two.amber", "--passes", "--ccp", BAD, "--runs",
+                                            "4", "--seed", "1", "--jobs", "1", "--out", "seeded");
+  assert_exit(seeded, 1);
+  assert_contains(
+      wr_test_run(arena, WR_STRINGS("sh", "-c", "cat seeded/findings/*/finding.json")).output,
+      "two.amber");
 }

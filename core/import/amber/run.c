@@ -1,6 +1,5 @@
 #include "core/import/amber/run.h"
 
-#include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/import/amber/expect.h"
 #include "core/import/amber/shader.h"
@@ -209,15 +208,9 @@ static const wr_amber_pipeline *choose_pipeline(const wr_amber_script *script, c
   return !name && script->pipelines.count ? script->pipelines.items[0] : NULL;
 }
 
-wr_strings wr_amber_shader_names(wr_arena *arena, const char *path, const char *language) {
+wr_strings wr_amber_shader_names(wr_arena *arena, const char *path, const char *text) {
   wr_strings names = {0};
-  wr_user_file file;
-  wr_error error;
-  // A pipe can be read only once.
-  if (!wr_file_is_plain(path) || !wr_format_read_file(arena, path, language, &file, &error) ||
-      file.format != WR_FORMAT_AMBER)
-    return names;
-  const wr_amber_script *script = wr_amber_parse(arena, path, file.text, &error);
+  const wr_amber_script *script = wr_amber_parse(arena, path, text, &(wr_error){0});
   for (size_t i = 0; script && i < script->commands.count; i++) {
     const wr_amber_pipeline *pipeline = script->commands.items[i].pipeline;
     if (!pipeline) continue;

@@ -34,6 +34,5 @@ wr_amber_result wr_amber_run(wr_arena *arena, const wr_amber_script *script,
 // `options`, with the inputs that the script gives it.
 wr_case *wr_amber_import(wr_arena *arena, const char *path, const char *text,
                          const wr_import_options *options, wr_error *error);
-// For each piece of code that a script dispatches, a name that picks it there. It is empty for a
-// file that is no script.
-wr_strings wr_amber_shader_names(wr_arena *arena, const char *path, const char *language);
+// For each piece of code that a script dispatches, a name that picks it there.
+wr_strings wr_amber_shader_names(wr_arena *arena, const char *path, const char *text);
