@@ -24,11 +24,10 @@ struct wr_campaign_member {
 };
 
 wr_campaign_member *wr_campaign_member_create(wr_arena *arena, wr_sampler sampler,
-                                              const wr_worker_settings *tested,
-                                              const char *baseline, wr_error *error) {
+                                              const wr_worker_settings *tested, wr_error *error) {
   wr_campaign_member *member = WR_NEW(arena, wr_campaign_member);
   *member = (wr_campaign_member){
-      sampler, .baseline = {baseline, .limits = wr_worker_toolchain(tested).limits},
+      sampler, .baseline = {sampler.baseline, .limits = wr_worker_toolchain(tested).limits},
       .deaths = {arena}, .sequels = {{tested->toolchain_prefix}}};
   if (!wr_feedback_worker_start(&member->feedback, *tested, error)) return NULL;
   member->feedback.memory = wr_common_deaths_memory(&member->deaths);

@@ -7,11 +7,9 @@
 
 typedef struct wr_campaign_member wr_campaign_member;
 
-// With a repeatable sampler it counts edges, but lets only features guide the engine. `baseline` is
-// a toolchain's prefix, or NULL.
+// With a repeatable sampler it counts edges, but lets only features guide the engine.
 wr_campaign_member *wr_campaign_member_create(wr_arena *arena, wr_sampler sampler,
-                                              const wr_worker_settings *tested,
-                                              const char *baseline, wr_error *error);
+                                              const wr_worker_settings *tested, wr_error *error);
 // Returns the case's yield: how much it showed that the campaign had not seen. A case `is_fresh` if
 // wringer's generator or mutator has just made it, so that its module is nearly always valid.
 double wr_campaign_member_run(wr_campaign_member *member, const wr_case *test_case, bool is_fresh);

@@ -99,8 +99,7 @@ static bool follow_patch(wr_harness *harness, const wr_worker_settings *worker, 
                                 harness->mutation.aimed_passes};
   const wr_patch *patch = wr_patch_open(&harness->arena, &settings, false, error);
   if (!patch) return false;
-  harness->guide =
-      wr_guide_create(&harness->arena, patch, worker, setting(WR_ENV_BASELINE, ""), sampler, error);
+  harness->guide = wr_guide_create(&harness->arena, patch, worker, sampler, error);
   wr_campaign_member_follow(harness->member, harness->guide);
   return harness->guide;
 }
@@ -108,9 +107,9 @@ static bool follow_patch(wr_harness *harness, const wr_worker_settings *worker, 
 static bool join_campaign(wr_harness *harness, const wr_worker_settings *worker, wr_error *error) {
   wr_board *board = wr_board_open(setting(WR_ENV_BOARD, ""), error);
   if (!board) return false;
-  const char *baseline = setting(WR_ENV_BASELINE, NULL);
-  wr_sampler sampler = {setting(WR_ENV_CAMPAIGN, ""), board, harness->repeatable, baseline};
-  harness->member = wr_campaign_member_create(&harness->arena, sampler, worker, baseline, error);
+  wr_sampler sampler = {setting(WR_ENV_CAMPAIGN, ""), board, harness->repeatable,
+                        setting(WR_ENV_BASELINE, NULL)};
+  harness->member = wr_campaign_member_create(&harness->arena, sampler, worker, error);
   if (!harness->member) return false;
   harness->board = board;
   harness->mutation.pass_weights = board->pass_weights;

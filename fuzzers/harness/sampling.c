@@ -26,7 +26,8 @@ static const series OF_SEED = {100000, 0, 8, WR_QUEUE_FOLDER, ""};
 static const series DOUBTFUL = {200, 8, 8, WR_QUEUE_FOLDER, ""};
 static const series OWN_ERRORS = {3100, 0, 8, WR_ERRORS_FOLDER, ""};
 
-// A crash's frames tell its cause, and each sample of a hang takes long.
+// A crash's frames tell its cause. Each sample of a hang takes long, so it waits unless the
+// baseline lacks it.
 static series series_of_key(const wr_sampler *sampler, wr_kind kind) {
   switch (kind) {
   case WR_KIND(MISCOMPILE): return (series){50, 0, 8, WR_QUEUE_FOLDER, ""};
@@ -34,7 +35,7 @@ static series series_of_key(const wr_sampler *sampler, wr_kind kind) {
   case WR_KIND(REJECTS_VALID): return (series){200, 0, 8, WR_QUEUE_FOLDER, ""};
   case WR_KIND(HANG):
   case WR_KIND(OUT_OF_MEMORY):
-    return (series){3100, 0, 8, WR_QUEUE_FOLDER, sampler->has_baseline ? "" : WR_SLOW_SAMPLE};
+    return (series){3100, 0, 8, WR_QUEUE_FOLDER, sampler->baseline ? "" : WR_SLOW_SAMPLE};
   default: return (series){700, 0, 8, WR_QUEUE_FOLDER, ""};
   }
 }

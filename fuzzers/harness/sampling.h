@@ -6,8 +6,8 @@
 typedef struct {
   const char *folder;
   wr_board *board;
-  bool repeatable;   // Then the choice must not depend on how far triage has got.
-  bool has_baseline; // Then a hang that is sampled is news, and worth its cost at once.
+  bool repeatable;      // Then the choice must not depend on how far triage has got.
+  const char *baseline; // A toolchain's prefix, or NULL.
 } wr_sampler;
 
 // Returns whether the verdict's key is new.

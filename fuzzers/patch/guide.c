@@ -30,7 +30,8 @@ static wr_worker *worker_for(wr_worker_settings settings, const char *prefix) {
 }
 
 wr_guide *wr_guide_create(wr_arena *arena, const wr_patch *patch, const wr_worker_settings *tested,
-                          const char *baseline, wr_sampler sampler, wr_error *error) {
+                          wr_sampler sampler, wr_error *error) {
+  const char *baseline = sampler.baseline ? sampler.baseline : "";
   wr_worker_settings quick = *tested;
   quick.effort = wr_feedback_effort();
   wr_guide *guide = WR_NEW(arena, wr_guide);

@@ -12,7 +12,7 @@ typedef struct wr_guide wr_guide;
 
 // It lasts as long as the process.
 wr_guide *wr_guide_create(wr_arena *arena, const wr_patch *patch, const wr_worker_settings *tested,
-                          const char *baseline, wr_sampler sampler, wr_error *error);
+                          wr_sampler sampler, wr_error *error);
 wr_case *wr_guide_make(wr_arena *arena, wr_guide *guide, wr_random *random,
                        const wr_mutation_settings *settings);
 // Whether the case has to be judged. If not, it has been counted as a run.

@@ -14,11 +14,10 @@ static wr_campaign_member *member_for(wr_arena *arena, const char *bugs, const c
                                       wr_sampler *sampler) {
   const char *folder = wr_test_scratch_path(arena, "out");
   assert_true(wr_folder_create(folder, NULL));
-  *sampler = (wr_sampler){folder, wr_board_open(wr_path_join(arena, folder, "board"), NULL)};
+  *sampler = (wr_sampler){folder, wr_board_open(wr_path_join(arena, folder, "board"), NULL),
+                          .baseline = old_bugs ? wr_fake_toolchain(arena, "old", old_bugs) : NULL};
   wr_worker_settings tested = {wr_fake_toolchain(arena, "new", bugs)};
-  return wr_campaign_member_create(&lasting, *sampler, &tested,
-                                   old_bugs ? wr_fake_toolchain(arena, "old", old_bugs) : NULL,
-                                   NULL);
+  return wr_campaign_member_create(&lasting, *sampler, &tested, NULL);
 }
 
 static const char *queue_of(wr_arena *arena, const wr_sampler *sampler) {

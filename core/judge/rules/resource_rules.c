@@ -74,14 +74,22 @@ static bool is_image_or_sampler(const wr_module *module, uint32_t type) {
   return opcode == SpvOpTypeImage || opcode == SpvOpTypeSampler || opcode == SpvOpTypeSampledImage;
 }
 
+// A copy of an image, or one from a loaded array, is the same reference.
+static const wr_instruction *origin_of(const wr_module *module, uint32_t id) {
+  const wr_instruction *value = wr_module_definition(module, id);
+  while (value && (value->opcode == SpvOpCopyObject || value->opcode == SpvOpCompositeExtract))
+    value = wr_module_definition(module, wr_instruction_operand(value, 0));
+  return value;
+}
+
 bool wr_uses_image_of_other_block(const wr_rule_walk *walk, const wr_instruction *instruction) {
   if (!walk->has_logical_images || !walk->block ||
       wr_opcode_class_of(instruction->opcode) != WR_CLASS_IMAGE)
     return false;
   WR_FOREACH_ID_OPERAND(operand, walk->module, instruction) {
-    const wr_instruction *value = wr_module_definition(walk->module, *operand->words);
+    if (!is_image_or_sampler(walk->module, wr_type_of(walk->module, *operand->words))) continue;
+    const wr_instruction *value = origin_of(walk->module, *operand->words);
     if (value && (value->opcode == SpvOpLoad || value->opcode == SpvOpSampledImage) &&
-        is_image_or_sampler(walk->module, value->type) &&
         walk->block_of[value->result] != walk->block)
       return true;
   }

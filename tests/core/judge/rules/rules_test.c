@@ -20,6 +20,10 @@
 #define IMAGE \
   TYPES "%i = OpTypeImage %uint 2D 0 0 0 1 Unknown; %p = OpTypePointer Function %i;" \
         "%v = OpVariable %p Function; %first = OpLabel; %image = OpLoad %i %v;"
+#define EXTRACTED \
+  TYPES "%i = OpTypeImage %uint 2D 0 0 0 1 Unknown; %a = OpTypeArray %i %two;" \
+        "%p = OpTypePointer UniformConstant %a; %v = OpVariable %p UniformConstant;" \
+        "%first = OpLabel; %all = OpLoad %a %v; %image = OpCompositeExtract %i %all 1;"
 #define FETCH "%texel = OpImageFetch %uvec4 %image %one"
 #define CALLABLE \
   TYPES "%p = OpTypePointer CallableDataNV %uint; %v = OpVariable %p CallableDataNV;" \
@@ -77,6 +81,7 @@ WR_TEST(each_rule_tells_its_breach_from_the_nearest_right_module) {
       {IMAGE FETCH, IMAGE "OpStore %v %image", "is stored"},
       {IMAGE FETCH, IMAGE "%r = OpSelect %i %c %image %image", "selected"},
       {IMAGE FETCH, IMAGE "%second = OpLabel;" FETCH, "outside the block"},
+      {EXTRACTED FETCH, EXTRACTED "%second = OpLabel;" FETCH, "outside the block"},
       {UNARY "%x = OpFunctionParameter %uint", UNARY "%first = OpLabel", "fewer parameters"},
       {FUNCTION DEFINITION, FUNCTION "%second = OpLabel;" DEFINITION, "entry block"},
       {VALUE "%one %e", VALUE "%offsets %e", "scalar to a composite"},
