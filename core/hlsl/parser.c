@@ -116,10 +116,14 @@ static wr_hlsl_node *tolerate(wr_hlsl_parser *parser, wr_hlsl_rule *rule) {
     directive->text = wr_hlsl_take(parser);
     return wr_hlsl_close(parser, directive);
   }
+  // Each unclosed block reads the rest of the source again, and those within it do the same.
+  enum { REREADINGS = 8, SPARE_TOKENS = 20000 };
+  if (parser->rewound > REREADINGS * parser->tokens.count + SPARE_TOKENS) return opaque(parser);
   uint32_t start = parser->next;
   wr_hlsl_node *node = wr_hlsl_descend(parser, rule);
   if (!parser->failed && !parser->inside_shift) return node;
   parser->failed = parser->inside_shift = false;
+  parser->rewound += parser->next - start;
   parser->next = start;
   return opaque(parser);
 }

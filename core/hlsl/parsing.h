@@ -13,6 +13,7 @@ typedef struct {
   uint32_t depth;
   bool failed;
   bool inside_shift;      // The first '>' of the next token, ">>", has been taken.
+  size_t rewound;         // Tokens that failed rules have read.
   uint32_t too_deep_line; // Not 0 once the nesting limit is passed, which ends the parse.
   wr_map type_names, function_templates;
   wr_dialect dialect;

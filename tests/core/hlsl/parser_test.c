@@ -88,6 +88,15 @@ WR_TEST(deep_nesting_is_refused) {
   }
 }
 
+WR_TEST(unclosed_blocks_are_not_read_again_and_again) {
+  wr_text text = {.arena = arena};
+  wr_text_append(&text, "void f() {");
+  for (int count = 0; count < 60; count++) wr_text_append(&text, " while (a) { b );");
+  wr_text_append(&text, "\n");
+  const char *source = wr_text_string(&text);
+  assert_string_equal(wr_hlsl_print(arena, parse(arena, source), (wr_hlsl_edits){0}), source);
+}
+
 static const char *preprocess(wr_arena *arena, const char *source) {
   wr_hlsl_file files[] = {{"once.h", wr_string_as_bytes("#pragma once\n#define N 4\nonce")},
                           {"self.h", wr_string_as_bytes("#include \"self.h\"")}};
