@@ -356,6 +356,11 @@ static wr_real reciprocal(const wr_float_format *format, const wr_real *divisor)
 
 wr_real wr_real_divide(const wr_float_format *format, wr_real a, wr_real b) {
   double quotient = a.value / b.value;
+  // Vulkan gives a quotient an error in ULPs, which leaves 0 / 0 and the like without any value.
+  if (isnan(quotient) && !isnan(a.value) && !isnan(b.value))
+    return wr_real_unknown(WR_MAX(a.state, b.state) == WR_REAL_UNDEFINED ? WR_REAL_UNDEFINED
+                                                                         : WR_REAL_UNCERTAIN,
+                           quotient);
   if (a.state || b.state || fabs(b.value) <= b.error)
     return wr_real_exceptional(format, quotient, (wr_real[]){a, b}, 2);
   wr_real factor = reciprocal(format, &b);
@@ -391,5 +396,12 @@ wr_real wr_real_inherit(const wr_float_format *format, double value, wr_real for
   if (formula.state) return wr_real_unknown(formula.state, value);
   wr_real result = wr_real_settle(format, value, formula.error + fabs(formula.value - value));
   result.signless = true;
+  if (result.state) return result;
+  // A compiler may write the formula out, and regroup its terms with those of the result's users.
+  result.magnitude = fmax(result.magnitude, formula.magnitude);
+  result.grain = WR_MIN(result.grain, formula.grain);
+  result.highest = WR_MAX(result.highest, formula.highest);
+  result.lowest = WR_MAX(result.lowest, formula.lowest);
+  result.roundings = formula.roundings;
   return result;
 }

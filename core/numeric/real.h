@@ -83,5 +83,6 @@ wr_real wr_real_multiply_add(const wr_float_format *format, wr_real a, wr_real b
 wr_real wr_real_divide(const wr_float_format *format, wr_real a, wr_real b);
 // An exact rising function, such as floor.
 wr_real wr_real_step(const wr_float_format *format, double (*function)(double), wr_real a);
-// `formula`'s bound around `value`, the true result of the function that is defined by it.
+// `formula`'s bound and history around `value`, the true result of the function that is defined by
+// it.
 wr_real wr_real_inherit(const wr_float_format *format, double value, wr_real formula);

@@ -51,6 +51,8 @@ WR_TEST(what_a_compiler_may_regroup_is_allowed) {
   assert_allows(cancelled, 0);
   assert_allows(cancelled, 0.25);
   assert_allows(of_numbers(WR_OP_FSub, 0, 0), -0.0);
+  assert_allows(compute(WR_OP_FAdd, of_numbers(WR_OP_FMod, 0x1p32, -2), number(-2)), 0);
+  assert_exactly(compute(WR_OP_FAdd, of_numbers(WR_OP_FMod, 7, 2), number(2)), 3);
   assert_allows(of_numbers(WR_OP_FMul, 0x1p-140, 1), 0);
   wr_scalar one = of_numbers(WR_OP_FDiv, 41, 41);
   assert_true(wr_scalar_is_uncertain(compute(WR_OP_ConvertFToU, one, one)));
@@ -80,10 +82,13 @@ WR_TEST(modes_tighten_or_widen_the_bound) {
   assert_allows(in_mode(WR_MODE_RELAXED, WR_OP_FAdd, number(2048), number(1)), 2048);
   assert_exactly(in_mode(WR_MODE_RELAXED, WR_OP_FAdd, number(20), number(1)), 21);
   assert_allows(wr_scalar_relax(number(2049)), 2048);
-  wr_scalar nan = in_mode(WR_MODE_SPECIALS_PRESERVE, WR_OP_FDiv, number(0), number(0));
+  wr_scalar nan = in_mode(WR_MODE_SPECIALS_PRESERVE, WR_OP_FMul, number(0), number(INFINITY));
   wr_scalar is_nan = in_mode(WR_MODE_SPECIALS_PRESERVE, WR_OP_IsNan, nan, nan);
   assert_true(!is_nan.unknown && is_nan.bits);
   assert_true(wr_scalar_is_uncertain(of_numbers(WR_OP_IsNan, NAN, 0)));
+  wr_scalar no_value = in_mode(WR_MODE_SPECIALS_PRESERVE, WR_OP_FDiv, number(0), number(0));
+  assert_int_equal(wr_scalar_compare(no_value, number(0), 32), WR_COMPARISON_VACUOUS);
+  assert_refuses(in_mode(WR_MODE_SPECIALS_PRESERVE, WR_OP_FDiv, number(1), number(0)), 0);
 }
 
 WR_TEST(a_denormal_result_must_be_flushed_on_demand) {
