@@ -269,12 +269,12 @@ static bool may_need_company(uint32_t opcode) {
                              : wr_opcode_class_of(opcode) == WR_CLASS_IMAGE;
 }
 
-// With maximal reconvergence, helper invocations take part in every group operation.
 static bool needs_quad(const wr_program *program) {
   if (program->interface.stage != SpvExecutionModelFragment) return false;
   WR_FOREACH(op, &program->ops) {
     if (op->company >= WR_WITH_QUAD) return true;
-    if (op->company && op->opcode != SpvOpNop && program->reconverges_maximally) return true;
+    if (op->company && op->opcode != SpvOpNop && program->interface.helpers_join_groups)
+      return true;
   }
   return false;
 }
@@ -327,5 +327,7 @@ void wr_decode_functions(wr_program *program) {
   }
   drop_unnamed_payloads(program);
   if (has_subgroups) wr_place_blocks(program);
+  program->interface.helpers_join_groups =
+      program->reconverges_maximally && program->interface.stage == SpvExecutionModelFragment;
   program->interface.runs_in_quads = needs_quad(program);
 }

@@ -131,6 +131,8 @@ typedef struct {
   // that is newly undefined. Only a `quad_index` of 3 tells a fine derivative from a coarse one.
   // The defaults give the tightest results.
   bool runs_in_quads;
+  // In a fragment shader with maximal reconvergence they must. In any other they may, and do not.
+  bool helpers_join_groups;
 } wr_interface;
 
 typedef struct wr_program wr_program;

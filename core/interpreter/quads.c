@@ -53,7 +53,7 @@ static void release(wr_machine *machine, const quad_state *state) {
   uint32_t count = machine->group.count;
   memcpy(members, machine->group.members, count * sizeof(wr_invocation *));
   bool with_helpers =
-      members[0]->next->company >= WR_WITH_QUAD || machine->program->reconverges_maximally;
+      members[0]->next->company >= WR_WITH_QUAD || machine->program->interface.helpers_join_groups;
   for (uint32_t i = 0; i < count; i++) {
     if (!with_helpers) {
       machine->group.members[0] = members[i];

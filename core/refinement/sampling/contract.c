@@ -232,6 +232,13 @@ static bool has_undeclared_alias(wr_program *program, const wr_input *input) {
   return false;
 }
 
+static bool differs_in_helpers(const wr_pair *pair) {
+  if (!pair->before->is_traced || !pair->after->is_traced) return false;
+  const wr_interface *before = wr_program_interface(pair->before->program);
+  const wr_interface *after = wr_program_interface(pair->after->program);
+  return before->sees_subgroup_size && before->helpers_join_groups != after->helpers_join_groups;
+}
+
 const char *wr_pair_excuse(const wr_pair *pair, const wr_input *input, const wr_run *before) {
   if (pair->contract.clauses & WR_CLAUSE_CHANGES_LAYOUT)
     return "a pass gives buffers another layout";
@@ -244,6 +251,8 @@ const char *wr_pair_excuse(const wr_pair *pair, const wr_input *input, const wr_
       pair->before->is_traced &&
       wr_program_interface(pair->before->program)->stage == SpvExecutionModelKernel)
     return "a compiler may replace instructions whose results the interpreter makes up";
+  if (differs_in_helpers(pair))
+    return "helper invocations must join subgroup operations in one shader, and may in the other";
   // clspv's kernels share bindings, and it is their source that a compiler reasons about.
   if (!pair->kernel_before && pair->before->is_traced &&
       has_undeclared_alias(pair->before->program, input))

@@ -188,6 +188,25 @@ WR_TEST(a_subgroup_operation_stays_in_its_break_block_under_maximal_reconvergenc
                    WR_OUTCOME(OK));
 }
 
+WR_TEST(maximal_reconvergence_may_bring_helpers_into_a_subgroup_operation) {
+  const char *plain =
+      "OpCapability Shader\nOpCapability GroupNonUniformArithmetic\n"
+      "OpMemoryModel Logical GLSL450\nOpEntryPoint Fragment %main \"main\" %out\n"
+      "OpExecutionMode %main OriginUpperLeft\n; mode\nOpDecorate %out Location 0\n"
+      "%void = OpTypeVoid\n%function = OpTypeFunction %void\n%uint = OpTypeInt 32 0\n"
+      "%three = OpConstant %uint 3\n%pointer = OpTypePointer Output %uint\n"
+      "%out = OpVariable %pointer Output\n%main = OpFunction %void None %function\n"
+      "%start = OpLabel\n%sum = OpGroupNonUniformIAdd %uint %three Reduce %three\n"
+      "OpStore %out %sum\nOpReturn\nOpFunctionEnd\n";
+  const char *maximal = wr_test_replace(arena, plain, "; mode", "!0x30010 %main !6023");
+  wr_case *before = wr_case_create(arena), *after = wr_case_create(arena);
+  wr_case_set_words(before, wr_test_assemble(arena, plain));
+  wr_case_set_words(after, wr_test_assemble(arena, maximal));
+  const wr_verdict *verdict = wr_refinement_check(arena, &(wr_question){before, after});
+  assert_int_equal(verdict->outcome, SUSPECT);
+  assert_contains(verdict->reason, "helper invocations");
+}
+
 WR_TEST(a_critical_section_may_move_but_not_go) {
   const char *plain = shader(arena, "fragment"), *store = "OpStore %colour %texel\n";
   const char *around = wr_test_replace(
