@@ -34,6 +34,7 @@ typedef struct {
   const wr_finding *finding;
   wr_case *shown[RECIPE_COUNT], *source;
   unsigned sources_tried;
+  bool is_exposing; // The cases are edits of the reduced one.
 } search;
 
 static bool is_in_a_recipe(const char *flag) {
@@ -55,14 +56,19 @@ static bool has_same_cause(const search *run, const wr_case *test_case, const wr
   if (*own->symptom->complaint && !strcmp(own->symptom->complaint, verdict->symptom->complaint) &&
       !strcmp(wr_cause_code_of(own->symptom->pass), wr_cause_code_of(verdict->symptom->pass)))
     return true;
-  wr_signatures guesses = wr_signature_guesses(&arena, verdict);
+  // But an edit that gives a loop another shape may well bring another wrong trip count.
+  bool needs_same_evidence = run->is_exposing && own->symptom->kind == WR_KIND(MISCOMPILE) &&
+                             wr_pass_has(own->symptom->pass, WR_PASS_RESHAPES_LOOPS);
+  wr_signatures guesses =
+      needs_same_evidence ? (wr_signatures){0} : wr_signature_guesses(&arena, verdict);
   WR_FOREACH(guess, &guesses) {
     if (!strcmp(wr_cause_of(&arena, *guess), cause)) return true;
   }
   wr_finding shown = {.reduced = (wr_case *)test_case,
                       .verdict = (wr_verdict *)verdict,
                       .signature = wr_signature_find(&arena, &run->tested, test_case, verdict)};
-  return wr_kinship_of(own, &shown) != WR_UNRELATED;
+  wr_kinship kinship = wr_kinship_of(own, &shown);
+  return needs_same_evidence ? kinship == WR_SAME_CAUSE : kinship != WR_UNRELATED;
 }
 
 static wr_case *shown_under(const search *run, const wr_case *test_case, size_t recipe) {
@@ -104,6 +110,7 @@ static void try_exposures(search *run) {
   wr_map seen = {0};
   for (size_t i = 0; i < (is_slow ? 1 : WR_COUNT_OF(EXPOSURES)); i++) {
     const wr_case *exposed = i ? wr_expose(run->arena, reduced, EXPOSURES[i]) : reduced;
+    run->is_exposing = i > 0;
     if (exposed &&
         !wr_map_insert(run->arena, &seen, wr_hash_bytes(wr_case_shader(exposed)))->number++ &&
         !try_recipes(run, exposed))
@@ -114,6 +121,7 @@ static void try_exposures(search *run) {
 // Reduction runs a recipe's leading passes and drops them, which no edit need undo.
 static void try_original(search *run) {
   const wr_case *original = run->finding->original;
+  run->is_exposing = false;
   if (original && wr_passes_have(wr_case_passes(original), WR_PASS_RECIPE) &&
       !wr_bytes_equal(wr_case_shader(original), wr_case_shader(run->finding->reduced)))
     try_recipes(run, original);

@@ -30,6 +30,12 @@ WR_TEST(a_bug_reaches_the_recipes_that_show_it_and_not_those_that_show_another) 
   assert_null(found->recipe_case);
 }
 
+WR_TEST(a_bug_that_an_edit_plants_in_a_loop_gives_no_reach) {
+  const char *path = wr_test_source_path(arena, "tests/triage/reach/partly_unrolled.spvasm");
+  const wr_case *test_case = wr_test_case(arena, path, "--loop-unroll-partial=2");
+  assert_int_equal(reach_of(arena, (wr_worker_settings){0}, test_case)->n_reach, 0);
+}
+
 WR_TEST(dead_code_that_a_recipe_removes_is_kept_alive) {
   wr_case *dead = wr_fake_case(arena, "OpIMul", "--eliminate-dead-code-aggressive");
   wr_module *module = wr_module_parse(arena, wr_case_words(dead), NULL);
