@@ -113,6 +113,10 @@ static wr_verdict *validate(wr_trace *trace, wr_artifact *artifact, wr_validatio
     move_kernel_off_vulkan(trace->arena, artifact);
   wr_verdict *verdict = try_allowances(trace, artifact, validation,
                                        wr_ask_validator(trace, artifact, validation.file));
+  wr_verdict *excuse = wr_is_complaint(verdict) && validation.previous
+                           ? wr_spirv_excuse_old_breach(trace->arena, validation.previous, verdict)
+                           : NULL;
+  if (excuse) return excuse;
   return !verdict && artifact->n_attachments ? validate_attachments(trace, artifact) : verdict;
 }
 

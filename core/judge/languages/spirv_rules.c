@@ -89,6 +89,22 @@ static wr_verdict *check_later(wr_trace *trace, const wr_artifact *artifact, con
                                               complaint->reason));
 }
 
+wr_verdict *wr_spirv_excuse_old_breach(wr_arena *arena, const wr_artifact *input,
+                                       const wr_verdict *complaint) {
+  WR_SCOPED_ARENA(scratch);
+  const wr_module *module = input->language == WR_LANGUAGE(SPIRV)
+                                ? wr_module_parse(&scratch, wr_case_words(input), NULL)
+                                : NULL;
+  wr_rule_set old = module ? wr_rules_broken(module) : 0;
+  for (const wr_rule *rule; (rule = wr_rules_first(old)); old &= old - 1) {
+    if (strstr(complaint->log, rule->words))
+      return wr_verdict_inconclusive(arena, WR_DOUBT(BREAKS_RULE),
+                                     "%s in the input, and the validator sees that in the output",
+                                     rule->breach);
+  }
+  return NULL;
+}
+
 wr_verdict *wr_spirv_check_rules(wr_trace *trace, const wr_artifact *artifact,
                                  wr_validation validation) {
   WR_SCOPED_ARENA(scratch);

@@ -64,6 +64,24 @@ WR_TEST(a_stock_validator_needs_no_option_for_a_feature) {
                         "--vector-dce"));
 }
 
+WR_TEST(a_breach_in_the_input_excuses_the_validators_complaint_of_that_rule_alone) {
+  const char *right = shader(arena, FETCH, FETCH), *wrong = shader(arena, FETCH, NEW_BLOCK FETCH);
+  const char *plainly_wrong =
+      wr_test_replace(arena,
+                      shader(arena, FETCH,
+                             "%both = OpSampledImage %combined %image %no_sampler\n" NEW_BLOCK
+                             "%part = OpImage %image_type %both\n" FETCH),
+                      "%image_type = OpTypeImage %uint 2D 0 0 0 1 Unknown",
+                      "%image_type = OpTypeImage %uint 2D 0 0 0 1 Unknown\n%combined = "
+                      "OpTypeSampledImage %image_type\n"
+                      "%sampler = OpTypeSampler\n%no_sampler = OpUndef %sampler");
+  assert_invalid(validity(arena, right, plainly_wrong, "--ccp"), "same block");
+  assert_int_equal(validity(arena, wrong, plainly_wrong, "--ccp")->doubt, WR_DOUBT(BREAKS_RULE));
+  assert_invalid(
+      validity(arena, wrong, shader(arena, COUNT, "%count = OpBitCount %uint %wide"), "--ccp"),
+      "32-bit int type");
+}
+
 WR_TEST(of_a_rule_that_front_ends_break_only_a_new_breach_counts) {
   const char *right = shader(arena, FETCH, FETCH), *wrong = shader(arena, FETCH, NEW_BLOCK FETCH);
   assert_accepted(validity(arena, wrong, NULL, "--compact-ids"));
