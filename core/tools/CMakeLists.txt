@@ -14,9 +14,11 @@ set_source_files_properties(
 file(RELATIVE_PATH data "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/wringer")
 file(RELATIVE_PATH targets "${CMAKE_INSTALL_FULL_BINDIR}"
      "${CMAKE_INSTALL_FULL_LIBEXECDIR}/wringer")
-set_source_files_properties(
-  installation.c PROPERTIES COMPILE_DEFINITIONS
-                            "WRINGER_DATA_FROM_BIN=\"${data}\";WRINGER_TARGETS_FROM_BIN=\"${targets}\"")
+file(RELATIVE_PATH bin "${CMAKE_INSTALL_FULL_LIBEXECDIR}/wringer" "${CMAKE_INSTALL_FULL_BINDIR}")
+set_property(
+  SOURCE installation.c
+  PROPERTY COMPILE_DEFINITIONS WRINGER_DATA_FROM_BIN="${data}" WRINGER_TARGETS_FROM_BIN="${targets}"
+           WRINGER_BIN_FROM_TARGETS="${bin}")
 
 # The shipped compiler descriptions are built in, so that a stored case opens anywhere.
 file(GLOB descriptions CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/compilers/*.compiler")

@@ -14,3 +14,14 @@ const char *wr_installation_find(wr_arena *arena, const char *name) {
   }
   return NULL;
 }
+
+const char *wr_installation_program(wr_arena *arena) {
+  const char *own_folder = wr_process_own_folder(arena);
+  wr_strings paths =
+      WR_STRINGS(wr_path_join(arena, own_folder, "wringer"),
+                 wr_path_join(arena, own_folder, WRINGER_BIN_FROM_TARGETS "/wringer"));
+  WR_FOREACH(path, &paths) {
+    if (wr_file_exists(*path)) return *path;
+  }
+  return NULL;
+}

@@ -34,6 +34,14 @@ WR_TEST(the_installed_program_finds_and_reports_on_its_own) {
   assert_contains(output, "spirv-opt ");
 }
 
+// A driver is tested through `wringer run`.
+WR_TEST(an_installed_engine_finds_the_program_that_it_belongs_with) {
+  const char *output = with_installation(
+      arena, "printf 'name: a\\nrun: wringer --version\\n' >a.compiler\n"
+             "\"$PREFIX/bin/wringer\" fuzz --compiler a.compiler --runs 10 --jobs 1 --out out");
+  assert_contains(output, "0 findings");
+}
+
 WR_TEST(the_script_that_gets_a_compiler_is_installed_where_the_program_says) {
   const char *output = with_installation(
       arena, "advice=$(WRINGER_CACHE=$PWD/none \"$PREFIX/bin/wringer\" tools --json |\n"

@@ -6,6 +6,7 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/tools/described/compiler.h"
+#include "core/tools/installation.h"
 #include "core/tools/toolchain.h"
 
 enum { OLDEST_LLVM = 14, NEWEST_LLVM = 30, SECONDS_TO_TELL_VERSION = 20 };
@@ -26,8 +27,8 @@ static const char *cache_folder(wr_arena *arena) {
 
 static const char *find(wr_arena *arena, const char *name, bool prefers_linked) {
   if (strchr(name, '/')) return wr_file_exists(name) ? name : NULL;
-  const char *own = wr_path_join(arena, wr_process_own_folder(arena), name);
-  if (!strcmp(name, "wringer") && wr_file_exists(own)) return own;
+  const char *own = strcmp(name, "wringer") ? NULL : wr_installation_program(arena);
+  if (own) return own;
   const char *found = wr_process_find_program(arena, name);
   const char *linked =
       wr_arena_format(arena, "%s/bin/%s", wr_toolchain_prefix(&(wr_toolchain){0}), name);
