@@ -1,5 +1,6 @@
 // Before legalisation a call may pass a pointer of another type than its parameter's. Inlining it
 // leaves accesses of the wrong type, and a later pass of the recipe is there to repair them.
+#include "core/judge/rules/rules.h"
 #include "core/judge/trial.h"
 #include "core/spirv/types.h"
 #include "core/tools/options.h"
@@ -57,12 +58,23 @@ static bool keeps_pointer_in_variable(wr_arena *arena, const wr_artifact *artifa
   return false;
 }
 
+// Only the passes of legalisation are written for a module that treats images as data.
+static bool gives_image_data_to_other_pass(const wr_trial *trial) {
+  wr_strings passes = trial->steps.list.items[trial->index].passes;
+  const wr_pass *last = passes.count ? wr_pass_find(passes.items[passes.count - 1]) : NULL;
+  if (!last || last->recipes & wr_pass_find("--legalize-hlsl")->recipes) return false;
+  const wr_module *module = wr_module_parse(
+      trial->trace.arena, wr_case_words(&trial->states[trial->index].artifact), NULL);
+  return module && wr_rules_broken(module) & wr_rules_of_force(WR_RULE_OF_LEGAL);
+}
+
 bool wr_trial_inherits_illegality(const wr_trial *trial, const wr_verdict *complaint) {
   wr_arena *arena = trial->trace.arena;
   const wr_artifact *input = &trial->states[trial->steps.list.items[trial->index].input].artifact;
   if (input->language != WR_LANGUAGE(SPIRV) ||
       !wr_strings_contain(wr_case_options(input), WR_BEFORE_LEGALIZATION))
     return false;
+  if (gives_image_data_to_other_pass(trial)) return true;
   // A variable that held either of two pointers becomes a choice between them.
   if (strstr(complaint->log, "Using pointers with Op"))
     return keeps_pointer_in_variable(arena, input);

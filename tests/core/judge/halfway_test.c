@@ -40,6 +40,13 @@ WR_TEST(no_pass_is_blamed_for_a_choice_of_pointers_that_the_input_made) {
   assert_int_equal(wr_judge_case(arena, &(wr_judge){0}, made)->doubt, WR_DOUBT(NOT_LEGALIZED));
 }
 
+WR_TEST(a_pass_outside_legalisation_is_not_held_to_a_stored_image) {
+  wr_case *made = wr_test_case(arena, wr_test_shader_path(arena, "stored_image"),
+                               "--convert-to-sampled-image=0:3");
+  wr_case_add_option(arena, made, WR_BEFORE_LEGALIZATION);
+  assert_int_equal(wr_judge_case(arena, &(wr_judge){0}, made)->doubt, WR_DOUBT(NOT_LEGALIZED));
+}
+
 WR_TEST(no_pass_is_blamed_for_a_parameter_that_matched_only_loosely) {
   wr_case *made =
       wr_test_case(arena, wr_test_shader_path(arena, "loose_struct"), "--eliminate-dead-members");
