@@ -56,9 +56,10 @@ static bool has_same_cause(const search *run, const wr_case *test_case, const wr
   if (*own->symptom->complaint && !strcmp(own->symptom->complaint, verdict->symptom->complaint) &&
       !strcmp(wr_cause_code_of(own->symptom->pass), wr_cause_code_of(verdict->symptom->pass)))
     return true;
-  // But an edit that gives a loop another shape may well bring another wrong trip count.
+  // But an edit that gives a loop another shape may well bring out a bug of another loop pass.
   bool needs_same_evidence = run->is_exposing && own->symptom->kind == WR_KIND(MISCOMPILE) &&
-                             wr_pass_has(own->symptom->pass, WR_PASS_RESHAPES_LOOPS);
+                             wr_pass_has(own->symptom->pass, WR_PASS_RESHAPES_LOOPS) &&
+                             strcmp(own->symptom->pass, verdict->symptom->pass);
   wr_signatures guesses =
       needs_same_evidence ? (wr_signatures){0} : wr_signature_guesses(&arena, verdict);
   WR_FOREACH(guess, &guesses) {
