@@ -1,6 +1,9 @@
 // What bench/causes.py needs from inside, for every STEP-th record from FIRST on that fails here:
 //   bench-causes grow RECORDS FIRST STEP COUNT OUT   writes COUNT larger cases of each
 //   bench-causes suspects RECORDS FIRST STEP         prints each one's suspects as a line of JSON
+// And for one record:
+//   bench-causes look-up RECORDS RECORD              prints which of RECORDS it is taken for, or
+//   "new"
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -8,7 +11,7 @@
 #include "core/base/hash.h"
 #include "mutators/mutate.h"
 #include "triage/json.h"
-#include "triage/records/record.h"
+#include "triage/records/catalog.h"
 #include "triage/reduction.h"
 #include "triage/suspects/suspects.h"
 
@@ -56,8 +59,23 @@ static void print_suspects(wr_arena *arena, const wr_record *record, const wr_ca
   cJSON_Delete(json);
 }
 
+static int look_up(wr_arena *arena, const char *folder, const char *path) {
+  wr_records own = {0};
+  wr_catalog *catalog = wr_catalog_open(arena, folder, NULL);
+  if (!catalog || !wr_records_read(arena, path, &own, NULL)) return 2;
+  const wr_verdict *verdict = wr_record_replay(arena, own.items, NULL);
+  if (!wr_record_matches(arena, own.items, verdict)) return 0;
+  wr_worker_settings tested = {0};
+  const wr_case *test_case = wr_record_case(arena, own.items);
+  const wr_finding *finding = wr_finding_create(arena, &tested, test_case, test_case, verdict);
+  const wr_record *taken_for = wr_catalog_find(catalog, &tested, finding).record;
+  puts(taken_for ? taken_for->name : "new");
+  return 0;
+}
+
 int main(int count, char **words) {
   WR_SCOPED_ARENA(lasting);
+  if (count == 4) return look_up(&lasting, words[2], words[3]);
   wr_records records = {0};
   bool grows = count == 7;
   if ((!grows && count != 5) || !wr_records_read(&lasting, words[2], &records, NULL)) return 2;

@@ -10,6 +10,7 @@ import functools
 import itertools
 import json
 import re
+import shutil
 import subprocess
 import tempfile
 from collections import defaultdict
@@ -47,6 +48,23 @@ def measure_grouping(build: Path, first: int, step: int, cases: int) -> None:
     for path, finding in sorted(ids.items()):
         if known_as[finding] != records[path]:
             print(f"- {Path(path).name}: {finding}, {known_as[finding] or 'new'}")
+
+
+def measure_hiding(build: Path) -> None:
+    """A record that is left out of the catalogue stands for a new bug."""
+    files = sorted((RECORDS / "miscompiles").iterdir())
+    answers = {}
+    for record in (path for path in files if len(path.suffixes) == 1):
+        with tempfile.TemporaryDirectory() as others:
+            for path in files:
+                if path.name.split(".")[0] != record.stem:
+                    shutil.copy(path, others)
+            answers[record.stem] = output_of([build / "bench-causes", "look-up", others, record])
+    shown = {name: answer.strip() for name, answer in answers.items() if answer}
+    hidden = {name: answer for name, answer in shown.items() if answer != "new"}
+    print(f"\nLeft out, {len(hidden)} of {len(shown)} records of wrong code pass for another.\n")
+    for name, answer in hidden.items():
+        print(f"- {name}: {answer}")
 
 
 @functools.cache
@@ -88,6 +106,7 @@ def measure(build: Path, first: int, step: int, cases: int) -> None:
         measure_suspects(build, first, step)
     else:
         measure_grouping(build, first, step, cases)
+        measure_hiding(build)
 
 
 def main(build: Path, quick: bool) -> None:

@@ -120,6 +120,8 @@ static bool is_akin_in_pass(wr_arena *arena, const wr_signature *earlier,
     return !has_rewrite(earlier) && !has_rewrite(later) &&
            (differ_in_a_word(arena, old->complaint, new->complaint) ||
             (wr_symptom_equal(old, new) && shares_a_need(earlier, later)));
+  // A lost effect and a wrong value may need the same part, and still have two causes.
+  if (old->difference != new->difference) return false;
   // Elsewhere than in a loop, one more operation in a rewrite is another rule.
   return shares_a_need(earlier, later) ||
          (wr_pass_has(new->pass, WR_PASS_RESHAPES_LOOPS) && has_all_evidence_of(later, earlier));

@@ -227,11 +227,27 @@ wr_strings wr_triggers_of(wr_arena *arena, const wr_module *module) {
   return found.names;
 }
 
-wr_strings wr_triggers_at_fault(wr_arena *arena, const wr_finding *finding) {
+static const wr_module *module_at_fault(wr_arena *arena, const wr_finding *finding) {
   ProtobufCBinaryData before = finding->verdict->before;
-  const wr_module *module =
-      wr_module_parse(arena, wr_field_words(before.len ? before : finding->reduced->shader), NULL);
+  return wr_module_parse(arena, wr_field_words(before.len ? before : finding->reduced->shader),
+                         NULL);
+}
+
+wr_strings wr_triggers_at_fault(wr_arena *arena, const wr_finding *finding) {
+  const wr_module *module = module_at_fault(arena, finding);
   return module ? wr_triggers_of(arena, module) : (wr_strings){0};
+}
+
+// A wrong effect needs no input and no result, so a load or a store that is left is a trigger.
+static const char *lacking_access(wr_arena *arena, const wr_finding *recorded,
+                                  const wr_finding *finding) {
+  const wr_module *first = module_at_fault(arena, recorded),
+                  *second = module_at_fault(arena, finding);
+  if (!first || !second || finding->verdict->symptom->difference != WR_DIFFERENCE(EFFECTS))
+    return NULL;
+  if (wr_module_find(first, SpvOpLoad) && !wr_module_find(second, SpvOpLoad)) return "a load";
+  return wr_module_find(first, SpvOpStore) && !wr_module_find(second, SpvOpStore) ? "a store"
+                                                                                  : NULL;
 }
 
 const char *wr_triggers_first_lack(wr_arena *arena, const wr_finding *recorded,
@@ -241,5 +257,5 @@ const char *wr_triggers_first_lack(wr_arena *arena, const wr_finding *recorded,
   WR_FOREACH(trigger, &needed) {
     if (!wr_strings_contain(present, *trigger)) return *trigger;
   }
-  return NULL;
+  return lacking_access(arena, recorded, finding);
 }

@@ -15,6 +15,7 @@ WR_TEST(signatures_are_akin_only_in_what_one_cause_varies_in) {
       {"miscompile | --loop-unroll", "miscompile | --loop-unroll | OpLoad", false},
       {"miscompile | --ccp | OpUDiv", "miscompile | --ccp | OpSNegate OpUDiv", false},
       {"miscompile | --ccp | volatile", "miscompile | --ccp | aliased volatile", true},
+      {"miscompile | --ccp | effects | volatile", "miscompile | --ccp | aliased volatile", false},
       {"miscompile | --ccp | volatile", "miscompile | --code-sink | volatile", false},
       {"introduced-ub | --vector-dce | OpSDiv", "introduced-ub | --vector-dce | OpUMod", true},
       {"introduced-ub | --ccp | OpSDiv", "introduced-ub | --ccp | OpIMul", false},

@@ -69,14 +69,14 @@ WR_TEST(a_planted_fault_that_strikes_a_record_is_new) {
                 1);
 }
 
-WR_TEST(a_miscompile_with_a_records_signature_is_new_without_what_the_record_needs) {
-  const char *folder = wr_test_scratch_path(arena, "records"), *other = "upgrade_pointer_in_cycle";
+// With only the first in the catalogue, it is known and the second is new.
+static void assert_told_apart(wr_arena *arena, wr_strings names, const char *signature) {
+  const char *folder = wr_test_scratch_path(arena, "records");
   const char *path = wr_test_source_path(
-      arena, wr_arena_format(arena, "tests/findings/miscompiles/%s.spvasm", other));
+      arena, wr_arena_format(arena, "tests/findings/miscompiles/%s.spvasm", names.items[0]));
   assert_true(wr_folder_create(folder, NULL));
   assert_exit(wr_test_run(arena, WR_STRINGS("cp", path, folder)), 0);
   wr_catalog *catalog = wr_catalog_open(arena, folder, NULL);
-  wr_strings names = WR_STRINGS(other, "upgrade_workgroup_volatile");
   wr_worker_settings tested = {0};
   WR_FOREACH(name, &names) {
     write_record(arena, *name);
@@ -84,10 +84,20 @@ WR_TEST(a_miscompile_with_a_records_signature_is_new_without_what_the_record_nee
                                               &(wr_import_options){0}, NULL, NULL);
     const wr_finding *finding = wr_finding_create(arena, &tested, test_case, test_case,
                                                   wr_judge_safely(arena, &tested, test_case));
-    assert_string_equal(wr_signature_text(arena, finding->signature),
-                        "miscompile | --upgrade-memory-model | effects | volatile");
-    assert_int_equal(wr_catalog_find(catalog, &tested, finding).record != NULL, *name == other);
+    assert_string_equal(wr_signature_text(arena, finding->signature), signature);
+    assert_int_equal(wr_catalog_find(catalog, &tested, finding).record != NULL,
+                     name == names.items);
   }
+}
+
+WR_TEST(a_miscompile_with_a_records_signature_is_new_without_what_the_record_needs) {
+  assert_told_apart(arena, WR_STRINGS("upgrade_pointer_in_cycle", "upgrade_workgroup_volatile"),
+                    "miscompile | --upgrade-memory-model | effects | volatile");
+}
+
+WR_TEST(a_lost_load_does_not_explain_a_lost_store) {
+  assert_told_apart(arena, WR_STRINGS("dead_code_volatile_load", "dead_code_volatile_store"),
+                    "miscompile | --eliminate-dead-code-aggressive | effects | volatile");
 }
 
 WR_TEST(a_bug_that_depends_on_the_numbers_of_ids_shows_in_the_assembly_too) {
