@@ -2,8 +2,7 @@
 //   bench-causes grow RECORDS FIRST STEP COUNT OUT   writes COUNT larger cases of each
 //   bench-causes suspects RECORDS FIRST STEP         prints each one's suspects as a line of JSON
 // And for one record:
-//   bench-causes look-up RECORDS RECORD              prints which of RECORDS it is taken for, or
-//   "new"
+//   bench-causes look-up RECORDS RECORD              prints the one it is taken for, or "new"
 #include <stdio.h>
 #include <stdlib.h>
 
