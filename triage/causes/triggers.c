@@ -239,23 +239,22 @@ wr_strings wr_triggers_at_fault(wr_arena *arena, const wr_finding *finding) {
 }
 
 // A wrong effect needs no input and no result, so a load or a store that is left is a trigger.
-static const char *lacking_access(wr_arena *arena, const wr_finding *recorded,
-                                  const wr_finding *finding) {
-  const wr_module *first = module_at_fault(arena, recorded),
-                  *second = module_at_fault(arena, finding);
-  if (!first || !second || finding->verdict->symptom->difference != WR_DIFFERENCE(EFFECTS))
-    return NULL;
-  if (wr_module_find(first, SpvOpLoad) && !wr_module_find(second, SpvOpLoad)) return "a load";
-  return wr_module_find(first, SpvOpStore) && !wr_module_find(second, SpvOpStore) ? "a store"
-                                                                                  : NULL;
+static const char *lacking_access(const wr_module *recorded, const wr_module *found) {
+  if (wr_module_find(recorded, SpvOpLoad) && !wr_module_find(found, SpvOpLoad)) return "a load";
+  if (wr_module_find(recorded, SpvOpStore) && !wr_module_find(found, SpvOpStore)) return "a store";
+  return NULL;
 }
 
 const char *wr_triggers_first_lack(wr_arena *arena, const wr_finding *recorded,
                                    const wr_finding *finding) {
-  wr_strings needed = wr_triggers_at_fault(arena, recorded);
-  wr_strings present = wr_triggers_at_fault(arena, finding);
+  const wr_module *first = module_at_fault(arena, recorded);
+  if (!first) return NULL;
+  const wr_module *second = module_at_fault(arena, finding);
+  wr_strings needed = wr_triggers_of(arena, first);
+  wr_strings present = second ? wr_triggers_of(arena, second) : (wr_strings){0};
   WR_FOREACH(trigger, &needed) {
     if (!wr_strings_contain(present, *trigger)) return *trigger;
   }
-  return lacking_access(arena, recorded, finding);
+  bool is_about_effects = second && finding->verdict->symptom->difference == WR_DIFFERENCE(EFFECTS);
+  return is_about_effects ? lacking_access(first, second) : NULL;
 }
